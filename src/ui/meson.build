@@ -1,0 +1,2 @@
+ui_main = files('main.c')
+ui_dep = core_dep

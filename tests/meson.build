@@ -1,0 +1,22 @@
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+  'DEBUGINFOD_URLS': '',
+  'PERFOLIO_CLI': perfolio_cli.full_path(),
+})
+
+subdir('support')
+
+# One GLib test program for each tests/core/test-NAME.c.
+core_tests = [
+]
+
+foreach name : core_tests
+  test(name,
+    executable('test-' + name, 'core' / 'test-' + name + '.c', dependencies: support_dep),
+    depends: perfolio_cli, env: test_env, protocol: 'tap', suite: 'core', timeout: 600,
+  )
+endforeach

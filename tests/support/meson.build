@@ -1,0 +1,10 @@
+support_sources = files(
+  'test-files.c',
+)
+
+support_dep = declare_dependency(
+  link_with: static_library('test-support', support_sources, dependencies: core_dep,
+    include_directories: include_directories('..')),
+  dependencies: core_dep,
+  include_directories: include_directories('..'),
+)
