@@ -22,6 +22,7 @@ ui_args = [
 
 ui_sources = files(
   # The application and its window
+  'pfo-dialogs.c',
   'pfo-settings.c',
 
   # Pages and tables
