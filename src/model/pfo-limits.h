@@ -1,0 +1,16 @@
+/* Bounds on input, all well above real use. A refusal names the one that was passed. */
+#pragma once
+
+#include <glib.h>
+
+#define PFO_LIMIT_LINE_BYTES ((gsize) 64 << 20)
+#define PFO_LIMIT_STREAM_BYTES ((guint64) 64 << 30)  /* decompressed text, which is never held whole */
+#define PFO_LIMIT_DOCUMENT_BYTES ((gsize) 512 << 20) /* decompressed input that is held whole */
+#define PFO_LIMIT_STACK_DEPTH 200000
+#define PFO_LIMIT_NESTING 256
+#define PFO_LIMIT_RUNS 4096
+#define PFO_LIMIT_EVENTS 256
+#define PFO_LIMIT_COLUMNS 512
+
+/* Sums of figures below this stay finite. */
+#define PFO_LIMIT_FIGURE 1e30

@@ -1,0 +1,130 @@
+/* The costs that one event measured in a run. Ids index the arrays of the run (pfo-run.h). */
+#pragma once
+
+#include "model/pfo-columns.h"
+
+typedef guint32 PfoId;
+#define PFO_NONE G_MAXUINT32
+
+/* Enumerations and structs here are saved by number and by field: only append. */
+typedef enum
+{
+  PFO_CLOCK_NONE,
+  PFO_CLOCK_CPU,      /* added up over threads */
+  PFO_CLOCK_PROFILED, /* MAQAO's: the busiest thread's */
+  PFO_CLOCK_WALL,
+} PfoClock;
+
+/* A recording keeps one for each sample; text formats keep one for each stack and thread, with no time. */
+typedef struct
+{
+  PfoId node;   /* the leaf of the stack */
+  PfoId thread; /* or PFO_NONE */
+  double weight;
+  guint64 time; /* nanoseconds since the run began, where the profile is `timed` */
+} PfoSample;
+
+typedef enum
+{
+  PFO_TREE_CALLERS, /* a node's children called it */
+  PFO_TREE_CALLEES, /* a node's children were called by it */
+} PfoTreeKind;
+
+/* A node of the pruned graph under a `perf report` entry, or of MAQAO's call chains. A root is the entry itself.
+ * Fragments are not stacks: never add them across roots. What a node's children lack of its share was pruned. */
+typedef struct
+{
+  PfoId parent; /* an earlier fragment, or PFO_NONE */
+  PfoId function;
+  double share; /* percent of the run */
+  guint32 inlined;
+} PfoFragment;
+
+/* Of formats that know a call graph but no stacks: callgrind, gprof. */
+typedef struct
+{
+  PfoId caller;
+  PfoId callee;
+  double share; /* the callee's total cost under this caller */
+  double calls;
+} PfoEdge;
+
+/* Self cost by source line. */
+typedef struct
+{
+  PfoId function;
+  guint32 line;
+  const char *file; /* or NULL */
+  double share;
+  double count;
+} PfoLineCost;
+
+typedef struct
+{
+  PfoId function;
+  guint32 line;
+  guint64 address;
+  const char *text;
+  const char *file; /* or NULL */
+  double share;     /* percent of the run */
+} PfoInstruction;
+
+/* Self cost by thread. */
+typedef struct
+{
+  PfoId thread;
+  PfoId function; /* PFO_NONE for the thread as a whole */
+  double share;   /* percent of the run */
+  double seconds; /* that thread's own time */
+} PfoThreadCost;
+
+typedef struct
+{
+  const char *event; /* "cpu-clock", "Ir"; NULL where the report names none */
+  const char *unit;  /* of counts, such as "bytes"; or NULL */
+  PfoClock clock;
+
+  /* NAN where unknown. */
+  double n_samples;
+  double event_count; /* the count that 100% stands for */
+  double seconds;     /* the time that 100% stands for */
+  double lost;
+  double threshold; /* a function that is not listed holds less than this share; 0 where all are listed */
+  double listed;    /* the sum of the functions' shares, set on freezing */
+
+  /* A function is listed where it has a share or a total share. One with neither is known only as a frame. */
+  PfoColumns functions;
+  PfoColumns loops;
+
+  GArray *samples;     /* PfoSample */
+  gboolean timed;      /* the samples are single, have times, and are in order of time within a thread */
+  gboolean has_stacks; /* some sample has a caller; set on freezing */
+  GArray *fragments;   /* PfoFragment, parents first */
+  PfoTreeKind fragment_kind;
+  gboolean fragments_guessed;
+  GArray *edges;        /* PfoEdge */
+  GArray *lines;        /* PfoLineCost; a line may recur, and then adds up */
+  GArray *instructions; /* PfoInstruction, by function and address */
+  GArray *thread_costs; /* PfoThreadCost */
+
+  GHashTable *sample_index; /* private */
+} PfoProfile;
+
+PfoProfile *pfo_profile_new (const char *event);
+void pfo_profile_free (PfoProfile *profile);
+
+/* Adds to the one sample of that stack and thread, so that memory grows with distinct stacks. Set `n_samples`
+ * yourself. A recording appends to `samples` instead. */
+void pfo_profile_add_weight (PfoProfile *profile, PfoId node, PfoId thread, double weight);
+
+static inline gboolean
+pfo_profile_lists (const PfoProfile *profile, PfoId function)
+{
+  return !isnan (pfo_columns_get (&profile->functions, PFO_ROLE_SHARE, function))
+         || !isnan (pfo_columns_get (&profile->functions, PFO_ROLE_TOTAL_SHARE, function));
+}
+
+/* TRUE for events that count nanoseconds of CPU time: cpu-clock and task-clock, with any modifiers. */
+gboolean pfo_event_is_cpu_time (const char *event);
+
+const char *pfo_clock_to_string (PfoClock clock);
