@@ -1,2 +1,4 @@
 core_sources += files(
+  'pfo-cells.c',
+  'pfo-scan.c',
 )

@@ -1,0 +1,74 @@
+/* What a format implements. A new one is a PfoReader and a line in the table of pfo-readers.c. */
+#pragma once
+
+#include "import/pfo-import.h"
+#include "import/pfo-limits.h"
+#include "import/pfo-lines.h"
+
+/* The start of an input, at most 256 KiB of it. */
+typedef struct
+{
+  /* Decompressed, in UTF-8 where it was UTF-16, without a byte-order mark. A NUL follows. */
+  const char *data;
+  gsize length;
+  /* The same as PfoLines gives it, without blank lines; none where the content is binary. The last can be cut. */
+  const PfoLine *lines;
+  guint n_lines;
+  /* Whether this is all of the input. */
+  gboolean complete;
+} PfoHead;
+
+/* The highest score reads; of equal ones, the first in the table. Values between these are allowed. */
+enum
+{
+  PFO_SCORE_NONE = 0,
+  PFO_SCORE_WEAK = 25,    /* a loose shape that other text can have: folded stacks, a plain table */
+  PFO_SCORE_LIKELY = 50,  /* several lines have the format's own shape */
+  PFO_SCORE_STRONG = 75,  /* a heading that only this format has */
+  PFO_SCORE_CERTAIN = 100 /* a magic number, or a signature at the very start */
+};
+
+typedef struct
+{
+  /* The reader adds its runs and warnings here. The importer freezes the runs, and puts the input's name in front
+   * of warnings and errors. */
+  PfoReport *report;
+  const char *name;
+  /* The file, where the input is one and is not compressed; otherwise NULL. */
+  const char *path;
+  const PfoImportOptions *options; /* never NULL */
+  const PfoJob *job;
+} PfoReading;
+
+typedef struct
+{
+  const char *name;
+
+  /* For files: sniff, and one of the two ways to read. A line reader that meets the start of another report may
+   * unread that line and return: the rest is sniffed afresh. */
+  int (*sniff) (const PfoHead *head);
+  gboolean (*read_lines) (PfoReading *reading, PfoLines *lines, GError **error);
+  /* The whole input, decoded as PfoHead.data is, and with no NUL after it. A plain file is mapped, whatever its
+   * size. The reader may keep a reference. */
+  gboolean (*read_bytes) (PfoReading *reading, GBytes *bytes, GError **error);
+
+  /* For a folder that is one report, which is `reading->path`. */
+  gboolean (*claims_folder) (const char *path);
+  gboolean (*read_folder) (PfoReading *reading, GError **error);
+} PfoReader;
+
+/* Every reader, NULL-terminated. */
+const PfoReader *const *pfo_readers_get_all (void);
+
+/* A whole file, decoded as for read_bytes: for the members of a folder. */
+GBytes *pfo_load_decoded (const char *path, const PfoJob *job, GError **error);
+
+/* Counts damaged records, so that one warning covers them all. */
+typedef struct
+{
+  guint64 count;
+  guint64 first_line;
+} PfoSkipped;
+
+void pfo_skipped_add (PfoSkipped *skipped, const PfoLines *lines);
+void pfo_skipped_warn (const PfoSkipped *skipped, PfoReading *reading);

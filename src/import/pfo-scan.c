@@ -1,0 +1,178 @@
+#include "import/pfo-scan.h"
+
+#include <math.h>
+#include <string.h>
+
+char *
+pfo_trim (char *text)
+{
+  char *start = pfo_skip_blanks (text);
+  char *end = start + strlen (start);
+
+  while (end > start && pfo_is_blank (end[-1]))
+    end--;
+  *end = '\0';
+  return start;
+}
+
+gboolean
+pfo_scan_literal (const char **cursor, const char *literal)
+{
+  gsize length = strlen (literal);
+
+  if (strncmp (*cursor, literal, length) != 0)
+    return FALSE;
+  *cursor += length;
+  return TRUE;
+}
+
+gboolean
+pfo_scan_u64 (const char **cursor, guint64 *value)
+{
+  const char *p = *cursor;
+  guint64 sum = 0;
+
+  if (!g_ascii_isdigit (*p))
+    return FALSE;
+  for (; g_ascii_isdigit (*p); p++)
+    if (!g_uint64_checked_mul (&sum, sum, 10) || !g_uint64_checked_add (&sum, sum, *p - '0'))
+      return FALSE;
+  *value = sum;
+  *cursor = p;
+  return TRUE;
+}
+
+gboolean
+pfo_scan_hex (const char **cursor, guint64 *value)
+{
+  const char *p = *cursor;
+  guint64 sum = 0;
+
+  if (p[0] == '0' && (p[1] == 'x' || p[1] == 'X') && g_ascii_isxdigit (p[2]))
+    p += 2;
+  if (!g_ascii_isxdigit (*p))
+    return FALSE;
+  for (; g_ascii_isxdigit (*p); p++)
+    {
+      if (sum >> 60 != 0)
+        return FALSE;
+      sum = sum << 4 | (guint) (*p <= '9' ? *p - '0' : (*p | 0x20) - 'a' + 10);
+    }
+  *value = sum;
+  *cursor = p;
+  return TRUE;
+}
+
+static const char *
+skip_exponent (const char *p)
+{
+  if (*p != 'e' && *p != 'E')
+    return p;
+
+  const char *digits = p + 1 + (p[1] == '+' || p[1] == '-');
+
+  return g_ascii_isdigit (*digits) ? digits + strspn (digits, "0123456789") : p;
+}
+
+static gboolean
+scan_number (const char **cursor, gboolean comma_is_point, double *value)
+{
+  /* Up to 15 digits and their power of ten are exact in a double, so one division rounds as strtod() would. */
+  static const double powers[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15 };
+  const char *start = *cursor;
+  const char *p = start + (*start == '-' || *start == '+');
+  guint64 mantissa = 0;
+  gsize n_digits = 0, n_decimals = 0;
+
+  for (; g_ascii_isdigit (*p); p++, n_digits++)
+    mantissa = mantissa * 10 + (*p - '0');
+  if ((*p == '.' || (*p == ',' && comma_is_point && n_digits > 0)) && g_ascii_isdigit (p[1]))
+    for (p++; g_ascii_isdigit (*p); p++, n_digits++, n_decimals++)
+      mantissa = mantissa * 10 + (*p - '0');
+  if (n_digits == 0)
+    return FALSE;
+
+  const char *end = skip_exponent (p);
+  double number;
+
+  if (end == p && n_digits < G_N_ELEMENTS (powers))
+    number = (*start == '-' ? -1 : 1) * (double) mantissa / powers[n_decimals];
+  else
+    {
+      g_autofree char *copy = g_strndup (start, end - start);
+
+      number = g_ascii_strtod (g_strdelimit (copy, ",", '.'), NULL);
+    }
+  if (!isfinite (number))
+    return FALSE;
+  *value = number == 0 ? 0 : number;
+  *cursor = end;
+  return TRUE;
+}
+
+gboolean
+pfo_scan_double (const char **cursor, double *value)
+{
+  return scan_number (cursor, FALSE, value);
+}
+
+gboolean
+pfo_scan_decimal (const char **cursor, double *value)
+{
+  return scan_number (cursor, TRUE, value);
+}
+
+gboolean
+pfo_parse_u64 (const char *text, guint64 *value)
+{
+  const char *p = pfo_skip_blanks (text);
+  guint64 number;
+
+  if (!pfo_scan_u64 (&p, &number) || *pfo_skip_blanks (p) != '\0')
+    return FALSE;
+  *value = number;
+  return TRUE;
+}
+
+gboolean
+pfo_parse_decimal (const char *text, double *value)
+{
+  const char *p = pfo_skip_blanks (text);
+  double number;
+
+  if (!pfo_scan_decimal (&p, &number) || *pfo_skip_blanks (p) != '\0')
+    return FALSE;
+  *value = number;
+  return TRUE;
+}
+
+gboolean
+pfo_parse_grouped (const char *text, char point, double *value)
+{
+  char plain[64];
+  gsize length = 0, group = 0;
+  gboolean grouped = FALSE;
+  const char *p = pfo_skip_blanks (text);
+
+  if (*p == '-' || *p == '+')
+    plain[length++] = *p++;
+  for (; length < sizeof plain / 2; p++)
+    if (g_ascii_isdigit (*p))
+      {
+        plain[length++] = *p;
+        group++;
+      }
+    else if (*p != point && *p != '\0' && strchr (".,' ", *p) != NULL && g_ascii_isdigit (p[1]))
+      {
+        /* Groups of two occur in India, before a last one of three. */
+        if (group == 0 || group > 3 || (grouped ? group < 2 : p[-(gssize) group] == '0'))
+          return FALSE;
+        grouped = TRUE;
+        group = 0;
+      }
+    else
+      break;
+  if ((grouped && group != 3) || g_strlcpy (plain + length, p, sizeof plain - length) >= sizeof plain - length)
+    return FALSE;
+  return strchr (plain, point == '.' ? ',' : '.') == NULL && pfo_parse_decimal (plain, value);
+}
