@@ -1,0 +1,69 @@
+#pragma once
+
+#include <glib.h>
+
+#include "analysis/pfo-options.h"
+
+typedef enum
+{
+  PFO_INLINE_DEFAULT, /* shown in calls and for pprof files, else hidden */
+  PFO_INLINE_HIDE,
+  PFO_INLINE_SHOW,
+} PfoInlineMode;
+
+/* Everything that picks one view of a study. Zero is the default of every member; strings and variants are owned.
+ * To add an option, add a member here and a line to the table in pfo-request.c. */
+typedef struct
+{
+  char *view;  /* a name that pfo_view_build() knows, such as "functions" */
+  char *event; /* NULL: each run's first event that has samples */
+  char **runs; /* names of the entries to show; NULL: all that are not hidden */
+  PfoMatchMode match;
+  PfoInlineMode inlining;
+  GVariant *filter; /* a PfoFilter in its serialised form */
+
+  /* These need no new table: see pfo_view_arrange(). */
+  char *search;
+  char *sort; /* a column's key; NULL: the view's own order */
+  gboolean ascending;
+  char *selection; /* a row's key; also the subject of the details, callers, lines and disassembly views */
+  char *zoom;      /* the key of the frame that a flame graph is zoomed to */
+
+  /* functions */
+  gboolean nested;         /* rows unfold to their loops and merged members */
+  gboolean fold_addresses; /* one row for the raw addresses of each module */
+  gboolean detailed;       /* resolve sources and loops of recordings, which takes time */
+  char *metric;            /* id of the figure to show by run; NULL: "share" */
+  char *within;            /* the key of a module or category row: list only its functions */
+
+  /* modules, compare */
+  PfoGrouping by;
+  char *baseline; /* an entry's name; NULL: the study's baseline */
+  char *run;      /* the entry that headline and chart are about; NULL: the view chooses */
+  PfoBasis basis;
+
+  /* scaling */
+  PfoScalingTime time;
+  gboolean weak;
+
+  /* calls, lines */
+  gboolean bottom_up;
+  gboolean inverted;     /* the flame graph hangs from the top */
+  gboolean differential; /* colour by the change against the baseline */
+  char *function;        /* a function's name, where there is no selection */
+} PfoRequest;
+
+PfoRequest *pfo_request_new (const char *view);
+PfoRequest *pfo_request_copy (const PfoRequest *request);
+void pfo_request_free (PfoRequest *request);
+
+/* Replaces one of a request's strings with a copy of `value`. */
+void pfo_request_set (char **member, const char *value);
+
+/* A floating a{sv} of the members that are not zero. */
+GVariant *pfo_request_to_variant (const PfoRequest *request);
+
+/* Unknown keys and values of the wrong type or range are ignored. */
+PfoRequest *pfo_request_new_from_variant (GVariant *variant);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoRequest, pfo_request_free)

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+#include "model/pfo-error.h"
+
+/* The one table type. A view fills it once; after that it is only read, from any thread. */
+
+#define PFO_NO_ROW G_MAXUINT32
+#define PFO_NO_RUN (-1)
+
+typedef struct PfoMatching PfoMatching;
+
+typedef enum
+{
+  PFO_ROW_FUNCTION,
+  PFO_ROW_MEMBER, /* one spelling of a merged function */
+  PFO_ROW_LOOP,
+  PFO_ROW_MODULE,
+  PFO_ROW_CATEGORY,
+  PFO_ROW_THREAD,
+  PFO_ROW_FRAME,
+  PFO_ROW_LINE,
+  PFO_ROW_INSTRUCTION,
+  PFO_ROW_FINDING,
+  PFO_ROW_FACT,
+  PFO_ROW_RUN,
+  PFO_ROW_UNLISTED, /* the remainder; sorts last among its siblings */
+} PfoRowKind;
+
+/* Strings are borrowed from the runs, or come from pfo_table_intern(). Any but `name` may be NULL. */
+typedef struct
+{
+  const char *name; /* whole; a cell shortens it */
+  const char *key;  /* NULL: made from `group` on demand. Read it through pfo_table_dup_key() */
+  const char *module;
+  const char *file;
+  guint32 line, last_line; /* 0: unknown */
+  guint32 parent;          /* an earlier row, or PFO_NO_ROW */
+  guint32 group;           /* the function in the table's matching that this row is or lies in, or PFO_NO_ROW */
+  guint32 depth : 24;      /* 0 at the top */
+  guint32 kind : 7;        /* PfoRowKind */
+  guint32 has_children : 1;
+} PfoRow;
+
+typedef enum
+{
+  /* Columns that read the row itself. */
+  PFO_UNIT_NAME,
+  PFO_UNIT_MODULE,
+  PFO_UNIT_SOURCE, /* file:line, a link */
+  /* Columns of `texts`. */
+  PFO_UNIT_TEXT,
+  /* Columns of `numbers`. */
+  PFO_UNIT_PERCENT,
+  PFO_UNIT_POINTS, /* a difference of shares */
+  PFO_UNIT_SECONDS,
+  PFO_UNIT_COUNT,
+  PFO_UNIT_NUMBER,
+  PFO_UNIT_FACTOR,  /* 1.5× */
+  PFO_UNIT_VERDICT, /* a PfoVerdict */
+} PfoUnit;
+
+typedef enum
+{
+  PFO_COLUMN_HIDDEN = 1 << 0, /* offered by the column chooser; JSON and CSV always have it */
+  PFO_COLUMN_BAR = 1 << 1,    /* a bar in the cell, full at `scale` */
+  PFO_COLUMN_HEAT = 1 << 2,   /* a tinted cell; 0 is the worst, `scale` the best */
+  PFO_COLUMN_SIGNED = 1 << 3, /* a change: drawn with a sign and an arrow, and more is worse */
+  PFO_COLUMN_CHANGE = 1 << 4, /* JSON has it under `changes`, not `values` */
+  PFO_COLUMN_COST = 1 << 5,   /* an absent figure reads "below 1%" or "not listed" */
+  PFO_COLUMN_SCREEN = 1 << 6, /* left out of JSON */
+} PfoColumnFlags;
+
+typedef struct PfoColumn PfoColumn;
+struct PfoColumn
+{
+  const char *id;    /* the JSON field, the same for every run: "share" */
+  const char *key;   /* unique in the table: "share:gcc" */
+  const char *title; /* without the run's name: "Share" */
+  int run;           /* an index into the table's runs, or PFO_NO_RUN */
+  PfoUnit unit;
+  PfoColumnFlags flags;
+  double scale;
+  double *numbers;    /* by row; NAN is absent */
+  const char **texts; /* by row; NULL is absent */
+
+  /* Optional. The change is drawn in this column's cells, after the figure; a verdict colours or mutes it. */
+  const PfoColumn *change;
+  const PfoColumn *verdict;
+  const PfoColumn *low, *high; /* bounds of this column's figure */
+};
+
+typedef struct
+{
+  const char *name;
+  guint entry;  /* its place in the study */
+  guint colour; /* the entry's place in the palette */
+  gboolean is_baseline;
+  double threshold;   /* the smallest share that the report would list; NAN where unknown */
+  JsonObject *fields; /* the run's JSON object; a view may add to it */
+} PfoTableRun;
+
+typedef struct
+{
+  PfoRow *rows; /* depth first, in the view's own order */
+  guint n_rows;
+  PfoColumn **columns;
+  guint n_columns;
+  PfoTableRun *runs;
+  guint n_runs;
+  PfoMatching *matching; /* may be NULL */
+  JsonObject *fields;    /* more top-level JSON members */
+  int depth_base;        /* JSON's `depth` of a top row; -1, the default, leaves the field out */
+} PfoTable;
+
+PfoTable *pfo_table_ref (PfoTable *table);
+void pfo_table_unref (PfoTable *table);
+
+/* Building: add all rows, depth first, then the columns. A view gets its table from pfo_view_new(). */
+
+PfoTable *pfo_table_new (guint n_runs);
+void pfo_table_set_matching (PfoTable *table, PfoMatching *matching);
+
+/* Keeps `data`, from which rows borrow strings, until the table goes. */
+void pfo_table_keep (PfoTable *table, gpointer data, GDestroyNotify destroy);
+const char *pfo_table_intern (PfoTable *table, const char *text);
+const char *pfo_table_printf (PfoTable *table, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The new row is number n_rows - 1. The pointer holds until the next call. */
+PfoRow *pfo_table_add_row (PfoTable *table, PfoRowKind kind, guint32 parent, const char *name);
+
+/* Adds a row with the name, module and source of a function of the table's matching. */
+PfoRow *pfo_table_add_group_row (PfoTable *table, PfoRowKind kind, guint32 parent, guint32 group);
+
+/* Every cell starts absent. */
+PfoColumn *pfo_table_add_column (PfoTable *table, const char *id, const char *title, int run, PfoUnit unit,
+                                 PfoColumnFlags flags);
+
+/* Drops unreferenced columns that stayed empty, and gives bars without a `scale` the largest figure of their id.
+ * pfo_view_build() calls it. */
+void pfo_table_finish (PfoTable *table);
+
+/* Reading. */
+
+const PfoColumn *pfo_table_find_column (const PfoTable *table, const char *id, int run);
+const PfoColumn *pfo_table_find_column_by_key (const PfoTable *table, const char *key);
+
+/* "Share" with one run, "gcc: Share" with several. */
+char *pfo_table_dup_heading (const PfoTable *table, const PfoColumn *column);
+
+/* A function has the same key in every view. */
+char *pfo_table_dup_key (const PfoTable *table, guint32 row);
+
+/* The first row with this key, else the first that lies in the function with this key, else PFO_NO_ROW. */
+guint32 pfo_table_find_key (const PfoTable *table, const char *key);
+
+/* The source of a row in one run (PFO_NO_RUN: the first that has one). FALSE where there is none. */
+gboolean pfo_table_get_source (const PfoTable *table, guint32 row, int run, const char **file, guint *line,
+                               guint *last_line);
+
+const char *pfo_row_kind_to_string (PfoRowKind kind);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoTable, pfo_table_unref)

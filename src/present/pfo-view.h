@@ -1,0 +1,51 @@
+#pragma once
+
+#include "present/pfo-request.h"
+#include "present/pfo-table.h"
+#include "study/pfo-study.h"
+
+/* What one page, slide or command shows. It keeps its runs alive, and does not point into the study.
+ *
+ * view         rows                                        charts
+ * overview     the top functions                           top functions, modules, categories, coverage
+ * findings     sentences, each with a link
+ * runs         facts of the runs, a text column for each
+ * functions    functions                                   top functions
+ * loops        loops                                       top loops
+ * modules      modules, or categories if `by` says so      stacked bars
+ * categories   categories                                  stacked bars
+ * compare      functions, modules or categories            waterfall, run totals with their repeats
+ * differences  the facts that differ between runs
+ * scaling      functions                                   speed-up, efficiency, potential gain
+ * details      the selection's facts and figures, a text column for each run
+ */
+typedef struct
+{
+  PfoRequest *request; /* a copy */
+  char *title;         /* "Functions" */
+  char *headline;      /* the result in a sentence; may be NULL */
+  char *caption;       /* names the runs, the event and the basis */
+  GPtrArray *notes;    /* char *: how to read the view, and how to get more from it */
+  GPtrArray *warnings; /* char *: what the analysis doubts; those of the import are in `import_warnings` */
+  GPtrArray *import_warnings;
+  PfoTable *table;
+  GPtrArray *charts; /* PfoChartSpec *, the main one first */
+  GPtrArray *links;  /* findings: by row, the PfoRequest * that shows the evidence; else empty */
+} PfoView;
+
+/* Fails with PFO_ERROR_NO_DATA where the runs cannot fill the view, and PFO_ERROR_USAGE where the request does not fit
+ * them; both messages are for the user. */
+PfoView *pfo_view_build (const PfoStudy *study, const PfoRequest *request, const PfoJob *job, GError **error);
+
+PfoView *pfo_view_ref (PfoView *view);
+void pfo_view_unref (PfoView *view);
+
+gboolean pfo_view_exists (const char *name);
+
+/* All rows, unfolded, under the request's search and sort; no more than `top` of them, unless that is 0. */
+GArray *pfo_view_arrange (const PfoView *view, guint top);
+
+/* For a compare view: whether some run is slower by more than `percent` and, where it has repeats, beyond noise. */
+gboolean pfo_view_check_gate (const PfoView *view, double percent, gboolean *met, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoView, pfo_view_unref)
