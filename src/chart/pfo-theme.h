@@ -1,0 +1,45 @@
+/* Colours and type of charts and slides. Palettes are safe for colour-blind readers. */
+#pragma once
+
+#include "present/pfo-chart-spec.h"
+
+/* Laid out as a GdkRGBA. */
+typedef struct
+{
+  float red, green, blue, alpha;
+} PfoColor;
+
+typedef struct
+{
+  gboolean is_dark;
+  gboolean is_high_contrast;
+  char font_family[64];
+  double font_size; /* in device-independent pixels; every other length follows from it */
+  PfoColor background, text, dim_text, grid, accent;
+} PfoTheme;
+
+#define PFO_THEME_FONT_SIZE 13.0
+
+/* The number of run colours, after which they repeat. */
+#define PFO_THEME_N_COLORS 12
+
+/* `font_family` may be NULL. A `text_scale` of 1 gives PFO_THEME_FONT_SIZE. */
+void pfo_theme_init (PfoTheme *theme, gboolean dark, gboolean high_contrast, const char *font_family,
+                     double text_scale);
+
+PfoColor pfo_theme_paint (const PfoTheme *theme, PfoPaint paint);
+
+/* A sequential scale: 0 is calm, 1 is hot. */
+PfoColor pfo_theme_heat (const PfoTheme *theme, double heat);
+
+/* A diverging scale: -1 is fastest, 0 unchanged, 1 slowest. */
+PfoColor pfo_theme_change (const PfoTheme *theme, double change);
+
+/* `from` at 0, `to` at 1. */
+PfoColor pfo_color_mix (PfoColor from, PfoColor to, double amount);
+
+/* Black or white, whichever reads better on `background`. */
+PfoColor pfo_color_ink (PfoColor background);
+
+/* Writes "#rrggbb" and returns `buffer`. */
+const char *pfo_color_to_hex (PfoColor color, char buffer[8]);
