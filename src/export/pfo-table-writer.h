@@ -15,7 +15,7 @@ typedef struct
 {
   PfoTableFormat format;
   const GArray *rows;       /* guint32, in order; NULL: pfo_view_arrange (view, top) */
-  const GPtrArray *columns; /* const PfoColumn *; NULL: the format's own choice. JSON ignores it */
+  const GPtrArray *columns; /* const PfoTableColumn *; NULL: the format's own choice. JSON ignores it */
   guint top;                /* 0: every row */
   guint width;              /* text: the terminal's width; 0: 120 */
 } PfoTableOutput;

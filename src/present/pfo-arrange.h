@@ -5,7 +5,7 @@
 /* Sorting, searching and folding never touch a table: they give the list of rows to show. */
 typedef struct
 {
-  const PfoColumn *sort; /* NULL: the table's own order. Siblings are sorted, and absent figures go last */
+  const PfoTableColumn *sort; /* NULL: the table's own order. Siblings are sorted, and absent figures go last */
   gboolean ascending;
   const char *search; /* any part of a name, symbol, module or file, in any case; ancestors of a hit stay, open */
   const guint8 *open; /* by row, whether its children show; NULL: as `open_all` says */

@@ -23,14 +23,14 @@ typedef struct
 } PfoCell;
 
 /* Cheap enough to call on every bind. */
-void pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoColumn *column, PfoCell *cell);
+void pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColumn *column, PfoCell *cell);
 
 /* Uncut: the whole name or path, or the figure with its change, bounds and verdict. For tooltips, screen readers and
  * the clipboard. */
-char *pfo_table_dup_cell_text (const PfoTable *table, guint32 row, const PfoColumn *column);
+char *pfo_table_dup_cell_text (const PfoTable *table, guint32 row, const PfoTableColumn *column);
 
 static inline gboolean
-pfo_column_is_numeric (const PfoColumn *column)
+pfo_table_column_is_numeric (const PfoTableColumn *column)
 {
   return column->unit >= PFO_UNIT_PERCENT && column->unit != PFO_UNIT_VERDICT;
 }

@@ -1,15 +1,7 @@
 #pragma once
 
-#include <glib.h>
-
+#include "analysis/pfo-filter.h"
 #include "analysis/pfo-options.h"
-
-typedef enum
-{
-  PFO_INLINE_DEFAULT, /* shown in calls and for pprof files, else hidden */
-  PFO_INLINE_HIDE,
-  PFO_INLINE_SHOW,
-} PfoInlineMode;
 
 /* Everything that picks one view of a study. Zero is the default of every member; strings and variants are owned.
  * To add an option, add a member here and a line to the table in pfo-request.c. */
@@ -19,8 +11,8 @@ typedef struct
   char *event; /* NULL: each run's first event that has samples */
   char **runs; /* names of the entries to show; NULL: all that are not hidden */
   PfoMatchMode match;
-  PfoInlineMode inlining;
-  GVariant *filter; /* a PfoFilter in its serialised form */
+  PfoInline inlining; /* PFO_INLINE_DEFAULT: as the filter says, else the view's choice */
+  GVariant *filter;   /* a PfoFilter in its serialised form */
 
   /* These need no new table: see pfo_view_arrange(). */
   char *search;
@@ -32,7 +24,6 @@ typedef struct
   /* functions */
   gboolean nested;         /* rows unfold to their loops and merged members */
   gboolean fold_addresses; /* one row for the raw addresses of each module */
-  gboolean detailed;       /* resolve sources and loops of recordings, which takes time */
   char *metric;            /* id of the figure to show by run; NULL: "share" */
   char *within;            /* the key of a module or category row: list only its functions */
 

@@ -72,8 +72,8 @@ typedef enum
   PFO_COLUMN_SCREEN = 1 << 6, /* left out of JSON */
 } PfoColumnFlags;
 
-typedef struct PfoColumn PfoColumn;
-struct PfoColumn
+typedef struct PfoTableColumn PfoTableColumn;
+struct PfoTableColumn
 {
   const char *id;    /* the JSON field, the same for every run: "share" */
   const char *key;   /* unique in the table: "share:gcc" */
@@ -86,9 +86,9 @@ struct PfoColumn
   const char **texts; /* by row; NULL is absent */
 
   /* Optional. The change is drawn in this column's cells, after the figure; a verdict colours or mutes it. */
-  const PfoColumn *change;
-  const PfoColumn *verdict;
-  const PfoColumn *low, *high; /* bounds of this column's figure */
+  const PfoTableColumn *change;
+  const PfoTableColumn *verdict;
+  const PfoTableColumn *low, *high; /* bounds of this column's figure */
 };
 
 typedef struct
@@ -105,7 +105,7 @@ typedef struct
 {
   PfoRow *rows; /* depth first, in the view's own order */
   guint n_rows;
-  PfoColumn **columns;
+  PfoTableColumn **columns;
   guint n_columns;
   PfoTableRun *runs;
   guint n_runs;
@@ -117,7 +117,7 @@ typedef struct
 PfoTable *pfo_table_ref (PfoTable *table);
 void pfo_table_unref (PfoTable *table);
 
-/* Building: add all rows, depth first, then the columns. A view gets its table from pfo_view_new(). */
+/* Building: add all rows, depth first, then the columns. */
 
 PfoTable *pfo_table_new (guint n_runs);
 void pfo_table_set_matching (PfoTable *table, PfoMatching *matching);
@@ -134,8 +134,8 @@ PfoRow *pfo_table_add_row (PfoTable *table, PfoRowKind kind, guint32 parent, con
 PfoRow *pfo_table_add_group_row (PfoTable *table, PfoRowKind kind, guint32 parent, guint32 group);
 
 /* Every cell starts absent. */
-PfoColumn *pfo_table_add_column (PfoTable *table, const char *id, const char *title, int run, PfoUnit unit,
-                                 PfoColumnFlags flags);
+PfoTableColumn *pfo_table_add_column (PfoTable *table, const char *id, const char *title, int run, PfoUnit unit,
+                                      PfoColumnFlags flags);
 
 /* Drops unreferenced columns that stayed empty, and gives bars without a `scale` the largest figure of their id.
  * pfo_view_build() calls it. */
@@ -143,11 +143,11 @@ void pfo_table_finish (PfoTable *table);
 
 /* Reading. */
 
-const PfoColumn *pfo_table_find_column (const PfoTable *table, const char *id, int run);
-const PfoColumn *pfo_table_find_column_by_key (const PfoTable *table, const char *key);
+const PfoTableColumn *pfo_table_find_column (const PfoTable *table, const char *id, int run);
+const PfoTableColumn *pfo_table_find_column_by_key (const PfoTable *table, const char *key);
 
 /* "Share" with one run, "gcc: Share" with several. */
-char *pfo_table_dup_heading (const PfoTable *table, const PfoColumn *column);
+char *pfo_table_dup_heading (const PfoTable *table, const PfoTableColumn *column);
 
 /* A function has the same key in every view. */
 char *pfo_table_dup_key (const PfoTable *table, guint32 row);

@@ -1,0 +1,70 @@
+/* The runs that one view is about, with details resolved, filters applied and the event chosen. It owns what it needs
+ * of the study. */
+#pragma once
+
+#include "analysis/pfo-filter.h"
+#include "study/pfo-study.h"
+
+typedef struct
+{
+  PfoRun *run;
+  const PfoProfile *profile; /* never NULL: a run of counters alone has an empty one */
+  guint entry;
+} PfoScopeRun;
+
+/* Figures are means over the repeats, and NAN unless every repeat has them. */
+typedef struct
+{
+  char *name;
+  guint index; /* in the study */
+  guint colour;
+  guint workers;
+  guint first_run; /* its repeats lie together in the scope's runs */
+  guint n_runs;
+  const char *event;
+  PfoClock clock;
+  double seconds, elapsed, event_count, n_samples, lost, listed;
+  double threshold; /* the highest of the repeats' */
+} PfoScopeEntry;
+
+typedef struct
+{
+  PfoScopeEntry *entries;
+  guint n_entries;
+  PfoScopeRun *runs;
+  guint n_runs;
+  guint baseline;      /* an index into `entries` */
+  GPtrArray *warnings; /* char * */
+  PfoProfile *no_profile;
+} PfoScope;
+
+typedef enum
+{
+  PFO_SCOPE_AS_READ,
+  PFO_SCOPE_SOURCES, /* PFO_DETAIL_SOURCE */
+  PFO_SCOPE_FULL,    /* PFO_DETAIL_FULL */
+} PfoScopeDetail;
+
+typedef struct
+{
+  const char *const *names; /* NULL: the entries that are not hidden */
+  const char *baseline;     /* NULL: the study's */
+  const char *event;        /* NULL: the study's */
+  const PfoFilter *filter;
+  PfoInline inlined; /* where the filter does not say */
+  PfoScopeDetail detail;
+} PfoScopeOptions;
+
+PfoScope *pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job, GError **error);
+PfoScope *pfo_scope_ref (const PfoScope *scope);
+void pfo_scope_unref (PfoScope *scope);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoScope, pfo_scope_unref)
+
+/* The first repeat of an entry. */
+#define pfo_scope_entry_run(scope, entry) (&(scope)->runs[(scope)->entries[entry].first_run])
+
+/* Returns PFO_NONE where there is no such entry. */
+guint pfo_scope_find_entry (const PfoScope *scope, const char *name);
+
+/* Whether two names mean one event, whatever their modifiers: "cycles:Pu" and "cpu/cycles/". */
+gboolean pfo_events_are_alike (const char *a, const char *b);

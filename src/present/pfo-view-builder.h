@@ -1,0 +1,29 @@
+/* What a view's own function is given. A new view is one such function and one line in the table of pfo-view.c. */
+#pragma once
+
+#include "analysis/pfo-matching.h"
+#include "present/pfo-view.h"
+
+typedef struct
+{
+  const PfoStudy *study;
+  const PfoRequest *request;
+  const PfoJob *job;
+  const PfoFilter *filter;
+  const PfoScope *scope;       /* its entries run parallel to the table's runs */
+  const PfoMatching *matching; /* the table's */
+  PfoView *view;               /* has its title and caption; the function may replace them */
+  PfoTable *table;             /* the view's, with its runs and no rows */
+} PfoViewBuilder;
+
+typedef gboolean (*PfoViewFunc) (PfoViewBuilder *builder, GError **error);
+
+void pfo_view_set_headline (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void pfo_view_add_note (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void pfo_view_add_warning (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Rewrites the caption to name another basis than the runs' own. */
+void pfo_view_set_basis (PfoViewBuilder *builder, const char *basis);
+
+/* The table run that `request->run` names, else `fallback`. */
+guint pfo_view_get_chosen_run (const PfoViewBuilder *builder, guint fallback);
