@@ -48,4 +48,8 @@ char **pfo_flame_dup_path (const PfoChartSpec *spec, guint32 frame);
 /* The deepest frame along `path`, or PFO_CHART_NONE. */
 guint32 pfo_flame_find_path (const PfoChartSpec *spec, const char *const *path);
 
+/* The same pair for a path in one string, as a request's `zoom` holds it. NULL finds nothing. */
+char *pfo_flame_dup_zoom (const PfoChartSpec *spec, guint32 frame);
+guint32 pfo_flame_find_zoom (const PfoChartSpec *spec, const char *zoom);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoFlameMatches, pfo_flame_matches_free)
