@@ -1,4 +1,4 @@
-/* Bytes to model. The format is told by content, and every error and warning begins with the input's name. */
+/* Bytes to model. The format is told by content, and every error begins with the input's name. */
 #pragma once
 
 #include "model/pfo-error.h"

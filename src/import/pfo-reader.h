@@ -2,8 +2,8 @@
 #pragma once
 
 #include "import/pfo-import.h"
-#include "import/pfo-limits.h"
 #include "import/pfo-lines.h"
+#include "model/pfo-limits.h"
 
 /* The start of an input, at most 256 KiB of it. */
 typedef struct
@@ -31,7 +31,7 @@ enum
 typedef struct
 {
   /* The reader adds its runs and warnings here. The importer freezes the runs, and puts the input's name in front
-   * of warnings and errors. */
+   * of errors. */
   PfoReport *report;
   const char *name;
   /* The file, where the input is one and is not compressed; otherwise NULL. */
@@ -51,6 +51,10 @@ typedef struct
   /* The whole input, decoded as PfoHead.data is, and with no NUL after it. A plain file is mapped, whatever its
    * size. The reader may keep a reference. */
   gboolean (*read_bytes) (PfoReading *reading, GBytes *bytes, GError **error);
+
+  /* Optional, for line readers: whether the line is a title or heading that only this format has. Among readers that
+   * tell this, one's lines end where another's report begins, so that a paste can mix formats. */
+  gboolean (*opens_report) (const char *line);
 
   /* For a folder that is one report, which is `reading->path`. */
   gboolean (*claims_folder) (const char *path);

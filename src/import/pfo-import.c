@@ -1,0 +1,174 @@
+#include "import/pfo-import.h"
+
+#include <glib/gi18n.h>
+
+#include "import/pfo-folder.h"
+#include "import/pfo-lines-private.h"
+#include "import/pfo-sniff.h"
+
+static gboolean
+opens_other_format (const char *line, gpointer reader)
+{
+  const PfoReader *opened = pfo_sniff_opening (line);
+
+  return opened != NULL && opened != reader;
+}
+
+/* The reader for what another left unread, or NULL. */
+static const PfoReader *
+sniff_rest (PfoLines *lines)
+{
+  g_autoptr (GString) rest = pfo_lines_peek (lines, PFO_HEAD_BYTES + 1);
+  const PfoReader *reader = pfo_sniff (rest->str, rest->len, NULL);
+
+  return reader != NULL && reader->read_lines != NULL ? reader : NULL;
+}
+
+static gboolean
+read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GError **error)
+{
+  g_autoptr (PfoLines) lines = pfo_lines_new (source);
+  g_autoptr (GError) failure = NULL;
+
+  for (guint n_parts = 1; reader != NULL; n_parts++)
+    {
+      guint64 first_line = pfo_lines_get_number (lines);
+      guint n_runs = reading->report->runs->len;
+      g_autoptr (GError) cause = NULL;
+
+      pfo_lines_set_stop (lines, reader->opens_report != NULL ? opens_other_format : NULL, (gpointer) reader);
+
+      gboolean read = reader->read_lines (reading, lines, &cause);
+
+      /* What broke the lines is the true cause of whatever the reader then found. */
+      if (!pfo_lines_finish (lines, error))
+        return FALSE;
+      if (!read)
+        {
+          gboolean is_fatal = reader->opens_report == NULL || !g_error_matches (cause, PFO_ERROR, PFO_ERROR_DAMAGED);
+
+          if (is_fatal)
+            {
+              g_propagate_error (error, g_steal_pointer (&cause));
+              return FALSE;
+            }
+          /* One broken part of a paste does not cost the others. */
+          g_ptr_array_set_size (reading->report->runs, n_runs);
+          if (failure == NULL)
+            failure = g_steal_pointer (&cause);
+          for (PfoLine line; pfo_lines_next (lines, &line);)
+            ;
+        }
+      if (n_parts > PFO_LIMIT_RUNS)
+        {
+          g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The number of reports is past the limit of %u"),
+                       PFO_LIMIT_RUNS);
+          return FALSE;
+        }
+      reader = pfo_lines_get_number (lines) > first_line ? sniff_rest (lines) : NULL;
+    }
+
+  if (failure != NULL && reading->report->runs->len == 0)
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+  if (failure != NULL)
+    pfo_report_warn (reading->report, _ ("A part of the input was left out (%s)."), failure->message);
+  return pfo_lines_finish (lines, error);
+}
+
+static gboolean
+read_source (PfoReading *reading, PfoSource *source, GError **error)
+{
+  gsize length;
+  const char *head = pfo_source_peek (source, PFO_HEAD_BYTES + 1, &length, error);
+  const PfoReader *reader = head != NULL ? pfo_sniff (head, length, error) : NULL;
+
+  if (reader == NULL)
+    return FALSE;
+  if (!pfo_source_is_plain_file (source))
+    reading->path = NULL;
+  if (reader->read_lines != NULL)
+    return read_lines (reading, reader, source, error);
+
+  g_autoptr (GBytes) bytes = pfo_source_read_all (source, error);
+
+  return bytes != NULL && reader->read_bytes (reading, bytes, error);
+}
+
+static gboolean
+read_input (PfoReading *reading, PfoSource *source, GError **error)
+{
+  if (source != NULL)
+    {
+      if (!read_source (reading, source, error))
+        return FALSE;
+      if (pfo_source_is_cut_off (source))
+        pfo_report_warn (reading->report, _ ("The compressed data is cut off; what it holds is shown."));
+      return TRUE;
+    }
+
+  const PfoReader *reader = pfo_folder_find_reader (reading->path);
+
+  if (reader != NULL)
+    return reader->read_folder (reading, error);
+  g_set_error_literal (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT, _ ("This folder is not a report"));
+  return FALSE;
+}
+
+static void
+name_error (GError **error, const char *name)
+{
+  if (error != NULL && !g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_prefix_error (error, "%s: ", name);
+}
+
+/* Without a source, `path` is a folder. */
+static PfoReport *
+import (PfoSource *source, const char *path, const char *name, const PfoImportOptions *options, const PfoJob *job,
+        GError **error)
+{
+  static const PfoImportOptions defaults;
+  g_autoptr (PfoReport) report = pfo_report_new ();
+  PfoReading reading = { report, name, path, options != NULL ? options : &defaults, job };
+
+  if (read_input (&reading, source, error) && pfo_job_check (job, error))
+    {
+      if (report->runs->len == 0)
+        g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The report holds no figures"));
+      else if (pfo_report_freeze (report, error))
+        return g_steal_pointer (&report);
+    }
+  name_error (error, name);
+  return NULL;
+}
+
+PfoReport *
+pfo_import_path (const char *path, const PfoImportOptions *options, const PfoJob *job, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autoptr (PfoSource) source = NULL;
+
+  if (g_file_test (path, G_FILE_TEST_IS_DIR) || (source = pfo_source_new_for_path (path, job, error)) != NULL)
+    return import (source, path, name, options, job, error);
+  name_error (error, name);
+  return NULL;
+}
+
+PfoReport *
+pfo_import_bytes (GBytes *bytes, const char *name, const PfoImportOptions *options, const PfoJob *job, GError **error)
+{
+  g_autoptr (PfoSource) source = pfo_source_new_for_bytes (bytes, job);
+
+  return import (source, NULL, name, options, job, error);
+}
+
+PfoReport *
+pfo_import_stream (GInputStream *stream, const char *name, const PfoImportOptions *options, const PfoJob *job,
+                   GError **error)
+{
+  g_autoptr (PfoSource) source = pfo_source_new (stream, 0, job);
+
+  return import (source, NULL, name, options, job, error);
+}

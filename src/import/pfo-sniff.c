@@ -1,0 +1,115 @@
+#include "import/pfo-sniff.h"
+
+#include <glib/gi18n.h>
+
+#include "import/pfo-scan.h"
+
+/* A few damaged bytes do not make a text binary. The byte 1 serves `perf report -t` as a separator. */
+static gboolean
+is_binary (const char *data, gsize length)
+{
+  gsize n_controls = 0;
+
+  length = MIN (length, 8192);
+  for (gsize i = 0; i < length; i++)
+    n_controls += g_ascii_iscntrl (data[i]) && !g_ascii_isspace (data[i]) && data[i] != '\x1b' && data[i] != '\x01';
+  return n_controls * 20 > length;
+}
+
+static GArray *
+split_lines (const char *data, gsize length, GStringChunk *texts)
+{
+  GArray *kept = g_array_new (FALSE, FALSE, sizeof (PfoLine));
+  g_autoptr (GBytes) bytes = g_bytes_new_static (data, is_binary (data, length) ? 0 : length);
+  g_autoptr (PfoLines) lines = pfo_lines_new_for_bytes (bytes, NULL);
+
+  for (PfoLine line; pfo_lines_next (lines, &line);)
+    if (*pfo_skip_blanks (line.text) != '\0')
+      {
+        line.text = g_string_chunk_insert_len (texts, line.text, line.length);
+        g_array_append_val (kept, line);
+      }
+  return kept;
+}
+
+const PfoReader *
+pfo_sniff_opening (const char *line)
+{
+  for (const PfoReader *const *reader = pfo_readers_get_all (); *reader != NULL; reader++)
+    if ((*reader)->opens_report != NULL && (*reader)->opens_report (line))
+      return *reader;
+  return NULL;
+}
+
+static const PfoReader *
+find_best (const PfoHead *head)
+{
+  const PfoReader *best = NULL;
+  int best_score = PFO_SCORE_NONE;
+
+  for (const PfoReader *const *reader = pfo_readers_get_all (); *reader != NULL && best_score < PFO_SCORE_CERTAIN;
+       reader++)
+    {
+      int score = (*reader)->sniff != NULL ? (*reader)->sniff (head) : PFO_SCORE_NONE;
+
+      if (score > best_score)
+        {
+          best = *reader;
+          best_score = score;
+        }
+    }
+
+  /* In a paste of several formats, the first goes first. */
+  for (guint i = 0; best != NULL && best->opens_report != NULL && i < head->n_lines; i++)
+    {
+      const PfoReader *first = pfo_sniff_opening (head->lines[i].text);
+
+      if (first != NULL)
+        return first->sniff (head) > PFO_SCORE_NONE ? first : best;
+    }
+  return best;
+}
+
+static const char *
+describe_unknown (const PfoHead *head)
+{
+  static const struct
+  {
+    const char *magic;
+    const char *cause;
+  } kinds[] = {
+    { "\177ELF", N_ ("This is a program, not a profile; record it first") },
+    { "PK\3\4", N_ ("This is a ZIP archive or a workbook; unpack it, or save the sheet as CSV") },
+    { "\3757zXZ", N_ ("This is compressed with xz; only gzip and zstd are read") },
+    { "BZh", N_ ("This is compressed with bzip2; only gzip and zstd are read") },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_has_prefix (head->data, kinds[i].magic))
+      return _ (kinds[i].cause);
+  if (head->length > 262 && g_str_has_prefix (head->data + 257, "ustar"))
+    return _ ("This is a tar archive; unpack it and open the folder");
+  if (is_binary (head->data, head->length))
+    return _ ("This is binary data of no known profile format");
+  return head->n_lines == 0 ? _ ("The input is empty") : _ ("This text holds no profile of a known format");
+}
+
+const PfoReader *
+pfo_sniff (const char *data, gsize length, GError **error)
+{
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (PFO_HEAD_BYTES / 4);
+  PfoHead head = { .length = MIN (length, PFO_HEAD_BYTES), .complete = length <= PFO_HEAD_BYTES };
+
+  head.data = g_string_chunk_insert_len (texts, data, head.length);
+
+  g_autoptr (GArray) lines = split_lines (head.data, head.length, texts);
+
+  head.lines = (const PfoLine *) lines->data;
+  head.n_lines = lines->len;
+
+  const PfoReader *reader = find_best (&head);
+
+  if (reader == NULL)
+    g_set_error_literal (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT, describe_unknown (&head));
+  return reader;
+}
