@@ -12,6 +12,7 @@ subdir('support')
 
 # One GLib test program for each tests/core/test-NAME.c.
 core_tests = [
+  'symbols',
 ]
 
 foreach name : core_tests

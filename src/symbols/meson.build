@@ -1,2 +1,8 @@
 core_sources += files(
+  'pfo-category.c',
+  'pfo-demangle.c',
+  'pfo-module-name.c',
+  'pfo-symbol-key.c',
+  'pfo-symbol-parts.c',
+  'pfo-symbol.c',
 )
