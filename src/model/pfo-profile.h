@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/pfo-columns.h"
+#include "model/pfo-index.h"
 
 typedef guint32 PfoId;
 #define PFO_NONE G_MAXUINT32
@@ -107,7 +108,7 @@ typedef struct
   GArray *instructions; /* PfoInstruction, by function and address */
   GArray *thread_costs; /* PfoThreadCost */
 
-  GHashTable *sample_index; /* private */
+  PfoIndex sample_index; /* private */
 } PfoProfile;
 
 PfoProfile *pfo_profile_new (const char *event);

@@ -168,8 +168,7 @@ PfoId pfo_run_ensure_frame (PfoRun *run, const PfoFrame *frame);
 PfoId pfo_run_ensure_node (PfoRun *run, PfoId parent, PfoId frame);
 PfoId pfo_run_ensure_thread (PfoRun *run, const PfoThread *thread);
 
-/* Adds a row even where an equal one stands, as overloads need. Any array may also be appended to directly; `ensure`
- * finds only what `ensure` added. */
+/* Adds a row even where an equal one stands, as overloads need. Any array may also be appended to directly. */
 PfoId pfo_run_add_function (PfoRun *run, const char *symbol, PfoId module);
 PfoId pfo_run_add_loop (PfoRun *run, const PfoLoop *loop);
 

@@ -1,3 +1,4 @@
 core_sources += files(
   'pfo-source-finder.c',
+  'pfo-study.c',
 )

@@ -76,6 +76,10 @@ void pfo_study_remove_entry (PfoStudy *study, guint index);
 void pfo_study_group_entries (PfoStudy *study, guint into, guint from);
 /* Gives each repeat an entry of its own. */
 void pfo_study_ungroup_entry (PfoStudy *study, guint index);
+/* Puts `run` wherever `old` stands; the source kept for `old` passes to it. */
+void pfo_study_replace_run (PfoStudy *study, const PfoRun *old, const PfoRun *run);
+/* Every run of every entry, in order. The array holds references. */
+GPtrArray *pfo_study_list_runs (const PfoStudy *study);
 /* The user's count, else the first run's; 0 where unknown. */
 guint pfo_entry_get_workers (const PfoEntry *entry);
 

@@ -1,0 +1,61 @@
+#include "model/pfo-index.h"
+
+#include <string.h>
+
+static void
+place (PfoIndex *index, PfoIndexSlot slot)
+{
+  guint32 at = slot.hash & index->mask;
+
+  while (index->slots[at].id_plus_one != 0)
+    at = (at + 1) & index->mask;
+  index->slots[at] = slot;
+}
+
+static void
+grow (PfoIndex *index)
+{
+  g_autofree PfoIndexSlot *old = index->slots;
+  gsize old_capacity = old != NULL ? (gsize) index->mask + 1 : 0;
+  gsize capacity = MAX (old_capacity * 2, 16);
+
+  index->slots = g_new0 (PfoIndexSlot, capacity);
+  index->mask = (guint32) (capacity - 1);
+  for (gsize i = 0; i < old_capacity; i++)
+    if (old[i].id_plus_one != 0)
+      place (index, old[i]);
+}
+
+void
+pfo_index_insert (PfoIndex *index, guint32 hash, guint32 id)
+{
+  if (index->slots == NULL || (guint64) index->size * 3 >= (guint64) index->mask * 2)
+    grow (index);
+  place (index, (PfoIndexSlot){ hash, id + 1 });
+  index->size++;
+}
+
+void
+pfo_index_clear (PfoIndex *index)
+{
+  g_free (index->slots);
+  *index = (PfoIndex){ 0 };
+}
+
+guint32
+pfo_hash_bytes (const void *data, gsize length)
+{
+  const guint8 *bytes = data;
+  guint64 hash = length;
+  guint64 word;
+
+  for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word)
+    {
+      memcpy (&word, bytes, sizeof word);
+      hash = pfo_hash_mix (hash, word);
+    }
+  word = 0;
+  for (gsize i = 0; i < length; i++)
+    word = word << 8 | bytes[i];
+  return pfo_hash_pair (hash, word);
+}

@@ -1,0 +1,113 @@
+/* Completing a run: the figures that follow from those that the report gave. */
+#include "model/pfo-run-private.h"
+
+static double
+column_sum (const PfoColumn *column)
+{
+  double sum = 0;
+
+  for (guint row = 0; column != NULL && row < column->numbers->len; row++)
+    if (!isnan (pfo_column_get (column, row)))
+      sum += pfo_column_get (column, row);
+  return sum;
+}
+
+/* Makes column `to` as `from` × numerator ÷ denominator, unless the report gave it. */
+static void
+derive_column (PfoColumns *columns, PfoRole to, PfoRole from, double numerator, double denominator)
+{
+  const PfoColumn *source = columns->by_role[from];
+
+  if (source == NULL || columns->by_role[to] != NULL || isnan (numerator) || !(denominator > 0))
+    return;
+
+  GArray *numbers = g_array_set_size (pfo_columns_ensure (columns, to)->numbers, source->numbers->len);
+
+  for (guint row = 0; row < numbers->len; row++)
+    g_array_index (numbers, double, row) = pfo_column_get (source, row) * numerator / denominator;
+}
+
+static void
+complete_columns (const PfoProfile *profile, PfoColumns *columns)
+{
+  derive_column (columns, PFO_ROLE_SHARE, PFO_ROLE_COUNT, 100, profile->event_count);
+  derive_column (columns, PFO_ROLE_SHARE, PFO_ROLE_SECONDS, 100, profile->seconds);
+  derive_column (columns, PFO_ROLE_SECONDS, PFO_ROLE_SHARE, profile->seconds, 100);
+  derive_column (columns, PFO_ROLE_OWN_SECONDS, PFO_ROLE_OWN_SHARE, profile->seconds, 100);
+}
+
+static void
+complete_profile (const PfoRun *run, PfoProfile *profile)
+{
+  PfoColumn *const *given = profile->functions.by_role;
+  gboolean from_samples = profile->samples->len > 0 && given[PFO_ROLE_SHARE] == NULL;
+  double weight = 0;
+
+  pfo_index_clear (&profile->sample_index);
+  for (guint i = 0; i < profile->samples->len; i++)
+    {
+      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
+
+      weight += sample->weight;
+      if (!profile->has_stacks)
+        profile->has_stacks = pfo_run_node (run, sample->node)->parent != PFO_NONE;
+    }
+
+  /* Without shares, nothing suggests that the rows are less than the whole. */
+  if (given[PFO_ROLE_SHARE] == NULL)
+    {
+      if (isnan (profile->event_count) && (from_samples || given[PFO_ROLE_COUNT] != NULL))
+        profile->event_count = from_samples ? weight : column_sum (given[PFO_ROLE_COUNT]);
+      if (isnan (profile->seconds) && given[PFO_ROLE_SECONDS] != NULL)
+        profile->seconds = column_sum (given[PFO_ROLE_SECONDS]);
+    }
+  if (isnan (profile->seconds) && !isnan (profile->event_count) && pfo_event_is_cpu_time (profile->event))
+    profile->seconds = profile->event_count / 1e9;
+  if (profile->clock == PFO_CLOCK_NONE && !isnan (profile->seconds) && pfo_event_is_cpu_time (profile->event))
+    profile->clock = PFO_CLOCK_CPU;
+
+  if (from_samples && profile->event_count > 0)
+    {
+      pfo_run_sum_samples (run, profile);
+      if (isnan (profile->threshold))
+        profile->threshold = 0;
+      if (isnan (profile->n_samples) && profile->timed)
+        profile->n_samples = profile->samples->len;
+    }
+  complete_columns (profile, &profile->functions);
+  complete_columns (profile, &profile->loops);
+  profile->listed = column_sum (given[PFO_ROLE_SHARE]);
+}
+
+static guint
+first_profile_with_cost (const PfoRun *run)
+{
+  for (guint i = 0; i < run->profiles->len; i++)
+    {
+      const PfoProfile *profile = g_ptr_array_index (run->profiles, i);
+
+      if (profile->listed > 0 || column_sum (profile->functions.by_role[PFO_ROLE_TOTAL_SHARE]) > 0)
+        return i;
+    }
+  return 0;
+}
+
+gboolean
+pfo_run_freeze (PfoRun *run, GError **error)
+{
+  if (run->priv->frozen)
+    return TRUE;
+  pfo_run_drop_indexes (run);
+  if (!pfo_run_validate (run, error))
+    return FALSE;
+  for (guint i = 0; i < run->profiles->len; i++)
+    complete_profile (run, g_ptr_array_index (run->profiles, i));
+
+  /* A tiny total under large rows can give shares past any bound. */
+  if (!pfo_run_validate_figures (run, error))
+    return FALSE;
+  if (run->default_profile >= run->profiles->len)
+    run->default_profile = first_profile_with_cost (run);
+  run->priv->frozen = TRUE;
+  return TRUE;
+}

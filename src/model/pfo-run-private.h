@@ -1,0 +1,37 @@
+#pragma once
+
+#include "model/pfo-run.h"
+#include "model/pfo-strings.h"
+
+#define PFO_N_DETAILS (PFO_DETAIL_FULL + 1)
+
+typedef struct _PfoRunPrivate
+{
+  gatomicrefcount references;
+  gboolean frozen;
+  PfoStrings *strings;
+
+  /* Each index holds the first `size` entries of its array, and catches up when it is next asked. */
+  PfoIndex module_index;
+  PfoIndex function_index;
+  PfoIndex frame_index;
+  PfoIndex node_index;
+  PfoIndex thread_index;
+  GPtrArray *key_files; /* by function: the file that is part of its identity; may be short */
+
+  GMutex detail_lock;
+  PfoDetailFunc detail_func;
+  gpointer detail_data;
+  GDestroyNotify detail_destroy;
+  PfoRun *detailed[PFO_N_DETAILS];
+} PfoRunPrivate;
+
+PfoRun *pfo_run_new_sharing (PfoStrings *strings);
+void pfo_run_drop_indexes (PfoRun *run);
+
+/* The first checks ids and structure, the second the figures in columns. */
+gboolean pfo_run_validate (const PfoRun *run, GError **error);
+gboolean pfo_run_validate_figures (const PfoRun *run, GError **error);
+
+/* Fills the profile's columns, thread costs and lines from its samples. */
+void pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile);

@@ -1,0 +1,90 @@
+#include "model/pfo-strings.h"
+
+#include <string.h>
+
+#include "model/pfo-index.h"
+
+struct _PfoStrings
+{
+  PfoStrings *parent;
+  GStringChunk *chunk;
+  GPtrArray *all;
+  PfoIndex index;
+};
+
+typedef struct
+{
+  const char *text;
+  gsize length;
+} Key;
+
+PfoStrings *
+pfo_strings_new (PfoStrings *parent)
+{
+  PfoStrings *strings = g_atomic_rc_box_new0 (PfoStrings);
+
+  strings->parent = parent != NULL ? g_atomic_rc_box_acquire (parent) : NULL;
+  strings->chunk = g_string_chunk_new (16384);
+  strings->all = g_ptr_array_new ();
+  return strings;
+}
+
+static void
+clear (gpointer data)
+{
+  PfoStrings *strings = data;
+
+  g_clear_pointer (&strings->parent, pfo_strings_unref);
+  g_string_chunk_free (strings->chunk);
+  g_ptr_array_unref (strings->all);
+  pfo_index_clear (&strings->index);
+}
+
+void
+pfo_strings_unref (PfoStrings *strings)
+{
+  g_atomic_rc_box_release_full (strings, clear);
+}
+
+static gboolean
+same_text (gconstpointer all, guint32 id, gconstpointer data)
+{
+  const char *held = ((const char *const *) all)[id];
+  const Key *key = data;
+
+  return strnlen (held, key->length + 1) == key->length && memcmp (held, key->text, key->length) == 0;
+}
+
+static const char *
+find (const PfoStrings *strings, const Key *key, guint32 hash)
+{
+  for (; strings != NULL; strings = strings->parent)
+    {
+      guint32 id = pfo_index_find (&strings->index, hash, same_text, strings->all->pdata, key);
+
+      if (id != PFO_INDEX_NONE)
+        return strings->all->pdata[id];
+    }
+  return NULL;
+}
+
+const char *
+pfo_strings_intern (PfoStrings *strings, const char *text, gsize length)
+{
+  Key key = { text, length };
+  guint32 hash = pfo_hash_bytes (text, length);
+  const char *held = find (strings, &key, hash);
+
+  if (held != NULL)
+    return held;
+  if (!g_utf8_validate_len (text, length, NULL))
+    {
+      g_autofree char *valid = g_utf8_make_valid (text, (gssize) length);
+
+      return pfo_strings_intern (strings, valid, strlen (valid));
+    }
+  held = g_string_chunk_insert_len (strings->chunk, text, (gssize) length);
+  pfo_index_insert (&strings->index, hash, strings->all->len);
+  g_ptr_array_add (strings->all, (gpointer) held);
+  return held;
+}

@@ -1,0 +1,11 @@
+/* A set of interned strings. A derived set finds its parent's strings too, and keeps the parent alive. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct _PfoStrings PfoStrings;
+
+/* `parent`, or NULL, must not grow any more. */
+PfoStrings *pfo_strings_new (PfoStrings *parent);
+void pfo_strings_unref (PfoStrings *strings);
+const char *pfo_strings_intern (PfoStrings *strings, const char *text, gsize length);

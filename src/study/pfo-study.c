@@ -1,0 +1,421 @@
+#include "study/pfo-study.h"
+
+static PfoEntry *
+entry_new (const char *name)
+{
+  PfoEntry *entry = g_new0 (PfoEntry, 1);
+
+  entry->name = g_utf8_make_valid (name, -1);
+  entry->repeats = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_run_unref);
+  return entry;
+}
+
+static void
+entry_free (gpointer data)
+{
+  PfoEntry *entry = data;
+
+  g_free (entry->name);
+  g_ptr_array_unref (entry->repeats);
+  g_free (entry);
+}
+
+static void
+alias_free (gpointer data)
+{
+  PfoAlias *alias = data;
+
+  g_free (alias->symbol);
+  g_free (alias->module);
+  g_free (alias->group);
+  g_free (alias);
+}
+
+static void
+slide_free (gpointer data)
+{
+  PfoSlide *slide = data;
+
+  g_free (slide->title);
+  g_free (slide->note);
+  g_variant_unref (slide->request);
+  g_free (slide);
+}
+
+static void
+source_free (gpointer data)
+{
+  PfoSourceText *source = data;
+
+  pfo_run_unref (source->run);
+  g_free (source->file);
+  g_bytes_unref (source->text);
+  g_free (source);
+}
+
+PfoStudy *
+pfo_study_new (void)
+{
+  PfoStudy *study = g_new0 (PfoStudy, 1);
+
+  study->entries = g_ptr_array_new_with_free_func (entry_free);
+  study->aliases = g_ptr_array_new_with_free_func (alias_free);
+  study->slides = g_ptr_array_new_with_free_func (slide_free);
+  study->notes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  study->source_folders = g_ptr_array_new_with_free_func (g_free);
+  study->source_choices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  study->sources = g_ptr_array_new_with_free_func (source_free);
+  study->category_rules = g_ptr_array_new_with_free_func (g_free);
+  study->warnings = g_ptr_array_new_with_free_func (g_free);
+  return study;
+}
+
+PfoStudy *
+pfo_study_copy (const PfoStudy *study)
+{
+  PfoStudy *copy = pfo_study_new ();
+
+  pfo_study_append (copy, study);
+  return copy;
+}
+
+void
+pfo_study_free (PfoStudy *study)
+{
+  g_ptr_array_unref (study->entries);
+  g_free (study->event);
+  g_free (study->title);
+  g_ptr_array_unref (study->aliases);
+  g_ptr_array_unref (study->slides);
+  g_hash_table_unref (study->notes);
+  g_ptr_array_unref (study->source_folders);
+  g_hash_table_unref (study->source_choices);
+  g_ptr_array_unref (study->sources);
+  g_ptr_array_unref (study->category_rules);
+  g_ptr_array_unref (study->warnings);
+  g_free (study);
+}
+
+guint
+pfo_study_find_entry (const PfoStudy *study, const char *name)
+{
+  for (guint i = 0; i < study->entries->len; i++)
+    if (g_str_equal (pfo_study_entry (study, i)->name, name))
+      return i;
+  return PFO_NONE;
+}
+
+static guint
+first_free_colour (const PfoStudy *study)
+{
+  g_autofree gboolean *taken = g_new0 (gboolean, study->entries->len + 1);
+  guint colour = 0;
+
+  for (guint i = 0; i < study->entries->len; i++)
+    if (pfo_study_entry (study, i)->colour < study->entries->len)
+      taken[pfo_study_entry (study, i)->colour] = TRUE;
+  while (taken[colour])
+    colour++;
+  return colour;
+}
+
+PfoEntry *
+pfo_study_add_entry (PfoStudy *study, const char *name, const PfoRun *run)
+{
+  PfoEntry *entry = entry_new (name);
+
+  if (pfo_study_find_entry (study, entry->name) != PFO_NONE)
+    {
+      g_autofree char *wanted = g_steal_pointer (&entry->name);
+      g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+
+      for (guint i = 0; i < study->entries->len; i++)
+        g_hash_table_add (taken, pfo_study_entry (study, i)->name);
+      for (guint number = 2; entry->name == NULL || g_hash_table_contains (taken, entry->name); number++)
+        {
+          g_free (entry->name);
+          entry->name = g_strdup_printf ("%s (%u)", wanted, number);
+        }
+    }
+  entry->colour = first_free_colour (study);
+  g_ptr_array_add (entry->repeats, pfo_run_ref (run));
+  g_ptr_array_add (study->entries, entry);
+  return entry;
+}
+
+gboolean
+pfo_study_rename_entry (PfoStudy *study, guint index, const char *name)
+{
+  PfoEntry *entry = pfo_study_entry (study, index);
+  g_autofree char *clean = g_strstrip (g_utf8_make_valid (name, -1));
+  guint holder = pfo_study_find_entry (study, clean);
+
+  if (*clean == '\0' || (holder != PFO_NONE && holder != index))
+    return FALSE;
+  g_free (entry->name);
+  entry->name = g_steal_pointer (&clean);
+  entry->named = TRUE;
+  return TRUE;
+}
+
+static void
+restore_baseline (PfoStudy *study, gconstpointer entry)
+{
+  if (!g_ptr_array_find (study->entries, entry, &study->baseline))
+    study->baseline = 0;
+}
+
+void
+pfo_study_move_entry (PfoStudy *study, guint from, guint to)
+{
+  const PfoEntry *baseline = pfo_study_entry (study, study->baseline);
+  PfoEntry *entry = g_ptr_array_steal_index (study->entries, from);
+
+  g_ptr_array_insert (study->entries, (gint) MIN (to, study->entries->len), entry);
+  restore_baseline (study, baseline);
+}
+
+void
+pfo_study_remove_entry (PfoStudy *study, guint index)
+{
+  const PfoEntry *baseline = pfo_study_entry (study, study->baseline);
+  PfoEntry *entry = g_ptr_array_steal_index (study->entries, index);
+
+  restore_baseline (study, baseline);
+  for (guint i = study->sources->len; i-- > 0;)
+    if (g_ptr_array_find (entry->repeats, ((PfoSourceText *) g_ptr_array_index (study->sources, i))->run, NULL))
+      g_ptr_array_remove_index (study->sources, i);
+  entry_free (entry);
+}
+
+void
+pfo_study_group_entries (PfoStudy *study, guint into, guint from)
+{
+  GPtrArray *repeats = pfo_study_entry (study, from)->repeats;
+
+  if (into == from)
+    return;
+  while (repeats->len > 0)
+    g_ptr_array_add (pfo_study_entry (study, into)->repeats, g_ptr_array_steal_index (repeats, 0));
+  if (study->baseline == from)
+    study->baseline = into;
+  pfo_study_remove_entry (study, from);
+}
+
+void
+pfo_study_ungroup_entry (PfoStudy *study, guint index)
+{
+  PfoEntry *group = pfo_study_entry (study, index);
+
+  for (guint place = index + 1; group->repeats->len > 1; place++)
+    {
+      g_autoptr (PfoRun) run = g_ptr_array_steal_index (group->repeats, 1);
+      PfoEntry *entry = pfo_study_add_entry (study, group->name, run);
+
+      entry->hidden = group->hidden;
+      entry->workers = group->workers;
+      pfo_study_move_entry (study, study->entries->len - 1, place);
+    }
+}
+
+guint
+pfo_entry_get_workers (const PfoEntry *entry)
+{
+  return entry->workers > 0 ? entry->workers : pfo_entry_run (entry, 0)->workers;
+}
+
+void
+pfo_study_set_alias (PfoStudy *study, const char *symbol, const char *module, const char *group)
+{
+  PfoAlias *alias = g_new (PfoAlias, 1);
+
+  /* Copied first, since the arguments may belong to the alias that is replaced. */
+  *alias = (PfoAlias){ g_strdup (symbol), g_strdup (module), g_strdup (group) };
+  for (guint i = study->aliases->len; i-- > 0;)
+    {
+      const PfoAlias *old = g_ptr_array_index (study->aliases, i);
+
+      if (g_str_equal (old->symbol, alias->symbol) && g_strcmp0 (old->module, alias->module) == 0)
+        g_ptr_array_remove_index (study->aliases, i);
+    }
+  if (alias->group != NULL)
+    g_ptr_array_add (study->aliases, alias);
+  else
+    alias_free (alias);
+}
+
+void
+pfo_study_set_note (PfoStudy *study, const char *row_key, const char *text)
+{
+  if (text == NULL || *text == '\0')
+    g_hash_table_remove (study->notes, row_key);
+  else
+    g_hash_table_replace (study->notes, g_strdup (row_key), g_strdup (text));
+}
+
+PfoSlide *
+pfo_study_add_slide (PfoStudy *study, const char *title, const char *note, GVariant *request)
+{
+  PfoSlide *slide = g_new (PfoSlide, 1);
+
+  *slide = (PfoSlide){ g_strdup (title), g_strdup (note), g_variant_ref_sink (request) };
+  g_ptr_array_add (study->slides, slide);
+  return slide;
+}
+
+static void
+add_once (GPtrArray *strings, const char *text)
+{
+  if (!g_ptr_array_find_with_equal_func (strings, text, g_str_equal, NULL))
+    g_ptr_array_add (strings, g_strdup (text));
+}
+
+void
+pfo_study_add_source_folder (PfoStudy *study, const char *folder)
+{
+  add_once (study->source_folders, folder);
+}
+
+static PfoSourceText *
+find_source (const PfoStudy *study, const PfoRun *run, const char *file)
+{
+  for (guint i = 0; i < study->sources->len; i++)
+    {
+      PfoSourceText *source = g_ptr_array_index (study->sources, i);
+
+      if ((run == NULL || source->run == run) && g_str_equal (source->file, file))
+        return source;
+    }
+  return NULL;
+}
+
+void
+pfo_study_set_source_text (PfoStudy *study, const PfoRun *run, const char *file, GBytes *text)
+{
+  PfoSourceText *old = find_source (study, run, file);
+  PfoSourceText *source = g_new (PfoSourceText, 1);
+
+  *source = (PfoSourceText){ pfo_run_ref (run), g_strdup (file), g_bytes_ref (text) };
+  if (old != NULL)
+    g_ptr_array_remove (study->sources, old);
+  g_ptr_array_add (study->sources, source);
+}
+
+GBytes *
+pfo_study_get_source_text (const PfoStudy *study, const PfoRun *run, const char *file)
+{
+  const PfoSourceText *source = find_source (study, run, file);
+
+  return source != NULL ? source->text : NULL;
+}
+
+void
+pfo_study_replace_run (PfoStudy *study, const PfoRun *old, const PfoRun *run)
+{
+  g_autoptr (PfoRun) kept = pfo_run_ref (old);
+
+  for (guint i = 0; i < study->entries->len; i++)
+    {
+      GPtrArray *repeats = pfo_study_entry (study, i)->repeats;
+
+      for (guint repeat = 0; repeat < repeats->len; repeat++)
+        if (repeats->pdata[repeat] == kept)
+          {
+            repeats->pdata[repeat] = pfo_run_ref (run);
+            pfo_run_unref (kept);
+          }
+    }
+  for (guint i = 0; i < study->sources->len; i++)
+    {
+      PfoSourceText *source = g_ptr_array_index (study->sources, i);
+
+      if (source->run == kept)
+        {
+          source->run = pfo_run_ref (run);
+          pfo_run_unref (kept);
+        }
+    }
+}
+
+GPtrArray *
+pfo_study_list_runs (const PfoStudy *study)
+{
+  GPtrArray *runs = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_run_unref);
+
+  for (guint i = 0; i < study->entries->len; i++)
+    for (guint repeat = 0; repeat < pfo_study_entry (study, i)->repeats->len; repeat++)
+      g_ptr_array_add (runs, pfo_run_ref (pfo_entry_run (pfo_study_entry (study, i), repeat)));
+  return runs;
+}
+
+void
+pfo_study_warn (PfoStudy *study, const char *input, const char *warning)
+{
+  g_autofree char *raw = g_strdup_printf ("%s: %s", input, warning);
+  g_autofree char *sentence = g_utf8_make_valid (raw, -1);
+
+  add_once (study->warnings, sentence);
+}
+
+static void
+append_entry (PfoStudy *study, const PfoEntry *entry, gboolean keep_colour)
+{
+  PfoEntry *copy = pfo_study_add_entry (study, entry->name, pfo_entry_run (entry, 0));
+
+  for (guint repeat = 1; repeat < entry->repeats->len; repeat++)
+    g_ptr_array_add (copy->repeats, pfo_run_ref (pfo_entry_run (entry, repeat)));
+  if (keep_colour)
+    copy->colour = entry->colour;
+  copy->hidden = entry->hidden;
+  copy->named = entry->named;
+  copy->workers = entry->workers;
+}
+
+static void
+insert_copy (gpointer key, gpointer value, gpointer table)
+{
+  g_hash_table_replace (table, g_strdup (key), g_strdup (value));
+}
+
+void
+pfo_study_append (PfoStudy *study, const PfoStudy *other)
+{
+  gboolean was_empty = study->entries->len == 0;
+
+  if (was_empty)
+    {
+      study->baseline = other->baseline;
+      g_free (study->event);
+      study->event = g_strdup (other->event);
+      g_free (study->title);
+      study->title = g_strdup (other->title);
+    }
+  for (guint i = 0; i < other->entries->len; i++)
+    append_entry (study, pfo_study_entry (other, i), was_empty);
+  for (guint i = 0; i < other->aliases->len; i++)
+    {
+      const PfoAlias *alias = g_ptr_array_index (other->aliases, i);
+
+      pfo_study_set_alias (study, alias->symbol, alias->module, alias->group);
+    }
+  for (guint i = 0; i < other->slides->len; i++)
+    {
+      const PfoSlide *slide = g_ptr_array_index (other->slides, i);
+
+      pfo_study_add_slide (study, slide->title, slide->note, slide->request);
+    }
+  for (guint i = 0; i < other->sources->len; i++)
+    {
+      const PfoSourceText *source = g_ptr_array_index (other->sources, i);
+
+      pfo_study_set_source_text (study, source->run, source->file, source->text);
+    }
+  g_hash_table_foreach (other->notes, insert_copy, study->notes);
+  g_hash_table_foreach (other->source_choices, insert_copy, study->source_choices);
+  for (guint i = 0; i < other->source_folders->len; i++)
+    add_once (study->source_folders, g_ptr_array_index (other->source_folders, i));
+  for (guint i = 0; i < other->category_rules->len; i++)
+    add_once (study->category_rules, g_ptr_array_index (other->category_rules, i));
+  for (guint i = 0; i < other->warnings->len; i++)
+    add_once (study->warnings, g_ptr_array_index (other->warnings, i));
+}
