@@ -211,15 +211,16 @@ describe_module (PfoCategorizer *categorizer, const char *name)
   g_autofree char *key = pfo_module_name_key (name);
   g_autofree char *base = g_path_get_basename (name);
   PfoModuleKind kind = pfo_module_name_classify (name);
-  const char *known = kind == PFO_MODULE_KERNEL ? PFO_CATEGORY_KERNEL : word_index_find (&categorizer->by_module, key);
+  const char *known =
+      kind == PFO_MODULE_KIND_KERNEL ? PFO_CATEGORY_KERNEL : word_index_find (&categorizer->by_module, key);
 
   module = g_new0 (Module, 1);
   module->is_system = g_strcmp0 (known, PFO_CATEGORY_SYSTEM) == 0;
   module->is_final = known != NULL && !module->is_system && !g_str_equal (known, PFO_CATEGORY_RUNTIME);
   if (known != NULL)
     module->category = known;
-  else if (kind != PFO_MODULE_UNKNOWN)
-    module->category = kind == PFO_MODULE_LIBRARY ? PFO_CATEGORY_LIBRARY : PFO_CATEGORY_APPLICATION;
+  else if (kind != PFO_MODULE_KIND_UNKNOWN)
+    module->category = kind == PFO_MODULE_KIND_LIBRARY ? PFO_CATEGORY_LIBRARY : PFO_CATEGORY_APPLICATION;
   for (; module->user_rule < categorizer->user_rules->len; module->user_rule++)
     {
       const UserRule *rule = &g_array_index (categorizer->user_rules, UserRule, module->user_rule);

@@ -22,7 +22,8 @@ matches_any (const char *name, const char *const *patterns)
 static gboolean
 is_kernel_image (const char *name)
 {
-  static const char *const patterns[] = { "[kernel*", "[guest.kernel*", "vmlinux*", "vmlinuz*", "kallsyms", NULL };
+  static const char *const patterns[] = { "[kernel*", "[guest.kernel*", "vmlinux*",    "vmlinuz*",
+                                          "kallsyms", "kernel",         "SYSTEM CALL", NULL };
 
   return matches_any (name, patterns);
 }
@@ -36,16 +37,16 @@ pfo_module_name_classify (const char *module)
   static const char *const library[] = { "*.so",   "*.so.*", "*.so (*",    "*.dylib",   "*.dll",     "*.DLL",
                                          "*.node", "[vdso*", "[vsyscall]", "[vectors]", "[sigpage]", NULL };
   /* perf puts brackets around kernel modules; MAQAO has a pseudo-module for the kernel. */
-  static const char *const kernel[] = { "[*]", "*.ko", "*.ko.*", "SYSTEM CALL", "bpf_prog_*", NULL };
+  static const char *const kernel[] = { "[*]", "*.ko", "*.ko.*", "bpf_prog_*", NULL };
   const char *name = module != NULL ? base_name (module) : "";
 
   if (matches_any (name, unknown))
-    return PFO_MODULE_UNKNOWN;
+    return PFO_MODULE_KIND_UNKNOWN;
   if (matches_any (name, jit))
-    return PFO_MODULE_JIT;
+    return PFO_MODULE_KIND_JIT;
   if (matches_any (name, library))
-    return PFO_MODULE_LIBRARY;
-  return is_kernel_image (name) || matches_any (name, kernel) ? PFO_MODULE_KERNEL : PFO_MODULE_PROGRAM;
+    return PFO_MODULE_KIND_LIBRARY;
+  return is_kernel_image (name) || matches_any (name, kernel) ? PFO_MODULE_KIND_KERNEL : PFO_MODULE_KIND_PROGRAM;
 }
 
 /* Cargo appends 16 hex digits to what it builds, and auditwheel 8 to what it bundles. */
@@ -88,9 +89,9 @@ pfo_module_name_key (const char *module)
 
   if (module == NULL)
     return g_strdup ("");
-  if (kind == PFO_MODULE_JIT)
+  if (kind == PFO_MODULE_KIND_JIT)
     return g_strdup ("[JIT]");
-  if (is_kernel_image (base_name (module)) || g_str_equal (module, "SYSTEM CALL"))
+  if (is_kernel_image (base_name (module)))
     return g_strdup ("[kernel]");
 
   GString *key = g_string_new (base_name (module));
@@ -99,7 +100,7 @@ pfo_module_name_key (const char *module)
 
   const char *extension = NULL;
 
-  if (kind == PFO_MODULE_LIBRARY && (extension = strstr (key->str, ".so.")) == NULL)
+  if (kind == PFO_MODULE_KIND_LIBRARY && (extension = strstr (key->str, ".so.")) == NULL)
     extension = g_str_has_suffix (key->str, ".so") ? g_strrstr (key->str, ".so") : g_strrstr (key->str, ".dylib");
   if (extension == NULL)
     {

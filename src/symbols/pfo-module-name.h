@@ -5,11 +5,11 @@
 
 typedef enum
 {
-  PFO_MODULE_PROGRAM, /* whatever is none of the others */
-  PFO_MODULE_LIBRARY,
-  PFO_MODULE_KERNEL, /* the kernel or one of its modules */
-  PFO_MODULE_JIT,
-  PFO_MODULE_UNKNOWN, /* NULL, empty, [unknown], [anon] */
+  PFO_MODULE_KIND_PROGRAM, /* whatever is none of the others */
+  PFO_MODULE_KIND_LIBRARY,
+  PFO_MODULE_KIND_KERNEL, /* the kernel or one of its modules */
+  PFO_MODULE_KIND_JIT,
+  PFO_MODULE_KIND_UNKNOWN, /* NULL, empty, [unknown], [anon] */
 } PfoModuleKind;
 
 PfoModuleKind pfo_module_name_classify (const char *module);
