@@ -4,6 +4,7 @@
 #include "study/pfo-study.h"
 
 #define PFO_STUDY_FILE_VERSION 1
+#define PFO_STUDY_FILE_HEADER_SIZE 16
 
 typedef enum
 {
@@ -23,3 +24,6 @@ PfoStudy *pfo_study_from_bytes (GBytes *bytes, const PfoJob *job, GError **error
 /* Both tell by content. */
 gboolean pfo_study_file_sniff (const void *data, gsize length);
 gboolean pfo_study_file_test (const char *path);
+
+/* Writes any file as a study is written: whole or not at all. The error names the file. */
+gboolean pfo_replace_file (const char *path, GBytes *content, GError **error);

@@ -16,6 +16,8 @@ entry_free (gpointer data)
   PfoEntry *entry = data;
 
   g_free (entry->name);
+  g_free (entry->input);
+  g_free (entry->own_name);
   g_ptr_array_unref (entry->repeats);
   g_free (entry);
 }
@@ -76,6 +78,9 @@ pfo_study_copy (const PfoStudy *study)
   PfoStudy *copy = pfo_study_new ();
 
   pfo_study_append (copy, study);
+  copy->sysroot = g_strdup (study->sysroot);
+  copy->symbol_folders = g_strdupv (study->symbol_folders);
+  copy->allow_network = study->allow_network;
   return copy;
 }
 
@@ -93,6 +98,8 @@ pfo_study_free (PfoStudy *study)
   g_ptr_array_unref (study->sources);
   g_ptr_array_unref (study->category_rules);
   g_ptr_array_unref (study->warnings);
+  g_free (study->sysroot);
+  g_strfreev (study->symbol_folders);
   g_free (study);
 }
 
@@ -155,6 +162,7 @@ pfo_study_rename_entry (PfoStudy *study, guint index, const char *name)
   g_free (entry->name);
   entry->name = g_steal_pointer (&clean);
   entry->named = TRUE;
+  g_clear_pointer (&entry->input, g_free);
   return TRUE;
 }
 
@@ -369,6 +377,8 @@ append_entry (PfoStudy *study, const PfoEntry *entry, gboolean keep_colour)
   copy->hidden = entry->hidden;
   copy->named = entry->named;
   copy->workers = entry->workers;
+  copy->input = g_strdup (entry->input);
+  copy->own_name = g_strdup (entry->own_name);
 }
 
 static void
@@ -392,6 +402,8 @@ pfo_study_append (PfoStudy *study, const PfoStudy *other)
     }
   for (guint i = 0; i < other->entries->len; i++)
     append_entry (study, pfo_study_entry (other, i), was_empty);
+  if (!was_empty)
+    pfo_study_settle_names (study);
   for (guint i = 0; i < other->aliases->len; i++)
     {
       const PfoAlias *alias = g_ptr_array_index (other->aliases, i);

@@ -13,6 +13,10 @@ typedef struct
   gboolean named;     /* the user chose the name, so further inputs under it are repeats */
   guint workers;      /* set by the user; 0 leaves it to the runs */
   GPtrArray *repeats; /* frozen PfoRun; never empty */
+
+  /* While the name follows from the input, which is until it is saved or renamed: */
+  char *input;    /* that input's path, else NULL */
+  char *own_name; /* the report's name for the run, where it has several */
 } PfoEntry;
 
 /* Overrides matching for one symbol: symbols of one `group` are one row, so a group of one splits a symbol off. */
@@ -52,6 +56,11 @@ typedef struct
   GPtrArray *sources;         /* PfoSourceText */
   GPtrArray *category_rules;  /* strings, in the form that the symbols layer reads */
   GPtrArray *warnings;        /* sentences, each beginning with its input's name */
+
+  /* Where recordings opened into this study find their binaries. Not saved. */
+  char *sysroot;
+  GStrv symbol_folders;
+  gboolean allow_network;
 } PfoStudy;
 
 #define pfo_study_entry(study, index) ((PfoEntry *) g_ptr_array_index ((study)->entries, (index)))
@@ -66,6 +75,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoStudy, pfo_study_free)
 
 /* Appends an entry with the first free colour. A name that is taken gets a number: "perf (2)". */
 PfoEntry *pfo_study_add_entry (PfoStudy *study, const char *name, const PfoRun *run);
+/* Names the entries that follow their input, adding parent folders where two would clash. */
+void pfo_study_settle_names (PfoStudy *study);
 /* Returns PFO_NONE where no entry has the name. */
 guint pfo_study_find_entry (const PfoStudy *study, const char *name);
 /* Returns FALSE where the name is empty or another entry's. */

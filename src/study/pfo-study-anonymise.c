@@ -1,0 +1,200 @@
+#include "study/pfo-study-anonymise.h"
+
+#include <string.h>
+
+#include "study/pfo-run-pack.h"
+#include "study/pfo-study-complete.h"
+
+typedef struct
+{
+  GRegex *folders;
+  GHashTable *hosts; /* each host's name to its stand-in */
+  GHashTable *short_paths;
+  GHashTable *short_names; /* the values of `short_paths`, as a set */
+  GRegex *words;
+} Scrubber;
+
+static void
+scrubber_clear (Scrubber *scrubber)
+{
+  g_regex_unref (scrubber->folders);
+  g_regex_unref (scrubber->words);
+  g_hash_table_unref (scrubber->hosts);
+  g_hash_table_unref (scrubber->short_names);
+  g_hash_table_unref (scrubber->short_paths);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Scrubber, scrubber_clear)
+
+/* Hosts are numbered, so that a comparison can still say that they differ. */
+static void
+note_hosts (Scrubber *scrubber, const char *list)
+{
+  g_auto (GStrv) hosts = g_strsplit_set (list != NULL ? list : "", ", ;", -1);
+
+  for (char **host = hosts; *host != NULL; host++)
+    if (**host != '\0' && !g_hash_table_contains (scrubber->hosts, *host))
+      g_hash_table_insert (scrubber->hosts, g_strdup (*host),
+                           g_strdup_printf ("host-%u", g_hash_table_size (scrubber->hosts) + 1));
+}
+
+static gboolean
+replace_host (const GMatchInfo *match, GString *result, gpointer hosts)
+{
+  g_autofree char *word = g_match_info_fetch (match, 0);
+  g_autofree char *unqualified = g_strndup (word, strcspn (word, "."));
+  const char *stand_in = g_hash_table_lookup (hosts, word);
+
+  if (stand_in == NULL)
+    stand_in = g_hash_table_lookup (hosts, unqualified);
+  g_string_append (result, stand_in != NULL ? stand_in : word);
+  return FALSE;
+}
+
+static char *
+without_folders (const Scrubber *scrubber, const char *text)
+{
+  char *result = strchr (text, '/') != NULL ? g_regex_replace (scrubber->folders, text, -1, 0, "\\1", 0, NULL) : NULL;
+
+  return result != NULL ? result : g_strdup (text);
+}
+
+static char *
+scrub_prose (const Scrubber *scrubber, const char *text)
+{
+  g_autofree char *plain = without_folders (scrubber, text);
+
+  return g_regex_replace_eval (scrubber->words, plain, -1, 0, 0, replace_host, scrubber->hosts, NULL);
+}
+
+/* Two files of one name stay two files, or one's lines would be shown on the other's source. */
+static const char *
+short_path (Scrubber *scrubber, const char *path)
+{
+  char *name = g_hash_table_lookup (scrubber->short_paths, path);
+
+  if (name != NULL)
+    return name;
+
+  g_autofree char *base = *path != '\0' ? g_path_get_basename (path) : g_strdup ("");
+
+  name = g_strdup (base);
+  for (guint number = 2; g_hash_table_contains (scrubber->short_names, name); number++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%u/%s", number, base);
+    }
+  g_hash_table_add (scrubber->short_names, name);
+  g_hash_table_insert (scrubber->short_paths, g_strdup (path), name);
+  return name;
+}
+
+static char *
+scrub (const char *text, PfoTextKind kind, gpointer data)
+{
+  switch (kind)
+    {
+    case PFO_TEXT_FILE:
+      return g_strdup (short_path (data, text));
+    case PFO_TEXT_PATH:
+      return *text != '\0' ? g_path_get_basename (text) : g_strdup ("");
+    case PFO_TEXT_PROSE:
+      return scrub_prose (data, text);
+    default:
+      return without_folders (data, text);
+    }
+}
+
+static gboolean
+scrub_run (Scrubber *scrubber, PfoStudy *study, const PfoRun *run, GError **error)
+{
+  g_hash_table_remove_all (scrubber->short_names);
+  g_hash_table_remove_all (scrubber->short_paths);
+
+  g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_run_pack (run, scrub, scrubber));
+  g_autoptr (PfoRun) clean = pfo_run_unpack (packed, error);
+
+  if (clean == NULL)
+    return FALSE;
+  clean->origin = NULL;
+  for (guint i = clean->facts->len; i-- > 0;)
+    if (g_str_equal (g_array_index (clean->facts, PfoFact, i).key, PFO_FACT_DIRECTORY))
+      g_array_remove_index (clean->facts, i);
+  if (!pfo_run_freeze (clean, error))
+    return FALSE;
+
+  for (guint i = 0; i < study->sources->len; i++)
+    {
+      PfoSourceText *source = g_ptr_array_index (study->sources, i);
+
+      if (source->run == run)
+        {
+          g_autofree char *file = source->file;
+
+          source->file = g_strdup (short_path (scrubber, file));
+        }
+    }
+  pfo_study_replace_run (study, run, clean);
+  return TRUE;
+}
+
+static void
+scrub_in_place (const Scrubber *scrubber, char **text)
+{
+  g_autofree char *old = *text;
+
+  *text = old != NULL ? scrub_prose (scrubber, old) : NULL;
+}
+
+PfoStudy *
+pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
+{
+  /* Details and sources are found by the very paths that are about to go. */
+  g_autoptr (PfoStudy) copy = pfo_study_complete (study, TRUE, job, error);
+
+  if (copy == NULL)
+    return NULL;
+
+  g_autoptr (GPtrArray) runs = pfo_study_list_runs (copy);
+  g_auto (Scrubber) scrubber = {
+    /* A path from the root, the home or the working folder, also glued to an option as in -I/opt/include. */
+    .folders = g_regex_new ("((?:^|[\\s=:,;'\"“‘«(\\[<@])(?:-[A-Za-z]+)?)(?:~[\\w-]*|\\.{1,2})?/+"
+                            "(?:[^\\s/:,;'\"()<>]+/+)*(?=[^\\s/])",
+                            0, 0, NULL),
+    .words = g_regex_new ("[[:alnum:]_-]+(?:\\.[[:alnum:]_-]+)*", 0, 0, NULL),
+    .hosts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
+    .short_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
+    .short_names = g_hash_table_new (g_str_hash, g_str_equal),
+  };
+
+  for (guint i = 0; i < runs->len; i++)
+    {
+      const PfoRun *run = g_ptr_array_index (runs, i);
+
+      note_hosts (&scrubber, pfo_run_get_fact (run, PFO_FACT_HOST));
+      for (PfoId thread = 0; thread < run->threads->len; thread++)
+        note_hosts (&scrubber, pfo_run_thread (run, thread)->host);
+    }
+  for (guint i = 0; i < runs->len; i++)
+    if (!pfo_job_check (job, error) || !scrub_run (&scrubber, copy, g_ptr_array_index (runs, i), error))
+      return NULL;
+
+  for (guint i = 0; i < copy->entries->len; i++)
+    {
+      g_autofree char *name = scrub_prose (&scrubber, pfo_study_entry (copy, i)->name);
+      gboolean renamed = pfo_study_rename_entry (copy, i, name);
+
+      for (guint number = 2; !renamed; number++)
+        {
+          g_autofree char *numbered = g_strdup_printf ("%s (%u)", name, number);
+
+          renamed = pfo_study_rename_entry (copy, i, numbered);
+        }
+    }
+  for (guint i = 0; i < copy->warnings->len; i++)
+    scrub_in_place (&scrubber, (char **) &copy->warnings->pdata[i]);
+  scrub_in_place (&scrubber, &copy->title);
+  g_ptr_array_set_size (copy->source_folders, 0);
+  g_hash_table_remove_all (copy->source_choices);
+  return g_steal_pointer (&copy);
+}

@@ -1,0 +1,404 @@
+#include "study/pfo-study-open.h"
+
+#include <gio/gunixinputstream.h>
+#include <glib/gi18n.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "import/pfo-import.h"
+#include "model/pfo-limits.h"
+#include "study/pfo-study-file.h"
+
+static PfoImportOptions
+import_options (const PfoStudy *study)
+{
+  return (PfoImportOptions){ .sysroot = study->sysroot,
+                             .symbol_folders = (const char *const *) study->symbol_folders,
+                             .allow_network = study->allow_network };
+}
+
+/* Counters from `perf stat`. */
+
+typedef struct
+{
+  PfoRun *profiled;
+  PfoRun *counted;
+} Pair;
+
+static void
+pair_free (gpointer data)
+{
+  Pair *pair = data;
+
+  pfo_run_unref (pair->profiled);
+  pfo_run_unref (pair->counted);
+  g_free (pair);
+}
+
+static PfoRun *
+copy_with_counters (const PfoRun *profiled, const PfoRun *counted, GError **error)
+{
+  g_autoptr (PfoRun) run = pfo_run_derive (profiled, PFO_DERIVE_STACKS | PFO_DERIVE_COSTS);
+
+  for (guint i = 0; i < counted->counters->len; i++)
+    {
+      const PfoCounter *counter = &g_array_index (counted->counters, PfoCounter, i);
+
+      pfo_run_add_counter (run, counter->event, counter->count);
+    }
+  for (guint i = 0; i < counted->facts->len; i++)
+    {
+      const PfoFact *fact = &g_array_index (counted->facts, PfoFact, i);
+
+      if (pfo_run_get_fact (run, fact->key) == NULL)
+        pfo_run_set_fact (run, fact->key, fact->value);
+    }
+  if (isnan (run->elapsed))
+    run->elapsed = counted->elapsed;
+  return pfo_run_freeze (run, error) ? g_steal_pointer (&run) : NULL;
+}
+
+static PfoRun *
+detail_with_counters (const PfoRun *run, PfoDetail detail, gpointer data, const PfoJob *job, GError **error)
+{
+  const Pair *pair = data;
+  g_autoptr (PfoRun) detailed = pfo_run_get_detailed (pair->profiled, detail, job, error);
+
+  if (detailed == NULL)
+    return NULL;
+  return detailed == pair->profiled ? pfo_run_ref (run) : copy_with_counters (detailed, pair->counted, error);
+}
+
+/* Adds a repeat, unless it and an earlier one are the profile and the counters of one execution. */
+static gboolean
+add_repeat (PfoStudy *study, PfoEntry *entry, const PfoRun *run, GError **error)
+{
+  for (guint i = 0; i < entry->repeats->len; i++)
+    {
+      const PfoRun *held = pfo_entry_run (entry, i);
+      const PfoRun *profiled = run->profiles->len > 0 ? run : held;
+      const PfoRun *counted = run->profiles->len > 0 ? held : run;
+
+      if (profiled->profiles->len == 0 || counted->profiles->len > 0)
+        continue;
+      if (profiled == held && held->counters->len > 0 && i + 1 < entry->repeats->len)
+        continue;
+
+      g_autoptr (PfoRun) joined = copy_with_counters (profiled, counted, error);
+
+      if (joined == NULL)
+        return FALSE;
+
+      Pair *pair = g_new (Pair, 1);
+
+      *pair = (Pair){ pfo_run_ref (profiled), pfo_run_ref (counted) };
+      pfo_run_set_detail_func (joined, detail_with_counters, pair, pair_free);
+      pfo_study_replace_run (study, held, joined);
+      return TRUE;
+    }
+  g_ptr_array_add (entry->repeats, pfo_run_ref (run));
+  return TRUE;
+}
+
+/* Joining what was read to the study. Everything is read into a study of its own first, so a failure changes nothing.
+ */
+
+static gboolean
+check_run_count (const PfoStudy *study, const PfoStudy *read, const char *label, GError **error)
+{
+  g_autoptr (GPtrArray) held = pfo_study_list_runs (study);
+  g_autoptr (GPtrArray) arriving = pfo_study_list_runs (read);
+
+  if (held->len + arriving->len <= PFO_LIMIT_RUNS)
+    return TRUE;
+  g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("%s: There are more runs than the limit of %d"), label,
+               PFO_LIMIT_RUNS);
+  return FALSE;
+}
+
+static gboolean
+join (PfoStudy *study, PfoStudy *read, const char *label, const char *name, GError **error)
+{
+  gboolean several = read->entries->len > 1;
+
+  if (!check_run_count (study, read, label, error))
+    return FALSE;
+  for (guint i = 0; name != NULL && i < read->entries->len; i++)
+    {
+      PfoEntry *entry = pfo_study_entry (read, i);
+      g_autofree char *full = several ? g_strconcat (name, "/", entry->name, NULL) : g_strdup (name);
+
+      g_free (entry->name);
+      entry->name = g_utf8_make_valid (full, -1);
+      entry->named = TRUE;
+      g_clear_pointer (&entry->input, g_free);
+    }
+  for (guint i = read->entries->len; name != NULL && i-- > 0;)
+    {
+      const PfoEntry *entry = pfo_study_entry (read, i);
+      guint index = pfo_study_find_entry (study, entry->name);
+
+      if (index == PFO_NONE || !pfo_study_entry (study, index)->named)
+        continue;
+      for (guint repeat = 0; repeat < entry->repeats->len; repeat++)
+        if (!add_repeat (study, pfo_study_entry (study, index), pfo_entry_run (entry, repeat), error))
+          return FALSE;
+
+      /* Not pfo_study_remove_entry(), which would drop the runs' sources. */
+      g_ptr_array_remove_index (read->entries, i);
+    }
+  pfo_study_append (study, read);
+  return TRUE;
+}
+
+static PfoStudy *
+study_of_report (const PfoReport *report, const char *label)
+{
+  PfoStudy *study = pfo_study_new ();
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autofree char *shown = g_path_get_basename (label);
+
+  for (guint i = 0; i < report->runs->len; i++)
+    {
+      const PfoRun *run = g_ptr_array_index (report->runs, i);
+      PfoEntry *entry = run->name != NULL ? g_hash_table_lookup (by_name, run->name) : NULL;
+
+      if (entry != NULL)
+        {
+          g_ptr_array_add (entry->repeats, pfo_run_ref (run));
+          continue;
+        }
+
+      g_autofree char *place = g_strdup_printf ("%u", i);
+
+      entry = pfo_study_add_entry (study, place, run);
+      entry->input = g_strdup (label);
+      if (run->name != NULL)
+        g_hash_table_insert (by_name, (gpointer) run->name, entry);
+    }
+  for (guint i = 0; study->entries->len > 1 && i < study->entries->len; i++)
+    pfo_study_entry (study, i)->own_name = g_strdup (pfo_entry_run (pfo_study_entry (study, i), 0)->name);
+  pfo_study_settle_names (study);
+  for (guint i = 0; i < report->warnings->len; i++)
+    pfo_study_warn (study, shown, g_ptr_array_index (report->warnings, i));
+  return study;
+}
+
+gboolean
+pfo_study_add_report (PfoStudy *study, const PfoReport *report, const char *label, const char *name, GError **error)
+{
+  g_autoptr (PfoStudy) read = study_of_report (report, label);
+
+  return join (study, read, label, name, error);
+}
+
+/* Reading. */
+
+static PfoStudy *
+read_saved (GBytes *bytes, const char *label, const PfoJob *job, GError **error)
+{
+  PfoStudy *study = pfo_study_from_bytes (bytes, job, error);
+
+  if (study == NULL)
+    g_prefix_error (error, "%s: ", label);
+  return study;
+}
+
+static PfoStudy *
+read_one (const char *path, const PfoImportOptions *options, const PfoJob *job, GError **error)
+{
+  if (pfo_study_file_test (path))
+    {
+      g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
+      g_autoptr (GBytes) bytes = file != NULL ? g_mapped_file_get_bytes (file) : NULL;
+      g_autofree char *shown = g_filename_display_name (path);
+
+      return bytes != NULL ? read_saved (bytes, shown, job, error) : NULL;
+    }
+
+  g_autoptr (PfoReport) report = pfo_import_path (path, options, job, error);
+  g_autofree char *origin = g_canonicalize_filename (path, NULL);
+
+  if (report == NULL)
+    return NULL;
+
+  /* No one else has these runs yet. */
+  for (guint i = 0; i < report->runs->len; i++)
+    {
+      PfoRun *run = g_ptr_array_index (report->runs, i);
+
+      run->origin = pfo_run_intern (run, origin, -1);
+    }
+  return study_of_report (report, origin);
+}
+
+static PfoStudy *
+read_folder (const char *path, const PfoImportOptions *options, const PfoJob *job, GError **error)
+{
+  g_auto (GStrv) paths = pfo_import_list_folder (path, error);
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autofree char *shown = g_filename_display_name (path);
+  PfoJob quiet = { .cancellable = job != NULL ? job->cancellable : NULL };
+
+  if (paths == NULL)
+    return NULL;
+  for (guint i = 0, n_paths = g_strv_length (paths); i < n_paths; i++)
+    {
+      g_autoptr (GError) failure = NULL;
+
+      if (!pfo_job_report (job, (double) i / n_paths, _ ("Reading"), error))
+        return NULL;
+
+      g_autoptr (PfoStudy) one = read_one (paths[i], options, &quiet, &failure);
+
+      /* One stray file must not keep the others from opening. */
+      if (one == NULL)
+        g_ptr_array_add (study->warnings, g_utf8_make_valid (failure->message, -1));
+      else if (!join (study, one, shown, NULL, error))
+        return NULL;
+    }
+  if (!pfo_job_check (job, error))
+    return NULL;
+  if (study->entries->len > 0)
+    return g_steal_pointer (&study);
+  g_set_error (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT, _ ("%s: The folder holds no report that Perfolio can read"),
+               shown);
+  return NULL;
+}
+
+gboolean
+pfo_study_open_path (PfoStudy *study, const char *path, const char *name, const PfoJob *job, GError **error)
+{
+  PfoImportOptions options = import_options (study);
+  g_autoptr (PfoStudy) read = g_file_test (path, G_FILE_TEST_IS_DIR) && !pfo_import_is_report_folder (path)
+                                  ? read_folder (path, &options, job, error)
+                                  : read_one (path, &options, job, error);
+
+  return read != NULL && join (study, read, path, name, error);
+}
+
+gboolean
+pfo_study_open_bytes (PfoStudy *study, GBytes *bytes, const char *label, const PfoJob *job, GError **error)
+{
+  PfoImportOptions options = import_options (study);
+
+  if (pfo_study_file_sniff (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes)))
+    {
+      g_autoptr (PfoStudy) read = read_saved (bytes, label, job, error);
+
+      return read != NULL && join (study, read, label, NULL, error);
+    }
+
+  g_autoptr (PfoReport) report = pfo_import_bytes (bytes, label, &options, job, error);
+
+  return report != NULL && pfo_study_add_report (study, report, label, NULL, error);
+}
+
+static PfoStudy *
+read_standard_input (const PfoImportOptions *options, const PfoJob *job, GError **error)
+{
+  const char *label = _ ("standard input");
+  GCancellable *cancellable = job != NULL ? job->cancellable : NULL;
+  g_autoptr (GInputStream) raw = g_unix_input_stream_new (STDIN_FILENO, FALSE);
+  g_autoptr (GInputStream) stream = g_buffered_input_stream_new (raw);
+  const void *head = NULL;
+  gsize length = 0;
+  gssize filled;
+
+  do
+    {
+      filled = g_buffered_input_stream_fill (G_BUFFERED_INPUT_STREAM (stream), -1, cancellable, error);
+      head = g_buffered_input_stream_peek_buffer (G_BUFFERED_INPUT_STREAM (stream), &length);
+    }
+  while (filled > 0 && length < PFO_STUDY_FILE_HEADER_SIZE);
+  if (filled < 0)
+    {
+      g_prefix_error (error, "%s: ", label);
+      return NULL;
+    }
+
+  if (pfo_study_file_sniff (head, length))
+    {
+      g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
+
+      if (g_output_stream_splice (memory, stream, G_OUTPUT_STREAM_SPLICE_CLOSE_TARGET, cancellable, error) < 0)
+        return NULL;
+
+      g_autoptr (GBytes) bytes = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory));
+
+      return read_saved (bytes, label, job, error);
+    }
+
+  g_autoptr (PfoReport) report = pfo_import_stream (stream, label, options, job, error);
+
+  return report != NULL ? study_of_report (report, "stdin") : NULL;
+}
+
+gboolean
+pfo_study_open (PfoStudy *study, const char *input, const PfoJob *job, GError **error)
+{
+  const char *equals = strchr (input, '=');
+  gboolean named = equals != NULL && equals != input && !g_file_test (input, G_FILE_TEST_EXISTS);
+  g_autofree char *name = named ? g_strndup (input, (gsize) (equals - input)) : NULL;
+  const char *path = named ? equals + 1 : input;
+
+  if (!g_str_equal (path, "-"))
+    return pfo_study_open_path (study, path, name, job, error);
+
+  PfoImportOptions options = import_options (study);
+  g_autoptr (PfoStudy) read = read_standard_input (&options, job, error);
+
+  return read != NULL && join (study, read, path, name, error);
+}
+
+/* The first of `fresh` that goes by the name of `old` in its report, taken out of the array. */
+static PfoRun *
+take_successor (GPtrArray *fresh, const PfoRun *old)
+{
+  for (guint i = 0; i < fresh->len; i++)
+    if (g_strcmp0 (((const PfoRun *) g_ptr_array_index (fresh, i))->name, old->name) == 0)
+      return g_ptr_array_steal_index (fresh, i);
+  return NULL;
+}
+
+gboolean
+pfo_study_reload (PfoStudy *study, const char *path, const PfoJob *job, GError **error)
+{
+  PfoImportOptions options = import_options (study);
+  g_autoptr (PfoStudy) read = read_one (path, &options, job, error);
+
+  if (read == NULL)
+    return FALSE;
+
+  g_autofree char *origin = g_canonicalize_filename (path, NULL);
+  g_autofree char *shown = g_filename_display_basename (origin);
+  g_autofree char *prefix = g_strconcat (shown, ": ", NULL);
+  g_autoptr (GPtrArray) fresh = pfo_study_list_runs (read);
+  g_autoptr (GPtrArray) held = pfo_study_list_runs (study);
+
+  for (guint i = study->warnings->len; i-- > 0;)
+    if (g_str_has_prefix (g_ptr_array_index (study->warnings, i), prefix))
+      g_ptr_array_remove_index (study->warnings, i);
+  g_ptr_array_extend (study->warnings, read->warnings, (GCopyFunc) (void (*) (void)) g_strdup, NULL);
+
+  for (guint i = 0; i < held->len; i++)
+    {
+      const PfoRun *old = g_ptr_array_index (held, i);
+
+      if (g_strcmp0 (old->origin, origin) != 0)
+        continue;
+
+      g_autoptr (PfoRun) run = take_successor (fresh, old);
+
+      if (run == NULL)
+        {
+          pfo_study_warn (study, shown, _ ("A run is no longer in the report, and is kept as it was."));
+          continue;
+        }
+      for (guint source = study->sources->len; source-- > 0;)
+        if (((const PfoSourceText *) g_ptr_array_index (study->sources, source))->run == old)
+          g_ptr_array_remove_index (study->sources, source);
+      pfo_study_replace_run (study, old, run);
+    }
+  return TRUE;
+}
