@@ -42,6 +42,9 @@ double pfo_chart_natural_height (const PfoChartSpec *spec, const PfoChartState *
 PfoFlameMatches *pfo_flame_search (const PfoChartSpec *spec, const char *text);
 void pfo_flame_matches_free (PfoFlameMatches *matches);
 
+/* A frame's own colour, before any search or zoom. */
+PfoColor pfo_flame_get_color (const PfoChartSpec *spec, guint32 frame, const PfoTheme *theme);
+
 /* The labels from a root down to `frame`: a breadcrumb, and the form in which a zoom outlives its spec. */
 char **pfo_flame_dup_path (const PfoChartSpec *spec, guint32 frame);
 

@@ -86,6 +86,9 @@ const PfoRegion *pfo_scene_step (const PfoScene *scene, const PfoRegion *from, i
 /* The time under `x` in a timeline, clamped to the plot. */
 double pfo_scene_time_at (const PfoScene *scene, double x);
 
+/* Line number `index` of a hatch, in the form of a PFO_SHAPE_LINE. Returns FALSE past the last. */
+gboolean pfo_shape_get_hatch_line (const PfoShape *shape, guint index, PfoRect *line);
+
 /* Plain text, the first line a heading; NULL where there is nothing to say. */
 char *pfo_region_dup_tooltip (const PfoRegion *region);
 

@@ -29,6 +29,9 @@ void pfo_theme_init (PfoTheme *theme, gboolean dark, gboolean high_contrast, con
 
 PfoColor pfo_theme_paint (const PfoTheme *theme, PfoPaint paint);
 
+/* Of what a search found. */
+PfoColor pfo_theme_get_match_color (const PfoTheme *theme);
+
 /* A sequential scale: 0 is calm, 1 is hot. */
 PfoColor pfo_theme_heat (const PfoTheme *theme, double heat);
 

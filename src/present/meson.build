@@ -1,3 +1,4 @@
 core_sources += files(
   'pfo-chart-spec.c',
+  'pfo-module-paints.c',
 )

@@ -231,8 +231,8 @@ pfo_chart_spec_get_paint (const PfoChartSpec *spec, guint32 item)
   return series != NULL ? series->paint : data->paint;
 }
 
-static char *
-format_change (PfoChartUnit unit, double change)
+char *
+pfo_chart_format_change (PfoChartUnit unit, double change)
 {
   g_autofree char *amount = pfo_chart_format (unit, fabs (change));
 
@@ -246,7 +246,8 @@ pfo_chart_spec_dup_text (const PfoChartSpec *spec, guint32 item)
 
   if (data->text != NULL)
     return g_strdup (data->text);
-  return is_step (spec, data) ? format_change (spec->unit, data->value) : pfo_chart_format (spec->unit, data->value);
+  return is_step (spec, data) ? pfo_chart_format_change (spec->unit, data->value)
+                              : pfo_chart_format (spec->unit, data->value);
 }
 
 static void
@@ -281,7 +282,7 @@ frame_tooltip (const PfoChartSpec *spec, const PfoFlameFrame *frame)
   append_figure (text, spec->run_name, isnan (frame->value) ? _ ("not listed") : value);
   if (!isnan (frame->value) && !isnan (frame->baseline))
     {
-      g_autofree char *change = format_change (spec->unit, frame->value - frame->baseline);
+      g_autofree char *change = pfo_chart_format_change (spec->unit, frame->value - frame->baseline);
 
       append_figure (text, _ ("Change"), change);
     }

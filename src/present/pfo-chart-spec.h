@@ -164,4 +164,7 @@ char *pfo_chart_spec_describe (const PfoChartSpec *spec);
 /* A figure with its unit, in the locale's digits. */
 char *pfo_chart_format (PfoChartUnit unit, double value);
 
+/* With a sign and an arrow. */
+char *pfo_chart_format_change (PfoChartUnit unit, double change);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoChartSpec, pfo_chart_spec_unref)

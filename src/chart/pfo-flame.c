@@ -1,0 +1,153 @@
+/* Finding frames of a flame graph, by text or by path. */
+#include "chart/pfo-chart.h"
+
+#define ZOOM_SEPARATOR "\n"
+
+#define frame_at(spec, i) (&g_array_index ((spec)->frames, PfoFlameFrame, (i)))
+
+typedef struct
+{
+  char *needle;
+  GHashTable *known; /* frames share their strings, so each is searched once */
+} Search;
+
+static gboolean
+text_matches (Search *search, const char *text)
+{
+  gpointer known;
+
+  if (text == NULL)
+    return FALSE;
+  if (g_hash_table_lookup_extended (search->known, text, NULL, &known))
+    return known != NULL;
+
+  g_autofree char *folded = g_str_is_ascii (text) ? g_ascii_strdown (text, -1) : g_utf8_casefold (text, -1);
+  gboolean matches = strstr (folded, search->needle) != NULL;
+
+  g_hash_table_insert (search->known, (gpointer) text, matches ? search : NULL);
+  return matches;
+}
+
+PfoFlameMatches *
+pfo_flame_search (const PfoChartSpec *spec, const char *text)
+{
+  if (text == NULL || *text == '\0')
+    return NULL;
+
+  Search search = { g_utf8_casefold (text, -1), g_hash_table_new (NULL, NULL) };
+  PfoFlameMatches *matches = g_new0 (PfoFlameMatches, 1);
+  g_autofree guint8 *is_covered = g_new0 (guint8, spec->frames->len);
+  double matched = 0, whole = 0;
+
+  matches->is_match = g_new0 (guint8, spec->frames->len);
+  for (guint32 i = 0; i < spec->frames->len; i++)
+    {
+      const PfoFlameFrame *frame = frame_at (spec, i);
+      gboolean is_root = frame->parent == PFO_CHART_NONE, under_match = !is_root && is_covered[frame->parent];
+
+      /* A differential graph's widths leave room for the baseline, so they are not the run's costs. */
+      double cost = !spec->is_differential ? frame->width : isnan (frame->value) ? 0 : frame->value;
+
+      matches->is_match[i] = frame->paint.kind != PFO_PAINT_ABSENT
+                             && (text_matches (&search, frame->name) || text_matches (&search, frame->module));
+      matches->n_matches += matches->is_match[i];
+      is_covered[i] = under_match || matches->is_match[i];
+      if (is_root)
+        whole += cost;
+      if (matches->is_match[i] && !under_match)
+        matched += spec->unit == PFO_CHART_UNIT_PERCENT && !isnan (frame->value) ? frame->value : cost;
+    }
+  matches->share = spec->unit == PFO_CHART_UNIT_PERCENT ? matched : whole > 0 ? 100 * matched / whole : 0;
+  g_free (search.needle);
+  g_hash_table_unref (search.known);
+  return matches;
+}
+
+void
+pfo_flame_matches_free (PfoFlameMatches *matches)
+{
+  if (matches == NULL)
+    return;
+  g_free (matches->is_match);
+  g_free (matches);
+}
+
+/* Two overloads can share a label, so a zoom goes by keys where frames have them. */
+static const char *
+step_of (const PfoFlameFrame *frame, gboolean by_key)
+{
+  return by_key && frame->key != NULL ? frame->key : frame->label;
+}
+
+static char **
+dup_steps (const PfoChartSpec *spec, guint32 frame, gboolean by_key)
+{
+  char **path = g_new0 (char *, frame < spec->frames->len ? frame_at (spec, frame)->depth + 2 : 1);
+
+  for (; frame < spec->frames->len; frame = frame_at (spec, frame)->parent)
+    path[frame_at (spec, frame)->depth] = g_strdup (step_of (frame_at (spec, frame), by_key));
+  return path;
+}
+
+static guint32
+follow_steps (const PfoChartSpec *spec, const char *const *path, gboolean by_key)
+{
+  guint32 found = PFO_CHART_NONE, next = spec->frames->len > 0 ? 0 : PFO_CHART_NONE;
+
+  while (path != NULL && *path != NULL && next != PFO_CHART_NONE)
+    if (g_str_equal (step_of (frame_at (spec, next), by_key), *path))
+      {
+        found = next;
+        next = frame_at (spec, found)->first_child;
+        path++;
+      }
+    else
+      next = frame_at (spec, next)->next_sibling;
+  return found;
+}
+
+char **
+pfo_flame_dup_path (const PfoChartSpec *spec, guint32 frame)
+{
+  return dup_steps (spec, frame, FALSE);
+}
+
+guint32
+pfo_flame_find_path (const PfoChartSpec *spec, const char *const *path)
+{
+  return follow_steps (spec, path, FALSE);
+}
+
+char *
+pfo_flame_dup_zoom (const PfoChartSpec *spec, guint32 frame)
+{
+  g_auto (GStrv) path = dup_steps (spec, frame, TRUE);
+
+  for (char **step = path; *step != NULL; step++)
+    {
+      g_autofree char *plain = *step;
+
+      *step = g_strescape (plain, NULL);
+    }
+  return g_strjoinv (ZOOM_SEPARATOR, path);
+}
+
+guint32
+pfo_flame_find_zoom (const PfoChartSpec *spec, const char *zoom)
+{
+  g_auto (GStrv) path = g_strsplit (zoom != NULL ? zoom : "", ZOOM_SEPARATOR, -1);
+
+  for (char **step = path; *step != NULL; step++)
+    {
+      g_autofree char *escaped = *step;
+
+      /* g_strcompress() warns of a backslash at the end, which only a damaged file holds. */
+      gsize length = strlen (escaped), n_backslashes = 0;
+
+      while (n_backslashes < length && escaped[length - 1 - n_backslashes] == '\\')
+        n_backslashes++;
+      escaped[length - n_backslashes % 2] = '\0';
+      *step = g_strcompress (escaped);
+    }
+  return follow_steps (spec, (const char *const *) path, TRUE);
+}

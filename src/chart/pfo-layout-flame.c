@@ -1,0 +1,301 @@
+/* A flame graph. The walk never enters a frame that is thinner than a pixel, so its cost follows the picture's size
+ * and not the tree's. */
+#include "chart/pfo-layout.h"
+
+#include <glib/gi18n.h>
+
+/* In font sizes. */
+#define ROW_HEIGHT 1.45
+#define MIN_ROW_HEIGHT 1.1
+#define MAX_ROW_HEIGHT 1.8
+#define FOOTER_HEIGHT 1.7
+#define MIN_LABELLED_WIDTH 2.4
+
+/* Of the zoomed frame's ancestors. */
+#define MAX_ANCESTORS 3
+#define MAX_NATURAL_ROWS 400
+
+/* A frame that holds this part of its parent is on the trunk, which says little and goes first when room is short. */
+#define TRUNK_PART 0.99
+
+#define frame_at(spec, i) (&g_array_index ((spec)->frames, PfoFlameFrame, (i)))
+
+typedef struct
+{
+  const PfoChartSpec *spec;
+  guint32 top;  /* the frame that fills the width, or PFO_CHART_NONE for all roots */
+  double start; /* of `top` */
+  double scale; /* pixels for each unit of width */
+  guint32 base; /* the depth of the first row */
+} Window;
+
+static Window
+open_window (const PfoLayout *layout, guint32 top)
+{
+  const PfoChartSpec *spec = layout->spec;
+  Window window = { spec, top, 0, layout->area.width / spec->total_width, 0 };
+
+  if (top != PFO_CHART_NONE)
+    {
+      window.start = frame_at (spec, top)->start;
+      window.scale = layout->area.width / frame_at (spec, top)->width;
+      window.base = frame_at (spec, top)->depth - MIN (frame_at (spec, top)->depth, MAX_ANCESTORS);
+    }
+  return window;
+}
+
+static guint32
+find_zoom (const PfoLayout *layout)
+{
+  const PfoChartState *state = layout->state;
+
+  return state->is_zoomed && state->zoom < layout->spec->frames->len && frame_at (layout->spec, state->zoom)->width > 0
+             ? state->zoom
+             : PFO_CHART_NONE;
+}
+
+/* The first frame from `frame` on, among its siblings, that is a pixel wide. */
+static guint32
+skip_thin (const Window *window, guint32 frame)
+{
+  while (frame != PFO_CHART_NONE && !(frame_at (window->spec, frame)->width * window->scale >= 1))
+    {
+      const PfoFlameFrame *thin = frame_at (window->spec, frame);
+
+      frame = thin->widest_after * window->scale >= 1 ? thin->next_sibling : PFO_CHART_NONE;
+    }
+  return frame;
+}
+
+static guint32
+walk_first (const Window *window)
+{
+  return window->top != PFO_CHART_NONE ? window->top : skip_thin (window, 0);
+}
+
+/* Depth first, through the first `n_rows` rows. */
+static guint32
+walk_next (const Window *window, guint32 frame, guint n_rows)
+{
+  const PfoFlameFrame *here = frame_at (window->spec, frame);
+  guint32 next = here->depth + 1 - window->base < n_rows ? skip_thin (window, here->first_child) : PFO_CHART_NONE;
+
+  while (next == PFO_CHART_NONE && frame != window->top)
+    {
+      next = skip_thin (window, frame_at (window->spec, frame)->next_sibling);
+      frame = frame_at (window->spec, frame)->parent;
+    }
+  return next;
+}
+
+static guint
+count_rows (const Window *window, guint limit)
+{
+  guint n_rows = 1;
+
+  for (guint32 i = walk_first (window); i != PFO_CHART_NONE && n_rows < limit; i = walk_next (window, i, limit))
+    n_rows = MAX (n_rows, frame_at (window->spec, i)->depth + 1 - window->base);
+  return MIN (n_rows, limit);
+}
+
+static double
+legend_height (const PfoLayout *layout)
+{
+  return layout->spec->is_differential ? FOOTER_HEIGHT * layout->em : pfo_legend_measure (layout);
+}
+
+static double
+measure_flame (const PfoLayout *layout)
+{
+  Window window = open_window (layout, find_zoom (layout));
+
+  return legend_height (layout) + count_rows (&window, MAX_NATURAL_ROWS) * round (ROW_HEIGHT * layout->em);
+}
+
+PfoColor
+pfo_flame_get_color (const PfoChartSpec *spec, guint32 frame, const PfoTheme *theme)
+{
+  const PfoFlameFrame *data = frame_at (spec, frame);
+
+  if (!spec->is_differential || data->paint.kind == PFO_PAINT_ABSENT)
+    return pfo_color_mix (pfo_theme_paint (theme, data->paint), theme->background, theme->is_dark ? 0.1 : 0.25);
+
+  double now = isnan (data->value) ? 0 : data->value, before = isnan (data->baseline) ? 0 : data->baseline;
+
+  /* The colour is full where a cost has doubled or halved. */
+  return pfo_theme_change (theme, now != before ? 2 * (now - before) / fmax (now, before) : 0);
+}
+
+static const char *
+change_mark (const PfoFlameFrame *frame)
+{
+  double now = isnan (frame->value) ? 0 : frame->value, before = isnan (frame->baseline) ? 0 : frame->baseline;
+
+  return now > 1.25 * before ? "▲" : before > 1.25 * now ? "▼" : NULL;
+}
+
+static void
+label_frame (const PfoLayout *layout, const PfoFlameFrame *frame, PfoRect box, PfoColor ink)
+{
+  PfoTextStyle style = { .scale = fmin (PFO_SMALL_TEXT, box.height / (PFO_TEXT_HEIGHT * layout->em)), .color = ink };
+  double pad = 0.25 * layout->em, y = pfo_rect_middle (box);
+  double used = pfo_scene_add_text (layout->scene, frame->label, style, box.x + pad, y, box.width - 2 * pad);
+  const char *mark = layout->spec->is_differential ? change_mark (frame) : NULL;
+
+  /* The direction of a change must not rest on colour alone. */
+  if (mark != NULL && box.width - used > 4 * pad + layout->em)
+    pfo_scene_add_text (layout->scene, mark, style, box.x + used + 2 * pad, y, layout->em);
+}
+
+static void
+draw_frame (const PfoLayout *layout, guint32 index, PfoRect cell, gboolean is_ancestor)
+{
+  PfoScene *scene = layout->scene;
+  const PfoFlameFrame *frame = frame_at (layout->spec, index);
+  const PfoFlameMatches *matches = layout->state->matches;
+  PfoRect box = { cell.x, cell.y, cell.width - (cell.width > 2), cell.height - 1 };
+  PfoColor color = pfo_flame_get_color (layout->spec, index, &scene->theme);
+
+  if (matches != NULL && matches->is_match[index])
+    color = pfo_theme_get_match_color (&scene->theme);
+  else if (matches != NULL || is_ancestor)
+    color = pfo_color_mix (color, scene->theme.background, 0.6);
+
+  if (frame->paint.kind == PFO_PAINT_ABSENT)
+    pfo_scene_add_painted (scene, box, frame->paint, 0);
+  else
+    pfo_scene_add_box (scene, box, color, 0);
+  if (box.width >= MIN_LABELLED_WIDTH * layout->em)
+    label_frame (layout, frame, box, frame->paint.kind == PFO_PAINT_ABSENT ? scene->theme.text : pfo_color_ink (color));
+  if (box.width > 2 && pfo_layout_is_selected (layout, frame->key))
+    pfo_scene_add_outline (scene, (PfoRect){ box.x + 1, box.y + 1, box.width - 2, box.height - 2 }, scene->theme.text,
+                           2);
+  pfo_scene_add_element_region (scene, cell, layout->spec, index);
+}
+
+static void
+draw_change_legend (PfoLayout *layout)
+{
+  PfoScene *scene = layout->scene;
+  PfoRect strip = pfo_rect_take_top (&layout->area, legend_height (layout));
+  PfoTextStyle style = { .scale = PFO_SMALL_TEXT };
+  const char *baseline = layout->spec->baseline_name != NULL ? layout->spec->baseline_name : _ ("the baseline");
+  g_autofree char *less = g_strdup_printf (_ ("▼ less than in %s"), baseline);
+  double em = layout->em, y = strip.y + 0.65 * em;
+
+  if (strip.width < 16 * em)
+    return;
+
+  double x = strip.x + pfo_scene_add_text (scene, less, style, strip.x, y, strip.width - 12 * em) + em / 2;
+
+  for (int step = -2; step <= 2; step++)
+    pfo_scene_add_box (scene, (PfoRect){ x + (step + 2) * em, y - 0.4 * em, em, 0.8 * em },
+                       pfo_theme_change (&scene->theme, step / 2.0), 0);
+  pfo_scene_add_text (scene, _ ("▲ more"), style, x + 5.5 * em, y, 6 * em);
+}
+
+/* Moves the first row up the trunk by at most `n_wanted` rows. */
+static Window
+climb_trunk (const PfoLayout *layout, Window window, guint n_wanted)
+{
+  const PfoChartSpec *spec = layout->spec;
+  guint32 top = PFO_CHART_NONE;
+
+  for (guint32 next = 0; next != PFO_CHART_NONE && frame_at (spec, next)->depth <= n_wanted
+                         && frame_at (spec, next)->width >= TRUNK_PART * spec->total_width;
+       next = frame_at (spec, next)->first_child)
+    top = next;
+  if (top != PFO_CHART_NONE)
+    {
+      window = open_window (layout, top);
+      window.base = frame_at (spec, top)->depth;
+    }
+  return window;
+}
+
+static void
+draw_cut_note (PfoLayout *layout, guint n_skipped, gboolean is_cut)
+{
+  PfoRect strip = pfo_rect_take_bottom (&layout->area, FOOTER_HEIGHT * layout->em);
+  g_autoptr (GString) note = g_string_new (NULL);
+
+  if (n_skipped > 0)
+    g_string_append_printf (
+        note, ngettext ("%u outer frame is not drawn.", "%u outer frames are not drawn.", n_skipped), n_skipped);
+  if (is_cut)
+    g_string_append_printf (note, "%s%s", note->len > 0 ? " " : "", _ ("Stacks go deeper than is drawn."));
+  pfo_scene_add_text (layout->scene, note->str, PFO_TEXT (.scale = PFO_AXIS_TEXT_SCALE, .is_dim = TRUE), strip.x,
+                      pfo_rect_middle (strip), strip.width);
+}
+
+static guint
+count_fitting_rows (const PfoLayout *layout)
+{
+  return (guint) fmin (layout->area.height / ceil (MIN_ROW_HEIGHT * layout->em), MAX_NATURAL_ROWS);
+}
+
+/* Returns the number of rows to draw. */
+static guint
+fit_window (PfoLayout *layout, Window *window)
+{
+  guint n_rows = count_rows (window, count_fitting_rows (layout) + 1);
+
+  if (n_rows <= count_fitting_rows (layout) || layout->area.height < 6 * layout->em)
+    return MIN (n_rows, count_fitting_rows (layout));
+
+  PfoLayout rest = *layout;
+
+  pfo_rect_take_bottom (&rest.area, FOOTER_HEIGHT * layout->em);
+
+  guint n_fitting = count_fitting_rows (&rest);
+
+  if (window->top == PFO_CHART_NONE)
+    *window = climb_trunk (layout, *window, count_rows (window, G_MAXUINT) - n_fitting);
+  n_rows = count_rows (window, n_fitting + 1);
+  draw_cut_note (layout, window->base, n_rows > n_fitting);
+  return MIN (n_rows, n_fitting);
+}
+
+static void
+draw_flame (PfoLayout *layout)
+{
+  const PfoChartSpec *spec = layout->spec;
+  Window window = open_window (layout, find_zoom (layout));
+
+  if (!(spec->total_width > 0) || layout->area.height < legend_height (layout) + 1.2 * layout->em)
+    return;
+  if (spec->is_differential)
+    draw_change_legend (layout);
+  else
+    pfo_legend_draw (layout);
+
+  guint n_rows = fit_window (layout, &window);
+
+  if (n_rows == 0)
+    return;
+  if (window.top != PFO_CHART_NONE && frame_at (spec, window.top)->depth - window.base >= n_rows)
+    window.base = frame_at (spec, window.top)->depth + 1 - n_rows;
+
+  PfoRect area = layout->area;
+  double height = floor (fmin (area.height / n_rows, MAX_ROW_HEIGHT * layout->em));
+  double left = ceil (area.x), width = floor (area.x + area.width) - left;
+  double first_y = layout->state->is_inverted ? ceil (area.y) : floor (area.y + area.height) - height;
+  double pitch = layout->state->is_inverted ? height : -height;
+
+  for (guint32 i = window.top != PFO_CHART_NONE ? frame_at (spec, window.top)->parent : PFO_CHART_NONE;
+       i != PFO_CHART_NONE && frame_at (spec, i)->depth >= window.base; i = frame_at (spec, i)->parent)
+    draw_frame (layout, i,
+                (PfoRect){ left, first_y + (frame_at (spec, i)->depth - window.base) * pitch, width, height }, TRUE);
+
+  for (guint32 i = walk_first (&window); i != PFO_CHART_NONE; i = walk_next (&window, i, n_rows))
+    {
+      const PfoFlameFrame *frame = frame_at (spec, i);
+      double offset = (frame->start - window.start) * window.scale;
+      double from = round (offset), to = fmin (round (offset + frame->width * window.scale), width);
+
+      draw_frame (layout, i,
+                  (PfoRect){ left + from, first_y + (frame->depth - window.base) * pitch, to - from, height }, FALSE);
+    }
+}
+
+const PfoLayoutKind pfo_flame_layout = { measure_flame, draw_flame };
