@@ -1,0 +1,289 @@
+#include "binary/pfo-binary.h"
+
+#include "binary/pfo-elf-symbols.h"
+
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <link.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct PfoBinary
+{
+  char *path;
+  char *image; /* the vDSO's copy, which has no file */
+  Elf *elf;
+  struct stat opened;
+  guint machine;
+  PfoBuildId build_id;
+  GArray *segments; /* GElf_Phdr, the loadable ones */
+  PfoBinary *debug;
+  PfoSymbolTable *symbols;
+};
+
+gboolean
+pfo_build_id_equal (const PfoBuildId *a, const PfoBuildId *b)
+{
+  for (guint i = 0; i < PFO_BUILD_ID_MAX; i++)
+    if ((i < a->length ? a->bytes[i] : 0) != (i < b->length ? b->bytes[i] : 0))
+      return FALSE;
+  return TRUE;
+}
+
+char *
+pfo_build_id_to_string (const PfoBuildId *id)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < id->length; i++)
+    g_string_append_printf (text, "%02x", id->bytes[i]);
+  return g_string_free (text, FALSE);
+}
+
+static void
+set_build_id (PfoBuildId *id, const void *bytes, gsize length)
+{
+  id->length = MIN (length, PFO_BUILD_ID_MAX);
+  memcpy (id->bytes, bytes, id->length);
+}
+
+gboolean
+pfo_build_id_from_notes (const guint8 *notes, gsize length, PfoBuildId *id)
+{
+  for (guint64 at = 0; at + sizeof (Elf64_Nhdr) <= length;)
+    {
+      Elf64_Nhdr note;
+      guint64 name = at + sizeof note;
+      guint64 content;
+
+      memcpy (&note, notes + at, sizeof note);
+      content = name + (((guint64) note.n_namesz + 3) & ~(guint64) 3);
+      at = content + (((guint64) note.n_descsz + 3) & ~(guint64) 3);
+      if (at <= length && note.n_type == NT_GNU_BUILD_ID && note.n_namesz == 4 && memcmp (notes + name, "GNU", 4) == 0)
+        {
+          set_build_id (id, notes + content, note.n_descsz);
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+static void
+start_libelf (void)
+{
+  static gsize started;
+
+  if (g_once_init_enter (&started))
+    {
+      elf_version (EV_CURRENT);
+      g_once_init_leave (&started, 1);
+    }
+}
+
+static gboolean
+read_headers (PfoBinary *binary)
+{
+  GElf_Ehdr header;
+  size_t count = 0;
+  const void *id = NULL;
+  ssize_t id_length;
+
+  binary->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
+  if (binary->elf == NULL || elf_kind (binary->elf) != ELF_K_ELF || gelf_getehdr (binary->elf, &header) == NULL
+      || elf_getphdrnum (binary->elf, &count) != 0)
+    return FALSE;
+
+  binary->machine = header.e_machine;
+  for (size_t i = 0; i < count; i++)
+    {
+      GElf_Phdr segment;
+
+      if (gelf_getphdr (binary->elf, (int) i, &segment) != NULL && segment.p_type == PT_LOAD)
+        g_array_append_val (binary->segments, segment);
+    }
+  id_length = dwelf_elf_gnu_build_id (binary->elf, &id);
+  if (id_length > 0)
+    set_build_id (&binary->build_id, id, id_length);
+  return TRUE;
+}
+
+PfoBinary *
+pfo_binary_open (const char *path)
+{
+  g_autoptr (PfoBinary) binary = NULL;
+  struct stat status;
+  int fd;
+
+  /* The path comes from a recording, and may name a device or a pipe. */
+  if (stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+    return NULL;
+  fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (fd < 0)
+    return NULL;
+
+  start_libelf ();
+  binary = g_new0 (PfoBinary, 1);
+  binary->path = g_strdup (path);
+  binary->opened = status;
+  binary->elf = elf_begin (fd, ELF_C_READ_MMAP, NULL);
+  if (binary->elf != NULL)
+    elf_cntl (binary->elf, ELF_C_FDDONE);
+  close (fd);
+  return read_headers (binary) ? g_steal_pointer (&binary) : NULL;
+}
+
+PfoBinary *
+pfo_binary_open_vdso (void)
+{
+  const ElfW (Ehdr) *header = (const ElfW (Ehdr) *) getauxval (AT_SYSINFO_EHDR);
+  g_autoptr (PfoBinary) binary = NULL;
+  gsize size;
+
+  if (header == NULL)
+    return NULL;
+
+  start_libelf ();
+  size = header->e_shoff + (gsize) header->e_shnum * header->e_shentsize;
+  binary = g_new0 (PfoBinary, 1);
+  binary->image = g_memdup2 (header, size);
+  binary->elf = elf_memory (binary->image, size);
+  return read_headers (binary) ? g_steal_pointer (&binary) : NULL;
+}
+
+void
+pfo_binary_free (PfoBinary *binary)
+{
+  while (binary != NULL)
+    {
+      PfoBinary *debug = binary->debug;
+
+      pfo_symbol_table_free (binary->symbols);
+      g_array_unref (binary->segments);
+      elf_end (binary->elf);
+      g_free (binary->image);
+      g_free (binary->path);
+      g_free (binary);
+      binary = debug;
+    }
+}
+
+void
+pfo_binary_set_debug_file (PfoBinary *binary, PfoBinary *debug)
+{
+  g_return_if_fail (binary->debug == NULL && binary->symbols == NULL);
+
+  binary->debug = debug;
+}
+
+const char *
+pfo_binary_get_path (const PfoBinary *binary)
+{
+  return binary->path;
+}
+
+const PfoBuildId *
+pfo_binary_get_build_id (const PfoBinary *binary)
+{
+  return &binary->build_id;
+}
+
+guint
+pfo_binary_get_machine (const PfoBinary *binary)
+{
+  return binary->machine;
+}
+
+Elf *
+pfo_binary_get_elf (const PfoBinary *binary)
+{
+  return binary->elf;
+}
+
+Elf *
+pfo_binary_get_dwarf_elf (const PfoBinary *binary)
+{
+  for (; binary != NULL; binary = binary->debug)
+    if (pfo_elf_has_section (binary->elf, ".debug_info") || pfo_elf_has_section (binary->elf, ".zdebug_info"))
+      return binary->elf;
+  return NULL;
+}
+
+gboolean
+pfo_binary_has_code (const PfoBinary *binary)
+{
+  GElf_Shdr header;
+
+  return pfo_elf_find_section (binary->elf, ".text", &header) == NULL || header.sh_type != SHT_NOBITS;
+}
+
+gboolean
+pfo_binary_was_overwritten (const PfoBinary *binary)
+{
+  for (; binary != NULL; binary = binary->debug)
+    {
+      const struct stat *then = &binary->opened;
+      struct stat now;
+
+      /* A file that was removed or replaced is harmless: the mapping keeps the old one. */
+      if (binary->path == NULL || stat (binary->path, &now) != 0 || now.st_ino != then->st_ino
+          || now.st_dev != then->st_dev)
+        continue;
+      if (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec
+          || now.st_mtim.tv_nsec != then->st_mtim.tv_nsec)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
+pfo_binary_offset_to_address (const PfoBinary *binary, guint64 offset, guint64 *address)
+{
+  for (guint i = 0; i < binary->segments->len; i++)
+    {
+      const GElf_Phdr *segment = &g_array_index (binary->segments, GElf_Phdr, i);
+
+      if (offset >= segment->p_offset && offset - segment->p_offset < segment->p_filesz)
+        {
+          *address = segment->p_vaddr + (offset - segment->p_offset);
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
+const guint8 *
+pfo_binary_get_code (const PfoBinary *binary, guint64 address, guint64 size)
+{
+  size_t file_size = 0;
+  const guint8 *file = (const guint8 *) elf_rawfile (binary->elf, &file_size);
+
+  for (guint i = 0; file != NULL && i < binary->segments->len; i++)
+    {
+      const GElf_Phdr *segment = &g_array_index (binary->segments, GElf_Phdr, i);
+      guint64 into = address - segment->p_vaddr;
+
+      if (segment->p_offset > file_size || segment->p_filesz > file_size - segment->p_offset)
+        continue;
+      if (address >= segment->p_vaddr && into < segment->p_filesz && size <= segment->p_filesz - into)
+        return file + segment->p_offset + into;
+    }
+  return NULL;
+}
+
+const PfoSymbolTable *
+pfo_binary_get_symbols (PfoBinary *binary)
+{
+  if (binary->symbols != NULL)
+    return binary->symbols;
+
+  binary->symbols = pfo_symbol_table_new ();
+  if (!pfo_elf_add_symbols (binary->elf, SHT_SYMTAB, binary->symbols)
+      && (binary->debug == NULL || !pfo_elf_add_symbols (binary->debug->elf, SHT_SYMTAB, binary->symbols)))
+    pfo_elf_add_symbols (binary->elf, SHT_DYNSYM, binary->symbols);
+  pfo_elf_add_plt_symbols (binary->elf, binary->machine, binary->symbols);
+  pfo_symbol_table_finish (binary->symbols);
+  return binary->symbols;
+}

@@ -1,0 +1,41 @@
+/* What DWARF says of an address: its source line, the inlined calls that lead to it, its compile options.
+ *
+ * A compilation unit is read when first asked for. Strings live as long as the PfoDebugInfo, which must not outlive
+ * its binary. One thread at a time may use it. */
+#pragma once
+
+#include "binary/pfo-binary.h"
+
+typedef struct
+{
+  const char *function; /* the linkage name where there is one; NULL where DWARF has lines only */
+  const char *file;     /* or NULL */
+  guint line;           /* 0 where the compiler gave none */
+  const char *declared_file;
+  guint declared_line;
+  guint scope; /* tells apart the inlined copies within one function */
+} PfoSourceFrame;
+
+typedef struct
+{
+  const char *file;
+  guint line;      /* of the declaration */
+  guint last_line; /* the last that has code */
+  const char *entry_file;
+  guint entry_line;            /* of the first instruction */
+  const char *compile_options; /* compiler and flags; NULL where the compiler recorded no flags */
+} PfoFunctionSource;
+
+typedef struct PfoDebugInfo PfoDebugInfo;
+
+/* NULL where the binary has no DWARF. */
+PfoDebugInfo *pfo_debug_info_new (const PfoBinary *binary);
+void pfo_debug_info_free (PfoDebugInfo *info);
+
+/* Fills `frames` with PfoSourceFrame, from the function that holds `address` to the innermost one inlined there. Each
+ * has the line at which it calls the next. Empty where the address is not described. */
+void pfo_debug_info_locate (PfoDebugInfo *info, guint64 address, GArray *frames);
+
+gboolean pfo_debug_info_describe (PfoDebugInfo *info, const PfoAddressSymbol *symbol, PfoFunctionSource *source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoDebugInfo, pfo_debug_info_free)

@@ -1,0 +1,236 @@
+#include "import/perfdata/pfo-perf-chunks.h"
+
+#include "import/pfo-limits.h"
+#include "model/pfo-error.h"
+
+#include <glib/gi18n.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zstd.h>
+
+/* Small enough for a chunk and what is made of it to stay in the processor's cache. */
+#define CHUNK_SIZE ((gsize) 512 << 10)
+
+struct PfoPerfChunks
+{
+  const GArray *parts;
+  guint next_part;
+  const PfoPerfPart *part;
+  PfoCursor rest; /* of the part */
+  guint64 total;
+  guint64 started; /* the size of the parts so far */
+
+  /* The compressed records of a part are one zstd stream, cut anywhere. */
+  ZSTD_DStream *stream;
+  ZSTD_inBuffer input;
+  gboolean has_output; /* the stream may hold more than it last had room for */
+  GByteArray *partial; /* the start of a record */
+  guint64 expanded;
+
+  PfoPerfEnd end;
+  guint64 end_offset;
+};
+
+PfoPerfChunks *
+pfo_perf_chunks_new (const GArray *parts)
+{
+  PfoPerfChunks *chunks = g_new0 (PfoPerfChunks, 1);
+
+  chunks->parts = parts;
+  chunks->partial = g_byte_array_new ();
+  for (guint i = 0; i < parts->len; i++)
+    chunks->total += g_array_index (parts, PfoPerfPart, i).size;
+  return chunks;
+}
+
+void
+pfo_perf_chunks_free (PfoPerfChunks *chunks)
+{
+  ZSTD_freeDStream (chunks->stream);
+  g_byte_array_unref (chunks->partial);
+  g_free (chunks);
+}
+
+void
+pfo_perf_chunk_clear (PfoPerfChunk *chunk)
+{
+  /* Giving the pages back keeps the memory in use apart from the size of the file. */
+  if (chunk->mapped)
+    {
+      gsize into_page = (guintptr) chunk->records.at % (gsize) sysconf (_SC_PAGESIZE);
+
+      madvise ((void *) (chunk->records.at - into_page), chunk->records.left + into_page, MADV_DONTNEED);
+    }
+  g_clear_pointer (&chunk->storage, g_byte_array_unref);
+  *chunk = (PfoPerfChunk){ 0 };
+}
+
+/* Nothing marks the start of a record, so the rest of a part is lost with the first bad size. */
+static void
+abandon_part (PfoPerfChunks *chunks, PfoPerfEnd end)
+{
+  if (chunks->end == PFO_PERF_END_CLEAN)
+    {
+      chunks->end = end;
+      chunks->end_offset = chunks->part->offset + (chunks->rest.at - chunks->part->data);
+    }
+  chunks->rest.left = 0;
+  chunks->has_output = FALSE;
+  g_byte_array_set_size (chunks->partial, 0);
+}
+
+static gboolean
+starts_with_bad_size (const PfoCursor *cursor)
+{
+  struct perf_event_header header;
+
+  if (cursor->left < sizeof header)
+    return FALSE;
+  memcpy (&header, cursor->at, sizeof header);
+  return header.size < sizeof header;
+}
+
+static gboolean
+is_compressed (const PfoPerfRecord *record)
+{
+  return record->type == PFO_RECORD_COMPRESSED || record->type == PFO_RECORD_COMPRESSED2;
+}
+
+/* Two kinds of record are followed by bytes that their size leaves out. */
+static guint64
+get_trailer_size (PfoPerfRecord record)
+{
+  if (record.type == PFO_RECORD_TRACING_DATA)
+    return pfo_cursor_u32 (&record.body);
+  return record.type == PFO_RECORD_AUXTRACE ? pfo_cursor_u64 (&record.body) : 0;
+}
+
+/* The records up to the next compressed one, which is handed to the stream. */
+static PfoCursor
+take_plain (PfoPerfChunks *chunks)
+{
+  PfoCursor plain = { chunks->rest.at };
+  PfoPerfRecord record;
+
+  while (plain.left < CHUNK_SIZE && chunks->rest.left > 0)
+    {
+      if (!pfo_cursor_record (&chunks->rest, &record))
+        {
+          abandon_part (chunks, starts_with_bad_size (&chunks->rest) ? PFO_PERF_END_DAMAGED : PFO_PERF_END_CUT);
+          break;
+        }
+      if (is_compressed (&record))
+        {
+          guint64 size = record.type == PFO_RECORD_COMPRESSED2 ? pfo_cursor_u64 (&record.body) : record.body.left;
+
+          chunks->input = (ZSTD_inBuffer){ record.body.at, MIN (size, record.body.left), 0 };
+          chunks->has_output = TRUE;
+          break;
+        }
+      plain.left = chunks->rest.at - plain.at;
+      if (get_trailer_size (record) > 0)
+        {
+          if (pfo_cursor_take (&chunks->rest, get_trailer_size (record), 1) == NULL)
+            abandon_part (chunks, PFO_PERF_END_CUT);
+          break;
+        }
+    }
+  return plain;
+}
+
+/* Appends whole records to `storage`. */
+static void
+decompress (PfoPerfChunks *chunks, GByteArray *storage)
+{
+  guint start = storage->len;
+  ZSTD_outBuffer output;
+  PfoCursor cursor;
+  PfoPerfRecord record;
+  gboolean failed;
+
+  if (chunks->stream == NULL)
+    chunks->stream = ZSTD_createDStream ();
+  g_byte_array_append (storage, chunks->partial->data, chunks->partial->len);
+  g_byte_array_set_size (storage, storage->len + CHUNK_SIZE / 2);
+  output = (ZSTD_outBuffer){ storage->data + storage->len - CHUNK_SIZE / 2, CHUNK_SIZE / 2, 0 };
+  failed = ZSTD_isError (ZSTD_decompressStream (chunks->stream, &output, &chunks->input));
+  chunks->has_output = chunks->input.pos < chunks->input.size || output.pos == output.size;
+  chunks->expanded += output.pos;
+
+  cursor = (PfoCursor){ storage->data + start, chunks->partial->len + output.pos };
+  while (pfo_cursor_record (&cursor, &record))
+    ;
+  g_byte_array_set_size (chunks->partial, 0);
+  g_byte_array_append (chunks->partial, cursor.at, cursor.left);
+  if (failed || starts_with_bad_size (&cursor))
+    abandon_part (chunks, PFO_PERF_END_DAMAGED);
+  g_byte_array_set_size (storage, cursor.at - storage->data);
+}
+
+static gboolean
+has_more (const PfoPerfChunks *chunks)
+{
+  return chunks->rest.left > 0 || chunks->has_output;
+}
+
+static gboolean
+start_next_part (PfoPerfChunks *chunks)
+{
+  if (chunks->partial->len > 0)
+    abandon_part (chunks, PFO_PERF_END_CUT);
+  if (chunks->next_part == chunks->parts->len)
+    return FALSE;
+  chunks->part = &g_array_index (chunks->parts, PfoPerfPart, chunks->next_part++);
+  chunks->rest = (PfoCursor){ chunks->part->data, chunks->part->size };
+  chunks->started += chunks->part->size;
+  g_clear_pointer (&chunks->stream, ZSTD_freeDStream);
+  return TRUE;
+}
+
+gboolean
+pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk, GError **error)
+{
+  while (!has_more (chunks))
+    if (!start_next_part (chunks))
+      return FALSE;
+
+  if (chunks->expanded > PFO_MAX_BUFFERED_BYTES && chunks->expanded / PFO_MAX_EXPANSION > chunks->total)
+    {
+      g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
+                   _ ("The compressed records pass the limit of %d times their size"), PFO_MAX_EXPANSION);
+      return FALSE;
+    }
+
+  if (chunks->stream == NULL && !chunks->has_output)
+    {
+      *chunk = (PfoPerfChunk){ .records = take_plain (chunks), .mapped = chunks->part->mapped };
+      return TRUE;
+    }
+
+  /* Plain records between compressed ones are copied too, or each would end a chunk. */
+  *chunk = (PfoPerfChunk){ .storage = g_byte_array_sized_new (2 * CHUNK_SIZE) };
+  while (has_more (chunks) && chunk->storage->len < CHUNK_SIZE)
+    if (chunks->has_output)
+      decompress (chunks, chunk->storage);
+    else
+      {
+        PfoCursor plain = take_plain (chunks);
+
+        g_byte_array_append (chunk->storage, plain.at, plain.left);
+      }
+  chunk->records = (PfoCursor){ chunk->storage->data, chunk->storage->len };
+  return TRUE;
+}
+
+double
+pfo_perf_chunks_get_fraction (const PfoPerfChunks *chunks)
+{
+  return (double) (chunks->started - chunks->rest.left) / (double) MAX (chunks->total, 1);
+}
+
+PfoPerfEnd
+pfo_perf_chunks_get_end (const PfoPerfChunks *chunks, guint64 *offset)
+{
+  *offset = chunks->end_offset;
+  return chunks->end;
+}

@@ -1,0 +1,59 @@
+/* What a recording says of itself: its events, its machine, the build ids of its binaries. */
+#pragma once
+
+#include "binary/pfo-binary.h"
+#include "import/perfdata/pfo-perf-format.h"
+
+typedef struct
+{
+  struct perf_event_attr attr;
+  char *name; /* NULL until the recording gives it */
+} PfoPerfEvent;
+
+/* One opened counter: an event on one processor or thread. */
+typedef struct
+{
+  guint64 id;
+  guint event;
+  guint index; /* counts from 0 */
+} PfoPerfCounter;
+
+typedef struct
+{
+  GArray *events;        /* PfoPerfEvent */
+  GHashTable *counters;  /* id to PfoPerfCounter */
+  GHashTable *build_ids; /* path to PfoBuildId */
+  char *host;
+  char *release;
+  char *version;
+  char *architecture;
+  char *processor;
+  GPtrArray *arguments; /* perf's own command line */
+
+  gsize data_offset;
+  gsize data_size;
+  gboolean unfinished;  /* perf never wrote the final header */
+  gboolean cut;         /* the file ends before what its header promises */
+  gboolean has_trace;   /* Intel PT, CoreSight, SPE */
+  gboolean is_stat;     /* from `perf stat record` */
+  gboolean is_in_parts; /* from `perf record --threads`: the samples are in files beside this one */
+} PfoPerfHeader;
+
+/* Fails with PFO_ERROR_UNSUPPORTED, and the feature's name for a message, on what only perf itself can read. */
+gboolean pfo_perf_header_init (PfoPerfHeader *header, const guint8 *file, gsize size, GError **error);
+void pfo_perf_header_clear (PfoPerfHeader *header);
+
+/* The pipe form has its header in records. Those of other types are ignored. */
+gboolean pfo_perf_header_read_record (PfoPerfHeader *header, const PfoPerfRecord *record, GError **error);
+
+#define pfo_perf_header_event(header, index) (&g_array_index ((header)->events, PfoPerfEvent, (index)))
+
+const PfoPerfCounter *pfo_perf_header_find_counter (const PfoPerfHeader *header, guint64 id);
+
+/* The recorded name, or else the one that perf would give. */
+char *pfo_perf_event_dup_name (const PfoPerfEvent *event);
+
+/* The program and its arguments, taken from perf's command line; NULL where perf started none. */
+char *pfo_perf_header_dup_command (const PfoPerfHeader *header, const char *program);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoPerfHeader, pfo_perf_header_clear)

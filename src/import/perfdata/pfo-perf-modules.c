@@ -1,0 +1,161 @@
+#include "import/perfdata/pfo-perf-modules.h"
+
+static void
+free_module (gpointer data)
+{
+  PfoPerfModule *module = data;
+
+  pfo_debug_info_free (module->debug_info);
+  pfo_symbol_table_free (module->own_symbols);
+  pfo_unwind_table_free (module->unwind);
+  pfo_binary_free (module->binary);
+  g_free (module->name);
+  g_free (module->path);
+  g_free (module);
+}
+
+PfoPerfModules *
+pfo_perf_modules_new (const PfoSearchPaths *paths)
+{
+  PfoPerfModules *modules = g_new0 (PfoPerfModules, 1);
+  char unknown[] = "[unknown]";
+
+  modules->all = g_ptr_array_new_with_free_func (free_module);
+  modules->by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  modules->strings = g_string_chunk_new (64);
+  modules->paths = *paths;
+  pfo_perf_modules_ensure (modules, &(PfoPerfModule){ .name = unknown });
+  pfo_perf_modules_ensure (
+      modules, &(PfoPerfModule){ .name = unknown, .base = G_MAXUINT64 << PFO_PERF_OFFSET_BITS, .in_kernel = TRUE });
+  return modules;
+}
+
+void
+pfo_perf_modules_free (PfoPerfModules *modules)
+{
+  g_ptr_array_unref (modules->all);
+  g_hash_table_unref (modules->by_key);
+  g_string_chunk_free (modules->strings);
+  pfo_symbol_table_free (modules->kernel_symbols);
+  g_free (modules);
+}
+
+gint
+pfo_perf_modules_ensure (PfoPerfModules *modules, const PfoPerfModule *wanted)
+{
+  g_autofree char *id = pfo_build_id_to_string (&wanted->id);
+  g_autofree char *key = g_strdup_printf ("%d %" G_GUINT64_FORMAT " %s %s", wanted->kind, wanted->base, id,
+                                          wanted->path != NULL ? wanted->path : wanted->name);
+  PfoPerfModule *module;
+  gpointer index;
+
+  if (g_hash_table_lookup_extended (modules->by_key, key, NULL, &index))
+    return GPOINTER_TO_INT (index);
+  if (modules->all->len == PFO_PERF_MAX_MODULES)
+    return -1;
+
+  module = g_memdup2 (wanted, sizeof *wanted);
+  module->name = g_strdup (wanted->name);
+  module->path = g_strdup (wanted->path);
+  g_hash_table_insert (modules->by_key, g_steal_pointer (&key), GUINT_TO_POINTER (modules->all->len));
+  g_ptr_array_add (modules->all, module);
+  return (gint) modules->all->len - 1;
+}
+
+const PfoPerfModule *
+pfo_perf_modules_open (PfoPerfModules *modules, guint index)
+{
+  PfoPerfModule *module = pfo_perf_module (modules, index);
+
+  if (g_once_init_enter (&module->opened))
+    {
+      if (module->kind == PFO_PERF_CODE_FILE)
+        module->binary = pfo_search_binary (&modules->paths, module->path, &module->id, &module->found);
+      if (module->binary != NULL && pfo_unwind_supports (pfo_binary_get_machine (module->binary)))
+        module->unwind = pfo_unwind_table_new (module->binary);
+      g_once_init_leave (&module->opened, 1);
+    }
+  return module;
+}
+
+void
+pfo_perf_modules_load_kernel (PfoPerfModules *modules)
+{
+  if (g_once_init_enter (&modules->kernel_loaded))
+    {
+      modules->kernel_symbols =
+          pfo_search_kernel_symbols (&modules->paths, &modules->kernel, &modules->kernel_shift, &modules->kernel_found);
+      g_once_init_leave (&modules->kernel_loaded, 1);
+    }
+}
+
+static void
+load_symbols (gpointer task, gpointer data)
+{
+  PfoPerfModules *modules = data;
+  guint index = GPOINTER_TO_UINT (task) - 1;
+  PfoPerfModule *module = pfo_perf_module (modules, index);
+
+  pfo_perf_modules_open (modules, index);
+  if (module->binary != NULL)
+    module->symbols = pfo_binary_get_symbols (module->binary);
+  else if (module->kind == PFO_PERF_CODE_JIT)
+    module->symbols = module->own_symbols = pfo_search_jit_symbols (&modules->paths, module->pid);
+  else if (module->kind == PFO_PERF_CODE_KERNEL_SYMBOL)
+    {
+      module->symbols = module->own_symbols = pfo_symbol_table_new ();
+      pfo_symbol_table_add (module->own_symbols, &(PfoAddressSymbol){ module->base, G_MAXUINT64, module->name });
+      pfo_symbol_table_finish (module->own_symbols);
+    }
+  else if (module->kind == PFO_PERF_CODE_KERNEL || module->kind == PFO_PERF_CODE_KERNEL_MODULE)
+    {
+      pfo_perf_modules_load_kernel (modules);
+      module->found = modules->kernel_found;
+      module->symbols = modules->kernel_symbols;
+
+      /* After another boot the kernel has moved as a whole, but its modules lie anywhere. */
+      if (module->kind == PFO_PERF_CODE_KERNEL_MODULE && module->symbols != NULL)
+        {
+          gint first = pfo_symbol_table_lookup (module->symbols, module->base + 64);
+
+          if (modules->kernel_shift != 0 || first < 0
+              || pfo_symbol_table_get (module->symbols, first)->start < module->base)
+            {
+              module->found = PFO_FOUND_NOTHING;
+              module->symbols = NULL;
+            }
+        }
+    }
+}
+
+void
+pfo_perf_modules_load_symbols (PfoPerfModules *modules, const gboolean *wanted)
+{
+  GThreadPool *pool = g_thread_pool_new (load_symbols, modules, (gint) MIN (g_get_num_processors (), 8), TRUE, NULL);
+
+  for (guint i = 0; i < modules->all->len; i++)
+    if (wanted[i])
+      g_thread_pool_push (pool, GUINT_TO_POINTER (i + 1), NULL);
+  g_thread_pool_free (pool, FALSE, TRUE);
+}
+
+gboolean
+pfo_perf_modules_get_address (const PfoPerfModules *modules, PfoPerfPlace place, guint64 *address)
+{
+  const PfoPerfModule *module = pfo_perf_module (modules, PFO_PERF_PLACE_MODULE (place));
+
+  *address = module->base + PFO_PERF_PLACE_OFFSET (place);
+  if (module->kind == PFO_PERF_CODE_KERNEL)
+    *address += modules->kernel_shift;
+  return module->binary == NULL
+         || pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), address);
+}
+
+PfoDebugInfo *
+pfo_perf_module_get_debug_info (PfoPerfModule *module)
+{
+  if (module->binary != NULL && !module->debug_info_tried)
+    module->debug_info = pfo_debug_info_new (module->binary);
+  module->debug_info_tried = TRUE;
+  return module->debug_info;
+}
