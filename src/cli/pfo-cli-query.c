@@ -1,0 +1,298 @@
+#include "config.h"
+
+#include "cli/pfo-cli-query.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "study/pfo-study-open.h"
+
+#define MAX_WORKERS 100000000
+
+int
+pfo_cli_choose (const char *option, const char *word, const char *choices, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit (choices, "|", -1);
+  g_autofree char *listed = g_strjoinv (", ", words);
+
+  for (int i = 0; words[i] != NULL; i++)
+    if (g_str_equal (words[i], word))
+      return i;
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("%s cannot be “%s”; the choices are: %s"), option,
+               word, listed);
+  return -1;
+}
+
+static gboolean
+bad_value (const char *option, const char *value, const char *example, GError **error)
+{
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("%s cannot be “%s”; give a value such as %s"),
+               option, value, example);
+  return FALSE;
+}
+
+static gboolean
+take_choice (const char *option, const char *value, gpointer data, GError **error)
+{
+  PfoQuery *query = data;
+  PfoRequest *request = query->request;
+  int place;
+
+  if (g_str_equal (option, "--match"))
+    {
+      place = pfo_cli_choose (option, value, "smart|exact", error);
+      request->match = PFO_MATCH_SMART + place;
+      query->match_given = TRUE;
+    }
+  else if (g_str_equal (option, "--inline"))
+    {
+      place = pfo_cli_choose (option, value, "hide|show", error);
+      request->inlining = PFO_INLINE_HIDE + place;
+    }
+  else if (g_str_equal (option, "--by"))
+    {
+      place = pfo_cli_choose (option, value, "function|module|category", error);
+      request->by = PFO_BY_FUNCTION + place;
+    }
+  else if (g_str_equal (option, "--basis"))
+    {
+      place = pfo_cli_choose (option, value, "seconds|events|share", error);
+      request->basis = PFO_BASIS_SECONDS + place;
+    }
+  else
+    {
+      place = pfo_cli_choose (option, value, "mean|slowest", error);
+      request->time = PFO_TIME_MEAN + place;
+    }
+  return place >= 0;
+}
+
+static gboolean
+take_top (const char *option, const char *value, gpointer data, GError **error)
+{
+  PfoQuery *query = data;
+  guint64 top;
+
+  if (!g_ascii_string_to_unsigned (value, 10, 0, G_MAXINT, &top, NULL))
+    return bad_value (option, value, "20", error);
+  query->top = (int) top;
+  return TRUE;
+}
+
+static gboolean
+parse_time_range (const char *value, PfoFilterStep *step)
+{
+  char *end;
+
+  step->start = g_ascii_strtod (value, &end);
+  if (*end != ',' || end[1] == '\0')
+    return FALSE;
+  step->end = g_ascii_strtod (end + 1, &end);
+  return *end == '\0' && step->start >= 0 && step->start < step->end && isfinite (step->end);
+}
+
+static gboolean
+take_filter (const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const options[] = {
+    [PFO_FILTER_THREAD] = "--thread",
+    [PFO_FILTER_PROCESS] = "--process",
+    [PFO_FILTER_TIME] = "--between",
+    [PFO_FILTER_FOCUS] = "--focus",
+    [PFO_FILTER_EXCLUDE] = "--exclude",
+    [PFO_FILTER_MERGE] = "--merge",
+    [PFO_FILTER_COLLAPSE_MODULE] = "--collapse",
+    [PFO_FILTER_FOLD_RECURSION] = "--fold-recursion",
+  };
+  PfoQuery *query = data;
+  g_autofree char *text = value != NULL ? g_utf8_make_valid (value, -1) : NULL;
+  PfoFilterStep step = { .id = -1 };
+
+  while (!g_str_equal (options[step.kind], option))
+    step.kind++;
+  if (step.kind == PFO_FILTER_TIME)
+    {
+      if (!parse_time_range (value, &step))
+        return bad_value (option, text, "0.5,2", error);
+    }
+  else if (step.kind == PFO_FILTER_COLLAPSE_MODULE)
+    step.module = text;
+  else if (step.kind > PFO_FILTER_PROCESS || !g_ascii_string_to_signed (value, 10, 0, G_MAXINT32, &step.id, NULL))
+    step.name = text;
+  pfo_filter_add (query->filter, &step);
+  return TRUE;
+}
+
+/* Text options are taken as bytes: GLib would refuse UTF-8 in the C locale, which is that of most CI jobs. */
+static gboolean
+take_text (const char *option, const char *value, gpointer data, GError **error)
+{
+  PfoQuery *query = data;
+  const struct
+  {
+    const char *option;
+    char **member;
+  } members[] = {
+    { "--event", &query->request->event },
+    { "--filter", &query->request->search },
+    { "--baseline", &query->request->baseline },
+    { "--run", &query->request->run },
+    { "--function", &query->request->function },
+    { "--metric", &query->request->metric },
+    { "--workers", &query->workers },
+  };
+  g_autofree char *text = g_utf8_make_valid (value, -1);
+
+  if (g_str_equal (option, "--category"))
+    g_ptr_array_add (query->study->category_rules, g_steal_pointer (&text));
+  else if (g_str_equal (option, "--source-folder"))
+    g_ptr_array_add (query->study->source_folders, g_canonicalize_filename (value, NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (members); i++)
+    if (g_str_equal (option, members[i].option))
+      pfo_request_set (members[i].member, text);
+  return TRUE;
+}
+
+/* clang-format off */
+#define VALUE(name, func, text, value) \
+  { name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, (gpointer) (func), text, value }
+#define SWITCH(name, member, text) { name, 0, 0, G_OPTION_ARG_NONE, member, text, NULL }
+/* clang-format on */
+
+static void
+add_options (GOptionGroup *group, PfoQuery *query, const char *view)
+{
+  PfoRequest *request = query->request;
+  const struct
+  {
+    const char *views; /* NULL: all */
+    GOptionEntry entry;
+  } options[] = {
+    { NULL, VALUE ("event", take_text, N_ ("The event to show"), N_ ("NAME")) },
+    { NULL, VALUE ("top", take_top, N_ ("Show only the first rows; 0 shows all"), "N") },
+    { NULL, VALUE ("match", take_choice, N_ ("How rows line up across runs"), "smart|exact") },
+    { NULL, VALUE ("inline", take_choice, N_ ("Whether inlined functions have rows of their own"), "hide|show") },
+    { NULL, VALUE ("filter", take_text, N_ ("Show only rows that hold this text"), N_ ("TEXT")) },
+    { NULL, VALUE ("baseline", take_text, N_ ("The run that the others are compared with"), N_ ("NAME")) },
+    { NULL, VALUE ("workers", take_text, N_ ("The worker count of each run, in order"), "1,2,4") },
+    { "functions", VALUE ("metric", take_text, N_ ("The figure to show for each run, by its JSON name"), N_ ("NAME")) },
+    { "functions compare",
+      SWITCH ("fold-addresses", &request->fold_addresses, N_ ("One row for the raw addresses of each module")) },
+    { "compare", VALUE ("by", take_choice, N_ ("What a row is"), "function|module|category") },
+    { "compare", VALUE ("basis", take_choice, N_ ("What is compared"), "seconds|events|share") },
+    { "compare calls", VALUE ("run", take_text, N_ ("The run that the headline and chart are about"), N_ ("NAME")) },
+    { "scaling", VALUE ("time", take_choice, N_ ("Which time of a function counts"), "mean|slowest") },
+    { "scaling", SWITCH ("weak", &request->weak, N_ ("The work grows with the workers")) },
+    { "calls", SWITCH ("bottom-up", &request->bottom_up, N_ ("Start from where the cost is, and show callers")) },
+    { "calls", SWITCH ("differential", &request->differential, N_ ("Show the change against the baseline")) },
+    { "lines", VALUE ("function", take_text, N_ ("Show only this function"), N_ ("NAME")) },
+    { NULL, VALUE ("thread", take_filter, N_ ("Keep one thread, by id or name"), N_ ("THREAD")) },
+    { NULL, VALUE ("process", take_filter, N_ ("Keep one process or rank, by id or name"), N_ ("PROCESS")) },
+    { NULL, VALUE ("between", take_filter, N_ ("Keep a range of seconds of a recording"), "0.5,2") },
+    { NULL, VALUE ("focus", take_filter, N_ ("Keep the stacks through a function"), N_ ("NAME")) },
+    { NULL, VALUE ("exclude", take_filter, N_ ("Drop the stacks through a function"), N_ ("NAME")) },
+    { NULL, VALUE ("merge", take_filter, N_ ("Merge a function into its callers"), N_ ("NAME")) },
+    { NULL, VALUE ("collapse", take_filter, N_ ("Collapse the calls within a module"), N_ ("MODULE")) },
+    { NULL,
+      { "fold-recursion", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, (gpointer) take_filter,
+        N_ ("Show a function once on each stack"), NULL } },
+    { NULL, VALUE ("category", take_text, N_ ("A rule that puts code in a category"), N_ ("RULE")) },
+    { NULL, VALUE ("source-folder", take_text, N_ ("Look for source files here"), N_ ("FOLDER")) },
+    { NULL,
+      { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &query->study->sysroot, N_ ("Where the recorded machine's files are"),
+        N_ ("FOLDER") } },
+    { NULL,
+      { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->study->symbol_folders,
+        N_ ("Look for binaries and debug files here"), N_ ("FOLDER") } },
+    { NULL, SWITCH ("debuginfod", &query->study->allow_network, N_ ("Fetch debug files from DEBUGINFOD_URLS")) },
+    { NULL, { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->inputs, NULL, N_ ("INPUT…") } },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
+    if (view == NULL || options[i].views == NULL || strstr (options[i].views, view) != NULL)
+      g_option_group_add_entries (group, (const GOptionEntry[]){ options[i].entry, G_OPTION_ENTRY_NULL });
+}
+
+gboolean
+pfo_query_parse (PfoQuery *query, GStrv *arguments, const char *view, const char *summary, const GOptionEntry *own,
+                 GError **error)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  GOptionGroup *group = g_option_group_new (NULL, NULL, NULL, query, NULL);
+
+  *query = (PfoQuery){
+    .study = pfo_study_new (), .request = pfo_request_new (NULL), .filter = pfo_filter_new (), .top = -1
+  };
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  g_option_group_add_entries (group, own);
+  add_options (group, query, view);
+  g_option_context_set_main_group (context, group);
+  g_option_context_set_summary (context, summary);
+  if (!g_option_context_parse_strv (context, arguments, error))
+    return FALSE;
+  if (query->inputs == NULL)
+    {
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_USAGE,
+                           _ ("Give at least one input: a file, a folder, - for standard input, or NAME=FILE"));
+      return FALSE;
+    }
+  if (pfo_filter_get_n_steps (query->filter) > 0)
+    query->request->filter = g_variant_ref_sink (pfo_filter_to_variant (query->filter));
+  return TRUE;
+}
+
+void
+pfo_query_set_view (PfoQuery *query, const char *view)
+{
+  pfo_request_set (&query->request->view, view);
+  if (!query->match_given && g_strcmp0 (view, "functions") == 0)
+    query->request->match = PFO_MATCH_EXACT;
+}
+
+static gboolean
+assign_workers (PfoStudy *study, const char *list, GError **error)
+{
+  g_auto (GStrv) counts = g_strsplit (list, ",", -1);
+  g_autoptr (GPtrArray) shown = g_ptr_array_new ();
+
+  for (guint i = 0; i < study->entries->len; i++)
+    if (!pfo_study_entry (study, i)->hidden)
+      g_ptr_array_add (shown, pfo_study_entry (study, i));
+  if (g_strv_length (counts) != shown->len)
+    {
+      g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE,
+                   _ ("--workers needs one count for each run (counts: %u, runs: %u)"), g_strv_length (counts),
+                   shown->len);
+      return FALSE;
+    }
+  for (guint i = 0; i < shown->len; i++)
+    {
+      guint64 count;
+
+      if (!g_ascii_string_to_unsigned (g_strstrip (counts[i]), 10, 1, MAX_WORKERS, &count, NULL))
+        return bad_value ("--workers", list, "1,2,4", error);
+      ((PfoEntry *) g_ptr_array_index (shown, i))->workers = (guint) count;
+    }
+  return TRUE;
+}
+
+gboolean
+pfo_query_open (PfoQuery *query, GError **error)
+{
+  for (char **input = query->inputs; *input != NULL; input++)
+    if (!pfo_study_open (query->study, *input, NULL, error))
+      return FALSE;
+  if (query->request->event == NULL)
+    pfo_request_set (&query->request->event, query->study->event);
+  return query->workers == NULL || assign_workers (query->study, query->workers, error);
+}
+
+void
+pfo_query_clear (PfoQuery *query)
+{
+  g_clear_pointer (&query->study, pfo_study_free);
+  g_clear_pointer (&query->request, pfo_request_free);
+  g_clear_pointer (&query->filter, pfo_filter_free);
+  g_clear_pointer (&query->inputs, g_strfreev);
+  g_clear_pointer (&query->workers, g_free);
+}

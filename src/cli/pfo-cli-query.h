@@ -1,0 +1,33 @@
+/* From a command line to a study and a request: the options that tables and exports share. */
+#pragma once
+
+#include "present/pfo-request.h"
+#include "study/pfo-study.h"
+
+typedef struct
+{
+  PfoStudy *study;
+  PfoRequest *request;
+  gboolean match_given;
+  int top; /* -1 where not given */
+  GStrv inputs;
+  char *workers;
+  PfoFilter *filter;
+} PfoQuery;
+
+/* Reads the options. `view` picks those that apply; NULL takes them all. `own` are the command's own. */
+gboolean pfo_query_parse (PfoQuery *query, GStrv *arguments, const char *view, const char *summary,
+                          const GOptionEntry *own, GError **error);
+
+/* Sets the request's view, and the defaults that go with it on the command line. */
+void pfo_query_set_view (PfoQuery *query, const char *view);
+
+/* Opens the inputs into the study. */
+gboolean pfo_query_open (PfoQuery *query, GError **error);
+
+void pfo_query_clear (PfoQuery *query);
+
+/* The place of `word` among `choices`, which are written "a|b|c"; -1 with an error where it is none of them. */
+int pfo_cli_choose (const char *option, const char *word, const char *choices, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoQuery, pfo_query_clear)
