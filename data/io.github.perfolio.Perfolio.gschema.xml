@@ -44,6 +44,26 @@
       <default>[]</default>
       <summary>Folders searched for source files</summary>
     </key>
+    <key name="embed-sources" type="b">
+      <default>true</default>
+      <summary>Whether a saved study holds the source of its hot functions</summary>
+    </key>
+    <key name="sysroot" type="s">
+      <default>""</default>
+      <summary>Folder with a copy of the recorded machine’s files</summary>
+    </key>
+    <key name="symbol-folders" type="as">
+      <default>[]</default>
+      <summary>Folders searched for programs, libraries and debug files</summary>
+    </key>
+    <key name="allow-network" type="b">
+      <default>false</default>
+      <summary>Whether debug information may be downloaded</summary>
+    </key>
+    <key name="show-timeline" type="b">
+      <default>true</default>
+      <summary>Whether the timeline is unfolded</summary>
+    </key>
     <key name="category-rules" type="as">
       <default>[]</default>
       <summary>Rules that put functions and modules in categories</summary>

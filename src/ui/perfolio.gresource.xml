@@ -5,6 +5,10 @@
     <file>style.css</file>
 
     <!-- Panes and dialogs -->
+    <file>pfo-calls-page.ui</file>
+    <file>pfo-welcome-page.ui</file>
+    <file>details/pfo-source-pane.ui</file>
+    <file>dialogs/pfo-preferences.ui</file>
 
     <!-- Presenting -->
   </gresource>

@@ -42,3 +42,43 @@ pfo_settings_get (void)
     }
   return settings;
 }
+
+static void
+rewrite_list (const char *key, const char *item, gboolean put_first)
+{
+  g_auto (GStrv) old = g_settings_get_strv (pfo_settings_get (), key);
+  g_autoptr (GPtrArray) items = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  if (put_first)
+    g_ptr_array_add (items, (gpointer) item);
+  for (guint i = 0; old[i] != NULL; i++)
+    if (!g_str_equal (old[i], item))
+      g_ptr_array_add (items, old[i]);
+  g_settings_set_strv (pfo_settings_get (), key, (const char *const *) items->pdata);
+}
+
+void
+pfo_settings_add_to_list (const char *key, const char *item)
+{
+  /* A path need not be UTF-8, but a setting must. */
+  if (g_utf8_validate (item, -1, NULL))
+    rewrite_list (key, item, TRUE);
+}
+
+void
+pfo_settings_remove_from_list (const char *key, const char *item)
+{
+  rewrite_list (key, item, FALSE);
+}
+
+void
+pfo_settings_apply_symbol_search (PfoStudy *study)
+{
+  g_autofree char *sysroot = g_settings_get_string (pfo_settings_get (), "sysroot");
+
+  g_free (study->sysroot);
+  g_strfreev (study->symbol_folders);
+  study->sysroot = *sysroot != '\0' ? g_steal_pointer (&sysroot) : NULL;
+  study->symbol_folders = g_settings_get_strv (pfo_settings_get (), "symbol-folders");
+  study->allow_network = g_settings_get_boolean (pfo_settings_get (), "allow-network");
+}

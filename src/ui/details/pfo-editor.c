@@ -1,0 +1,132 @@
+#include "config.h"
+
+#include "ui/details/pfo-editor.h"
+
+#include <glib/gi18n.h>
+
+#include "present/pfo-listing.h"
+#include "ui/pfo-settings.h"
+#include "ui/pfo-work.h"
+
+typedef struct
+{
+  PfoSession *session;
+  PfoStudy *study;
+  char *file;
+  guint line;
+  GStrv found;
+} Search;
+
+GStrv
+pfo_editor_expand_command (const char *command, const char *path, guint line, GError **error)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *number = g_strdup_printf ("%u", MAX (line, 1));
+  g_auto (GStrv) words = NULL;
+  guint files = 0;
+
+  if (!g_shell_parse_argv (command, NULL, &words, error))
+    return NULL;
+  for (guint i = 0; words[i]; i++)
+    {
+      g_autoptr (GString) word = g_string_new (words[i]);
+
+      g_string_replace (word, "{line}", number, 0);
+      files += g_string_replace (word, "{file}", path, 0);
+      g_strv_builder_add (builder, word->str);
+    }
+  if (files == 0)
+    g_strv_builder_add (builder, path);
+  return g_strv_builder_end (builder);
+}
+
+PfoSourceFinder *
+pfo_editor_new_finder (const PfoStudy *study)
+{
+  g_autofree const char **folders = g_new0 (const char *, study->source_folders->len + 1);
+
+  for (guint i = 0; i < study->source_folders->len; i++)
+    folders[i] = study->source_folders->pdata[i];
+  return pfo_source_finder_new (folders);
+}
+
+static gboolean
+is_sandboxed (void)
+{
+  return g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS);
+}
+
+/* A report can name any file. The handler of plain text only shows it, whereas that of its own type might run it. */
+static gboolean
+launch_default (const char *path, GError **error)
+{
+  g_autoptr (GAppInfo) editor = is_sandboxed () ? NULL : g_app_info_get_default_for_type ("text/plain", FALSE);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autofree char *uri = g_file_get_uri (file);
+
+  if (editor)
+    return g_app_info_launch (editor, &(GList){ .data = file }, NULL, error);
+  if (is_sandboxed ())
+    return g_app_info_launch_default_for_uri (uri, NULL, error);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("No text editor is set. Name one in Preferences."));
+  return FALSE;
+}
+
+static gboolean
+launch (const char *path, guint line, GError **error)
+{
+  g_autofree char *setting = g_strstrip (g_settings_get_string (pfo_settings_get (), "editor"));
+  g_autofree char *command = g_strconcat (is_sandboxed () ? "flatpak-spawn --host " : "", setting, NULL);
+  g_auto (GStrv) argv = NULL;
+
+  if (*setting == '\0')
+    return launch_default (path, error);
+  argv = pfo_editor_expand_command (command, path, line, error);
+  return argv && g_spawn_async (NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, error);
+}
+
+static gboolean
+search_run (gpointer data, const PfoJob *job, GError **error)
+{
+  Search *search = data;
+  g_autoptr (PfoSourceFinder) finder = pfo_editor_new_finder (search->study);
+
+  search->found = pfo_listing_find_file (search->study, finder, search->file, job);
+  return TRUE;
+}
+
+static void
+search_done (gpointer data, const GError *search_error)
+{
+  const Search *search = data;
+  g_autoptr (GError) error = NULL;
+
+  if (g_strv_length (search->found) != 1)
+    {
+      pfo_session_toast (search->session, _ ("To edit this file, first say where it is on this machine."));
+      pfo_session_open_source (search->session, search->file, search->line, 0, -1);
+    }
+  else if (!launch (search->found[0], search->line, &error))
+    pfo_session_toast (search->session, _ ("Cannot start the editor: %s"), error->message);
+}
+
+static void
+search_free (gpointer data)
+{
+  Search *search = data;
+
+  g_object_unref (search->session);
+  pfo_study_free (search->study);
+  g_free (search->file);
+  g_strfreev (search->found);
+  g_free (search);
+}
+
+void
+pfo_editor_open (PfoSession *session, const char *file, guint line)
+{
+  Search *search = g_new (Search, 1);
+
+  *search = (Search){ g_object_ref (session), pfo_session_dup_study (session), g_strdup (file), line };
+  pfo_work_run (NULL, search_run, search_done, search, search_free);
+}

@@ -1,0 +1,12 @@
+/* The source of the selection or of a link. Where the file is not found, or several fit, it asks. */
+#pragma once
+
+#include "ui/pfo-session.h"
+
+#define PFO_TYPE_SOURCE_PANE (pfo_source_pane_get_type ())
+G_DECLARE_FINAL_TYPE (PfoSourcePane, pfo_source_pane, PFO, SOURCE_PANE, AdwBin)
+
+GtkWidget *pfo_source_pane_new (PfoSession *session);
+
+/* Shows that range until the selection changes. `entry` is a place in the study, or -1. */
+void pfo_source_pane_open (PfoSourcePane *self, const char *file, guint line, guint last_line, int entry);

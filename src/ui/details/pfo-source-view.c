@@ -1,0 +1,156 @@
+#include "config.h"
+
+#include "ui/details/pfo-source-view.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+#include "ui/details/pfo-source-gutter.h"
+#include "ui/pfo-widgets.h"
+
+struct _PfoSourceView
+{
+  GtkSourceView parent_instance;
+
+  PfoListing *listing;
+  GPtrArray *gutters;
+  GtkTextTag *range_tag;
+};
+
+G_DEFINE_FINAL_TYPE (PfoSourceView, pfo_source_view, GTK_SOURCE_TYPE_VIEW)
+
+static GtkTextBuffer *
+get_buffer (PfoSourceView *self)
+{
+  return gtk_text_view_get_buffer (GTK_TEXT_VIEW (self));
+}
+
+static void
+follow_style (PfoSourceView *self)
+{
+  gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  GtkSourceStyleSchemeManager *schemes = gtk_source_style_scheme_manager_get_default ();
+
+  gtk_source_buffer_set_style_scheme (
+      GTK_SOURCE_BUFFER (get_buffer (self)),
+      gtk_source_style_scheme_manager_get_scheme (schemes, dark ? "Adwaita-dark" : "Adwaita"));
+}
+
+static void
+drop_listing (PfoSourceView *self)
+{
+  for (guint i = 0; self->gutters && i < self->gutters->len; i++)
+    gtk_source_gutter_remove (gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT),
+                              self->gutters->pdata[i]);
+  g_clear_pointer (&self->gutters, g_ptr_array_unref);
+  g_clear_pointer (&self->listing, pfo_listing_free);
+}
+
+static void
+add_gutter (PfoSourceView *self, GtkSourceGutterRenderer *gutter)
+{
+  gtk_source_gutter_insert (gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self), GTK_TEXT_WINDOW_LEFT), gutter,
+                            (int) self->gutters->len);
+  g_ptr_array_add (self->gutters, gutter);
+}
+
+void
+pfo_source_view_set_listing (PfoSourceView *self, PfoListing *listing)
+{
+  g_autofree char *original = pfo_source_original_path (listing->file);
+  g_autofree char *base_name = g_path_get_basename (original);
+  g_autofree char *lower_case = g_ascii_strdown (base_name, -1);
+  GtkSourceLanguageManager *languages = gtk_source_language_manager_get_default ();
+  GtkSourceLanguage *language = gtk_source_language_manager_guess_language (languages, base_name, NULL);
+
+  if (!self->listing || !g_str_equal (self->listing->text, listing->text))
+    gtk_text_buffer_set_text (get_buffer (self), listing->text, -1);
+  gtk_source_buffer_set_language (GTK_SOURCE_BUFFER (get_buffer (self)),
+                                  language ? language
+                                           : gtk_source_language_manager_guess_language (languages, lower_case, NULL));
+  drop_listing (self);
+  self->listing = listing;
+  self->gutters = g_ptr_array_new ();
+  for (guint i = 0; i < MIN (listing->columns->len, PFO_SOURCE_VIEW_MAX_COLUMNS); i++)
+    add_gutter (self, pfo_source_gutter_new_heat (listing, i));
+  if (listing->loops->len > 0)
+    add_gutter (self, pfo_source_gutter_new_loops (listing));
+}
+
+const PfoListing *
+pfo_source_view_get_listing (PfoSourceView *self)
+{
+  return self->listing;
+}
+
+void
+pfo_source_view_mark_range (PfoSourceView *self, guint first, guint last)
+{
+  GtkTextBuffer *buffer = get_buffer (self);
+  GtkTextIter start, end;
+
+  gtk_text_buffer_get_bounds (buffer, &start, &end);
+  gtk_text_buffer_remove_tag (buffer, self->range_tag, &start, &end);
+  if (first == 0 || first > self->listing->n_lines)
+    return;
+  gtk_text_buffer_get_iter_at_line (buffer, &start, (int) first - 1);
+  gtk_text_buffer_get_iter_at_line (buffer, &end, (int) CLAMP (last, first, self->listing->n_lines));
+  gtk_text_buffer_apply_tag (buffer, self->range_tag, &start, &end);
+}
+
+void
+pfo_source_view_go_to_line (PfoSourceView *self, guint line)
+{
+  GtkTextBuffer *buffer = get_buffer (self);
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_line (buffer, &iter, (int) CLAMP (line, 1, MAX (self->listing->n_lines, 1)) - 1);
+  gtk_text_buffer_place_cursor (buffer, &iter);
+  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer), 0, TRUE, 1.0, 0.4);
+}
+
+guint
+pfo_source_view_get_line (PfoSourceView *self)
+{
+  GtkTextIter iter;
+
+  gtk_text_buffer_get_iter_at_mark (get_buffer (self), &iter, gtk_text_buffer_get_insert (get_buffer (self)));
+  return (guint) gtk_text_iter_get_line (&iter) + 1;
+}
+
+static void
+pfo_source_view_constructed (GObject *object)
+{
+  PfoSourceView *self = PFO_SOURCE_VIEW (object);
+
+  G_OBJECT_CLASS (pfo_source_view_parent_class)->constructed (object);
+  g_object_set (self, "editable", FALSE, "monospace", TRUE, "show-line-numbers", TRUE, "highlight-current-line", TRUE,
+                "left-margin", 6, "accepts-tab", FALSE, NULL);
+  gtk_text_buffer_set_enable_undo (get_buffer (self), FALSE);
+  self->range_tag = gtk_text_buffer_create_tag (get_buffer (self), "range", "paragraph-background-rgba",
+                                                &(GdkRGBA){ 0.21f, 0.52f, 0.89f, 0.12f }, NULL);
+  pfo_widget_set_name (self, _ ("Source code"));
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_style), self,
+                           G_CONNECT_SWAPPED);
+  follow_style (self);
+}
+
+static void
+pfo_source_view_dispose (GObject *object)
+{
+  drop_listing (PFO_SOURCE_VIEW (object));
+  G_OBJECT_CLASS (pfo_source_view_parent_class)->dispose (object);
+}
+
+static void
+pfo_source_view_class_init (PfoSourceViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = pfo_source_view_constructed;
+  G_OBJECT_CLASS (klass)->dispose = pfo_source_view_dispose;
+  gtk_source_init ();
+}
+
+static void
+pfo_source_view_init (PfoSourceView *self)
+{
+}

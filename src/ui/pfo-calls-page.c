@@ -1,0 +1,292 @@
+#include "config.h"
+
+#include "ui/pfo-calls-page.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/pfo-feed.h"
+#include "ui/pfo-flame-pane.h"
+#include "ui/pfo-run-choice.h"
+#include "ui/pfo-table-view.h"
+#include "ui/pfo-widgets.h"
+
+/* The hot path ends where no callee holds this much of its caller. */
+#define HOT_FRACTION 0.3
+
+struct _PfoCallsPage
+{
+  AdwBin parent_instance;
+
+  GtkWidget *bar, *differential, *hot_path;
+  GtkBox *tools;
+  GtkLabel *summary;
+  GtkStack *stack;
+  AdwBin *problem;
+
+  PfoSession *session;
+  GSimpleActionGroup *actions;
+  PfoFeed *feed;
+  GtkWidget *run_choice, *column_button;
+  PfoFlamePane *flame;
+  PfoTableView *tree;
+  gboolean shows_tree;
+};
+
+G_DEFINE_FINAL_TYPE (PfoCallsPage, pfo_calls_page, ADW_TYPE_BIN)
+
+static void
+set_state (PfoCallsPage *self, const char *action, GVariant *state)
+{
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), action)),
+                             state);
+}
+
+static guint
+count_shown_runs (const PfoStudy *study)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < study->entries->len; i++)
+    count += !pfo_study_entry (study, i)->hidden;
+  return count;
+}
+
+static void
+follow_session (PfoCallsPage *self)
+{
+  g_autoptr (PfoRequest) request = pfo_session_dup_request (self->session, "calls");
+  g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self->session);
+
+  set_state (self, "direction", g_variant_new_string (request->bottom_up ? "bottom-up" : "top-down"));
+  set_state (self, "colour", g_variant_new_string (request->by == PFO_BY_CATEGORY ? "category" : "module"));
+  set_state (self, "inverted", g_variant_new_boolean (request->inverted));
+  set_state (self, "differential", g_variant_new_boolean (request->differential));
+  set_state (self, "inlined", g_variant_new_boolean (pfo_filter_get_inline (filter) != PFO_INLINE_HIDE));
+  set_state (self, "fold-recursion",
+             g_variant_new_boolean (pfo_filter_find (filter, PFO_FILTER_FOLD_RECURSION) != NULL));
+  gtk_widget_set_visible (self->differential,
+                          !self->shows_tree && count_shown_runs (pfo_session_get_study (self->session)) > 1);
+}
+
+/* The table is filled only when it is looked at, since a tree may have a million rows. */
+static void
+show_form (PfoCallsPage *self)
+{
+  PfoView *view = pfo_feed_get_view (self->feed);
+
+  gtk_widget_set_visible (self->hot_path, self->shows_tree);
+  gtk_widget_set_visible (self->column_button, self->shows_tree);
+  pfo_run_choice_update (self->run_choice, self->shows_tree ? NULL : view);
+  follow_session (self);
+  if (!view)
+    return;
+  if (self->shows_tree && pfo_table_view_get_view (self->tree) != view)
+    pfo_table_view_set_view (self->tree, view);
+  gtk_stack_set_visible_child (self->stack, self->shows_tree ? GTK_WIDGET (self->tree) : GTK_WIDGET (self->flame));
+}
+
+static void
+change_form (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  PfoCallsPage *self = data;
+
+  g_simple_action_set_state (action, state);
+  self->shows_tree = g_str_equal (g_variant_get_string (state, NULL), "tree");
+  show_form (self);
+}
+
+static void
+change_option (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  PfoCallsPage *self = data;
+  g_autoptr (PfoRequest) request = pfo_session_dup_request (self->session, "calls");
+  const char *name = g_action_get_name (G_ACTION (action));
+
+  if (g_str_equal (name, "direction"))
+    {
+      request->bottom_up = g_str_equal (g_variant_get_string (state, NULL), "bottom-up");
+      pfo_request_set (&request->zoom, NULL);
+    }
+  else if (g_str_equal (name, "colour"))
+    request->by = g_str_equal (g_variant_get_string (state, NULL), "category") ? PFO_BY_CATEGORY : PFO_BY_MODULE;
+  else if (g_str_equal (name, "inverted"))
+    request->inverted = g_variant_get_boolean (state);
+  else
+    {
+      const PfoStudy *study = pfo_session_get_study (self->session);
+
+      request->differential = g_variant_get_boolean (state);
+      /* The baseline does not differ from itself; let the view choose another run. */
+      if (request->differential && request->run && pfo_study_find_entry (study, request->run) == study->baseline)
+        pfo_request_set (&request->run, NULL);
+    }
+  pfo_session_set_request (self->session, request);
+}
+
+static void
+change_inlined (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  PfoCallsPage *self = data;
+  g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self->session);
+
+  pfo_filter_set_inline (filter, g_variant_get_boolean (state) ? PFO_INLINE_DEFAULT : PFO_INLINE_HIDE);
+  pfo_session_set_filter (self->session, filter);
+}
+
+static void
+change_fold_recursion (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  PfoCallsPage *self = data;
+  g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self->session);
+
+  for (guint i = pfo_filter_get_n_steps (filter); i-- > 0;)
+    if (pfo_filter_get_step (filter, i)->kind == PFO_FILTER_FOLD_RECURSION)
+      pfo_filter_remove (filter, i);
+  if (g_variant_get_boolean (state))
+    pfo_filter_add (filter, &(PfoFilterStep){ .kind = PFO_FILTER_FOLD_RECURSION });
+  pfo_session_set_filter (self->session, filter);
+}
+
+static double
+weigh (const PfoTableColumn *const *totals, guint n_runs, guint32 row)
+{
+  double weight = 0;
+
+  for (guint run = 0; run < n_runs; run++)
+    if (totals[run])
+      weight = fmax (weight, totals[run]->numbers[row]);
+  return weight;
+}
+
+/* Rows lie depth first with the heaviest child first, so the path runs down consecutive rows. */
+static void
+expand_hot_path (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  PfoCallsPage *self = data;
+  const PfoView *view = pfo_table_view_get_view (self->tree);
+  const PfoTable *table = view ? view->table : NULL;
+  g_autofree const PfoTableColumn **totals = NULL;
+  guint32 row = pfo_table_view_get_selected_row (self->tree);
+
+  if (!table || table->n_rows == 0)
+    return;
+  totals = g_new (const PfoTableColumn *, table->n_runs);
+  for (guint run = 0; run < table->n_runs; run++)
+    totals[run] = pfo_table_find_column (table, "total_share", (int) run);
+  if (row == PFO_NO_ROW)
+    row = 0;
+  for (guint32 start = row; table->rows[row].has_children; row++)
+    if (row > start && weigh (totals, table->n_runs, row + 1) < HOT_FRACTION * weigh (totals, table->n_runs, row))
+      break;
+  pfo_table_view_reveal_row (self->tree, row);
+}
+
+static void
+adjust_request (GtkWidget *owner, PfoRequest *request)
+{
+  if (count_shown_runs (pfo_session_get_study (PFO_CALLS_PAGE (owner)->session)) < 2)
+    request->differential = FALSE;
+}
+
+static void
+show_summary (PfoCallsPage *self, const PfoView *view)
+{
+  g_autoptr (GString) text = g_string_new (view->caption);
+
+  for (guint i = 0; i < view->warnings->len; i++)
+    g_string_append_printf (text, " · %s", (const char *) view->warnings->pdata[i]);
+  for (guint i = 0; i < view->notes->len; i++)
+    g_string_append_printf (text, " · %s", (const char *) view->notes->pdata[i]);
+  gtk_label_set_text (self->summary, text->str);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->summary), text->str);
+}
+
+static void
+show_view (GtkWidget *owner, PfoView *view, const GError *error)
+{
+  PfoCallsPage *self = PFO_CALLS_PAGE (owner);
+
+  /* Unless there are no stacks at all, one of the options is the way out of the error. */
+  gtk_widget_set_visible (self->bar, !g_error_matches (error, PFO_ERROR, PFO_ERROR_NO_DATA));
+  gtk_widget_set_visible (GTK_WIDGET (self->summary), view != NULL);
+  pfo_flame_pane_set_view (self->flame, view);
+  if (!view || !self->shows_tree)
+    pfo_table_view_set_view (self->tree, NULL);
+  if (view)
+    {
+      show_summary (self, view);
+      show_form (self);
+    }
+  else
+    {
+      adw_bin_set_child (self->problem, error ? pfo_error_page_new (_ ("No Call Graph"), error) : NULL);
+      gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->problem));
+    }
+}
+
+static void
+pfo_calls_page_dispose (GObject *object)
+{
+  PfoCallsPage *self = PFO_CALLS_PAGE (object);
+
+  g_clear_object (&self->session);
+  g_clear_object (&self->actions);
+  G_OBJECT_CLASS (pfo_calls_page_parent_class)->dispose (object);
+}
+
+static void
+pfo_calls_page_class_init (PfoCallsPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = pfo_calls_page_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/perfolio/Perfolio/pfo-calls-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, PfoCallsPage, bar);
+  gtk_widget_class_bind_template_child (widget_class, PfoCallsPage, differential);
+  gtk_widget_class_bind_template_child (widget_class, PfoCallsPage, hot_path);
+  gtk_widget_class_bind_template_child (widget_class, PfoCallsPage, tools);
+  gtk_widget_class_bind_template_child (widget_class, PfoCallsPage, summary);
+  gtk_widget_class_bind_template_child (widget_class, PfoCallsPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, PfoCallsPage, problem);
+}
+
+static void
+pfo_calls_page_init (PfoCallsPage *self)
+{
+  static const GActionEntry entries[] = {
+    { "form", NULL, "s", "'flame'", change_form },
+    { "direction", NULL, "s", "'top-down'", change_option },
+    { "colour", NULL, "s", "'module'", change_option },
+    { "inverted", NULL, NULL, "false", change_option },
+    { "differential", NULL, NULL, "false", change_option },
+    { "inlined", NULL, NULL, "true", change_inlined },
+    { "fold-recursion", NULL, NULL, "false", change_fold_recursion },
+    { "hot-path", expand_hot_path },
+  };
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "calls", G_ACTION_GROUP (self->actions));
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+pfo_calls_page_new (PfoSession *session)
+{
+  PfoCallsPage *self = g_object_new (PFO_TYPE_CALLS_PAGE, NULL);
+
+  self->session = g_object_ref (session);
+  self->flame = PFO_FLAME_PANE (pfo_flame_pane_new (session));
+  self->tree = PFO_TABLE_VIEW (pfo_table_view_new (session, PFO_TABLE_VIEW_PAGE));
+  self->run_choice = pfo_run_choice_new (session, "calls");
+  self->column_button = pfo_table_view_new_column_button (self->tree);
+  gtk_stack_add_child (self->stack, GTK_WIDGET (self->flame));
+  gtk_stack_add_child (self->stack, GTK_WIDGET (self->tree));
+  gtk_box_prepend (self->tools, self->run_choice);
+  gtk_box_insert_child_after (self->tools, self->column_button, self->hot_path);
+
+  self->feed = pfo_feed_attach (GTK_WIDGET (self), session, "calls", PFO_FEED_DEFAULT, adjust_request, show_view);
+  g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
+  show_form (self);
+  return GTK_WIDGET (self);
+}

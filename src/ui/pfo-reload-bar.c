@@ -1,0 +1,258 @@
+#include "config.h"
+
+#include "ui/pfo-reload-bar.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#include "study/pfo-study-open.h"
+#include "ui/pfo-settings.h"
+#include "ui/pfo-widgets.h"
+#include "ui/pfo-work.h"
+
+/* A profiler writes its report in many pieces. */
+#define QUIET_MS 500
+
+typedef struct
+{
+  GFileMonitor *monitor;
+  GStatBuf seen; /* the file when it was read, or when the user last answered */
+} Watch;
+
+struct _PfoReloadBar
+{
+  AdwBin parent_instance;
+
+  PfoSession *session;
+  GtkLabel *message;
+  GHashTable *watches; /* path to Watch */
+  guint timeout;
+};
+
+G_DEFINE_FINAL_TYPE (PfoReloadBar, pfo_reload_bar, ADW_TYPE_BIN)
+
+typedef struct
+{
+  PfoSession *session;
+  GStrv paths;
+  guint revision;
+  PfoStudy *study;
+} Reload;
+
+static void
+watch_free (gpointer data)
+{
+  Watch *watch = data;
+
+  g_file_monitor_cancel (watch->monitor);
+  g_object_unref (watch->monitor);
+  g_free (watch);
+}
+
+/* With `acknowledge`, the files count as unchanged from now on. */
+static GStrv
+list_changed (PfoReloadBar *self, gboolean acknowledge)
+{
+  g_autoptr (GStrvBuilder) changed = g_strv_builder_new ();
+  GHashTableIter iter;
+  gpointer path, value;
+
+  g_hash_table_iter_init (&iter, self->watches);
+  while (g_hash_table_iter_next (&iter, &path, &value))
+    {
+      Watch *watch = value;
+      GStatBuf now;
+
+      if (g_stat (path, &now) != 0
+          || (now.st_size == watch->seen.st_size && now.st_mtim.tv_sec == watch->seen.st_mtim.tv_sec
+              && now.st_mtim.tv_nsec == watch->seen.st_mtim.tv_nsec))
+        continue;
+      g_strv_builder_add (changed, path);
+      if (acknowledge)
+        watch->seen = now;
+    }
+  return g_strv_builder_end (changed);
+}
+
+static void
+update (PfoReloadBar *self)
+{
+  g_auto (GStrv) paths = list_changed (self, FALSE);
+  guint count = g_strv_length (paths);
+  g_autofree char *name = count == 1 ? g_filename_display_basename (paths[0]) : NULL;
+  g_autofree char *message =
+      name ? g_strdup_printf (_ ("%s has changed on disk."), name)
+           : g_strdup_printf (ngettext ("%u report has changed on disk.", "%u reports have changed on disk.", count),
+                              count);
+
+  gtk_label_set_text (self->message, message);
+  gtk_widget_set_visible (GTK_WIDGET (self), count > 0);
+}
+
+static gboolean
+on_quiet (gpointer data)
+{
+  PfoReloadBar *self = data;
+
+  self->timeout = 0;
+  update (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_file_changed (PfoReloadBar *self)
+{
+  g_clear_handle_id (&self->timeout, g_source_remove);
+  self->timeout = g_timeout_add (QUIET_MS, on_quiet, self);
+}
+
+static Watch *
+watch_new (PfoReloadBar *self, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  Watch watch = { 0 };
+
+  if (g_stat (path, &watch.seen) != 0 || !(S_ISREG (watch.seen.st_mode) || S_ISDIR (watch.seen.st_mode))
+      || !(watch.monitor = g_file_monitor (file, G_FILE_MONITOR_NONE, NULL, NULL)))
+    return NULL;
+  g_signal_connect_object (watch.monitor, "changed", G_CALLBACK (on_file_changed), self, G_CONNECT_SWAPPED);
+  return g_memdup2 (&watch, sizeof watch);
+}
+
+static void
+follow_session (PfoReloadBar *self, guint changes)
+{
+  const PfoStudy *study = pfo_session_get_study (self->session);
+  g_autoptr (GHashTable) old = NULL;
+
+  if (!(changes & PFO_CHANGE_STUDY))
+    return;
+  old = self->watches;
+  self->watches = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, watch_free);
+  for (guint e = 0; e < study->entries->len; e++)
+    for (guint r = 0; r < pfo_study_entry (study, e)->repeats->len; r++)
+      {
+        const char *origin = pfo_entry_run (pfo_study_entry (study, e), r)->origin;
+        gpointer path, watch;
+
+        if (!origin || g_hash_table_contains (self->watches, origin))
+          continue;
+        if (old && g_hash_table_steal_extended (old, origin, &path, &watch))
+          g_hash_table_insert (self->watches, path, watch);
+        else if ((watch = watch_new (self, origin)))
+          g_hash_table_insert (self->watches, g_strdup (origin), watch);
+      }
+  update (self);
+}
+
+static gboolean
+reload_run (gpointer data, const PfoJob *job, GError **error)
+{
+  const Reload *reload = data;
+
+  for (guint i = 0; reload->paths[i]; i++)
+    if (!pfo_study_reload (reload->study, reload->paths[i], job, error))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+reload_free (gpointer data)
+{
+  Reload *reload = data;
+
+  g_object_unref (reload->session);
+  g_strfreev (reload->paths);
+  g_clear_pointer (&reload->study, pfo_study_free);
+  g_free (reload);
+}
+
+static void start_reload (PfoSession *session, GStrv paths);
+
+static void
+reload_done (gpointer data, const GError *error)
+{
+  Reload *reload = data;
+
+  if (error)
+    pfo_session_toast (reload->session, "%s", error->message);
+  else if (reload->revision != pfo_session_get_revision (reload->session))
+    start_reload (reload->session, g_steal_pointer (&reload->paths)); /* or the edits made meanwhile would be lost */
+  else if (pfo_session_get_path (reload->session))
+    pfo_session_commit (reload->session, g_steal_pointer (&reload->study), NULL);
+  else
+    pfo_session_commit_saved (reload->session, g_steal_pointer (&reload->study));
+}
+
+/* Takes `paths`. */
+static void
+start_reload (PfoSession *session, GStrv paths)
+{
+  Reload *reload = g_new (Reload, 1);
+
+  *reload = (Reload){ g_object_ref (session), paths, pfo_session_get_revision (session),
+                      pfo_study_copy (pfo_session_get_study (session)) };
+  pfo_settings_apply_symbol_search (reload->study);
+  pfo_work_queue (session, _ ("Reloading"), reload_run, reload_done, reload, reload_free);
+}
+
+static void
+on_reload_clicked (PfoReloadBar *self)
+{
+  start_reload (self->session, list_changed (self, TRUE));
+  update (self);
+}
+
+static void
+on_dismiss_clicked (PfoReloadBar *self)
+{
+  g_strfreev (list_changed (self, TRUE));
+  update (self);
+}
+
+static void
+pfo_reload_bar_dispose (GObject *object)
+{
+  PfoReloadBar *self = PFO_RELOAD_BAR (object);
+
+  g_clear_handle_id (&self->timeout, g_source_remove);
+  g_clear_pointer (&self->watches, g_hash_table_unref);
+  g_clear_object (&self->session);
+  G_OBJECT_CLASS (pfo_reload_bar_parent_class)->dispose (object);
+}
+
+static void
+pfo_reload_bar_class_init (PfoReloadBarClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = pfo_reload_bar_dispose;
+}
+
+static void
+pfo_reload_bar_init (PfoReloadBar *self)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *reload = gtk_button_new_with_mnemonic (_ ("_Reload"));
+  GtkWidget *dismiss = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE, NULL);
+
+  self->message =
+      g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+  pfo_widget_describe (dismiss, _ ("Keep What Is Shown"));
+  g_signal_connect_swapped (reload, "clicked", G_CALLBACK (on_reload_clicked), self);
+  g_signal_connect_swapped (dismiss, "clicked", G_CALLBACK (on_dismiss_clicked), self);
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->message));
+  gtk_box_append (GTK_BOX (box), reload);
+  gtk_box_append (GTK_BOX (box), dismiss);
+  gtk_widget_add_css_class (GTK_WIDGET (self), "reload-bar");
+  adw_bin_set_child (ADW_BIN (self), box);
+}
+
+GtkWidget *
+pfo_reload_bar_new (PfoSession *session)
+{
+  PfoReloadBar *self = g_object_new (PFO_TYPE_RELOAD_BAR, NULL);
+
+  self->session = g_object_ref (session);
+  g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
+  follow_session (self, PFO_CHANGE_STUDY);
+  return GTK_WIDGET (self);
+}
