@@ -50,6 +50,14 @@ core_deps = [
 subdir('data')
 subdir('src')
 subdir('po')
+
+# What build-aux/run needs, without the tests.
+programs = [perfolio_cli] + translations[0]
+if get_option('gui')
+  programs += [perfolio, compiled_schemas]
+endif
+alias_target('programs', programs)
+
 if get_option('tests')
   subdir('tests')
 endif
