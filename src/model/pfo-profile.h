@@ -7,6 +7,9 @@
 typedef guint32 PfoId;
 #define PFO_NONE G_MAXUINT32
 
+/* The unit of a profile whose counts are numbers of samples, whatever its event. */
+#define PFO_UNIT_OF_SAMPLES "samples"
+
 /* Enumerations and structs here are saved by number and by field: only append. */
 typedef enum
 {

@@ -61,7 +61,8 @@ complete_profile (const PfoRun *run, PfoProfile *profile)
       if (isnan (profile->seconds) && given[PFO_ROLE_SECONDS] != NULL)
         profile->seconds = column_sum (given[PFO_ROLE_SECONDS]);
     }
-  if (isnan (profile->seconds) && !isnan (profile->event_count) && pfo_event_is_cpu_time (profile->event))
+  if (isnan (profile->seconds) && !isnan (profile->event_count) && g_strcmp0 (profile->unit, PFO_UNIT_OF_SAMPLES) != 0
+      && pfo_event_is_cpu_time (profile->event))
     profile->seconds = profile->event_count / 1e9;
   if (profile->clock == PFO_CLOCK_NONE && !isnan (profile->seconds) && pfo_event_is_cpu_time (profile->event))
     profile->clock = PFO_CLOCK_CPU;

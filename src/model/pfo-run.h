@@ -58,6 +58,7 @@ typedef struct
   guint64 address; /* within the module; 0 where unknown */
   const char *file;
   guint32 inlined; /* inlined into its caller in the stack */
+  guint32 loop;    /* the innermost loop at its address, plus 1; 0 for none */
 } PfoFrame;
 
 /* Stacks share their common roots: a stack is the path from a node up. Parents come first. */

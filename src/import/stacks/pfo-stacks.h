@@ -1,0 +1,31 @@
+/* What the readers of stacks and call graphs share. */
+#pragma once
+
+#include "import/pfo-reader.h"
+#include "model/pfo-limits.h"
+
+extern const PfoReader pfo_callgrind_reader, pfo_cpuprofile_reader, pfo_folded_reader, pfo_gprof_reader,
+    pfo_pprof_reader, pfo_script_reader, pfo_speedscope_reader;
+
+/* The module at `path`, named by its last part as in perf's reports. PFO_NONE for an empty path or "???". */
+PfoId pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length);
+
+/* Each returns FALSE, with PFO_ERROR_LIMIT, past its limit. */
+gboolean pfo_stacks_check_depth (gsize depth, GError **error);
+gboolean pfo_stacks_check_events (gsize n_events, GError **error);
+
+/* Whether a number can be a sample's weight. */
+static inline gboolean
+pfo_stacks_is_weight (double value)
+{
+  return value >= 0 && value < 1e20;
+}
+
+/* The length of a unit such as "milliseconds" in seconds; NAN where it is no unit of time. */
+double pfo_stacks_seconds_per_unit (const char *unit);
+
+/* Declares the weights of the profile's samples to be times, each unit `seconds` long. */
+void pfo_stacks_set_time (PfoProfile *profile, double seconds, PfoClock clock);
+
+/* For formats without lines; nothing where `count` is 0. */
+void pfo_stacks_warn_skipped (PfoReading *reading, guint64 count);
