@@ -1,0 +1,374 @@
+/* The output of `perf script`: a sample line, then its stack, the innermost frame first. */
+#include "import/stacks/pfo-stacks.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "import/perf/pfo-perf-header.h"
+#include "import/pfo-scan.h"
+#include "import/stacks/pfo-script-line.h"
+#include "import/stacks/pfo-script-stack.h"
+
+typedef enum
+{
+  STATE_BETWEEN,  /* no sample is open */
+  STATE_STACK,    /* frames may follow */
+  STATE_SINGLE,   /* the sample line had its own address */
+  STATE_SKIPPING, /* the rest of a damaged sample */
+} State;
+
+typedef struct
+{
+  PfoRun *run;
+  PfoLines *lines;
+  PfoScriptStack *stack;
+  GHashTable *threads; /* tid to thread id */
+  GString *loose;      /* the last line that was not understood: it is a sample line if a stack follows */
+  PfoSkipped skipped;
+  State state;
+
+  /* The open sample. */
+  PfoProfile *profile;
+  PfoId thread;
+  double weight;
+
+  gboolean after_blank;
+  gboolean double_spaced; /* a blank line follows every line, so it ends nothing */
+  gboolean anchored;      /* sample lines have a time or an event */
+  gboolean has_modules;
+  gboolean has_frames;
+  double lost;
+} Script;
+
+static int
+sniff (const PfoHead *head)
+{
+  guint samples = 0, frames = 0, others = 0;
+  gboolean open = FALSE;
+
+  for (guint i = 0; i < MIN (head->n_lines, 2000); i++)
+    {
+      const PfoLine *line = &head->lines[i];
+      PfoScriptSample sample;
+      gboolean is_frame = pfo_script_is_stack_line (line->text, line->length);
+
+      if (line->text[0] == '#')
+        continue;
+      if (is_frame)
+        {
+          samples += open;
+          frames++;
+          open = FALSE;
+        }
+      else if (pfo_script_parse_sample (line->text, line->length, &sample) && sample.record == NULL
+               && pfo_skip_blanks (line->text)[strcspn (pfo_skip_blanks (line->text), "% ")] != '%')
+        {
+          open = sample.has_time || (sample.event.length > 0 && sample.tid >= 0);
+          if (sample.frame.length > 0)
+            *(open ? &samples : &frames) += 1;
+          else if (sample.has_time && sample.event.length > 0 && sample.tid >= 0 && !isnan (sample.period))
+            frames++;
+        }
+      else
+        {
+          others += sample.record == NULL;
+          open = FALSE;
+        }
+    }
+  if (samples > 0 && samples + frames >= others / 8)
+    return PFO_SCORE_STRONG + 5;
+  return frames > 1 && frames >= others ? PFO_SCORE_LIKELY - 5 : PFO_SCORE_NONE;
+}
+
+static gboolean
+span_is (PfoSpan span, const char *text)
+{
+  if (text == NULL || span.length == 0)
+    return text == NULL && span.length == 0;
+  return strncmp (text, span.text, span.length) == 0 && text[span.length] == '\0';
+}
+
+/* A thread keeps the last name that it had, since exec() and pthread_setname_np() change it. */
+static PfoId
+find_thread (Script *script, const PfoScriptSample *sample)
+{
+  PfoThread thread = { .pid = sample->pid, .tid = sample->tid, .rank = -1 };
+  gpointer found = NULL;
+  gboolean known = g_hash_table_lookup_extended (script->threads, GINT_TO_POINTER (sample->tid), NULL, &found);
+  PfoId id = GPOINTER_TO_UINT (found);
+
+  if (sample->tid < 0 && sample->command.length == 0)
+    return PFO_NONE;
+  if (known && span_is (sample->command, pfo_run_thread (script->run, id)->name))
+    return id;
+  thread.name = pfo_run_intern (script->run, sample->command.text, (gssize) sample->command.length);
+  if (known && sample->tid >= 0)
+    pfo_run_thread (script->run, id)->name = thread.name;
+  else
+    id = pfo_run_ensure_thread (script->run, &thread);
+  g_hash_table_insert (script->threads, GINT_TO_POINTER (sample->tid), GUINT_TO_POINTER (id));
+  return id;
+}
+
+static void
+close_sample (Script *script)
+{
+  if (script->state == STATE_STACK || script->state == STATE_SINGLE)
+    {
+      script->has_frames |= pfo_script_stack_get_depth (script->stack) > 0;
+      pfo_profile_add_weight (script->profile, pfo_script_stack_take (script->stack), script->thread, script->weight);
+      script->profile->n_samples++;
+    }
+  script->state = STATE_BETWEEN;
+}
+
+static void
+drop_sample (Script *script)
+{
+  if (script->state != STATE_SKIPPING)
+    pfo_skipped_add (&script->skipped, script->lines);
+  pfo_script_stack_clear (script->stack);
+  script->state = STATE_SKIPPING;
+}
+
+static gboolean
+push_text (Script *script, PfoScriptKind kind, const char *text, gsize length)
+{
+  guint32 id;
+
+  if (pfo_script_stack_recall (script->stack, text, length, &id) != kind
+      && !pfo_script_stack_learn (script->stack, kind, text, length, &id))
+    return FALSE;
+  pfo_script_stack_push (script->stack, id);
+  return TRUE;
+}
+
+static gboolean
+open_sample (Script *script, const PfoScriptSample *sample, GError **error)
+{
+  close_sample (script);
+  g_string_truncate (script->loose, 0);
+  if (script->profile == NULL || !span_is (sample->event, script->profile->event))
+    {
+      g_autofree char *event = g_strndup (sample->event.text, sample->event.length);
+
+      script->profile = pfo_run_ensure_profile (script->run, event);
+      if (!pfo_stacks_check_events (script->run->profiles->len, error))
+        return FALSE;
+    }
+  if (isnan (script->profile->n_samples))
+    {
+      script->profile->n_samples = 0;
+      if (isnan (sample->period))
+        script->profile->unit = pfo_run_intern (script->run, PFO_UNIT_OF_SAMPLES, -1);
+    }
+  script->thread = find_thread (script, sample);
+  script->weight = isnan (sample->period) ? 1 : sample->period;
+  script->state = sample->frame.length > 0 ? STATE_SINGLE : STATE_STACK;
+  script->anchored |= sample->has_time || (sample->event.length > 0 && sample->tid >= 0);
+  if (!pfo_stacks_is_weight (script->weight) || isnan (sample->period) != (script->profile->unit != NULL)
+      || (script->state == STATE_SINGLE
+          && !push_text (script, PFO_SCRIPT_FRAME, sample->frame.text, sample->frame.length)))
+    drop_sample (script);
+  return TRUE;
+}
+
+/* Makes sure that a sample is open to take a frame, or else skips the stack. */
+static gboolean
+prepare_for_frame (Script *script, GError **error)
+{
+  PfoScriptSample sample;
+  g_autofree char *loose = NULL;
+
+  if (script->state == STATE_SINGLE && !script->anchored)
+    close_sample (script);
+  else if (script->state == STATE_SINGLE)
+    {
+      /* What looked like the sample's address was its data address. */
+      pfo_script_stack_clear (script->stack);
+      script->state = STATE_STACK;
+    }
+  if (script->state == STATE_STACK && script->after_blank)
+    {
+      script->double_spaced |= pfo_script_stack_get_depth (script->stack) == 0;
+      if (!script->double_spaced)
+        close_sample (script);
+    }
+  if (script->state == STATE_SKIPPING && script->after_blank && !script->anchored)
+    script->state = STATE_BETWEEN;
+  if (script->state != STATE_BETWEEN)
+    return TRUE;
+  if (script->anchored)
+    {
+      drop_sample (script);
+      return TRUE;
+    }
+  loose = g_strdup (script->loose->str);
+  pfo_script_parse_sample (loose, script->loose->len, &sample);
+  sample.frame.length = 0;
+  return open_sample (script, &sample, error);
+}
+
+static gboolean
+read_frame (Script *script, const PfoLine *line, PfoScriptKind known, guint32 id, GError **error)
+{
+  if (script->state != STATE_STACK || script->after_blank)
+    {
+      if (!prepare_for_frame (script, error))
+        return FALSE;
+      known = PFO_SCRIPT_NEW; /* ids do not outlast a sample */
+    }
+  if (script->state != STATE_STACK)
+    return TRUE;
+  if (known == PFO_SCRIPT_FRAME)
+    pfo_script_stack_push (script->stack, id);
+  else if (!push_text (script, PFO_SCRIPT_FRAME, line->text, line->length))
+    drop_sample (script);
+  return pfo_stacks_check_depth (pfo_script_stack_get_depth (script->stack), error);
+}
+
+static void
+read_record (Script *script, const char *record)
+{
+  guint64 lost;
+
+  close_sample (script);
+  if (pfo_scan_literal (&record, "PERF_RECORD_LOST lost ") && pfo_scan_u64 (&record, &lost))
+    script->lost += (double) lost;
+}
+
+static void
+read_other (Script *script, const PfoLine *line)
+{
+  gboolean in_sample =
+      pfo_script_stack_get_depth (script->stack) > 0 && (!script->after_blank || script->double_spaced);
+
+  /* Lines of source (`srccode`) begin with a bar. */
+  if (line->text[0] == '|' || (in_sample && push_text (script, PFO_SCRIPT_SOURCE, line->text, line->length)))
+    return;
+  if (script->state == STATE_STACK && in_sample && pfo_is_blank (line->text[0]) && strchr (line->text, ':') == NULL)
+    drop_sample (script);
+  else if (script->state == STATE_SINGLE && pfo_is_blank (line->text[0]))
+    {
+      close_sample (script);
+      drop_sample (script);
+    }
+  else
+    close_sample (script);
+  g_string_assign (script->loose, line->text);
+}
+
+static gboolean
+read_line (Script *script, const PfoLine *line, GError **error)
+{
+  PfoScriptSample sample;
+  PfoScriptKind known = PFO_SCRIPT_NEW;
+  guint32 id = 0;
+
+  if (script->state == STATE_STACK && !script->after_blank)
+    known = pfo_script_stack_recall (script->stack, line->text, line->length, &id);
+  if (known == PFO_SCRIPT_SOURCE)
+    {
+      pfo_script_stack_push (script->stack, id);
+      return TRUE;
+    }
+  /* Without stacks, a sample line may begin with its address. */
+  if (known == PFO_SCRIPT_FRAME
+      || ((line->text[0] == '\t' || script->state == STATE_STACK || script->state == STATE_SKIPPING
+           || (script->state == STATE_BETWEEN && script->anchored))
+          && pfo_script_is_stack_line (line->text, line->length)))
+    return read_frame (script, line, known, id, error);
+  if (line->text[0] == '#' && script->profile == NULL)
+    pfo_perf_header_read (script->run, line->text);
+  else if (!pfo_script_parse_sample (line->text, line->length, &sample)
+           || (!sample.has_time && sample.record == NULL && sample.frame.length == 0 && sample.tid < 0))
+    read_other (script, line);
+  else if (sample.record != NULL)
+    read_record (script, sample.record);
+  else
+    return open_sample (script, &sample, error);
+  return TRUE;
+}
+
+/* A hybrid processor splits one event between two kinds of core. */
+static void
+add_hybrid_sums (PfoRun *run)
+{
+  for (guint i = 0, n = run->profiles->len; i < n; i++)
+    {
+      const PfoProfile *core = g_ptr_array_index (run->profiles, i), *parts[2] = { core };
+      g_autofree char *atom_event = NULL;
+      g_autofree char *event = NULL;
+      PfoProfile *sum;
+
+      if (core->event == NULL || !g_str_has_prefix (core->event, "cpu_core/"))
+        continue;
+      atom_event = g_strconcat ("cpu_atom/", core->event + strlen ("cpu_core/"), NULL);
+      event = g_strdelimit (g_strdup (core->event + strlen ("cpu_core/")), "/", ':');
+      if (g_str_has_suffix (event, ":"))
+        event[strlen (event) - 1] = '\0';
+      parts[1] = pfo_run_find_profile (run, atom_event);
+      sum = parts[1] != NULL ? pfo_run_ensure_profile (run, event) : NULL;
+      if (sum == NULL || sum->samples->len > 0)
+        continue;
+      sum->unit = core->unit;
+      sum->n_samples = core->n_samples + parts[1]->n_samples;
+      for (guint p = 0; p < 2; p++)
+        g_array_append_vals (sum->samples, parts[p]->samples->data, parts[p]->samples->len);
+      if (run->default_profile == PFO_NONE)
+        run->default_profile = run->profiles->len - 1;
+    }
+}
+
+static gboolean
+read_samples (PfoReading *reading, Script *script, GError **error)
+{
+  PfoLine line;
+
+  while (pfo_lines_next (script->lines, &line))
+    {
+      if (line.length == 0 || ((line.text[0] != '\t' || line.length < 17) && *pfo_skip_blanks (line.text) == '\0'))
+        {
+          script->after_blank = TRUE;
+          continue;
+        }
+      if (script->has_modules && line.text[line.length - 1] != ')' && pfo_lines_is_unterminated (script->lines)
+          && (pfo_is_blank (line.text[0])
+                  ? script->state == STATE_SINGLE || pfo_script_is_stack_line (line.text, line.length)
+                  : strchr (line.text, '$') == NULL))
+        {
+          if (script->state == STATE_STACK && pfo_is_blank (line.text[0]))
+            script->state = STATE_BETWEEN;
+          pfo_report_warn (reading->report, _ ("The text is cut off; its last sample was left out"));
+          break;
+        }
+      if (!read_line (script, &line, error))
+        return FALSE;
+      script->after_blank = FALSE;
+      script->has_modules = script->run->modules->len > 0;
+    }
+  close_sample (script);
+  return pfo_lines_finish (script->lines, error);
+}
+
+static gboolean
+read_lines (PfoReading *reading, PfoLines *lines, GError **error)
+{
+  PfoRun *run = pfo_report_add_run (reading->report, "perf-script");
+  g_autoptr (PfoScriptStack) stack = pfo_script_stack_new (run);
+  g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
+  g_autoptr (GString) loose = g_string_new (NULL);
+  Script script = { .run = run, .lines = lines, .stack = stack, .threads = threads, .loose = loose };
+
+  if (!read_samples (reading, &script, error))
+    return FALSE;
+  if (!script.has_frames)
+    return pfo_lines_fail (lines, error, _ ("no sample names a function; give perf script the fields ip and sym"));
+  pfo_skipped_warn (&script.skipped, reading);
+  if (script.lost > 0 && run->profiles->len == 1)
+    script.profile->lost = script.lost;
+  add_hybrid_sums (run);
+  return TRUE;
+}
+
+const PfoReader pfo_script_reader = { .name = "perf-script", .sniff = sniff, .read_lines = read_lines };
