@@ -11,3 +11,4 @@ core_sources += files(
   'pfo-source.c',
   'pfo-unwrap.c',
 )
+subdir('maqao')

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "import/maqao/pfo-maqao-page.h"
+
+typedef void (*PfoMaqaoLineFunc) (const PfoMaqaoLine *line, gpointer data);
+
+/* Gives each table row, heading and run of prose in a page as a line. Scripts and styles are passed over. */
+gboolean pfo_maqao_html_walk (GBytes *html, PfoMaqaoLineFunc func, gpointer data, const PfoJob *job, GError **error);
+
+/* The sheet of a page of functions. */
+PfoMaqaoSheet *pfo_maqao_html_read_sheet (GBytes *html, PfoReading *reading, GError **error);

@@ -1,0 +1,180 @@
+/* A ONE View page as text: all of its markup stripped, copied from a browser, or saved from a spreadsheet. */
+#include "import/maqao/pfo-maqao-build.h"
+#include "import/maqao/pfo-maqao-page.h"
+#include "import/maqao/pfo-maqao.h"
+#include "import/pfo-cells.h"
+#include "import/pfo-scan.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+/* How the cells are separated, which only the table's headings tell. */
+typedef struct
+{
+  char separator;
+  guint spaces; /* how many stand for each tab, where an editor replaced them */
+} Layout;
+
+static gboolean
+is_table_heading (const char *line, Layout *layout)
+{
+  const char *p = line + (*line == '"');
+
+  if (!pfo_scan_literal (&p, "Name"))
+    return FALSE;
+  p += *p == '"';
+  *layout = (Layout){ *p == ' ' ? '\t' : *p, (guint) strspn (p, " ") };
+  if (*p == '\0' || strchr ("\t ,;", *p) == NULL)
+    return FALSE;
+  p += MAX (layout->spaces, 1);
+  p += *p == '"';
+  return pfo_scan_literal (&p, "Module") && (strstr (p, "Coverage") != NULL || strstr (p, "w.r.t. Wall Time") != NULL);
+}
+
+static gboolean
+is_title (const char *line)
+{
+  return g_str_has_prefix (line, "OV - ") || g_str_equal (line, "MAQAO");
+}
+
+static gboolean
+opens_report (const char *line)
+{
+  Layout layout;
+
+  return (line[0] == 'O' || line[0] == 'M' || line[0] == 'N') && (is_title (line) || is_table_heading (line, &layout));
+}
+
+static int
+sniff (const PfoHead *head)
+{
+  int score = PFO_SCORE_NONE;
+  Layout layout;
+
+  for (guint i = 0; i < head->n_lines; i++)
+    {
+      const char *line = head->lines[i].text;
+
+      if (is_table_heading (line, &layout) || g_str_has_prefix (line, "ASM Fct ID"))
+        return PFO_SCORE_STRONG;
+      if (g_str_has_prefix (line, "OV - ")
+          || (g_str_equal (line, "MAQAO") && i + 1 < head->n_lines && g_str_equal (head->lines[i + 1].text, "Global")))
+        score = PFO_SCORE_WEAK;
+    }
+  return score;
+}
+
+/* Tabs that became one space, or padding up to a tab stop, cannot be told from the spaces in a name or be counted. */
+static gboolean
+keeps_its_cells (const char *heading, const Layout *layout)
+{
+  guint n_gaps = 0;
+
+  if (layout->spaces == 0)
+    return TRUE;
+  for (const char *p = strstr (heading, "  "); p != NULL; p = strstr (p + strspn (p, " "), "  "), n_gaps++)
+    if (strspn (p, " ") != layout->spaces && p[strspn (p, " ")] != '\0')
+      return FALSE;
+  return n_gaps >= 2;
+}
+
+static void
+split (GPtrArray *cells, char *line, const Layout *layout)
+{
+  if (layout->spaces > 0)
+    {
+      char *to = line;
+
+      for (const char *from = line; *from != '\0'; to++)
+        {
+          guint n = 0;
+
+          while (n < layout->spaces && from[n] == ' ')
+            n++;
+          *to = n == layout->spaces ? '\t' : *from;
+          from += n == layout->spaces ? n : 1;
+        }
+      *to = '\0';
+    }
+  if (layout->separator == '\t' && line[0] != '"')
+    pfo_cells_split (cells, line, '\t');
+  else
+    pfo_cells_split_quoted (cells, line, layout->separator);
+}
+
+/* Gathers the lines up to the table's headings, which come last. */
+static gboolean
+read_preamble (PfoLines *lines, GPtrArray *preamble, Layout *layout, GError **error)
+{
+  gsize size = 0;
+
+  for (PfoLine line; pfo_lines_next (lines, &line);)
+    {
+      if (*pfo_skip_blanks (line.text) == '\0')
+        continue;
+      if ((size += line.length + 4 * sizeof (char *)) > PFO_LIMIT_LINE_BYTES)
+        {
+          g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The text before the table is past the limit of %u MiB"),
+                       (guint) (PFO_LIMIT_LINE_BYTES >> 20));
+          return FALSE;
+        }
+      g_ptr_array_add (preamble, g_strdup (line.text));
+      if (is_table_heading (line.text, layout))
+        return keeps_its_cells (line.text, layout)
+               || pfo_lines_fail (lines, error,
+                                  _ ("the tabs between the cells were replaced by uneven spaces, so the columns cannot "
+                                     "be told apart. Copy the page again, or open its HTML file"));
+    }
+  *layout = (Layout){ '\t' };
+  return TRUE;
+}
+
+static gboolean
+starts_next_page (const char *line)
+{
+  return opens_report (line) || g_str_has_prefix (line, "ASM Fct ID")
+         || (g_str_has_prefix (line, "Run ") && strstr (line, "Number processes:") != NULL);
+}
+
+static gboolean
+read_lines (PfoReading *reading, PfoLines *lines, GError **error)
+{
+  g_autoptr (GPtrArray) preamble = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) cells = g_ptr_array_new ();
+  g_autoptr (PfoMaqaoPage) page = pfo_maqao_page_new ();
+  const PfoMaqaoLine parsed = { .cells = cells, .exact_share = NAN };
+  PfoSkipped skipped = { 0 };
+  Layout layout;
+
+  if (!read_preamble (lines, preamble, &layout, error))
+    return FALSE;
+  for (guint i = 0; i < preamble->len; i++)
+    {
+      split (cells, preamble->pdata[i], &layout);
+      pfo_maqao_page_feed (page, &parsed);
+    }
+  for (PfoLine line; pfo_lines_next (lines, &line);)
+    {
+      if (*pfo_skip_blanks (line.text) == '\0')
+        continue;
+      if (starts_next_page (line.text))
+        {
+          pfo_lines_unread (lines);
+          break;
+        }
+      split (cells, line.text, &layout);
+      if (pfo_lines_is_unterminated (lines))
+        pfo_maqao_page_cut_off (page, &parsed);
+      else if (!pfo_maqao_page_feed (page, &parsed))
+        pfo_skipped_add (&skipped, lines);
+    }
+  pfo_skipped_warn (&skipped, reading);
+
+  g_autoptr (PfoMaqaoSheet) sheet = pfo_maqao_page_finish (page, reading->report, error);
+
+  return sheet != NULL && pfo_maqao_build_runs (sheet, reading, error);
+}
+
+const PfoReader pfo_maqao_text_reader = {
+  .name = "maqao-text", .sniff = sniff, .read_lines = read_lines, .opens_report = opens_report
+};

@@ -1,0 +1,65 @@
+/* Recording programs with perf. */
+#pragma once
+
+#include "study/pfo-study.h"
+
+#define PFO_RECORD_DEFAULT_EVENT "cpu-clock"
+#define PFO_RECORD_DEFAULT_FREQUENCY 999
+
+typedef enum
+{
+  PFO_STACKS_FRAME_POINTERS,
+  PFO_STACKS_DWARF,
+  PFO_STACKS_NONE,
+} PfoStackMode;
+
+typedef struct
+{
+  char *name;      /* of its runs; NULL for the program's base name */
+  GStrv arguments; /* `{threads}` in any of them stands for the thread count */
+} PfoRecordProgram;
+
+/* The plan owns its members. */
+typedef struct
+{
+  GPtrArray *programs; /* PfoRecordProgram */
+  int pid;             /* a running process, in place of programs; else 0 */
+  char *folder;        /* NULL for the current one */
+  GStrv environment;   /* NAME=VALUE, added to ours; nullable */
+  char *event;         /* as `perf record -e` takes it; NULL for the default */
+  guint frequency;     /* samples a second */
+  double duration;     /* seconds after which each run is ended; 0 for no limit */
+  PfoStackMode stacks;
+  guint repeats;
+  GArray *thread_counts;  /* guint; empty for no sweep */
+  gboolean warm_up;       /* where there are several runs, run each program once first */
+  gboolean uses_terminal; /* the programs get our standard input and output, and only their errors are passed on */
+} PfoRecordPlan;
+
+/* What the caller sees of a recording, and how it ends one early. Any member may be NULL. */
+typedef struct
+{
+  /* Called on the working thread with what the programs print: bytes, not always whole lines or valid UTF-8. */
+  void (*output) (const char *bytes, gsize length, gpointer data);
+  gpointer output_data;
+  /* Ends the recording and keeps what it holds, where cancelling the job keeps nothing. A process that was attached to
+   * runs on. */
+  GCancellable *stop;
+} PfoRecordWatch;
+
+/* With the defaults, and no program. */
+PfoRecordPlan *pfo_record_plan_new (void);
+void pfo_record_plan_free (PfoRecordPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoRecordPlan, pfo_record_plan_free)
+
+void pfo_record_plan_add_program (PfoRecordPlan *plan, const char *name, const char *const *arguments);
+
+/* Reads "1,2,4"; an empty text means no sweep. */
+gboolean pfo_record_plan_set_threads (PfoRecordPlan *plan, const char *text, GError **error);
+
+/* Says what is wrong with the plan, or that perf is missing. Runs nothing. pfo_record() calls it too. */
+gboolean pfo_record_plan_check (const PfoRecordPlan *plan, GError **error);
+
+/* Runs the plan, and blocks. The study has an entry for each program and thread count, with its repeats; a program that
+ * failed is among its warnings. The job's stage names the run in progress. */
+PfoStudy *pfo_record (const PfoRecordPlan *plan, const PfoRecordWatch *watch, const PfoJob *job, GError **error);
