@@ -220,7 +220,7 @@ drop_carriage_returns (char *text)
 }
 
 char *
-pfo_source_read (const char *path, GError **error)
+pfo_source_file_read (const char *path, GError **error)
 {
   g_autofree char *name = g_filename_display_name (path);
   g_autofree char *raw = NULL;

@@ -22,4 +22,4 @@ char *pfo_source_original_path (const char *path);
 /* The text of a source file as valid UTF-8 with "\n" line ends. Refuses what is not a regular file, is binary, or is
  * larger than PFO_SOURCE_MAX_BYTES. */
 #define PFO_SOURCE_MAX_BYTES (16 * 1024 * 1024)
-char *pfo_source_read (const char *path, GError **error);
+char *pfo_source_file_read (const char *path, GError **error);

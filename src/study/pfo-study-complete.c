@@ -73,7 +73,7 @@ keep_sources (PfoStudy *study, const PfoRun *run, PfoSourceFinder *finder, GCanc
           path = g_strv_length (found) == 1 ? found[0] : NULL;
         }
 
-      char *text = path != NULL && looks_like_source (path) ? pfo_source_read (path, NULL) : NULL;
+      char *text = path != NULL && looks_like_source (path) ? pfo_source_file_read (path, NULL) : NULL;
 
       if (text != NULL)
         {

@@ -138,8 +138,15 @@ join (PfoStudy *study, PfoStudy *read, const char *label, const char *name, GErr
       const PfoEntry *entry = pfo_study_entry (read, i);
       guint index = pfo_study_find_entry (study, entry->name);
 
-      if (index == PFO_NONE || !pfo_study_entry (study, index)->named)
+      if (index == PFO_NONE)
         continue;
+      if (!pfo_study_entry (study, index)->named)
+        {
+          /* The user's name goes before one that came from a file, which is worked out again. */
+          if (pfo_study_entry (study, index)->input != NULL)
+            pfo_study_entry (study, index)->name[0] = '\0';
+          continue;
+        }
       for (guint repeat = 0; repeat < entry->repeats->len; repeat++)
         if (!add_repeat (study, pfo_study_entry (study, index), pfo_entry_run (entry, repeat), error))
           return FALSE;
