@@ -66,7 +66,7 @@ has_same_text (const Builder *builder, const PfoScopeEntry *entry, const char *f
   if (!text)
     {
       paths = pfo_listing_find_file (builder->study, builder->finder, file, builder->job);
-      text = g_strv_length (paths) == 1 ? pfo_source_read (paths[0], NULL) : NULL;
+      text = g_strv_length (paths) == 1 ? pfo_source_file_read (paths[0], NULL) : NULL;
     }
   return g_strcmp0 (text, builder->listing->text) == 0;
 }
@@ -214,7 +214,7 @@ pfo_listing_new (const PfoStudy *study, const PfoScope *scope, PfoSourceFinder *
   listing->is_kept = listing->text != NULL;
 
   if (!listing->text && g_strv_length (listing->candidates) == 1
-      && !(listing->text = pfo_source_read (listing->candidates[0], error)))
+      && !(listing->text = pfo_source_file_read (listing->candidates[0], error)))
     return NULL;
   if (listing->text)
     listing->n_lines = count_lines (listing->text);
