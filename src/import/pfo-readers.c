@@ -1,11 +1,18 @@
 #include "import/pfo-reader.h"
 
 #include "import/maqao/pfo-maqao.h"
+#include "import/perf/pfo-perf-readers.h"
+#include "import/pfo-sheet.h"
 
 /* Of readers with equal scores, the earlier one reads. */
 static const PfoReader *const readers[] = {
   &pfo_maqao_html_reader,
   &pfo_maqao_text_reader,
+  &pfo_perf_report_reader,
+  &pfo_perf_diff_reader,
+  &pfo_perf_annotate_reader,
+  &pfo_perf_stat_reader,
+  &pfo_sheet_reader,
   NULL,
 };
 

@@ -1,0 +1,350 @@
+#include "import/perf/pfo-perf-fragments.h"
+
+#include <glib/gi18n.h>
+
+/* Turning a graph round visits each frame once for each path through it. */
+#define MAX_STEPS 20000000
+#define ROUNDING 0.011
+
+/* What the passes find out about a node. */
+typedef struct
+{
+  PfoId entry;
+  PfoId fragment;
+  double below; /* the sum of its children's values */
+  guint n_children;
+  gboolean has_branches;
+  gboolean before_entry;  /* only inlined frames lead here, so this may be the entry's own frame */
+  gboolean ends_in_entry; /* some path through it does */
+  gboolean skipped;
+} Note;
+
+typedef struct
+{
+  PfoRun *run;
+  PfoProfile *profile;
+  PfoPerfNode *nodes;
+  Note *notes;
+  guint n_nodes;
+  GHashTable *functions; /* frame name to id + 1 */
+  GHashTable *fragments; /* Key to id + 1 */
+  gsize n_steps;
+} Builder;
+
+typedef struct
+{
+  PfoId parent;
+  PfoId function;
+  guint32 inlined;
+} Key;
+
+static guint
+hash_key (gconstpointer data)
+{
+  const Key *key = data;
+
+  return key->parent * 0x9e3779b1U + key->function * 2 + key->inlined;
+}
+
+static gboolean
+equal_keys (gconstpointer a, gconstpointer b)
+{
+  return memcmp (a, b, sizeof (Key)) == 0;
+}
+
+static gboolean
+is_entry (const Builder *builder, guint i)
+{
+  return builder->nodes[i].parent == PFO_NONE;
+}
+
+static gboolean
+names_entry (const Builder *builder, guint i)
+{
+  return builder->nodes[i].name == builder->nodes[builder->notes[i].entry].name;
+}
+
+static void
+take_notes (Builder *builder)
+{
+  for (guint i = 0; i < builder->n_nodes; i++)
+    {
+      const PfoPerfNode *node = &builder->nodes[i];
+
+      if (is_entry (builder, i))
+        {
+          builder->notes[i].entry = i;
+          continue;
+        }
+
+      Note *parent = &builder->notes[node->parent];
+
+      builder->notes[i].entry = parent->entry;
+      builder->notes[i].before_entry =
+          is_entry (builder, node->parent)
+          || (parent->before_entry && builder->nodes[node->parent].inlined && !names_entry (builder, node->parent));
+      parent->n_children++;
+      parent->has_branches |= !isnan (node->value);
+      parent->below += isnan (node->value) ? 0 : node->value;
+    }
+  for (guint i = builder->n_nodes; i-- > 0;)
+    if (!is_entry (builder, i))
+      {
+        builder->notes[i].ends_in_entry |= builder->notes[i].n_children == 0 && names_entry (builder, i);
+        builder->notes[builder->nodes[i].parent].ends_in_entry |= builder->notes[i].ends_in_entry;
+      }
+}
+
+/* In fractal mode the branches of a node add up to 100, whatever the node holds. */
+static gboolean
+is_fractal (const Builder *builder)
+{
+  int votes = 0;
+
+  for (guint i = 0; i < builder->n_nodes; i++)
+    {
+      const Note *note = &builder->notes[i];
+
+      if (builder->nodes[i].name == NULL
+          || note->below > builder->nodes[note->entry].value + 0.01 * note->n_children + ROUNDING)
+        votes++;
+      else if (note->has_branches && note->below < 99)
+        votes--;
+    }
+  return votes > 0;
+}
+
+/* The percent of the run that one unit of a count stands for. */
+static double
+get_count_scale (const Builder *builder)
+{
+  double largest = 0, scale = NAN;
+
+  /* Periods or samples: the one that comes nearer to the share of the largest entry. */
+  for (guint i = 0; i < builder->n_nodes; i++)
+    if (is_entry (builder, i) && builder->notes[i].below > largest)
+      {
+        largest = builder->notes[i].below;
+        scale = builder->nodes[i].value / largest;
+      }
+
+  double by_period = 100 / builder->profile->event_count, by_sample = 100 / builder->profile->n_samples;
+  double nearer = fabs (log (by_sample / scale)) < fabs (log (by_period / scale)) ? by_sample : by_period;
+
+  return isfinite (nearer) ? nearer : scale;
+}
+
+/* Makes every value a percent of the run, no larger than its parent's. */
+static void
+make_absolute (Builder *builder, gboolean has_counts)
+{
+  gboolean fractal = !has_counts && is_fractal (builder);
+  double scale = has_counts ? get_count_scale (builder) : 1;
+
+  for (guint i = 0; i < builder->n_nodes; i++)
+    {
+      PfoPerfNode *node = &builder->nodes[i];
+
+      builder->notes[i].below = 0;
+      if (is_entry (builder, i))
+        continue;
+
+      double whole = builder->nodes[node->parent].value;
+
+      /* fmin() passes over the NAN of a frame that continues a chain. */
+      node->value = fmin (whole, node->value * (fractal ? whole / 100 : scale));
+      builder->notes[node->parent].below += node->value;
+    }
+}
+
+/* Callers first is perf's default with Children, and callees first without. */
+static gboolean
+starts_at_callers (const Builder *builder, gboolean has_children)
+{
+  int votes = 0;
+
+  for (guint i = 0; i < builder->n_nodes; i++)
+    {
+      const Note *note = &builder->notes[i];
+      const PfoPerfNode *entry = &builder->nodes[note->entry];
+
+      if (is_entry (builder, i))
+        continue;
+      if (is_entry (builder, builder->nodes[i].parent) && !names_entry (builder, i) && !builder->nodes[i].inlined)
+        votes += note->ends_in_entry;
+      /* What lies below the entry's own frame is more than its callees have. */
+      else if (note->before_entry && names_entry (builder, i) && !note->ends_in_entry)
+        votes -= note->below > entry->value - entry->self + ROUNDING * (note->n_children + 1);
+    }
+  return votes != 0 ? votes > 0 : has_children;
+}
+
+static void
+index_functions (Builder *builder)
+{
+  /* The first row of a name is the hottest. */
+  for (PfoId id = builder->run->functions->len; id-- > 0;)
+    {
+      const char *symbol = pfo_run_function (builder->run, id)->symbol;
+      const char *name = *symbol == '0' ? pfo_perf_intern_frame_name (builder->run, symbol, strlen (symbol)) : symbol;
+
+      g_hash_table_insert (builder->functions, (gpointer) name, GUINT_TO_POINTER (id + 1));
+    }
+}
+
+static PfoId
+find_function (Builder *builder, guint i)
+{
+  const PfoPerfNode *node = &builder->nodes[i];
+
+  if (names_entry (builder, i))
+    return builder->nodes[builder->notes[i].entry].function;
+
+  PfoId id = GPOINTER_TO_UINT (g_hash_table_lookup (builder->functions, node->name)) - 1;
+
+  if (id == PFO_NONE)
+    {
+      id = pfo_run_ensure_function (builder->run, node->name, PFO_NONE, NULL);
+      pfo_run_function (builder->run, id)->flags |= node->inlined ? PFO_FUNCTION_INLINED : 0;
+      g_hash_table_insert (builder->functions, (gpointer) node->name, GUINT_TO_POINTER (id + 1));
+    }
+  return id;
+}
+
+static PfoId
+add_fragment (Builder *builder, Key key, double share)
+{
+  GArray *fragments = builder->profile->fragments;
+  PfoId id = GPOINTER_TO_UINT (g_hash_table_lookup (builder->fragments, &key)) - 1;
+
+  if (id == PFO_NONE)
+    {
+      PfoFragment fragment = { key.parent, key.function, 0, key.inlined };
+
+      id = fragments->len;
+      g_array_append_val (fragments, fragment);
+      g_hash_table_insert (builder->fragments, g_memdup2 (&key, sizeof key), GUINT_TO_POINTER (id + 1));
+    }
+
+  PfoFragment *fragment = &g_array_index (fragments, PfoFragment, id);
+
+  /* Rounded siblings can pass their parent. */
+  fragment->share = fmin (fragment->share + share,
+                          key.parent != PFO_NONE ? g_array_index (fragments, PfoFragment, key.parent).share : 100);
+  return id;
+}
+
+static PfoId
+add_frame (Builder *builder, PfoId parent, guint i, double share)
+{
+  return add_fragment (builder, (Key){ parent, find_function (builder, i), builder->nodes[i].inlined }, share);
+}
+
+static PfoId
+get_root (Builder *builder, guint i)
+{
+  return add_fragment (builder, (Key){ PFO_NONE, builder->nodes[builder->notes[i].entry].function, FALSE }, 0);
+}
+
+/* Every listed function is a root, also where its graph was pruned away. */
+static void
+add_roots (Builder *builder, PfoRole role)
+{
+  for (PfoId id = 0; id < builder->run->functions->len; id++)
+    if (pfo_columns_get (&builder->profile->functions, role, id) > 0)
+      add_fragment (builder, (Key){ PFO_NONE, id, FALSE }, pfo_columns_get (&builder->profile->functions, role, id));
+}
+
+/* Under Children with callers first, the paths of an entry's self cost come from the root: they are no callees. */
+static gboolean
+is_self_path (const Builder *builder, guint i, gboolean omits_first_frame)
+{
+  const PfoPerfNode *entry = &builder->nodes[builder->notes[i].entry];
+
+  if (!is_entry (builder, builder->nodes[i].parent) || names_entry (builder, i))
+    return FALSE;
+  return !omits_first_frame || builder->notes[i].ends_in_entry
+         || builder->nodes[i].value > entry->value - entry->self + ROUNDING;
+}
+
+/* For graphs that start at their entry, whose own frame is the root and not a child of it. */
+static void
+copy_graphs (Builder *builder, gboolean has_self_paths, gboolean omits_first_frame)
+{
+  for (guint i = 0; i < builder->n_nodes; i++)
+    {
+      const PfoPerfNode *node = &builder->nodes[i];
+      Note *note = &builder->notes[i];
+
+      if (is_entry (builder, i))
+        note->fragment = get_root (builder, i);
+      else if (builder->notes[node->parent].skipped || node->name == NULL
+               || (has_self_paths && is_self_path (builder, i, omits_first_frame)))
+        note->skipped = TRUE;
+      else if (note->before_entry && names_entry (builder, i))
+        note->fragment = builder->notes[node->parent].fragment;
+      else
+        note->fragment = add_frame (builder, builder->notes[node->parent].fragment, i, node->value);
+    }
+}
+
+/* For graphs that end at their entry, or at frames inlined in it. A path that was pruned before that is lost. */
+static void
+reverse_graphs (Builder *builder)
+{
+  for (guint i = 0; i < builder->n_nodes && builder->n_steps <= MAX_STEPS; i++)
+    {
+      double share = builder->nodes[i].value - builder->notes[i].below;
+      guint own = i;
+
+      if (is_entry (builder, i)
+          || (builder->notes[i].n_children > 0 && share < ROUNDING * builder->notes[i].n_children))
+        continue;
+      for (; !names_entry (builder, own) && builder->nodes[own].inlined; own = builder->nodes[own].parent)
+        builder->n_steps++;
+      if (is_entry (builder, own) || !names_entry (builder, own))
+        continue;
+
+      PfoId fragment = get_root (builder, i);
+
+      for (guint at = i; !is_entry (builder, at); at = builder->nodes[at].parent, builder->n_steps++)
+        if (at != own && builder->nodes[at].name != NULL)
+          fragment = add_frame (builder, fragment, at, share);
+      if (builder->profile->fragments->len > MAX_STEPS / 4)
+        builder->n_steps = MAX_STEPS + 1;
+    }
+}
+
+gboolean
+pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, gboolean omits_first_frame, GError **error)
+{
+  if (graph->nodes->len == 0)
+    return TRUE;
+
+  g_autofree Note *notes = g_new0 (Note, graph->nodes->len);
+  g_autoptr (GHashTable) functions = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) fragments = g_hash_table_new_full (hash_key, equal_keys, g_free, NULL);
+  Builder builder = { graph->run, profile,  (PfoPerfNode *) graph->nodes->data, notes, graph->nodes->len,
+                      functions,  fragments };
+  gboolean has_children = profile->functions.by_role[PFO_ROLE_TOTAL_SHARE] != NULL;
+
+  take_notes (&builder);
+  make_absolute (&builder, graph->has_counts);
+  index_functions (&builder);
+  add_roots (&builder, has_children ? PFO_ROLE_TOTAL_SHARE : PFO_ROLE_SHARE);
+
+  gboolean callers_first = starts_at_callers (&builder, has_children);
+
+  if (callers_first && !has_children)
+    reverse_graphs (&builder);
+  else
+    copy_graphs (&builder, callers_first, omits_first_frame);
+  profile->fragment_kind = callers_first && has_children ? PFO_TREE_CALLEES : PFO_TREE_CALLERS;
+  profile->fragments_guessed = graph->guessed;
+
+  if (builder.n_steps <= MAX_STEPS)
+    return TRUE;
+  g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
+               _ ("The call graphs are past the limit of %u frames; write the report with “-g callee”"), MAX_STEPS / 4);
+  return FALSE;
+}

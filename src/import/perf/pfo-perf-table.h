@@ -1,0 +1,28 @@
+/* One table of a `perf report`: its rows and graphs go into a profile for each of its events. */
+#pragma once
+
+#include "import/perf/pfo-perf-graph.h"
+#include "import/perf/pfo-perf-header.h"
+#include "import/perf/pfo-perf-keys.h"
+#include "model/pfo-report.h"
+
+typedef struct PfoPerfTable PfoPerfTable;
+
+/* Adds the title's profiles to the run, or one with no event where the title has none. The arguments must outlive the
+ * table. */
+PfoPerfTable *pfo_perf_table_new (PfoRun *run, PfoPerfKeys *keys, const PfoPerfTitle *title);
+void pfo_perf_table_free (PfoPerfTable *table);
+
+/* Adds the row that the layout last cut. */
+void pfo_perf_table_add_row (PfoPerfTable *table, const PfoPerfLayout *layout, gboolean is_indented);
+
+/* Whether that row cannot go on this table: rows fall in cost, and add up to 100 at most. */
+gboolean pfo_perf_table_is_restarted_by (const PfoPerfTable *table, const PfoPerfLayout *layout, gboolean after_prose);
+
+PfoPerfGraph *pfo_perf_table_get_graph (PfoPerfTable *table);
+
+/* Whether the rows hold the whole run, as far as their rounding tells. */
+gboolean pfo_perf_table_is_complete (const PfoPerfTable *table);
+
+/* Sets the profiles' totals, and warns where the rows contradict them. */
+gboolean pfo_perf_table_finish (PfoPerfTable *table, gboolean is_cut_off, PfoReport *report, GError **error);
