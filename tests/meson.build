@@ -12,6 +12,9 @@ subdir('support')
 
 # One GLib test program for each tests/core/test-NAME.c.
 core_tests = [
+  'model',
+  'study',
+  'study-file',
   'symbols',
 ]
 
@@ -21,3 +24,19 @@ foreach name : core_tests
     depends: perfolio_cli, env: test_env, protocol: 'tap', suite: 'core', timeout: 600,
   )
 endforeach
+
+test('translations', find_program('../build-aux/update-po'), args: '--check', suite: 'data', timeout: 300)
+
+if get_option('gui')
+  validators = {
+    'desktop-file-validate': [desktop_file],
+    'appstreamcli': ['validate', '--no-net', metainfo_file],
+    'xmllint': ['--noout', files('../data' / app_id + '.mime.xml', '../data/icons' / app_id + '.svg')],
+  }
+  foreach name, arguments : validators
+    validator = find_program(name, required: false)
+    if validator.found()
+      test(name, validator, args: arguments, suite: 'data')
+    endif
+  endforeach
+endif
