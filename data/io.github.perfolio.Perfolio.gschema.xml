@@ -64,6 +64,14 @@
       <default>true</default>
       <summary>Whether the timeline is unfolded</summary>
     </key>
+    <key name="record-commands" type="a(ss)">
+      <default>[]</default>
+      <summary>Run names and commands of the last recording</summary>
+    </key>
+    <key name="record-folder" type="s">
+      <default>""</default>
+      <summary>Working folder of the last recording</summary>
+    </key>
     <key name="category-rules" type="as">
       <default>[]</default>
       <summary>Rules that put functions and modules in categories</summary>

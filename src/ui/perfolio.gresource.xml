@@ -9,6 +9,8 @@
     <file>pfo-welcome-page.ui</file>
     <file>details/pfo-source-pane.ui</file>
     <file>dialogs/pfo-preferences.ui</file>
+    <file>dialogs/pfo-record-dialog.ui</file>
+    <file>dialogs/pfo-record-form.ui</file>
 
     <!-- Presenting -->
   </gresource>

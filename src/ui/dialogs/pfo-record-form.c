@@ -1,0 +1,246 @@
+#include "config.h"
+
+#include "ui/dialogs/pfo-record-form.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/pfo-dialogs.h"
+#include "ui/pfo-settings.h"
+#include "ui/pfo-widgets.h"
+
+#define COMMANDS_KEY "record-commands"
+
+struct _PfoRecordForm
+{
+  AdwPreferencesPage parent_instance;
+
+  AdwComboRow *subject, *stacks;
+  AdwPreferencesGroup *programs_group;
+  GtkWidget *runs_group;
+  GtkEditable *process, *threads, *environment, *folder, *event;
+  GtkSpinButton *repeats, *frequency, *duration;
+  GPtrArray *programs; /* the rows of `programs_group` */
+};
+
+G_DEFINE_FINAL_TYPE (PfoRecordForm, pfo_record_form, ADW_TYPE_PREFERENCES_PAGE)
+
+static gboolean
+attaches (PfoRecordForm *self)
+{
+  return adw_combo_row_get_selected (self->subject) == 1;
+}
+
+static void
+on_subject_changed (PfoRecordForm *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->process), attaches (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->programs_group), !attaches (self));
+  gtk_widget_set_visible (self->runs_group, !attaches (self));
+}
+
+static GtkEditable *
+get_name_entry (GtkWidget *row)
+{
+  return g_object_get_data (G_OBJECT (row), "name-entry");
+}
+
+static void
+remove_program (PfoRecordForm *self, GtkWidget *button)
+{
+  GtkWidget *row = gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW);
+
+  g_ptr_array_remove (self->programs, row);
+  adw_preferences_group_remove (self->programs_group, row);
+}
+
+static void
+add_program (PfoRecordForm *self)
+{
+  AdwEntryRow *row = g_object_new (ADW_TYPE_ENTRY_ROW, "title", _ ("Command"), NULL);
+  GtkWidget *name = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Run name"), "max-width-chars", 10, "valign",
+                                  GTK_ALIGN_CENTER, NULL);
+
+  pfo_widget_set_name (name, _ ("Run name"));
+  adw_entry_row_add_suffix (row, name);
+  g_object_set_data (G_OBJECT (row), "name-entry", name);
+  if (self->programs->len > 0)
+    {
+      GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "has-frame", FALSE,
+                                        "valign", GTK_ALIGN_CENTER, NULL);
+
+      pfo_widget_describe (button, _ ("Remove Program"));
+      g_signal_connect_swapped (button, "clicked", G_CALLBACK (remove_program), self);
+      adw_entry_row_add_suffix (row, button);
+    }
+  adw_preferences_group_add (self->programs_group, GTK_WIDGET (row));
+  g_ptr_array_add (self->programs, row);
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (GTK_WIDGET (row));
+}
+
+static void
+on_folder_chosen (GtkWidget *owner, const char *const *paths, gpointer data)
+{
+  g_autofree char *name = g_filename_display_name (paths[0]);
+
+  gtk_editable_set_text (PFO_RECORD_FORM (owner)->folder, name);
+}
+
+static void
+choose_folder (PfoRecordForm *self)
+{
+  pfo_choose (GTK_WIDGET (self), PFO_CHOOSE_FOLDER, _ ("Choose Working Folder"), NULL, on_folder_chosen, NULL, NULL);
+}
+
+/* NULL for a blank field. */
+static char *
+dup_text (GtkEditable *field)
+{
+  g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (field)));
+
+  return *text != '\0' ? g_steal_pointer (&text) : NULL;
+}
+
+/* No shell reads these words, so the one expansion that everyone types is done here. */
+static void
+expand_home (char **word)
+{
+  g_autofree char *old = *word && g_str_has_prefix (*word, "~/") ? *word : NULL;
+
+  if (old)
+    *word = g_build_filename (g_get_home_dir (), old + 2, NULL);
+}
+
+static gboolean
+split_words (GtkEditable *field, GStrv *words, GError **error)
+{
+  g_autofree char *text = dup_text (field);
+
+  if (text && !g_shell_parse_argv (text, NULL, words, error))
+    return FALSE;
+  for (guint i = 0; text && (*words)[i]; i++)
+    expand_home (&(*words)[i]);
+  return TRUE;
+}
+
+static gboolean
+read_process (PfoRecordForm *self, PfoRecordPlan *plan, GError **error)
+{
+  g_autofree char *text = dup_text (self->process);
+  guint64 pid;
+
+  if (!text || !g_ascii_string_to_unsigned (text, 10, 1, G_MAXINT, &pid, NULL))
+    {
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_USAGE,
+                           _ ("Give the number of a running process, as “pgrep” or “top” shows it."));
+      return FALSE;
+    }
+  plan->pid = (int) pid;
+  return TRUE;
+}
+
+static gboolean
+read_programs (PfoRecordForm *self, PfoRecordPlan *plan, GError **error)
+{
+  g_autoptr (GVariantBuilder) typed = g_variant_builder_new (G_VARIANT_TYPE ("a(ss)"));
+
+  for (guint i = 0; i < self->programs->len; i++)
+    {
+      GtkWidget *row = self->programs->pdata[i];
+      g_autofree char *name = dup_text (get_name_entry (row));
+      g_auto (GStrv) arguments = NULL;
+
+      if (!split_words (GTK_EDITABLE (row), &arguments, error))
+        return FALSE;
+      if (!arguments)
+        continue;
+      pfo_record_plan_add_program (plan, name, (const char *const *) arguments);
+      g_variant_builder_add (typed, "(ss)", name ? name : "", gtk_editable_get_text (GTK_EDITABLE (row)));
+    }
+  g_settings_set_value (pfo_settings_get (), COMMANDS_KEY, g_variant_builder_end (typed));
+
+  plan->folder = dup_text (self->folder);
+  expand_home (&plan->folder);
+  plan->repeats = (guint) gtk_spin_button_get_value_as_int (self->repeats);
+  return split_words (self->environment, &plan->environment, error)
+         && pfo_record_plan_set_threads (plan, gtk_editable_get_text (self->threads), error);
+}
+
+PfoRecordPlan *
+pfo_record_form_dup_plan (PfoRecordForm *self, GError **error)
+{
+  g_autoptr (PfoRecordPlan) plan = pfo_record_plan_new ();
+
+  gtk_spin_button_update (self->repeats);
+  gtk_spin_button_update (self->frequency);
+  gtk_spin_button_update (self->duration);
+  g_free (plan->event);
+  plan->event = dup_text (self->event);
+  plan->frequency = (guint) gtk_spin_button_get_value_as_int (self->frequency);
+  plan->duration = gtk_spin_button_get_value (self->duration);
+  plan->stacks = (PfoStackMode) adw_combo_row_get_selected (self->stacks);
+  if (!(attaches (self) ? read_process (self, plan, error) : read_programs (self, plan, error))
+      || !pfo_record_plan_check (plan, error))
+    return NULL;
+  return g_steal_pointer (&plan);
+}
+
+static void
+restore_programs (PfoRecordForm *self)
+{
+  g_autoptr (GVariant) last = g_settings_get_value (pfo_settings_get (), COMMANDS_KEY);
+
+  for (gsize i = 0; i < MAX (g_variant_n_children (last), 1); i++)
+    {
+      const char *name = "", *command = "";
+
+      if (i < g_variant_n_children (last))
+        g_variant_get_child (last, i, "(&s&s)", &name, &command);
+      add_program (self);
+      gtk_editable_set_text (self->programs->pdata[i], command);
+      gtk_editable_set_text (get_name_entry (self->programs->pdata[i]), name);
+    }
+}
+
+static void
+pfo_record_form_finalize (GObject *object)
+{
+  g_ptr_array_unref (PFO_RECORD_FORM (object)->programs);
+  G_OBJECT_CLASS (pfo_record_form_parent_class)->finalize (object);
+}
+
+static void
+pfo_record_form_class_init (PfoRecordFormClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pfo_record_form_finalize;
+  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/perfolio/Perfolio/dialogs/pfo-record-form.ui");
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, subject);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, stacks);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, programs_group);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, runs_group);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, process);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, threads);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, environment);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, folder);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, event);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, repeats);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, frequency);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, duration);
+  gtk_widget_class_bind_template_callback (widget_class, on_subject_changed);
+  gtk_widget_class_bind_template_callback (widget_class, add_program);
+  gtk_widget_class_bind_template_callback (widget_class, choose_folder);
+}
+
+static void
+pfo_record_form_init (PfoRecordForm *self)
+{
+  self->programs = g_ptr_array_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_editable_set_text (self->event, PFO_RECORD_DEFAULT_EVENT);
+  gtk_spin_button_set_value (self->frequency, PFO_RECORD_DEFAULT_FREQUENCY);
+  g_settings_bind (pfo_settings_get (), "record-folder", self->folder, "text", G_SETTINGS_BIND_DEFAULT);
+  restore_programs (self);
+  on_subject_changed (self);
+}
