@@ -5,3 +5,12 @@
 /* Shows what can be done with a row of `view` (filter, split, join, open, copy), at a point of `widget`. A chart finds
  * its row with pfo_table_find_key(). */
 void pfo_row_menu_popup (PfoSession *session, GtkWidget *widget, PfoView *view, guint32 row, double x, double y);
+
+/* Shows the row's source as one run has it; `run` may be PFO_NO_RUN. */
+void pfo_row_open_source (PfoSession *session, const PfoTable *table, guint32 row, int run);
+
+/* Puts `rows` (guint32) on `widget`'s clipboard, separated by tabs. `columns` may be NULL. */
+void pfo_rows_copy (PfoSession *session, GtkWidget *widget, PfoView *view, GArray *rows, GPtrArray *columns);
+
+/* Goes to the functions of the module or category with that row key. */
+void pfo_row_list_functions (PfoSession *session, const char *key);

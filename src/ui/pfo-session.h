@@ -5,6 +5,7 @@
  *   "toast" (AdwToast *)
  *   "open-source" (const char *file, guint line, guint last_line, int entry)    `entry` is -1 for any run
  *   "open-details" ()
+ *   "work-changed" ()    see pfo-work.h
  */
 #pragma once
 
@@ -21,6 +22,7 @@ typedef enum
   PFO_CHANGE_SELECTION = 1 << 3,
   PFO_CHANGE_VIEW = 1 << 4, /* which one is in front */
   PFO_CHANGE_FILE = 1 << 5, /* its path, or whether it is saved */
+  PFO_CHANGE_PROBLEMS = 1 << 6,
 } PfoChange;
 
 #define PFO_TYPE_SESSION (pfo_session_get_type ())
@@ -92,3 +94,8 @@ void pfo_session_toast (PfoSession *self, const char *format, ...) G_GNUC_PRINTF
 void pfo_session_add_toast (PfoSession *self, AdwToast *toast);
 void pfo_session_open_source (PfoSession *self, const char *file, guint line, guint last_line, int entry);
 void pfo_session_open_details (PfoSession *self);
+
+/* Failures that stand in the banner until they are dismissed, such as an input that could not be read. */
+void pfo_session_add_problem (PfoSession *self, const char *message);
+const GPtrArray *pfo_session_get_problems (PfoSession *self);
+void pfo_session_clear_problems (PfoSession *self);

@@ -41,3 +41,6 @@ GPtrArray *pfo_table_view_dup_columns (PfoTableView *self);
 
 /* A button for a toolbar that opens the column chooser. */
 GtkWidget *pfo_table_view_new_column_button (PfoTableView *self);
+
+/* Copies the selected rows, or all where none is selected, for a spreadsheet. */
+void pfo_table_view_copy (PfoTableView *self);

@@ -1,6 +1,7 @@
 /* Small pieces that pages share. */
 #pragma once
 
+#include "chart/pfo-theme.h"
 #include "ui/pfo-session.h"
 
 /* Sets the accessible name. */
@@ -22,3 +23,16 @@ GtkWidget *pfo_run_dot_new (guint colour);
 
 /* That colour, for the present style. */
 GdkRGBA pfo_run_get_rgba (guint colour);
+
+/* The colours of charts in the present style. */
+void pfo_theme_init_for_style (PfoTheme *theme);
+GdkRGBA pfo_color_to_rgba (PfoColor color);
+
+/* For a menu label: doubles the underscores. */
+char *pfo_escape_mnemonics (const char *text);
+
+/* Pops up at a point of `parent`, and goes for good when it closes. */
+void pfo_popover_show_once (GtkPopover *popover, GtkWidget *parent, double x, double y);
+
+/* The section belongs to `menu`. */
+GMenu *pfo_menu_add_section (GMenu *menu);

@@ -1,0 +1,213 @@
+#include "ui/pfo-feed.h"
+
+#include "ui/pfo-work.h"
+
+struct _PfoFeed
+{
+  GObject parent_instance;
+
+  GtkWidget *owner; /* NULL once it is destroyed */
+  PfoSession *session;
+  char *name;
+  PfoFeedFlags flags;
+  PfoFeedAdjustFunc adjust;
+  PfoFeedShowFunc show;
+
+  PfoView *view;
+  GVariant *asked;           /* what is shown or being built; NULL where that is out of date */
+  GCancellable *cancellable; /* while building */
+};
+
+G_DEFINE_FINAL_TYPE (PfoFeed, pfo_feed, G_TYPE_OBJECT)
+
+enum
+{
+  PROP_BUSY = 1
+};
+
+typedef struct
+{
+  PfoFeed *feed;
+  PfoStudy *study;
+  PfoRequest *request;
+  PfoView *view;
+} Build;
+
+static void
+build_free (gpointer data)
+{
+  Build *build = data;
+
+  g_object_unref (build->feed);
+  pfo_study_free (build->study);
+  pfo_request_free (build->request);
+  g_clear_pointer (&build->view, pfo_view_unref);
+  g_free (build);
+}
+
+static gboolean
+build_view (gpointer data, const PfoJob *job, GError **error)
+{
+  Build *build = data;
+
+  build->view = pfo_view_build (build->study, build->request, job, error);
+  return build->view != NULL;
+}
+
+static void
+deliver (PfoFeed *self, PfoView *view, const GError *error)
+{
+  g_autoptr (PfoView) old = self->view;
+
+  self->view = view != NULL ? pfo_view_ref (view) : NULL;
+  self->show (self->owner, view, error);
+}
+
+static void
+on_built (gpointer data, const GError *error)
+{
+  Build *build = data;
+
+  g_clear_object (&build->feed->cancellable);
+  g_object_notify (G_OBJECT (build->feed), "busy");
+  deliver (build->feed, build->view, error);
+}
+
+static void
+stop (PfoFeed *self)
+{
+  if (self->cancellable == NULL)
+    return;
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->asked, g_variant_unref);
+  g_object_notify (G_OBJECT (self), "busy");
+}
+
+/* The part of a request on which the view depends. */
+static GVariant *
+identify (PfoFeed *self, const PfoRequest *request)
+{
+  g_autoptr (PfoRequest) copy = pfo_request_copy (request);
+
+  if (request->view == NULL)
+    return g_variant_ref_sink (g_variant_new_boolean (FALSE));
+  pfo_request_set (&copy->sort, NULL);
+  copy->ascending = FALSE;
+  if (!(self->flags & PFO_FEED_SELECTION))
+    pfo_request_set (&copy->selection, NULL);
+  if (!(self->flags & PFO_FEED_SEARCH))
+    pfo_request_set (&copy->search, NULL);
+  if (!(self->flags & PFO_FEED_ZOOM))
+    pfo_request_set (&copy->zoom, NULL);
+  return g_variant_ref_sink (pfo_request_to_variant (copy));
+}
+
+void
+pfo_feed_refresh (PfoFeed *self)
+{
+  g_autoptr (PfoRequest) request = NULL;
+  g_autoptr (GVariant) asked = NULL;
+  Build *build;
+
+  if (self->owner == NULL || !gtk_widget_get_mapped (self->owner))
+    return;
+  request = pfo_session_dup_request (self->session, self->name);
+  if (pfo_session_get_study (self->session)->entries->len == 0)
+    pfo_request_set (&request->view, NULL);
+  else if (self->adjust != NULL)
+    self->adjust (self->owner, request);
+  asked = identify (self, request);
+  if (self->asked != NULL && g_variant_equal (asked, self->asked))
+    return;
+
+  stop (self);
+  g_clear_pointer (&self->asked, g_variant_unref);
+  self->asked = g_steal_pointer (&asked);
+  if (request->view == NULL)
+    {
+      deliver (self, NULL, NULL);
+      return;
+    }
+  build = g_new (Build, 1);
+  *build = (Build){ g_object_ref (self), pfo_session_dup_study (self->session), g_steal_pointer (&request) };
+  self->cancellable = g_cancellable_new ();
+  pfo_work_run (self->cancellable, build_view, on_built, build, build_free);
+  g_object_notify (G_OBJECT (self), "busy");
+}
+
+static void
+on_session_changed (PfoFeed *self, guint changes)
+{
+  if (changes & PFO_CHANGE_STUDY)
+    g_clear_pointer (&self->asked, g_variant_unref);
+  pfo_feed_refresh (self);
+}
+
+static void
+on_owner_destroyed (PfoFeed *self)
+{
+  stop (self);
+  self->owner = NULL;
+  g_object_unref (self);
+}
+
+PfoFeed *
+pfo_feed_attach (GtkWidget *owner, PfoSession *session, const char *view, PfoFeedFlags flags, PfoFeedAdjustFunc adjust,
+                 PfoFeedShowFunc show)
+{
+  PfoFeed *self = g_object_new (PFO_TYPE_FEED, NULL);
+
+  self->owner = owner;
+  self->session = g_object_ref (session);
+  self->name = g_strdup (view);
+  self->flags = flags;
+  self->adjust = adjust;
+  self->show = show;
+  g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (owner, "map", G_CALLBACK (pfo_feed_refresh), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (owner, "unmap", G_CALLBACK (stop), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (owner, "destroy", G_CALLBACK (on_owner_destroyed), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+PfoView *
+pfo_feed_get_view (PfoFeed *self)
+{
+  return self->view;
+}
+
+static void
+pfo_feed_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_boolean (value, PFO_FEED (object)->cancellable != NULL);
+}
+
+static void
+pfo_feed_finalize (GObject *object)
+{
+  PfoFeed *self = PFO_FEED (object);
+
+  g_object_unref (self->session);
+  g_free (self->name);
+  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->asked, g_variant_unref);
+  G_OBJECT_CLASS (pfo_feed_parent_class)->finalize (object);
+}
+
+static void
+pfo_feed_class_init (PfoFeedClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = pfo_feed_get_property;
+  object_class->finalize = pfo_feed_finalize;
+  g_object_class_install_property (
+      object_class, PROP_BUSY,
+      g_param_spec_boolean ("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+pfo_feed_init (PfoFeed *self)
+{
+}

@@ -1,0 +1,299 @@
+#include "ui/pfo-table-page.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/pfo-chart-view.h"
+#include "ui/pfo-feed.h"
+#include "ui/pfo-widgets.h"
+
+#define MIN_CHART_WIDTH 380
+
+struct _PfoTablePage
+{
+  AdwBin parent_instance;
+
+  PfoSession *session;
+  const PfoPageView *views;
+  const PfoPageView *current;
+  PfoFeed *feed;
+
+  GtkBox *view_buttons;
+  GtkStack *controls; /* a box for each view */
+  GtkSpinner *spinner;
+  AdwBin *column_button_bin;
+  GtkStack *stack;
+  AdwBin *error_bin;
+  GtkLabel *headline, *caption, *warnings, *notes;
+  GtkPaned *paned;
+  GtkWidget *charts, *second_box;
+  GtkBox *chart_buttons;
+  AdwBin *first_bin, *second_bin, *table_bin;
+
+  PfoTableView *table;
+  guint second_chart;
+  gboolean is_placed;
+};
+
+G_DEFINE_FINAL_TYPE (PfoTablePage, pfo_table_page, ADW_TYPE_BIN)
+
+enum
+{
+  VIEW_SHOWN,
+  KEY_ACTIVATED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+static void
+set_text (GtkLabel *label, const char *text)
+{
+  gtk_label_set_text (label, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && *text != '\0');
+}
+
+static void
+set_sentences (GtkLabel *label, const GPtrArray *sentences)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < sentences->len; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (const char *) g_ptr_array_index (sentences, i));
+  set_text (label, text->str);
+}
+
+static gboolean
+activate_key (PfoTablePage *self, const char *key)
+{
+  gboolean handled = FALSE;
+
+  if (key != NULL)
+    g_signal_emit (self, signals[KEY_ACTIVATED], 0, key, &handled);
+  return handled;
+}
+
+static gboolean
+on_row_activated (PfoTablePage *self, guint row)
+{
+  g_autofree char *key = pfo_table_dup_key (pfo_table_view_get_view (self->table)->table, row);
+
+  return activate_key (self, key);
+}
+
+static void
+show_chart (PfoTablePage *self, AdwBin *bin, PfoView *view, guint index)
+{
+  GtkWidget *chart = adw_bin_get_child (bin);
+
+  if (chart == NULL && view != NULL)
+    {
+      chart = pfo_chart_view_new (self->session);
+      gtk_widget_set_size_request (chart, MIN_CHART_WIDTH, -1);
+      g_signal_connect_swapped (chart, "activated", G_CALLBACK (activate_key), self);
+      adw_bin_set_child (bin, chart);
+    }
+  if (chart == NULL)
+    return;
+  pfo_chart_view_set_view (PFO_CHART_VIEW (chart), view, index);
+  /* Where buttons choose the chart, they name it. */
+  pfo_chart_view_set_show_title (PFO_CHART_VIEW (chart), index == 0 || (view != NULL && view->charts->len == 2));
+}
+
+static GtkWidget *
+append_toggle (GtkBox *box, const char *label, guint index)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", label, "group",
+                                    gtk_widget_get_first_child (GTK_WIDGET (box)), NULL);
+
+  g_object_set_data (G_OBJECT (button), "index", GUINT_TO_POINTER (index));
+  gtk_box_append (box, button);
+  return button;
+}
+
+static guint
+index_of (GtkWidget *toggle)
+{
+  return GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (toggle), "index"));
+}
+
+static void
+on_chart_chosen (GtkWidget *button, PfoTablePage *self)
+{
+  self->second_chart = index_of (button);
+  show_chart (self, self->second_bin, pfo_feed_get_view (self->feed), self->second_chart);
+}
+
+/* The main chart always shows, and beside it one of the others. */
+static void
+show_charts (PfoTablePage *self, PfoView *view)
+{
+  guint n_charts = view != NULL && self->current->has_charts ? view->charts->len : 0;
+
+  if (self->second_chart == 0 || (n_charts > 1 && self->second_chart >= n_charts))
+    self->second_chart = 1;
+  gtk_widget_set_visible (self->charts, n_charts > 0);
+  gtk_widget_set_visible (self->second_box, n_charts > 1);
+  gtk_widget_set_visible (GTK_WIDGET (self->chart_buttons), n_charts > 2);
+  show_chart (self, self->first_bin, n_charts > 0 ? view : NULL, 0);
+  show_chart (self, self->second_bin, n_charts > 1 ? view : NULL, self->second_chart);
+
+  pfo_box_clear (self->chart_buttons);
+  for (guint i = 1; i < n_charts; i++)
+    {
+      const PfoChartSpec *spec = g_ptr_array_index (view->charts, i);
+      GtkWidget *button = append_toggle (self->chart_buttons, spec->title, i);
+
+      gtk_widget_add_css_class (button, "flat");
+      gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), PANGO_ELLIPSIZE_END);
+      gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), i == self->second_chart);
+      g_signal_connect (button, "clicked", G_CALLBACK (on_chart_chosen), self);
+    }
+  if (n_charts > 0 && !self->is_placed)
+    {
+      self->is_placed = TRUE;
+      gtk_paned_set_position (self->paned, MAX (gtk_widget_get_height (GTK_WIDGET (self)) * 2 / 5, 200));
+    }
+}
+
+static void
+adjust (GtkWidget *owner, PfoRequest *request)
+{
+  PfoTablePage *self = PFO_TABLE_PAGE (owner);
+  g_autoptr (PfoRequest) wanted = pfo_session_dup_request (self->session, self->current->name);
+  PfoRequest unwanted = *request;
+
+  *request = *wanted;
+  *wanted = unwanted;
+  request->nested = TRUE;
+}
+
+static void
+show (GtkWidget *owner, PfoView *view, const GError *error)
+{
+  PfoTablePage *self = PFO_TABLE_PAGE (owner);
+
+  adw_bin_set_child (self->error_bin, error != NULL ? pfo_error_page_new (_ (self->current->label), error) : NULL);
+  gtk_stack_set_visible_child_name (self->stack, view != NULL ? "view" : "error");
+  gtk_widget_set_sensitive (GTK_WIDGET (self->column_button_bin), view != NULL);
+  pfo_table_view_set_view (self->table, view);
+  show_charts (self, view);
+  if (view == NULL)
+    return;
+  set_text (self->headline, view->headline);
+  set_text (self->caption, view->caption);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), view->caption);
+  set_sentences (self->warnings, view->warnings);
+  set_sentences (self->notes, view->notes);
+  g_signal_emit (self, signals[VIEW_SHOWN], 0, view);
+}
+
+static void
+follow_session (PfoTablePage *self)
+{
+  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (self->view_buttons));
+
+  for (; button != NULL; button = gtk_widget_get_next_sibling (button))
+    if (g_str_equal (self->views[index_of (button)].name, pfo_session_get_view (self->session)))
+      {
+        self->current = &self->views[index_of (button)];
+        gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), TRUE);
+        gtk_stack_set_visible_child_name (self->controls, self->current->name);
+      }
+}
+
+static void
+on_view_chosen (GtkToggleButton *button, PfoTablePage *self)
+{
+  if (gtk_toggle_button_get_active (button))
+    pfo_session_set_view (self->session, self->views[index_of (GTK_WIDGET (button))].name);
+}
+
+void
+pfo_table_page_add_control (PfoTablePage *self, const char *view, GtkWidget *control)
+{
+  gtk_box_append (GTK_BOX (gtk_stack_get_child_by_name (self->controls, view)), control);
+}
+
+PfoTableView *
+pfo_table_page_get_table (PfoTablePage *self)
+{
+  return self->table;
+}
+
+static gboolean
+pfo_table_page_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (PFO_TABLE_PAGE (widget)->table));
+}
+
+static void
+pfo_table_page_finalize (GObject *object)
+{
+  g_object_unref (PFO_TABLE_PAGE (object)->session);
+  G_OBJECT_CLASS (pfo_table_page_parent_class)->finalize (object);
+}
+
+static void
+pfo_table_page_class_init (PfoTablePageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pfo_table_page_finalize;
+  widget_class->grab_focus = pfo_table_page_grab_focus;
+  signals[VIEW_SHOWN] = g_signal_new ("view-shown", PFO_TYPE_TABLE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                      G_TYPE_NONE, 1, G_TYPE_POINTER);
+  signals[KEY_ACTIVATED] =
+      g_signal_new ("key-activated", PFO_TYPE_TABLE_PAGE, G_SIGNAL_RUN_LAST, 0, g_signal_accumulator_true_handled, NULL,
+                    NULL, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
+
+  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/perfolio/Perfolio/pfo-table-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, view_buttons);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, controls);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, spinner);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, column_button_bin);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, stack);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, error_bin);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, headline);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, caption);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, warnings);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, notes);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, paned);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, charts);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, second_box);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, chart_buttons);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, first_bin);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, second_bin);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, table_bin);
+}
+
+static void
+pfo_table_page_init (PfoTablePage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+PfoTablePage *
+pfo_table_page_new (PfoSession *session, const PfoPageView *views)
+{
+  PfoTablePage *self = g_object_new (PFO_TYPE_TABLE_PAGE, NULL);
+
+  self->session = g_object_ref (session);
+  self->views = self->current = views;
+  self->table = PFO_TABLE_VIEW (pfo_table_view_new (session, PFO_TABLE_VIEW_PAGE));
+  adw_bin_set_child (self->table_bin, GTK_WIDGET (self->table));
+  adw_bin_set_child (self->column_button_bin, pfo_table_view_new_column_button (self->table));
+  g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (on_row_activated), self);
+  for (guint i = 0; views[i].name != NULL; i++)
+    {
+      g_signal_connect (append_toggle (self->view_buttons, _ (views[i].label), i), "toggled",
+                        G_CALLBACK (on_view_chosen), self);
+      gtk_stack_add_named (self->controls, gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6), views[i].name);
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->view_buttons), views[1].name != NULL);
+
+  /* Before the feed, which must find `current` up to date. */
+  g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
+  follow_session (self);
+  self->feed = pfo_feed_attach (GTK_WIDGET (self), session, views->name, PFO_FEED_DEFAULT, adjust, show);
+  g_object_bind_property (self->feed, "busy", self->spinner, "spinning", G_BINDING_SYNC_CREATE);
+  return self;
+}

@@ -1,0 +1,140 @@
+#include "ui/pfo-widgets.h"
+
+#define DOT_SIZE 12
+
+void
+pfo_widget_set_name (gpointer widget, const char *name)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+void
+pfo_widget_describe (gpointer widget, const char *name)
+{
+  pfo_widget_set_name (widget, name);
+  gtk_widget_set_tooltip_text (widget, name);
+}
+
+GtkWidget *
+pfo_paragraph_new (const char *text, const char *css_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text != NULL ? text : "", "xalign", 0.0, "wrap", TRUE,
+                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+
+  if (css_class != NULL)
+    gtk_widget_add_css_class (label, css_class);
+  return label;
+}
+
+void
+pfo_box_clear (GtkBox *box)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
+    gtk_box_remove (box, child);
+}
+
+GtkWidget *
+pfo_error_page_new (const char *title, const GError *error)
+{
+  gboolean expected =
+      g_error_matches (error, PFO_ERROR, PFO_ERROR_NO_DATA) || g_error_matches (error, PFO_ERROR, PFO_ERROR_USAGE);
+  GtkWidget *label = pfo_paragraph_new (error->message, NULL);
+  GtkWidget *page = g_object_new (ADW_TYPE_STATUS_PAGE, "title", title, "vexpand", TRUE, "icon-name",
+                                  expected ? "dialog-information-symbolic" : "dialog-warning-symbolic", "child",
+                                  g_object_new (ADW_TYPE_CLAMP, "child", label, NULL), NULL);
+
+  g_object_set (label, "selectable", TRUE, "justify", GTK_JUSTIFY_CENTER, "xalign", 0.5, NULL);
+  gtk_widget_add_css_class (page, "compact");
+  return page;
+}
+
+void
+pfo_theme_init_for_style (PfoTheme *theme)
+{
+  AdwStyleManager *style = adw_style_manager_get_default ();
+
+  pfo_theme_init (theme, adw_style_manager_get_dark (style), adw_style_manager_get_high_contrast (style), NULL, 1);
+}
+
+GdkRGBA
+pfo_color_to_rgba (PfoColor color)
+{
+  return (GdkRGBA){ color.red, color.green, color.blue, color.alpha };
+}
+
+GdkRGBA
+pfo_run_get_rgba (guint colour)
+{
+  PfoTheme theme;
+
+  pfo_theme_init_for_style (&theme);
+  return pfo_color_to_rgba (pfo_theme_paint (&theme, PFO_PAINT (RUN, colour)));
+}
+
+static void
+draw_dot (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer colour)
+{
+  GdkRGBA rgba = pfo_run_get_rgba (GPOINTER_TO_UINT (colour));
+
+  gdk_cairo_set_source_rgba (cr, &rgba);
+  cairo_arc (cr, width / 2.0, height / 2.0, DOT_SIZE / 2.0, 0, 2 * G_PI);
+  cairo_fill (cr);
+}
+
+GtkWidget *
+pfo_run_dot_new (guint colour)
+{
+  GtkWidget *dot = g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", DOT_SIZE, "content-height", DOT_SIZE,
+                                 "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+
+  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (dot), draw_dot, GUINT_TO_POINTER (colour), NULL);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (gtk_widget_queue_draw), dot,
+                           G_CONNECT_SWAPPED);
+  return dot;
+}
+
+char *
+pfo_escape_mnemonics (const char *text)
+{
+  GString *escaped = g_string_new (text);
+
+  g_string_replace (escaped, "_", "__", 0);
+  return g_string_free (escaped, FALSE);
+}
+
+static gboolean
+unparent (gpointer widget)
+{
+  gtk_widget_unparent (widget);
+  return G_SOURCE_REMOVE;
+}
+
+/* A menu closes before it activates its item, which needs the parent's actions. */
+static void
+on_popover_closed (GtkWidget *popover)
+{
+  g_idle_add_full (G_PRIORITY_DEFAULT, unparent, g_object_ref (popover), g_object_unref);
+}
+
+void
+pfo_popover_show_once (GtkPopover *popover, GtkWidget *parent, double x, double y)
+{
+  gtk_widget_set_parent (GTK_WIDGET (popover), parent);
+  gtk_widget_set_halign (GTK_WIDGET (popover), GTK_ALIGN_START);
+  gtk_popover_set_has_arrow (popover, FALSE);
+  gtk_popover_set_pointing_to (popover, &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  g_signal_connect (popover, "closed", G_CALLBACK (on_popover_closed), NULL);
+  g_signal_connect_object (parent, "destroy", G_CALLBACK (gtk_widget_unparent), popover, G_CONNECT_SWAPPED);
+  gtk_popover_popup (popover);
+}
+
+GMenu *
+pfo_menu_add_section (GMenu *menu)
+{
+  g_autoptr (GMenu) section = g_menu_new ();
+
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (section));
+  return section;
+}

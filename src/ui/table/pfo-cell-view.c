@@ -1,0 +1,366 @@
+#include "ui/table/pfo-cell-view.h"
+
+#include "present/pfo-cell.h"
+#include "symbols/pfo-symbol.h"
+#include "ui/pfo-widgets.h"
+
+#define INDENT 14
+#define EXPANDER_WIDTH 18
+#define MAX_TOOLTIP_CHARS 2000
+
+struct _PfoCellView
+{
+  GtkWidget parent_instance;
+
+  const PfoCellColumn *source;
+  guint position;
+  gboolean is_blank; /* drawn while out of sight */
+  char *label;
+};
+
+G_DEFINE_FINAL_TYPE (PfoCellView, pfo_cell_view, GTK_TYPE_WIDGET)
+
+static guint32
+get_row (PfoCellView *self)
+{
+  const GArray *rows = self->source->context->rows;
+
+  if (self->source->column == NULL || rows == NULL || self->position >= rows->len)
+    return PFO_NO_ROW;
+  return g_array_index (rows, guint32, self->position);
+}
+
+static gboolean
+is_in_sight (PfoCellView *self)
+{
+  return self->position >= self->source->context->first_drawn && self->position <= self->source->context->last_drawn;
+}
+
+gboolean
+pfo_cell_context_is_open (const PfoCellContext *context, guint position)
+{
+  const guint32 *rows = &g_array_index (context->rows, guint32, 0);
+
+  return position + 1 < context->rows->len && context->table->rows[rows[position + 1]].parent == rows[position];
+}
+
+static const char *
+get_note (PfoCellView *self, guint32 row)
+{
+  const PfoCellContext *context = self->source->context;
+  g_autofree char *key = NULL;
+
+  if (context->notes == NULL || self->source->column->unit != PFO_UNIT_NAME)
+    return NULL;
+  key = pfo_table_dup_key (context->table, row);
+  return key != NULL ? g_hash_table_lookup (context->notes, key) : NULL;
+}
+
+/* A deep row keeps half of the cell for its name. */
+static int
+get_indent (PfoCellView *self, const PfoRow *row)
+{
+  return MIN ((int) row->depth * INDENT, gtk_widget_get_width (GTK_WIDGET (self)) / 2);
+}
+
+static GdkRGBA
+with_alpha (GdkRGBA color, float alpha)
+{
+  color.alpha *= alpha;
+  return color;
+}
+
+static GdkRGBA
+tone_color (const PfoTheme *theme, GdkRGBA plain, PfoTone tone)
+{
+  PfoColor color;
+
+  if (tone == PFO_TONE_PLAIN)
+    return plain;
+  if (tone == PFO_TONE_MUTED)
+    return with_alpha (plain, theme->is_high_contrast ? 0.9F : 0.6F);
+  /* Text needs more contrast than a chart's fill. */
+  color = pfo_theme_paint (theme, tone == PFO_TONE_WORSE ? PFO_PAINT (SLOWER, 0) : PFO_PAINT (FASTER, 0));
+  return pfo_color_to_rgba (pfo_color_mix (color, theme->text, theme->is_high_contrast ? 0.5 : 0.2));
+}
+
+static int
+text_width (PangoLayout *layout)
+{
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width;
+}
+
+static void
+draw_text (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, int x, int width, gboolean to_end,
+           GdkRGBA color)
+{
+  int used, height;
+
+  pango_layout_set_width (layout, MAX (width, 1) * PANGO_SCALE);
+  pango_layout_get_pixel_size (layout, &used, &height);
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (to_end ? x + width - used : x,
+                                                          (gtk_widget_get_height (GTK_WIDGET (self)) - height) >> 1));
+  gtk_snapshot_append_layout (snapshot, layout, &color);
+  gtk_snapshot_restore (snapshot);
+  pango_layout_set_width (layout, -1);
+}
+
+static void
+draw_expander (GtkSnapshot *snapshot, int x, int height, gboolean is_open, GdkRGBA color)
+{
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (x, 0, EXPANDER_WIDTH, height));
+
+  cairo_translate (cr, x + 6, height / 2.0);
+  cairo_rotate (cr, is_open ? G_PI_2 : 0);
+  cairo_move_to (cr, -2, -4);
+  cairo_line_to (cr, 2, 0);
+  cairo_line_to (cr, -2, 4);
+  cairo_set_line_width (cr, 1.6);
+  cairo_set_line_cap (cr, CAIRO_LINE_CAP_ROUND);
+  gdk_cairo_set_source_rgba (cr, &color);
+  cairo_stroke (cr);
+  cairo_destroy (cr);
+}
+
+static void
+draw_name (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, guint32 index, GdkRGBA color)
+{
+  const PfoCellContext *context = self->source->context;
+  const PfoRow *row = &context->table->rows[index];
+  int x = PFO_CELL_PADDING + get_indent (self, row);
+  int end = gtk_widget_get_width (GTK_WIDGET (self)) - PFO_CELL_PADDING;
+  gboolean is_symbol = row->kind == PFO_ROW_FUNCTION || row->kind == PFO_ROW_FRAME;
+
+  if (row->has_children)
+    draw_expander (snapshot, x, gtk_widget_get_height (GTK_WIDGET (self)),
+                   pfo_cell_context_is_open (context, self->position), with_alpha (color, 0.7F));
+  if (context->is_tree)
+    x += EXPANDER_WIDTH;
+  if (get_note (self, index) != NULL)
+    {
+      g_autoptr (PangoLayout) mark = gtk_widget_create_pango_layout (GTK_WIDGET (self), "✎");
+
+      draw_text (self, snapshot, mark, x, end - x, TRUE, pfo_color_to_rgba (context->theme.accent));
+      end -= EXPANDER_WIDTH;
+    }
+  if (is_symbol && text_width (layout) > end - x && end > x)
+    {
+      int fitting = pango_layout_get_character_count (layout) * (end - x) / text_width (layout);
+      g_autofree char *brief = pfo_symbol_shorten (row->name, (guint) MAX (fitting - 1, 8));
+
+      pango_layout_set_text (layout, brief, -1);
+    }
+  draw_text (self, snapshot, layout, x, end - x, FALSE, color);
+}
+
+static void
+draw_figure (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, const PfoCell *cell, GdkRGBA plain)
+{
+  const PfoCellContext *context = self->source->context;
+  const PfoTheme *theme = &context->theme;
+  int run = self->source->column->run;
+  int width = gtk_widget_get_width (GTK_WIDGET (self)) - self->source->change_width;
+  int height = gtk_widget_get_height (GTK_WIDGET (self));
+  GdkRGBA color = tone_color (theme, plain, cell->tone);
+
+  if (!isnan (cell->heat))
+    {
+      GdkRGBA tint = with_alpha (pfo_color_to_rgba (pfo_theme_heat (theme, 1 - cell->heat)), 0.55F);
+
+      gtk_snapshot_append_color (snapshot, &tint, &GRAPHENE_RECT_INIT (1, 1, width - 2, height - 2));
+    }
+  else if (cell->bar > 0)
+    {
+      PfoColor paint = run != PFO_NO_RUN ? pfo_theme_paint (theme, PFO_PAINT (RUN, context->table->runs[run].colour))
+                                         : theme->accent;
+      GdkRGBA tint = with_alpha (pfo_color_to_rgba (paint), theme->is_dark ? 0.45F : 0.3F);
+      double length = ceil (MIN (cell->bar, 1) * (width - PFO_CELL_PADDING));
+
+      gtk_snapshot_append_color (snapshot, &tint, &GRAPHENE_RECT_INIT (PFO_CELL_PADDING / 2.0, 4, length, height - 8));
+    }
+  draw_text (self, snapshot, layout, 0, width - PFO_CELL_PADDING, TRUE, color);
+  if (cell->change[0] == '\0' || self->source->change_width == 0)
+    return;
+  pango_layout_set_text (layout, cell->change, -1);
+  draw_text (self, snapshot, layout, width, self->source->change_width, FALSE,
+             tone_color (theme, plain, cell->change_tone));
+}
+
+static void
+pfo_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  PfoCellView *self = PFO_CELL_VIEW (widget);
+  const PfoCellContext *context = self->source->context;
+  const PfoTableColumn *column = self->source->column;
+  guint32 row = get_row (self);
+  g_autoptr (PangoLayout) layout = NULL;
+  g_autoptr (PangoAttrList) attributes = NULL;
+  GdkRGBA plain;
+  PfoCell cell;
+
+  self->is_blank = !is_in_sight (self);
+  if (self->is_blank || row == PFO_NO_ROW)
+    return;
+  pfo_table_get_cell (context->table, row, column, &cell);
+  gtk_style_context_get_color (gtk_widget_get_style_context (widget), &plain);
+  layout = gtk_widget_create_pango_layout (widget, cell.text);
+  pango_layout_set_single_paragraph_mode (layout, TRUE);
+  pango_layout_set_ellipsize (layout, column->unit == PFO_UNIT_SOURCE ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
+  attributes = pango_attr_list_new ();
+  if (pfo_table_column_is_numeric (column))
+    pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum=1"));
+  if (cell.is_link)
+    pango_attr_list_insert (attributes, pango_attr_underline_new (PANGO_UNDERLINE_SINGLE));
+  pango_layout_set_attributes (layout, attributes);
+
+  if (column->unit == PFO_UNIT_NAME)
+    draw_name (self, snapshot, layout, row, tone_color (&context->theme, plain, cell.tone));
+  else if (pfo_table_column_is_numeric (column))
+    draw_figure (self, snapshot, layout, &cell, plain);
+  else
+    draw_text (self, snapshot, layout, PFO_CELL_PADDING, gtk_widget_get_width (widget) - 2 * PFO_CELL_PADDING, FALSE,
+               cell.is_link ? pfo_color_to_rgba (context->theme.accent)
+                            : tone_color (&context->theme, plain, cell.tone));
+}
+
+static void
+pfo_cell_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
+                       int *minimum_baseline, int *natural_baseline)
+{
+  *minimum = *natural =
+      orientation == GTK_ORIENTATION_VERTICAL ? PFO_CELL_VIEW (widget)->source->context->row_height : 0;
+}
+
+static gboolean
+pfo_cell_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+  PfoCellView *self = PFO_CELL_VIEW (widget);
+  g_autofree char *text = NULL;
+  const char *note;
+
+  if (self->label == NULL || *self->label == '\0')
+    return FALSE;
+  note = get_note (self, get_row (self));
+  text = g_strjoin ("\n\n", self->label, note, NULL);
+  gtk_tooltip_set_text (tooltip, text);
+  return TRUE;
+}
+
+static void
+describe_row (PfoCellView *self, const PfoRow *row)
+{
+  GtkWidget *cell = gtk_widget_get_parent (GTK_WIDGET (self));
+  GtkAccessible *line = cell != NULL ? GTK_ACCESSIBLE (gtk_widget_get_parent (cell)) : NULL;
+
+  if (line == NULL)
+    return;
+  pfo_widget_set_name (line, self->label);
+  if (row->has_children)
+    gtk_accessible_update_state (line, GTK_ACCESSIBLE_STATE_EXPANDED,
+                                 pfo_cell_context_is_open (self->source->context, self->position), -1);
+  else if (self->source->context->is_tree)
+    gtk_accessible_reset_state (line, GTK_ACCESSIBLE_STATE_EXPANDED);
+}
+
+void
+pfo_cell_view_refresh (PfoCellView *self)
+{
+  const PfoTable *table = self->source->context->table;
+  const PfoTableColumn *column = self->source->column;
+  guint32 row = get_row (self);
+  g_autofree char *label = row != PFO_NO_ROW ? pfo_table_dup_cell_text (table, row, column) : NULL;
+  gboolean is_link;
+
+  if (!self->is_blank || is_in_sight (self))
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (label != NULL && g_utf8_strlen (label, -1) > MAX_TOOLTIP_CHARS)
+    *g_utf8_offset_to_pointer (label, MAX_TOOLTIP_CHARS) = '\0';
+  if (g_strcmp0 (label, self->label) != 0)
+    {
+      g_free (self->label);
+      self->label = g_steal_pointer (&label);
+      pfo_widget_set_name (self, self->label != NULL ? self->label : "");
+    }
+  if (self->label == NULL)
+    return;
+  if (column->unit == PFO_UNIT_NAME)
+    describe_row (self, &table->rows[row]);
+  is_link = column->unit == PFO_UNIT_SOURCE && table->rows[row].file != NULL;
+  if (is_link != (gtk_widget_get_cursor (GTK_WIDGET (self)) != NULL))
+    gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_link ? "pointer" : NULL);
+}
+
+void
+pfo_cell_view_scrolled (PfoCellView *self)
+{
+  if (self->is_blank && is_in_sight (self))
+    gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+pfo_cell_view_set_position (PfoCellView *self, guint position)
+{
+  self->position = position;
+  pfo_cell_view_refresh (self);
+}
+
+guint
+pfo_cell_view_get_position (PfoCellView *self)
+{
+  return self->position;
+}
+
+const PfoTableColumn *
+pfo_cell_view_get_column (PfoCellView *self)
+{
+  return self->source->column;
+}
+
+gboolean
+pfo_cell_view_hits_expander (PfoCellView *self, double x)
+{
+  guint32 index = get_row (self);
+  const PfoRow *row = index != PFO_NO_ROW ? &self->source->context->table->rows[index] : NULL;
+
+  return row != NULL && row->has_children && self->source->column->unit == PFO_UNIT_NAME
+         && x < PFO_CELL_PADDING + get_indent (self, row) + EXPANDER_WIDTH;
+}
+
+static void
+pfo_cell_view_finalize (GObject *object)
+{
+  g_free (PFO_CELL_VIEW (object)->label);
+  G_OBJECT_CLASS (pfo_cell_view_parent_class)->finalize (object);
+}
+
+static void
+pfo_cell_view_class_init (PfoCellViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = pfo_cell_view_finalize;
+  widget_class->snapshot = pfo_cell_view_snapshot;
+  widget_class->measure = pfo_cell_view_measure;
+  widget_class->query_tooltip = pfo_cell_view_query_tooltip;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
+}
+
+static void
+pfo_cell_view_init (PfoCellView *self)
+{
+  self->position = GTK_INVALID_LIST_POSITION;
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
+}
+
+GtkWidget *
+pfo_cell_view_new (const PfoCellColumn *column)
+{
+  PfoCellView *self = g_object_new (PFO_TYPE_CELL_VIEW, NULL);
+
+  self->source = column;
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,48 @@
+/* One cell of a table, drawn by hand: labels cost twice as much to build and to scroll. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "chart/pfo-theme.h"
+#include "present/pfo-table.h"
+
+#define PFO_CELL_PADDING 8
+
+/* What all cells of a table read. */
+typedef struct
+{
+  PfoTable *table;   /* or NULL */
+  GArray *rows;      /* guint32, by position */
+  GHashTable *notes; /* row key to text; NULL where there are none */
+  gboolean is_tree;
+  guint first_drawn, last_drawn; /* positions; a list keeps many more rows than it shows */
+  PfoTheme theme;
+  int row_height;
+} PfoCellContext;
+
+/* What the cells of one column read. */
+typedef struct
+{
+  const PfoCellContext *context;
+  const PfoTableColumn *column; /* NULL while unused */
+  int change_width;             /* kept free, after the figure */
+} PfoCellColumn;
+
+#define PFO_TYPE_CELL_VIEW (pfo_cell_view_get_type ())
+G_DECLARE_FINAL_TYPE (PfoCellView, pfo_cell_view, PFO, CELL_VIEW, GtkWidget)
+
+GtkWidget *pfo_cell_view_new (const PfoCellColumn *column);
+void pfo_cell_view_set_position (PfoCellView *self, guint position);
+guint pfo_cell_view_get_position (PfoCellView *self);
+const PfoTableColumn *pfo_cell_view_get_column (PfoCellView *self);
+
+/* After the content has changed. */
+void pfo_cell_view_refresh (PfoCellView *self);
+
+/* After the range of drawn positions has changed. */
+void pfo_cell_view_scrolled (PfoCellView *self);
+
+gboolean pfo_cell_view_hits_expander (PfoCellView *self, double x);
+
+/* Whether the children of the row at `position` are on show. */
+gboolean pfo_cell_context_is_open (const PfoCellContext *context, guint position);

@@ -1,0 +1,133 @@
+#include "ui/table/pfo-column-chooser.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/pfo-widgets.h"
+#include "ui/table/pfo-table-columns.h"
+
+typedef struct
+{
+  PfoSession *session;
+  PfoView *view;
+  GPtrArray *sortable; /* const PfoTableColumn *, parallel to the drop-down */
+  GtkDropDown *sort;
+  GtkCheckButton *ascending;
+} Chooser;
+
+static void
+chooser_free (gpointer data)
+{
+  Chooser *chooser = data;
+
+  g_object_unref (chooser->session);
+  pfo_view_unref (chooser->view);
+  g_ptr_array_unref (chooser->sortable);
+  g_free (chooser);
+}
+
+void
+pfo_session_sort_view (PfoSession *session, const PfoView *view, const char *key, gboolean ascending)
+{
+  g_autoptr (PfoRequest) request = pfo_session_dup_request (session, view->request->view);
+
+  pfo_request_set (&request->sort, key);
+  request->ascending = key != NULL && ascending;
+  pfo_session_set_request (session, request);
+}
+
+static void
+on_sort_changed (Chooser *chooser)
+{
+  guint index = gtk_drop_down_get_selected (chooser->sort);
+  const PfoTableColumn *column = index < chooser->sortable->len ? g_ptr_array_index (chooser->sortable, index) : NULL;
+
+  pfo_session_sort_view (chooser->session, chooser->view, column != NULL ? column->key : NULL,
+                         gtk_check_button_get_active (chooser->ascending));
+}
+
+static void
+add_sorting (Chooser *chooser, GtkBox *box)
+{
+  const PfoTable *table = chooser->view->table;
+  g_autoptr (PfoRequest) request = pfo_session_dup_request (chooser->session, chooser->view->request->view);
+  GtkStringList *names = gtk_string_list_new ((const char *[]){ _ ("Default Order"), NULL });
+  guint selected = 0;
+
+  g_ptr_array_add (chooser->sortable, NULL);
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      if (!pfo_columns_is_shown (chooser->view, table->columns[i]))
+        continue;
+      if (g_strcmp0 (table->columns[i]->key, request->sort) == 0)
+        selected = chooser->sortable->len;
+      g_ptr_array_add (chooser->sortable, table->columns[i]);
+      gtk_string_list_take (names, pfo_table_dup_heading (table, table->columns[i]));
+    }
+  chooser->sort = GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (names), NULL));
+  chooser->ascending = GTK_CHECK_BUTTON (gtk_check_button_new_with_mnemonic (_ ("_Ascending")));
+  gtk_drop_down_set_selected (chooser->sort, selected);
+  gtk_check_button_set_active (chooser->ascending, request->ascending);
+  pfo_widget_set_name (chooser->sort, _ ("Sort By"));
+  g_signal_connect_swapped (chooser->sort, "notify::selected", G_CALLBACK (on_sort_changed), chooser);
+  g_signal_connect_swapped (chooser->ascending, "toggled", G_CALLBACK (on_sort_changed), chooser);
+  gtk_box_append (box, pfo_paragraph_new (_ ("Sort By"), "heading"));
+  gtk_box_append (box, GTK_WIDGET (chooser->sort));
+  gtk_box_append (box, GTK_WIDGET (chooser->ascending));
+}
+
+static void
+on_column_toggled (GtkCheckButton *check, Chooser *chooser)
+{
+  pfo_columns_set_shown (chooser->view, g_object_get_data (G_OBJECT (check), "id"),
+                         gtk_check_button_get_active (check));
+}
+
+static GtkWidget *
+column_list_new (Chooser *chooser)
+{
+  const PfoTable *table = chooser->view->table;
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      const PfoTableColumn *column = table->columns[i];
+      GtkWidget *check;
+
+      if (column->unit == PFO_UNIT_NAME || !g_hash_table_add (seen, (gpointer) column->id))
+        continue;
+      check = gtk_check_button_new_with_label (column->title);
+      gtk_check_button_set_active (GTK_CHECK_BUTTON (check), pfo_columns_is_shown (chooser->view, column));
+      gtk_widget_set_sensitive (check, g_strcmp0 (column->id, chooser->view->request->metric) != 0);
+      g_object_set_data (G_OBJECT (check), "id", (gpointer) column->id);
+      g_signal_connect (check, "toggled", G_CALLBACK (on_column_toggled), chooser);
+      gtk_box_append (GTK_BOX (list), check);
+    }
+  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
+                       "propagate-natural-height", TRUE, "max-content-height", 280, NULL);
+}
+
+static void
+on_reset (GtkWidget *button, Chooser *chooser)
+{
+  pfo_columns_reset (chooser->view);
+  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER)));
+}
+
+GtkWidget *
+pfo_column_chooser_new (PfoSession *session, PfoView *view)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 6));
+  GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", box, NULL);
+  GtkWidget *reset = gtk_button_new_with_mnemonic (_ ("_Reset Columns"));
+  Chooser *chooser = g_new (Chooser, 1);
+
+  *chooser = (Chooser){ g_object_ref (session), pfo_view_ref (view), g_ptr_array_new () };
+  g_object_set_data_full (G_OBJECT (popover), "chooser", chooser, chooser_free);
+  gtk_box_append (box, pfo_paragraph_new (_ ("Columns"), "heading"));
+  gtk_box_append (box, column_list_new (chooser));
+  gtk_box_append (box, reset);
+  g_signal_connect (reset, "clicked", G_CALLBACK (on_reset), chooser);
+  add_sorting (chooser, box);
+  return popover;
+}

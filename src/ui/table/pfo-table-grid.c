@@ -1,0 +1,481 @@
+#include "ui/table/pfo-table-grid.h"
+
+#include "present/pfo-cell.h"
+#include "ui/pfo-widgets.h"
+#include "ui/table/pfo-table-columns.h"
+
+#define ROW_PADDING 10
+#define SPARE_ROWS 2
+
+/* One column of the widget, which shows whichever of the table's columns comes at its place. */
+typedef struct
+{
+  PfoCellColumn cells;
+  PfoTableGrid *grid;
+  GtkColumnViewColumn *widget;
+} Slot;
+
+struct _PfoTableGrid
+{
+  AdwBin parent_instance;
+
+  GtkColumnView *column_view;
+  GtkAdjustment *scroll;
+  PfoRowList *list;
+  PfoView *view;
+  PfoCellContext context;
+  GPtrArray *slots;
+  GHashTable *cells;
+  const Slot *probed;
+  const PfoTableColumn *sorted;
+  gboolean is_updating;
+  guint scroll_goal;
+  guint scroll_source;
+};
+
+G_DEFINE_FINAL_TYPE (PfoTableGrid, pfo_table_grid, ADW_TYPE_BIN)
+
+enum
+{
+  SORTED,
+  ACTIVATED,
+  N_SIGNALS
+};
+static guint signals[N_SIGNALS];
+
+static void
+for_each_cell (PfoTableGrid *self, void (*func) (PfoCellView *))
+{
+  GHashTableIter iter;
+  gpointer cell;
+
+  g_hash_table_iter_init (&iter, self->cells);
+  while (g_hash_table_iter_next (&iter, &cell, NULL))
+    func (cell);
+}
+
+static void
+on_setup (Slot *slot, GtkListItem *item)
+{
+  gtk_list_item_set_child (item, pfo_cell_view_new (&slot->cells));
+}
+
+static void
+on_bind (Slot *slot, GtkListItem *item)
+{
+  GtkWidget *cell = gtk_list_item_get_child (item);
+
+  g_hash_table_add (slot->grid->cells, g_object_ref (cell));
+  pfo_cell_view_set_position (PFO_CELL_VIEW (cell), gtk_list_item_get_position (item));
+}
+
+static void
+on_unbind (Slot *slot, GtkListItem *item)
+{
+  g_hash_table_remove (slot->grid->cells, gtk_list_item_get_child (item));
+}
+
+/* GTK 4.8 does not tell which heading was clicked. So the view's sorter is asked to compare two objects: the column
+ * that answers first is the one, and an answer that comes back reversed means descending. */
+static int
+probe_compare (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Slot *slot = data;
+
+  slot->grid->probed = slot;
+  return -1;
+}
+
+static void
+on_sorter_changed (PfoTableGrid *self)
+{
+  const PfoTableColumn *column;
+  gboolean ascending;
+
+  if (self->is_updating)
+    return;
+  self->probed = NULL;
+  ascending = gtk_sorter_compare (gtk_column_view_get_sorter (self->column_view), self, self->list) < 0;
+  column = self->probed != NULL ? self->probed->cells.column : NULL;
+  if (column == NULL)
+    return;
+  if (column != self->sorted && pfo_table_column_is_numeric (column))
+    ascending = FALSE;
+  g_signal_emit (self, signals[SORTED], 0, column->key, ascending);
+}
+
+static void
+on_width_changed (Slot *slot)
+{
+  if (!slot->grid->is_updating && slot->cells.column != NULL)
+    pfo_columns_remember_width (slot->grid->view, slot->cells.column,
+                                gtk_column_view_column_get_fixed_width (slot->widget));
+}
+
+static void
+add_slot (PfoTableGrid *self)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  Slot *slot = g_new (Slot, 1);
+  g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (probe_compare, slot, NULL));
+
+  *slot = (Slot){ { &self->context }, self, gtk_column_view_column_new (NULL, factory) };
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), slot);
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), slot);
+  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (on_unbind), slot);
+  g_signal_connect_swapped (slot->widget, "notify::fixed-width", G_CALLBACK (on_width_changed), slot);
+  gtk_column_view_column_set_sorter (slot->widget, sorter);
+  gtk_column_view_column_set_resizable (slot->widget, TRUE);
+  g_ptr_array_add (self->slots, slot);
+  gtk_column_view_append_column (self->column_view, slot->widget);
+  g_object_unref (slot->widget);
+}
+
+/* A column's title is only a string, so its colour and alignment are set on the label that GTK made for it. */
+static void
+style_heading (PfoTableGrid *self, GtkWidget *title, const PfoTableColumn *column)
+{
+  const PfoTable *table = self->context.table;
+  GtkWidget *box = gtk_widget_get_first_child (title);
+  GtkWidget *label = box != NULL ? gtk_widget_get_first_child (box) : NULL;
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  g_autofree char *heading = pfo_table_dup_heading (table, column);
+  gboolean to_end = pfo_table_column_is_numeric (column) && column->change == NULL;
+
+  if (!GTK_IS_LABEL (label))
+    return;
+  if (column->run != PFO_NO_RUN && table->n_runs > 1)
+    {
+      PfoColor color = pfo_theme_paint (&self->context.theme, PFO_PAINT (RUN, table->runs[column->run].colour));
+      PangoAttribute *dot =
+          pango_attr_foreground_new (color.red * G_MAXUINT16, color.green * G_MAXUINT16, color.blue * G_MAXUINT16);
+      PangoAttribute *opaque = pango_attr_foreground_alpha_new (G_MAXUINT16);
+
+      dot->end_index = opaque->end_index = strlen (PFO_RUN_MARK);
+      pango_attr_list_insert (attributes, dot);
+      pango_attr_list_insert (attributes, opaque);
+    }
+  g_object_set (label, "attributes", attributes, "ellipsize", PANGO_ELLIPSIZE_END, "hexpand", TRUE, "xalign",
+                to_end ? 1.0 : 0.0, "justify", to_end ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT, "valign", GTK_ALIGN_END,
+                NULL);
+  pfo_widget_describe (title, heading);
+}
+
+static void
+style_headings (PfoTableGrid *self)
+{
+  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->column_view));
+  GtkWidget *title = gtk_widget_get_first_child (header);
+
+  for (guint i = 0; i < self->slots->len && title != NULL; i++, title = gtk_widget_get_next_sibling (title))
+    {
+      const Slot *slot = g_ptr_array_index (self->slots, i);
+
+      if (slot->cells.column != NULL)
+        style_heading (self, title, slot->cells.column);
+    }
+}
+
+static void
+fill_slot (PfoTableGrid *self, Slot *slot, const PfoTableColumn *column)
+{
+  g_autofree char *title = NULL;
+
+  slot->cells.column = column;
+  gtk_column_view_column_set_visible (slot->widget, column != NULL);
+  if (column == NULL)
+    return;
+  title = pfo_columns_dup_title (self->view->table, column);
+  gtk_column_view_column_set_title (slot->widget, title);
+  gtk_column_view_column_set_expand (slot->widget, column->unit == PFO_UNIT_NAME || column->unit == PFO_UNIT_TEXT);
+  gtk_column_view_column_set_fixed_width (
+      slot->widget, pfo_columns_measure (self->view, column, GTK_WIDGET (self), &slot->cells.change_width));
+}
+
+static void
+update_style (PfoTableGrid *self)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), "0");
+
+  pango_layout_get_pixel_size (layout, NULL, &self->context.row_height);
+  self->context.row_height += ROW_PADDING;
+  pfo_theme_init_for_style (&self->context.theme);
+}
+
+static void
+on_style_changed (PfoTableGrid *self)
+{
+  if (self->column_view == NULL)
+    return;
+  update_style (self);
+  style_headings (self);
+  for_each_cell (self, pfo_cell_view_refresh);
+}
+
+static void
+on_scrolled (PfoTableGrid *self)
+{
+  guint n_items = g_list_model_get_n_items (G_LIST_MODEL (self->list));
+  double top = gtk_adjustment_get_value (self->scroll);
+  double page = gtk_adjustment_get_page_size (self->scroll);
+  double upper = gtk_adjustment_get_upper (self->scroll);
+  /* Rows are equally high, though the theme may add to what a cell asks for. */
+  double height = MAX (upper > page && n_items > 0 ? upper / n_items : 0, self->context.row_height);
+
+  self->context.first_drawn = (guint) MAX (top / height - SPARE_ROWS, 0);
+  self->context.last_drawn = (guint) ((top + page) / height) + SPARE_ROWS;
+  for_each_cell (self, pfo_cell_view_scrolled);
+}
+
+static gboolean
+has_nested_rows (const PfoTable *table)
+{
+  for (guint i = 0; i < table->n_rows; i++)
+    if (table->rows[i].has_children)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+shows_columns (PfoTableGrid *self, const GPtrArray *columns)
+{
+  for (guint i = 0; i < self->slots->len; i++)
+    if (((Slot *) g_ptr_array_index (self->slots, i))->cells.column
+        != (i < columns->len ? g_ptr_array_index (columns, i) : NULL))
+      return FALSE;
+  return columns->len <= self->slots->len;
+}
+
+void
+pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GPtrArray *columns)
+{
+  g_autoptr (PfoView) old_view = self->view;
+  g_autoptr (GArray) old_rows = self->context.rows;
+  guint n_columns = view != NULL ? columns->len : 0;
+
+  self->view = view != NULL ? pfo_view_ref (view) : NULL;
+  self->context.table = view != NULL ? view->table : NULL;
+  self->context.rows = view != NULL ? g_array_ref (rows) : NULL;
+  self->scroll_goal = GTK_INVALID_LIST_POSITION;
+  if (view != NULL && view != old_view)
+    {
+      self->context.is_tree = has_nested_rows (view->table);
+      pfo_widget_set_name (self->column_view, view->title);
+    }
+  if (view == NULL || view != old_view || !shows_columns (self, columns))
+    {
+      self->is_updating = TRUE;
+      update_style (self);
+      for (guint i = 0; i < self->slots->len; i++)
+        ((Slot *) g_ptr_array_index (self->slots, i))->cells.column = NULL;
+      /* A new column gets a cell in every row at once; an emptied list fills again in steps. */
+      if (n_columns > self->slots->len + 2)
+        pfo_row_list_set_length (self->list, 0);
+      while (self->slots->len < n_columns)
+        add_slot (self);
+      for (guint i = 0; i < self->slots->len; i++)
+        fill_slot (self, g_ptr_array_index (self->slots, i), i < n_columns ? g_ptr_array_index (columns, i) : NULL);
+      style_headings (self);
+      self->is_updating = FALSE;
+    }
+  pfo_row_list_set_length (self->list, view != NULL ? rows->len : 0);
+  for_each_cell (self, pfo_cell_view_refresh);
+}
+
+void
+pfo_table_grid_mark_sort (PfoTableGrid *self, const PfoTableColumn *column, gboolean ascending)
+{
+  self->is_updating = TRUE;
+  self->sorted = column;
+  gtk_column_view_sort_by_column (self->column_view, NULL, GTK_SORT_ASCENDING);
+  for (guint i = 0; i < self->slots->len && column != NULL; i++)
+    {
+      const Slot *slot = g_ptr_array_index (self->slots, i);
+
+      if (slot->cells.column == column)
+        gtk_column_view_sort_by_column (self->column_view, slot->widget,
+                                        ascending ? GTK_SORT_ASCENDING : GTK_SORT_DESCENDING);
+    }
+  self->is_updating = FALSE;
+}
+
+void
+pfo_table_grid_set_notes (PfoTableGrid *self, GHashTable *notes)
+{
+  GHashTableIter iter;
+  gpointer key, text;
+
+  if (self->context.notes == NULL && g_hash_table_size (notes) == 0)
+    return;
+  g_clear_pointer (&self->context.notes, g_hash_table_unref);
+  self->context.notes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_hash_table_iter_init (&iter, notes);
+  while (g_hash_table_iter_next (&iter, &key, &text))
+    g_hash_table_insert (self->context.notes, g_strdup (key), g_strdup (text));
+}
+
+PfoRowList *
+pfo_table_grid_get_list (PfoTableGrid *self)
+{
+  return self->list;
+}
+
+gboolean
+pfo_table_grid_is_open (PfoTableGrid *self, guint position)
+{
+  return pfo_cell_context_is_open (&self->context, position);
+}
+
+PfoCellView *
+pfo_table_grid_find_cell (PfoTableGrid *self, guint position)
+{
+  const Slot *first = self->slots->len > 0 ? g_ptr_array_index (self->slots, 0) : NULL;
+  GHashTableIter iter;
+  gpointer cell;
+
+  g_hash_table_iter_init (&iter, self->cells);
+  while (first != NULL && g_hash_table_iter_next (&iter, &cell, NULL))
+    if (pfo_cell_view_get_position (cell) == position && pfo_cell_view_get_column (cell) == first->cells.column)
+      return cell;
+  return NULL;
+}
+
+static gboolean
+scroll_to_goal (gpointer data)
+{
+  PfoTableGrid *self = data;
+  GtkWidget *list_view = gtk_widget_get_last_child (GTK_WIDGET (self->column_view));
+  guint position = self->scroll_goal;
+  PfoCellView *cell;
+
+  self->scroll_source = 0;
+  if (position >= g_list_model_get_n_items (G_LIST_MODEL (self->list)))
+    return G_SOURCE_REMOVE;
+  self->scroll_goal = GTK_INVALID_LIST_POSITION;
+  gtk_widget_activate_action (list_view, "list.scroll-to-item", "u", position);
+  cell = pfo_table_grid_find_cell (self, position);
+  if (cell != NULL && gtk_widget_get_focus_child (list_view) != NULL)
+    gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (cell))));
+  return G_SOURCE_REMOVE;
+}
+
+/* An idle runs after the next layout, without which the list does not know where a row is. */
+static void
+queue_scroll (PfoTableGrid *self)
+{
+  if (self->scroll_goal != GTK_INVALID_LIST_POSITION && self->scroll_source == 0)
+    self->scroll_source = g_idle_add (scroll_to_goal, self);
+}
+
+void
+pfo_table_grid_scroll_to (PfoTableGrid *self, guint position)
+{
+  self->scroll_goal = position;
+  queue_scroll (self);
+}
+
+PfoCellView *
+pfo_table_grid_pick (PfoTableGrid *self, double x, double y)
+{
+  GtkWidget *widget = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
+
+  return PFO_IS_CELL_VIEW (widget) ? PFO_CELL_VIEW (widget) : NULL;
+}
+
+static void
+on_activate (PfoTableGrid *self, guint position)
+{
+  g_signal_emit (self, signals[ACTIVATED], 0, position);
+}
+
+static gboolean
+pfo_table_grid_grab_focus (GtkWidget *widget)
+{
+  PfoTableGrid *self = PFO_TABLE_GRID (widget);
+  const GtkBitset *selected = pfo_row_list_get_selected (self->list);
+  PfoCellView *cell =
+      pfo_table_grid_find_cell (self, gtk_bitset_is_empty (selected) ? 0 : gtk_bitset_get_minimum (selected));
+
+  if (cell == NULL)
+    return gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+  return gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (cell))));
+}
+
+static void
+pfo_table_grid_dispose (GObject *object)
+{
+  PfoTableGrid *self = PFO_TABLE_GRID (object);
+
+  /* Cells point into the slots, so they go first. */
+  if (self->column_view != NULL)
+    {
+      self->is_updating = TRUE;
+      pfo_row_list_set_length (self->list, 0);
+      gtk_column_view_set_model (g_steal_pointer (&self->column_view), NULL);
+    }
+  g_clear_handle_id (&self->scroll_source, g_source_remove);
+  G_OBJECT_CLASS (pfo_table_grid_parent_class)->dispose (object);
+}
+
+static void
+pfo_table_grid_finalize (GObject *object)
+{
+  PfoTableGrid *self = PFO_TABLE_GRID (object);
+
+  g_hash_table_unref (self->cells);
+  g_ptr_array_unref (self->slots);
+  g_object_unref (self->list);
+  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->context.rows, g_array_unref);
+  g_clear_pointer (&self->context.notes, g_hash_table_unref);
+  G_OBJECT_CLASS (pfo_table_grid_parent_class)->finalize (object);
+}
+
+static void
+pfo_table_grid_class_init (PfoTableGridClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = pfo_table_grid_dispose;
+  G_OBJECT_CLASS (klass)->finalize = pfo_table_grid_finalize;
+  GTK_WIDGET_CLASS (klass)->grab_focus = pfo_table_grid_grab_focus;
+  signals[SORTED] = g_signal_new ("sorted", PFO_TYPE_TABLE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                                  G_TYPE_STRING, G_TYPE_BOOLEAN);
+  signals[ACTIVATED] = g_signal_new ("activated", PFO_TYPE_TABLE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                     G_TYPE_NONE, 1, G_TYPE_UINT);
+}
+
+static void
+follow (PfoTableGrid *self, gpointer source, const char *signal, GCallback callback)
+{
+  g_signal_connect_object (source, signal, callback, self, G_CONNECT_SWAPPED);
+}
+
+static void
+pfo_table_grid_init (PfoTableGrid *self)
+{
+  GtkWidget *scrolled = gtk_scrolled_window_new ();
+
+  self->list = pfo_row_list_new ();
+  self->slots = g_ptr_array_new_with_free_func (g_free);
+  self->cells = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
+  self->scroll_goal = GTK_INVALID_LIST_POSITION;
+  self->column_view = g_object_new (GTK_TYPE_COLUMN_VIEW, "model", self->list, "reorderable", FALSE, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->column_view), "figures");
+  gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (scrolled), GTK_WIDGET (self->column_view));
+  adw_bin_set_child (ADW_BIN (self), scrolled);
+  self->scroll = gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (scrolled));
+  update_style (self);
+
+  follow (self, self->scroll, "value-changed", G_CALLBACK (on_scrolled));
+  follow (self, self->scroll, "changed", G_CALLBACK (on_scrolled));
+  follow (self, self->list, "items-changed", G_CALLBACK (queue_scroll));
+  follow (self, self->column_view, "activate", G_CALLBACK (on_activate));
+  follow (self, gtk_column_view_get_sorter (self->column_view), "changed", G_CALLBACK (on_sorter_changed));
+  follow (self, adw_style_manager_get_default (), "notify::dark", G_CALLBACK (on_style_changed));
+  follow (self, adw_style_manager_get_default (), "notify::high-contrast", G_CALLBACK (on_style_changed));
+}
+
+GtkWidget *
+pfo_table_grid_new (void)
+{
+  return g_object_new (PFO_TYPE_TABLE_GRID, NULL);
+}
