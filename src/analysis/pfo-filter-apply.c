@@ -257,6 +257,8 @@ filter_samples (const PfoFilter *filter, const PfoRun *run, gboolean show_inline
       g_autofree double *frame_shares = NULL;
 
       select_samples (&selection, profile);
+      /* A focus on a leaf leaves stacks of one frame, which are stacks still. */
+      profile->has_stacks = whole->has_stacks;
       if (!(profile->event_count > 0))
         continue;
       frame_shares = sum_by_frame (derived, profile);

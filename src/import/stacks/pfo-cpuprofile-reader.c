@@ -67,14 +67,13 @@ read_ticks (Profile *self, Node *node)
       {
         Tick tick = { 0 };
 
-        if (pfo_json_enter (json, '{'))
-          while (pfo_json_next_member (json))
-            if (pfo_json_key_is (json, "line"))
-              tick.line = pfo_json_number (json);
-            else if (pfo_json_key_is (json, "ticks"))
-              tick.ticks = pfo_json_number (json);
-            else
-              pfo_json_skip (json);
+        for (gboolean open = pfo_json_enter (json, '{'); open && pfo_json_next_member (json);)
+          if (pfo_json_key_is (json, "line"))
+            tick.line = pfo_json_number (json);
+          else if (pfo_json_key_is (json, "ticks"))
+            tick.ticks = pfo_json_number (json);
+          else
+            pfo_json_skip (json);
         if (tick.line >= 0 && tick.line < G_MAXINT32 && tick.ticks > 0 && pfo_stacks_is_weight (tick.ticks))
           g_array_append_val (self->ticks, tick);
       }

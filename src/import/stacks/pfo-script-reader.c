@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "import/perf/pfo-perf-header.h"
+#include "import/perf/pfo-perf-hybrid.h"
 #include "import/pfo-scan.h"
 #include "import/stacks/pfo-script-line.h"
 #include "import/stacks/pfo-script-stack.h"
@@ -279,7 +280,7 @@ read_line (Script *script, const PfoLine *line, GError **error)
           && pfo_script_is_stack_line (line->text, line->length)))
     return read_frame (script, line, known, id, error);
   if (line->text[0] == '#' && script->profile == NULL)
-    pfo_perf_header_read (script->run, line->text);
+    pfo_perf_header_read_fact (script->run, line->text);
   else if (!pfo_script_parse_sample (line->text, line->length, &sample)
            || (!sample.has_time && sample.record == NULL && sample.frame.length == 0 && sample.tid < 0))
     read_other (script, line);
@@ -304,11 +305,9 @@ add_hybrid_sums (PfoRun *run)
       if (core->event == NULL || !g_str_has_prefix (core->event, "cpu_core/"))
         continue;
       atom_event = g_strconcat ("cpu_atom/", core->event + strlen ("cpu_core/"), NULL);
-      event = g_strdelimit (g_strdup (core->event + strlen ("cpu_core/")), "/", ':');
-      if (g_str_has_suffix (event, ":"))
-        event[strlen (event) - 1] = '\0';
+      event = pfo_perf_hybrid_get_sum_name (core->event);
       parts[1] = pfo_run_find_profile (run, atom_event);
-      sum = parts[1] != NULL ? pfo_run_ensure_profile (run, event) : NULL;
+      sum = parts[1] != NULL && event != NULL ? pfo_run_ensure_profile (run, event) : NULL;
       if (sum == NULL || sum->samples->len > 0)
         continue;
       sum->unit = core->unit;

@@ -46,16 +46,15 @@ read_frame (Speedscope *self)
   double line = 0;
   PfoId id;
 
-  if (pfo_json_enter (json, '{'))
-    while (pfo_json_next_member (json))
-      if (pfo_json_key_is (json, "name"))
-        name = pfo_run_intern (self->run, pfo_json_string (json), -1);
-      else if (pfo_json_key_is (json, "file"))
-        frame.file = pfo_run_intern (self->run, pfo_json_string (json), -1);
-      else if (pfo_json_key_is (json, "line"))
-        line = pfo_json_number (json);
-      else
-        pfo_json_skip (json);
+  for (gboolean open = pfo_json_enter (json, '{'); open && pfo_json_next_member (json);)
+    if (pfo_json_key_is (json, "name"))
+      name = pfo_run_intern (self->run, pfo_json_string (json), -1);
+    else if (pfo_json_key_is (json, "file"))
+      frame.file = pfo_run_intern (self->run, pfo_json_string (json), -1);
+    else if (pfo_json_key_is (json, "line"))
+      line = pfo_json_number (json);
+    else
+      pfo_json_skip (json);
   if (name == NULL || name[0] == '\0')
     name = pfo_run_intern (self->run, "(anonymous)", -1);
   if (frame.file != NULL && frame.file[0] == '\0')
@@ -121,16 +120,15 @@ read_events (Speedscope *self, Stacks *stacks)
       PfoId frame = PFO_NONE;
       double at = NAN, weight;
 
-      if (pfo_json_enter (json, '{'))
-        while (pfo_json_next_member (json))
-          if (pfo_json_key_is (json, "type"))
-            opens = g_strcmp0 (pfo_json_string (json), "O") == 0;
-          else if (pfo_json_key_is (json, "frame"))
-            frame = find_frame (self, pfo_json_number (json));
-          else if (pfo_json_key_is (json, "at"))
-            at = pfo_json_number (json);
-          else
-            pfo_json_skip (json);
+      for (gboolean open = pfo_json_enter (json, '{'); open && pfo_json_next_member (json);)
+        if (pfo_json_key_is (json, "type"))
+          opens = g_strcmp0 (pfo_json_string (json), "O") == 0;
+        else if (pfo_json_key_is (json, "frame"))
+          frame = find_frame (self, pfo_json_number (json));
+        else if (pfo_json_key_is (json, "at"))
+          at = pfo_json_number (json);
+        else
+          pfo_json_skip (json);
       if (frame == PFO_NONE || isnan (at) || (!opens && node == PFO_NONE))
         {
           self->n_skipped++;

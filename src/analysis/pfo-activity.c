@@ -1,0 +1,132 @@
+#include "analysis/pfo-activity.h"
+
+typedef struct
+{
+  double time;
+  PfoId thread;
+  gint8 alive, running; /* each changes by this much */
+} Change;
+
+static void
+note_life (PfoThreadActivity *activity, guint64 time)
+{
+  activity->start = fmin (activity->start, (double) time / 1e9);
+  activity->end = fmax (activity->end, (double) time / 1e9);
+}
+
+PfoThreadActivity *
+pfo_activity_by_thread (const PfoRun *run, const PfoProfile *profile)
+{
+  PfoThreadActivity *threads = g_new (PfoThreadActivity, run->threads->len + 1);
+
+  for (guint t = 0; t < run->threads->len; t++)
+    threads[t] = (PfoThreadActivity){ NAN, NAN, 0, 0 };
+  for (guint i = 0; profile->timed && i < profile->samples->len; i++)
+    {
+      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
+
+      if (sample->thread != PFO_NONE)
+        note_life (&threads[sample->thread], sample->time);
+    }
+  for (guint i = 0; i < run->waits->len; i++)
+    {
+      const PfoWait *wait = &g_array_index (run->waits, PfoWait, i);
+      double seconds = (double) (wait->end - wait->start) / 1e9;
+
+      note_life (&threads[wait->thread], wait->start);
+      note_life (&threads[wait->thread], wait->end);
+      threads[wait->thread].waiting += seconds;
+      threads[wait->thread].preempted += wait->preempted ? seconds : 0;
+    }
+  return threads;
+}
+
+static int
+compare_changes (gconstpointer a, gconstpointer b)
+{
+  double x = ((const Change *) a)->time, y = ((const Change *) b)->time;
+
+  return (x > y) - (x < y);
+}
+
+static GArray *
+list_changes (const PfoRun *run, const PfoThreadActivity *threads)
+{
+  GArray *changes = g_array_new (FALSE, FALSE, sizeof (Change));
+
+  for (PfoId t = 0; t < run->threads->len; t++)
+    if (threads[t].start < threads[t].end)
+      g_array_append_vals (changes, (Change[]){ { threads[t].start, t, 1, 1 }, { threads[t].end, t, -1, -1 } }, 2);
+  for (guint i = 0; i < run->waits->len; i++)
+    {
+      const PfoWait *wait = &g_array_index (run->waits, PfoWait, i);
+      Change pair[] = { { (double) wait->start / 1e9, wait->thread, 0, -1 },
+                        { (double) wait->end / 1e9, wait->thread, 0, 1 } };
+
+      g_array_append_vals (changes, pair, 2);
+    }
+  g_array_sort (changes, compare_changes);
+  return changes;
+}
+
+/* The main thread where one is known, else the earliest. */
+static PfoId
+find_first_thread (const PfoRun *run, const PfoThreadActivity *threads)
+{
+  PfoId first = PFO_NONE;
+  gboolean first_is_main = FALSE;
+
+  for (PfoId t = 0; t < run->threads->len; t++)
+    {
+      gboolean is_main = pfo_run_thread (run, t)->pid == pfo_run_thread (run, t)->tid;
+
+      if (threads[t].start < threads[t].end
+          && (first == PFO_NONE || is_main > first_is_main
+              || (is_main == first_is_main && threads[t].start < threads[first].start)))
+        {
+          first = t;
+          first_is_main = is_main;
+        }
+    }
+  return first;
+}
+
+gboolean
+pfo_activity_get_waiting (const PfoRun *run, const PfoProfile *profile, PfoWaiting *waiting)
+{
+  g_autofree PfoThreadActivity *threads = run->waits->len > 0 ? pfo_activity_by_thread (run, profile) : NULL;
+  PfoId first = threads != NULL ? find_first_thread (run, threads) : PFO_NONE;
+  g_autoptr (GArray) changes = NULL;
+  double serial = 0, work = 0, busiest = 0, seconds;
+  int alive = 0, running = 0, first_running = 0, workers = 1;
+
+  if (first == PFO_NONE)
+    return FALSE;
+  changes = list_changes (run, threads);
+  for (guint i = 0; i + 1 < changes->len; i++)
+    {
+      const Change *change = &g_array_index (changes, Change, i);
+      double span = change[1].time - change->time;
+
+      alive += change->alive;
+      running += change->running;
+      first_running += change->thread == first ? change->running : 0;
+      if (span > 0)
+        workers = MAX (workers, alive);
+      work += span * MAX (running, 0);
+      serial += running == 1 && first_running == 1 ? span : 0;
+    }
+  for (PfoId t = 0; t < run->threads->len; t++)
+    busiest = fmax (busiest, threads[t].end - threads[t].start - threads[t].waiting - (t == first ? serial : 0));
+
+  seconds = g_array_index (changes, Change, changes->len - 1).time - g_array_index (changes, Change, 0).time;
+  *waiting = (PfoWaiting){
+    .workers = (guint) workers,
+    .seconds = seconds,
+    .busy = work / seconds,
+    .serial = serial * (workers - 1) / seconds,
+    .imbalance = fmax (busiest * workers - (work - serial), 0) / seconds,
+  };
+  waiting->waiting = fmax (workers - waiting->busy - waiting->serial - waiting->imbalance, 0);
+  return TRUE;
+}
