@@ -2,8 +2,7 @@
  */
 #pragma once
 
-#include "analysis/pfo-options.h"
-#include "analysis/pfo-scope.h"
+#include "analysis/pfo-module-matching.h"
 #include "symbols/pfo-symbol-key.h"
 
 typedef struct
@@ -17,7 +16,8 @@ typedef struct
   const char *name;      /* for people */
   const char *qualifier; /* what tells it from a group with the same symbol and module; mostly NULL */
   guint32 first_member;  /* members lie together, in order of run */
-  guint32 n_members;
+  guint32 n_members : 31;
+  guint32 is_merged : 1; /* it has several spellings */
 } PfoGroup;
 
 typedef struct PfoMatching PfoMatching;
@@ -25,6 +25,8 @@ struct PfoMatching
 {
   PfoScope *scope;
   PfoMatchMode mode;
+  gboolean folds_addresses;
+  PfoModuleMatching *modules;
   PfoGroup *groups;
   guint n_groups;
   PfoMember *members;
@@ -70,6 +72,9 @@ PfoPlace pfo_matching_get_place (const PfoMatching *matching, guint32 group, gui
 
 /* One member (const PfoMember *) for each distinct symbol and module. */
 GPtrArray *pfo_matching_list_spellings (const PfoMatching *matching, guint32 group);
+
+/* Whether the group stands for the raw addresses of a module. */
+gboolean pfo_matching_is_folded (const PfoMatching *matching, guint32 group);
 
 /* Why the group's spellings are one row; PFO_MATCH_NONE where there is one spelling. */
 PfoMatchReason pfo_matching_get_reasons (const PfoMatching *matching, guint32 group);

@@ -1,3 +1,6 @@
 cli_sources = files(
+  'pfo-cli-table.c',
+  'pfo-cli-query.c',
+  'pfo-cli.c',
   'main.c',
 )

@@ -1,2 +1,7 @@
 core_sources += files(
+  'pfo-table-csv.c',
+  'pfo-table-json.c',
+  'pfo-table-markdown.c',
+  'pfo-table-text.c',
+  'pfo-table-writer.c',
 )

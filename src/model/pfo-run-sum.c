@@ -30,13 +30,11 @@ plus (double sum, double weight)
   return isnan (sum) ? weight : sum + weight;
 }
 
+/* `hits`, or NULL, counts the samples of each function. */
 static void
-sum_self (Sum *sum)
+sum_nodes (Sum *sum, guint *hits)
 {
   const PfoRun *run = sum->run;
-  PfoColumns *columns = &sum->profile->functions;
-  PfoColumn *counts = pfo_columns_ensure (columns, PFO_ROLE_COUNT);
-  g_autofree guint *hits = sum->profile->timed ? g_new0 (guint, run->functions->len) : NULL;
 
   for (PfoId node = 0; node < run->nodes->len; node++)
     {
@@ -52,6 +50,17 @@ sum_self (Sum *sum)
       if (hits != NULL)
         hits[sum->holder[sample->node]]++;
     }
+}
+
+static void
+sum_self (Sum *sum)
+{
+  const PfoRun *run = sum->run;
+  PfoColumns *columns = &sum->profile->functions;
+  PfoColumn *counts = pfo_columns_ensure (columns, PFO_ROLE_COUNT);
+  g_autofree guint *hits = sum->profile->timed ? g_new0 (guint, run->functions->len) : NULL;
+
+  sum_nodes (sum, hits);
   for (PfoId node = 0; node < run->nodes->len; node++)
     pfo_column_add (counts, sum->holder[node], sum->self[node]);
   for (PfoId function = 0; hits != NULL && function < run->functions->len; function++)
@@ -61,20 +70,19 @@ sum_self (Sum *sum)
 
 /* A recursive function is on a stack several times, but the sample was taken once: only its outermost node counts. */
 static void
-sum_totals (const Sum *sum)
+add_totals (const Sum *sum, guint n_holders, PfoColumn *totals)
 {
   const PfoRun *run = sum->run;
   guint n_nodes = run->nodes->len;
   g_autofree double *below = g_memdup2 (sum->self, n_nodes * sizeof (double));
   g_autofree PfoId *first_child = g_new (PfoId, n_nodes);
   g_autofree PfoId *next_sibling = g_new (PfoId, n_nodes);
-  g_autofree PfoId *outermost = g_new (PfoId, run->functions->len);
-  PfoColumn *totals = pfo_columns_ensure (&sum->profile->functions, PFO_ROLE_TOTAL_SHARE);
+  g_autofree PfoId *outermost = g_new (PfoId, n_holders);
   PfoId node = PFO_NONE;
 
   for (guint i = 0; i < n_nodes; i++)
     first_child[i] = PFO_NONE;
-  for (guint i = 0; i < run->functions->len; i++)
+  for (guint i = 0; i < n_holders; i++)
     outermost[i] = PFO_NONE;
   for (PfoId child = n_nodes; child-- > 0;)
     {
@@ -107,7 +115,14 @@ sum_totals (const Sum *sum)
         }
       node = next;
     }
+}
 
+static void
+sum_totals (const Sum *sum)
+{
+  PfoColumn *totals = pfo_columns_ensure (&sum->profile->functions, PFO_ROLE_TOTAL_SHARE);
+
+  add_totals (sum, sum->run->functions->len, totals);
   for (PfoId function = 0; function < totals->numbers->len; function++)
     if (!isnan (pfo_column_get (totals, function)))
       {
@@ -246,4 +261,18 @@ pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile)
     sum_threads (&sum);
   if (profile->lines->len == 0)
     sum_lines (&sum);
+}
+
+void
+pfo_run_sum_totals_by (const PfoRun *run, const PfoProfile *profile, const guint32 *set_of, guint n_sets,
+                       PfoColumn *weights)
+{
+  g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
+  g_autofree double *self = g_new (double, run->nodes->len);
+  Sum sum = { .run = run, .profile = (PfoProfile *) profile, .holder = holder, .self = self };
+
+  sum_nodes (&sum, NULL);
+  for (PfoId node = 0; node < run->nodes->len; node++)
+    holder[node] = MIN (set_of[holder[node]], n_sets);
+  add_totals (&sum, n_sets + 1, weights);
 }

@@ -209,3 +209,8 @@ const PfoProfile *pfo_run_find_profile (const PfoRun *run, const char *event);
 const char *pfo_run_get_fact (const PfoRun *run, const char *key);
 /* NULL where the function has no module. */
 const char *pfo_run_get_module_name (const PfoRun *run, PfoId function);
+
+/* Adds to `weights` the total cost of sets of functions, each stack counting once for a set. `set_of` gives each
+ * function's set, or PFO_NONE. */
+void pfo_run_sum_totals_by (const PfoRun *run, const PfoProfile *profile, const guint32 *set_of, guint n_sets,
+                            PfoColumn *weights);

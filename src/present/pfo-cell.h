@@ -29,6 +29,9 @@ void pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColum
  * the clipboard. */
 char *pfo_table_dup_cell_text (const PfoTable *table, guint32 row, const PfoTableColumn *column);
 
+/* "file", "file:12" or "file:12-30". */
+char *pfo_source_to_string (const char *file, guint line, guint last_line);
+
 static inline gboolean
 pfo_table_column_is_numeric (const PfoTableColumn *column)
 {

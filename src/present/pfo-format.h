@@ -12,6 +12,9 @@ typedef struct
 /* "19.10%", "455.7 s", "12.5 ms", "1.25 G", "28.9×"; "–" for NAN. */
 PfoFigure pfo_format (double value, PfoUnit unit);
 
+/* With the unit and the decimals that suit a column whose largest figure is `scale`, so that its digits line up. */
+PfoFigure pfo_format_in_column (double value, PfoUnit unit, double scale);
+
 /* With fewer digits, for a sentence or a chart's label: "19.1%", "456 s". */
 PfoFigure pfo_format_brief (double value, PfoUnit unit);
 

@@ -77,7 +77,7 @@ struct PfoTableColumn
 {
   const char *id;    /* the JSON field, the same for every run: "share" */
   const char *key;   /* unique in the table: "share:gcc" */
-  const char *title; /* without the run's name: "Share" */
+  const char *title; /* without the run's name: "Share". Where it is empty, the run's name is the heading */
   int run;           /* an index into the table's runs, or PFO_NO_RUN */
   PfoUnit unit;
   PfoColumnFlags flags;
@@ -137,12 +137,13 @@ PfoRow *pfo_table_add_group_row (PfoTable *table, PfoRowKind kind, guint32 paren
 PfoTableColumn *pfo_table_add_column (PfoTable *table, const char *id, const char *title, int run, PfoUnit unit,
                                       PfoColumnFlags flags);
 
-/* Drops unreferenced columns that stayed empty, and gives bars without a `scale` the largest figure of their id.
+/* Drops unreferenced columns that stayed empty, and gives those without a `scale` the largest figure of their id.
  * pfo_view_build() calls it. */
 void pfo_table_finish (PfoTable *table);
 
 /* Reading. */
 
+gboolean pfo_table_has_cell (const PfoTable *table, guint32 row, const PfoTableColumn *column);
 const PfoTableColumn *pfo_table_find_column (const PfoTable *table, const char *id, int run);
 const PfoTableColumn *pfo_table_find_column_by_key (const PfoTable *table, const char *key);
 

@@ -25,5 +25,12 @@ void pfo_view_add_warning (PfoView *view, const char *format, ...) G_GNUC_PRINTF
 /* Rewrites the caption to name another basis than the runs' own. */
 void pfo_view_set_basis (PfoViewBuilder *builder, const char *basis);
 
+/* "CPU seconds", "event counts", "shares of each run". */
+const char *pfo_basis_describe (PfoBasis basis, PfoClock clock);
+const char *pfo_clock_describe (PfoClock clock);
+
+/* Sets a member of a run's or table's JSON object; to null where the figure is absent. */
+void pfo_json_set_figure (JsonObject *object, const char *member, double figure);
+
 /* The table run that `request->run` names, else `fallback`. */
 guint pfo_view_get_chosen_run (const PfoViewBuilder *builder, guint fallback);

@@ -1,0 +1,276 @@
+#include "analysis/pfo-scope.h"
+
+#include <glib/gi18n.h>
+
+static void
+scope_clear (gpointer data)
+{
+  PfoScope *scope = data;
+
+  for (guint i = 0; i < scope->n_entries; i++)
+    g_free (scope->entries[i].name);
+  for (guint i = 0; i < scope->n_runs; i++)
+    pfo_run_unref (scope->runs[i].run);
+  g_free (scope->entries);
+  g_free (scope->runs);
+  g_ptr_array_unref (scope->warnings);
+  pfo_profile_free (scope->no_profile);
+}
+
+PfoScope *
+pfo_scope_ref (const PfoScope *scope)
+{
+  return g_atomic_rc_box_acquire ((PfoScope *) scope);
+}
+
+void
+pfo_scope_unref (PfoScope *scope)
+{
+  g_atomic_rc_box_release_full (scope, scope_clear);
+}
+
+guint
+pfo_scope_find_entry (const PfoScope *scope, const char *name)
+{
+  for (guint i = 0; name != NULL && i < scope->n_entries; i++)
+    if (g_str_equal (scope->entries[i].name, name))
+      return i;
+  return PFO_NONE;
+}
+
+/* "cpu/cycles/Pu" and "cycles:u" give "cycles"; a tracepoint such as "sched:sched_switch" stays whole. */
+static char *
+dup_bare_event (const char *event)
+{
+  const char *slash = strchr (event, '/'), *colon = strrchr (event, ':');
+  gsize length = strlen (event);
+
+  if (slash != NULL && strchr (slash + 1, '/') != NULL)
+    {
+      const char *inner = slash + 1;
+      gsize name_length = strcspn (inner, ",/=");
+
+      if (name_length > 0 && inner[name_length] != '=')
+        event = inner, length = name_length;
+      else if (!g_str_has_prefix (inner, "event=") && !g_str_has_prefix (inner, "config="))
+        length = (gsize) (slash - event);
+    }
+  else if (colon != NULL && colon[1 + strspn (colon + 1, "ukhIGHpPSDWeb")] == '\0')
+    length = (gsize) (colon - event);
+  return length == 10 && g_str_has_prefix (event, "cpu-cycles") ? g_strdup ("cycles") : g_strndup (event, length);
+}
+
+gboolean
+pfo_events_are_alike (const char *a, const char *b)
+{
+  g_autofree char *bare_a = NULL, *bare_b = NULL;
+
+  if (a == NULL || b == NULL)
+    return a == b;
+  if (pfo_event_is_cpu_time (a) && pfo_event_is_cpu_time (b))
+    return TRUE;
+  bare_a = dup_bare_event (a);
+  bare_b = dup_bare_event (b);
+  return g_str_equal (bare_a, bare_b);
+}
+
+static gboolean
+is_chosen (const PfoEntry *entry, const char *const *names)
+{
+  return names != NULL ? g_strv_contains (names, entry->name) : !entry->hidden;
+}
+
+static char *
+dup_joined (GPtrArray *words)
+{
+  g_ptr_array_add (words, NULL);
+  return g_strjoinv (", ", (char **) words->pdata);
+}
+
+static gboolean
+check_event (const PfoStudy *study, const PfoScopeOptions *options, GError **error)
+{
+  g_autoptr (GPtrArray) events = g_ptr_array_new ();
+  g_autofree char *list = NULL;
+
+  for (guint i = 0; i < study->entries->len; i++)
+    {
+      const PfoEntry *entry = pfo_study_entry (study, i);
+      const PfoRun *run = pfo_entry_run (entry, 0);
+
+      if (!is_chosen (entry, options->names))
+        continue;
+      if (pfo_run_find_profile (run, options->event) != NULL)
+        return TRUE;
+      for (guint j = 0; j < run->profiles->len; j++)
+        {
+          const char *event = ((const PfoProfile *) g_ptr_array_index (run->profiles, j))->event;
+
+          if (event != NULL && !g_ptr_array_find_with_equal_func (events, event, g_str_equal, NULL))
+            g_ptr_array_add (events, (gpointer) event);
+        }
+    }
+  if (events->len == 0)
+    g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("No run has the event “%s”; these runs name no events."),
+                 options->event);
+  else
+    g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("No run has the event “%s”. The events are: %s."),
+                 options->event, list = dup_joined (events));
+  return FALSE;
+}
+
+static void
+warn_once (PfoScope *scope, char *warning)
+{
+  if (g_ptr_array_find_with_equal_func (scope->warnings, warning, g_str_equal, NULL))
+    g_free (warning);
+  else
+    g_ptr_array_add (scope->warnings, warning);
+}
+
+static PfoRun *
+prepare_run (PfoScope *scope, const char *name, const PfoRun *run, const PfoScopeOptions *options, const PfoJob *job,
+             GError **error)
+{
+  PfoInline inlined = pfo_filter_get_inline (options->filter);
+  gboolean needs_inlining = (inlined != PFO_INLINE_DEFAULT ? inlined : options->inlined) == PFO_INLINE_SHOW;
+  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (PfoRun) detailed = NULL;
+  PfoRun *filtered;
+
+  if (options->detail == PFO_SCOPE_FULL || needs_inlining)
+    detailed = pfo_run_get_detailed (run, PFO_DETAIL_FULL, job, error);
+  else if (options->detail == PFO_SCOPE_SOURCES)
+    detailed = pfo_run_get_detailed (run, PFO_DETAIL_SOURCE, job, error);
+  else
+    detailed = pfo_run_ref (run);
+  if (detailed == NULL)
+    return NULL;
+
+  filtered = pfo_filter_apply (options->filter, detailed, options->inlined, notes, job, error);
+  for (guint i = 0; i < notes->len; i++)
+    warn_once (scope, g_strdup_printf ("%s: %s", name, (const char *) g_ptr_array_index (notes, i)));
+  return filtered;
+}
+
+static const PfoProfile *
+choose_profile (PfoScope *scope, const char *name, const PfoRun *run, const char *event)
+{
+  const PfoProfile *profile = pfo_run_find_profile (run, event);
+
+  if (profile == NULL && event != NULL && (profile = pfo_run_find_profile (run, NULL)) != NULL)
+    warn_once (scope, g_strdup_printf (_ ("%s has no event “%s”, so its own is shown."), name, event));
+  return profile != NULL ? profile : scope->no_profile;
+}
+
+static void
+summarise_entry (PfoScope *scope, PfoScopeEntry *entry)
+{
+  const PfoProfile *first = scope->runs[entry->first_run].profile;
+  gboolean alike = TRUE;
+
+  entry->event = first->event;
+  entry->clock = first->clock;
+  entry->threshold = NAN;
+  for (guint i = 0; i < entry->n_runs; i++)
+    {
+      const PfoScopeRun *run = &scope->runs[entry->first_run + i];
+
+      entry->seconds += run->profile->seconds / entry->n_runs;
+      entry->elapsed += run->run->elapsed / entry->n_runs;
+      entry->event_count += run->profile->event_count / entry->n_runs;
+      entry->n_samples += run->profile->n_samples / entry->n_runs;
+      entry->lost += run->profile->lost / entry->n_runs;
+      entry->listed += run->profile->listed / entry->n_runs;
+      entry->threshold = fmax (entry->threshold, run->profile->threshold);
+      if (run->profile->clock != first->clock)
+        entry->seconds = NAN;
+      alike &= run->profile->clock == first->clock && pfo_events_are_alike (run->profile->event, first->event);
+    }
+  if (!alike)
+    {
+      entry->event_count = NAN;
+      warn_once (scope, g_strdup_printf (_ ("The repeats of %s measure different events."), entry->name));
+    }
+}
+
+static gboolean
+add_entry (PfoScope *scope, const PfoStudy *study, guint index, const PfoScopeOptions *options, const PfoJob *job,
+           GError **error)
+{
+  const PfoEntry *source = pfo_study_entry (study, index);
+  const char *event = options->event != NULL ? options->event : study->event;
+  PfoScopeEntry *entry = &scope->entries[scope->n_entries++];
+
+  *entry = (PfoScopeEntry){
+    .name = g_strdup (source->name),
+    .index = index,
+    .colour = source->colour,
+    .workers = pfo_entry_get_workers (source),
+    .first_run = scope->n_runs,
+    .n_runs = source->repeats->len,
+  };
+  for (guint i = 0; i < source->repeats->len; i++)
+    {
+      PfoRun *run = prepare_run (scope, source->name, pfo_entry_run (source, i), options, job, error);
+
+      if (run == NULL)
+        return FALSE;
+      scope->runs[scope->n_runs++] =
+          (PfoScopeRun){ run, choose_profile (scope, source->name, run, event), scope->n_entries - 1 };
+    }
+  summarise_entry (scope, entry);
+  return TRUE;
+}
+
+static gboolean
+choose_baseline (PfoScope *scope, const PfoStudy *study, const char *name, GError **error)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree char *list = NULL;
+
+  for (guint i = 0; i < scope->n_entries; i++)
+    {
+      if (name != NULL ? g_str_equal (name, scope->entries[i].name) : scope->entries[i].index == study->baseline)
+        {
+          scope->baseline = i;
+          return TRUE;
+        }
+      g_ptr_array_add (names, scope->entries[i].name);
+    }
+  if (name == NULL)
+    return TRUE;
+  g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("No run is called “%s”. The baseline must be one of: %s."), name,
+               list = dup_joined (names));
+  return FALSE;
+}
+
+PfoScope *
+pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job, GError **error)
+{
+  g_autoptr (PfoScope) scope = g_atomic_rc_box_new0 (PfoScope);
+  guint n_runs = 0;
+
+  for (guint i = 0; i < study->entries->len; i++)
+    if (is_chosen (pfo_study_entry (study, i), options->names))
+      n_runs += pfo_study_entry (study, i)->repeats->len;
+  scope->entries = g_new0 (PfoScopeEntry, study->entries->len);
+  scope->runs = g_new0 (PfoScopeRun, n_runs);
+  scope->warnings = g_ptr_array_new_with_free_func (g_free);
+  scope->no_profile = pfo_profile_new (NULL);
+
+  if (n_runs == 0)
+    {
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_NO_DATA,
+                           study->entries->len == 0 ? _ ("No run is open. Open a report, or record a program.")
+                           : options->names == NULL ? _ ("Every run is hidden. Show one in the list of runs.")
+                                                    : _ ("The runs of this view were removed or renamed."));
+      return NULL;
+    }
+  if (options->event != NULL && !check_event (study, options, error))
+    return NULL;
+  for (guint i = 0; i < study->entries->len; i++)
+    if (is_chosen (pfo_study_entry (study, i), options->names) && !add_entry (scope, study, i, options, job, error))
+      return NULL;
+  return choose_baseline (scope, study, options->baseline, error) ? g_steal_pointer (&scope) : NULL;
+}

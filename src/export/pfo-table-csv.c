@@ -1,0 +1,107 @@
+#include "export/pfo-table-formats.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "present/pfo-cell.h"
+#include "present/pfo-format.h"
+
+/* A spreadsheet would run a cell that starts like a formula; an apostrophe makes it text. */
+static void
+append_text (GString *text, const char *cell, char separator)
+{
+  const char special[] = { separator, ';', '"', '\n', '\r', '\0' };
+  const char *start = cell + strspn (cell, " ");
+  gboolean quoted = strpbrk (cell, special) != NULL;
+
+  if (quoted)
+    g_string_append_c (text, '"');
+  if (*start != '\0' && strchr ("=+-@\t\r", *start) != NULL)
+    g_string_append_c (text, '\'');
+  for (const char *c = cell; *c != '\0'; c++)
+    {
+      if (*c == '"')
+        g_string_append_c (text, '"');
+      g_string_append_c (text, *c);
+    }
+  if (quoted)
+    g_string_append_c (text, '"');
+}
+
+/* With no caption to say so, each heading names its run, event and unit: "before [cpu-clock]: Time (s)". */
+static char *
+dup_heading (const PfoTable *table, const PfoTableColumn *column)
+{
+  GString *heading = g_string_new (NULL);
+
+  if (column->run != PFO_NO_RUN)
+    {
+      JsonObject *run = table->runs[column->run].fields;
+      const char *event = json_object_get_string_member_with_default (run, "event", NULL);
+
+      if (event == NULL)
+        event = json_object_get_string_member_with_default (run, "clock", NULL);
+      g_string_append (heading, table->runs[column->run].name);
+      if (event != NULL)
+        g_string_append_printf (heading, " [%s]", event);
+      g_string_append (heading, column->title[0] != '\0' ? ": " : "");
+    }
+  g_string_append (heading, column->title);
+  g_string_append (heading, column->unit == PFO_UNIT_PERCENT   ? " (%)"
+                            : column->unit == PFO_UNIT_POINTS  ? " (pt)"
+                            : column->unit == PFO_UNIT_SECONDS ? " (s)"
+                                                               : "");
+  return g_string_free (heading, FALSE);
+}
+
+static void
+append_cell (GString *text, const PfoTable *table, guint32 row, const PfoTableColumn *column, char separator)
+{
+  g_autofree char *cell = NULL;
+
+  if (!pfo_table_has_cell (table, row, column))
+    return;
+  if (column->unit == PFO_UNIT_VERDICT)
+    g_string_append (text, pfo_verdict_to_string ((PfoVerdict) column->numbers[row]));
+  else if (!pfo_table_column_is_numeric (column))
+    append_text (text, cell = pfo_table_dup_cell_text (table, row, column), separator);
+  else if (isfinite (column->numbers[row]))
+    pfo_append_exact_number (text, column->numbers[row]);
+}
+
+void
+pfo_table_write_separated (PfoTableSink *sink, char separator)
+{
+  const PfoTable *table = sink->table;
+  gboolean nested = table->depth_base >= 0;
+
+  for (guint i = 0; i < sink->rows->len && !nested; i++)
+    nested = table->rows[g_array_index (sink->rows, guint32, i)].depth > 0;
+
+  for (guint c = 0; c < sink->columns->len; c++)
+    {
+      g_autofree char *heading = dup_heading (table, g_ptr_array_index (sink->columns, c));
+
+      if (c > 0)
+        g_string_append_c (sink->text, separator);
+      append_text (sink->text, heading, separator);
+    }
+  if (nested)
+    append_text (g_string_append_c (sink->text, separator), _ ("Depth"), separator);
+  g_string_append_c (sink->text, '\n');
+
+  for (guint i = 0; i < sink->rows->len && pfo_table_sink_drain (sink); i++)
+    {
+      guint32 row = g_array_index (sink->rows, guint32, i);
+
+      for (guint c = 0; c < sink->columns->len; c++)
+        {
+          if (c > 0)
+            g_string_append_c (sink->text, separator);
+          append_cell (sink->text, table, row, g_ptr_array_index (sink->columns, c), separator);
+        }
+      if (nested)
+        g_string_append_printf (sink->text, "%c%d", separator, MAX (table->depth_base, 0) + table->rows[row].depth);
+      g_string_append_c (sink->text, '\n');
+    }
+}

@@ -1,0 +1,234 @@
+#include "present/pfo-cost-charts.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pfo-sort.h"
+#include "present/pfo-arrange.h"
+#include "present/pfo-cost-table.h"
+#include "present/pfo-format.h"
+#include "present/pfo-module-paints.h"
+#include "symbols/pfo-category.h"
+#include "symbols/pfo-symbol.h"
+
+#define SHORT_NAME_CHARS 48
+#define TOP_ROWS 12
+#define MAX_SLICES 8
+#define LEAST_SLICE 0.1 /* percent */
+
+char *
+pfo_name_dup_short (const char *name)
+{
+  return pfo_symbol_shorten (name, SHORT_NAME_CHARS);
+}
+
+PfoChartUnit
+pfo_unit_to_chart (PfoUnit unit)
+{
+  switch (unit)
+    {
+    case PFO_UNIT_PERCENT:
+      return PFO_CHART_UNIT_PERCENT;
+    case PFO_UNIT_SECONDS:
+      return PFO_CHART_UNIT_SECONDS;
+    case PFO_UNIT_COUNT:
+      return PFO_CHART_UNIT_COUNT;
+    case PFO_UNIT_FACTOR:
+      return PFO_CHART_UNIT_FACTOR;
+    default:
+      return PFO_CHART_UNIT_PLAIN;
+    }
+}
+
+void
+pfo_chart_add_run_series (PfoChartSpec *spec, const PfoTable *table)
+{
+  for (guint run = 0; run < table->n_runs; run++)
+    pfo_chart_spec_add_series (
+        spec, &(PfoChartSeries){ .name = table->runs[run].name, .paint = PFO_PAINT (RUN, table->runs[run].colour) });
+}
+
+guint32
+pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row)
+{
+  const PfoRow *r = &table->rows[row];
+  g_autofree char *key = pfo_table_dup_key (table, row);
+  g_autofree char *label = NULL;
+
+  if (r->kind == PFO_ROW_LOOP)
+    {
+      g_autofree char *function = pfo_symbol_shorten (table->matching->groups[r->group].name, SHORT_NAME_CHARS * 2 / 3);
+
+      label = g_strdup_printf ("%s · %s", function, r->name);
+    }
+  else
+    label = pfo_name_dup_short (r->name);
+  return pfo_chart_spec_add_row (spec, label, key);
+}
+
+PfoChartSpec *
+pfo_chart_top_rows (const PfoTable *table, PfoRowKind kind, const char *id, const char *title, const char *search)
+{
+  g_autoptr (GArray) rows =
+      pfo_table_arrange (table, &(PfoArrangement){ .search = search, .open_all = TRUE }, NULL, NULL);
+  g_autofree const PfoTableColumn **columns = g_new (const PfoTableColumn *, table->n_runs);
+  g_autofree double *largest = pfo_absent_new (rows->len);
+  g_autoptr (GArray) ranks = NULL;
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_BARS, title, PFO_CHART_UNIT_PERCENT);
+
+  for (guint run = 0; run < table->n_runs; run++)
+    {
+      columns[run] = pfo_table_find_column (table, id, (int) run);
+      if (columns[run] == NULL || columns[run]->numbers == NULL)
+        {
+          columns[run] = NULL;
+          continue;
+        }
+      spec->unit = pfo_unit_to_chart (columns[run]->unit);
+      spec->value_label = pfo_chart_spec_intern (spec, columns[run]->title);
+      for (guint i = 0; i < rows->len; i++)
+        {
+          guint32 row = g_array_index (rows, guint32, i);
+
+          if (table->rows[row].kind == kind && columns[run]->numbers[row] > 0)
+            largest[i] = fmax (largest[i], columns[run]->numbers[row]);
+        }
+    }
+
+  ranks = pfo_rank (largest, rows->len);
+  pfo_chart_add_run_series (spec, table);
+  for (guint i = 0; i < MIN (ranks->len, TOP_ROWS); i++)
+    {
+      guint32 row = g_array_index (rows, guint32, g_array_index (ranks, guint32, i));
+      guint32 chart_row = pfo_chart_add_table_row (spec, table, row);
+
+      for (guint run = 0; run < table->n_runs; run++)
+        if (columns[run] != NULL)
+          pfo_chart_spec_add_item (spec, &(PfoChartItem){
+                                             .row = chart_row,
+                                             .series = run,
+                                             .value = columns[run]->numbers[row],
+                                             .text = isnan (columns[run]->numbers[row]) ? _ ("not listed") : NULL,
+                                         });
+    }
+  return spec;
+}
+
+static PfoPaint
+category_paint (const char *category)
+{
+  const char *const *known = pfo_category_list ();
+  guint n_known = g_strv_length ((char **) known);
+
+  for (guint i = 0; i < n_known; i++)
+    if (g_str_equal (known[i], category))
+      return PFO_PAINT (CATEGORY, i);
+  return PFO_PAINT (CATEGORY, n_known + g_str_hash (category) % 64);
+}
+
+static void
+add_slice_series (PfoChartSpec *spec, const PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGrouping by,
+                  const GArray *slices)
+{
+  g_autoptr (PfoModulePaints) paints = by == PFO_BY_MODULE ? pfo_module_paints_new (builder->study) : NULL;
+
+  for (guint i = 0; i < slices->len; i++)
+    {
+      guint32 bucket = g_array_index (slices, guint32, i);
+      const char *name = g_ptr_array_index (buckets->names, bucket);
+      g_autofree char *key = pfo_bucket_dup_key (builder->matching, buckets, by, bucket);
+
+      pfo_chart_spec_add_series (spec,
+                                 &(PfoChartSeries){
+                                     .name = pfo_bucket_get_label (buckets, by, bucket),
+                                     .key = key,
+                                     .paint = paints != NULL ? pfo_module_paint (paints, name) : category_paint (name),
+                                 });
+    }
+}
+
+/* Adds its series when the first run needs it. */
+static void
+add_rest (PfoChartSpec *spec, guint32 *series, const PfoChartSeries *description, guint32 row, double value)
+{
+  if (*series == PFO_CHART_NONE)
+    *series = pfo_chart_spec_add_series (spec, description);
+  pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = row, .series = *series, .value = value });
+}
+
+PfoChartSpec *
+pfo_chart_composition (const PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGrouping by, gboolean in_seconds)
+{
+  const char *title = by == PFO_BY_MODULE ? (in_seconds ? _ ("Time by module") : _ ("Share by module"))
+                                          : (in_seconds ? _ ("Time by category") : _ ("Share by category"));
+  PfoChartSpec *spec =
+      pfo_chart_spec_new (PFO_CHART_STACKED, title, in_seconds ? PFO_CHART_UNIT_SECONDS : PFO_CHART_UNIT_PERCENT);
+  g_autofree double *weights = pfo_buckets_weigh (buckets);
+  g_autoptr (GArray) slices = pfo_rank (weights, buckets->n);
+  guint32 others = PFO_CHART_NONE, unlisted = PFO_CHART_NONE;
+
+  while (slices->len > MAX_SLICES
+         || (slices->len > 0 && weights[g_array_index (slices, guint32, slices->len - 1)] < LEAST_SLICE))
+    g_array_set_size (slices, slices->len - 1);
+  add_slice_series (spec, builder, buckets, by, slices);
+
+  for (guint entry = 0; entry < builder->scope->n_entries; entry++)
+    {
+      const PfoScopeEntry *e = &builder->scope->entries[entry];
+      g_autofree double *values = pfo_buckets_mean (buckets, entry, in_seconds ? PFO_ROLE_SECONDS : PFO_ROLE_SHARE);
+      double per_percent = in_seconds ? e->seconds / 100 : 1, rest = 0;
+      guint32 row;
+
+      if (values == NULL)
+        continue;
+      row = pfo_chart_spec_add_row (spec, e->name, NULL);
+      for (guint i = 0; i < slices->len; i++)
+        {
+          double *value = &values[g_array_index (slices, guint32, i)];
+
+          if (*value > 0)
+            pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = row, .series = i, .value = *value });
+          *value = 0;
+        }
+      for (guint b = 0; b < buckets->n; b++)
+        rest += fmax (values[b], 0);
+      if (rest > 0)
+        add_rest (spec, &others, &(PfoChartSeries){ .name = _ ("Others"), .paint = PFO_PAINT (NEUTRAL, 0) }, row, rest);
+      if (pfo_scope_get_unlisted (builder->scope, entry) > 0)
+        add_rest (spec, &unlisted, &(PfoChartSeries){ _ ("Not listed"), "unlisted", PFO_PAINT (ABSENT, 0) }, row,
+                  pfo_scope_get_unlisted (builder->scope, entry) * per_percent);
+    }
+  return spec;
+}
+
+PfoChartSpec *
+pfo_chart_coverage (const PfoViewBuilder *builder, const PfoBuckets *functions)
+{
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_LINES, _ ("Cumulative coverage"), PFO_CHART_UNIT_PERCENT);
+
+  spec->x_label = pfo_chart_spec_intern (spec, _ ("Hottest functions"));
+  spec->log_x = TRUE;
+  pfo_chart_add_run_series (spec, builder->table);
+  for (guint entry = 0; entry < builder->scope->n_entries; entry++)
+    {
+      g_autofree double *shares = pfo_buckets_mean (functions, entry, PFO_ROLE_SHARE);
+      g_autoptr (GArray) ranks = pfo_rank (shares, shares != NULL ? functions->n : 0);
+      double covered = 0;
+
+      while (ranks->len > 0 && shares[g_array_index (ranks, guint32, ranks->len - 1)] <= 0)
+        g_array_set_size (ranks, ranks->len - 1);
+      for (guint n = 1; n <= ranks->len; n++)
+        {
+          g_autofree char *tooltip = NULL;
+
+          covered += shares[g_array_index (ranks, guint32, n - 1)];
+          if ((n & (n - 1)) != 0 && n != ranks->len)
+            continue;
+          tooltip = g_strdup_printf (
+              ngettext ("%s\nThe hottest %u function covers %s", "%s\nThe hottest %u functions cover %s", n),
+              builder->scope->entries[entry].name, n, pfo_format_brief (covered, PFO_UNIT_PERCENT).text);
+          pfo_chart_spec_add_item (spec,
+                                   &(PfoChartItem){ .series = entry, .x = n, .value = covered, .tooltip = tooltip });
+        }
+    }
+  return spec;
+}

@@ -1,0 +1,171 @@
+#include "present/pfo-request.h"
+
+typedef enum
+{
+  STRING,
+  STRINGS,
+  VARIANT,
+  FLAG,
+  CHOICE,
+} Type;
+
+#define MEMBER(name, ...)                                 \
+  {                                                       \
+#name, G_STRUCT_OFFSET(PfoRequest, name), __VA_ARGS__ \
+  }
+
+static const struct
+{
+  const char *key;
+  glong offset;
+  Type type;
+  guint last_choice;
+} members[] = {
+  MEMBER (view, STRING),
+  MEMBER (event, STRING),
+  MEMBER (runs, STRINGS),
+  MEMBER (match, CHOICE, PFO_MATCH_EXACT),
+  MEMBER (inlining, CHOICE, PFO_INLINE_SHOW),
+  MEMBER (filter, VARIANT),
+  MEMBER (search, STRING),
+  MEMBER (sort, STRING),
+  MEMBER (ascending, FLAG),
+  MEMBER (selection, STRING),
+  MEMBER (zoom, STRING),
+  MEMBER (nested, FLAG),
+  MEMBER (fold_addresses, FLAG),
+  MEMBER (metric, STRING),
+  MEMBER (within, STRING),
+  MEMBER (by, CHOICE, PFO_BY_CATEGORY),
+  MEMBER (baseline, STRING),
+  MEMBER (run, STRING),
+  MEMBER (basis, CHOICE, PFO_BASIS_SHARE),
+  MEMBER (time, CHOICE, PFO_TIME_SLOWEST),
+  MEMBER (weak, FLAG),
+  MEMBER (bottom_up, FLAG),
+  MEMBER (inverted, FLAG),
+  MEMBER (differential, FLAG),
+  MEMBER (function, STRING),
+};
+
+#define VALUE(type, request, i) G_STRUCT_MEMBER (type, request, members[i].offset)
+
+PfoRequest *
+pfo_request_new (const char *view)
+{
+  PfoRequest *request = g_new0 (PfoRequest, 1);
+
+  request->view = g_strdup (view);
+  return request;
+}
+
+PfoRequest *
+pfo_request_copy (const PfoRequest *request)
+{
+  PfoRequest *copy = g_memdup2 (request, sizeof *request);
+
+  for (guint i = 0; i < G_N_ELEMENTS (members); i++)
+    if (members[i].type == STRING)
+      VALUE (char *, copy, i) = g_strdup (VALUE (char *, request, i));
+    else if (members[i].type == STRINGS)
+      VALUE (char **, copy, i) = g_strdupv (VALUE (char **, request, i));
+    else if (members[i].type == VARIANT && VALUE (GVariant *, copy, i) != NULL)
+      g_variant_ref (VALUE (GVariant *, copy, i));
+  return copy;
+}
+
+void
+pfo_request_free (PfoRequest *request)
+{
+  if (request == NULL)
+    return;
+  for (guint i = 0; i < G_N_ELEMENTS (members); i++)
+    if (members[i].type == STRING)
+      g_free (VALUE (char *, request, i));
+    else if (members[i].type == STRINGS)
+      g_strfreev (VALUE (char **, request, i));
+    else if (members[i].type == VARIANT && VALUE (GVariant *, request, i) != NULL)
+      g_variant_unref (VALUE (GVariant *, request, i));
+  g_free (request);
+}
+
+void
+pfo_request_set (char **member, const char *value)
+{
+  char *copy = value != NULL ? g_utf8_make_valid (value, -1) : NULL;
+
+  g_free (*member);
+  *member = copy;
+}
+
+static GVariant *
+member_to_variant (const PfoRequest *request, guint i)
+{
+  switch (members[i].type)
+    {
+    case STRING:
+      return VALUE (char *, request, i) != NULL
+                 ? g_variant_new_take_string (g_utf8_make_valid (VALUE (char *, request, i), -1))
+                 : NULL;
+    case STRINGS:
+      return VALUE (char **, request, i) != NULL ? g_variant_new_strv (VALUE (const char **, request, i), -1) : NULL;
+    case VARIANT:
+      return VALUE (GVariant *, request, i);
+    case FLAG:
+      return VALUE (gboolean, request, i) ? g_variant_new_boolean (TRUE) : NULL;
+    case CHOICE:
+      return VALUE (guint, request, i) != 0 ? g_variant_new_uint32 (VALUE (guint, request, i)) : NULL;
+    }
+  return NULL;
+}
+
+GVariant *
+pfo_request_to_variant (const PfoRequest *request)
+{
+  GVariantBuilder builder;
+
+  g_variant_builder_init (&builder, G_VARIANT_TYPE_VARDICT);
+  for (guint i = 0; i < G_N_ELEMENTS (members); i++)
+    {
+      GVariant *value = member_to_variant (request, i);
+
+      if (value != NULL)
+        g_variant_builder_add (&builder, "{sv}", members[i].key, value);
+    }
+  return g_variant_builder_end (&builder);
+}
+
+PfoRequest *
+pfo_request_new_from_variant (GVariant *variant)
+{
+  PfoRequest *request = pfo_request_new (NULL);
+
+  if (variant == NULL || !g_variant_is_of_type (variant, G_VARIANT_TYPE_VARDICT))
+    return request;
+  for (guint i = 0; i < G_N_ELEMENTS (members); i++)
+    {
+      const char *key = members[i].key;
+      guint32 choice;
+
+      switch (members[i].type)
+        {
+        case STRING:
+          g_variant_lookup (variant, key, "s", &VALUE (char *, request, i));
+          break;
+        case STRINGS:
+          g_variant_lookup (variant, key, "^as", &VALUE (char **, request, i));
+          break;
+        case VARIANT:
+          VALUE (GVariant *, request, i) = g_variant_lookup_value (variant, key, NULL);
+          break;
+        case FLAG:
+          g_variant_lookup (variant, key, "b", &VALUE (gboolean, request, i));
+          break;
+        case CHOICE:
+          if (g_variant_lookup (variant, key, "u", &choice) && choice <= members[i].last_choice)
+            VALUE (guint, request, i) = choice;
+          break;
+        }
+    }
+  return request;
+}

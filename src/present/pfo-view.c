@@ -1,0 +1,323 @@
+#include "present/pfo-view.h"
+
+#include <glib/gi18n.h>
+
+#include "present/pfo-arrange.h"
+#include "present/pfo-chart-spec.h"
+#include "present/pfo-views.h"
+
+/* A caption names this many runs, and counts the rest. */
+#define CAPTION_RUNS 8
+
+typedef struct
+{
+  const char *name;
+  const char *title;
+  PfoViewFunc build;
+  PfoScopeDetail detail;
+  PfoInline inlined;
+} ViewKind;
+
+static const ViewKind kinds[] = {
+  { "functions", N_ ("Functions"), pfo_build_functions, PFO_SCOPE_SOURCES },
+  { "loops", N_ ("Loops"), pfo_build_loops, PFO_SCOPE_FULL },
+  { "modules", N_ ("Modules"), pfo_build_modules },
+  { "categories", N_ ("Categories"), pfo_build_categories },
+};
+
+static const ViewKind *
+find_kind (const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_strcmp0 (kinds[i].name, name) == 0)
+      return &kinds[i];
+  return NULL;
+}
+
+gboolean
+pfo_view_exists (const char *name)
+{
+  return find_kind (name) != NULL;
+}
+
+static void
+view_clear (gpointer data)
+{
+  PfoView *view = data;
+
+  pfo_request_free (view->request);
+  g_free (view->title);
+  g_free (view->headline);
+  g_free (view->caption);
+  g_ptr_array_unref (view->notes);
+  g_ptr_array_unref (view->warnings);
+  g_ptr_array_unref (view->import_warnings);
+  g_ptr_array_unref (view->charts);
+  g_ptr_array_unref (view->links);
+  pfo_table_unref (view->table);
+}
+
+PfoView *
+pfo_view_ref (PfoView *view)
+{
+  return g_atomic_rc_box_acquire (view);
+}
+
+void
+pfo_view_unref (PfoView *view)
+{
+  g_atomic_rc_box_release_full (view, view_clear);
+}
+
+void
+pfo_view_set_headline (PfoView *view, const char *format, ...)
+{
+  g_autofree char *old = view->headline;
+  va_list arguments;
+
+  va_start (arguments, format);
+  view->headline = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+}
+
+void
+pfo_view_add_note (PfoView *view, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (view->notes, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+void
+pfo_view_add_warning (PfoView *view, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_ptr_array_add (view->warnings, g_strdup_vprintf (format, arguments));
+  va_end (arguments);
+}
+
+const char *
+pfo_clock_describe (PfoClock clock)
+{
+  return clock == PFO_CLOCK_CPU        ? _ ("CPU time")
+         : clock == PFO_CLOCK_PROFILED ? _ ("profiled time")
+         : clock == PFO_CLOCK_WALL     ? _ ("wall time")
+                                       : _ ("time");
+}
+
+const char *
+pfo_basis_describe (PfoBasis basis, PfoClock clock)
+{
+  return basis == PFO_BASIS_SECONDS  ? pfo_clock_describe (clock)
+         : basis == PFO_BASIS_EVENTS ? _ ("event counts")
+                                     : _ ("shares of each run");
+}
+
+static void
+append_runs (GString *caption, const PfoScope *scope)
+{
+  guint n_named = scope->n_entries > CAPTION_RUNS ? CAPTION_RUNS - 2 : scope->n_entries;
+  guint n_more = scope->n_entries - n_named;
+
+  for (guint i = 0; i < n_named; i++)
+    {
+      g_string_append (caption, i > 0 ? ", " : "");
+      if (scope->entries[i].n_runs > 1)
+        g_string_append_printf (caption, ngettext ("%s (%u repeat)", "%s (%u repeats)", scope->entries[i].n_runs),
+                                scope->entries[i].name, scope->entries[i].n_runs);
+      else
+        g_string_append (caption, scope->entries[i].name);
+    }
+  if (n_more > 0)
+    g_string_append_printf (caption, ngettext (" and %u more run", " and %u more runs", n_more), n_more);
+}
+
+static void
+append_events (GString *caption, const PfoScope *scope)
+{
+  g_autoptr (GPtrArray) events = g_ptr_array_new ();
+
+  for (guint i = 0; i < scope->n_entries; i++)
+    {
+      const PfoScopeEntry *entry = &scope->entries[i];
+      const char *event = entry->event != NULL             ? entry->event
+                          : entry->clock != PFO_CLOCK_NONE ? pfo_clock_describe (entry->clock)
+                                                           : _ ("not named");
+
+      if (g_ptr_array_find_with_equal_func (events, event, g_str_equal, NULL))
+        continue;
+      g_string_append_printf (caption, events->len == 0 ? _ ("Event: %s") : ", %s", event);
+      g_ptr_array_add (events, (gpointer) event);
+    }
+}
+
+void
+pfo_view_set_basis (PfoViewBuilder *builder, const char *basis)
+{
+  g_autofree char *filters = pfo_filter_describe (builder->filter);
+  GString *caption = g_string_new (NULL);
+
+  append_runs (caption, builder->scope);
+  g_string_append (caption, " · ");
+  append_events (caption, builder->scope);
+  g_string_append (caption, " · ");
+  g_string_append_printf (caption, _ ("Basis: %s"), basis);
+  if (filters != NULL)
+    g_string_append_printf (caption, " · %s", filters);
+  g_free (builder->view->caption);
+  builder->view->caption = g_string_free (caption, FALSE);
+}
+
+guint
+pfo_view_get_chosen_run (const PfoViewBuilder *builder, guint fallback)
+{
+  guint entry = pfo_scope_find_entry (builder->scope, builder->request->run);
+
+  return entry != PFO_NONE ? entry : fallback;
+}
+
+void
+pfo_json_set_figure (JsonObject *object, const char *member, double figure)
+{
+  if (isfinite (figure))
+    json_object_set_double_member (object, member, figure);
+  else
+    json_object_set_null_member (object, member);
+}
+
+/* Means over the repeats that have each counter. */
+static JsonObject *
+describe_counters (const PfoScope *scope, const PfoScopeEntry *entry)
+{
+  g_autoptr (GHashTable) repeats = g_hash_table_new (g_str_hash, g_str_equal);
+  JsonObject *counters = json_object_new ();
+
+  for (guint r = entry->first_run; r < entry->first_run + entry->n_runs; r++)
+    for (guint i = 0; i < scope->runs[r].run->counters->len; i++)
+      {
+        const PfoCounter *counter = &g_array_index (scope->runs[r].run->counters, PfoCounter, i);
+        guint n = GPOINTER_TO_UINT (g_hash_table_lookup (repeats, counter->event)) + 1;
+        double mean = n > 1 ? json_object_get_double_member (counters, counter->event) : 0;
+
+        if (!isfinite (counter->count))
+          continue;
+        json_object_set_double_member (counters, counter->event, mean + (counter->count - mean) / n);
+        g_hash_table_insert (repeats, (gpointer) counter->event, GUINT_TO_POINTER (n));
+      }
+  return counters;
+}
+
+static void
+describe_run (const PfoScope *scope, guint index, PfoTableRun *run)
+{
+  const PfoScopeEntry *entry = &scope->entries[index];
+  const PfoRun *first = pfo_scope_entry_run (scope, index)->run;
+  JsonObject *fields = run->fields;
+  JsonArray *events = json_array_new ();
+
+  *run = (PfoTableRun){ entry->name, entry->index, entry->colour, index == scope->baseline, entry->threshold, fields };
+  for (guint i = 0; i < first->profiles->len; i++)
+    if (((const PfoProfile *) g_ptr_array_index (first->profiles, i))->event != NULL)
+      json_array_add_string_element (events, ((const PfoProfile *) g_ptr_array_index (first->profiles, i))->event);
+
+  json_object_set_string_member (fields, "name", entry->name);
+  json_object_set_string_member (fields, "format", first->format);
+  json_object_set_string_member (fields, "event", entry->event);
+  json_object_set_array_member (fields, "events", events);
+  pfo_json_set_figure (fields, "samples", entry->n_samples);
+  pfo_json_set_figure (fields, "event_count", entry->event_count);
+  pfo_json_set_figure (fields, "lost", entry->lost);
+  pfo_json_set_figure (fields, "seconds", entry->seconds);
+  json_object_set_string_member (fields, "clock",
+                                 entry->clock != PFO_CLOCK_NONE ? pfo_clock_to_string (entry->clock) : NULL);
+  pfo_json_set_figure (fields, "elapsed", entry->elapsed);
+  pfo_json_set_figure (fields, "workers", entry->workers != 0 ? (double) entry->workers : (double) NAN);
+  pfo_json_set_figure (fields, "repeats", entry->n_runs);
+  pfo_json_set_figure (fields, "listed", entry->listed);
+  pfo_json_set_figure (fields, "threshold", entry->threshold);
+  json_object_set_object_member (fields, "counters", describe_counters (scope, entry));
+}
+
+static GPtrArray *
+copy_strings (const GPtrArray *strings)
+{
+  GPtrArray *copy = g_ptr_array_new_full (strings->len, g_free);
+
+  for (guint i = 0; i < strings->len; i++)
+    g_ptr_array_add (copy, g_strdup (g_ptr_array_index (strings, i)));
+  return copy;
+}
+
+static PfoView *
+view_new (const PfoStudy *study, const PfoRequest *request, const char *title, PfoMatching *matching)
+{
+  PfoView *view = g_atomic_rc_box_new0 (PfoView);
+
+  view->request = pfo_request_copy (request);
+  view->title = g_strdup (title);
+  view->notes = g_ptr_array_new_with_free_func (g_free);
+  view->warnings = copy_strings (matching->scope->warnings);
+  view->import_warnings = copy_strings (study->warnings);
+  view->charts = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_chart_spec_unref);
+  view->links = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_request_free);
+  view->table = pfo_table_new (matching->scope->n_entries);
+  pfo_table_set_matching (view->table, matching);
+  for (guint i = 0; i < matching->scope->n_entries; i++)
+    describe_run (matching->scope, i, &view->table->runs[i]);
+  return view;
+}
+
+PfoView *
+pfo_view_build (const PfoStudy *study, const PfoRequest *request, const PfoJob *job, GError **error)
+{
+  const ViewKind *kind = find_kind (request->view);
+  g_autoptr (PfoFilter) filter = pfo_filter_from_variant (request->filter);
+  g_autoptr (PfoScope) scope = NULL;
+  g_autoptr (PfoMatching) matching = NULL;
+  g_autoptr (PfoView) view = NULL;
+  PfoScopeOptions options = { (const char *const *) request->runs, request->baseline, request->event, filter };
+  PfoViewBuilder builder;
+
+  if (kind == NULL)
+    {
+      g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("There is no view called “%s”."),
+                   request->view != NULL ? request->view : "");
+      return NULL;
+    }
+  if (request->inlining != PFO_INLINE_DEFAULT)
+    pfo_filter_set_inline (filter, request->inlining);
+  options.inlined = kind->inlined;
+  options.detail = request->nested && kind->build == pfo_build_functions ? PFO_SCOPE_FULL : kind->detail;
+
+  if ((scope = pfo_scope_new (study, &options, job, error)) == NULL)
+    return NULL;
+  if ((matching = pfo_matching_new (scope, request->match, study->aliases, request->fold_addresses, job, error))
+      == NULL)
+    return NULL;
+
+  view = view_new (study, request, _ (kind->title), matching);
+  builder = (PfoViewBuilder){ study, view->request, job, filter, scope, matching, view, view->table };
+  pfo_view_set_basis (&builder, pfo_basis_describe (PFO_BASIS_SHARE, PFO_CLOCK_NONE));
+  if (!kind->build (&builder, error) || !pfo_job_check (job, error))
+    return NULL;
+  pfo_table_finish (view->table);
+  return g_steal_pointer (&view);
+}
+
+GArray *
+pfo_view_arrange (const PfoView *view, guint top)
+{
+  const PfoArrangement arrangement = {
+    .sort = pfo_table_find_column_by_key (view->table, view->request->sort),
+    .ascending = view->request->ascending,
+    .search = view->request->search,
+    .open_all = TRUE,
+  };
+  GArray *rows = pfo_table_arrange (view->table, &arrangement, NULL, NULL);
+
+  return top != 0 && rows->len > top ? g_array_set_size (rows, top) : rows;
+}
