@@ -176,21 +176,6 @@ copy_code_figures (PfoColumns *to, const PfoColumns *from)
       pfo_columns_set (to, role, row, pfo_columns_get (from, role, row));
 }
 
-static void
-sum_loops (const PfoRun *run, PfoProfile *profile, const double *frame_shares)
-{
-  for (guint f = 0; f < run->frames->len; f++)
-    {
-      PfoId loop = pfo_run_frame (run, f)->loop - 1;
-
-      if (loop >= run->loops->len || frame_shares[f] == 0)
-        continue;
-      pfo_columns_add (&profile->loops, PFO_ROLE_OWN_SHARE, loop, frame_shares[f]);
-      for (; loop != PFO_NONE; loop = pfo_run_loop (run, loop)->parent)
-        pfo_columns_add (&profile->loops, PFO_ROLE_SHARE, loop, frame_shares[f]);
-    }
-}
-
 typedef struct
 {
   guint64 address;
@@ -262,7 +247,6 @@ filter_samples (const PfoFilter *filter, const PfoRun *run, gboolean show_inline
       if (!(profile->event_count > 0))
         continue;
       frame_shares = sum_by_frame (derived, profile);
-      sum_loops (derived, profile, frame_shares);
       sum_instructions (derived, profile, whole->instructions, frame_shares);
       copy_code_figures (&profile->functions, &whole->functions);
       copy_code_figures (&profile->loops, &whole->loops);

@@ -39,3 +39,4 @@ core_sources += files(
   'pfo-unwrap.c',
 )
 subdir('maqao')
+subdir('perfdata')

@@ -6,6 +6,7 @@ core_sources += files(
   'pfo-report.c',
   'pfo-run-build.c',
   'pfo-run-freeze.c',
+  'pfo-run-sum-loops.c',
   'pfo-run-sum.c',
   'pfo-run-validate.c',
   'pfo-run.c',

@@ -36,6 +36,15 @@ complete_columns (const PfoProfile *profile, PfoColumns *columns)
   derive_column (columns, PFO_ROLE_OWN_SECONDS, PFO_ROLE_OWN_SHARE, profile->seconds, 100);
 }
 
+/* A recording without stacks has none once its inlined frames are known, either. */
+static gboolean
+has_caller (const PfoRun *run, const PfoNode *node)
+{
+  while (node->parent != PFO_NONE && pfo_run_frame (run, node->frame)->inlined && !run->show_inlined)
+    node = pfo_run_node (run, node->parent);
+  return node->parent != PFO_NONE;
+}
+
 static void
 complete_profile (const PfoRun *run, PfoProfile *profile)
 {
@@ -50,7 +59,7 @@ complete_profile (const PfoRun *run, PfoProfile *profile)
 
       weight += sample->weight;
       if (!profile->has_stacks)
-        profile->has_stacks = pfo_run_node (run, sample->node)->parent != PFO_NONE;
+        profile->has_stacks = has_caller (run, pfo_run_node (run, sample->node));
     }
 
   /* Without shares, nothing suggests that the rows are less than the whole. */
@@ -70,6 +79,8 @@ complete_profile (const PfoRun *run, PfoProfile *profile)
   if (from_samples && profile->event_count > 0)
     {
       pfo_run_sum_samples (run, profile);
+      if (run->loops->len > 0 && profile->loops.by_role[PFO_ROLE_SHARE] == NULL)
+        pfo_run_sum_loops (run, profile);
       if (isnan (profile->threshold))
         profile->threshold = 0;
       if (isnan (profile->n_samples) && profile->timed)

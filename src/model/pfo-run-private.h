@@ -35,3 +35,4 @@ gboolean pfo_run_validate_figures (const PfoRun *run, GError **error);
 
 /* Fills the profile's columns, thread costs and lines from its samples. */
 void pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile);
+void pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile);

@@ -1,7 +1,7 @@
 #include "import/perfdata/pfo-perf-chunks.h"
 
-#include "import/pfo-limits.h"
 #include "model/pfo-error.h"
+#include "model/pfo-limits.h"
 
 #include <glib/gi18n.h>
 #include <sys/mman.h>
@@ -194,10 +194,10 @@ pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk, GError **error
     if (!start_next_part (chunks))
       return FALSE;
 
-  if (chunks->expanded > PFO_MAX_BUFFERED_BYTES && chunks->expanded / PFO_MAX_EXPANSION > chunks->total)
+  if (chunks->expanded > PFO_LIMIT_DOCUMENT_BYTES && chunks->expanded / PFO_LIMIT_EXPANSION > chunks->total)
     {
       g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
-                   _ ("The compressed records pass the limit of %d times their size"), PFO_MAX_EXPANSION);
+                   _ ("The compressed records pass the limit of %d times their size"), PFO_LIMIT_EXPANSION);
       return FALSE;
     }
 

@@ -19,7 +19,7 @@ count_bits (guint64 flags)
 /* perf gives all events of a recording their id at one place, so the first event tells where to look. Records that
  * perf made up itself have the id 0. */
 static gboolean
-find_event (const PfoPerfHeader *header, const PfoCursor *body, gssize word, guint *event)
+find_event (const PfoPerfFile *header, const PfoCursor *body, gssize word, guint *event)
 {
   const PfoPerfCounter *counter;
   gsize words = body->left / WORD;
@@ -30,16 +30,16 @@ find_event (const PfoPerfHeader *header, const PfoCursor *body, gssize word, gui
   if (word < 0 || (gsize) word >= words)
     return FALSE;
   id = pfo_load_u64 (body->at, word);
-  counter = pfo_perf_header_find_counter (header, id);
+  counter = pfo_perf_file_find_counter (header, id);
   *event = counter != NULL ? counter->event : 0;
   return counter != NULL || id == 0;
 }
 
 static gboolean
-needs_id (const PfoPerfHeader *header)
+needs_id (const PfoPerfFile *header)
 {
   return header->events->len > 1
-         && (pfo_perf_header_event (header, 0)->attr.sample_type & (PERF_SAMPLE_ID | PERF_SAMPLE_IDENTIFIER)) != 0;
+         && (pfo_perf_file_event (header, 0)->attr.sample_type & (PERF_SAMPLE_ID | PERF_SAMPLE_IDENTIFIER)) != 0;
 }
 
 static void
@@ -55,7 +55,7 @@ read_who_and_when (PfoCursor *cursor, guint64 type, PfoPerfStamp *stamp)
 }
 
 gboolean
-pfo_perf_record_take_stamp (const PfoPerfHeader *header, PfoPerfRecord *record, PfoPerfStamp *stamp)
+pfo_perf_record_take_stamp (const PfoPerfFile *header, PfoPerfRecord *record, PfoPerfStamp *stamp)
 {
   const guint64 after_id = PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU;
   guint64 type;
@@ -64,16 +64,16 @@ pfo_perf_record_take_stamp (const PfoPerfHeader *header, PfoPerfRecord *record, 
   *stamp = (PfoPerfStamp){ .pid = -1, .tid = -1 };
   if (header->events->len == 0)
     return FALSE;
-  if (!pfo_perf_header_event (header, 0)->attr.sample_id_all)
+  if (!pfo_perf_file_event (header, 0)->attr.sample_id_all)
     return TRUE;
 
   /* A record of an unknown counter still tells of its process. */
-  type = pfo_perf_header_event (header, 0)->attr.sample_type;
+  type = pfo_perf_file_event (header, 0)->attr.sample_type;
   if (needs_id (header))
     find_event (header, &record->body, type & PERF_SAMPLE_IDENTIFIER ? -1 : -1 - (gssize) count_bits (type & after_id),
                 &stamp->event);
 
-  type = pfo_perf_header_event (header, stamp->event)->attr.sample_type;
+  type = pfo_perf_file_event (header, stamp->event)->attr.sample_type;
   cursor.left =
       WORD
       * count_bits (type & (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | after_id | PERF_SAMPLE_IDENTIFIER));
@@ -137,10 +137,10 @@ read_user_state (PfoCursor *cursor, const struct perf_event_attr *attr, PfoPerfS
 }
 
 gboolean
-pfo_perf_sample_parse (const PfoPerfHeader *header, const PfoPerfRecord *record, PfoPerfSample *sample)
+pfo_perf_sample_parse (const PfoPerfFile *header, const PfoPerfRecord *record, PfoPerfSample *sample)
 {
   const guint64 before_id = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR;
-  const struct perf_event_attr *attr = &pfo_perf_header_event (header, 0)->attr;
+  const struct perf_event_attr *attr = &pfo_perf_file_event (header, 0)->attr;
   guint64 type = attr->sample_type;
   PfoCursor cursor = record->body;
 
@@ -150,7 +150,7 @@ pfo_perf_sample_parse (const PfoPerfHeader *header, const PfoPerfRecord *record,
       if (!find_event (header, &cursor, type & PERF_SAMPLE_IDENTIFIER ? 0 : count_bits (type & before_id),
                        &sample->stamp.event))
         return FALSE;
-      attr = &pfo_perf_header_event (header, sample->stamp.event)->attr;
+      attr = &pfo_perf_file_event (header, sample->stamp.event)->attr;
       type = attr->sample_type;
     }
 

@@ -1,7 +1,7 @@
 /* The fields of one record, whose layout its event decides. Pointers are into the record. */
 #pragma once
 
-#include "import/perfdata/pfo-perf-header.h"
+#include "import/perfdata/pfo-perf-file.h"
 
 /* Who and when. */
 typedef struct
@@ -36,7 +36,7 @@ typedef struct
 } PfoPerfSample;
 
 /* FALSE for a damaged sample, or one of no known event. */
-gboolean pfo_perf_sample_parse (const PfoPerfHeader *header, const PfoPerfRecord *record, PfoPerfSample *sample);
+gboolean pfo_perf_sample_parse (const PfoPerfFile *header, const PfoPerfRecord *record, PfoPerfSample *sample);
 
 /* Takes the stamp off the end of a kernel record that is not a sample. */
-gboolean pfo_perf_record_take_stamp (const PfoPerfHeader *header, PfoPerfRecord *record, PfoPerfStamp *stamp);
+gboolean pfo_perf_record_take_stamp (const PfoPerfFile *header, PfoPerfRecord *record, PfoPerfStamp *stamp);

@@ -51,7 +51,7 @@ struct Task
 
 struct PfoPerfTasks
 {
-  const PfoPerfHeader *header;
+  const PfoPerfFile *header;
   PfoPerfModules *modules;
   GArray *changes;
   GArray *switches;
@@ -74,7 +74,7 @@ struct PfoPerfTasks
 };
 
 PfoPerfTasks *
-pfo_perf_tasks_new (const PfoPerfHeader *header, PfoPerfModules *modules)
+pfo_perf_tasks_new (const PfoPerfFile *header, PfoPerfModules *modules)
 {
   PfoPerfTasks *tasks = g_new0 (PfoPerfTasks, 1);
 

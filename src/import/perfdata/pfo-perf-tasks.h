@@ -8,7 +8,7 @@
 
 typedef struct PfoPerfTasks PfoPerfTasks;
 
-PfoPerfTasks *pfo_perf_tasks_new (const PfoPerfHeader *header, PfoPerfModules *modules);
+PfoPerfTasks *pfo_perf_tasks_new (const PfoPerfFile *header, PfoPerfModules *modules);
 void pfo_perf_tasks_free (PfoPerfTasks *tasks);
 
 /* Notes a kernel record that is not a sample; they may come in any order. */

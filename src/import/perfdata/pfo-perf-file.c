@@ -1,4 +1,4 @@
-#include "import/perfdata/pfo-perf-header.h"
+#include "import/perfdata/pfo-perf-file.h"
 
 #include "model/pfo-error.h"
 #include "model/pfo-limits.h"
@@ -32,7 +32,7 @@ clear_event (gpointer event)
 }
 
 void
-pfo_perf_header_clear (PfoPerfHeader *header)
+pfo_perf_file_clear (PfoPerfFile *header)
 {
   g_clear_pointer (&header->events, g_array_unref);
   g_clear_pointer (&header->counters, g_hash_table_unref);
@@ -46,7 +46,7 @@ pfo_perf_header_clear (PfoPerfHeader *header)
 }
 
 const PfoPerfCounter *
-pfo_perf_header_find_counter (const PfoPerfHeader *header, guint64 id)
+pfo_perf_file_find_counter (const PfoPerfFile *header, guint64 id)
 {
   return g_hash_table_lookup (header->counters, &id);
 }
@@ -59,7 +59,7 @@ fail_damaged (GError **error)
 }
 
 static gboolean
-add_event (PfoPerfHeader *header, const guint8 *attr, gsize attr_size, PfoCursor ids, GError **error)
+add_event (PfoPerfFile *header, const guint8 *attr, gsize attr_size, PfoCursor ids, GError **error)
 {
   PfoPerfEvent event = { 0 };
 
@@ -79,7 +79,7 @@ add_event (PfoPerfHeader *header, const guint8 *attr, gsize attr_size, PfoCursor
     {
       PfoPerfCounter counter = { pfo_cursor_u64 (&ids), header->events->len, g_hash_table_size (header->counters) };
 
-      if (pfo_perf_header_find_counter (header, counter.id) == NULL)
+      if (pfo_perf_file_find_counter (header, counter.id) == NULL)
         g_hash_table_add (header->counters, g_memdup2 (&counter, sizeof counter));
     }
   g_array_append_val (header->events, event);
@@ -103,7 +103,7 @@ replace (char **field, char *value)
 }
 
 static void
-read_build_id (PfoPerfHeader *header, PfoPerfRecord record)
+read_build_id (PfoPerfFile *header, PfoPerfRecord record)
 {
   guint mode = record.misc & PERF_RECORD_MISC_CPUMODE_MASK;
   const guint8 *bytes;
@@ -120,7 +120,7 @@ read_build_id (PfoPerfHeader *header, PfoPerfRecord record)
 }
 
 static void
-read_event_names (PfoPerfHeader *header, PfoCursor cursor)
+read_event_names (PfoPerfFile *header, PfoCursor cursor)
 {
   guint32 count = pfo_cursor_u32 (&cursor);
   guint32 attr_size = pfo_cursor_u32 (&cursor);
@@ -131,13 +131,13 @@ read_event_names (PfoPerfHeader *header, PfoCursor cursor)
 
       pfo_cursor_take (&cursor, attr_size, 1);
       n_ids = pfo_cursor_u32 (&cursor);
-      replace (&pfo_perf_header_event (header, i)->name, read_string (&cursor));
+      replace (&pfo_perf_file_event (header, i)->name, read_string (&cursor));
       pfo_cursor_take (&cursor, n_ids, sizeof (guint64));
     }
 }
 
 static void
-read_arguments (PfoPerfHeader *header, PfoCursor cursor)
+read_arguments (PfoPerfFile *header, PfoCursor cursor)
 {
   g_ptr_array_set_size (header->arguments, 0);
   for (guint32 left = pfo_cursor_u32 (&cursor); left > 0; left--)
@@ -151,7 +151,7 @@ read_arguments (PfoPerfHeader *header, PfoCursor cursor)
 }
 
 static void
-read_feature (PfoPerfHeader *header, guint64 feature, PfoCursor cursor)
+read_feature (PfoPerfFile *header, guint64 feature, PfoCursor cursor)
 {
   char **texts[] = {
     [FEATURE_HOSTNAME] = &header->host,     [FEATURE_OSRELEASE] = &header->release,
@@ -190,7 +190,7 @@ has_feature (const guint8 *features, guint feature)
 }
 
 static void
-read_features (PfoPerfHeader *header, const guint8 *features, const guint8 *file, gsize size)
+read_features (PfoPerfFile *header, const guint8 *features, const guint8 *file, gsize size)
 {
   gsize end = header->data_offset + header->data_size;
   PfoCursor table = { file + end, size - end };
@@ -208,7 +208,7 @@ read_features (PfoPerfHeader *header, const guint8 *features, const guint8 *file
 }
 
 static gboolean
-read_file_header (PfoPerfHeader *header, PfoCursor cursor, const guint8 *file, gsize size, GError **error)
+read_file_header (PfoPerfFile *header, PfoCursor cursor, const guint8 *file, gsize size, GError **error)
 {
   guint64 entry_size = pfo_cursor_u64 (&cursor);
   PfoCursor entries = read_section (&cursor, file, size);
@@ -241,12 +241,12 @@ read_file_header (PfoPerfHeader *header, PfoCursor cursor, const guint8 *file, g
 }
 
 gboolean
-pfo_perf_header_init (PfoPerfHeader *header, const guint8 *file, gsize size, GError **error)
+pfo_perf_file_init (PfoPerfFile *header, const guint8 *file, gsize size, GError **error)
 {
   PfoCursor cursor = { file, size };
   const guint8 *magic = pfo_cursor_take (&cursor, PFO_PERF_MAGIC_LENGTH, 1);
 
-  *header = (PfoPerfHeader){
+  *header = (PfoPerfFile){
     .events = g_array_new (FALSE, FALSE, sizeof (PfoPerfEvent)),
     .counters = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL),
     .build_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
@@ -273,7 +273,7 @@ pfo_perf_header_init (PfoPerfHeader *header, const guint8 *file, gsize size, GEr
 }
 
 static gboolean
-read_attr_record (PfoPerfHeader *header, PfoCursor body, GError **error)
+read_attr_record (PfoPerfFile *header, PfoCursor body, GError **error)
 {
   PfoCursor peek = body;
   const guint8 *attr;
@@ -286,7 +286,7 @@ read_attr_record (PfoPerfHeader *header, PfoCursor body, GError **error)
 }
 
 gboolean
-pfo_perf_header_read_record (PfoPerfHeader *header, const PfoPerfRecord *record, GError **error)
+pfo_perf_file_read_record (PfoPerfFile *header, const PfoPerfRecord *record, GError **error)
 {
   PfoCursor body = record->body;
 
@@ -305,10 +305,10 @@ pfo_perf_header_read_record (PfoPerfHeader *header, const PfoPerfRecord *record,
     }
   else if (record->type == PFO_RECORD_EVENT_UPDATE && pfo_cursor_u64 (&body) == EVENT_UPDATE_NAME)
     {
-      const PfoPerfCounter *counter = pfo_perf_header_find_counter (header, pfo_cursor_u64 (&body));
+      const PfoPerfCounter *counter = pfo_perf_file_find_counter (header, pfo_cursor_u64 (&body));
 
       if (counter != NULL)
-        replace (&pfo_perf_header_event (header, counter->event)->name, pfo_cursor_dup_text (&body));
+        replace (&pfo_perf_file_event (header, counter->event)->name, pfo_cursor_dup_text (&body));
     }
   return TRUE;
 }
@@ -354,7 +354,7 @@ find_command (const GPtrArray *arguments, const char *program)
 }
 
 char *
-pfo_perf_header_dup_command (const PfoPerfHeader *header, const char *program)
+pfo_perf_file_dup_command (const PfoPerfFile *header, const char *program)
 {
   GString *command = g_string_new (NULL);
 

@@ -37,23 +37,23 @@ typedef struct
   gboolean has_trace;   /* Intel PT, CoreSight, SPE */
   gboolean is_stat;     /* from `perf stat record` */
   gboolean is_in_parts; /* from `perf record --threads`: the samples are in files beside this one */
-} PfoPerfHeader;
+} PfoPerfFile;
 
 /* Fails with PFO_ERROR_UNSUPPORTED, and the feature's name for a message, on what only perf itself can read. */
-gboolean pfo_perf_header_init (PfoPerfHeader *header, const guint8 *file, gsize size, GError **error);
-void pfo_perf_header_clear (PfoPerfHeader *header);
+gboolean pfo_perf_file_init (PfoPerfFile *header, const guint8 *file, gsize size, GError **error);
+void pfo_perf_file_clear (PfoPerfFile *header);
 
 /* The pipe form has its header in records. Those of other types are ignored. */
-gboolean pfo_perf_header_read_record (PfoPerfHeader *header, const PfoPerfRecord *record, GError **error);
+gboolean pfo_perf_file_read_record (PfoPerfFile *header, const PfoPerfRecord *record, GError **error);
 
-#define pfo_perf_header_event(header, index) (&g_array_index ((header)->events, PfoPerfEvent, (index)))
+#define pfo_perf_file_event(header, index) (&g_array_index ((header)->events, PfoPerfEvent, (index)))
 
-const PfoPerfCounter *pfo_perf_header_find_counter (const PfoPerfHeader *header, guint64 id);
+const PfoPerfCounter *pfo_perf_file_find_counter (const PfoPerfFile *header, guint64 id);
 
 /* The recorded name, or else the one that perf would give. */
 char *pfo_perf_event_dup_name (const PfoPerfEvent *event);
 
 /* The program and its arguments, taken from perf's command line; NULL where perf started none. */
-char *pfo_perf_header_dup_command (const PfoPerfHeader *header, const char *program);
+char *pfo_perf_file_dup_command (const PfoPerfFile *header, const char *program);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoPerfHeader, pfo_perf_header_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoPerfFile, pfo_perf_file_clear)

@@ -1,0 +1,18 @@
+core_sources += files(
+  'pfo-perf-batch.c',
+  'pfo-perf-chunks.c',
+  'pfo-perf-data.c',
+  'pfo-perf-detail.c',
+  'pfo-perf-file.c',
+  'pfo-perf-loops.c',
+  'pfo-perf-mmap.c',
+  'pfo-perf-modules.c',
+  'pfo-perf-names.c',
+  'pfo-perf-ratios.c',
+  'pfo-perf-recording.c',
+  'pfo-perf-sample.c',
+  'pfo-perf-samples.c',
+  'pfo-perf-space.c',
+  'pfo-perf-tasks.c',
+  'pfo-perf-tree.c',
+)

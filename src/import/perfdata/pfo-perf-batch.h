@@ -1,0 +1,48 @@
+/* The samples of one chunk, with their stacks as places. Batches are made on several threads at once. */
+#pragma once
+
+#include "import/perfdata/pfo-perf-chunks.h"
+#include "import/perfdata/pfo-perf-tasks.h"
+
+typedef struct
+{
+  PfoPerfStamp stamp;
+  guint64 weight;
+  guint32 counter; /* PFO_NONE, or the index of the counter whose running total `weight` is */
+  guint32 first;   /* of its places, the leaf first */
+  guint32 depth;
+} PfoPerfBatchSample;
+
+typedef struct
+{
+  guint64 damaged;
+  guint64 unwound;
+  guint64 cut;         /* stacks deeper than the copy that perf took */
+  guint64 unsupported; /* stacks of 32-bit programs */
+} PfoPerfStackCounts;
+
+typedef struct
+{
+  PfoPerfChunk chunk;
+  PfoPerfBatchSample *samples;
+  guint n_samples;
+  guint samples_room;
+  PfoPerfPlace *places;
+  guint32 *hashes; /* for each place, of the path from the root down to it */
+  guint n_places;
+  guint places_room;
+  PfoPerfStackCounts counts;
+  struct PfoPerfCachedRule *rules;
+} PfoPerfBatch;
+
+typedef struct
+{
+  const PfoPerfFile *header;
+  const PfoPerfTasks *tasks;
+  PfoPerfModules *modules;
+  guint machine; /* EM_NONE where stacks cannot be unwound */
+} PfoPerfContext;
+
+/* Replaces the batch's samples with those of its chunk, which it clears. */
+void pfo_perf_batch_fill (PfoPerfBatch *batch, const PfoPerfContext *context);
+void pfo_perf_batch_clear (PfoPerfBatch *batch);

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "import/pfo-reader.h"
+
+extern const PfoReader pfo_perf_data_reader;

@@ -1,0 +1,259 @@
+#include "import/perfdata/pfo-perf-detail.h"
+
+#include "import/perfdata/pfo-perf-loops.h"
+#include "import/perfdata/pfo-perf-ratios.h"
+#include "symbols/pfo-symbol-key.h"
+
+#include <glib/gi18n.h>
+
+#define ITEMS_PER_REPORT 256
+
+typedef struct
+{
+  PfoPerfModules *modules;
+  GArray *origins;
+} Binaries;
+
+static void
+free_binaries (gpointer data)
+{
+  Binaries *binaries = data;
+
+  pfo_perf_modules_free (binaries->modules);
+  g_array_unref (binaries->origins);
+  g_free (binaries);
+}
+
+static gboolean
+report_progress (const PfoJob *job, guint done, guint total, GError **error)
+{
+  return done % ITEMS_PER_REPORT != 0 || pfo_job_report (job, (double) done / total, _ ("Reading source lines"), error);
+}
+
+/* A binary that was written over since the recording was opened is another build now. */
+static void
+drop_overwritten (PfoPerfModules *modules)
+{
+  for (guint i = 0; i < modules->all->len; i++)
+    {
+      PfoPerfModule *module = pfo_perf_module (modules, i);
+
+      if (module->binary != NULL && pfo_binary_was_overwritten (module->binary))
+        module->found = PFO_FOUND_OTHER_BUILD;
+    }
+}
+
+static PfoPerfModule *
+get_usable_module (const Binaries *binaries, PfoId function)
+{
+  PfoPerfModule *module =
+      pfo_perf_module (binaries->modules, g_array_index (binaries->origins, PfoPerfOrigin, function).module);
+
+  return module->binary != NULL && module->found != PFO_FOUND_OTHER_BUILD ? module : NULL;
+}
+
+static PfoDebugInfo *
+get_debug_info (const Binaries *binaries, PfoId function)
+{
+  PfoPerfModule *module = get_usable_module (binaries, function);
+
+  return module != NULL ? pfo_perf_module_get_debug_info (module) : NULL;
+}
+
+static const PfoAddressSymbol *
+get_symbol (const Binaries *binaries, PfoId function)
+{
+  const PfoPerfModule *module = get_usable_module (binaries, function);
+  gint32 symbol = g_array_index (binaries->origins, PfoPerfOrigin, function).symbol;
+
+  return module != NULL && symbol >= 0 ? pfo_symbol_table_get (module->symbols, symbol) : NULL;
+}
+
+static void
+set_source (PfoRun *run, PfoFunction *function, const PfoFunctionSource *source)
+{
+  g_auto (PfoSymbolKey) key = { 0 };
+  gboolean goes_by_entry;
+
+  /* Compilers declare an OpenMP region where they like, but all begin its code on the line of the pragma. */
+  pfo_symbol_key_init (&key, function->symbol);
+  goes_by_entry = key.kind == PFO_SYMBOL_REGION && source->entry_line > 0;
+  function->file = pfo_run_intern (run, goes_by_entry ? source->entry_file : source->file, -1);
+  function->line = goes_by_entry ? source->entry_line : source->line;
+  function->last_line = MAX (source->last_line, function->line);
+  function->compile_options = pfo_run_intern (run, source->compile_options, -1);
+}
+
+static gboolean
+add_sources (PfoRun *run, const Binaries *binaries, const PfoJob *job, GError **error)
+{
+  for (PfoId function = 0; function < binaries->origins->len; function++)
+    {
+      const PfoAddressSymbol *symbol = get_symbol (binaries, function);
+      PfoDebugInfo *info = symbol != NULL ? get_debug_info (binaries, function) : NULL;
+      PfoFunctionSource source;
+
+      /* One function can cost the reading of a whole compilation unit. */
+      if (!report_progress (job, function, binaries->origins->len, error)
+          || (info != NULL && !pfo_job_check (job, error)))
+        return FALSE;
+      if (info != NULL && pfo_debug_info_describe (info, symbol, &source))
+        set_source (run, pfo_run_function (run, function), &source);
+    }
+  return TRUE;
+}
+
+typedef struct
+{
+  PfoRun *run;
+  GHashTable *out_of_line; /* interned symbol to a function's id plus one */
+} Inliner;
+
+/* A function that is inlined here and called there is one function, or its total would count twice. */
+static PfoId
+ensure_inlined (Inliner *inliner, PfoId holder, const PfoSourceFrame *source)
+{
+  PfoRun *run = inliner->run;
+  PfoId module = pfo_run_function (run, holder)->module;
+  const char *symbol = pfo_run_intern (run, source->function != NULL ? source->function : "[unknown]", -1);
+  const char *file = pfo_run_intern (run, source->declared_file, -1);
+  PfoId id = GPOINTER_TO_UINT (g_hash_table_lookup (inliner->out_of_line, symbol)) - 1;
+  PfoFunction *function;
+
+  if (id != PFO_NONE && pfo_run_function (run, id)->module == module && pfo_run_function (run, id)->file == file)
+    return id;
+  id = pfo_run_ensure_function (run, symbol, module, file);
+  function = pfo_run_function (run, id);
+  function->file = file;
+  function->line = source->declared_line;
+  function->compile_options = pfo_run_function (run, holder)->compile_options;
+  function->flags = PFO_FUNCTION_INLINED;
+  return id;
+}
+
+/* Each frame of `base` becomes the frames from `starts[frame]` up to `starts[frame + 1]`, the outermost first. */
+static gboolean
+expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint *starts, const PfoJob *job,
+               GError **error)
+{
+  g_autoptr (GHashTable) out_of_line = g_hash_table_new (NULL, NULL);
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (PfoSourceFrame));
+  Inliner inliner = { run, out_of_line };
+
+  for (PfoId function = 0; function < run->functions->len; function++)
+    if (pfo_run_function (run, function)->file != NULL)
+      g_hash_table_insert (out_of_line, (gpointer) pfo_run_function (run, function)->symbol,
+                           GUINT_TO_POINTER (function + 1));
+
+  for (PfoId id = 0; id < base->frames->len; id++)
+    {
+      const PfoFrame *holder = pfo_run_frame (base, id);
+      PfoDebugInfo *info = get_debug_info (binaries, holder->function);
+
+      if (!report_progress (job, id, base->frames->len, error))
+        return FALSE;
+      g_array_set_size (found, 0);
+      if (info != NULL)
+        pfo_debug_info_locate (info, holder->address, found);
+
+      starts[id] = run->frames->len;
+      if (found->len == 0)
+        g_array_append_vals (run->frames, holder, 1);
+      for (guint level = 0; level < found->len; level++)
+        {
+          const PfoSourceFrame *source = &g_array_index (found, PfoSourceFrame, level);
+          PfoFrame frame = *holder;
+
+          frame.file = pfo_run_intern (run, source->file, -1);
+          frame.line = source->line;
+          frame.inlined = level > 0;
+          if (frame.inlined)
+            frame.function = ensure_inlined (&inliner, holder->function, source);
+          g_array_append_val (run->frames, frame);
+        }
+    }
+  starts[base->frames->len] = run->frames->len;
+  return TRUE;
+}
+
+static void
+expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts)
+{
+  g_autofree PfoId *innermost = g_new (PfoId, base->nodes->len);
+
+  for (PfoId id = 0; id < base->nodes->len; id++)
+    {
+      const PfoNode *old = pfo_run_node (base, id);
+      PfoNode node = { old->parent != PFO_NONE ? innermost[old->parent] : PFO_NONE };
+
+      for (node.frame = starts[old->frame]; node.frame < starts[old->frame + 1]; node.frame++)
+        node.parent = g_array_append_val (run->nodes, node)->len - 1;
+      innermost[id] = node.parent;
+    }
+  for (guint i = 0; i < base->profiles->len; i++)
+    {
+      const GArray *old = ((const PfoProfile *) base->profiles->pdata[i])->samples;
+      GArray *samples = g_array_append_vals (((PfoProfile *) run->profiles->pdata[i])->samples, old->data, old->len);
+
+      for (guint s = 0; s < samples->len; s++)
+        g_array_index (samples, PfoSample, s).node = innermost[g_array_index (old, PfoSample, s).node];
+    }
+}
+
+static gboolean
+add_code (PfoRun *run, const PfoRun *base, const Binaries *binaries, const guint *starts, const PfoJob *job,
+          GError **error)
+{
+  g_autoptr (PfoPerfLoops) loops = pfo_perf_loops_new (run, base);
+
+  for (PfoId function = 0; function < base->functions->len; function++)
+    {
+      const PfoAddressSymbol *symbol = get_symbol (binaries, function);
+
+      if (symbol == NULL || !pfo_perf_loops_wants (loops, function))
+        continue;
+      if (!pfo_job_report (job, (double) function / base->functions->len, _ ("Finding loops"), error))
+        return FALSE;
+      pfo_perf_loops_add_function (loops, function, get_usable_module (binaries, function), symbol);
+    }
+
+  for (PfoId old = 0; old < base->frames->len; old++)
+    for (PfoId frame = starts[old]; frame < starts[old + 1]; frame++)
+      pfo_run_frame (run, frame)->loop = pfo_perf_loops_get_innermost (loops, old) + 1;
+  return TRUE;
+}
+
+static gboolean
+add_everything (PfoRun *run, const PfoRun *base, const Binaries *binaries, const PfoJob *job, GError **error)
+{
+  g_autofree guint *starts = g_new (guint, base->frames->len + 1);
+
+  if (!expand_frames (run, base, binaries, starts, job, error) || !add_code (run, base, binaries, starts, job, error))
+    return FALSE;
+  expand_stacks (run, base, starts);
+  pfo_perf_ratios_add (run);
+  return pfo_job_check (job, error);
+}
+
+static PfoRun *
+make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob *job, GError **error)
+{
+  const Binaries *binaries = data;
+  g_autoptr (PfoRun) run =
+      pfo_run_derive (base, detail == PFO_DETAIL_SOURCE ? PFO_DERIVE_STACKS | PFO_DERIVE_COSTS : 0);
+
+  drop_overwritten (binaries->modules);
+  if (!add_sources (run, binaries, job, error)
+      || (detail == PFO_DETAIL_FULL && !add_everything (run, base, binaries, job, error))
+      || !pfo_run_freeze (run, error))
+    return NULL;
+  return g_steal_pointer (&run);
+}
+
+void
+pfo_perf_detail_attach (PfoRun *run, PfoPerfModules *modules, GArray *origins)
+{
+  Binaries binaries = { modules, origins };
+
+  pfo_run_set_detail_func (run, make_detailed, g_memdup2 (&binaries, sizeof binaries), free_binaries);
+}

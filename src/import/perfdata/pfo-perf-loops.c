@@ -1,0 +1,229 @@
+#include "import/perfdata/pfo-perf-loops.h"
+
+#include "binary/pfo-code-source.h"
+
+#include <glib/gi18n.h>
+
+/* Percent of an event. It bounds what a saved study holds to a thousand functions for each. */
+#define HOT_SHARE 0.1
+#define MAX_FUNCTION_BYTES (1 << 20)
+
+struct PfoPerfLoops
+{
+  PfoRun *run;
+  const PfoRun *base;
+  PfoId *first_frame; /* by function */
+  PfoId *next_frame;  /* of the same function */
+  PfoId *innermost;   /* by frame */
+  GPtrArray *weights; /* for each profile, the self weight by frame */
+};
+
+static PfoId *
+new_ids (guint count)
+{
+  PfoId *ids = g_new (PfoId, count);
+
+  for (guint i = 0; i < count; i++)
+    ids[i] = PFO_NONE;
+  return ids;
+}
+
+static PfoProfile *
+get_profile (const PfoRun *run, guint index)
+{
+  return g_ptr_array_index (run->profiles, index);
+}
+
+PfoPerfLoops *
+pfo_perf_loops_new (PfoRun *run, const PfoRun *base)
+{
+  PfoPerfLoops *loops = g_new (PfoPerfLoops, 1);
+
+  *loops = (PfoPerfLoops){
+    .run = run,
+    .base = base,
+    .first_frame = new_ids (base->functions->len),
+    .next_frame = new_ids (base->frames->len),
+    .innermost = new_ids (base->frames->len),
+    .weights = g_ptr_array_new_with_free_func (g_free),
+  };
+  for (PfoId frame = 0; frame < base->frames->len; frame++)
+    {
+      PfoId *first = &loops->first_frame[pfo_run_frame (base, frame)->function];
+
+      loops->next_frame[frame] = *first;
+      *first = frame;
+    }
+  for (guint p = 0; p < base->profiles->len; p++)
+    {
+      const GArray *samples = get_profile (base, p)->samples;
+      double *weights = g_new0 (double, base->frames->len);
+
+      for (guint i = 0; i < samples->len; i++)
+        weights[pfo_run_node (base, g_array_index (samples, PfoSample, i).node)->frame] +=
+            g_array_index (samples, PfoSample, i).weight;
+      g_ptr_array_add (loops->weights, weights);
+    }
+  return loops;
+}
+
+void
+pfo_perf_loops_free (PfoPerfLoops *loops)
+{
+  g_free (loops->first_frame);
+  g_free (loops->next_frame);
+  g_free (loops->innermost);
+  g_ptr_array_unref (loops->weights);
+  g_free (loops);
+}
+
+static gboolean
+is_hot (const PfoProfile *profile, PfoId function)
+{
+  return pfo_columns_get (&profile->functions, PFO_ROLE_SHARE, function) >= HOT_SHARE;
+}
+
+gboolean
+pfo_perf_loops_wants (const PfoPerfLoops *loops, PfoId function)
+{
+  for (guint p = 0; p < loops->base->profiles->len; p++)
+    if (is_hot (get_profile (loops->base, p), function))
+      return TRUE;
+  return FALSE;
+}
+
+PfoId
+pfo_perf_loops_get_innermost (const PfoPerfLoops *loops, PfoId frame)
+{
+  return loops->innermost[frame];
+}
+
+typedef struct
+{
+  PfoId function;
+  const PfoDisassembly *disassembly;
+  const PfoLoopNest *nest;
+  const PfoCodeSource *source;
+} Code;
+
+static guint
+find_instruction (const PfoPerfLoops *loops, const Code *code, PfoId frame)
+{
+  return MAX (pfo_disassembly_find (code->disassembly, pfo_run_frame (loops->base, frame)->address), 0);
+}
+
+/* Marks in `sampled` the loops that the profile has samples in. */
+static void
+add_instructions (PfoPerfLoops *loops, const Code *code, guint profile_index, gboolean *sampled)
+{
+  const PfoProfile *profile = get_profile (loops->base, profile_index);
+  GArray *instructions = get_profile (loops->run, profile_index)->instructions;
+  const double *weights = loops->weights->pdata[profile_index];
+  gboolean hot = is_hot (profile, code->function);
+  guint first = instructions->len;
+
+  for (guint i = 0; hot && i < code->disassembly->operations->len; i++)
+    {
+      const PfoOperation *operation = pfo_disassembly_get (code->disassembly, i);
+      PfoSourceRange position = pfo_code_source_of_instruction (code->source, i);
+      PfoInstruction instruction = {
+        .function = code->function,
+        .line = position.line,
+        .address = operation->address,
+        .text = pfo_run_intern (loops->run, operation->text, -1),
+        .file = pfo_run_intern (loops->run, position.file, -1),
+      };
+
+      g_array_append_val (instructions, instruction);
+    }
+  for (PfoId frame = loops->first_frame[code->function]; frame != PFO_NONE; frame = loops->next_frame[frame])
+    if (weights[frame] > 0)
+      {
+        guint i = find_instruction (loops, code, frame);
+
+        if (hot)
+          g_array_index (instructions, PfoInstruction, first + i).share += weights[frame] * 100 / profile->event_count;
+        for (guint loop = code->nest->innermost[i]; loop != PFO_NO_LOOP && !sampled[loop];)
+          {
+            sampled[loop] = TRUE;
+            loop = pfo_loop_nest_get (code->nest, loop)->parent;
+          }
+      }
+}
+
+static PfoId
+add_loop (PfoRun *run, const Code *code, guint index, PfoId parent, guint number)
+{
+  const PfoCodeLoop *found = pfo_loop_nest_get (code->nest, index);
+  PfoSourceRange range = pfo_code_source_of_loop (code->source, code->nest, index);
+  g_autofree char *name = g_strdup_printf (_ ("Loop %u"), number);
+  PfoLoop loop = {
+    .function = code->function,
+    .parent = parent,
+    .name = pfo_run_intern (run, name, -1),
+    .file = pfo_run_intern (run, range.file, -1),
+    .line = range.line,
+    .last_line = range.last_line,
+    .guessed = code->nest->is_guessed,
+  };
+  PfoId id = pfo_run_add_loop (run, &loop);
+
+  for (guint p = 0; p < run->profiles->len; p++)
+    {
+      PfoColumns *columns = &get_profile (run, p)->loops;
+
+      if (found->n_scalar + found->n_vector > 0)
+        pfo_columns_set (columns, PFO_ROLE_VECTOR_SHARE, id,
+                         100.0 * found->n_vector / (found->n_scalar + found->n_vector));
+      if (found->vector_width > 0)
+        pfo_columns_set (columns, PFO_ROLE_VECTOR_WIDTH, id, found->vector_width);
+    }
+  return id;
+}
+
+static void
+add_code (PfoPerfLoops *loops, const Code *code)
+{
+  guint n_loops = code->nest->loops->len;
+  g_autofree gboolean *sampled = g_new0 (gboolean, n_loops);
+  g_autofree PfoId *ids = g_new (PfoId, n_loops);
+
+  for (guint p = 0; p < loops->base->profiles->len; p++)
+    add_instructions (loops, code, p, sampled);
+
+  /* A loop is numbered among all of its function's, so that its name does not depend on where samples fell. One that
+   * has none counts as part of the loop around it. */
+  for (guint i = 0; i < n_loops; i++)
+    {
+      guint parent = pfo_loop_nest_get (code->nest, i)->parent;
+
+      ids[i] = parent != PFO_NO_LOOP ? ids[parent] : PFO_NONE;
+      if (sampled[i])
+        ids[i] = add_loop (loops->run, code, i, ids[i], i + 1);
+    }
+  for (PfoId frame = loops->first_frame[code->function]; frame != PFO_NONE; frame = loops->next_frame[frame])
+    {
+      guint loop = code->nest->innermost[find_instruction (loops, code, frame)];
+
+      loops->innermost[frame] = loop != PFO_NO_LOOP ? ids[loop] : PFO_NONE;
+    }
+}
+
+void
+pfo_perf_loops_add_function (PfoPerfLoops *loops, PfoId function, PfoPerfModule *module, const PfoAddressSymbol *symbol)
+{
+  guint64 size = symbol->end - symbol->start;
+  const guint8 *bytes = size <= MAX_FUNCTION_BYTES ? pfo_binary_get_code (module->binary, symbol->start, size) : NULL;
+  g_autoptr (PfoDisassembly) disassembly = NULL;
+  g_autoptr (PfoLoopNest) nest = NULL;
+  g_autoptr (PfoCodeSource) source = NULL;
+
+  if (bytes != NULL)
+    disassembly =
+        pfo_disassemble (pfo_binary_get_machine (module->binary), bytes, size, symbol->start, module->symbols);
+  if (disassembly == NULL)
+    return;
+  nest = pfo_loop_nest_new (disassembly);
+  source = pfo_code_source_new (pfo_perf_module_get_debug_info (module), disassembly);
+  add_code (loops, &(Code){ function, disassembly, nest, source });
+}

@@ -1,0 +1,124 @@
+/* From samples to the figures of loops, where frames name the loop around their address. */
+#include "model/pfo-run-private.h"
+
+typedef struct
+{
+  PfoId loop;
+  PfoId thread;
+  double weight;
+  guint samples;
+} Tally;
+
+static gboolean
+same_tally (gconstpointer tallies, guint32 id, gconstpointer key)
+{
+  const Tally *held = (const Tally *) tallies + id;
+  const Tally *wanted = key;
+
+  return held->loop == wanted->loop && held->thread == wanted->thread;
+}
+
+static void
+add_tally (GArray *tallies, PfoIndex *index, const Tally *tally)
+{
+  guint32 hash = pfo_hash_pair (tally->loop, tally->thread);
+  PfoId id = pfo_index_find (index, hash, same_tally, tallies->data, tally);
+
+  if (id == PFO_NONE)
+    {
+      pfo_index_insert (index, hash, tallies->len);
+      g_array_append_vals (tallies, tally, 1);
+      return;
+    }
+  g_array_index (tallies, Tally, id).weight += tally->weight;
+  g_array_index (tallies, Tally, id).samples += tally->samples;
+}
+
+/* A loop belongs to the symbol that holds its code, also where the sample's leaf was inlined into that. */
+static PfoId
+find_self_function (const PfoRun *run, PfoId id)
+{
+  const PfoNode *node = pfo_run_node (run, id);
+
+  while (!run->show_inlined && pfo_run_frame (run, node->frame)->inlined && node->parent != PFO_NONE)
+    node = pfo_run_node (run, node->parent);
+  return pfo_run_frame (run, node->frame)->function;
+}
+
+/* Gives the weight of each loop without its inner loops, by thread. */
+static GArray *
+tally_own (const PfoRun *run, PfoProfile *profile)
+{
+  GArray *tallies = g_array_new (FALSE, FALSE, sizeof (Tally));
+  g_autofree gboolean *has_loops = g_new0 (gboolean, run->functions->len);
+  g_auto (PfoIndex) index = { 0 };
+
+  for (PfoId loop = 0; loop < run->loops->len; loop++)
+    has_loops[pfo_run_loop (run, loop)->function] = TRUE;
+  for (guint i = 0; i < profile->samples->len; i++)
+    {
+      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
+      PfoId loop = pfo_run_frame (run, pfo_run_node (run, sample->node)->frame)->loop - 1;
+      PfoId function = find_self_function (run, sample->node);
+      gboolean in_loop = loop < run->loops->len;
+
+      if (in_loop)
+        add_tally (tallies, &index, &(Tally){ loop, sample->thread, sample->weight, 1 });
+      if (has_loops[function])
+        pfo_columns_add (&profile->functions, PFO_ROLE_OWN_SHARE, function,
+                         in_loop ? 0 : sample->weight * 100 / profile->event_count);
+    }
+  return tallies;
+}
+
+static void
+add_deviations (PfoColumns *columns, const GArray *tallies, guint n_loops, double seconds)
+{
+  g_autofree double *squares = g_new0 (double, n_loops);
+
+  for (guint i = 0; i < tallies->len; i++)
+    {
+      const Tally *tally = &g_array_index (tallies, Tally, i);
+      double threads = pfo_columns_get (columns, PFO_ROLE_THREADS, tally->loop);
+      double distance = tally->weight - pfo_columns_get (columns, PFO_ROLE_COUNT, tally->loop) / threads;
+
+      squares[tally->loop] += distance * distance / threads;
+    }
+  for (PfoId loop = 0; loop < n_loops; loop++)
+    if (!isnan (pfo_columns_get (columns, PFO_ROLE_THREADS, loop)))
+      pfo_columns_set (columns, PFO_ROLE_DEVIATION_SECONDS, loop, sqrt (squares[loop]) * seconds);
+}
+
+void
+pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile)
+{
+  g_autoptr (GArray) own = tally_own (run, profile);
+  g_autoptr (GArray) whole = g_array_new (FALSE, FALSE, sizeof (Tally));
+  g_auto (PfoIndex) index = { 0 };
+  PfoColumns *columns = &profile->loops;
+  double seconds = profile->seconds / profile->event_count;
+
+  for (guint i = 0; i < own->len; i++)
+    {
+      Tally tally = g_array_index (own, Tally, i);
+
+      pfo_columns_add (columns, PFO_ROLE_OWN_SHARE, tally.loop, tally.weight * 100 / profile->event_count);
+      for (; tally.loop != PFO_NONE; tally.loop = pfo_run_loop (run, tally.loop)->parent)
+        add_tally (whole, &index, &tally);
+    }
+  for (guint i = 0; i < whole->len; i++)
+    {
+      const Tally *tally = &g_array_index (whole, Tally, i);
+
+      pfo_columns_add (columns, PFO_ROLE_OWN_SHARE, tally->loop, 0);
+      pfo_columns_add (columns, PFO_ROLE_COUNT, tally->loop, tally->weight);
+      if (profile->timed)
+        pfo_columns_add (columns, PFO_ROLE_SAMPLES, tally->loop, tally->samples);
+      if (tally->thread == PFO_NONE)
+        continue;
+      pfo_columns_set (columns, PFO_ROLE_THREADS, tally->loop,
+                       fmax (pfo_columns_get (columns, PFO_ROLE_THREADS, tally->loop), 0) + 1);
+      pfo_columns_add (columns, PFO_ROLE_MAX_THREAD_SECONDS, tally->loop, tally->weight * seconds);
+    }
+  add_deviations (columns, whole, run->loops->len, seconds);
+}
