@@ -12,6 +12,10 @@ subdir('support')
 
 # One GLib test program for each tests/core/test-NAME.c.
 core_tests = [
+  'import',
+  'perf-report',
+  'perf-tools',
+  'sheet',
   'model',
   'study',
   'study-file',

@@ -37,6 +37,7 @@ core_sources += files(
   'pfo-sniff.c',
   'pfo-source.c',
   'pfo-unwrap.c',
+  'pfo-web-page.c',
 )
 subdir('maqao')
 subdir('perfdata')

@@ -5,6 +5,7 @@
 #include "import/pfo-folder.h"
 #include "import/pfo-lines-private.h"
 #include "import/pfo-sniff.h"
+#include "import/pfo-web-page.h"
 
 static gboolean
 opens_other_format (const char *line, gpointer reader)
@@ -79,14 +80,8 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
 }
 
 static gboolean
-read_source (PfoReading *reading, PfoSource *source, GError **error)
+read_with (PfoReading *reading, const PfoReader *reader, PfoSource *source, GError **error)
 {
-  gsize length;
-  const char *head = pfo_source_peek (source, PFO_HEAD_BYTES + 1, &length, error);
-  const PfoReader *reader = head != NULL ? pfo_sniff (head, length, error) : NULL;
-
-  if (reader == NULL)
-    return FALSE;
   if (!pfo_source_is_plain_file (source))
     reading->path = NULL;
   if (reader->read_lines != NULL)
@@ -95,6 +90,41 @@ read_source (PfoReading *reading, PfoSource *source, GError **error)
   g_autoptr (GBytes) bytes = pfo_source_read_all (source, error);
 
   return bytes != NULL && reader->read_bytes (reading, bytes, error);
+}
+
+static gboolean
+read_web_page (PfoReading *reading, PfoSource *source, GError **error)
+{
+  g_autoptr (GBytes) html = pfo_source_read_all (source, error);
+  g_autoptr (GBytes) text = html != NULL ? pfo_web_page_to_text (html, reading->job, error) : NULL;
+
+  if (text == NULL)
+    return FALSE;
+
+  g_autoptr (PfoSource) text_source = pfo_source_new_for_bytes (text, reading->job);
+  gsize length;
+  const char *head = pfo_source_peek (text_source, PFO_HEAD_BYTES + 1, &length, error);
+  const PfoReader *reader = head != NULL ? pfo_sniff (head, length, error) : NULL;
+
+  return reader != NULL && read_with (reading, reader, text_source, error);
+}
+
+static gboolean
+read_source (PfoReading *reading, PfoSource *source, GError **error)
+{
+  gsize length;
+  const char *head = pfo_source_peek (source, PFO_HEAD_BYTES + 1, &length, error);
+
+  if (head == NULL)
+    return FALSE;
+
+  gboolean is_web_page = pfo_web_page_sniff (head, length);
+  const PfoReader *reader = pfo_sniff (head, length, is_web_page ? NULL : error);
+
+  /* A reader of lines would take tags and entities for parts of names. */
+  if (is_web_page && (reader == NULL || reader->read_lines != NULL))
+    return read_web_page (reading, source, error);
+  return reader != NULL && read_with (reading, reader, source, error);
 }
 
 static gboolean

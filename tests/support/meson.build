@@ -1,5 +1,6 @@
 support_sources = files(
   'test-files.c',
+  'test-reports.c',
 )
 
 support_dep = declare_dependency(

@@ -186,6 +186,28 @@ cut_part (PfoPerfLayout *layout, guint first, guint end, Rest rest)
   return cut_part_by (layout, first, end, rest, FALSE) || cut_part_by (layout, first, end, rest, TRUE);
 }
 
+/* The symbol and what follows. A cell there can be blank, as a kernel function's source file is; the symbol then
+ * ends at the first gap, and the keys that only describe it are left empty. */
+static gboolean
+cut_from_symbol (PfoPerfLayout *layout, guint symbol, Rest rest)
+{
+  Rest after = rest;
+  PfoSpan name = take_first (&after, FALSE);
+
+  if (after.start == after.end)
+    return cut_part (layout, symbol, layout->n_columns, rest);
+  if (cut_part_by (layout, symbol, layout->n_columns, rest, FALSE))
+    return TRUE;
+  for (guint i = symbol + 1; i < layout->n_columns; i++)
+    {
+      if (pfo_perf_kind_is_figure (layout->columns[i].kind) || layout->columns[i].kind == PFO_PERF_MODULE)
+        return FALSE;
+      layout->columns[i].cell = (PfoSpan){ "", 0 };
+    }
+  layout->columns[symbol].cell = name;
+  return TRUE;
+}
+
 /* `perf report -v` puts the address and a letter for the symbol table before the mark. */
 static Rest
 drop_verbose_address (Rest rest)
@@ -215,7 +237,7 @@ pfo_perf_layout_cut_from (PfoPerfLayout *layout, guint first, const char *text)
     return FALSE;
   layout->mark = mark[1];
   return cut_part (layout, first, index, drop_verbose_address (trimmed (text, mark)))
-         && cut_part (layout, index, layout->n_columns, trimmed (mark + MARK_LENGTH, end));
+         && cut_from_symbol (layout, index, trimmed (mark + MARK_LENGTH, end));
 }
 
 /* A table that went through a spreadsheet. */

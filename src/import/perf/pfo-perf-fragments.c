@@ -118,20 +118,17 @@ is_fractal (const Builder *builder)
 static double
 get_count_scale (const Builder *builder)
 {
-  double largest = 0, scale = NAN;
+  double bound = INFINITY;
 
-  /* Periods or samples: the one that comes nearer to the share of the largest entry. */
+  /* No branches hold more than their entry, and where nothing was pruned they hold as much. */
   for (guint i = 0; i < builder->n_nodes; i++)
-    if (is_entry (builder, i) && builder->notes[i].below > largest)
-      {
-        largest = builder->notes[i].below;
-        scale = builder->nodes[i].value / largest;
-      }
+    if (builder->notes[i].below > 0)
+      bound = fmin (bound, (builder->nodes[builder->notes[i].entry].value + ROUNDING / 2) / builder->notes[i].below);
 
-  double by_period = 100 / builder->profile->event_count, by_sample = 100 / builder->profile->n_samples;
-  double nearer = fabs (log (by_sample / scale)) < fabs (log (by_period / scale)) ? by_sample : by_period;
+  double by_period = 100 / builder->profile->event_count;
 
-  return isfinite (nearer) ? nearer : scale;
+  /* The title's number of samples is rounded down. */
+  return by_period <= bound && by_period > bound / 4 ? by_period : fmin (bound, 100 / builder->profile->n_samples);
 }
 
 /* Makes every value a percent of the run, no larger than its parent's. */

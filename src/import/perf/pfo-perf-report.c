@@ -264,8 +264,12 @@ read_comment (Parser *parser, const char *line, GError **error)
     parser->title.event_count = pfo_perf_find_event_count (text);
   else if (*text == '#')
     read_prose (parser, pfo_skip_blanks (line));
-  else if (parser->run != NULL && parser->table == NULL)
-    pfo_perf_header_read_fact (parser->run, line);
+  else if (parser->table == NULL && strchr (text, ':') != NULL)
+    {
+      if (!ensure_run (parser, error))
+        return FALSE;
+      pfo_perf_header_read_fact (parser->run, line);
+    }
   return TRUE;
 }
 

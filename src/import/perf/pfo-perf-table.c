@@ -194,7 +194,9 @@ add_other_cells (PfoRun *run, PfoProfile *profile, const PfoPerfLayout *layout, 
   double share = get_figure (layout, PFO_PERF_SELF, index);
 
   for (const PfoPerfColumn *column = layout->columns; column < layout->columns + layout->n_columns; column++)
-    if (column->kind == PFO_PERF_OTHER_SHARE)
+    if (column->cell.length == 0)
+      continue;
+    else if (column->kind == PFO_PERF_OTHER_SHARE)
       pfo_column_add (pfo_columns_ensure_other (&profile->functions, column->title, "%", PFO_MERGE_SUM), function,
                       column->figures[index]);
     else if (column->kind == PFO_PERF_SOURCE_LINE)
