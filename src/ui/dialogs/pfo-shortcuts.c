@@ -12,6 +12,7 @@ static const struct
 } shortcuts[] = {
   { N_ ("Files"), NULL },
   { N_ ("Open reports"), "<Control>o" },
+  { N_ ("Open a folder"), "<Control><Shift>o" },
   { N_ ("Paste a report"), "<Control>v" },
   { N_ ("Record a program"), "<Control>r" },
   { N_ ("Save the study"), "<Control>s" },
@@ -23,10 +24,18 @@ static const struct
   { N_ ("Go to a page"), "<Alt>1...6" },
   { N_ ("Go back"), "<Alt>Left" },
   { N_ ("Search"), "<Control>f" },
+  { N_ ("Show or hide the runs"), "F9" },
+  { N_ ("Show or hide the details"), "<Control>i" },
   { N_ ("New window"), "<Control>n" },
   { N_ ("Preferences"), "<Control>comma" },
   { N_ ("Keyboard shortcuts"), "<Control>question" },
   { N_ ("Close the window"), "<Control>w" },
+
+  { N_ ("Runs"), NULL },
+  { N_ ("Open a run’s menu"), "Return" },
+  { N_ ("Rename a run"), "F2" },
+  { N_ ("Move a run"), "<Alt>Up <Alt>Down" },
+  { N_ ("Remove a run"), "Delete" },
 
   { N_ ("Tables"), NULL },
   { N_ ("Fold or unfold a row"), "Left Right" },
@@ -35,6 +44,7 @@ static const struct
 
   { N_ ("Charts"), NULL },
   { N_ ("Move between bars or frames"), "Left Right Up Down" },
+  { N_ ("Copy the chart"), "<Control><Shift>c" },
   { N_ ("Open or zoom in"), "Return" },
   { N_ ("Zoom out one level"), "BackSpace" },
   { N_ ("Reset the zoom or the time range"), "Escape" },
@@ -42,6 +52,7 @@ static const struct
   { N_ ("Move the start of the time range"), "<Control><Shift>Left" },
 
   { N_ ("Presenting"), NULL },
+  { N_ ("Add the view to the presentation"), "<Control>d" },
   { N_ ("Present"), "F5" },
   { N_ ("Previous or next slide"), "Left Right" },
   { N_ ("Return or leave"), "Escape" },

@@ -364,3 +364,9 @@ pfo_cell_view_new (const PfoCellColumn *column)
   self->source = column;
   return GTK_WIDGET (self);
 }
+
+const char *
+pfo_cell_view_get_text (PfoCellView *self)
+{
+  return self->label;
+}

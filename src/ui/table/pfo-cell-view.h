@@ -36,6 +36,9 @@ void pfo_cell_view_set_position (PfoCellView *self, guint position);
 guint pfo_cell_view_get_position (PfoCellView *self);
 const PfoTableColumn *pfo_cell_view_get_column (PfoCellView *self);
 
+/* Uncut, as a screen reader gets it; may be NULL. */
+const char *pfo_cell_view_get_text (PfoCellView *self);
+
 /* After the content has changed. */
 void pfo_cell_view_refresh (PfoCellView *self);
 

@@ -1,0 +1,293 @@
+#include "ui/pfo-row-menu.h"
+#include "ui/pfo-table-view.h"
+#include "ui/table/pfo-table-grid.h"
+#include "ui/test-ui.h"
+
+#define HEADER                                                                                                     \
+  "# Samples: 4K of event 'cpu-clock'\n# Event count (approx.): 10000000000\n# Overhead  Command  Shared Object  " \
+  "Symbol\n"
+
+static const char before[] = HEADER "    50.00%  app  app        [.] solve\n"
+                                    "    30.00%  app  libc.so.6  [.] memcpy\n"
+                                    "    20.00%  app  app        [.] assemble\n";
+static const char after[] = HEADER "    60.00%  app  app        [.] solve.constprop.0\n"
+                                   "    25.00%  app  libc.so.6  [.] memcpy\n"
+                                   "    15.00%  app  app        [.] build_matrix\n";
+
+static PfoWindow *
+open_functions (const char *first, const char *second)
+{
+  g_autofree char *first_path = test_scratch_file ("before.txt", first, -1);
+  g_autofree char *second_path = second != NULL ? test_scratch_file ("after.txt", second, -1) : NULL;
+  PfoWindow *window = test_ui_open (first_path, second_path, NULL);
+
+  test_ui_show_view (window, "functions");
+  return window;
+}
+
+static PfoTableView *
+table_of (PfoWindow *window)
+{
+  return test_ui_find (pfo_window_get_page (window), PFO_TYPE_TABLE_VIEW);
+}
+
+static PfoTableGrid *
+grid_of (PfoWindow *window)
+{
+  return test_ui_find (table_of (window), PFO_TYPE_TABLE_GRID);
+}
+
+static const char *
+name_at (PfoWindow *window, guint position)
+{
+  PfoCellView *cell = pfo_table_grid_find_cell (grid_of (window), position);
+
+  return cell != NULL ? pfo_cell_view_get_text (cell) : NULL;
+}
+
+/* As the cells have them. */
+static void
+assert_names (PfoWindow *window, const char *expected)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; name_at (window, i) != NULL; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? " " : "", name_at (window, i));
+  g_assert_cmpstr (names->str, ==, expected);
+}
+
+static void
+select_position (PfoWindow *window, guint position)
+{
+  gtk_selection_model_select_item (GTK_SELECTION_MODEL (pfo_table_grid_get_list (grid_of (window))), position, TRUE);
+  test_ui_settle ();
+}
+
+static void
+sort_by_heading (PfoWindow *window, guint index, GtkSortType order)
+{
+  GtkColumnView *view = test_ui_find (table_of (window), GTK_TYPE_COLUMN_VIEW);
+  g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (gtk_column_view_get_columns (view), index);
+
+  gtk_column_view_sort_by_column (view, column, order);
+  test_ui_settle ();
+}
+
+static void
+search (PfoWindow *window, const char *text)
+{
+  pfo_session_set_search (pfo_window_get_session (window), text);
+  test_ui_settle ();
+}
+
+static void
+choose_in_row_menu (PfoWindow *window, guint position, const char *item)
+{
+  PfoTableView *table = table_of (window);
+
+  pfo_row_menu_popup (pfo_window_get_session (window), GTK_WIDGET (table), pfo_table_view_get_view (table),
+                      g_array_index (pfo_table_view_get_rows (table), guint32, position), 10, 10);
+  test_ui_settle ();
+  test_ui_click (table, item);
+}
+
+static void
+test_sort_and_search (void)
+{
+  PfoWindow *window = open_functions (before, NULL);
+
+  assert_names (window, "solve memcpy assemble");
+  select_position (window, 0);
+  sort_by_heading (window, 0, GTK_SORT_ASCENDING);
+  assert_names (window, "assemble memcpy solve");
+  g_assert_cmpuint (gtk_bitset_get_minimum (pfo_row_list_get_selected (pfo_table_grid_get_list (grid_of (window)))), ==,
+                    2);
+  sort_by_heading (window, 0, GTK_SORT_DESCENDING);
+  assert_names (window, "solve memcpy assemble");
+
+  search (window, "LIBC");
+  assert_names (window, "memcpy");
+  search (window, "nothing");
+  assert_names (window, "");
+  test_ui_assert_shows (window, "No row matches");
+  search (window, NULL);
+  assert_names (window, "solve memcpy assemble");
+  test_ui_close (window);
+}
+
+static void
+test_selection_follows (void)
+{
+  PfoWindow *window = open_functions (before, after);
+  PfoTableView *table;
+
+  search (window, "memcpy");
+  select_position (window, 0);
+  test_ui_show_view (window, "compare");
+  table = table_of (window);
+  assert_names (window, "memcpy");
+  g_assert_cmpstr (pfo_table_view_get_view (table)->table->rows[pfo_table_view_get_selected_row (table)].name, ==,
+                   "memcpy");
+  test_ui_close (window);
+}
+
+static void
+test_unfold_split_join (void)
+{
+  PfoWindow *window = open_functions (before, after);
+
+  assert_names (window, "solve memcpy assemble build_matrix");
+  g_signal_emit_by_name (grid_of (window), "activated", 0);
+  test_ui_settle ();
+  g_assert_cmpuint (pfo_table_view_get_rows (table_of (window))->len, ==, 6);
+  test_ui_assert_shows (table_of (window), "solve.constprop.0");
+  g_signal_emit_by_name (grid_of (window), "activated", 0);
+
+  choose_in_row_menu (window, 2, "Join With Another Row");
+  choose_in_row_menu (window, 3, "Join With “assemble”");
+  g_assert_cmpuint (pfo_table_view_get_rows (table_of (window))->len, ==, 3);
+  choose_in_row_menu (window, 0, "Split Into Its Members");
+  g_assert_cmpuint (pfo_table_view_get_rows (table_of (window))->len, ==, 4);
+  choose_in_row_menu (window, 0, "Match Automatically");
+  test_ui_activate (window, "win.undo", NULL);
+  test_ui_activate (window, "win.undo", NULL);
+  test_ui_activate (window, "win.undo", NULL);
+  assert_names (window, "solve memcpy assemble build_matrix");
+  test_ui_close (window);
+}
+
+static void
+test_filter_chips (void)
+{
+  PfoWindow *window = open_functions ("main;parse;scan 6\nmain;solve 3\nmain;print 1\n", NULL);
+
+  choose_in_row_menu (window, 0, "Exclude");
+  g_assert_cmpstr (name_at (window, 0), ==, "solve");
+  test_ui_assert_shows (table_of (window), "75");
+  test_ui_activate (window, "win.back", NULL);
+  g_assert_cmpstr (name_at (window, 0), ==, "scan");
+
+  choose_in_row_menu (window, 0, "Merge Into Caller");
+  g_assert_cmpstr (name_at (window, 0), ==, "parse");
+  test_ui_click (window, "scan");
+  g_assert_cmpstr (name_at (window, 0), ==, "scan");
+  test_ui_close (window);
+}
+
+static void
+test_module_lists_functions (void)
+{
+  PfoWindow *window = open_functions (before, NULL);
+
+  test_ui_show_view (window, "modules");
+  assert_names (window, "app libc.so.6");
+  g_signal_emit_by_name (grid_of (window), "activated", 0);
+  test_ui_settle ();
+  assert_names (window, "solve assemble");
+  test_ui_assert_shows (window, "Module: app");
+  test_ui_activate (window, "win.back", NULL);
+  assert_names (window, "app libc.so.6");
+  test_ui_show_view (window, "functions");
+  assert_names (window, "solve memcpy assemble");
+  test_ui_close (window);
+}
+
+static void
+test_column_chooser (void)
+{
+  PfoWindow *window = open_functions (before, NULL);
+
+  test_ui_assert_shows (table_of (window), "libc.so.6");
+  test_ui_click (pfo_window_get_page (window), "Columns");
+  test_ui_click (test_ui_find (window, GTK_TYPE_POPOVER), "Module");
+  g_assert_false (test_ui_shows (table_of (window), "libc.so.6"));
+  test_ui_close (window);
+
+  window = open_functions (before, NULL);
+  g_assert_false (test_ui_shows (table_of (window), "libc.so.6"));
+  test_ui_click (pfo_window_get_page (window), "Columns");
+  test_ui_click (test_ui_find (window, GTK_TYPE_POPOVER), "Reset Columns");
+  test_ui_assert_shows (table_of (window), "libc.so.6");
+  test_ui_close (window);
+}
+
+static void
+test_copy (void)
+{
+  PfoWindow *window = open_functions (before, NULL);
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  select_position (window, 1);
+  test_ui_activate (window, "win.copy", NULL);
+  g_value_init (&value, G_TYPE_STRING);
+  g_assert_true (gdk_content_provider_get_value (
+      gdk_clipboard_get_content (gtk_widget_get_clipboard (GTK_WIDGET (window))), &value, NULL));
+  g_assert_nonnull (strstr (g_value_get_string (&value), "memcpy\t"));
+  g_assert_null (strstr (g_value_get_string (&value), "solve"));
+  test_ui_close (window);
+}
+
+/* Large enough to be arranged by a worker, and listed in several steps. */
+static void
+test_large (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  PfoWindow *window;
+
+  for (guint i = 0; i < 30000; i++)
+    g_string_append_printf (text, "f%05u %u\n", i, 30000 - i);
+  window = open_functions (text->str, NULL);
+  g_assert_cmpuint (g_list_model_get_n_items (G_LIST_MODEL (pfo_table_grid_get_list (grid_of (window)))), ==, 30000);
+  pfo_table_view_reveal_row (table_of (window), 25000);
+  test_ui_settle ();
+  g_assert_cmpstr (name_at (window, 25000), ==, "f25000");
+
+  /* The first of these is overtaken. */
+  pfo_session_set_search (pfo_window_get_session (window), "f1");
+  search (window, "f29999");
+  assert_names (window, "f29999");
+  search (window, NULL);
+  g_assert_cmpstr (name_at (window, 25000), ==, "f25000");
+  sort_by_heading (window, 0, GTK_SORT_DESCENDING);
+  g_assert_cmpstr (name_at (window, 0), ==, "f29999");
+  test_ui_close (window);
+}
+
+static void
+test_many_runs (void)
+{
+  g_autofree char *folder = test_scratch_path ("many");
+  PfoWindow *window;
+
+  for (guint i = 0; i < 14; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("many/run%02u.txt", i);
+
+      g_free (test_scratch_file (name, before, -1));
+    }
+  window = test_ui_open (folder, NULL);
+  test_ui_show_view (window, "functions");
+  test_ui_assert_shows (table_of (window), "Runs 1–9 of 14");
+  g_assert_false (test_ui_shows (table_of (window), "run13"));
+  test_ui_click (table_of (window), "Later Runs");
+  test_ui_assert_shows (table_of (window), "run13");
+  test_ui_assert_shows (table_of (window), "run00");
+  g_assert_false (test_ui_shows (table_of (window), "run01"));
+  test_ui_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_ui_init (&argc, &argv);
+  g_test_add_func ("/table/sort-and-search", test_sort_and_search);
+  g_test_add_func ("/table/selection-follows", test_selection_follows);
+  g_test_add_func ("/table/unfold-split-join", test_unfold_split_join);
+  g_test_add_func ("/table/filter-chips", test_filter_chips);
+  g_test_add_func ("/table/module-lists-functions", test_module_lists_functions);
+  g_test_add_func ("/table/column-chooser", test_column_chooser);
+  g_test_add_func ("/table/copy", test_copy);
+  g_test_add_func ("/table/large", test_large);
+  g_test_add_func ("/table/many-runs", test_many_runs);
+  return g_test_run ();
+}

@@ -1,0 +1,321 @@
+#include "ui/pfo-open.h"
+#include "ui/pfo-pages.h"
+#include "ui/pfo-save.h"
+#include "ui/pfo-sidebar.h"
+#include "ui/pfo-table-view.h"
+#include "ui/pfo-work.h"
+#include "ui/test-ui.h"
+
+/* A report whose run took `seconds`. */
+static char *
+dup_report (guint seconds)
+{
+  return g_strdup_printf ("# Samples: 40K of event 'cpu-clock'\n# Event count (approx.): %u000000000\n"
+                          "# Overhead  Command  Shared Object  Symbol\n"
+                          "    70.00%%  app  app        [.] solve<a & b>\n"
+                          "    30.00%%  app  libc.so.6  [.] memcpy\n",
+                          seconds);
+}
+
+static char *
+write_report (const char *name, guint seconds)
+{
+  g_autofree char *text = dup_report (seconds);
+
+  return test_scratch_file (name, text, -1);
+}
+
+static PfoWindow *
+open_pair (void)
+{
+  g_autofree char *slow = write_report ("slow.txt", 10);
+  g_autofree char *fast = write_report ("fast.txt", 8);
+
+  return test_ui_open (slow, fast, NULL);
+}
+
+static const PfoStudy *
+study_of (PfoWindow *window)
+{
+  return pfo_session_get_study (pfo_window_get_session (window));
+}
+
+static void
+edit_run (PfoWindow *window, const char *name, const char *item)
+{
+  g_autofree char *button = g_strdup_printf ("Edit “%s”", name);
+
+  test_ui_click (test_ui_find (window, PFO_TYPE_SIDEBAR), button);
+  test_ui_click (test_ui_find (window, GTK_TYPE_POPOVER), item);
+}
+
+static void
+visit_every_view (PfoWindow *window)
+{
+  for (guint i = 0; i < PFO_N_PAGES; i++)
+    {
+      test_ui_show_view (window, pfo_pages[i].name);
+      g_assert_true (gtk_widget_get_mapped (pfo_window_get_page (window)));
+      for (guint k = 0; pfo_pages[i].other_views[k] != NULL; k++)
+        test_ui_show_view (window, pfo_pages[i].other_views[k]);
+    }
+}
+
+/* The window lists the first row that the view has, and no page warns. */
+static void
+check_report (const char *path)
+{
+  PfoWindow *window = test_ui_open (path, NULL);
+  g_autoptr (PfoRequest) request = pfo_request_new ("functions");
+  g_autoptr (PfoView) view = pfo_view_build (study_of (window), request, NULL, NULL);
+
+  g_assert_nonnull (view);
+  visit_every_view (window);
+  test_ui_show_view (window, "functions");
+  test_ui_assert_shows (test_ui_find (window, PFO_TYPE_TABLE_VIEW), view->table->rows[0].name);
+  test_ui_close (window);
+}
+
+static void
+test_fixture (gconstpointer name)
+{
+  g_autofree char *path = test_fixture_path (name);
+
+  check_report (path);
+}
+
+static void
+test_samples (void)
+{
+  g_autofree char *folder = test_corpus_path ("samples");
+  g_autoptr (GDir) dir = folder != NULL ? g_dir_open (folder, 0, NULL) : NULL;
+  const char *name;
+
+  while (dir != NULL && (name = g_dir_read_name (dir)) != NULL)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      check_report (path);
+    }
+}
+
+static void
+test_compare_and_baseline (void)
+{
+  PfoWindow *window = open_pair ();
+  GtkWidget *sidebar = test_ui_find (window, PFO_TYPE_SIDEBAR);
+
+  test_ui_assert_shows (sidebar, "−20");
+  test_ui_activate (window, "win.page", "'compare'");
+  test_ui_assert_shows (pfo_window_get_page (window), "faster than slow");
+  test_ui_assert_shows (pfo_window_get_page (window), "solve<a & b>");
+  edit_run (window, "fast", "Set as Baseline");
+  test_ui_assert_shows (sidebar, "+25");
+  test_ui_assert_shows (pfo_window_get_page (window), "slower than fast");
+
+  edit_run (window, "fast", "Hide");
+  g_assert_cmpuint (study_of (window)->baseline, ==, 0);
+  g_assert_nonnull (test_ui_find (pfo_window_get_page (window), ADW_TYPE_STATUS_PAGE));
+  test_ui_close (window);
+}
+
+static void
+test_edit_runs (void)
+{
+  PfoWindow *window = open_pair ();
+
+  edit_run (window, "fast", "Rename");
+  test_ui_answer ("rename", "slow");
+  test_ui_assert_shows (window, "Another run is already called");
+  edit_run (window, "fast", "Rename");
+  test_ui_answer ("rename", "<b>_new");
+  edit_run (window, "<b>_new", "Move Up");
+  g_assert_cmpstr (pfo_study_entry (study_of (window), 0)->name, ==, "<b>_new");
+  g_assert_cmpuint (study_of (window)->baseline, ==, 1);
+
+  test_ui_activate (test_ui_find (window, PFO_TYPE_SIDEBAR), "run.group", "(@u 1, @u 0)");
+  test_ui_assert_shows (window, "2 repeats");
+  edit_run (window, "slow", "Ungroup Repeats");
+  g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
+  test_ui_close (window);
+}
+
+static void
+test_remove_and_undo (void)
+{
+  PfoWindow *window = open_pair ();
+
+  test_ui_show_view (window, "functions");
+  edit_run (window, "fast", "Remove");
+  edit_run (window, "slow", "Remove");
+  g_assert_null (pfo_window_get_page (window));
+  test_ui_click (window, "Undo");
+  test_ui_assert_shows (pfo_window_get_page (window), "memcpy");
+  test_ui_activate (window, "win.undo", NULL);
+  g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
+  g_assert_false (pfo_session_is_modified (pfo_window_get_session (window)));
+  test_ui_activate (window, "win.redo", NULL);
+  g_assert_cmpuint (study_of (window)->entries->len, ==, 1);
+  test_ui_close (window);
+}
+
+static void
+test_workers_give_scaling (void)
+{
+  PfoWindow *window = open_pair ();
+
+  test_ui_show_view (window, "scaling");
+  g_assert_null (test_ui_find (pfo_window_get_page (window), PFO_TYPE_TABLE_VIEW));
+  edit_run (window, "slow", "Worker Count");
+  test_ui_answer ("workers", "many");
+  test_ui_assert_shows (window, "is not a number");
+  edit_run (window, "slow", "Worker Count");
+  test_ui_answer ("workers", "1");
+  edit_run (window, "fast", "Worker Count");
+  test_ui_answer ("workers", "4");
+  test_ui_assert_shows (window, "4 workers");
+  test_ui_assert_shows (test_ui_find (pfo_window_get_page (window), PFO_TYPE_TABLE_VIEW), "memcpy");
+  test_ui_close (window);
+}
+
+static void
+test_bad_input (void)
+{
+  g_autofree char *good = write_report ("good.txt", 1);
+  g_autofree char *bad = test_scratch_file ("letter.txt", "Dear all,\nsee you soon.\n", -1);
+  g_autofree char *missing = test_scratch_path ("missing.txt");
+  PfoWindow *window = test_ui_open (bad, good, NULL);
+
+  test_ui_assert_shows (window, "letter.txt");
+  pfo_open_paths (pfo_window_get_session (window), (const char *[]){ missing, NULL });
+  test_ui_settle ();
+  g_assert_cmpuint (study_of (window)->entries->len, ==, 1);
+  test_ui_click (window, "Show 2 Messages");
+  test_ui_assert_shows (test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG), "missing.txt");
+  test_ui_assert_shows (test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG), "letter.txt");
+  test_ui_answer ("close", NULL);
+  test_ui_click (window, "Dismiss");
+  g_assert_false (test_ui_shows (window, "missing.txt"));
+  test_ui_close (window);
+}
+
+static void
+test_paste_save_reopen (void)
+{
+  PfoWindow *window = test_ui_open_empty ();
+  PfoSession *session = pfo_window_get_session (window);
+  g_autofree char *text = dup_report (3);
+  g_autofree char *path = test_scratch_path ("kept.perfolio");
+  g_autofree char *unwritable = g_build_filename (path, "inside.perfolio", NULL);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (window)), text);
+  test_ui_activate (window, "win.paste", NULL);
+  gtk_window_close (GTK_WINDOW (window));
+  test_ui_settle ();
+  test_ui_answer ("cancel", NULL);
+
+  pfo_save_to (GTK_WINDOW (window), session, unwritable, PFO_SAVE_THEN_CLOSE);
+  test_ui_settle ();
+  test_ui_answer ("close", NULL);
+  g_assert_true (pfo_session_is_modified (session));
+  pfo_save_to (GTK_WINDOW (window), session, path, 0);
+  test_ui_settle ();
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "kept.perfolio");
+
+  edit_run (window, "Pasted", "Rename");
+  test_ui_answer ("rename", "Monday");
+  gtk_window_close (GTK_WINDOW (window));
+  test_ui_settle ();
+  test_ui_answer ("save", NULL);
+  g_assert_null (test_ui_find_window (PFO_TYPE_WINDOW));
+
+  window = test_ui_open (path, NULL);
+  g_assert_cmpstr (pfo_session_get_path (pfo_window_get_session (window)), ==, path);
+  g_assert_false (pfo_session_is_modified (pfo_window_get_session (window)));
+  test_ui_assert_shows (window, "Monday");
+
+  /* Undoing the opening and pasting starts a study that must not be saved over the file. */
+  test_ui_activate (window, "win.undo", NULL);
+  test_ui_activate (window, "win.paste", NULL);
+  g_assert_null (pfo_session_get_path (pfo_window_get_session (window)));
+  gtk_window_close (GTK_WINDOW (window));
+  test_ui_settle ();
+  test_ui_answer ("discard", NULL);
+  g_assert_null (test_ui_find_window (PFO_TYPE_WINDOW));
+}
+
+static void
+test_cancel (void)
+{
+  g_autofree char *path = write_report ("unwanted.txt", 1);
+  PfoWindow *window = open_pair ();
+  PfoSession *session = pfo_window_get_session (window);
+
+  pfo_open_paths (session, (const char *[]){ path, NULL });
+  pfo_open_paths (session, (const char *[]){ path, NULL });
+  pfo_work_cancel (session);
+  g_assert_false (pfo_work_get_progress (session, NULL, NULL));
+  test_ui_settle ();
+  g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
+  g_assert_cmpuint (pfo_session_get_problems (session)->len, ==, 0);
+
+  /* Closing, with a load and a view under way. */
+  pfo_open_paths (session, (const char *[]){ path, NULL });
+  pfo_session_set_view (session, "compare");
+  test_ui_close (window);
+}
+
+static void
+test_several_windows (void)
+{
+  PfoWindow *first = open_pair ();
+  PfoWindow *second;
+
+  test_ui_activate (first, "app.new-window", NULL);
+  second = test_ui_find_window (PFO_TYPE_WINDOW);
+  g_assert_true (second != first);
+  g_assert_cmpuint (study_of (second)->entries->len, ==, 0);
+  test_ui_close (first);
+  test_ui_close (second);
+}
+
+static void
+test_remembers_sidebar (void)
+{
+  PfoWindow *window = open_pair ();
+
+  test_ui_activate (window, "win.sidebar", NULL);
+  test_ui_close (window);
+  window = open_pair ();
+  g_assert_null (test_ui_find (window, PFO_TYPE_SIDEBAR));
+  test_ui_activate (window, "win.sidebar", NULL);
+  g_assert_nonnull (test_ui_find (window, PFO_TYPE_SIDEBAR));
+  test_ui_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const char *const fixtures[] = {
+    "study/version-1.perfolio",
+  };
+
+  test_ui_init (&argc, &argv);
+  for (gsize i = 0; i < G_N_ELEMENTS (fixtures); i++)
+    {
+      g_autofree char *path = g_strconcat ("/window/opens/", fixtures[i], NULL);
+
+      g_test_add_data_func (path, fixtures[i], test_fixture);
+    }
+  g_test_add_func ("/window/samples", test_samples);
+  g_test_add_func ("/window/compare-and-baseline", test_compare_and_baseline);
+  g_test_add_func ("/window/edit-runs", test_edit_runs);
+  g_test_add_func ("/window/remove-and-undo", test_remove_and_undo);
+  g_test_add_func ("/window/workers-give-scaling", test_workers_give_scaling);
+  g_test_add_func ("/window/bad-input", test_bad_input);
+  g_test_add_func ("/window/paste-save-reopen", test_paste_save_reopen);
+  g_test_add_func ("/window/cancel", test_cancel);
+  g_test_add_func ("/window/several-windows", test_several_windows);
+  g_test_add_func ("/window/remembers-sidebar", test_remembers_sidebar);
+  return g_test_run ();
+}
