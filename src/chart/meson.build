@@ -15,6 +15,9 @@ core_sources += files(
   'pfo-scene-build.c',
   'pfo-scene-draw.c',
   'pfo-scene.c',
+  'pfo-slide-runs.c',
+  'pfo-slide-table.c',
+  'pfo-slide.c',
   'pfo-theme.c',
   'pfo-typesetter.c',
 )

@@ -42,6 +42,12 @@ double pfo_chart_natural_height (const PfoChartSpec *spec, const PfoChartState *
 PfoFlameMatches *pfo_flame_search (const PfoChartSpec *spec, const char *text);
 void pfo_flame_matches_free (PfoFlameMatches *matches);
 
+/* A frame's total cost, in percent of the run. */
+double pfo_flame_get_share (const PfoChartSpec *spec, guint32 frame);
+
+/* The legend's words for the faster end of a differential graph's colours. */
+char *pfo_flame_dup_less_label (const PfoChartSpec *spec);
+
 /* A frame's own colour, before any search or zoom. */
 PfoColor pfo_flame_get_color (const PfoChartSpec *spec, guint32 frame, const PfoTheme *theme);
 

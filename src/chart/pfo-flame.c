@@ -28,6 +28,18 @@ text_matches (Search *search, const char *text)
   return matches;
 }
 
+double
+pfo_flame_get_share (const PfoChartSpec *spec, guint32 frame)
+{
+  double value = frame_at (spec, frame)->value;
+
+  if (isnan (value))
+    return 0;
+  if (spec->unit == PFO_CHART_UNIT_PERCENT)
+    return value;
+  return spec->total_value > 0 ? 100 * value / spec->total_value : 0;
+}
+
 PfoFlameMatches *
 pfo_flame_search (const PfoChartSpec *spec, const char *text)
 {
@@ -37,27 +49,20 @@ pfo_flame_search (const PfoChartSpec *spec, const char *text)
   Search search = { g_utf8_casefold (text, -1), g_hash_table_new (NULL, NULL) };
   PfoFlameMatches *matches = g_new0 (PfoFlameMatches, 1);
   g_autofree guint8 *is_covered = g_new0 (guint8, spec->frames->len);
-  double matched = 0, whole = 0;
 
   matches->is_match = g_new0 (guint8, spec->frames->len);
   for (guint32 i = 0; i < spec->frames->len; i++)
     {
       const PfoFlameFrame *frame = frame_at (spec, i);
-      gboolean is_root = frame->parent == PFO_CHART_NONE, under_match = !is_root && is_covered[frame->parent];
-
-      /* A differential graph's widths leave room for the baseline, so they are not the run's costs. */
-      double cost = !spec->is_differential ? frame->width : isnan (frame->value) ? 0 : frame->value;
+      gboolean under_match = frame->parent != PFO_CHART_NONE && is_covered[frame->parent];
 
       matches->is_match[i] = frame->paint.kind != PFO_PAINT_ABSENT
                              && (text_matches (&search, frame->name) || text_matches (&search, frame->module));
       matches->n_matches += matches->is_match[i];
       is_covered[i] = under_match || matches->is_match[i];
-      if (is_root)
-        whole += cost;
       if (matches->is_match[i] && !under_match)
-        matched += spec->unit == PFO_CHART_UNIT_PERCENT && !isnan (frame->value) ? frame->value : cost;
+        matches->share += pfo_flame_get_share (spec, i);
     }
-  matches->share = spec->unit == PFO_CHART_UNIT_PERCENT ? matched : whole > 0 ? 100 * matched / whole : 0;
   g_free (search.needle);
   g_hash_table_unref (search.known);
   return matches;

@@ -173,14 +173,20 @@ draw_frame (const PfoLayout *layout, guint32 index, PfoRect cell, gboolean is_an
   pfo_scene_add_element_region (scene, cell, layout->spec, index);
 }
 
+char *
+pfo_flame_dup_less_label (const PfoChartSpec *spec)
+{
+  return spec->baseline_name != NULL ? g_strdup_printf (_ ("▼ less than in %s"), spec->baseline_name)
+                                     : g_strdup (_ ("▼ less"));
+}
+
 static void
 draw_change_legend (PfoLayout *layout)
 {
   PfoScene *scene = layout->scene;
   PfoRect strip = pfo_rect_take_top (&layout->area, legend_height (layout));
   PfoTextStyle style = { .scale = PFO_SMALL_TEXT };
-  const char *baseline = layout->spec->baseline_name != NULL ? layout->spec->baseline_name : _ ("the baseline");
-  g_autofree char *less = g_strdup_printf (_ ("▼ less than in %s"), baseline);
+  g_autofree char *less = pfo_flame_dup_less_label (layout->spec);
   double em = layout->em, y = strip.y + 0.65 * em;
 
   if (strip.width < 16 * em)

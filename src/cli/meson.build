@@ -1,4 +1,5 @@
 cli_sources = files(
+  'pfo-cli-export.c',
   'pfo-cli-table.c',
   'pfo-cli-query.c',
   'pfo-cli.c',

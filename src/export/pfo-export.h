@@ -14,8 +14,9 @@ typedef enum
   PFO_EXPORT_PNG,
   PFO_EXPORT_MARKDOWN,
   PFO_EXPORT_CSV,
-  PFO_EXPORT_FOLDED,
+  PFO_EXPORT_TSV,
   PFO_EXPORT_N_FORMATS,
+  PFO_EXPORT_FOLDED,
 } PfoExportFormat;
 
 /* Zero is the default of every member. */
@@ -40,5 +41,5 @@ gboolean pfo_export_format_from_path (const char *path, PfoExportFormat *format,
 gboolean pfo_export (const PfoStudy *study, const char *path, const PfoExportOptions *options, const PfoJob *job,
                      GError **error);
 
-gboolean pfo_export_to_stream (const PfoStudy *study, PfoExportFormat format, const PfoExportOptions *options,
-                               GOutputStream *stream, const PfoJob *job, GError **error);
+GBytes *pfo_export_to_bytes (const PfoStudy *study, PfoExportFormat format, const PfoExportOptions *options,
+                             const PfoJob *job, GError **error);

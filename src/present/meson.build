@@ -1,4 +1,6 @@
 core_sources += files(
+  'pfo-deck.c',
+  'pfo-tour.c',
   'pfo-view-gate.c',
   'pfo-arrange.c',
   'pfo-cell.c',

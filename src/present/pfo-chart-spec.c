@@ -148,7 +148,7 @@ pfo_chart_spec_finish (PfoChartSpec *spec)
       *head = i;
     }
 
-  spec->total_width = 0;
+  spec->total_width = spec->total_value = 0;
   spec->max_depth = 0;
   for (guint32 i = 0; i < spec->frames->len; i++)
     {
@@ -159,6 +159,7 @@ pfo_chart_spec_finish (PfoChartSpec *spec)
           frame->depth = 0;
           frame->start = spec->total_width;
           spec->total_width += frame->width;
+          spec->total_value += isnan (frame->value) ? 0 : frame->value;
         }
       else
         frame->depth = frames[frame->parent].depth + 1;

@@ -120,7 +120,7 @@ typedef struct
   GArray *frames; /* PfoFlameFrame */
   gboolean is_differential;
   const char *run_name, *baseline_name; /* for a differential graph's tooltips and legend */
-  double total_width;                   /* set by pfo_chart_spec_finish(), as is max_depth */
+  double total_width, total_value;      /* of the roots; set by pfo_chart_spec_finish(), as is max_depth */
   guint32 max_depth;
 
   /*< private >*/

@@ -8,12 +8,10 @@ typedef enum
 {
   PFO_DECK_COVER,    /* the study's title, its result and its runs */
   PFO_DECK_FINDINGS, /* the rows of the view, as sentences */
-  PFO_DECK_CHARTS,
+  PFO_DECK_CHART,
   PFO_DECK_TABLE,
   PFO_DECK_MESSAGE, /* a pinned view that the study can no longer fill; the headline says why */
 } PfoDeckLayout;
-
-#define PFO_DECK_MAX_CHARTS 2
 
 typedef struct
 {
@@ -21,20 +19,24 @@ typedef struct
   char *title;
   char *headline; /* may be NULL, as may the note */
   char *note;
-  PfoView *view;                                   /* NULL only in a message */
-  const PfoChartSpec *charts[PFO_DECK_MAX_CHARTS]; /* of the view, side by side */
-  guint n_charts;
-  GArray *rows; /* of the view's table (guint32), in order, where the layout shows them */
+  PfoView *view;             /* NULL only in a message */
+  const PfoChartSpec *chart; /* of the view, where the layout shows one */
+  GArray *rows;              /* of the view's table (guint32), in order, where the layout shows them */
+  guint n_rows;              /* that there are to show, of which `rows` is a part */
 } PfoDeckSlide;
 
-/* Returns at least one PfoDeckSlide. */
-GPtrArray *pfo_deck_build (const PfoStudy *study, const PfoJob *job, GError **error);
+/* An empty array of PfoDeckSlide. */
+GPtrArray *pfo_deck_new (void);
 
-/* The tour, whatever is pinned. */
-GPtrArray *pfo_deck_build_tour (const PfoStudy *study, const PfoJob *job, GError **error);
+/* Returns at least one PfoDeckSlide. `options` are those of pfo_tour_build(); pinned slides keep their own. */
+GPtrArray *pfo_deck_build (const PfoStudy *study, const PfoRequest *options, const PfoJob *job, GError **error);
+
+/* As many slides as it takes to show every chart of `view`, and the top of its table. */
+void pfo_deck_add_view (GPtrArray *deck, PfoView *view);
 
 /* One slide of any view, which it references. A NULL or empty `title` is the view's. */
 PfoDeckSlide *pfo_deck_slide_new (PfoView *view, const char *title, const char *note);
+PfoDeckSlide *pfo_deck_slide_new_message (const char *title, const char *message, const char *note);
 void pfo_deck_slide_free (PfoDeckSlide *slide);
 
 /* The view that lies behind a row of the slide: a finding's evidence, a module's functions, a function's figures.

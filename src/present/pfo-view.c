@@ -40,6 +40,12 @@ pfo_view_exists (const char *name)
   return find_kind (name) != NULL;
 }
 
+const char *
+pfo_view_get_title (const char *name)
+{
+  return find_kind (name) != NULL ? _ (find_kind (name)->title) : NULL;
+}
+
 static void
 view_clear (gpointer data)
 {

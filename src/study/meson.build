@@ -1,4 +1,5 @@
 core_sources += files(
+  'pfo-study-slides.c',
   'pfo-source-finder.c',
   'pfo-study.c',
   'pfo-run-pack.c',

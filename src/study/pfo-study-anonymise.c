@@ -146,6 +146,23 @@ scrub_in_place (const Scrubber *scrubber, char **text)
   *text = old != NULL ? scrub_prose (scrubber, old) : NULL;
 }
 
+/* What the user typed can name a folder or a host too. */
+static void
+scrub_words (const Scrubber *scrubber, PfoStudy *study)
+{
+  GHashTableIter notes;
+  gpointer note;
+
+  scrub_in_place (scrubber, &study->title);
+  for (guint i = 0; i < study->slides->len; i++)
+    {
+      scrub_in_place (scrubber, &((PfoSlide *) study->slides->pdata[i])->title);
+      scrub_in_place (scrubber, &((PfoSlide *) study->slides->pdata[i])->note);
+    }
+  for (g_hash_table_iter_init (&notes, study->notes); g_hash_table_iter_next (&notes, NULL, &note);)
+    g_hash_table_iter_replace (&notes, scrub_prose (scrubber, note));
+}
+
 PfoStudy *
 pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
 {
@@ -193,7 +210,7 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
     }
   for (guint i = 0; i < copy->warnings->len; i++)
     scrub_in_place (&scrubber, (char **) &copy->warnings->pdata[i]);
-  scrub_in_place (&scrubber, &copy->title);
+  scrub_words (&scrubber, copy);
   g_ptr_array_set_size (copy->source_folders, 0);
   g_hash_table_remove_all (copy->source_choices);
   return g_steal_pointer (&copy);

@@ -1,5 +1,7 @@
 #include "study/pfo-study.h"
 
+#include "study/pfo-study-slides.h"
+
 static PfoEntry *
 entry_new (const char *name)
 {
@@ -159,6 +161,7 @@ pfo_study_rename_entry (PfoStudy *study, guint index, const char *name)
 
   if (*clean == '\0' || (holder != PFO_NONE && holder != index))
     return FALSE;
+  pfo_study_rename_in_slides (study, entry->name, clean);
   g_free (entry->name);
   entry->name = g_steal_pointer (&clean);
   entry->named = TRUE;

@@ -1,0 +1,127 @@
+"use strict";
+
+// Rows come depth first. Sorting reorders siblings, and each row takes its descendants along.
+function makeSortable(table) {
+  const body = table.tBodies[0];
+  const headings = [...table.tHead.rows[0].cells];
+  const roots = [];
+  const open = [];
+  for (const row of body.rows) {
+    const node = { row, children: [] };
+    open.length = Math.min(open.length, Number(row.dataset.depth ?? 0));
+    (open.length > 0 ? open[open.length - 1].children : roots).push(node);
+    open.push(node);
+  }
+
+  function sort(column, numeric, sign) {
+    const keyOf = ({ row }) => {
+      const cell = row.cells[column];
+      if (row.classList.contains("rest")) return null;
+      if (numeric) return cell.dataset.value === undefined ? null : Number(cell.dataset.value);
+      return cell.textContent || null;
+    };
+    const compare = (first, second) => {
+      const [a, b] = [keyOf(first), keyOf(second)];
+      if (a === null || b === null) return (a === null) - (b === null);
+      return sign * (numeric ? a - b : a.localeCompare(b, undefined, { numeric: true }));
+    };
+    const backwards = (nodes) => [...nodes].sort(compare).reverse();
+    const pending = backwards(roots);
+    while (pending.length > 0) {
+      const node = pending.pop();
+      body.append(node.row);
+      for (const child of backwards(node.children)) pending.push(child);
+    }
+  }
+
+  headings.forEach((heading, column) => heading.addEventListener("click", () => {
+    const numeric = heading.classList.contains("number");
+    const before = heading.getAttribute("aria-sort");
+    const descending = before === null ? numeric : before === "ascending";
+    for (const other of headings) other.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
+    sort(column, numeric, descending ? -1 : 1);
+  }));
+}
+
+function readFrames(graph) {
+  const { strings, frames: packed } = JSON.parse(graph.querySelector("template").content.textContent);
+  const frames = [];
+  for (const [parentIndex, start, width, share, ...texts] of packed) {
+    const [label, name, details, fill, ink] = texts.map((index) => strings[index]);
+    const parent = frames[parentIndex] ?? null;
+    frames.push({ parent, depth: parent ? parent.depth + 1 : 0, start, width, share, label, name, details, fill, ink });
+  }
+  return frames;
+}
+
+function makeZoomable(graph) {
+  const ROW_HEIGHT = 20;
+  const WHOLE = 1e9;
+  const frames = readFrames(graph);
+  const area = graph.querySelector(".frames");
+  const search = graph.querySelector("input");
+  const edge = graph.classList.contains("inverted") ? "top" : "bottom";
+  const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent", minimumFractionDigits: 1 });
+  let zoom = null;
+  let pixels = 0;
+
+  function findMatches() {
+    const needle = search.value.toLowerCase();
+    let matched = 0;
+    for (const frame of frames) {
+      frame.matches = needle !== "" && frame.fill !== "" && frame.name.toLowerCase().includes(needle);
+      frame.covered = frame.matches || frame.parent?.covered;
+      if (frame.matches && !frame.parent?.covered) matched += frame.share;
+    }
+    graph.querySelector("output").value = needle && `${graph.dataset.matched}: ${percent.format(matched / WHOLE)}`;
+  }
+
+  function addFrame(frame, left, width, faint) {
+    const box = document.createElement("button");
+    box.title = frame.name + frame.details;
+    if (width * pixels > 28) box.textContent = frame.label;
+    else box.tabIndex = -1;
+    box.className = frame.matches ? "match" : faint || search.value !== "" ? "faint" : "";
+    box.classList.toggle("absent", frame.fill === "");
+    Object.assign(box.style, { left: `${100 * left}%`, width: `${100 * width}%`, backgroundColor: frame.fill,
+                               color: frame.ink, [edge]: `${frame.depth * ROW_HEIGHT}px` });
+    box.addEventListener("click", () => zoomTo(frame));
+    area.append(box);
+    frame.box = box;
+  }
+
+  function draw() {
+    const { start, width } = zoom ?? { start: 0, width: WHOLE };
+    let rows = 0;
+    pixels = area.clientWidth;
+    area.replaceChildren();
+    for (let frame = zoom?.parent; frame; frame = frame.parent) addFrame(frame, 0, 1, true);
+    for (const frame of frames) {
+      frame.shown = (frame === zoom || (frame.parent ? frame.parent.shown : zoom === null))
+                    && frame.width / width * pixels >= 1;
+      if (!frame.shown) continue;
+      addFrame(frame, (frame.start - start) / width, frame.width / width, false);
+      rows = Math.max(rows, frame.depth + 1);
+    }
+    // The graph never shrinks, or the page would jump under the pointer.
+    area.style.height = `${Math.max(rows * ROW_HEIGHT, area.clientHeight)}px`;
+  }
+
+  function zoomTo(frame) {
+    zoom = frame;
+    draw();
+    frame?.box.focus({ preventScroll: true });
+  }
+
+  search.addEventListener("input", () => { findMatches(); draw(); });
+  graph.querySelector(".controls button").addEventListener("click", () => zoomTo(null));
+  area.addEventListener("keydown", (event) => event.key === "Escape" && zoomTo(null));
+  window.addEventListener("resize", draw);
+  graph.parentElement.querySelector("svg").remove();
+  graph.hidden = false;
+  draw();
+}
+
+document.querySelectorAll("table").forEach(makeSortable);
+document.querySelectorAll(".flame").forEach(makeZoomable);

@@ -1,0 +1,229 @@
+#include "export/pfo-html.h"
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "chart/pfo-slide.h"
+#include "export/pfo-html-parts.h"
+#include "export/pfo-html-resources.h"
+#include "export/pfo-markup.h"
+#include "export/pfo-svg.h"
+#include "present/pfo-tour.h"
+
+#define CHART_WIDTH 1120
+#define CHART_TEXT_SCALE 1.08
+#define MAX_CHART_HEIGHT 1400
+
+typedef struct
+{
+  const PfoHtmlReport *report;
+  GString *out;
+  PfoTheme theme;
+} Page;
+
+static gboolean
+is_view (const PfoView *view, const char *name)
+{
+  return g_str_equal (view->request->view, name);
+}
+
+static void
+append_asset (GString *out, const char *tag, const char *path)
+{
+  g_autoptr (GBytes) asset = g_resource_lookup_data (pfo_html_get_resource (), path, 0, NULL);
+
+  g_string_append_printf (out, "<%s>\n%s</%s>\n", tag, (const char *) g_bytes_get_data (asset, NULL), tag);
+}
+
+static void
+append_sentences (GString *out, const GPtrArray *sentences, const char *css_class)
+{
+  for (guint i = 0; i < sentences->len; i++)
+    pfo_markup_append_element (out, "p", css_class, g_ptr_array_index (sentences, i));
+}
+
+static void
+append_chart (const Page *page, const PfoView *view, const PfoChartSpec *chart)
+{
+  g_auto (PfoViewState) state = { 0 };
+
+  pfo_view_state_init (&state, view->request, chart);
+
+  double height = fmin (pfo_chart_natural_height (chart, &state.chart, &page->theme, CHART_WIDTH), MAX_CHART_HEIGHT);
+  g_autoptr (PfoScene) scene = pfo_chart_layout (chart, &state.chart, &page->theme, CHART_WIDTH, height);
+  g_autofree char *description = pfo_chart_spec_describe (chart);
+
+  g_string_append (page->out, "<figure>");
+  pfo_markup_append_element (page->out, "figcaption", NULL, chart->title);
+
+  /* The picture of a flame graph stays only where scripts do not run, as in a mail's preview. */
+  if (chart->kind == PFO_CHART_FLAME)
+    {
+      g_array_set_size (scene->regions, 0);
+      pfo_html_append_flame (page->out, view, chart, &page->theme);
+    }
+  pfo_svg_append (page->out, scene, description);
+  g_string_append (page->out, "</figure>\n");
+}
+
+static void
+append_findings (const Page *page, const PfoView *view)
+{
+  const GPtrArray *views = page->report->views;
+
+  g_string_append (page->out, "<ol class=\"findings\">");
+  for (guint row = 0; row < view->table->n_rows; row++)
+    {
+      const PfoRequest *link = row < view->links->len ? g_ptr_array_index (view->links, row) : NULL;
+      guint target = 0;
+
+      while (target < views->len && !(link != NULL && is_view (g_ptr_array_index (views, target), link->view)))
+        target++;
+      g_string_append (page->out, "<li>");
+      pfo_markup_append_text (page->out, view->table->rows[row].name);
+      if (target < views->len)
+        {
+          g_string_append_printf (page->out, " <a href=\"#view-%u\">", target);
+          pfo_markup_append_text (page->out, ((const PfoView *) g_ptr_array_index (views, target))->title);
+          g_string_append (page->out, "</a>");
+        }
+      g_string_append (page->out, "</li>\n");
+    }
+  g_string_append (page->out, "</ol>\n");
+}
+
+/* Comparisons of several runs follow each other, and differ only in their headline and first chart. */
+static gboolean
+continues (const GPtrArray *views, guint index)
+{
+  return index > 0 && index < views->len && is_view (g_ptr_array_index (views, index), "compare")
+         && is_view (g_ptr_array_index (views, index - 1), "compare");
+}
+
+static void
+append_section (const Page *page, guint index)
+{
+  const GPtrArray *views = page->report->views;
+  const PfoView *view = g_ptr_array_index (views, index);
+  gboolean is_continued = continues (views, index + 1);
+  GString *out = page->out;
+
+  if (!continues (views, index))
+    {
+      g_string_append_printf (out, "<section id=\"view-%u\">", index);
+      pfo_markup_append_element (out, "h2", NULL, view->title);
+      pfo_markup_append_element (out, "p", "caption", view->caption);
+      append_sentences (out, view->warnings, "warning");
+    }
+  pfo_markup_append_element (out, "p", "headline", view->headline);
+  for (guint i = 0; i < (is_continued ? MIN (view->charts->len, 1) : view->charts->len); i++)
+    if (!pfo_chart_spec_is_empty (g_ptr_array_index (view->charts, i)))
+      append_chart (page, view, g_ptr_array_index (view->charts, i));
+  if (is_continued)
+    return;
+
+  if (is_view (view, "findings"))
+    append_findings (page, view);
+  else
+    pfo_html_append_table (out, view, page->report->notes, page->report->top, &page->theme);
+  append_sentences (out, view->notes, "caption");
+  g_string_append (out, "</section>\n");
+}
+
+static void
+append_pinned (const Page *page)
+{
+  const GPtrArray *pinned = page->report->pinned;
+
+  g_string_append (page->out, "<section id=\"slides\">");
+  pfo_markup_append_element (page->out, "h2", NULL, _ ("Presentation"));
+  for (guint i = 0; i < pinned->len; i++)
+    {
+      g_autofree char *number = pfo_slide_dup_page (i, pinned->len);
+      g_autofree char *description = pfo_deck_slide_describe (g_ptr_array_index (pinned, i));
+      g_autoptr (PfoScene) scene =
+          pfo_slide_layout (g_ptr_array_index (pinned, i), NULL, &page->theme, CHART_WIDTH, number);
+
+      g_string_append (page->out, "<figure class=\"slide\">");
+      pfo_svg_append (page->out, scene, description);
+      g_string_append (page->out, "</figure>\n");
+    }
+  g_string_append (page->out, "</section>\n");
+}
+
+static void
+append_navigation (const Page *page, guint first)
+{
+  const GPtrArray *views = page->report->views;
+
+  g_string_append (page->out, "<nav>");
+  if (page->report->pinned != NULL)
+    {
+      g_string_append (page->out, "<a href=\"#slides\">");
+      pfo_markup_append_text (page->out, _ ("Presentation"));
+      g_string_append (page->out, "</a>");
+    }
+  for (guint i = first; i < views->len; i++)
+    if (!continues (views, i))
+      {
+        g_string_append_printf (page->out, "<a href=\"#view-%u\">", i);
+        pfo_markup_append_text (page->out, ((const PfoView *) g_ptr_array_index (views, i))->title);
+        g_string_append (page->out, "</a>");
+      }
+  g_string_append (page->out, "</nav>\n");
+}
+
+static void
+append_head (const Page *page)
+{
+  g_string_append (page->out, "<!DOCTYPE html>\n<html");
+
+  /* Translators: the code of your language, for the HTML export. */
+  pfo_markup_append_attribute (page->out, "lang", C_ ("language code", "en"));
+  g_string_append (page->out, "><head><meta charset=\"utf-8\">\n"
+                              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                              "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                              "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+                              "<meta name=\"generator\" content=\"Perfolio " PFO_VERSION "\">\n");
+  pfo_markup_append_element (page->out, "title", NULL, page->report->title);
+  append_asset (page->out, "style", "/html/report.css");
+  g_string_append (page->out, "</head><body>\n");
+}
+
+GBytes *
+pfo_html_write (const PfoHtmlReport *report, const PfoJob *job, GError **error)
+{
+  g_autoptr (GString) out = g_string_new (NULL);
+  const PfoView *first = g_ptr_array_index (report->views, 0);
+  gboolean has_summary = report->views->len > 1 && is_view (first, "overview");
+  Page page = { report, out };
+
+  pfo_theme_init (&page.theme, FALSE, FALSE, NULL, CHART_TEXT_SCALE);
+  append_head (&page);
+  g_string_append (out, "<header>");
+  pfo_markup_append_element (out, "h1", NULL, report->title);
+  if (has_summary)
+    {
+      pfo_markup_append_element (out, "p", "headline", pfo_tour_get_headline (report->views));
+      pfo_markup_append_element (out, "p", "caption", first->caption);
+    }
+  append_sentences (out, first->import_warnings, "warning");
+  g_string_append (out, "</header>\n");
+  if (has_summary)
+    append_navigation (&page, 1);
+
+  g_string_append (out, "<main>\n");
+  if (report->pinned != NULL)
+    append_pinned (&page);
+  for (guint i = has_summary ? 1 : 0; i < report->views->len; i++)
+    {
+      if (!pfo_job_report (job, (double) i / report->views->len, _ ("Writing the page"), error))
+        return NULL;
+      append_section (&page, i);
+    }
+  g_string_append (out, "</main>\n");
+  append_asset (out, "script", "/html/report.js");
+  g_string_append (out, "</body></html>\n");
+  return g_string_free_to_bytes (g_steal_pointer (&out));
+}

@@ -1,0 +1,154 @@
+#include "present/pfo-tour.h"
+
+#include <glib/gi18n.h>
+
+/* With more runs than this beside the baseline, the comparison is shown once, for the run that it chooses. */
+#define MAX_COMPARED_RUNS 3
+
+typedef enum
+{
+  STOP_ALWAYS = 0,
+  STOP_SEVERAL_RUNS = 1 << 0,
+  STOP_SEVERAL_ROWS = 1 << 1, /* one module, or one thread, tells nothing */
+  STOP_CHART = 1 << 2,
+  STOP_NOT_SCALING = 1 << 3, /* a series of worker counts is told by its scaling, not by its differences */
+  STOP_EACH_RUN = 1 << 4,
+  STOP_DIFFERENTIAL = 1 << 5,
+  STOP_READING = 1 << 6,
+} StopFlags;
+
+static const struct
+{
+  const char *view;
+  StopFlags flags;
+} stops[] = {
+  { "findings", STOP_ALWAYS },
+  { "functions", STOP_ALWAYS },
+  { "loops", STOP_ALWAYS },
+  { "modules", STOP_SEVERAL_ROWS },
+  { "categories", STOP_SEVERAL_ROWS },
+  { "calls", STOP_CHART },
+  { "threads", STOP_SEVERAL_ROWS },
+  { "scaling", STOP_SEVERAL_RUNS },
+  { "compare", STOP_SEVERAL_RUNS | STOP_NOT_SCALING | STOP_EACH_RUN },
+  { "calls", STOP_SEVERAL_RUNS | STOP_NOT_SCALING | STOP_CHART | STOP_DIFFERENTIAL },
+  { "differences", STOP_SEVERAL_RUNS | STOP_NOT_SCALING },
+  { "runs", STOP_READING },
+};
+
+typedef struct
+{
+  const PfoStudy *study;
+  const PfoJob *job;
+  PfoRequest *request;
+  GPtrArray *views;
+} Tour;
+
+static gboolean
+is_worth_showing (const PfoView *view, StopFlags flags)
+{
+  guint n_rows = 0;
+
+  for (guint i = 0; i < view->table->n_rows && n_rows < 2; i++)
+    n_rows += view->table->rows[i].kind != PFO_ROW_UNLISTED;
+  return n_rows >= (flags & STOP_SEVERAL_ROWS ? 2 : 1) && (!(flags & STOP_CHART) || view->charts->len > 0);
+}
+
+static gboolean
+visit (Tour *tour, StopFlags flags, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (PfoView) view = pfo_view_build (tour->study, tour->request, tour->job, &failure);
+
+  if (view != NULL && is_worth_showing (view, flags))
+    g_ptr_array_add (tour->views, g_steal_pointer (&view));
+  if (failure == NULL || g_error_matches (failure, PFO_ERROR, PFO_ERROR_NO_DATA))
+    return TRUE;
+
+  /* Most studies have no worker counts, and lack nothing for it. */
+  if (g_error_matches (failure, PFO_ERROR, PFO_ERROR_USAGE) && !(flags & STOP_EACH_RUN))
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+static gboolean
+visit_each_run (Tour *tour, const PfoTable *overview, StopFlags flags, GError **error)
+{
+  if (tour->request->run != NULL || overview->n_runs > MAX_COMPARED_RUNS + 1)
+    return visit (tour, flags, error);
+
+  for (guint i = 0; i < overview->n_runs; i++)
+    {
+      if (overview->runs[i].is_baseline)
+        continue;
+      pfo_request_set (&tour->request->run, overview->runs[i].name);
+      if (!visit (tour, flags, error))
+        return FALSE;
+    }
+  pfo_request_set (&tour->request->run, NULL);
+  return TRUE;
+}
+
+static gboolean
+has_view (const GPtrArray *views, const char *name)
+{
+  for (guint i = 0; i < views->len; i++)
+    if (g_str_equal (((const PfoView *) g_ptr_array_index (views, i))->request->view, name))
+      return TRUE;
+  return FALSE;
+}
+
+GPtrArray *
+pfo_tour_build (const PfoStudy *study, const PfoRequest *options, PfoTourLength length, const PfoJob *job,
+                GError **error)
+{
+  g_autoptr (PfoRequest) request = options != NULL ? pfo_request_copy (options) : pfo_request_new (NULL);
+  g_autoptr (GPtrArray) views = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_view_unref);
+  Tour tour = { study, job, request, views };
+
+  pfo_request_set (&request->search, NULL);
+  pfo_request_set (&request->selection, NULL);
+  pfo_request_set (&request->view, "overview");
+
+  PfoView *overview = pfo_view_build (study, request, job, error);
+
+  if (overview == NULL)
+    return NULL;
+  g_ptr_array_add (views, overview);
+
+  for (guint i = 0; i < G_N_ELEMENTS (stops); i++)
+    {
+      StopFlags flags = stops[i].flags;
+
+      if ((flags & STOP_SEVERAL_RUNS && overview->table->n_runs < 2)
+          || (flags & STOP_READING && length == PFO_TOUR_BRIEF)
+          || (flags & STOP_NOT_SCALING && has_view (views, "scaling")))
+        continue;
+      pfo_request_set (&request->view, stops[i].view);
+      request->differential = (flags & STOP_DIFFERENTIAL) != 0;
+      if (!pfo_job_report (job, (double) i / G_N_ELEMENTS (stops), _ ("Building views"), error)
+          || !(flags & STOP_EACH_RUN ? visit_each_run (&tour, overview->table, flags, error)
+                                     : visit (&tour, flags, error)))
+        return NULL;
+    }
+  return g_steal_pointer (&views);
+}
+
+const char *
+pfo_tour_get_headline (const GPtrArray *views)
+{
+  const char *headline = ((const PfoView *) g_ptr_array_index (views, 0))->headline;
+
+  /* Of several runs, what matters is how they differ; one of several comparisons would be an arbitrary choice. */
+  for (guint i = 1; i < views->len; i++)
+    {
+      const PfoView *view = g_ptr_array_index (views, i);
+      gboolean is_whole_comparison =
+          g_str_equal (view->request->view, "compare") && (view->request->run == NULL || view->table->n_runs == 2);
+
+      if (view->headline != NULL && (is_whole_comparison || g_str_equal (view->request->view, "scaling")))
+        return view->headline;
+    }
+  return headline;
+}
