@@ -12,6 +12,7 @@ subdir('support')
 
 # One GLib test program for each tests/core/test-NAME.c.
 core_tests = [
+  'cli',
   'import',
   'perf-report',
   'perf-tools',
