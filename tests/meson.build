@@ -33,6 +33,8 @@ endforeach
 test('translations', find_program('../build-aux/update-po'), args: '--check', suite: 'data', timeout: 300)
 
 if get_option('gui')
+  subdir('ui')
+
   validators = {
     'desktop-file-validate': [desktop_file],
     'appstreamcli': ['validate', '--no-net', metainfo_file],

@@ -22,12 +22,58 @@ ui_args = [
 
 ui_sources = files(
   # The application and its window
+  'pfo-application.c',
+  'pfo-banner.c',
   'pfo-dialogs.c',
+  'pfo-feed.c',
+  'pfo-filter-bar.c',
+  'pfo-open.c',
+  'pfo-run-actions.c',
+  'pfo-save.c',
+  'pfo-session.c',
   'pfo-settings.c',
+  'pfo-sidebar.c',
+  'pfo-widgets.c',
+  'pfo-window-actions.c',
+  'pfo-window.c',
+  'pfo-work-bar.c',
+  'pfo-work.c',
 
   # Pages and tables
+  'pfo-option.c',
+  'pfo-pages.c',
+  'pfo-row-menu.c',
+  'pfo-table-page.c',
+  'pfo-table-view.c',
+  'table/pfo-cell-view.c',
+  'table/pfo-column-chooser.c',
+  'table/pfo-row-list.c',
+  'table/pfo-row-order.c',
+  'table/pfo-table-columns.c',
+  'table/pfo-table-grid.c',
 
   # Charts, panes and dialogs
+  'pfo-calls-page.c',
+  'pfo-chart-view.c',
+  'pfo-flame-pane.c',
+  'pfo-overview-page.c',
+  'pfo-recent.c',
+  'pfo-recovery.c',
+  'pfo-reload-bar.c',
+  'pfo-run-choice.c',
+  'pfo-timeline-dock.c',
+  'pfo-welcome-page.c',
+  'details/pfo-details-pane.c',
+  'details/pfo-editor.c',
+  'details/pfo-note-entry.c',
+  'details/pfo-selection-table.c',
+  'details/pfo-source-gutter.c',
+  'details/pfo-source-pane.c',
+  'details/pfo-source-view.c',
+  'dialogs/pfo-about.c',
+  'dialogs/pfo-list-setting.c',
+  'dialogs/pfo-preferences.c',
+  'dialogs/pfo-shortcuts.c',
 
   # Presenting and exporting
 )

@@ -45,12 +45,6 @@ copy (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
-record (GSimpleAction *action, GVariant *parameter, gpointer window)
-{
-  pfo_record_dialog_present (window, pfo_window_get_session (window));
-}
-
-static void
 save (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   pfo_save (window, pfo_window_get_session (window), 0);
@@ -163,7 +157,7 @@ pfo_window_add_actions (PfoWindow *window)
     { "open-folder", open_folder },
     { "paste", paste },
     { "copy", copy },
-    { "record", record },
+
     { "save", save },
     { "save-as", save_as },
     { "undo", undo },
@@ -179,7 +173,6 @@ pfo_window_add_actions (PfoWindow *window)
   PfoSession *session = pfo_window_get_session (window);
 
   g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), window);
-  pfo_share_add_actions (GTK_APPLICATION_WINDOW (window), session);
   g_signal_connect_object (session, "changed", G_CALLBACK (update), window, G_CONNECT_SWAPPED);
   update (window);
 }
