@@ -8,11 +8,24 @@
 
 /* Of readers with equal scores, the earlier one reads. */
 static const PfoReader *const readers[] = {
-  /* One a line. */
-  &pfo_perf_data_reader,  &pfo_maqao_html_reader,    &pfo_maqao_text_reader, &pfo_perf_report_reader,
-  &pfo_perf_diff_reader,  &pfo_perf_annotate_reader, &pfo_perf_stat_reader,  &pfo_script_reader,
-  &pfo_callgrind_reader,  &pfo_gprof_reader,         &pfo_pprof_reader,      &pfo_speedscope_reader,
-  &pfo_cpuprofile_reader, &pfo_folded_reader,        &pfo_sheet_reader,      NULL,
+  /* clang-format off */
+  &pfo_perf_data_reader,
+  &pfo_maqao_html_reader,
+  &pfo_maqao_text_reader,
+  &pfo_perf_report_reader,
+  &pfo_perf_diff_reader,
+  &pfo_perf_annotate_reader,
+  &pfo_perf_stat_reader,
+  &pfo_script_reader,
+  &pfo_callgrind_reader,
+  &pfo_gprof_reader,
+  &pfo_pprof_reader,
+  &pfo_speedscope_reader,
+  &pfo_cpuprofile_reader,
+  &pfo_folded_reader,
+  &pfo_sheet_reader,
+  NULL,
+  /* clang-format on */
 };
 
 const PfoReader *const *
