@@ -9,9 +9,11 @@ test_env = environment({
 })
 
 subdir('support')
+subdir('fuzz')
 
 # One GLib test program for each tests/core/test-NAME.c.
 core_tests = [
+  'properties',
   'cli',
   'import',
   'perf-report',

@@ -1,0 +1,283 @@
+/* libFuzzer targets, chosen by PERFOLIO_FUZZ:
+ *   the name of a reader  that reader alone, whatever its sniffing says; a folder's reader gets one damaged file
+ *   any                   the whole importer, then the views of what it read
+ *   perfolio              the content of a study, behind valid compression, then its views
+ * With PERFOLIO_FUZZ_SEEDS set, the program instead fills that folder with a subfolder of seeds for each target. */
+#include <glib/gstdio.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <zstd.h>
+
+#include "import/pfo-sniff.h"
+#include "present/pfo-view.h"
+#include "study/pfo-study-file.h"
+#include "study/pfo-study-open.h"
+#include "support/test-files.h"
+#include "support/test-reports.h"
+
+#define MAX_SEED_BYTES 65536
+
+int LLVMFuzzerInitialize (int *argc, char ***argv);
+int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
+
+static const PfoReader *reader;
+static void (*target) (GBytes *input);
+
+/* For a folder's reader: a scratch copy of each fixture folder that it claims, file by file. */
+typedef struct
+{
+  char *folder;
+  char *path;
+  GBytes *content;
+} Member;
+
+static GArray *members;
+
+static GBytes *
+load (const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  return g_file_load_bytes (file, NULL, NULL, NULL);
+}
+
+static void
+store (const char *path, GBytes *bytes)
+{
+  gsize length;
+  const char *data = g_bytes_get_data (bytes, &length);
+
+  g_assert_true (g_file_set_contents_full (path, length > 0 ? data : "", length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
+static void
+build_views (const PfoStudy *study)
+{
+  static const char *const names[] = { "functions", "loops",   "modules", "calls",
+                                       "lines",     "threads", "compare", "findings" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names) && study->entries->len <= 8; i++)
+    {
+      g_autoptr (PfoRequest) request = pfo_request_new (names[i]);
+      g_autoptr (GError) error = NULL;
+      g_autoptr (PfoView) view = pfo_view_build (study, request, NULL, &error);
+
+      g_assert_true ((view == NULL) == (error != NULL));
+    }
+}
+
+static void
+fuzz_any (GBytes *input)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  if (pfo_study_open_bytes (study, input, "input", NULL, NULL))
+    build_views (study);
+}
+
+static void
+fuzz_study (GBytes *input)
+{
+  g_autoptr (PfoStudy) empty = pfo_study_new ();
+  g_autoptr (GBytes) model = pfo_study_to_bytes (empty, PFO_SAVE_WITHOUT_SOURCES, NULL, NULL);
+  gsize length, capacity = ZSTD_compressBound (g_bytes_get_size (input));
+  const void *body = g_bytes_get_data (input, &length);
+  char *file = g_malloc (PFO_STUDY_FILE_HEADER_SIZE + capacity);
+
+  memcpy (file, g_bytes_get_data (model, NULL), PFO_STUDY_FILE_HEADER_SIZE);
+  length = PFO_STUDY_FILE_HEADER_SIZE + ZSTD_compress (file + PFO_STUDY_FILE_HEADER_SIZE, capacity, body, length, -5);
+
+  g_autoptr (GBytes) bytes = g_bytes_new_take (file, length);
+  g_autoptr (PfoStudy) study = pfo_study_from_bytes (bytes, NULL, NULL);
+
+  if (study != NULL)
+    build_views (study);
+}
+
+static void
+run_reader (GBytes *input, const char *folder)
+{
+  static const PfoImportOptions options;
+  g_autoptr (PfoReport) report = pfo_report_new ();
+  g_autoptr (PfoLines) lines = pfo_lines_new_for_bytes (input, NULL);
+  g_autoptr (GError) error = NULL;
+  PfoReading reading = { report, "input", folder, &options, NULL };
+  gboolean read = folder != NULL               ? reader->read_folder (&reading, &error)
+                  : reader->read_lines != NULL ? reader->read_lines (&reading, lines, &error)
+                                               : reader->read_bytes (&reading, input, &error);
+
+  g_assert_true (read == (error == NULL));
+  if (read)
+    pfo_report_freeze (report, NULL);
+}
+
+static void
+fuzz_file (GBytes *input)
+{
+  run_reader (input, NULL);
+}
+
+/* The first byte picks the file that the rest replaces. */
+static void
+fuzz_folder (GBytes *input)
+{
+  gsize length;
+  const guint8 *data = g_bytes_get_data (input, &length);
+
+  if (length == 0)
+    return;
+
+  const Member *member = &g_array_index (members, Member, data[0] % members->len);
+  g_autoptr (GBytes) content = g_bytes_new_from_bytes (input, 1, length - 1);
+
+  store (member->path, content);
+  run_reader (input, member->folder);
+  store (member->path, member->content);
+}
+
+/* The outermost folder above a fixture that the reader claims, or NULL. */
+static char *
+find_claimed_folder (const PfoReader *claimer, const char *path)
+{
+  g_autofree char *root = test_fixture_path (".");
+
+  for (const char *slash = path + strlen (root); (slash = strchr (slash + 1, '/')) != NULL;)
+    {
+      g_autofree char *folder = g_strndup (path, slash - path);
+
+      if (claimer->claims_folder (folder))
+        return g_steal_pointer (&folder);
+    }
+  return NULL;
+}
+
+static void
+copy_members (const PfoReader *claimer)
+{
+  g_autoptr (GPtrArray) fixtures = test_list_fixtures ();
+
+  members = g_array_new (FALSE, FALSE, sizeof (Member));
+  for (guint i = 0; i < fixtures->len && members->len <= G_MAXUINT8; i++)
+    {
+      g_autofree char *folder = find_claimed_folder (claimer, fixtures->pdata[i]);
+
+      if (folder != NULL)
+        {
+          Member member = { test_scratch_path (folder), test_scratch_path (fixtures->pdata[i]),
+                            load (fixtures->pdata[i]) };
+
+          store (member.path, member.content);
+          g_array_append_val (members, member);
+        }
+    }
+}
+
+static void
+add_seed (const char *seeds, const char *name, GBytes *content)
+{
+  g_autofree char *sum = g_compute_checksum_for_bytes (G_CHECKSUM_SHA1, content);
+  g_autofree char *folder = g_build_filename (seeds, name, NULL);
+  g_autofree char *path = g_build_filename (folder, sum, NULL);
+  g_autoptr (GBytes) start = g_bytes_new_from_bytes (content, 0, MIN (g_bytes_get_size (content), MAX_SEED_BYTES));
+
+  g_mkdir_with_parents (folder, 0700);
+  store (path, start);
+}
+
+static void
+add_study_seed (const char *seeds, GBytes *content)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  if (!pfo_study_open_bytes (study, content, "input", NULL, NULL))
+    return;
+
+  g_autoptr (GBytes) file = pfo_study_to_bytes (study, PFO_SAVE_WITHOUT_SOURCES, NULL, NULL);
+  g_autofree char *body = g_malloc (MAX_SEED_BYTES);
+  gsize length =
+      ZSTD_decompress (body, MAX_SEED_BYTES, (const char *) g_bytes_get_data (file, NULL) + PFO_STUDY_FILE_HEADER_SIZE,
+                       g_bytes_get_size (file) - PFO_STUDY_FILE_HEADER_SIZE);
+  g_autoptr (GBytes) seed = ZSTD_isError (length) ? NULL : g_bytes_new (body, length);
+
+  if (seed != NULL)
+    add_seed (seeds, "perfolio", seed);
+}
+
+static void
+add_file_seeds (const char *seeds, const char *path)
+{
+  g_autoptr (GBytes) content = pfo_load_decoded (path, NULL, NULL);
+  gsize length = 0;
+  const char *data = content != NULL ? g_bytes_get_data (content, &length) : NULL;
+  const PfoReader *owner = length > 0 ? pfo_sniff (data, length, NULL) : NULL;
+
+  if (owner != NULL)
+    add_seed (seeds, owner->name, content);
+  if (length > 0 && length < MAX_SEED_BYTES)
+    {
+      g_autoptr (GBytes) raw = load (path);
+
+      add_seed (seeds, "any", raw);
+      add_study_seed (seeds, content);
+    }
+}
+
+/* From the fixtures, and from the files named on the command line. */
+static void
+write_seeds (const char *seeds, char **paths)
+{
+  g_autoptr (GPtrArray) fixtures = test_list_fixtures ();
+
+  for (guint i = 0; i < fixtures->len; i++)
+    add_file_seeds (seeds, fixtures->pdata[i]);
+  for (; *paths != NULL; paths++)
+    add_file_seeds (seeds, *paths);
+  for (const PfoReader *const *each = pfo_readers_get_all (); *each != NULL; each++)
+    {
+      if ((*each)->read_folder == NULL || (*each)->sniff != NULL)
+        continue;
+      copy_members (*each);
+      for (guint i = 0; i < members->len; i++)
+        {
+          GByteArray *seed = g_bytes_unref_to_array (g_bytes_ref (g_array_index (members, Member, i).content));
+          g_autoptr (GBytes) bytes = g_byte_array_free_to_bytes (g_byte_array_prepend (seed, &(guint8){ i }, 1));
+
+          add_seed (seeds, (*each)->name, bytes);
+        }
+    }
+}
+
+int
+LLVMFuzzerInitialize (int *argc, char ***argv)
+{
+  const char *name = g_getenv ("PERFOLIO_FUZZ"), *seeds = g_getenv ("PERFOLIO_FUZZ_SEEDS");
+
+  /* For the paths of fixtures, and to make warnings fatal. The arguments are libFuzzer's. */
+  g_test_init (&(int){ 1 }, &(char **){ (char *[]){ **argv, NULL } }, NULL);
+  if (seeds != NULL)
+    {
+      write_seeds (seeds, *argv + 1);
+      exit (EXIT_SUCCESS);
+    }
+  target = g_strcmp0 (name, "any") == 0 ? fuzz_any : g_strcmp0 (name, "perfolio") == 0 ? fuzz_study : NULL;
+  for (const PfoReader *const *each = pfo_readers_get_all (); *each != NULL; each++)
+    if (g_strcmp0 (name, (*each)->name) == 0)
+      {
+        reader = *each;
+        target = reader->sniff != NULL ? fuzz_file : fuzz_folder;
+      }
+  if (target == NULL)
+    g_error ("PERFOLIO_FUZZ names no target");
+  if (target == fuzz_folder)
+    copy_members (reader);
+  return 0;
+}
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autoptr (GBytes) input = g_bytes_new (data, size);
+
+  target (input);
+  return 0;
+}
