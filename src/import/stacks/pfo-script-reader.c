@@ -291,34 +291,6 @@ read_line (Script *script, const PfoLine *line, GError **error)
   return TRUE;
 }
 
-/* A hybrid processor splits one event between two kinds of core. */
-static void
-add_hybrid_sums (PfoRun *run)
-{
-  for (guint i = 0, n = run->profiles->len; i < n; i++)
-    {
-      const PfoProfile *core = g_ptr_array_index (run->profiles, i), *parts[2] = { core };
-      g_autofree char *atom_event = NULL;
-      g_autofree char *event = NULL;
-      PfoProfile *sum;
-
-      if (core->event == NULL || !g_str_has_prefix (core->event, "cpu_core/"))
-        continue;
-      atom_event = g_strconcat ("cpu_atom/", core->event + strlen ("cpu_core/"), NULL);
-      event = pfo_perf_hybrid_get_sum_name (core->event);
-      parts[1] = pfo_run_find_profile (run, atom_event);
-      sum = parts[1] != NULL && event != NULL ? pfo_run_ensure_profile (run, event) : NULL;
-      if (sum == NULL || sum->samples->len > 0)
-        continue;
-      sum->unit = core->unit;
-      sum->n_samples = core->n_samples + parts[1]->n_samples;
-      for (guint p = 0; p < 2; p++)
-        g_array_append_vals (sum->samples, parts[p]->samples->data, parts[p]->samples->len);
-      if (run->default_profile == PFO_NONE)
-        run->default_profile = run->profiles->len - 1;
-    }
-}
-
 static gboolean
 read_samples (PfoReading *reading, Script *script, GError **error)
 {
@@ -366,7 +338,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   pfo_skipped_warn (&script.skipped, reading);
   if (script.lost > 0 && run->profiles->len == 1)
     script.profile->lost = script.lost;
-  add_hybrid_sums (run);
+  pfo_perf_hybrid_combine (run);
   return TRUE;
 }
 

@@ -1,0 +1,274 @@
+/* Cost by source line, and by instruction. */
+#include "present/pfo-stack-views.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "model/pfo-index.h"
+#include "present/pfo-format.h"
+
+/* Two builds keep their sources in different folders, so a line is its function, its file's last name and its number.
+ */
+typedef struct
+{
+  guint32 group, line;
+  const char *file, *base;
+  guint32 id;
+  double weight;
+} Line;
+
+typedef struct
+{
+  double share, seconds, count;
+} Cost;
+
+typedef struct
+{
+  const PfoScope *scope;
+  GArray *lines;
+  GArray *costs; /* by line's id and entry */
+  PfoIndex index;
+} Lines;
+
+#define COST(self, id, entry) (&g_array_index ((self)->costs, Cost, (gsize) (id) * (self)->scope->n_entries + (entry)))
+
+static const char *
+base_name (const char *file)
+{
+  const char *slash = file != NULL ? strrchr (file, '/') : NULL;
+
+  return slash != NULL ? slash + 1 : file != NULL ? file : "";
+}
+
+static gboolean
+same_line (gconstpointer lines, guint32 id, gconstpointer key)
+{
+  const Line *held = (const Line *) lines + id, *wanted = key;
+
+  return held->group == wanted->group && held->line == wanted->line && g_str_equal (held->base, wanted->base);
+}
+
+static void
+add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost *given)
+{
+  const char *file = given->file != NULL ? given->file : pfo_run_function (run->run, given->function)->file;
+  const PfoScopeEntry *entry = &self->scope->entries[run->entry];
+  Line line = { group, given->line, file, base_name (file), self->lines->len, 0 };
+  guint32 hash = pfo_hash_pair (group, given->line);
+  guint32 id = pfo_index_find (&self->index, hash, same_line, self->lines->data, &line);
+  Cost *cost;
+
+  if (id == PFO_INDEX_NONE)
+    {
+      id = line.id;
+      pfo_index_insert (&self->index, hash, id);
+      g_array_append_val (self->lines, line);
+      g_array_set_size (self->costs, id + 1);
+    }
+  cost = COST (self, id, run->entry);
+  cost->share += fmax (given->share, 0) / entry->n_runs;
+  cost->seconds += given->share / 100 * run->profile->seconds / entry->n_runs;
+  cost->count += given->count / entry->n_runs;
+  g_array_index (self->lines, Line, id).weight = MAX (g_array_index (self->lines, Line, id).weight, cost->share);
+}
+
+/* While inlined frames are hidden, a function that was only ever inlined has its lines under its holders. */
+static void
+add_inlined_costs (Lines *self, const PfoScopeRun *run, const guint32 *group_of, const guint8 *subject)
+{
+  for (guint i = 0; i < run->profile->samples->len; i++)
+    {
+      const PfoSample *sample = &g_array_index (run->profile->samples, PfoSample, i);
+      const PfoFrame *frame = pfo_run_frame (run->run, pfo_run_node (run->run, sample->node)->frame);
+
+      if (frame->inlined && frame->line > 0 && subject[group_of[frame->function]])
+        add_cost (self, run, group_of[frame->function],
+                  &(PfoLineCost){ frame->function, frame->line, frame->file,
+                                  sample->weight * 100 / run->profile->event_count, sample->weight });
+    }
+}
+
+static void
+add_run (Lines *self, const PfoScopeRun *run, const guint32 *group_of, const guint8 *subject)
+{
+  gboolean any = FALSE;
+
+  for (guint i = 0; i < run->profile->lines->len; i++)
+    {
+      const PfoLineCost *cost = &g_array_index (run->profile->lines, PfoLineCost, i);
+
+      if (subject != NULL && !subject[group_of[cost->function]])
+        continue;
+      add_cost (self, run, group_of[cost->function], cost);
+      any = TRUE;
+    }
+  if (!any && subject != NULL)
+    add_inlined_costs (self, run, group_of, subject);
+}
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  const Line *x = a, *y = b;
+
+  return x->weight != y->weight ? (x->weight < y->weight ? 1 : -1) : (x->line > y->line) - (x->line < y->line);
+}
+
+static void
+add_line_rows (PfoViewBuilder *builder, const Lines *self)
+{
+  PfoTable *table = builder->table;
+  PfoTableColumn *functions;
+
+  for (guint i = 0; i < self->lines->len; i++)
+    {
+      const Line *line = &g_array_index (self->lines, Line, i);
+      g_autofree char *key = pfo_matching_dup_key (builder->matching, line->group);
+      PfoRow *row = pfo_table_add_group_row (table, PFO_ROW_LINE, PFO_NO_ROW, line->group);
+
+      row->name = pfo_table_printf (table, "%s:%u", line->base, line->line);
+      row->key = pfo_table_printf (table, "%s\n%s", key, row->name);
+      row->file = line->file;
+      row->line = line->line;
+      row->last_line = 0;
+    }
+  pfo_table_add_column (table, "name", _ ("Line"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
+  functions = pfo_table_add_column (table, "function", _ ("Function"), PFO_NO_RUN, PFO_UNIT_TEXT, PFO_COLUMN_SCREEN);
+  for (guint i = 0; i < self->lines->len; i++)
+    functions->texts[i] = builder->matching->groups[table->rows[i].group].name;
+}
+
+static void
+add_line_columns (PfoTable *table, const Lines *self, int entry)
+{
+  PfoTableColumn *shares = pfo_table_add_column (table, "share", _ ("Share"), entry, PFO_UNIT_PERCENT, PFO_COLUMN_BAR);
+  PfoTableColumn *seconds = pfo_table_add_column (table, "seconds", _ ("Time"), entry, PFO_UNIT_SECONDS,
+                                                  table->n_runs > 1 ? PFO_COLUMN_HIDDEN : 0);
+  PfoTableColumn *counts = pfo_table_add_column (table, "count", _ ("Count"), entry, PFO_UNIT_COUNT, PFO_COLUMN_HIDDEN);
+
+  for (guint i = 0; i < self->lines->len; i++)
+    {
+      const Cost *cost = COST (self, g_array_index (self->lines, Line, i).id, entry);
+
+      if (cost->share == 0)
+        continue;
+      shares->numbers[i] = cost->share;
+      seconds->numbers[i] = cost->seconds;
+      counts->numbers[i] = cost->count;
+    }
+}
+
+gboolean
+pfo_view_lines (PfoViewBuilder *builder, GError **error)
+{
+  const PfoScope *scope = builder->scope;
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  g_autoptr (GArray) costs = g_array_new (FALSE, TRUE, scope->n_entries * sizeof (Cost));
+  g_autofree guint8 *subject = NULL;
+  Lines self = { scope, lines, costs };
+  guint32 group;
+
+  if ((builder->request->function != NULL || builder->request->selection != NULL)
+      && (subject = pfo_view_mark_subject (builder, &group, error)) == NULL)
+    return FALSE;
+  for (guint run = 0; run < scope->n_runs; run++)
+    add_run (&self, &scope->runs[run], builder->matching->group_of[run], subject);
+  pfo_index_clear (&self.index);
+  if (lines->len == 0)
+    {
+      g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA,
+                   _ ("No cost by source line is known here. Build with -g, then open perf.data or the output of "
+                      "“perf script -F +srcline”."));
+      return FALSE;
+    }
+
+  g_array_sort (lines, compare_lines);
+  add_line_rows (builder, &self);
+  for (guint entry = 0; entry < scope->n_entries; entry++)
+    add_line_columns (builder->table, &self, (int) entry);
+  pfo_table_add_column (builder->table, "module", _ ("Module"), PFO_NO_RUN, PFO_UNIT_MODULE, PFO_COLUMN_HIDDEN);
+  pfo_table_add_column (builder->table, "file", _ ("Source"), PFO_NO_RUN, PFO_UNIT_SOURCE, 0);
+  pfo_view_set_headline (builder->view,
+                         scope->n_entries > 1 ? _ ("The hottest line is %s, with up to %s of a run")
+                                              : _ ("The hottest line is %s, with %s of the run"),
+                         builder->table->rows[0].name,
+                         pfo_format_brief (g_array_index (lines, Line, 0).weight, PFO_UNIT_PERCENT).text);
+  return pfo_job_check (builder->job, error);
+}
+
+static GPtrArray *
+list_instructions (const PfoViewBuilder *builder, guint run, const guint8 *subject)
+{
+  GArray *all = builder->scope->runs[run].profile->instructions;
+  GPtrArray *listing = g_ptr_array_new ();
+
+  for (guint i = 0; i < all->len; i++)
+    if (subject[builder->matching->group_of[run][g_array_index (all, PfoInstruction, i).function]])
+      g_ptr_array_add (listing, &g_array_index (all, PfoInstruction, i));
+  return listing;
+}
+
+static void
+add_listing (PfoViewBuilder *builder, guint run, const GPtrArray *listing)
+{
+  PfoTable *table = builder->table;
+  PfoTableColumn *addresses, *shares;
+
+  for (guint i = 0; i < listing->len; i++)
+    {
+      const PfoInstruction *instruction = g_ptr_array_index (listing, i);
+      guint32 group = builder->matching->group_of[run][instruction->function];
+      g_autofree char *key = pfo_matching_dup_key (builder->matching, group);
+      PfoRow *row = pfo_table_add_row (table, PFO_ROW_INSTRUCTION, PFO_NO_ROW, instruction->text);
+
+      row->key = pfo_table_printf (table, "%s\n%" G_GINT64_MODIFIER "x", key, instruction->address);
+      row->group = group;
+      row->file = instruction->file;
+      row->line = instruction->line;
+    }
+  addresses = pfo_table_add_column (table, "address", _ ("Address"), PFO_NO_RUN, PFO_UNIT_TEXT, 0);
+  pfo_table_add_column (table, "name", _ ("Instruction"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
+  shares = pfo_table_add_column (table, "share", _ ("Share"), (int) builder->scope->runs[run].entry, PFO_UNIT_PERCENT,
+                                 PFO_COLUMN_BAR);
+  pfo_table_add_column (table, "file", _ ("Source"), PFO_NO_RUN, PFO_UNIT_SOURCE, 0);
+  for (guint i = 0; i < listing->len; i++)
+    {
+      const PfoInstruction *instruction = g_ptr_array_index (listing, i);
+
+      addresses->texts[i] = strrchr (table->rows[i].key, '\n') + 1;
+      if (instruction->share > 0)
+        shares->numbers[i] = instruction->share;
+    }
+}
+
+/* Addresses mean nothing in another build, so this shows one run: the chosen one, else the next that has the code. */
+gboolean
+pfo_view_disassembly (PfoViewBuilder *builder, GError **error)
+{
+  const PfoScope *scope = builder->scope;
+  guint first = scope->entries[pfo_view_get_chosen_run (builder, scope->baseline)].first_run;
+  guint32 group;
+  g_autofree guint8 *subject = pfo_view_mark_subject (builder, &group, error);
+
+  if (subject == NULL)
+    return FALSE;
+  for (guint i = 0; i < scope->n_runs; i++)
+    {
+      guint run = (first + i) % scope->n_runs;
+      const PfoScopeEntry *entry = &scope->entries[scope->runs[run].entry];
+      g_autoptr (GPtrArray) listing = list_instructions (builder, run, subject);
+
+      if (listing->len == 0)
+        continue;
+      add_listing (builder, run, listing);
+      pfo_view_set_headline (builder->view, _ ("The machine code of %s in %s"), builder->matching->groups[group].name,
+                             entry->name);
+      if (entry->n_runs > 1)
+        pfo_view_add_note (builder->view, _ ("The shares are those of one repeat."));
+      return TRUE;
+    }
+  g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA,
+               _ ("No machine code is known for this function. Open perf.data where its binaries are, or the output of "
+                  "“perf annotate --stdio”."));
+  return FALSE;
+}
