@@ -60,7 +60,6 @@ ui_sources = files(
   'pfo-recent.c',
   'pfo-recovery.c',
   'pfo-reload-bar.c',
-  'pfo-run-choice.c',
   'pfo-timeline-dock.c',
   'pfo-welcome-page.c',
   'details/pfo-details-pane.c',

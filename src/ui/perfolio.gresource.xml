@@ -15,6 +15,8 @@
     <file alias="icons/scalable/actions/pfo-scaling-symbolic.svg">icons/pfo-scaling-symbolic.svg</file>
 
     <!-- Panes and dialogs -->
+    <file>examples/optimisation.perfolio</file>
+    <file>examples/scaling.perfolio</file>
     <file>pfo-calls-page.ui</file>
     <file>pfo-welcome-page.ui</file>
     <file>details/pfo-source-pane.ui</file>

@@ -6,7 +6,7 @@
 
 #include "ui/pfo-feed.h"
 #include "ui/pfo-flame-pane.h"
-#include "ui/pfo-run-choice.h"
+#include "ui/pfo-option.h"
 #include "ui/pfo-table-view.h"
 #include "ui/pfo-widgets.h"
 
@@ -76,7 +76,7 @@ show_form (PfoCallsPage *self)
 
   gtk_widget_set_visible (self->hot_path, self->shows_tree);
   gtk_widget_set_visible (self->column_button, self->shows_tree);
-  pfo_run_choice_update (self->run_choice, self->shows_tree ? NULL : view);
+  pfo_option_set_runs (self->run_choice, self->shows_tree ? NULL : view);
   follow_session (self);
   if (!view)
     return;
@@ -278,7 +278,7 @@ pfo_calls_page_new (PfoSession *session)
   self->session = g_object_ref (session);
   self->flame = PFO_FLAME_PANE (pfo_flame_pane_new (session));
   self->tree = PFO_TABLE_VIEW (pfo_table_view_new (session, PFO_TABLE_VIEW_PAGE));
-  self->run_choice = pfo_run_choice_new (session, "calls");
+  self->run_choice = pfo_option_new_text (session, "calls", PFO_OPTION (run), _ ("The run to draw"));
   self->column_button = pfo_table_view_new_column_button (self->tree);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->flame));
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->tree));

@@ -1,5 +1,6 @@
 #include "ui/pfo-option.h"
 
+#include "present/pfo-chart-spec.h"
 #include "ui/pfo-widgets.h"
 
 #define LABEL_CHARS 30
@@ -166,4 +167,16 @@ pfo_option_set_choices (GtkWidget *widget, const char *const *values, const char
   pfo_request_set (&option->fallback, fallback);
   gtk_widget_set_visible (widget, g_strv_length (option->values) > 1);
   read_session (widget);
+}
+
+void
+pfo_option_set_runs (GtkWidget *option, const PfoView *view)
+{
+  const PfoChartSpec *chart = view != NULL && view->charts->len > 0 ? view->charts->pdata[0] : NULL;
+  guint n_runs = view != NULL ? view->table->n_runs : 0;
+  g_autofree const char **names = g_new0 (const char *, n_runs + 1);
+
+  for (guint run = 0; run < n_runs; run++)
+    names[run] = view->table->runs[run].name;
+  pfo_option_set_choices (option, names, names, chart != NULL && chart->run_name != NULL ? chart->run_name : names[0]);
 }

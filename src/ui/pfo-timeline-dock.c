@@ -6,7 +6,7 @@
 
 #include "ui/pfo-chart-view.h"
 #include "ui/pfo-feed.h"
-#include "ui/pfo-run-choice.h"
+#include "ui/pfo-option.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-widgets.h"
 
@@ -70,7 +70,7 @@ show_view (GtkWidget *chart, PfoView *view, const GError *error)
 
   pfo_chart_view_set_view (self->chart, view, 0);
   if (view)
-    pfo_run_choice_update (self->run_choice, view);
+    pfo_option_set_runs (self->run_choice, view);
   gtk_label_set_text (self->summary, error ? error->message : summary);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->summary), gtk_label_get_text (self->summary));
 }
@@ -102,7 +102,7 @@ build_bar (PfoTimelineDock *self, GtkWidget *content)
 
   self->summary = g_object_new (GTK_TYPE_LABEL, "hexpand", TRUE, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_END,
                                 "css-classes", (const char *[]){ "caption", "dim-label", NULL }, NULL);
-  self->run_choice = pfo_run_choice_new (self->session, "timeline");
+  self->run_choice = pfo_option_new_text (self->session, "timeline", PFO_OPTION (run), _ ("The run to draw"));
   g_settings_bind (pfo_settings_get (), "show-timeline", expander, "expanded", G_SETTINGS_BIND_DEFAULT);
   g_object_bind_property (expander, "expanded", content, "visible", G_BINDING_SYNC_CREATE);
   g_object_bind_property (expander, "expanded", self->summary, "visible", G_BINDING_SYNC_CREATE);
