@@ -1,4 +1,5 @@
 core_sources += files(
+  'pfo-folded.c',
   'pfo-export.c',
   'pfo-html-flame.c',
   'pfo-html-table.c',

@@ -1,4 +1,9 @@
 core_sources += files(
+  'pfo-view-timeline.c',
+  'pfo-view-threads.c',
+  'pfo-view-lines.c',
+  'pfo-view-flame.c',
+  'pfo-view-calls.c',
   'pfo-deck.c',
   'pfo-tour.c',
   'pfo-view-gate.c',

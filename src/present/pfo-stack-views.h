@@ -2,15 +2,16 @@
 #pragma once
 
 #include "analysis/pfo-calltree.h"
+#include "present/pfo-chart-spec.h"
 #include "present/pfo-view-builder.h"
 
-gboolean pfo_view_calls (PfoViewBuilder *builder, GError **error);
-gboolean pfo_view_callers (PfoViewBuilder *builder, GError **error);
-gboolean pfo_view_callees (PfoViewBuilder *builder, GError **error);
-gboolean pfo_view_lines (PfoViewBuilder *builder, GError **error);
-gboolean pfo_view_disassembly (PfoViewBuilder *builder, GError **error);
-gboolean pfo_view_threads (PfoViewBuilder *builder, GError **error);
-gboolean pfo_view_timeline (PfoViewBuilder *builder, GError **error);
+gboolean pfo_build_calls (PfoViewBuilder *builder, GError **error);
+gboolean pfo_build_callers (PfoViewBuilder *builder, GError **error);
+gboolean pfo_build_callees (PfoViewBuilder *builder, GError **error);
+gboolean pfo_build_lines (PfoViewBuilder *builder, GError **error);
+gboolean pfo_build_disassembly (PfoViewBuilder *builder, GError **error);
+gboolean pfo_build_threads (PfoViewBuilder *builder, GError **error);
+gboolean pfo_build_timeline (PfoViewBuilder *builder, GError **error);
 
 /* Adds the flame graph of a tree to the view, and sets the headline. */
 gboolean pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **error);

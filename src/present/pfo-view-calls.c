@@ -140,7 +140,7 @@ explain_entry (PfoViewBuilder *builder, const PfoCallTree *tree, guint entry)
 }
 
 gboolean
-pfo_view_calls (PfoViewBuilder *builder, GError **error)
+pfo_build_calls (PfoViewBuilder *builder, GError **error)
 {
   g_autoptr (PfoCallTree) tree =
       pfo_call_tree_new (builder->matching, builder->request->bottom_up, builder->job, error);
@@ -213,13 +213,13 @@ build_neighbours (PfoViewBuilder *builder, gboolean callers, GError **error)
 }
 
 gboolean
-pfo_view_callers (PfoViewBuilder *builder, GError **error)
+pfo_build_callers (PfoViewBuilder *builder, GError **error)
 {
   return build_neighbours (builder, TRUE, error);
 }
 
 gboolean
-pfo_view_callees (PfoViewBuilder *builder, GError **error)
+pfo_build_callees (PfoViewBuilder *builder, GError **error)
 {
   return build_neighbours (builder, FALSE, error);
 }

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pfo-compare.h"
 #include "present/pfo-format.h"
 #include "present/pfo-module-paints.h"
 #include "symbols/pfo-category.h"
@@ -20,9 +21,9 @@ typedef struct
   guint run, baseline; /* `baseline` is PFO_NONE unless the graph is differential */
   PfoBasis basis;
   PfoModulePaints *paints;
-  PfoCategorizer *categorizer;
-  PfoFlameFrame *looks; /* by group, once `label` is set: what all its frames share */
-  GHashTable *legend;   /* the name of a module or category to its Swatch */
+  const PfoBuckets *categories; /* NULL: colour by module */
+  PfoFlameFrame *looks;         /* by group, once `label` is set: what all its frames share */
+  GHashTable *legend;           /* the name of a module or category to its Swatch */
 } Flame;
 
 typedef struct
@@ -46,24 +47,6 @@ cost_of (const Flame *flame, guint32 node, guint entry)
                                           : cost->total;
 }
 
-static PfoBasis
-choose_basis (const Flame *flame)
-{
-  const PfoScopeEntry *a = &flame->builder->scope->entries[flame->baseline];
-  const PfoScopeEntry *b = &flame->builder->scope->entries[flame->run];
-  PfoBasis wanted = flame->builder->request->basis;
-
-  if (wanted <= PFO_BASIS_SECONDS && !isnan (a->seconds + b->seconds) && a->clock == b->clock)
-    return PFO_BASIS_SECONDS;
-  if (wanted <= PFO_BASIS_EVENTS && !isnan (a->event_count + b->event_count)
-      && pfo_events_are_alike (a->event, b->event)
-      && g_strcmp0 (flame->builder->scope->runs[a->first_run].profile->unit,
-                    flame->builder->scope->runs[b->first_run].profile->unit)
-             == 0)
-    return PFO_BASIS_EVENTS;
-  return PFO_BASIS_SHARE;
-}
-
 static void
 choose_runs (Flame *flame)
 {
@@ -81,7 +64,7 @@ choose_runs (Flame *flame)
   else if (tree->sources[flame->run] == PFO_CALLS_NONE)
     flame->run = baseline;
   flame->baseline = differential && has_baseline && flame->run != baseline ? baseline : PFO_NONE;
-  flame->basis = flame->baseline != PFO_NONE ? choose_basis (flame) : PFO_BASIS_SHARE;
+  flame->basis = flame->baseline != PFO_NONE ? flame->builder->request->basis : PFO_BASIS_SHARE;
   if (differential && flame->baseline == PFO_NONE)
     pfo_view_add_note (flame->builder->view,
                        _ ("A differential flame graph needs calls in the baseline and in one other run."));
@@ -138,18 +121,6 @@ drop_contained_roots (const Flame *flame, double *widths)
     }
 }
 
-static const char *
-reported_category (const PfoMatching *matching, guint32 group)
-{
-  const PfoMember *member = pfo_matching_member (matching, group, 0);
-  const GPtrArray *columns = matching->scope->runs[member->run].profile->functions.all;
-
-  for (guint i = 0; i < columns->len; i++)
-    if (g_strcmp0 (((const PfoColumn *) g_ptr_array_index (columns, i))->title, "Category") == 0)
-      return pfo_column_get_text (g_ptr_array_index (columns, i), member->function);
-  return NULL;
-}
-
 static Swatch
 choose_swatch (Flame *flame, guint32 group, const PfoRow *row)
 {
@@ -157,12 +128,12 @@ choose_swatch (Flame *flame, guint32 group, const PfoRow *row)
   const char *category;
   guint index = 0;
 
-  if (flame->builder->request->by != PFO_BY_CATEGORY)
+  if (flame->categories == NULL)
     /* Without modules, grey frames would look disabled. */
     return (Swatch){ row->module,
                      row->module != NULL ? pfo_module_paint (flame->paints, row->module) : PFO_PAINT (MODULE, 0) };
-  category = pfo_categorizer_classify (flame->categorizer, row->name, row->module,
-                                       reported_category (flame->builder->matching, group));
+  category = g_ptr_array_index (flame->categories->names,
+                                pfo_buckets_of_group (flame->categories, flame->builder->matching, group));
   while (known[index] != NULL && !g_str_equal (known[index], category))
     index++;
   return (Swatch){ pfo_category_label (category), PFO_PAINT (CATEGORY, index) };
@@ -300,9 +271,7 @@ start_spec (Flame *flame)
     return;
   flame->spec->is_differential = TRUE;
   flame->spec->baseline_name = pfo_chart_spec_intern (flame->spec, scope->entries[flame->baseline].name);
-  pfo_view_set_basis (flame->builder, flame->basis == PFO_BASIS_SECONDS  ? _ ("seconds")
-                                      : flame->basis == PFO_BASIS_EVENTS ? _ ("event counts")
-                                                                         : _ ("shares"));
+  pfo_view_set_basis (flame->builder, pfo_basis_describe (flame->basis, scope->entries[flame->run].clock));
   pfo_view_add_note (flame->builder->view, _ ("The colours show differences that are not tested against noise; the "
                                               "Compare page does that."));
 }
@@ -310,16 +279,18 @@ start_spec (Flame *flame)
 gboolean
 pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **error)
 {
-  g_autoptr (GPtrArray) rules = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   g_autoptr (PfoModulePaints) paints = pfo_module_paints_new (builder->study);
-  g_autoptr (PfoCategorizer) categorizer = NULL;
+  g_autoptr (PfoBuckets) categories = NULL;
   g_autoptr (GHashTable) legend = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   g_autofree PfoFlameFrame *looks = g_new0 (PfoFlameFrame, builder->matching->n_groups);
   Flame flame = { .builder = builder, .tree = tree, .paints = paints, .looks = looks, .legend = legend };
 
-  g_ptr_array_extend (rules, builder->study->category_rules, NULL, NULL);
-  flame.categorizer = categorizer = pfo_categorizer_new ((const char *const *) rules->pdata);
+  if (builder->request->by == PFO_BY_CATEGORY)
+    flame.categories = categories =
+        pfo_buckets_new_by (builder->matching, PFO_BY_CATEGORY, builder->study->category_rules);
   choose_runs (&flame);
+  if (!pfo_basis_resolve (builder->scope, &flame.basis, error))
+    return FALSE;
   start_spec (&flame);
   add_frames (&flame);
   if (flame.baseline == PFO_NONE)

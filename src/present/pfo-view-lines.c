@@ -159,7 +159,7 @@ add_line_columns (PfoTable *table, const Lines *self, int entry)
 }
 
 gboolean
-pfo_view_lines (PfoViewBuilder *builder, GError **error)
+pfo_build_lines (PfoViewBuilder *builder, GError **error)
 {
   const PfoScope *scope = builder->scope;
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
@@ -243,7 +243,7 @@ add_listing (PfoViewBuilder *builder, guint run, const GPtrArray *listing)
 
 /* Addresses mean nothing in another build, so this shows one run: the chosen one, else the next that has the code. */
 gboolean
-pfo_view_disassembly (PfoViewBuilder *builder, GError **error)
+pfo_build_disassembly (PfoViewBuilder *builder, GError **error)
 {
   const PfoScope *scope = builder->scope;
   guint first = scope->entries[pfo_view_get_chosen_run (builder, scope->baseline)].first_run;

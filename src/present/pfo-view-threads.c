@@ -351,7 +351,7 @@ describe_waiting (PfoViewBuilder *builder)
 }
 
 gboolean
-pfo_view_threads (PfoViewBuilder *builder, GError **error)
+pfo_build_threads (PfoViewBuilder *builder, GError **error)
 {
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) by_identity = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);

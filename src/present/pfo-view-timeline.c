@@ -193,7 +193,7 @@ add_lanes (PfoViewBuilder *builder, const Timeline *self, guint entry, guint n_d
 }
 
 gboolean
-pfo_view_timeline (PfoViewBuilder *builder, GError **error)
+pfo_build_timeline (PfoViewBuilder *builder, GError **error)
 {
   const PfoScope *scope = builder->scope;
   guint chosen = pfo_view_get_chosen_run (builder, scope->baseline);

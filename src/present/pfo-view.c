@@ -4,6 +4,7 @@
 
 #include "present/pfo-arrange.h"
 #include "present/pfo-chart-spec.h"
+#include "present/pfo-stack-views.h"
 #include "present/pfo-views.h"
 
 /* A caption names this many runs, and counts the rest. */
@@ -19,6 +20,13 @@ typedef struct
 } ViewKind;
 
 static const ViewKind kinds[] = {
+  { "calls", N_ ("Calls"), pfo_build_calls, PFO_SCOPE_SOURCES, PFO_INLINE_SHOW },
+  { "callers", N_ ("Callers"), pfo_build_callers, PFO_SCOPE_SOURCES, PFO_INLINE_SHOW },
+  { "callees", N_ ("Callees"), pfo_build_callees, PFO_SCOPE_SOURCES, PFO_INLINE_SHOW },
+  { "lines", N_ ("Source Lines"), pfo_build_lines, PFO_SCOPE_FULL },
+  { "disassembly", N_ ("Disassembly"), pfo_build_disassembly, PFO_SCOPE_FULL },
+  { "threads", N_ ("Threads"), pfo_build_threads },
+  { "timeline", N_ ("Timeline"), pfo_build_timeline },
   { "functions", N_ ("Functions"), pfo_build_functions, PFO_SCOPE_SOURCES },
   { "loops", N_ ("Loops"), pfo_build_loops, PFO_SCOPE_FULL },
   { "modules", N_ ("Modules"), pfo_build_modules },
