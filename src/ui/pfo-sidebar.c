@@ -238,6 +238,8 @@ row_new (PfoSidebar *self)
   row->name = add_label (labels, (const char *[]){ "heading", NULL });
   row->figures = add_label (labels, (const char *[]){ "caption", "numeric", NULL });
   row->facts = add_label (labels, (const char *[]){ "caption", "dim-label", NULL });
+  g_object_set (row->figures, "ellipsize", PANGO_ELLIPSIZE_NONE, "wrap", TRUE, NULL);
+  g_object_set (row->facts, "ellipsize", PANGO_ELLIPSIZE_NONE, "wrap", TRUE, NULL);
   row->button = g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "has-frame", FALSE, "valign",
                               GTK_ALIGN_CENTER, NULL);
   gtk_menu_button_set_create_popup_func (row->button, create_menu, self, NULL);
@@ -304,8 +306,8 @@ static GtkWidget *
 footer_new (PfoSidebar *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
-  GtkWidget *content =
-      g_object_new (ADW_TYPE_BUTTON_CONTENT, "icon-name", "list-add-symbolic", "label", _ ("Add Run…"), NULL);
+  GtkWidget *content = g_object_new (ADW_TYPE_BUTTON_CONTENT, "icon-name", "list-add-symbolic", "label", _ ("Add Run…"),
+                                     "halign", GTK_ALIGN_CENTER, NULL);
   GtkWidget *add =
       g_object_new (GTK_TYPE_BUTTON, "child", content, "action-name", "win.open", "has-frame", FALSE, NULL);
 

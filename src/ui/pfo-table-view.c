@@ -126,7 +126,7 @@ on_arranged (gpointer data, const GError *error)
   if (self->scroll == SCROLL_TO_TOP)
     pfo_table_grid_scroll_to (self->grid, 0);
   else if (self->scroll == SCROLL_TO_SELECTION)
-    pfo_table_grid_scroll_to (self->grid, order->position);
+    pfo_table_grid_scroll_to (self->grid, order->position < self->rows->len ? order->position : 0);
   self->scroll = SCROLL_NOT;
 }
 
@@ -478,6 +478,12 @@ add_pager_button (PfoTableView *self, const char *icon, const char *name)
   return button;
 }
 
+static gboolean
+pfo_table_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (PFO_TABLE_VIEW (widget)->grid));
+}
+
 static void
 pfo_table_view_dispose (GObject *object)
 {
@@ -500,6 +506,7 @@ pfo_table_view_class_init (PfoTableViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = pfo_table_view_dispose;
+  widget_class->grab_focus = pfo_table_view_grab_focus;
   signals[ROW_SELECTED] = g_signal_new ("row-selected", PFO_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                         G_TYPE_NONE, 1, G_TYPE_UINT);
   signals[ROW_ACTIVATED] = g_signal_new ("row-activated", PFO_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0,

@@ -45,6 +45,7 @@ struct _PfoWindow
   char *page_views[PFO_N_PAGES]; /* the view that each showed last */
   gboolean is_narrow;
   gboolean user_closed_details;
+  gboolean is_setting_search;
   gboolean is_closed;
   guint welcome_source;
 };
@@ -232,8 +233,11 @@ update_search (PfoWindow *self)
   const char *search = pfo_session_get_search (self->session);
   GtkEditable *entry = GTK_EDITABLE (self->search_entry);
 
+  /* Setting a text empties the entry first, and it tells of that at once. */
+  self->is_setting_search = TRUE;
   if (!g_str_equal (gtk_editable_get_text (entry), search != NULL ? search : ""))
     gtk_editable_set_text (entry, search != NULL ? search : "");
+  self->is_setting_search = FALSE;
   if (search != NULL)
     gtk_search_bar_set_search_mode (self->search_bar, TRUE);
 }
@@ -278,6 +282,8 @@ on_search_changed (PfoWindow *self)
 {
   const char *text = gtk_editable_get_text (GTK_EDITABLE (self->search_entry));
 
+  if (self->is_setting_search || self->is_closed || g_strcmp0 (text, pfo_session_get_search (self->session)) == 0)
+    return;
   /* Overview has no rows to search. */
   if (*text != '\0' && pfo_pages_find (pfo_session_get_view (self->session)) == pfo_pages_find ("overview"))
     pfo_session_set_view (self->session, "functions");
@@ -290,11 +296,22 @@ focus_page (PfoWindow *self)
   pfo_window_show_page (self, pfo_pages_find (pfo_session_get_view (self->session)));
 }
 
+/* Not a GPropertyAction, whose reference to the flap would close a cycle. */
+static void
+toggle_sidebar (GSimpleAction *action, GVariant *state, gpointer data)
+{
+  PfoWindow *self = data;
+
+  adw_flap_set_reveal_flap (self->flap, g_variant_get_boolean (state));
+  if (!self->is_narrow)
+    g_settings_set_value (pfo_settings_get (), "show-sidebar", state);
+}
+
 static void
 on_sidebar_toggled (PfoWindow *self)
 {
-  if (!self->is_narrow)
-    g_settings_set_boolean (pfo_settings_get (), "show-sidebar", adw_flap_get_reveal_flap (self->flap));
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "sidebar")),
+                             g_variant_new_boolean (adw_flap_get_reveal_flap (self->flap)));
 }
 
 static void
@@ -435,8 +452,10 @@ restore_state (PfoWindow *self)
 static void
 pfo_window_init (PfoWindow *self)
 {
-  static const GActionEntry entries[] = { { "details", NULL, NULL, "false", toggle_details } };
-  g_autoptr (GPropertyAction) sidebar = NULL;
+  static const GActionEntry entries[] = {
+    { "details", NULL, NULL, "false", toggle_details },
+    { "sidebar", NULL, NULL, "true", toggle_sidebar },
+  };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->session = pfo_session_new ();
@@ -457,9 +476,8 @@ pfo_window_init (PfoWindow *self)
   g_signal_connect_swapped (self->search_entry, "search-changed", G_CALLBACK (on_search_changed), self);
   g_signal_connect_swapped (self->search_entry, "activate", G_CALLBACK (focus_page), self);
 
-  sidebar = g_property_action_new ("sidebar", self->flap, "reveal-flap");
-  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (sidebar));
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  on_sidebar_toggled (self);
   update_chrome (self);
   update_title (self);
 }

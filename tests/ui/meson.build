@@ -19,3 +19,8 @@ foreach name : ui_tests
     env: ui_test_env, protocol: 'tap', suite: 'ui', timeout: 900,
   )
 endforeach
+
+benchmark('window', on_display,
+  args: executable('bench-window', '../bench/bench-window.c', dependencies: ui_test_dep),
+  env: ui_test_env, timeout: 900,
+)

@@ -31,6 +31,7 @@ struct _PfoTableGrid
   gboolean is_updating;
   guint scroll_goal;
   guint scroll_source;
+  gboolean wants_focus; /* as soon as there is a row to take it */
 };
 
 G_DEFINE_FINAL_TYPE (PfoTableGrid, pfo_table_grid, ADW_TYPE_BIN)
@@ -256,7 +257,7 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GPtr
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
   self->context.table = view != NULL ? view->table : NULL;
   self->context.rows = view != NULL ? g_array_ref (rows) : NULL;
-  self->scroll_goal = GTK_INVALID_LIST_POSITION;
+  self->scroll_goal = self->wants_focus ? 0 : GTK_INVALID_LIST_POSITION;
   if (view != NULL && view != old_view)
     {
       self->context.is_tree = has_nested_rows (view->table);
@@ -341,21 +342,30 @@ pfo_table_grid_find_cell (PfoTableGrid *self, guint position)
 }
 
 static gboolean
+focus_position (PfoTableGrid *self, guint position)
+{
+  PfoCellView *cell = pfo_table_grid_find_cell (self, position);
+
+  return cell != NULL && gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (cell))));
+}
+
+static gboolean
 scroll_to_goal (gpointer data)
 {
   PfoTableGrid *self = data;
   GtkWidget *list_view = gtk_widget_get_last_child (GTK_WIDGET (self->column_view));
   guint position = self->scroll_goal;
-  PfoCellView *cell;
 
   self->scroll_source = 0;
   if (position >= g_list_model_get_n_items (G_LIST_MODEL (self->list)))
     return G_SOURCE_REMOVE;
   self->scroll_goal = GTK_INVALID_LIST_POSITION;
   gtk_widget_activate_action (list_view, "list.scroll-to-item", "u", position);
-  cell = pfo_table_grid_find_cell (self, position);
-  if (cell != NULL && gtk_widget_get_focus_child (list_view) != NULL)
-    gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (cell))));
+  if (gtk_widget_get_focus_child (list_view) != NULL
+      || (self->wants_focus && gtk_widget_get_mapped (list_view)
+          && gtk_root_get_focus (gtk_widget_get_root (list_view)) == NULL))
+    focus_position (self, position);
+  self->wants_focus = FALSE;
   return G_SOURCE_REMOVE;
 }
 
@@ -393,12 +403,14 @@ pfo_table_grid_grab_focus (GtkWidget *widget)
 {
   PfoTableGrid *self = PFO_TABLE_GRID (widget);
   const GtkBitset *selected = pfo_row_list_get_selected (self->list);
-  PfoCellView *cell =
-      pfo_table_grid_find_cell (self, gtk_bitset_is_empty (selected) ? 0 : gtk_bitset_get_minimum (selected));
+  guint position = gtk_bitset_get_minimum (selected);
 
-  if (cell == NULL)
-    return gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
-  return gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (cell))));
+  if (position < self->context.first_drawn || position > self->context.last_drawn)
+    position = self->context.first_drawn > 0 ? self->context.first_drawn + SPARE_ROWS + 1 : 0;
+  self->wants_focus = !gtk_widget_get_mapped (widget) || !focus_position (self, position);
+  if (self->wants_focus)
+    gtk_root_set_focus (gtk_widget_get_root (widget), NULL);
+  return TRUE;
 }
 
 static void
