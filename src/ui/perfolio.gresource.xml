@@ -15,6 +15,7 @@
     <file alias="icons/scalable/actions/pfo-scaling-symbolic.svg">icons/pfo-scaling-symbolic.svg</file>
 
     <!-- Panes and dialogs -->
+    <file alias="icons/scalable/apps/io.github.perfolio.Perfolio.svg">icons/io.github.perfolio.Perfolio.svg</file>
     <file>examples/optimisation.perfolio</file>
     <file>examples/scaling.perfolio</file>
     <file>pfo-calls-page.ui</file>

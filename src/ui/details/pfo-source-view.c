@@ -14,7 +14,7 @@ struct _PfoSourceView
 
   PfoListing *listing;
   GPtrArray *gutters;
-  GtkTextTag *range_tag;
+  guint first, last; /* the tinted lines; 0 for none */
 };
 
 G_DEFINE_FINAL_TYPE (PfoSourceView, pfo_source_view, GTK_SOURCE_TYPE_VIEW)
@@ -86,16 +86,31 @@ pfo_source_view_get_listing (PfoSourceView *self)
 void
 pfo_source_view_mark_range (PfoSourceView *self, guint first, guint last)
 {
-  GtkTextBuffer *buffer = get_buffer (self);
-  GtkTextIter start, end;
+  self->first = first <= self->listing->n_lines ? first : 0;
+  self->last = MIN (MAX (first, last), self->listing->n_lines);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
 
-  gtk_text_buffer_get_bounds (buffer, &start, &end);
-  gtk_text_buffer_remove_tag (buffer, self->range_tag, &start, &end);
-  if (first == 0 || first > self->listing->n_lines)
+/* A tag's paragraph background would leave the empty lines out. */
+static void
+pfo_source_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSnapshot *snapshot)
+{
+  static const GdkRGBA tint = { 0.21f, 0.52f, 0.89f, 0.12f };
+  PfoSourceView *self = PFO_SOURCE_VIEW (view);
+  GdkRectangle visible;
+  GtkTextIter iter;
+  int top, bottom, height;
+
+  GTK_TEXT_VIEW_CLASS (pfo_source_view_parent_class)->snapshot_layer (view, layer, snapshot);
+  if (layer != GTK_TEXT_VIEW_LAYER_BELOW_TEXT || self->first == 0)
     return;
-  gtk_text_buffer_get_iter_at_line (buffer, &start, (int) first - 1);
-  gtk_text_buffer_get_iter_at_line (buffer, &end, (int) CLAMP (last, first, self->listing->n_lines));
-  gtk_text_buffer_apply_tag (buffer, self->range_tag, &start, &end);
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_buffer_get_iter_at_line (get_buffer (self), &iter, (int) self->first - 1);
+  gtk_text_view_get_line_yrange (view, &iter, &top, &height);
+  gtk_text_buffer_get_iter_at_line (get_buffer (self), &iter, (int) self->last - 1);
+  gtk_text_view_get_line_yrange (view, &iter, &bottom, &height);
+  gtk_snapshot_append_color (snapshot, &tint,
+                             &GRAPHENE_RECT_INIT (visible.x, top, visible.width, bottom + height - top));
 }
 
 void
@@ -106,7 +121,7 @@ pfo_source_view_go_to_line (PfoSourceView *self, guint line)
 
   gtk_text_buffer_get_iter_at_line (buffer, &iter, (int) CLAMP (line, 1, MAX (self->listing->n_lines, 1)) - 1);
   gtk_text_buffer_place_cursor (buffer, &iter);
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer), 0, TRUE, 1.0, 0.4);
+  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer), 0, TRUE, 1.0, 0.25);
 }
 
 guint
@@ -127,8 +142,6 @@ pfo_source_view_constructed (GObject *object)
   g_object_set (self, "editable", FALSE, "monospace", TRUE, "show-line-numbers", TRUE, "highlight-current-line", TRUE,
                 "left-margin", 6, "accepts-tab", FALSE, NULL);
   gtk_text_buffer_set_enable_undo (get_buffer (self), FALSE);
-  self->range_tag = gtk_text_buffer_create_tag (get_buffer (self), "range", "paragraph-background-rgba",
-                                                &(GdkRGBA){ 0.21f, 0.52f, 0.89f, 0.12f }, NULL);
   pfo_widget_set_name (self, _ ("Source code"));
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_style), self,
                            G_CONNECT_SWAPPED);
@@ -147,6 +160,7 @@ pfo_source_view_class_init (PfoSourceViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->constructed = pfo_source_view_constructed;
   G_OBJECT_CLASS (klass)->dispose = pfo_source_view_dispose;
+  GTK_TEXT_VIEW_CLASS (klass)->snapshot_layer = pfo_source_view_snapshot_layer;
   gtk_source_init ();
 }
 

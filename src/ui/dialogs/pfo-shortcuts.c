@@ -63,40 +63,30 @@ static const struct
   { N_ ("Return or leave"), "Escape" },
 };
 
-/* GTK 4.8 fills a shortcuts window only through GtkBuilder. */
-static char *
-describe_window (void)
-{
-  GString *xml = g_string_new ("<interface><object class='GtkShortcutsWindow' id='window'><child>"
-                               "<object class='GtkShortcutsSection'><property name='max-height'>12</property>");
-
-  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
-    {
-      g_autofree char *title = g_markup_escape_text (_ (shortcuts[i].title), -1);
-      g_autofree char *keys = shortcuts[i].keys ? g_markup_escape_text (shortcuts[i].keys, -1) : NULL;
-
-      if (keys)
-        g_string_append_printf (xml,
-                                "<child><object class='GtkShortcutsShortcut'><property name='title'>%s</property>"
-                                "<property name='accelerator'>%s</property></object></child>",
-                                title, keys);
-      else
-        g_string_append_printf (xml, "%s<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
-                                i > 0 ? "</object></child>" : "", title);
-    }
-  g_string_append (xml, "</object></child></object></child></object></interface>");
-  return g_string_free (xml, FALSE);
-}
-
+/* Not a GtkShortcutsWindow, which warns about its page buttons in GTK 4.8 and is deprecated since. */
 GtkWindow *
 pfo_shortcuts_present (GtkWindow *parent)
 {
-  g_autofree char *xml = describe_window ();
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_string (xml, -1);
-  GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+  GtkWindow *window = g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for",
+                                    parent, "destroy-with-parent", TRUE, NULL);
+  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
+  AdwPreferencesGroup *group = NULL;
 
-  gtk_window_set_transient_for (window, parent);
-  gtk_window_set_destroy_with_parent (window, TRUE);
+  for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    if (shortcuts[i].keys == NULL)
+      {
+        group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (shortcuts[i].title), NULL);
+        adw_preferences_page_add (page, group);
+      }
+    else
+      {
+        AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (shortcuts[i].title), NULL);
+
+        adw_action_row_add_suffix (row, g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", shortcuts[i].keys,
+                                                      "valign", GTK_ALIGN_CENTER, NULL));
+        adw_preferences_group_add (group, GTK_WIDGET (row));
+      }
+  adw_preferences_window_add (ADW_PREFERENCES_WINDOW (window), page);
   gtk_window_present (window);
   return window;
 }
