@@ -15,6 +15,7 @@ static const struct
   { "functions", pfo_cli_table, N_ ("List functions, by their highest share in any run") },
   { "loops", pfo_cli_table, N_ ("List loops, depth first") },
   { "export", pfo_cli_export, N_ ("Write a study, slides, a page, a chart or a table") },
+  { "record", pfo_cli_record, N_ ("Record programs with perf, and write a study") },
   { "modules", pfo_cli_table, N_ ("List executables and libraries") },
   { "categories", pfo_cli_table, N_ ("Sum the cost by kind of code") },
   { "threads", pfo_cli_table, N_ ("List threads") },

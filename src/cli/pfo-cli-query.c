@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "study/pfo-study-open.h"
+#include "study/pfo-study-ranks.h"
 
 #define MAX_WORKERS 100000000
 
@@ -282,6 +283,8 @@ pfo_query_open (PfoQuery *query, GError **error)
   for (char **input = query->inputs; *input != NULL; input++)
     if (!pfo_study_open (query->study, *input, NULL, error))
       return FALSE;
+  if (!pfo_study_merge_ranks (query->study, NULL, error))
+    return FALSE;
   if (query->request->event == NULL)
     pfo_request_set (&query->request->event, query->study->event);
   return query->workers == NULL || assign_workers (query->study, query->workers, error);

@@ -68,7 +68,7 @@ same_frame (gconstpointer frames, guint32 id, gconstpointer entry)
   const PfoFrame *b = entry;
 
   return a->function == b->function && a->line == b->line && a->address == b->address && a->file == b->file
-         && a->inlined == b->inlined;
+         && a->inlined == b->inlined && a->loop == b->loop;
 }
 
 PfoId

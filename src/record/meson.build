@@ -1,2 +1,7 @@
 core_sources += files(
+  'pfo-perf-process.c',
+  'pfo-perf-remedy.c',
+  'pfo-record-plan.c',
+  'pfo-record-schedule.c',
+  'pfo-record.c',
 )

@@ -5,6 +5,7 @@
 
 #define PFO_RECORD_DEFAULT_EVENT "cpu-clock"
 #define PFO_RECORD_DEFAULT_FREQUENCY 999
+#define PFO_RECORD_THREADS_MARK "{threads}"
 
 typedef enum
 {

@@ -1,4 +1,6 @@
 core_sources += files(
+  'pfo-run-merge.c',
+  'pfo-study-ranks.c',
   'pfo-study-slides.c',
   'pfo-source-finder.c',
   'pfo-study.c',

@@ -34,8 +34,13 @@ static const PfoField loop_fields[] = {
 };
 
 static const PfoField frame_fields[] = {
-  U32 (PfoFrame, function), U32 (PfoFrame, line),    U64 (PfoFrame, address),
-  SOURCE (PfoFrame, file),  U32 (PfoFrame, inlined), { NULL },
+  U32 (PfoFrame, function),
+  U32 (PfoFrame, line),
+  U64 (PfoFrame, address),
+  SOURCE (PfoFrame, file),
+  U32 (PfoFrame, inlined),
+  U32 (PfoFrame, loop),
+  { NULL },
 };
 
 static const PfoField node_fields[] = {

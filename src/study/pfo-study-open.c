@@ -8,6 +8,7 @@
 #include "import/pfo-import.h"
 #include "model/pfo-limits.h"
 #include "study/pfo-study-file.h"
+#include "study/pfo-study-ranks.h"
 
 static PfoImportOptions
 import_options (const PfoStudy *study)
@@ -264,7 +265,7 @@ read_folder (const char *path, const PfoImportOptions *options, const PfoJob *jo
       else if (!join (study, one, shown, NULL, error))
         return NULL;
     }
-  if (!pfo_job_check (job, error))
+  if (!pfo_job_check (job, error) || !pfo_study_merge_ranks (study, job, error))
     return NULL;
   if (study->entries->len > 0)
     return g_steal_pointer (&study);

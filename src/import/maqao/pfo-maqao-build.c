@@ -268,7 +268,8 @@ add_loop (Builder *builder, PfoMaqaoRow *row)
   set_cells (builder, row, &builder->profile->loops);
 }
 
-/* Gives each loop the sum of its own cost and its inner loops'. That stays unknown where some are folded away. */
+/* Where the report does not, gives a loop the sum of its own cost and its inner loops'. That stays unknown where some
+ * are folded away. */
 static void
 sum_nests (Builder *builder, PfoRole own, PfoRole self)
 {
@@ -283,6 +284,8 @@ sum_nests (Builder *builder, PfoRole own, PfoRole self)
       if (!row->is_loop || row->built == PFO_NONE)
         continue;
       sums[i] += row->fold == PFO_MAQAO_FOLDED ? (double) NAN : pfo_columns_get (loops, own, row->built);
+      if (!isnan (pfo_columns_get (loops, self, row->built)))
+        sums[i] = pfo_columns_get (loops, self, row->built);
       sums[row->parent] += sums[i];
       pfo_columns_set (loops, self, row->built, sums[i]);
     }
@@ -299,10 +302,10 @@ check_sum (const Builder *builder, PfoReport *report)
   /* A stability page gives each function's mean over the repeats that list it. */
   if (sum > (builder->sheet->is_stability ? 105 : 100.5) + ROUNDING * n_functions)
     pfo_report_warn (report, _ ("The functions add up to %.1f%%, so some rows are repeated or misread."), sum);
-  else if (builder->sheet->threshold > 0 && sum < 90)
+  else if (builder->sheet->threshold >= 0 && builder->sheet->threshold < 0.1 && sum < 90)
     {
       builder->profile->threshold = NAN;
-      pfo_report_warn (report, _ ("The functions add up to only %.1f%%: the page is cut off or filtered."), sum);
+      pfo_report_warn (report, _ ("The functions add up to only %.1f%%: the table is cut off or filtered."), sum);
     }
 }
 
@@ -320,7 +323,8 @@ static void
 describe_run (Builder *builder, const PfoReport *report)
 {
   const PfoMaqaoRun *given = pfo_maqao_run (builder->sheet, builder->index);
-  gboolean is_default_name = builder->sheet->runs->len == 1 && g_strcmp0 (given->name, "run_0") == 0;
+  gboolean is_default_name =
+      builder->sheet->runs->len == 1 && !builder->sheet->has_siblings && g_strcmp0 (given->name, "run_0") == 0;
   g_autofree char *name = is_default_name ? NULL : g_strdup (given->name);
 
   for (guint n = 2; name != NULL && has_run_named (report, name); n++)
@@ -356,11 +360,8 @@ build_run (Builder *builder, PfoReading *reading, GError **error)
       if (i % 1024 == 0 && !pfo_job_check (reading->job, error))
         return FALSE;
     }
-  if (!sheet->loops_are_inclusive)
-    {
-      sum_nests (builder, PFO_ROLE_OWN_SHARE, PFO_ROLE_SHARE);
-      sum_nests (builder, PFO_ROLE_OWN_SECONDS, PFO_ROLE_SECONDS);
-    }
+  sum_nests (builder, PFO_ROLE_OWN_SHARE, PFO_ROLE_SHARE);
+  sum_nests (builder, PFO_ROLE_OWN_SECONDS, PFO_ROLE_SECONDS);
   check_sum (builder, reading->report);
   return TRUE;
 }

@@ -10,3 +10,9 @@ void pfo_maqao_note (PfoMaqaoSheet *sheet, guint run, const char *key, const cha
 /* Reads `Number processes: 2Run Command: …`, whose fields a page does not separate. Later runs list only what differs
  * from the first. */
 void pfo_maqao_read_description (PfoMaqaoSheet *sheet, const char *run_name, const char *text);
+
+/* Reads the files of one run's folder, shared/run_N. */
+void pfo_maqao_read_run_folder (PfoMaqaoSheet *sheet, const char *folder, const PfoJob *job);
+
+/* Reads index.html, which has a column for each run. */
+void pfo_maqao_read_index (PfoMaqaoSheet *sheet, const char *pages, const PfoJob *job);

@@ -203,6 +203,16 @@ pfo_maqao_html_walk (GBytes *html, PfoMaqaoLineFunc func, gpointer data, const P
   return pfo_job_check (job, error);
 }
 
+void
+pfo_maqao_html_walk_file (const char *folder, const char *name, PfoMaqaoLineFunc func, gpointer data, const PfoJob *job)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  g_autoptr (GBytes) html = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? pfo_load_decoded (path, NULL, NULL) : NULL;
+
+  if (html != NULL)
+    pfo_maqao_html_walk (html, func, data, job, NULL);
+}
+
 typedef struct
 {
   PfoMaqaoPage *page;
@@ -241,6 +251,9 @@ pfo_maqao_html_read_sheet (GBytes *html, PfoReading *reading, GError **error)
                      ngettext ("%u damaged row of the table was skipped.", "%u damaged rows of the table were skipped.",
                                reader.n_skipped),
                      reader.n_skipped);
+  /* Only a tooltip tells. */
+  if (sheet->runs->len > 1 && mentions (html, "eak scal") && !mentions (html, "trong scal"))
+    sheet->scaling = "weak";
   if (mentions (html, "<body") && !mentions (html, "</body>") && !mentions (html, "</html>"))
     pfo_report_warn (reading->report, _ ("The page is cut off; the rows before the cut are shown."));
   return sheet;

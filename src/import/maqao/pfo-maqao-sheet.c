@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Ranges further apart than this are taken for different functions, one inlined into the other. */
+#define MAX_GAP_LINES 100
+
 static void
 clear_run (gpointer data)
 {
@@ -155,8 +158,8 @@ PfoMaqaoRange
 pfo_maqao_sheet_parse_ranges (PfoMaqaoSheet *sheet, const char *text, const char *wanted)
 {
   g_autofree char *copy = g_strdup (text);
-  PfoMaqaoRange span = { 0 };
-  PfoMaqaoRange range;
+  PfoMaqaoRange best = { 0 }, span = { 0 }, range;
+  guint64 best_lines = 0, n_lines = 0;
 
   for (char *cursor = copy; next_range (&cursor, &range);)
     {
@@ -164,13 +167,22 @@ pfo_maqao_sheet_parse_ranges (PfoMaqaoSheet *sheet, const char *text, const char
 
       if (*range.file == '\0' || (wanted != NULL && !g_str_equal (slash != NULL ? slash + 1 : range.file, wanted)))
         continue;
-      if (span.file == NULL || (is_header (span.file) && !is_header (range.file)))
-        span = range;
-      else if (g_str_equal (span.file, range.file))
-        span = (PfoMaqaoRange){ span.file, MIN (span.line, range.line), MAX (span.last_line, range.last_line) };
+      if (g_strcmp0 (span.file, range.file) != 0 || (wanted == NULL && range.line > span.last_line + MAX_GAP_LINES))
+        {
+          span = range;
+          n_lines = 0;
+        }
+      span = (PfoMaqaoRange){ span.file, MIN (span.line, range.line), MAX (span.last_line, range.last_line) };
+      n_lines += MAX (range.last_line, range.line) - range.line + 1;
+      if (best.file == NULL
+          || (is_header (best.file) == is_header (span.file) ? n_lines > best_lines : is_header (best.file)))
+        {
+          best = span;
+          best_lines = n_lines;
+        }
     }
-  span.file = pfo_maqao_sheet_keep (sheet, span.file);
-  return span;
+  best.file = pfo_maqao_sheet_keep (sheet, best.file);
+  return best;
 }
 
 gboolean

@@ -82,6 +82,7 @@ typedef struct
   gboolean loops_are_inclusive; /* before 2.20.3 a loop's figures leave out its inner loops */
   gboolean seconds_are_means;   /* before 2.15 a function's time is a mean over the threads that ran it */
   gboolean is_stability;
+  gboolean has_siblings; /* the other runs of its report are in other sheets */
 } PfoMaqaoSheet;
 
 #define pfo_maqao_run(sheet, index) (&g_array_index ((sheet)->runs, PfoMaqaoRun, (index)))
@@ -108,8 +109,8 @@ guint pfo_maqao_sheet_find_column (const PfoMaqaoSheet *sheet, PfoRole role, gui
 const char *pfo_maqao_row_text (const PfoMaqaoRow *row, guint column);
 double pfo_maqao_row_number (const PfoMaqaoRow *row, guint column);
 
-/* Reads `a.c:16-24,b.h:3-3` or `/src/a.c: 16-24 /src/a.c: 35-103`, and gives the span of the ranges in one file:
- * `wanted` (a base name) where given, else the first that is no header. */
+/* Reads `a.c:16-24,b.h:3-3` or `/src/a.c: 16-24 /src/a.c: 35-103`, in which inlined code is mixed. Gives the span
+ * of the ranges in `wanted` (a base name), or without it the largest stretch, outside headers if there is one. */
 PfoMaqaoRange pfo_maqao_sheet_parse_ranges (PfoMaqaoSheet *sheet, const char *text, const char *wanted);
 
 gboolean pfo_maqao_range_contains (const PfoMaqaoRange *outer, const PfoMaqaoRange *inner);
