@@ -14,6 +14,7 @@ subdir('fuzz')
 # One GLib test program for each tests/core/test-NAME.c.
 core_tests = [
   'properties',
+  'chart',
   'cli',
   'import',
   'perf-report',

@@ -51,14 +51,10 @@ char *pfo_flame_dup_less_label (const PfoChartSpec *spec);
 /* A frame's own colour, before any search or zoom. */
 PfoColor pfo_flame_get_color (const PfoChartSpec *spec, guint32 frame, const PfoTheme *theme);
 
-/* The labels from a root down to `frame`: a breadcrumb, and the form in which a zoom outlives its spec. */
-char **pfo_flame_dup_path (const PfoChartSpec *spec, guint32 frame);
-
-/* The deepest frame along `path`, or PFO_CHART_NONE. */
-guint32 pfo_flame_find_path (const PfoChartSpec *spec, const char *const *path);
-
-/* The same pair for a path in one string, as a request's `zoom` holds it. NULL finds nothing. */
+/* The path from a root down to `frame`, as a request's `zoom` holds it: the form in which a zoom outlives its spec. */
 char *pfo_flame_dup_zoom (const PfoChartSpec *spec, guint32 frame);
+
+/* The deepest frame along that path, or PFO_CHART_NONE. `zoom` may be NULL. */
 guint32 pfo_flame_find_zoom (const PfoChartSpec *spec, const char *zoom);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoFlameMatches, pfo_flame_matches_free)

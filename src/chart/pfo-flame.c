@@ -78,62 +78,19 @@ pfo_flame_matches_free (PfoFlameMatches *matches)
 }
 
 /* Two overloads can share a label, so a zoom goes by keys where frames have them. */
-static const char *
-step_of (const PfoFlameFrame *frame, gboolean by_key)
+static char *
+dup_step (const PfoFlameFrame *frame)
 {
-  return by_key && frame->key != NULL ? frame->key : frame->label;
-}
-
-static char **
-dup_steps (const PfoChartSpec *spec, guint32 frame, gboolean by_key)
-{
-  char **path = g_new0 (char *, frame < spec->frames->len ? frame_at (spec, frame)->depth + 2 : 1);
-
-  for (; frame < spec->frames->len; frame = frame_at (spec, frame)->parent)
-    path[frame_at (spec, frame)->depth] = g_strdup (step_of (frame_at (spec, frame), by_key));
-  return path;
-}
-
-static guint32
-follow_steps (const PfoChartSpec *spec, const char *const *path, gboolean by_key)
-{
-  guint32 found = PFO_CHART_NONE, next = spec->frames->len > 0 ? 0 : PFO_CHART_NONE;
-
-  while (path != NULL && *path != NULL && next != PFO_CHART_NONE)
-    if (g_str_equal (step_of (frame_at (spec, next), by_key), *path))
-      {
-        found = next;
-        next = frame_at (spec, found)->first_child;
-        path++;
-      }
-    else
-      next = frame_at (spec, next)->next_sibling;
-  return found;
-}
-
-char **
-pfo_flame_dup_path (const PfoChartSpec *spec, guint32 frame)
-{
-  return dup_steps (spec, frame, FALSE);
-}
-
-guint32
-pfo_flame_find_path (const PfoChartSpec *spec, const char *const *path)
-{
-  return follow_steps (spec, path, FALSE);
+  return g_strdelimit (g_strdup (frame->key != NULL ? frame->key : frame->label), ZOOM_SEPARATOR, ' ');
 }
 
 char *
 pfo_flame_dup_zoom (const PfoChartSpec *spec, guint32 frame)
 {
-  g_auto (GStrv) path = dup_steps (spec, frame, TRUE);
+  g_auto (GStrv) path = g_new0 (char *, frame < spec->frames->len ? frame_at (spec, frame)->depth + 2 : 1);
 
-  for (char **step = path; *step != NULL; step++)
-    {
-      g_autofree char *plain = *step;
-
-      *step = g_strescape (plain, NULL);
-    }
+  for (; frame < spec->frames->len; frame = frame_at (spec, frame)->parent)
+    path[frame_at (spec, frame)->depth] = dup_step (frame_at (spec, frame));
   return g_strjoinv (ZOOM_SEPARATOR, path);
 }
 
@@ -141,18 +98,20 @@ guint32
 pfo_flame_find_zoom (const PfoChartSpec *spec, const char *zoom)
 {
   g_auto (GStrv) path = g_strsplit (zoom != NULL ? zoom : "", ZOOM_SEPARATOR, -1);
+  guint32 found = PFO_CHART_NONE, next = spec->frames->len > 0 ? 0 : PFO_CHART_NONE;
 
-  for (char **step = path; *step != NULL; step++)
+  for (guint depth = 0; path[depth] != NULL && next != PFO_CHART_NONE;)
     {
-      g_autofree char *escaped = *step;
+      g_autofree char *step = dup_step (frame_at (spec, next));
 
-      /* g_strcompress() warns of a backslash at the end, which only a damaged file holds. */
-      gsize length = strlen (escaped), n_backslashes = 0;
-
-      while (n_backslashes < length && escaped[length - 1 - n_backslashes] == '\\')
-        n_backslashes++;
-      escaped[length - n_backslashes % 2] = '\0';
-      *step = g_strcompress (escaped);
+      if (g_str_equal (step, path[depth]))
+        {
+          found = next;
+          next = frame_at (spec, found)->first_child;
+          depth++;
+        }
+      else
+        next = frame_at (spec, next)->next_sibling;
     }
-  return follow_steps (spec, (const char *const *) path, TRUE);
+  return found;
 }

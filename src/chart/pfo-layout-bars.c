@@ -166,6 +166,9 @@ draw_columns (const PfoLayout *layout, const PfoRows *rows, PfoRect headings, do
   double pitch = rows->plot.width / count_series (layout), width = pitch - COLUMN_GAP * layout->em;
   double length = fmax (width - measure_figures (layout, rows, style), width / 8);
 
+  pfo_scene_add_text (layout->scene, layout->spec->value_label,
+                      PFO_TEXT (.scale = 0.85, .is_dim = TRUE, .align = PFO_ALIGN_END), rows->plot.x - 0.8 * layout->em,
+                      headings.y + 0.7 * layout->em, rows->labels.width - 0.8 * layout->em);
   for (guint i = 0; i < layout->spec->series->len; i++)
     {
       const PfoChartSeries *series = pfo_layout_series (layout, i);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #define FOOTER_HEIGHT 1.4
+#define FOLDED_LABEL_WIDTH 7
 #define LABEL_GAP 0.8
 #define MAX_LABEL_PART 0.36
 #define MAX_MEASURED_LABELS 200
@@ -67,8 +68,9 @@ pfo_rows_count_fitting (const PfoLayout *layout, const PfoRows *rows)
 double
 pfo_rows_measure_labels (const PfoLayout *layout)
 {
+  /* A waterfall's totals are bold, and it may add a row of its own. */
   PfoTextStyle style = { .is_bold = layout->spec->kind == PFO_CHART_WATERFALL };
-  double widest = 0;
+  double widest = style.is_bold ? FOLDED_LABEL_WIDTH * layout->em : 0;
 
   for (guint i = 0; i < MIN (layout->spec->rows->len, MAX_MEASURED_LABELS); i++)
     widest = fmax (widest, pfo_scene_measure (layout->scene, pfo_layout_row (layout, i)->label, style));

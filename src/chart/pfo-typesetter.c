@@ -218,6 +218,28 @@ count_fitting (PfoTypesetter *self, const Face *face, const char *text, double r
   return end - text;
 }
 
+/* A name that was shortened in the middle loses more there, rather than get a second ellipsis. Returns FALSE, with
+ * the line cut at its ellipsis, where too little would be left of its head. */
+static gboolean
+narrow_middle (PfoTypesetter *self, const Face *face, double max_width, double *width)
+{
+  GString *line = self->line;
+  const char *mark = strstr (line->str, ELLIPSIS);
+
+  if (mark == NULL)
+    return FALSE;
+
+  g_autofree char *tail = g_strdup (mark);
+  double room = max_width - measure (self, face, tail);
+
+  g_string_truncate (line, mark - line->str);
+  if (room < max_width / 3)
+    return FALSE;
+  g_string_append (g_string_truncate (line, count_fitting (self, face, line->str, room)), tail);
+  *width = measure (self, face, line->str);
+  return *width <= max_width;
+}
+
 const char *
 pfo_typesetter_fit (PfoTypesetter *self, const char *text, PfoFont font, double max_width, double *width)
 {
@@ -229,6 +251,9 @@ pfo_typesetter_fit (PfoTypesetter *self, const char *text, PfoFont font, double 
   clean (line, text != NULL ? text : "", MAX_LINE_CHARACTERS);
   *width = measure (self, face, line->str);
   if (*width <= max_width)
+    return line->str;
+
+  if (narrow_middle (self, face, max_width, width))
     return line->str;
 
   gsize length = count_fitting (self, face, line->str, max_width - measure (self, face, ELLIPSIS));

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "export/pfo-folded.h"
 #include "export/pfo-html.h"
 #include "export/pfo-picture.h"
 #include "export/pfo-table-writer.h"
@@ -12,7 +13,7 @@
 static const char *const extensions[PFO_EXPORT_N_FORMATS] = {
   [PFO_EXPORT_STUDY] = ".perfolio", [PFO_EXPORT_PDF] = ".pdf", [PFO_EXPORT_HTML] = ".html",
   [PFO_EXPORT_SVG] = ".svg",        [PFO_EXPORT_PNG] = ".png", [PFO_EXPORT_MARKDOWN] = ".md",
-  [PFO_EXPORT_CSV] = ".csv",        [PFO_EXPORT_TSV] = ".tsv",
+  [PFO_EXPORT_CSV] = ".csv",        [PFO_EXPORT_TSV] = ".tsv", [PFO_EXPORT_FOLDED] = ".folded",
 };
 
 typedef struct
@@ -55,16 +56,22 @@ names_view (const Export *task)
   return task->options->request != NULL && task->options->request->view != NULL;
 }
 
+static PfoRequest *
+dup_request (const Export *task)
+{
+  const PfoRequest *given = task->options->request;
+  PfoRequest *request = given != NULL ? pfo_request_copy (given) : pfo_request_new (NULL);
+
+  if (request->view == NULL)
+    request->view = g_strdup ("functions");
+  return request;
+}
+
 static PfoView *
 build_view (const Export *task, GError **error)
 {
-  const PfoRequest *given = task->options->request;
-  g_autoptr (PfoRequest) request = given != NULL ? pfo_request_copy (given) : pfo_request_new (NULL);
+  g_autoptr (PfoRequest) request = dup_request (task);
 
-  if (task->format == PFO_EXPORT_FOLDED)
-    pfo_request_set (&request->view, "calls");
-  else if (request->view == NULL)
-    pfo_request_set (&request->view, "functions");
   return pfo_view_build (task->study, request, task->job, error);
 }
 
@@ -144,18 +151,31 @@ write_picture (const Export *task, const PfoView *view, GError **error)
 }
 
 static GBytes *
-write_text (const Export *task, const PfoView *view, GError **error)
+take_bytes (GOutputStream *stream, GError **error)
 {
-  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
-  PfoTableOutput table = { .format = task->format == PFO_EXPORT_CSV   ? PFO_TABLE_CSV
-                                     : task->format == PFO_EXPORT_TSV ? PFO_TABLE_TSV
-                                                                      : PFO_TABLE_MARKDOWN,
-                           .top = task->options->top };
-  gboolean is_written = pfo_table_write (view, &table, stream, task->job, error);
-
-  if (!is_written || !g_output_stream_close (stream, NULL, error))
+  if (!g_output_stream_close (stream, NULL, error))
     return NULL;
   return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (stream));
+}
+
+static GBytes *
+write_table (const Export *task, const PfoView *view, GError **error)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  PfoTableOutput table = { .format = PFO_TABLE_MARKDOWN, .top = task->options->top };
+
+  if (task->format != PFO_EXPORT_MARKDOWN)
+    table.format = task->format == PFO_EXPORT_CSV ? PFO_TABLE_CSV : PFO_TABLE_TSV;
+  return pfo_table_write (view, &table, stream, task->job, error) ? take_bytes (stream, error) : NULL;
+}
+
+static GBytes *
+write_folded (const Export *task, GError **error)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  g_autoptr (PfoRequest) request = dup_request (task);
+
+  return pfo_folded_write (task->study, request, stream, task->job, error) ? take_bytes (stream, error) : NULL;
 }
 
 static GBytes *
@@ -168,6 +188,8 @@ write_export (const Export *task, GError **error)
     return write_pdf (task, error);
   if (task->format == PFO_EXPORT_HTML)
     return write_html (task, error);
+  if (task->format == PFO_EXPORT_FOLDED)
+    return write_folded (task, error);
 
   g_autoptr (PfoView) view = build_view (task, error);
 
@@ -175,7 +197,7 @@ write_export (const Export *task, GError **error)
     return NULL;
   if (task->format == PFO_EXPORT_SVG || task->format == PFO_EXPORT_PNG)
     return write_picture (task, view, error);
-  return write_text (task, view, error);
+  return write_table (task, view, error);
 }
 
 static GBytes *

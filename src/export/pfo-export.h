@@ -15,8 +15,8 @@ typedef enum
   PFO_EXPORT_MARKDOWN,
   PFO_EXPORT_CSV,
   PFO_EXPORT_TSV,
-  PFO_EXPORT_N_FORMATS,
   PFO_EXPORT_FOLDED,
+  PFO_EXPORT_N_FORMATS,
 } PfoExportFormat;
 
 /* Zero is the default of every member. */

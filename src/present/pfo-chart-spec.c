@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "present/pfo-format.h"
+
 #define DESCRIBED_ELEMENTS 6
 
 typedef struct
@@ -235,7 +237,10 @@ pfo_chart_spec_get_paint (const PfoChartSpec *spec, guint32 item)
 char *
 pfo_chart_format_change (PfoChartUnit unit, double change)
 {
-  g_autofree char *amount = pfo_chart_format (unit, fabs (change));
+  /* A difference of shares is in points, not in percent. */
+  g_autofree char *amount = unit == PFO_CHART_UNIT_PERCENT
+                                ? g_strdup (pfo_format_brief (fabs (change), PFO_UNIT_POINTS).text)
+                                : pfo_chart_format (unit, fabs (change));
 
   return g_strconcat (change > 0 ? "▲ +" : change < 0 ? "▼ −" : "", amount, NULL);
 }
@@ -360,60 +365,15 @@ pfo_chart_spec_describe (const PfoChartSpec *spec)
   return g_string_free (text, FALSE);
 }
 
-/* Three significant digits, and every digit before the point. */
-static char *
-format_number (double value)
-{
-  double size = fabs (value);
-  int decimals = size >= 99.95 || size == 0 ? 0 : size >= 9.995 ? 1 : 2;
-
-  return g_strdup_printf ("%s%.*f", value < 0 ? "−" : "", decimals, size);
-}
-
-static char *
-format_scaled (double value, double scale, const char *format)
-{
-  g_autofree char *number = format_number (value / scale);
-
-  return g_strdup_printf (format, number);
-}
-
 char *
 pfo_chart_format (PfoChartUnit unit, double value)
 {
-  double size = fabs (value);
+  static const PfoUnit units[] = {
+    [PFO_CHART_UNIT_PLAIN] = PFO_UNIT_NUMBER,    [PFO_CHART_UNIT_PERCENT] = PFO_UNIT_PERCENT,
+    [PFO_CHART_UNIT_SECONDS] = PFO_UNIT_SECONDS, [PFO_CHART_UNIT_COUNT] = PFO_UNIT_COUNT,
+    [PFO_CHART_UNIT_FACTOR] = PFO_UNIT_FACTOR,
+  };
+  gboolean is_whole = unit == PFO_CHART_UNIT_PLAIN && value == floor (value);
 
-  if (!isfinite (value))
-    return g_strdup ("–");
-
-  switch (unit)
-    {
-    case PFO_CHART_UNIT_PERCENT:
-      {
-        g_autofree char *number = g_strdup_printf ("%s%.*f", value < 0 ? "−" : "", size > 0 && size < 1 ? 2 : 1, size);
-
-        return g_strdup_printf (_ ("%s%%"), number);
-      }
-    case PFO_CHART_UNIT_SECONDS:
-      if (size > 0 && size < 1e-4)
-        return format_scaled (value, 1e-6, _ ("%s µs"));
-      if (size > 0 && size < 0.1)
-        return format_scaled (value, 1e-3, _ ("%s ms"));
-      return format_scaled (value, 1, _ ("%s s"));
-    case PFO_CHART_UNIT_FACTOR:
-      return format_scaled (value, 1, "%s×");
-    case PFO_CHART_UNIT_COUNT:
-      if (size >= 1e12)
-        return format_scaled (value, 1e12, "%s T");
-      if (size >= 1e9)
-        return format_scaled (value, 1e9, "%s G");
-      if (size >= 1e6)
-        return format_scaled (value, 1e6, "%s M");
-      if (size >= 1e4)
-        return format_scaled (value, 1e3, "%s k");
-      break;
-    case PFO_CHART_UNIT_PLAIN:
-      break;
-    }
-  return value == floor (value) ? g_strdup_printf ("%s%.0f", value < 0 ? "−" : "", size) : format_number (value);
+  return g_strdup (pfo_format_brief (value, is_whole ? PFO_UNIT_COUNT : units[unit]).text);
 }

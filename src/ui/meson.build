@@ -75,6 +75,12 @@ ui_sources = files(
   'dialogs/pfo-shortcuts.c',
 
   # Presenting and exporting
+  'present/pfo-export-dialog.c',
+  'present/pfo-export-work.c',
+  'present/pfo-presenter.c',
+  'present/pfo-share-actions.c',
+  'present/pfo-slide-list.c',
+  'present/pfo-slide-view.c',
 )
 
 ui_resources = gnome.compile_resources('pfo-resources', 'perfolio.gresource.xml',

@@ -26,5 +26,7 @@
     <file>dialogs/pfo-record-form.ui</file>
 
     <!-- Presenting -->
+    <file>present/pfo-export-dialog.ui</file>
+    <file>present/pfo-slide-list.ui</file>
   </gresource>
 </gresources>

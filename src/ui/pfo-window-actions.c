@@ -173,6 +173,7 @@ pfo_window_add_actions (PfoWindow *window)
   PfoSession *session = pfo_window_get_session (window);
 
   g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), window);
+  pfo_share_add_actions (GTK_APPLICATION_WINDOW (window), session);
   g_signal_connect_object (session, "changed", G_CALLBACK (update), window, G_CONNECT_SWAPPED);
   update (window);
 }

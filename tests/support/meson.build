@@ -1,6 +1,7 @@
 support_sources = files(
   'test-files.c',
   'test-reports.c',
+  'test-scenes.c',
 )
 
 support_dep = declare_dependency(

@@ -1,0 +1,373 @@
+/* Decks, and the files made from a study. */
+#include <glib/gstdio.h>
+#include <libxml/HTMLparser.h>
+#include <libxml/xpath.h>
+#include <locale.h>
+
+#include "chart/pfo-slide.h"
+#include "export/pfo-export.h"
+#include "study/pfo-study-open.h"
+#include "support/test-files.h"
+#include "support/test-scenes.h"
+
+#define HEADER                                                                                                     \
+  "# Samples: 4K of event 'cpu-clock'\n# Event count (approx.): %d000000000\n# Overhead  Command  Shared Object  " \
+  "Symbol\n"
+
+#define SCRIPT "</script><script>alert(1)</script>"
+
+static void
+add_input (PfoStudy *study, const char *name, const char *text)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = test_scratch_file ("input", text, -1);
+
+  pfo_study_open_path (study, path, name, NULL, &error);
+  g_assert_no_error (error);
+}
+
+static void
+add_report (PfoStudy *study, const char *name, int seconds, int hottest)
+{
+  g_autofree char *text = g_strdup_printf (HEADER "    %d.00%%  app  app        [.] solve\n"
+                                                  "    %d.00%%  app  libc.so.6  [.] memcpy\n"
+                                                  "    10.00%%  app  app        [.] " SCRIPT "\n"
+                                                  "     5.00%%  app  app        [.] a & \"b\"<T>\n",
+                                           seconds, hottest, 85 - hottest);
+
+  add_input (study, name, text);
+}
+
+static PfoStudy *
+study_of_two (void)
+{
+  PfoStudy *study = pfo_study_new ();
+
+  add_report (study, "before", 10, 60);
+  add_report (study, "<after>", 8, 50);
+  return study;
+}
+
+static GPtrArray *
+build_deck (const PfoStudy *study)
+{
+  g_autoptr (GError) error = NULL;
+  GPtrArray *deck = pfo_deck_build (study, NULL, NULL, &error);
+
+  g_assert_no_error (error);
+  return deck;
+}
+
+static PfoScene *
+lay_out (const PfoDeckSlide *slide)
+{
+  PfoTheme theme;
+
+  pfo_theme_init (&theme, FALSE, FALSE, NULL, 1);
+  return pfo_slide_layout (slide, NULL, &theme, 1280, "2 / 6");
+}
+
+static const PfoDeckSlide *
+find_slide (const GPtrArray *deck, const char *view)
+{
+  for (guint i = 0; i < deck->len; i++)
+    if (g_str_equal (((PfoDeckSlide *) deck->pdata[i])->view->request->view, view))
+      return deck->pdata[i];
+  return NULL;
+}
+
+static void
+assert_deck_is_tidy (const PfoStudy *study)
+{
+  g_autoptr (GPtrArray) deck = build_deck (study);
+
+  for (guint i = 0; i < deck->len; i++)
+    {
+      g_autoptr (PfoScene) scene = lay_out (deck->pdata[i]);
+
+      test_assert_scene_is_tidy (scene);
+      g_assert_true (test_scene_says (scene, "2 / 6"));
+      g_assert_true (test_scene_says (scene, "Basis"));
+    }
+}
+
+static char *
+export_text (const PfoStudy *study, PfoExportFormat format, const PfoExportOptions *options)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) bytes = pfo_export_to_bytes (study, format, options, NULL, &error);
+
+  g_assert_no_error (error);
+  return g_strndup (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+}
+
+static double
+count_nodes (xmlDoc *document, const char *path)
+{
+  g_autofree char *expression = g_strdup_printf ("count(%s)", path);
+  xmlXPathContext *context = xmlXPathNewContext (document);
+  xmlXPathObject *result = xmlXPathEvalExpression ((const xmlChar *) expression, context);
+  double count = result->floatval;
+
+  xmlXPathFreeObject (result);
+  xmlXPathFreeContext (context);
+  return count;
+}
+
+static void
+test_tour_follows_the_data (void)
+{
+  g_autoptr (PfoStudy) one = pfo_study_new ();
+  g_autoptr (PfoStudy) two = study_of_two ();
+
+  add_input (one, "stacks", "main;solve 70\nmain;pack 30\n");
+
+  g_autoptr (GPtrArray) of_one = build_deck (one);
+  g_autoptr (GPtrArray) of_two = build_deck (two);
+  const PfoDeckSlide *cover = of_two->pdata[0];
+
+  g_assert_cmpint (find_slide (of_one, "calls")->chart->kind, ==, PFO_CHART_FLAME);
+  g_assert_null (find_slide (of_one, "compare"));
+  g_assert_null (find_slide (of_one, "modules"));
+  g_assert_nonnull (find_slide (of_two, "modules"));
+  g_assert_null (find_slide (of_two, "calls"));
+  g_assert_null (find_slide (of_two, "scaling"));
+  g_assert_cmpint (cover->layout, ==, PFO_DECK_COVER);
+  g_assert_cmpstr (cover->headline, ==, find_slide (of_two, "compare")->headline);
+
+  pfo_study_entry (two, 0)->workers = 1;
+  pfo_study_entry (two, 1)->workers = 2;
+
+  g_autoptr (GPtrArray) of_series = build_deck (two);
+
+  g_assert_nonnull (find_slide (of_series, "scaling"));
+}
+
+static void
+test_slides_are_tidy (void)
+{
+  g_autoptr (PfoStudy) study = study_of_two ();
+
+  assert_deck_is_tidy (study);
+  for (int i = 2; i < 64; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("nightly build number %d", i);
+
+      add_report (study, name, 5 + i % 7, 20 + i);
+    }
+  assert_deck_is_tidy (study);
+}
+
+static void
+test_samples_are_tidy (void)
+{
+  g_autofree char *folder = test_corpus_path ("samples");
+  g_autoptr (GDir) dir = folder != NULL ? g_dir_open (folder, 0, NULL) : NULL;
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    {
+      g_autoptr (PfoStudy) study = pfo_study_new ();
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      g_assert_true (pfo_study_open (study, path, NULL, NULL));
+      assert_deck_is_tidy (study);
+    }
+}
+
+static void
+test_pinned_slides_keep_their_view (void)
+{
+  g_autoptr (PfoStudy) study = study_of_two ();
+  g_autoptr (PfoRequest) request = pfo_request_new ("functions");
+
+  request->runs = g_strsplit ("before", ",", -1);
+  request->search = g_strdup ("mem");
+  pfo_study_add_slide (study, "Copying", "Ask about alignment", pfo_request_to_variant (request));
+  pfo_request_set (&request->view, "loops");
+  pfo_study_add_slide (study, "Loops", NULL, pfo_request_to_variant (request));
+  pfo_study_rename_entry (study, 0, "old");
+
+  g_autoptr (GPtrArray) deck = build_deck (study);
+  g_autoptr (PfoScene) scene = lay_out (deck->pdata[0]);
+  const PfoDeckSlide *first = deck->pdata[0], *second = deck->pdata[1];
+
+  g_assert_cmpuint (deck->len, ==, 2);
+  g_assert_cmpuint (first->view->table->n_runs, ==, 1);
+  g_assert_cmpstr (first->view->table->runs[0].name, ==, "old");
+  g_assert_cmpuint (first->rows->len, ==, 1);
+  g_assert_true (test_scene_says (scene, "Copying"));
+  g_assert_true (test_scene_says (scene, "Ask about alignment"));
+  g_assert_true (test_scene_says (scene, "memcpy"));
+  g_assert_true (test_scene_says (scene, "Rows that match “mem”"));
+  g_assert_cmpint (second->layout, ==, PFO_DECK_MESSAGE);
+}
+
+static void
+test_slides_drill_down (void)
+{
+  g_autoptr (PfoStudy) study = study_of_two ();
+  g_autoptr (GPtrArray) deck = build_deck (study);
+  const PfoDeckSlide *modules = find_slide (deck, "modules"), *functions = find_slide (deck, "functions");
+  g_autofree char *library = pfo_table_dup_key (modules->view->table, 1);
+  g_autoptr (PfoRequest) within = pfo_deck_slide_drill (modules, library);
+  g_autoptr (PfoRequest) details = pfo_deck_slide_drill (functions, pfo_chart_spec_get_key (functions->chart, 0));
+  g_autoptr (PfoView) of_library = pfo_view_build (study, within, NULL, NULL);
+  g_autoptr (PfoView) of_function = pfo_view_build (study, details, NULL, NULL);
+
+  g_assert_cmpstr (of_library->table->rows[0].name, ==, "memcpy");
+  g_assert_cmpstr (of_function->request->view, ==, "details");
+  g_assert_null (pfo_deck_slide_drill (functions, "no such key"));
+}
+
+static void
+test_svg_keeps_names_as_text (void)
+{
+  g_autoptr (PfoStudy) study = study_of_two ();
+
+  /* Where this locale is installed, it would put commas into coordinates. */
+  setlocale (LC_NUMERIC, "de_DE.UTF-8");
+
+  g_autofree char *svg = export_text (study, PFO_EXPORT_SVG, NULL);
+
+  setlocale (LC_NUMERIC, "C");
+
+  xmlDoc *document = xmlReadDoc ((const xmlChar *) svg, NULL, NULL, 0);
+
+  g_assert_nonnull (document);
+  g_assert_cmpfloat (count_nodes (document, "//*[local-name()='script']"), ==, 0);
+  g_assert_cmpfloat (count_nodes (document, "//*[local-name()='text'][.='" SCRIPT "']"), ==, 1);
+  g_assert_cmpfloat (count_nodes (document, "//*[contains(text(), 'before, <after>')][contains(., 'cpu-clock')]"), ==,
+                     1);
+  g_assert_cmpfloat (count_nodes (document, "//@x[contains(., ',')]"), ==, 0);
+  xmlFreeDoc (document);
+}
+
+static void
+test_html_stands_alone (void)
+{
+  g_autoptr (PfoStudy) study = study_of_two ();
+
+  add_input (study, "stacks", "main;" SCRIPT " 70\nmain;</template> 30\n");
+  pfo_study_add_slide (study, "<b>Pinned</b>", NULL, g_variant_new_parsed ("{'view': <'modules'>}"));
+
+  g_autofree char *html = export_text (study, PFO_EXPORT_HTML, NULL);
+  xmlDoc *document = htmlReadDoc ((const xmlChar *) html, NULL, "UTF-8", HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING);
+
+  g_assert_cmpfloat (count_nodes (document, "//script"), ==, 1);
+  g_assert_cmpfloat (count_nodes (document, "//b | //after | //@src | //@href[not(starts-with(., '#'))]"), ==, 0);
+  g_assert_cmpfloat (count_nodes (document, "//td[.='" SCRIPT "']"), >=, 1);
+  g_assert_cmpfloat (count_nodes (document, "//td[@data-value='60']"), >=, 1);
+  g_assert_cmpfloat (count_nodes (document, "//template[contains(., '</template>')]"), >=, 1);
+  g_assert_cmpfloat (count_nodes (document, "//text[.='<b>Pinned</b>']"), ==, 1);
+  xmlFreeDoc (document);
+}
+
+static void
+test_pdf_has_real_text (void)
+{
+  g_autoptr (PfoStudy) study = study_of_two ();
+  g_autoptr (GPtrArray) deck = build_deck (study);
+  g_autofree char *path = test_scratch_path ("deck.PDF");
+  g_autofree char *text = NULL;
+  const char *command[] = { "pdftotext", path, "-", NULL };
+
+  g_assert_true (pfo_export (study, path, NULL, NULL, NULL));
+  if (!g_spawn_sync (NULL, (char **) command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL, NULL, NULL))
+    {
+      g_test_skip ("pdftotext is not installed");
+      return;
+    }
+
+  g_auto (GStrv) pages = g_strsplit (text, "\f", -1);
+
+  g_assert_cmpuint (g_strv_length (pages), ==, deck->len + 1);
+  g_assert_nonnull (strstr (text, "memcpy"));
+  for (guint i = 0; i < deck->len; i++)
+    g_assert_nonnull (strstr (pages[i], "cpu-clock"));
+}
+
+static void
+test_other_formats (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  add_input (study, "stacks", "main;solve 70\nmain;pack 30\n");
+
+  g_autofree char *png = export_text (study, PFO_EXPORT_PNG, NULL);
+  g_autofree char *tsv = export_text (study, PFO_EXPORT_TSV, NULL);
+  g_autofree char *markdown = export_text (study, PFO_EXPORT_MARKDOWN, NULL);
+  g_autofree char *folded = export_text (study, PFO_EXPORT_FOLDED, NULL);
+
+  g_assert_true (g_str_has_prefix (png, "\x89PNG"));
+  g_assert_nonnull (strstr (tsv, "solve\t"));
+  g_assert_nonnull (strstr (markdown, "| solve"));
+  g_assert_nonnull (strstr (folded, "main;solve 70\n"));
+}
+
+static void
+test_stripping_reaches_every_format (void)
+{
+  static const PfoExportFormat formats[] = { PFO_EXPORT_HTML, PFO_EXPORT_SVG, PFO_EXPORT_MARKDOWN, PFO_EXPORT_CSV };
+  g_autoptr (PfoStudy) study = study_of_two ();
+  g_autoptr (PfoRequest) request = pfo_request_new (NULL);
+
+  pfo_study_rename_entry (study, 0, "/home/secret/before");
+  pfo_study_add_slide (study, "In /home/secret/src", "See /home/secret/notes",
+                       g_variant_new_parsed ("{'view': <'compare'>, 'baseline': <'/home/secret/before'>}"));
+  request->baseline = g_strdup ("/home/secret/before");
+  for (guint i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      g_autofree char *plain = export_text (study, formats[i], &(PfoExportOptions){ request });
+      g_autofree char *stripped = export_text (study, formats[i], &(PfoExportOptions){ request, .anonymise = TRUE });
+
+      g_assert_nonnull (strstr (plain, "secret"));
+      g_assert_null (strstr (stripped, "secret"));
+      g_assert_nonnull (strstr (stripped, "before"));
+    }
+}
+
+static void
+assert_export_fails (const PfoStudy *study, const char *path, const PfoExportOptions *options, const PfoJob *job,
+                     const char *words)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_assert_false (pfo_export (study, path, options, job, &error));
+  g_assert_nonnull (strstr (error->message, words));
+}
+
+static void
+test_failure_loses_nothing (void)
+{
+  g_autoptr (PfoStudy) study = study_of_two ();
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autofree char *path = test_scratch_file ("old.svg", "old", -1);
+  g_autofree char *unwritable = g_build_filename (path, "deck.pdf", NULL);
+  g_autofree char *content = NULL;
+
+  g_cancellable_cancel (cancellable);
+  assert_export_fails (study, path, &(PfoExportOptions){ .chart = 9 }, NULL, "has only");
+  assert_export_fails (study, path, NULL, &(PfoJob){ cancellable }, "ancel");
+  assert_export_fails (study, unwritable, NULL, NULL, "deck.pdf");
+  assert_export_fails (study, "deck.docx", NULL, NULL, ".pdf");
+  g_assert_true (g_file_get_contents (path, &content, NULL, NULL));
+  g_assert_cmpstr (content, ==, "old");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/deck/tour-follows-the-data", test_tour_follows_the_data);
+  g_test_add_func ("/deck/slides-are-tidy", test_slides_are_tidy);
+  g_test_add_func ("/deck/samples-are-tidy", test_samples_are_tidy);
+  g_test_add_func ("/deck/pinned-slides-keep-their-view", test_pinned_slides_keep_their_view);
+  g_test_add_func ("/deck/slides-drill-down", test_slides_drill_down);
+  g_test_add_func ("/export/svg-keeps-names-as-text", test_svg_keeps_names_as_text);
+  g_test_add_func ("/export/html-stands-alone", test_html_stands_alone);
+  g_test_add_func ("/export/pdf-has-real-text", test_pdf_has_real_text);
+  g_test_add_func ("/export/other-formats", test_other_formats);
+  g_test_add_func ("/export/stripping-reaches-every-format", test_stripping_reaches_every_format);
+  g_test_add_func ("/export/failure-loses-nothing", test_failure_loses_nothing);
+  return g_test_run ();
+}
