@@ -127,6 +127,8 @@ pfo_activity_get_waiting (const PfoRun *run, const PfoProfile *profile, PfoWaiti
     .serial = serial * (workers - 1) / seconds,
     .imbalance = fmax (busiest * workers - (work - serial), 0) / seconds,
   };
+  for (PfoId t = 0; t < run->threads->len; t++)
+    waiting->preempted += threads[t].preempted / seconds;
   waiting->waiting = fmax (workers - waiting->busy - waiting->serial - waiting->imbalance, 0);
   return TRUE;
 }

@@ -20,6 +20,7 @@ typedef struct
   double serial;    /* idle while the first thread ran alone */
   double imbalance; /* in the rest of the time, idle for having less work than the busiest */
   double waiting;   /* idle although as much work was left: locks, I/O, no free processor */
+  double preempted; /* the mean number of threads that could have run, but found no free processor */
 } PfoWaiting;
 
 /* One for each thread of the run; free with g_free(). */

@@ -166,7 +166,8 @@ pfo_broken_stack_share (const PfoRun *run, const PfoProfile *profile)
         broken[node] = pfo_symbol_is_unresolved (symbol) && (module == NULL || g_str_equal (module, "[unknown]"));
       else
         broken[node] = broken[parent] && !g_str_equal (symbol, "main") && !g_str_has_prefix (symbol, "__libc_start")
-                       && !g_str_equal (symbol, "start_thread") && !g_str_has_suffix (symbol, "_start");
+                       && !g_str_equal (symbol, "start_thread") && !g_str_equal (symbol, "clone3")
+                       && !g_str_has_suffix (symbol, "_start");
       if (broken[node])
         share += fmax (self[node], 0);
     }

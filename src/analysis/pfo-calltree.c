@@ -6,7 +6,7 @@
 PfoCallSource
 pfo_call_source (const PfoProfile *profile)
 {
-  if (profile->has_stacks && profile->event_count > 0)
+  if (profile->has_stacks)
     return PFO_CALLS_STACKS;
   if (profile->fragments->len > 0)
     return PFO_CALLS_FRAGMENTS;

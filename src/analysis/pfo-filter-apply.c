@@ -59,17 +59,22 @@ thread_fits (const PfoThread *thread, const PfoFilterStep *step, gboolean by_nam
 }
 
 static gboolean
-select_threads (Selection *selection, const PfoFilterStep *step)
+select_threads (Selection *selection, const PfoFilterStep *step, GPtrArray *notes)
 {
   guint n_threads = selection->run->threads->len;
   g_autofree guint8 *fits = g_new0 (guint8, n_threads + 1);
   gboolean any = FALSE;
+  guint pass = 0;
 
-  for (guint by_name = 0; by_name < 2 && !any; by_name++)
+  for (; pass < 2 && !any; pass++)
     for (guint t = 0; t < n_threads; t++)
-      any |= fits[t] = thread_fits (pfo_run_thread (selection->run, t), step, by_name);
+      any |= fits[t] = thread_fits (pfo_run_thread (selection->run, t), step, pass == 1);
   if (!any)
     return FALSE;
+  if (pass == 2 && step->id >= 0 && notes != NULL)
+    g_ptr_array_add (
+        notes,
+        g_strdup_printf (_ ("The run has other thread numbers, so all threads named “%s” are kept."), step->name));
   for (guint t = 0; selection->threads != NULL && t < n_threads; t++)
     fits[t] &= selection->threads[t];
   g_free (selection->threads);
@@ -88,7 +93,7 @@ select_part (Selection *selection, const PfoFilterStep *step, GPtrArray *notes)
 {
   if (step->kind == PFO_FILTER_TIME && !has_samples (selection->run, TRUE))
     note_skipped (notes, step, _ ("Only a recording keeps the times of its samples."));
-  else if (step->kind <= PFO_FILTER_PROCESS && !select_threads (selection, step))
+  else if (step->kind <= PFO_FILTER_PROCESS && !select_threads (selection, step, notes))
     note_skipped (notes, step, _ ("The run has no such thread or process."));
   else if (step->kind <= PFO_FILTER_EXCLUDE)
     {
@@ -251,6 +256,8 @@ filter_samples (const PfoFilter *filter, const PfoRun *run, gboolean show_inline
       copy_code_figures (&profile->functions, &whole->functions);
       copy_code_figures (&profile->loops, &whole->loops);
     }
+  if (notes != NULL && selection.narrows && !has_samples (derived, FALSE))
+    g_ptr_array_add (notes, g_strdup (_ ("The filters leave nothing of this run.")));
   g_free (selection.threads);
   g_free (selection.nodes);
   return derived;

@@ -313,6 +313,7 @@ mean_waiting (const PfoScope *scope, guint entry, PfoWaiting *mean)
       mean->serial += one.serial / n_runs;
       mean->imbalance += one.imbalance / n_runs;
       mean->waiting += one.waiting / n_runs;
+      mean->preempted += one.preempted / n_runs;
     }
   return TRUE;
 }
@@ -336,6 +337,7 @@ describe_waiting (PfoViewBuilder *builder)
       json_object_set_double_member (fields, "lost_to_serial", waiting.serial);
       json_object_set_double_member (fields, "lost_to_imbalance", waiting.imbalance);
       json_object_set_double_member (fields, "lost_to_waiting", waiting.waiting);
+      json_object_set_double_member (fields, "preempted_threads", waiting.preempted);
       sentence = g_strdup_printf (
           ngettext (
               "%s kept %.2f of %u thread busy; it lost %.2f to serial code, %.2f to imbalance and %.2f to waiting",
@@ -344,6 +346,11 @@ describe_waiting (PfoViewBuilder *builder)
           builder->scope->entries[entry].name, waiting.busy, waiting.workers, waiting.serial, waiting.imbalance,
           waiting.waiting);
       (entry == chosen ? pfo_view_set_headline : pfo_view_add_note) (builder->view, "%s", sentence);
+      if (waiting.preempted > waiting.busy / 5)
+        pfo_view_add_warning (builder->view,
+                              _ ("%s was short of processors: on average %.2f threads could have run but found none "
+                                 "free. That distorts the split of the lost speed-up."),
+                              builder->scope->entries[entry].name, waiting.preempted);
     }
   pfo_view_add_note (builder->view, "%s",
                      any ? _ ("A thread that spins while it waits, as in OpenMP and MPI by default, counts as busy.")

@@ -232,7 +232,7 @@ pfo_script_parse_sample (const char *text, gsize length, PfoScriptSample *sample
     }
 
   /* A paste may have lost the padding; a tracepoint's own text may look like an address. */
-  if (address == n && next + 1 < n && has_module && is_address (&words[next]))
+  if (address == n && next + 1 < n && is_address (&words[next]))
     address = next;
   if (address < n && (address == next || has_module))
     sample->frame = (PfoSpan){ words[address].text, length - (gsize) (words[address].text - text) };
@@ -319,6 +319,14 @@ pfo_script_parse_frame (const char *text, gsize length, PfoScriptFrame *frame)
   frame->module = cut_module (&frame->symbol);
   cut_offset (&frame->symbol);
   return TRUE;
+}
+
+gboolean
+pfo_script_is_indented_frame (const char *text)
+{
+  const char *start = pfo_skip_blanks (text);
+
+  return text[0] == '\t' || (gsize) (start - text) + count_hex_digits (start) > ADDRESS_WIDTH;
 }
 
 gboolean

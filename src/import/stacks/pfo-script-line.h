@@ -36,6 +36,9 @@ typedef struct
 
 gboolean pfo_script_parse_frame (const char *text, gsize length, PfoScriptFrame *frame);
 
+/* Whether a line that begins with an address is indented further than a sample without a stack would be. */
+gboolean pfo_script_is_indented_frame (const char *text);
+
 /* Whether the line is a frame of a stack, also where its tab has become spaces. */
 gboolean pfo_script_is_stack_line (const char *text, gsize length);
 

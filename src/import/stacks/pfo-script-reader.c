@@ -37,7 +37,8 @@ typedef struct
   gboolean double_spaced; /* a blank line follows every line, so it ends nothing */
   gboolean anchored;      /* sample lines have a time or an event */
   gboolean has_modules;
-  gboolean has_frames;
+  gboolean single_lines; /* the last sample had no stack */
+  guint64 n_samples, n_without_frames;
   double lost;
 } Script;
 
@@ -67,7 +68,7 @@ sniff (const PfoHead *head)
           open = sample.has_time || (sample.event.length > 0 && sample.tid >= 0);
           if (sample.frame.length > 0)
             *(open ? &samples : &frames) += 1;
-          else if (sample.has_time && sample.event.length > 0 && sample.tid >= 0 && !isnan (sample.period))
+          else if (sample.has_time && sample.tid >= 0)
             frames++;
         }
       else
@@ -116,7 +117,8 @@ close_sample (Script *script)
 {
   if (script->state == STATE_STACK || script->state == STATE_SINGLE)
     {
-      script->has_frames |= pfo_script_stack_get_depth (script->stack) > 0;
+      script->n_samples++;
+      script->n_without_frames += pfo_script_stack_get_depth (script->stack) == 0;
       pfo_profile_add_weight (script->profile, pfo_script_stack_take (script->stack), script->thread, script->weight);
       script->profile->n_samples++;
     }
@@ -166,6 +168,7 @@ open_sample (Script *script, const PfoScriptSample *sample, GError **error)
   script->thread = find_thread (script, sample);
   script->weight = isnan (sample->period) ? 1 : sample->period;
   script->state = sample->frame.length > 0 ? STATE_SINGLE : STATE_STACK;
+  script->single_lines = script->state == STATE_SINGLE;
   script->anchored |= sample->has_time || (sample->event.length > 0 && sample->tid >= 0);
   if (!pfo_stacks_is_weight (script->weight) || isnan (sample->period) != (script->profile->unit != NULL)
       || (script->state == STATE_SINGLE
@@ -241,21 +244,21 @@ read_record (Script *script, const char *record)
 static void
 read_other (Script *script, const PfoLine *line)
 {
-  gboolean in_sample =
-      pfo_script_stack_get_depth (script->stack) > 0 && (!script->after_blank || script->double_spaced);
+  gboolean in_sample = pfo_script_stack_get_depth (script->stack) > 0
+                       && (!script->after_blank || script->double_spaced || script->state == STATE_SINGLE);
 
   /* Lines of source (`srccode`) begin with a bar. */
   if (line->text[0] == '|' || (in_sample && push_text (script, PFO_SCRIPT_SOURCE, line->text, line->length)))
     return;
   if (script->state == STATE_STACK && in_sample && pfo_is_blank (line->text[0]) && strchr (line->text, ':') == NULL)
     drop_sample (script);
-  else if (script->state == STATE_SINGLE && pfo_is_blank (line->text[0]))
-    {
-      close_sample (script);
-      drop_sample (script);
-    }
   else
-    close_sample (script);
+    {
+      /* Where each sample is one line, the next may be whole again. */
+      if (script->single_lines && pfo_is_blank (line->text[0]))
+        pfo_skipped_add (&script->skipped, script->lines);
+      close_sample (script);
+    }
   g_string_assign (script->loose, line->text);
 }
 
@@ -275,8 +278,8 @@ read_line (Script *script, const PfoLine *line, GError **error)
     }
   /* Without stacks, a sample line may begin with its address. */
   if (known == PFO_SCRIPT_FRAME
-      || ((line->text[0] == '\t' || script->state == STATE_STACK || script->state == STATE_SKIPPING
-           || (script->state == STATE_BETWEEN && script->anchored))
+      || ((script->state == STATE_STACK || script->state == STATE_SKIPPING
+           || (script->state == STATE_BETWEEN && script->anchored) || pfo_script_is_indented_frame (line->text))
           && pfo_script_is_stack_line (line->text, line->length)))
     return read_frame (script, line, known, id, error);
   if (line->text[0] == '#' && script->profile == NULL)
@@ -333,8 +336,11 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 
   if (!read_samples (reading, &script, error))
     return FALSE;
-  if (!script.has_frames)
+  if (script.n_without_frames == script.n_samples)
     return pfo_lines_fail (lines, error, _ ("no sample names a function; give perf script the fields ip and sym"));
+  if (script.n_without_frames > script.n_samples / 20)
+    pfo_report_warn (reading->report, _ ("Samples that name no function count as [unknown]: %lu of %lu"),
+                     (gulong) script.n_without_frames, (gulong) script.n_samples);
   pfo_skipped_warn (&script.skipped, reading);
   if (script.lost > 0 && run->profiles->len == 1)
     script.profile->lost = script.lost;
