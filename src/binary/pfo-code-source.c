@@ -72,7 +72,7 @@ find_home (const PfoCodeSource *source, const PfoLoopNest *nest, guint loop, gbo
   for (guint i = 0; i < source->count; i++)
     {
       if (nest->innermost[i] != loop || !(any || nest->controls[i])
-          || pfo_code_source_of_instruction (source, i).line == 0)
+          || pfo_code_source_of_instruction (source, i).line == 0 || get_frame (source, i, 0)->is_borrowed)
         continue;
       if (model < 0)
         {
@@ -105,7 +105,8 @@ pfo_code_source_of_loop (const PfoCodeSource *source, const PfoLoopNest *nest, g
       const PfoSourceFrame *frame = pfo_loop_nest_holds (nest, loop, i) ? get_frame (source, i, level) : NULL;
 
       /* Code that only shuffles registers gets the line of the function's head. */
-      if (!is_in_scope (frame, home) || frame->line == 0 || g_strcmp0 (frame->file, home->file) != 0
+      if (!is_in_scope (frame, home) || frame->line == 0 || frame->is_borrowed
+          || g_strcmp0 (frame->file, home->file) != 0
           || (frame->line <= home->declared_line && home->line > home->declared_line))
         continue;
       range.line = MIN (range.line, frame->line);

@@ -327,20 +327,51 @@ read_row (Unit *unit, size_t index, const char **file, guint *line)
   return TRUE;
 }
 
+static guint
+find_function (Unit *unit, guint64 address)
+{
+  guint scope = find_owner (unit->ranges, address);
+
+  while (scope != NONE && get_scope (unit, scope)->parent != NONE)
+    scope = get_scope (unit, scope)->parent;
+  return scope;
+}
+
+/* Clang gives line 0 to the moves that it adds, and a sample lands just after the slow instruction: such a move can
+ * hold most of a function's cost. As in objdump, it takes the position of the code before it, where `address` goes. */
+static void
+read_position (Unit *unit, guint64 *address, PfoSourceFrame *position)
+{
+  size_t row = count_rows_below (unit, *address + 1);
+
+  if (row == 0 || !read_row (unit, --row, &position->file, &position->line) || position->line != 0)
+    return;
+  for (guint function = find_function (unit, *address); row > 0 && function != NONE;)
+    {
+      guint64 earlier = get_row_address (unit, --row);
+
+      if (find_function (unit, earlier) != function || !read_row (unit, row, &position->file, &position->line))
+        return;
+      if (position->line != 0)
+        {
+          position->is_borrowed = TRUE;
+          *address = earlier;
+          return;
+        }
+    }
+}
+
 void
 pfo_debug_info_locate (PfoDebugInfo *info, guint64 address, GArray *frames)
 {
   Unit *unit = find_unit (info, address);
   PfoSourceFrame position = { .scope = NONE };
-  size_t rows;
 
   g_array_set_size (frames, 0);
   if (unit == NULL)
     return;
 
-  rows = count_rows_below (unit, address + 1);
-  if (rows > 0)
-    read_row (unit, rows - 1, &position.file, &position.line);
+  read_position (unit, &address, &position);
   for (guint index = find_owner (unit->ranges, address); index != NONE;)
     {
       const Scope *scope = get_scope (unit, index);
@@ -348,8 +379,10 @@ pfo_debug_info_locate (PfoDebugInfo *info, guint64 address, GArray *frames)
 
       frame.file = position.file;
       frame.line = position.line;
+      frame.is_borrowed = position.is_borrowed;
       g_array_prepend_val (frames, frame);
-      position = scope->frame;
+      position.file = scope->frame.file;
+      position.line = scope->frame.line;
       index = scope->parent;
     }
   if (frames->len == 0 && position.file != NULL)
@@ -371,9 +404,7 @@ pfo_debug_info_describe (PfoDebugInfo *info, const PfoAddressSymbol *symbol, Pfo
   if (producer != NULL && strstr (producer, " -") != NULL)
     source->compile_options = producer;
 
-  function = find_owner (unit->ranges, symbol->start);
-  while (function != NONE && get_scope (unit, function)->parent != NONE)
-    function = get_scope (unit, function)->parent;
+  function = find_function (unit, symbol->start);
   if (function != NONE)
     {
       source->file = get_scope (unit, function)->frame.declared_file;

@@ -13,7 +13,8 @@ typedef struct
   guint line;           /* 0 where the compiler gave none */
   const char *declared_file;
   guint declared_line;
-  guint scope; /* tells apart the inlined copies within one function */
+  guint scope;          /* tells apart the inlined copies within one function */
+  gboolean is_borrowed; /* the instruction has no line of its own, and this is that of the code before it */
 } PfoSourceFrame;
 
 typedef struct

@@ -1,5 +1,7 @@
 support_sources = files(
   'test-files.c',
+  'test-perf-writer.c',
+  'test-programs.c',
   'test-reports.c',
   'test-scenes.c',
 )
