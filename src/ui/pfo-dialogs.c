@@ -9,12 +9,14 @@ typedef struct
   PfoAnsweredFunc answered;
   gpointer data;
   GDestroyNotify free_data;
+  const char *id; /* of the answer */
+  GtkWidget *extra;
 } Pending;
 
 static Pending *
 pending_new (GtkWidget *owner, gpointer data, GDestroyNotify free_data)
 {
-  Pending *pending = g_new0 (Pending, 1);
+  Pending *pending = g_rc_box_new0 (Pending);
 
   g_set_weak_pointer (&pending->owner, owner);
   pending->data = data;
@@ -23,14 +25,20 @@ pending_new (GtkWidget *owner, gpointer data, GDestroyNotify free_data)
 }
 
 static void
-pending_free (gpointer data, GClosure *closure)
+pending_clear (gpointer data)
 {
   Pending *pending = data;
 
   g_clear_weak_pointer (&pending->owner);
   if (pending->free_data != NULL)
     pending->free_data (pending->data);
-  g_free (pending);
+  g_clear_object (&pending->extra);
+}
+
+static void
+pending_release (gpointer pending, GClosure *closure)
+{
+  g_rc_box_release_full (pending, pending_clear);
 }
 
 static GtkWindow *
@@ -85,20 +93,31 @@ pfo_choose (GtkWidget *owner, PfoChoice choice, const char *title, const char *n
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), choice == PFO_CHOOSE_FILES);
   if (choice == PFO_CHOOSE_SAVE && name != NULL)
     gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
-  g_signal_connect_data (chooser, "response", G_CALLBACK (on_chooser_response), pending, pending_free, 0);
+  g_signal_connect_data (chooser, "response", G_CALLBACK (on_chooser_response), pending, pending_release, 0);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
+static gboolean
+deliver_answer (gpointer data)
+{
+  Pending *pending = data;
+
+  if (pending->answered != NULL && pending->owner != NULL)
+    pending->answered (pending->owner, pending->id, pending->extra, pending->data);
+  pending_release (pending, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+/* The answer waits until the dialog has gone, since it may close the dialog's parent. */
 static void
 on_answer (AdwMessageDialog *dialog, const char *id, Pending *pending)
 {
-  PfoAnsweredFunc answered = pending->answered;
-
-  /* Closing the dialog answers once more. */
-  pending->answered = NULL;
-  if (answered != NULL && pending->owner != NULL)
-    answered (pending->owner, id, adw_message_dialog_get_extra_child (dialog), pending->data);
+  if (pending->id != NULL)
+    return;
+  pending->id = g_intern_string (id);
+  g_set_object (&pending->extra, adw_message_dialog_get_extra_child (dialog));
+  g_idle_add_full (G_PRIORITY_HIGH, deliver_answer, g_rc_box_acquire (pending), NULL);
 }
 
 void
@@ -120,7 +139,7 @@ pfo_ask (GtkWidget *owner, const PfoQuestion *question, PfoAnsweredFunc answered
     }
   adw_message_dialog_set_close_response (dialog, question->answers[0].id);
   adw_message_dialog_set_extra_child (dialog, question->extra);
-  g_signal_connect_data (dialog, "response", G_CALLBACK (on_answer), pending, pending_free, 0);
+  g_signal_connect_data (dialog, "response", G_CALLBACK (on_answer), pending, pending_release, 0);
   gtk_window_present (GTK_WINDOW (dialog));
   if (question->extra != NULL)
     gtk_widget_grab_focus (question->extra);

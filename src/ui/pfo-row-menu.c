@@ -164,6 +164,30 @@ add_filter (GSimpleAction *action, GVariant *kind, gpointer data)
   pfo_session_add_filter_step (target->session, &step);
 }
 
+static gboolean
+is_thread (const Target *target)
+{
+  g_autofree char *key = pfo_table_dup_key (target->view->table, target->index);
+
+  return g_str_has_prefix (key, "thread\t") || g_str_has_prefix (key, "process\t");
+}
+
+/* The key is the kind, the id and the name, between tabs. */
+static void
+keep_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  Target *target = data;
+  g_autofree char *key = pfo_table_dup_key (target->view->table, target->index);
+  g_auto (GStrv) parts = g_strsplit (key, "\t", 3);
+  const PfoFilterStep step = {
+    .kind = g_str_equal (parts[0], "thread") ? PFO_FILTER_THREAD : PFO_FILTER_PROCESS,
+    .id = g_ascii_strtoll (parts[1], NULL, 10),
+    .name = parts[2] != NULL && *parts[2] != '\0' ? parts[2] : NULL,
+  };
+
+  pfo_session_add_filter_step (target->session, &step);
+}
+
 void
 pfo_row_list_functions (PfoSession *session, const char *key)
 {
@@ -321,6 +345,8 @@ menu_new (const Target *target)
       add_filter_item (section, _ ("_Exclude"), PFO_FILTER_EXCLUDE);
       add_filter_item (section, _ ("_Merge Into Caller"), PFO_FILTER_MERGE);
     }
+  if (is_thread (target))
+    g_menu_append (section, _ ("_Focus"), "row.keep-thread");
   if (module_name (target) != NULL)
     add_filter_item (section, _ ("Collapse Modu_le"), PFO_FILTER_COLLAPSE_MODULE);
 
@@ -334,11 +360,19 @@ menu_new (const Target *target)
   return menu;
 }
 
+/* GTK 4.8 may never free a popover that has had the focus, and it must not keep the session. */
+static void
+drop_actions (GtkWidget *popover)
+{
+  gtk_widget_insert_action_group (popover, "row", NULL);
+}
+
 void
 pfo_row_menu_popup (PfoSession *session, GtkWidget *widget, PfoView *view, guint32 row, double x, double y)
 {
   static const GActionEntry entries[] = {
     { "filter", add_filter, "i" },
+    { "keep-thread", keep_thread },
     { "list-functions", list_functions },
     { "show-details", show_details },
     { "show-source", show_source },
@@ -363,5 +397,6 @@ pfo_row_menu_popup (PfoSession *session, GtkWidget *widget, PfoView *view, guint
   menu = menu_new (target);
   popover = gtk_popover_menu_new_from_model (G_MENU_MODEL (menu));
   gtk_widget_insert_action_group (popover, "row", G_ACTION_GROUP (actions));
+  g_signal_connect (popover, "unrealize", G_CALLBACK (drop_actions), NULL);
   pfo_popover_show_once (GTK_POPOVER (popover), widget, x, y);
 }

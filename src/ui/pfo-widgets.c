@@ -115,12 +115,21 @@ unparent (gpointer widget)
 static void
 on_popover_closed (GtkWidget *popover)
 {
+  GtkWidget *focus = g_object_get_data (G_OBJECT (popover), "focus");
+
+  if (focus != NULL && gtk_widget_get_mapped (focus))
+    gtk_widget_grab_focus (focus);
+  g_object_set_data (G_OBJECT (popover), "focus", NULL);
   g_idle_add_full (G_PRIORITY_DEFAULT, unparent, g_object_ref (popover), g_object_unref);
 }
 
 void
 pfo_popover_show_once (GtkPopover *popover, GtkWidget *parent, double x, double y)
 {
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (parent));
+
+  if (focus != NULL)
+    g_object_set_data_full (G_OBJECT (popover), "focus", g_object_ref (focus), g_object_unref);
   gtk_widget_set_parent (GTK_WIDGET (popover), parent);
   gtk_widget_set_halign (GTK_WIDGET (popover), GTK_ALIGN_START);
   gtk_popover_set_has_arrow (popover, FALSE);

@@ -25,6 +25,14 @@ chooser_free (gpointer data)
   g_free (chooser);
 }
 
+/* GTK 4.8 may never free a popover that has had the focus, and it must not keep the session. */
+static void
+release_when_detached (GtkWidget *popover, GParamSpec *spec)
+{
+  if (gtk_widget_get_parent (popover) == NULL)
+    g_object_set_data (G_OBJECT (popover), "chooser", NULL);
+}
+
 void
 pfo_session_sort_view (PfoSession *session, const PfoView *view, const char *key, gboolean ascending)
 {
@@ -124,6 +132,7 @@ pfo_column_chooser_new (PfoSession *session, PfoView *view)
 
   *chooser = (Chooser){ g_object_ref (session), pfo_view_ref (view), g_ptr_array_new () };
   g_object_set_data_full (G_OBJECT (popover), "chooser", chooser, chooser_free);
+  g_signal_connect (popover, "notify::parent", G_CALLBACK (release_when_detached), NULL);
   gtk_box_append (box, pfo_paragraph_new (_ ("Columns"), "heading"));
   gtk_box_append (box, column_list_new (chooser));
   gtk_box_append (box, reset);
