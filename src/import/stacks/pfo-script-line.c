@@ -21,15 +21,24 @@ typedef struct
 } Word;
 
 static guint
-split_words (const char *text, Word *words)
+split_words (const char *text, gsize length, Word *words)
 {
+  const char *line_end = text + length;
   guint n = 0;
 
-  for (const char *start; n < MAX_WORDS && *(start = pfo_skip_blanks (text)) != '\0'; n++)
+  while (n < MAX_WORDS)
     {
-      const char *end = pfo_skip_word (start);
+      const char *start = text, *end;
 
-      words[n] = (Word){ start, (gsize) (end - start), (gsize) (end - text) };
+      /* A third of a sample line is padding. */
+      while (line_end - start >= 4 && memcmp (start, "    ", 4) == 0)
+        start += 4;
+      start = pfo_skip_blanks (start);
+      if (*start == '\0')
+        break;
+      for (end = start + 1; (guchar) *end > ' ';)
+        end++;
+      words[n++] = (Word){ start, (gsize) (end - start), (gsize) (end - text) };
       text = end;
     }
   return n;
@@ -76,9 +85,9 @@ ends_in_colon (const Word *word)
 static gboolean
 is_time (const Word *word)
 {
-  gsize whole = count_digits (word->text);
+  gsize whole = ends_in_colon (word) ? count_digits (word->text) : 0;
 
-  return whole > 0 && ends_in_colon (word) && (word->text[whole] == '.' || word->text[whole] == ',')
+  return whole > 0 && (word->text[whole] == '.' || word->text[whole] == ',')
          && whole + count_digits (word->text + whole + 1) + 2 == word->length;
 }
 
@@ -141,7 +150,8 @@ parse_period (const Word *word, PfoScriptSample *sample)
 static void
 parse_thread (const Word *words, guint n, PfoScriptSample *sample)
 {
-  if (n > 1 && words[n - 1].length <= 3 && strspn (words[n - 1].text, "KUHGgMESp") == words[n - 1].length
+  if (n > 1 && words[n - 1].length <= 3 && g_ascii_isalpha (words[n - 1].text[0])
+      && strspn (words[n - 1].text, "KUHGgMESp") == words[n - 1].length
       && (is_cpu (&words[n - 2]) || g_ascii_isdigit (words[n - 2].text[0])))
     n--;
   if (n > 0 && is_cpu (&words[n - 1]))
@@ -194,17 +204,15 @@ gboolean
 pfo_script_parse_sample (const char *text, gsize length, PfoScriptSample *sample)
 {
   Word words[MAX_WORDS];
-  guint n = split_words (text, words), next = 0, address;
+  guint n = split_words (text, length, words), next = 0, address;
   gboolean has_module = n > 0 && words[n - 1].text[words[n - 1].length - 1] == ')';
 
   *sample = (PfoScriptSample){ .pid = -1, .tid = -1, .period = NAN };
   while (next < n && !is_time (&words[next]))
     next++;
   sample->has_time = next < n;
-  sample->record =
-      sample->has_time
-          ? (next + 1 < n && g_str_has_prefix (words[next + 1].text, "PERF_RECORD_") ? words[next + 1].text : NULL)
-          : strstr (text, "PERF_RECORD_");
+  if (!sample->has_time || (next + 1 < n && words[next + 1].text[0] == 'P'))
+    sample->record = strstr (text, "PERF_RECORD_");
   if (sample->record != NULL)
     return TRUE;
 
@@ -325,8 +333,9 @@ gboolean
 pfo_script_is_indented_frame (const char *text)
 {
   const char *start = pfo_skip_blanks (text);
+  gsize digits = count_hex_digits (start);
 
-  return text[0] == '\t' || (gsize) (start - text) + count_hex_digits (start) > ADDRESS_WIDTH;
+  return text[0] == '\t' || (digits > 0 && (gsize) (start - text) + digits > ADDRESS_WIDTH);
 }
 
 gboolean
