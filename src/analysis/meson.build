@@ -1,4 +1,6 @@
 core_sources += files(
+  'pfo-findings.c',
+  'pfo-scaling.c',
   'pfo-activity.c',
   'pfo-calltree-graph.c',
   'pfo-calltree-stacks.c',

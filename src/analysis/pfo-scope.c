@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pfo-sort.h"
+
 static void
 scope_clear (gpointer data)
 {
@@ -36,6 +38,33 @@ pfo_scope_find_entry (const PfoScope *scope, const char *name)
     if (g_str_equal (scope->entries[i].name, name))
       return i;
   return PFO_NONE;
+}
+
+GArray *
+pfo_scope_mean_counters (const PfoScope *scope, guint entry)
+{
+  g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GArray) repeats = g_array_new (FALSE, TRUE, sizeof (guint));
+  GArray *means = g_array_new (FALSE, FALSE, sizeof (PfoCounter));
+  const PfoScopeRun *runs = pfo_scope_entry_run (scope, entry);
+
+  for (guint r = 0; r < scope->entries[entry].n_runs; r++)
+    for (guint i = 0; i < runs[r].run->counters->len; i++)
+      {
+        const PfoCounter *counter = &g_array_index (runs[r].run->counters, PfoCounter, i);
+        guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, counter->event));
+        PfoCounter *mean;
+
+        if (place == 0)
+          {
+            place = g_array_append_vals (means, counter, 1)->len;
+            g_array_set_size (repeats, place);
+            g_hash_table_insert (places, (gpointer) counter->event, GUINT_TO_POINTER (place));
+          }
+        mean = &g_array_index (means, PfoCounter, place - 1);
+        mean->count += (counter->count - mean->count) / ++g_array_index (repeats, guint, place - 1);
+      }
+  return means;
 }
 
 /* "cpu/cycles/Pu" and "cycles:u" give "cycles"; a tracepoint such as "sched:sched_switch" stays whole. */
@@ -249,12 +278,19 @@ PfoScope *
 pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job, GError **error)
 {
   g_autoptr (PfoScope) scope = g_atomic_rc_box_new0 (PfoScope);
-  guint n_runs = 0;
+  g_autofree PfoSortItem *chosen = g_new (PfoSortItem, study->entries->len);
+  guint n_chosen = 0, n_runs = 0;
 
   for (guint i = 0; i < study->entries->len; i++)
-    if (is_chosen (pfo_study_entry (study, i), options->names))
-      n_runs += pfo_study_entry (study, i)->repeats->len;
-  scope->entries = g_new0 (PfoScopeEntry, study->entries->len);
+    {
+      const PfoEntry *entry = pfo_study_entry (study, i);
+
+      if (!is_chosen (entry, options->names))
+        continue;
+      chosen[n_chosen++] = (PfoSortItem){ options->by_workers ? pfo_entry_get_workers (entry) : 0, i };
+      n_runs += entry->repeats->len;
+    }
+  scope->entries = g_new0 (PfoScopeEntry, n_chosen);
   scope->runs = g_new0 (PfoScopeRun, n_runs);
   scope->warnings = g_ptr_array_new_with_free_func (g_free);
   scope->no_profile = pfo_profile_new (NULL);
@@ -269,8 +305,10 @@ pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJ
     }
   if (options->event != NULL && !check_event (study, options, error))
     return NULL;
-  for (guint i = 0; i < study->entries->len; i++)
-    if (is_chosen (pfo_study_entry (study, i), options->names) && !add_entry (scope, study, i, options, job, error))
+  pfo_sort_items (chosen, n_chosen);
+  for (guint i = 0; i < n_chosen; i++)
+    if (!add_entry (scope, study, chosen[i].index, options, job, error))
       return NULL;
-  return choose_baseline (scope, study, options->baseline, error) ? g_steal_pointer (&scope) : NULL;
+  return options->by_workers || choose_baseline (scope, study, options->baseline, error) ? g_steal_pointer (&scope)
+                                                                                         : NULL;
 }

@@ -53,6 +53,7 @@ typedef struct
   const PfoFilter *filter;
   PfoInline inlined; /* where the filter does not say */
   PfoScopeDetail detail;
+  gboolean by_workers; /* order the entries by their worker counts, and make the first the baseline */
 } PfoScopeOptions;
 
 PfoScope *pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job, GError **error);
@@ -65,6 +66,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoScope, pfo_scope_unref)
 
 /* Returns PFO_NONE where there is no such entry. */
 guint pfo_scope_find_entry (const PfoScope *scope, const char *name);
+
+/* An entry's PfoCounter, each the mean over the repeats that have it. */
+GArray *pfo_scope_mean_counters (const PfoScope *scope, guint entry);
 
 /* Whether two names mean one event, whatever their modifiers: "cycles:Pu" and "cpu/cycles/". */
 gboolean pfo_events_are_alike (const char *a, const char *b);

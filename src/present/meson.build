@@ -1,4 +1,11 @@
 core_sources += files(
+  'pfo-compare-charts.c',
+  'pfo-run-facts.c',
+  'pfo-view-compare.c',
+  'pfo-view-details.c',
+  'pfo-view-findings.c',
+  'pfo-view-runs.c',
+  'pfo-view-scaling.c',
   'pfo-view-timeline.c',
   'pfo-view-threads.c',
   'pfo-view-lines.c',

@@ -142,6 +142,14 @@ pfo_bucket_get_label (const PfoBuckets *buckets, PfoGrouping by, guint32 bucket)
   return by == PFO_BY_CATEGORY ? pfo_category_label (name) : name != NULL ? name : _ ("[module not named]");
 }
 
+PfoGrouping
+pfo_key_get_grouping (const char *key)
+{
+  return g_str_has_prefix (key, "module\t")     ? PFO_BY_MODULE
+         : g_str_has_prefix (key, "category\t") ? PFO_BY_CATEGORY
+                                                : PFO_BY_FUNCTION;
+}
+
 guint32
 pfo_buckets_find_key (const PfoMatching *matching, const PfoBuckets *buckets, PfoGrouping by, const char *key)
 {

@@ -58,6 +58,7 @@ gboolean pfo_scope_has_unlisted (const PfoScope *scope);
 /* The row key and the name of a module's or category's bucket. */
 char *pfo_bucket_dup_key (const PfoMatching *matching, const PfoBuckets *buckets, PfoGrouping by, guint32 bucket);
 const char *pfo_bucket_get_label (const PfoBuckets *buckets, PfoGrouping by, guint32 bucket);
+PfoGrouping pfo_key_get_grouping (const char *key);
 /* PFO_NONE where no bucket has the key. */
 guint32 pfo_buckets_find_key (const PfoMatching *matching, const PfoBuckets *buckets, PfoGrouping by, const char *key);
 

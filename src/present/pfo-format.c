@@ -110,7 +110,7 @@ pfo_format (double value, PfoUnit unit)
 PfoFigure
 pfo_format_in_column (double value, PfoUnit unit, double scale)
 {
-  return format (value, unit, scale > 0 ? scale : value, scale >= 10 ? 5 : 4);
+  return format (value, unit, scale > 0 ? scale : value, scale >= 99.95 ? 5 : 4);
 }
 
 PfoFigure

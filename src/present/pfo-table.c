@@ -164,6 +164,15 @@ pfo_table_add_column (PfoTable *table, const char *id, const char *title, int ru
   return column;
 }
 
+void
+pfo_table_show_column (PfoTable *table, const char *id, int run)
+{
+  PfoTableColumn *column = (PfoTableColumn *) pfo_table_find_column (table, id, run);
+
+  if (column != NULL)
+    column->flags &= ~PFO_COLUMN_HIDDEN;
+}
+
 gboolean
 pfo_table_has_cell (const PfoTable *table, guint32 row, const PfoTableColumn *column)
 {

@@ -137,6 +137,9 @@ PfoRow *pfo_table_add_group_row (PfoTable *table, PfoRowKind kind, guint32 paren
 PfoTableColumn *pfo_table_add_column (PfoTable *table, const char *id, const char *title, int run, PfoUnit unit,
                                       PfoColumnFlags flags);
 
+/* Unhides a column, where there is one. */
+void pfo_table_show_column (PfoTable *table, const char *id, int run);
+
 /* Drops unreferenced columns that stayed empty, and gives those without a `scale` the largest figure of their id.
  * pfo_view_build() calls it. */
 void pfo_table_finish (PfoTable *table);

@@ -18,12 +18,17 @@ typedef struct
 
 typedef gboolean (*PfoViewFunc) (PfoViewBuilder *builder, GError **error);
 
+void pfo_view_set_title (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void pfo_view_set_headline (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void pfo_view_add_note (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void pfo_view_add_warning (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* Rewrites the caption to name another basis than the runs' own. */
 void pfo_view_set_basis (PfoViewBuilder *builder, const char *basis);
+void pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis);
+
+/* The request's basis where the runs have it, else the best that they have. */
+PfoBasis pfo_view_choose_basis (const PfoViewBuilder *builder);
 
 /* "CPU seconds", "event counts", "shares of each run". */
 const char *pfo_basis_describe (PfoBasis basis, PfoClock clock);

@@ -8,6 +8,8 @@
 #include "present/pfo-cost-table.h"
 #include "present/pfo-format.h"
 
+#define OVERVIEW_ROWS 12
+
 static const char *
 get_metric (const PfoViewBuilder *builder)
 {
@@ -41,18 +43,12 @@ add_changes (PfoCostTable *costs, const char *metric, GError **error)
   PfoViewBuilder *builder = costs->builder;
   const PfoScopeEntry *baseline = &builder->scope->entries[builder->scope->baseline];
   g_autofree PfoChangeColumns *changes = NULL;
-  g_autofree char *description = NULL;
-  PfoBasis basis = builder->request->basis;
+  PfoBasis basis = pfo_view_choose_basis (builder);
 
   if (g_str_equal (metric, "seconds"))
     pfo_view_set_basis (builder, pfo_clock_describe (baseline->clock));
   if (builder->scope->n_entries == 1)
     return TRUE;
-  if (!pfo_basis_resolve (builder->scope, &basis, NULL))
-    {
-      basis = PFO_BASIS_AUTO;
-      pfo_basis_resolve (builder->scope, &basis, NULL);
-    }
   if ((changes = pfo_cost_table_add_changes (costs, basis, FALSE, error)) == NULL)
     return FALSE;
 
@@ -63,10 +59,7 @@ add_changes (PfoCostTable *costs, const char *metric, GError **error)
       if ((column->flags & PFO_COLUMN_COST) && g_str_equal (column->id, metric))
         column->change = changes[column->run].delta;
     }
-  /* Translators: a basis, such as "CPU time", then the name of the baseline. */
-  description =
-      g_strdup_printf (_ ("changes in %s against %s"), pfo_basis_describe (basis, baseline->clock), baseline->name);
-  pfo_view_set_basis (builder, description);
+  pfo_view_set_basis_of_changes (builder, basis);
   return TRUE;
 }
 
@@ -102,17 +95,15 @@ static void
 keep_within (PfoViewBuilder *builder, double *weights)
 {
   const char *within = builder->request->within;
-  PfoGrouping by = g_str_has_prefix (within, "category\t") ? PFO_BY_CATEGORY : PFO_BY_MODULE;
+  PfoGrouping by = pfo_key_get_grouping (within);
   g_autoptr (PfoBuckets) buckets = pfo_buckets_new_by (builder->matching, by, builder->study->category_rules);
   guint32 wanted = pfo_buckets_find_key (builder->matching, buckets, by, within);
 
   for (guint32 group = 0; group < builder->matching->n_groups; group++)
     if (pfo_buckets_of_group (buckets, builder->matching, group) != wanted)
       weights[group] = NAN;
-  if (wanted == PFO_NONE)
-    return;
-  g_free (builder->view->title);
-  builder->view->title = g_strdup_printf (_ ("Functions in %s"), pfo_bucket_get_label (buckets, by, wanted));
+  if (wanted != PFO_NONE)
+    pfo_view_set_title (builder->view, _ ("Functions in %s"), pfo_bucket_get_label (buckets, by, wanted));
 }
 
 gboolean
@@ -143,6 +134,37 @@ pfo_build_functions (PfoViewBuilder *builder, GError **error)
     pfo_view_add_note (builder->view, _ ("These runs list no functions. Record some with “perf record PROGRAM”."));
   g_ptr_array_add (builder->view->charts, pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric,
                                                               _ ("Hottest functions"), builder->request->search));
+  return TRUE;
+}
+
+gboolean
+pfo_build_overview (PfoViewBuilder *builder, GError **error)
+{
+  g_autoptr (PfoBuckets) modules = pfo_buckets_new_by (builder->matching, PFO_BY_MODULE, NULL);
+  g_autoptr (PfoBuckets) categories =
+      pfo_buckets_new_by (builder->matching, PFO_BY_CATEGORY, builder->study->category_rules);
+  GPtrArray *charts = builder->view->charts;
+  g_auto (PfoCostTable) costs = { 0 };
+  g_autofree double *weights = NULL;
+  g_autoptr (GArray) ranks = NULL;
+  const char *metric;
+
+  pfo_cost_table_init (&costs, builder, PFO_BY_FUNCTION, PFO_NEST_NOTHING);
+  weights = pfo_buckets_weigh (costs.main);
+  ranks = pfo_rank (weights, costs.main->n);
+  for (guint i = OVERVIEW_ROWS; i < ranks->len; i++)
+    weights[g_array_index (ranks, guint32, i)] = NAN;
+  pfo_cost_table_add_rows (&costs, weights);
+  pfo_cost_table_add_name_columns (&costs, NULL);
+  metric = add_figures (&costs);
+  pfo_cost_table_add_source_columns (&costs);
+
+  set_headline (builder, PFO_ROW_FUNCTION);
+  g_ptr_array_add (charts,
+                   pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric, _ ("Hottest functions"), NULL));
+  g_ptr_array_add (charts, pfo_chart_composition (builder, modules, PFO_BY_MODULE, FALSE));
+  g_ptr_array_add (charts, pfo_chart_composition (builder, categories, PFO_BY_CATEGORY, FALSE));
+  g_ptr_array_add (charts, pfo_chart_coverage (builder, costs.main));
   return TRUE;
 }
 
@@ -232,8 +254,7 @@ build_composition (PfoViewBuilder *builder, PfoGrouping by, GError **error)
 gboolean
 pfo_build_categories (PfoViewBuilder *builder, GError **error)
 {
-  g_free (builder->view->title);
-  builder->view->title = g_strdup (_ ("Categories"));
+  pfo_view_set_title (builder->view, "%s", _ ("Categories"));
   return build_composition (builder, PFO_BY_CATEGORY, error);
 }
 

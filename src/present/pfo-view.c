@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pfo-compare.h"
 #include "present/pfo-arrange.h"
 #include "present/pfo-chart-spec.h"
 #include "present/pfo-stack-views.h"
@@ -31,6 +32,13 @@ static const ViewKind kinds[] = {
   { "loops", N_ ("Loops"), pfo_build_loops, PFO_SCOPE_FULL },
   { "modules", N_ ("Modules"), pfo_build_modules },
   { "categories", N_ ("Categories"), pfo_build_categories },
+  { "compare", N_ ("Comparison"), pfo_build_compare, PFO_SCOPE_SOURCES },
+  { "scaling", N_ ("Scaling"), pfo_build_scaling, PFO_SCOPE_SOURCES },
+  { "findings", N_ ("Findings"), pfo_build_findings, PFO_SCOPE_SOURCES },
+  { "overview", N_ ("Overview"), pfo_build_overview, PFO_SCOPE_SOURCES },
+  { "runs", N_ ("Runs"), pfo_build_runs, PFO_SCOPE_SOURCES },
+  { "differences", N_ ("What else differs"), pfo_build_differences, PFO_SCOPE_SOURCES },
+  { "details", N_ ("Details"), pfo_build_details, PFO_SCOPE_SOURCES },
 };
 
 static const ViewKind *
@@ -81,6 +89,17 @@ void
 pfo_view_unref (PfoView *view)
 {
   g_atomic_rc_box_release_full (view, view_clear);
+}
+
+void
+pfo_view_set_title (PfoView *view, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_free (view->title);
+  view->title = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
 }
 
 void
@@ -186,6 +205,26 @@ pfo_view_set_basis (PfoViewBuilder *builder, const char *basis)
   builder->view->caption = g_string_free (caption, FALSE);
 }
 
+void
+pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis)
+{
+  const PfoScopeEntry *baseline = &builder->scope->entries[builder->scope->baseline];
+  /* Translators: a basis, such as "CPU time", then the name of the baseline. */
+  g_autofree char *description =
+      g_strdup_printf (_ ("changes in %s against %s"), pfo_basis_describe (basis, baseline->clock), baseline->name);
+
+  pfo_view_set_basis (builder, description);
+}
+
+PfoBasis
+pfo_view_choose_basis (const PfoViewBuilder *builder)
+{
+  PfoBasis asked = builder->request->basis, best = PFO_BASIS_AUTO;
+
+  pfo_basis_resolve (builder->scope, &best, NULL);
+  return pfo_basis_resolve (builder->scope, &asked, NULL) ? asked : best;
+}
+
 guint
 pfo_view_get_chosen_run (const PfoViewBuilder *builder, guint fallback)
 {
@@ -203,25 +242,15 @@ pfo_json_set_figure (JsonObject *object, const char *member, double figure)
     json_object_set_null_member (object, member);
 }
 
-/* Means over the repeats that have each counter. */
 static JsonObject *
-describe_counters (const PfoScope *scope, const PfoScopeEntry *entry)
+describe_counters (const PfoScope *scope, guint entry)
 {
-  g_autoptr (GHashTable) repeats = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GArray) means = pfo_scope_mean_counters (scope, entry);
   JsonObject *counters = json_object_new ();
 
-  for (guint r = entry->first_run; r < entry->first_run + entry->n_runs; r++)
-    for (guint i = 0; i < scope->runs[r].run->counters->len; i++)
-      {
-        const PfoCounter *counter = &g_array_index (scope->runs[r].run->counters, PfoCounter, i);
-        guint n = GPOINTER_TO_UINT (g_hash_table_lookup (repeats, counter->event)) + 1;
-        double mean = n > 1 ? json_object_get_double_member (counters, counter->event) : 0;
-
-        if (!isfinite (counter->count))
-          continue;
-        json_object_set_double_member (counters, counter->event, mean + (counter->count - mean) / n);
-        g_hash_table_insert (repeats, (gpointer) counter->event, GUINT_TO_POINTER (n));
-      }
+  for (guint i = 0; i < means->len; i++)
+    pfo_json_set_figure (counters, g_array_index (means, PfoCounter, i).event,
+                         g_array_index (means, PfoCounter, i).count);
   return counters;
 }
 
@@ -253,7 +282,7 @@ describe_run (const PfoScope *scope, guint index, PfoTableRun *run)
   pfo_json_set_figure (fields, "repeats", entry->n_runs);
   pfo_json_set_figure (fields, "listed", entry->listed);
   pfo_json_set_figure (fields, "threshold", entry->threshold);
-  json_object_set_object_member (fields, "counters", describe_counters (scope, entry));
+  json_object_set_object_member (fields, "counters", describe_counters (scope, index));
 }
 
 static GPtrArray *
@@ -285,6 +314,14 @@ view_new (const PfoStudy *study, const PfoRequest *request, const char *title, P
   return view;
 }
 
+static gboolean
+needs_loops (const ViewKind *kind, const PfoRequest *request)
+{
+  if (kind->build == pfo_build_details)
+    return request->selection != NULL && strstr (request->selection, "\nloop\t") != NULL;
+  return kind->build == pfo_build_functions && request->nested;
+}
+
 PfoView *
 pfo_view_build (const PfoStudy *study, const PfoRequest *request, const PfoJob *job, GError **error)
 {
@@ -305,7 +342,8 @@ pfo_view_build (const PfoStudy *study, const PfoRequest *request, const PfoJob *
   if (request->inlining != PFO_INLINE_DEFAULT)
     pfo_filter_set_inline (filter, request->inlining);
   options.inlined = kind->inlined;
-  options.detail = request->nested && kind->build == pfo_build_functions ? PFO_SCOPE_FULL : kind->detail;
+  options.detail = needs_loops (kind, request) ? PFO_SCOPE_FULL : kind->detail;
+  options.by_workers = kind->build == pfo_build_scaling;
 
   if ((scope = pfo_scope_new (study, &options, job, error)) == NULL)
     return NULL;

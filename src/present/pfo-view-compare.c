@@ -1,0 +1,380 @@
+#include "present/pfo-views.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/pfo-sort.h"
+#include "present/pfo-compare-charts.h"
+#include "present/pfo-cost-charts.h"
+#include "present/pfo-format.h"
+#include "present/pfo-run-facts.h"
+#include "symbols/pfo-symbol.h"
+
+/* Warnings of drift name this many runs. */
+#define MAX_DRIFT_WARNINGS 3
+
+/* Raw addresses are worth a note from this many percent of a run. */
+#define LEAST_ADDRESS_SHARE 1
+
+typedef struct
+{
+  PfoViewBuilder *builder;
+  const PfoScope *scope;
+  PfoBasis basis;
+  PfoCostTable costs;
+  GPtrArray *all; /* PfoCosts of the main rows, by entry */
+  PfoChangeColumns *changes;
+  guint focus; /* the entry that headline and waterfall are about */
+} Comparison;
+
+static void
+comparison_clear (Comparison *self)
+{
+  pfo_cost_table_clear (&self->costs);
+  g_clear_pointer (&self->all, g_ptr_array_unref);
+  g_clear_pointer (&self->changes, g_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Comparison, comparison_clear)
+
+static guint
+choose_focus (const Comparison *self)
+{
+  guint focus = pfo_view_get_chosen_run (self->builder, self->scope->baseline);
+  double largest = -1;
+
+  if (focus != self->scope->baseline)
+    return focus;
+  for (guint entry = 0; entry < self->scope->n_entries; entry++)
+    {
+      PfoRunChange change = pfo_compare_runs (self->scope, entry, self->basis);
+      double size = fmax (fabs (pfo_run_change_get_main (&change)->percent), 0);
+
+      if (entry != self->scope->baseline && size > largest)
+        {
+          largest = size;
+          focus = entry;
+        }
+    }
+  return focus;
+}
+
+static void
+add_rows (Comparison *self)
+{
+  guint n = self->costs.main->n;
+  const PfoCosts *baseline = g_ptr_array_index (self->all, self->scope->baseline);
+  g_autofree double *weights = pfo_absent_new (n);
+
+  for (guint entry = 0; entry < self->all->len; entry++)
+    {
+      const PfoCosts *costs = g_ptr_array_index (self->all, entry);
+
+      for (guint b = 0; b < n; b++)
+        {
+          double before = isnan (baseline->means[b]) ? 0 : baseline->means[b];
+          double change = fabs (isnan (costs->means[b]) ? before : costs->means[b] - before);
+
+          /* Unchanged rows follow by their cost. */
+          if (!isnan (costs->means[b]) || !isnan (baseline->means[b]))
+            weights[b] = fmax (weights[b], change + before * DBL_EPSILON);
+        }
+    }
+  pfo_cost_table_add_rows (&self->costs, weights);
+  pfo_cost_table_add_unlisted_row (&self->costs);
+}
+
+static void
+add_intervals (Comparison *self, PfoTableColumn *column, const PfoCosts *costs)
+{
+  const PfoRowSet *set = &self->costs.sets[PFO_SET_MAIN];
+  PfoColumnFlags flags = PFO_COLUMN_HIDDEN | PFO_COLUMN_SCREEN;
+  PfoTableColumn *low =
+      pfo_table_add_column (self->costs.table, "cost_low", _ ("Mean at least"), column->run, column->unit, flags);
+  PfoTableColumn *high =
+      pfo_table_add_column (self->costs.table, "cost_high", _ ("Mean at most"), column->run, column->unit, flags);
+
+  column->low = low;
+  column->high = high;
+  for (guint b = 0; b < self->costs.main->n; b++)
+    if (set->row_of[b] != PFO_NO_ROW && !isnan (costs->means[b]))
+      {
+        double margin = pfo_costs_get_margin (costs, b);
+
+        low->numbers[set->row_of[b]] = fmax (costs->means[b] - margin, 0);
+        high->numbers[set->row_of[b]] = costs->means[b] + margin;
+      }
+}
+
+/* The figure that is compared, whatever columns the reports have. */
+static void
+add_cost_column (Comparison *self, guint entry)
+{
+  const PfoCosts *costs = g_ptr_array_index (self->all, entry);
+  const PfoRowSet *members = &self->costs.sets[PFO_SET_MEMBERS];
+  const char *title = self->basis == PFO_BASIS_SECONDS  ? _ ("Time")
+                      : self->basis == PFO_BASIS_EVENTS ? _ ("Count")
+                                                        : _ ("Share");
+  PfoTableColumn *column = pfo_table_add_column (self->costs.table, "cost", title, (int) entry,
+                                                 pfo_basis_get_unit (self->basis), PFO_COLUMN_BAR | PFO_COLUMN_COST);
+
+  pfo_row_set_fill (&self->costs.sets[PFO_SET_MAIN], column, costs->means);
+  if (members->buckets != NULL)
+    {
+      g_autoptr (PfoCosts) of_members = pfo_costs_new (members->buckets, entry, self->basis);
+
+      pfo_row_set_fill (members, column, of_members->means);
+    }
+  column->numbers[self->costs.unlisted_row] = pfo_scope_get_unlisted (self->scope, entry) / 100 * costs->total;
+  if (costs->n_runs > 1)
+    add_intervals (self, column, costs);
+}
+
+static gboolean
+is_tested (const Comparison *self, guint entry)
+{
+  return self->scope->entries[entry].n_runs > 1 && self->scope->entries[self->scope->baseline].n_runs > 1;
+}
+
+/* Two runs have room for columns of change; more have it in their own cells. */
+static void
+choose_columns (Comparison *self)
+{
+  PfoTable *table = self->costs.table;
+
+  for (guint i = 0; table->n_runs > 2 && i < table->n_columns; i++)
+    if (g_str_equal (table->columns[i]->id, "cost"))
+      table->columns[i]->change = self->changes[table->columns[i]->run].delta;
+  if (table->n_runs == 2)
+    {
+      pfo_table_show_column (table, "delta", (int) self->focus);
+      pfo_table_show_column (table, "percent", (int) self->focus);
+    }
+  if (is_tested (self, self->focus))
+    pfo_table_show_column (table, "verdict", (int) self->focus);
+}
+
+static void
+set_interval (JsonObject *fields, const char *member, const PfoChange *change)
+{
+  JsonArray *bounds;
+
+  if (isnan (change->low))
+    return;
+  bounds = json_array_new ();
+  json_array_add_double_element (bounds, change->low);
+  json_array_add_double_element (bounds, change->high);
+  json_object_set_array_member (fields, member, bounds);
+}
+
+static void
+set_run_fields (const Comparison *self, guint entry)
+{
+  JsonObject *fields = self->costs.table->runs[entry].fields;
+  PfoRunChange change = pfo_compare_runs (self->scope, entry, self->basis);
+  gboolean is_baseline = entry == self->scope->baseline;
+
+  pfo_json_set_figure (fields, "delta", is_baseline ? (double) NAN : change.cost.delta);
+  pfo_json_set_figure (fields, "percent", is_baseline ? (double) NAN : change.cost.percent);
+  json_object_set_string_member (fields, "verdict", is_baseline ? NULL : pfo_verdict_to_string (change.verdict));
+  if (is_baseline)
+    return;
+  set_interval (fields, "interval", &change.cost);
+  pfo_json_set_figure (fields, "common_factor", self->changes[entry].common_factor);
+  if (isnan (change.elapsed.delta))
+    return;
+  pfo_json_set_figure (fields, "elapsed_delta", change.elapsed.delta);
+  pfo_json_set_figure (fields, "elapsed_percent", change.elapsed.percent);
+  set_interval (fields, "elapsed_interval", &change.elapsed);
+}
+
+static char *
+describe_change (const char *run, const char *baseline, const PfoChange *change, PfoUnit unit, const char *measure)
+{
+  PfoFigure size = pfo_format_brief (fabs (change->delta), unit);
+  PfoFigure percent = pfo_format_brief (fabs (change->percent), PFO_UNIT_PERCENT);
+
+  if (change->verdict == PFO_VERDICT_WITHIN_NOISE)
+    /* Translators: two runs, a measure such as "wall time", and the bounds of the difference. */
+    return g_strdup_printf (_ ("%s is within noise of %s in %s: between %s and %s"), run, baseline, measure,
+                            pfo_format_signed (change->low, unit).text, pfo_format_signed (change->high, unit).text);
+  if (change->delta == 0)
+    /* Translators: two runs, and a measure such as "wall time". */
+    return g_strdup_printf (_ ("%s equals %s in %s"), run, baseline, measure);
+  if (unit == PFO_UNIT_COUNT)
+    /* Translators: a run, a count, a percentage, the baseline, an event such as "cycles". */
+    return g_strdup_printf (change->delta > 0 ? _ ("%s is %s (%s) above %s in %s") : _ ("%s is %s (%s) below %s in %s"),
+                            run, size.text, percent.text, baseline, measure);
+  /* Translators: a run, a time, a percentage, the baseline, a measure such as "wall time". */
+  return g_strdup_printf (change->delta > 0 ? _ ("%s is %s (%s) slower than %s in %s")
+                                            : _ ("%s is %s (%s) faster than %s in %s"),
+                          run, size.text, percent.text, baseline, measure);
+}
+
+static void
+set_share_headline (const Comparison *self, const char *run, const char *baseline)
+{
+  const PfoTable *table = self->costs.table;
+  const double *deltas = self->changes[self->focus].delta->numbers;
+  guint32 top = PFO_NO_ROW;
+  g_autofree char *name = NULL;
+
+  for (guint32 row = 0; row < self->costs.unlisted_row; row++)
+    if (table->rows[row].depth == 0 && fabs (deltas[row]) > (top != PFO_NO_ROW ? fabs (deltas[top]) : 0))
+      top = row;
+  if (top == PFO_NO_ROW)
+    pfo_view_set_headline (self->builder->view, _ ("%s has the same shares as %s"), run, baseline);
+  else
+    /* Translators: two runs, a function, and percentage points. */
+    pfo_view_set_headline (self->builder->view, _ ("By share, the largest change from %s to %s is in %s (%s)"),
+                           baseline, run, name = pfo_name_dup_short (table->rows[top].name),
+                           pfo_format_signed (deltas[top], PFO_UNIT_POINTS).text);
+}
+
+static void
+set_headline (const Comparison *self)
+{
+  const PfoScopeEntry *baseline = &self->scope->entries[self->scope->baseline];
+  const char *run = self->scope->entries[self->focus].name;
+  const char *measure = self->basis == PFO_BASIS_EVENTS && baseline->event != NULL
+                            ? baseline->event
+                            : pfo_basis_describe (self->basis, baseline->clock);
+  PfoRunChange change = pfo_compare_runs (self->scope, self->focus, self->basis);
+  PfoUnit unit = pfo_basis_get_unit (self->basis);
+  PfoView *view = self->builder->view;
+
+  if (isnan (change.elapsed.delta) && self->basis == PFO_BASIS_SHARE)
+    set_share_headline (self, run, baseline->name);
+  else if (isnan (change.elapsed.delta))
+    view->headline = describe_change (run, baseline->name, &change.cost, unit, measure);
+  else
+    {
+      view->headline =
+          describe_change (run, baseline->name, &change.elapsed, PFO_UNIT_SECONDS, pfo_clock_describe (PFO_CLOCK_WALL));
+      if (self->basis != PFO_BASIS_SHARE && baseline->clock != PFO_CLOCK_WALL)
+        /* Translators: a sentence about wall time, then a measure such as "CPU time" and its change. */
+        pfo_view_set_headline (view, _ ("%s; %s %s (%s)"), view->headline, measure,
+                               pfo_format_signed (change.cost.delta, unit).text,
+                               pfo_format_signed (change.cost.percent, PFO_UNIT_PERCENT).text);
+    }
+}
+
+static void
+warn_of_drift (const Comparison *self)
+{
+  const PfoScopeEntry *baseline = &self->scope->entries[self->scope->baseline];
+  guint n_warnings = 0;
+
+  /* The entry in focus comes first. */
+  for (guint i = 0; i < self->scope->n_entries && n_warnings < MAX_DRIFT_WARNINGS; i++)
+    {
+      guint entry = (self->focus + i) % self->scope->n_entries;
+      double factor = self->changes[entry].common_factor;
+
+      if (entry == self->scope->baseline || isnan (factor) || self->scope->entries[entry].workers != baseline->workers)
+        continue;
+      n_warnings++;
+      pfo_view_add_warning (self->builder->view,
+                            factor > 1
+                                ? _ ("Everything is about %s slower in %s than in %s: the machine or the build?")
+                                : _ ("Everything is about %s faster in %s than in %s: the machine or the build?"),
+                            pfo_format_brief (fabs (factor - 1) * 100, PFO_UNIT_PERCENT).text,
+                            self->scope->entries[entry].name, baseline->name);
+    }
+}
+
+static double
+get_unmatched_address_share (const Comparison *self)
+{
+  const PfoMatching *matching = self->builder->matching;
+  const PfoCosts *costs = g_ptr_array_index (self->all, self->focus);
+  const PfoCosts *baseline = g_ptr_array_index (self->all, self->scope->baseline);
+  double cost = 0;
+
+  for (guint32 group = 0; self->costs.by == PFO_BY_FUNCTION && group < matching->n_groups; group++)
+    if (matching->groups[group].qualifier != NULL && costs->means[group] > 0 && isnan (baseline->means[group])
+        && pfo_symbol_is_address (matching->groups[group].name))
+      cost += costs->means[group];
+  return cost / costs->total * 100;
+}
+
+static void
+add_remarks (const Comparison *self)
+{
+  g_autofree char *differences = pfo_run_facts_describe_differences (self->scope, self->scope->baseline, self->focus);
+  double addresses = get_unmatched_address_share (self);
+  PfoView *view = self->builder->view;
+
+  if (self->basis == PFO_BASIS_SHARE && self->builder->request->basis != PFO_BASIS_SHARE)
+    pfo_view_add_warning (view, _ ("These runs have no times or event counts in common, so they are compared by share. "
+                                   "A larger share need not be a longer time."));
+  else if (self->basis == PFO_BASIS_SHARE)
+    pfo_view_add_note (view, _ ("A larger share need not be a longer time."));
+  warn_of_drift (self);
+
+  if (differences != NULL)
+    /* Translators: a list such as "host, compile options". */
+    pfo_view_add_note (view, _ ("These runs also differ in: %s."), differences);
+  if (addresses >= LEAST_ADDRESS_SHARE)
+    pfo_view_add_note (view,
+                       _ ("%s of %s lies in raw addresses, which cannot be matched across builds. Compare by "
+                          "module, or fold the addresses, to see their true change."),
+                       pfo_format_brief (addresses, PFO_UNIT_PERCENT).text, self->scope->entries[self->focus].name);
+  if (!is_tested (self, self->focus))
+    pfo_view_add_note (
+        view, _ ("Untested: one run a side cannot tell a change from noise. Group repeats under one "
+                 "name, or record them with “perfolio-cli record --repeat 5 -o both.perfolio -- OLD ::: NEW”."));
+}
+
+static void
+add_charts (const Comparison *self)
+{
+  GPtrArray *charts = self->builder->view->charts;
+
+  g_ptr_array_add (charts, pfo_chart_waterfall (&self->costs, self->basis, self->focus, &self->changes[self->focus]));
+  if (self->scope->n_runs == self->scope->n_entries)
+    return;
+  if (self->basis != PFO_BASIS_SHARE)
+    g_ptr_array_add (charts, pfo_chart_repeats (self->scope, self->basis));
+  g_ptr_array_add (charts, pfo_chart_row_repeats (&self->costs, self->basis, self->all));
+}
+
+gboolean
+pfo_build_compare (PfoViewBuilder *builder, GError **error)
+{
+  const PfoScope *scope = builder->scope;
+  g_auto (Comparison) self = { builder, scope, builder->request->basis };
+
+  if (scope->n_entries < 2)
+    {
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_NO_DATA,
+                           _ ("A comparison needs at least two runs. Open another report, or record two programs with "
+                              "“perfolio-cli record --repeat 5 -o both.perfolio -- OLD ::: NEW”."));
+      return FALSE;
+    }
+  if (!pfo_basis_resolve (scope, &self.basis, error))
+    return FALSE;
+  self.focus = choose_focus (&self);
+  pfo_cost_table_init (&self.costs, builder, builder->request->by,
+                       builder->request->nested ? PFO_NEST_MEMBERS : PFO_NEST_NOTHING);
+  self.all = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_costs_free);
+  for (guint entry = 0; entry < scope->n_entries; entry++)
+    g_ptr_array_add (self.all, pfo_costs_new (self.costs.main, entry, self.basis));
+
+  add_rows (&self);
+  pfo_cost_table_add_name_columns (&self.costs, NULL);
+  for (guint entry = 0; entry < scope->n_entries; entry++)
+    add_cost_column (&self, entry);
+  if ((self.changes = pfo_cost_table_add_changes (&self.costs, self.basis, TRUE, error)) == NULL)
+    return FALSE;
+  pfo_cost_table_add_figures (&self.costs, NULL);
+  pfo_cost_table_add_source_columns (&self.costs);
+  choose_columns (&self);
+
+  for (guint entry = 0; entry < scope->n_entries; entry++)
+    set_run_fields (&self, entry);
+  pfo_view_set_basis_of_changes (builder, self.basis);
+  set_headline (&self);
+  add_remarks (&self);
+  add_charts (&self);
+  return TRUE;
+}
