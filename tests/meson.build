@@ -26,6 +26,7 @@ core_tests = [
   'model',
   'study',
   'study-file',
+  'sources',
   'symbols',
 ]
 

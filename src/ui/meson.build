@@ -72,6 +72,8 @@ ui_sources = files(
   'dialogs/pfo-about.c',
   'dialogs/pfo-list-setting.c',
   'dialogs/pfo-preferences.c',
+  'dialogs/pfo-record-dialog.c',
+  'dialogs/pfo-record-form.c',
   'dialogs/pfo-shortcuts.c',
 
   # Presenting and exporting

@@ -10,7 +10,7 @@
 #define MIN_WIDTH 200
 #define NATURAL_WIDTH 480
 #define MIN_HEIGHT 60
-#define MAX_HEIGHT 1000000
+#define MAX_HEIGHT 30000
 #define DRAG_THRESHOLD 4
 #define RANGE_STEPS 20 /* of the keyboard, across a timeline */
 
@@ -141,7 +141,7 @@ hit (PfoChartView *self, double x, double y)
   return scene ? pfo_scene_hit (scene, x, y) : NULL;
 }
 
-/* A deep flame graph is taller than any surface can be, so only what the viewport shows is drawn. */
+/* A deep flame graph is many screens tall, so only what the viewport shows is drawn. */
 static graphene_rect_t
 visible_area (GtkWidget *widget)
 {

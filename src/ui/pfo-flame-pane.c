@@ -19,6 +19,7 @@ struct _PfoFlamePane
   GtkAdjustment *scroll;
   GtkBox *crumbs;
   GtkLabel *matched;
+  guint pending_scroll;
   gboolean inverted;
   gboolean at_roots; /* the user has not scrolled away from them */
 };
@@ -103,10 +104,28 @@ roots_position (PfoFlamePane *self)
 }
 
 static void
+scroll_to_roots (gpointer data)
+{
+  PfoFlamePane *self = data;
+
+  self->pending_scroll = 0;
+  gtk_adjustment_set_value (self->scroll, roots_position (self));
+  self->at_roots = TRUE;
+}
+
+/* The adjustment changes while the viewport is being allocated, when a new value would not move its child. */
+static void
 keep_at_roots (PfoFlamePane *self)
 {
-  if (self->at_roots)
-    gtk_adjustment_set_value (self->scroll, roots_position (self));
+  if (self->at_roots && self->pending_scroll == 0)
+    self->pending_scroll = g_idle_add_once (scroll_to_roots, self);
+}
+
+static void
+on_all_levels_toggled (PfoFlamePane *self, GtkCheckButton *button)
+{
+  self->at_roots = TRUE;
+  pfo_chart_view_set_full_height (self->chart, gtk_check_button_get_active (button));
 }
 
 static void
@@ -139,7 +158,11 @@ follow_session (PfoFlamePane *self, guint changes)
 static void
 pfo_flame_pane_dispose (GObject *object)
 {
-  g_clear_object (&PFO_FLAME_PANE (object)->session);
+  PfoFlamePane *self = PFO_FLAME_PANE (object);
+
+  self->at_roots = FALSE;
+  g_clear_handle_id (&self->pending_scroll, g_source_remove);
+  g_clear_object (&self->session);
   G_OBJECT_CLASS (pfo_flame_pane_parent_class)->dispose (object);
 }
 
@@ -163,11 +186,11 @@ pfo_flame_pane_new (PfoSession *session)
   PfoFlamePane *self = g_object_new (PFO_TYPE_FLAME_PANE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *all_levels = gtk_check_button_new_with_label (_ ("All levels"));
   GtkWidget *scroller;
 
   self->session = g_object_ref (session);
   self->chart = PFO_CHART_VIEW (pfo_chart_view_new (session));
-  pfo_chart_view_set_full_height (self->chart, TRUE);
   scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vexpand", TRUE, "child",
                            self->chart, NULL);
   gtk_viewport_set_scroll_to_focus (GTK_VIEWPORT (gtk_widget_get_parent (GTK_WIDGET (self->chart))), FALSE);
@@ -177,10 +200,13 @@ pfo_flame_pane_new (PfoSession *session)
   gtk_widget_add_css_class (bar, "pane-bar");
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->crumbs));
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->matched));
+  gtk_box_append (GTK_BOX (bar), all_levels);
+  gtk_widget_set_tooltip_text (all_levels, _ ("Scroll through deep stacks instead of fitting them to the page"));
   gtk_box_append (GTK_BOX (box), bar);
   gtk_box_append (GTK_BOX (box), scroller);
   adw_bin_set_child (ADW_BIN (self), box);
 
+  g_signal_connect_swapped (all_levels, "toggled", G_CALLBACK (on_all_levels_toggled), self);
   g_signal_connect_swapped (self->chart, "zoomed", G_CALLBACK (store_zoom), self);
   g_signal_connect_object (self->scroll, "changed", G_CALLBACK (keep_at_roots), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->scroll, "value-changed", G_CALLBACK (on_scrolled), self, G_CONNECT_SWAPPED);

@@ -45,6 +45,12 @@ copy (GSimpleAction *action, GVariant *parameter, gpointer window)
 }
 
 static void
+record (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  pfo_record_dialog_present (window, pfo_window_get_session (window));
+}
+
+static void
 save (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   pfo_save (window, pfo_window_get_session (window), 0);
@@ -157,7 +163,7 @@ pfo_window_add_actions (PfoWindow *window)
     { "open-folder", open_folder },
     { "paste", paste },
     { "copy", copy },
-
+    { "record", record },
     { "save", save },
     { "save-as", save_as },
     { "undo", undo },

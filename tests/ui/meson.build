@@ -9,6 +9,10 @@ ui_test_env.set('GSETTINGS_SCHEMA_DIR', meson.project_build_root() / 'src' / 'ui
 
 # One GLib test program for each tests/ui/test-NAME.c.
 ui_tests = [
+  'charts',
+  'details',
+  'keeping',
+  'record-dialog',
   'table',
   'window',
 ]

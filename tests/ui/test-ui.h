@@ -17,6 +17,20 @@ void test_ui_close (PfoWindow *window);
 /* Runs the main loop until no work is left and all is drawn. */
 void test_ui_settle (void);
 
+/* Runs the main loop until `condition` holds, for what comes from a timer, a file monitor or another process. */
+#define test_ui_wait_until(condition)                                   \
+  G_STMT_START                                                          \
+  {                                                                     \
+    gint64 deadline = g_get_monotonic_time () + 2 * G_TIME_SPAN_MINUTE; \
+    while (!(condition))                                                \
+      {                                                                 \
+        g_assert_cmpint (g_get_monotonic_time (), <, deadline);         \
+        if (!g_main_context_iteration (NULL, FALSE))                    \
+          g_usleep (10 * G_TIME_SPAN_MILLISECOND);                      \
+      }                                                                 \
+  }                                                                     \
+  G_STMT_END
+
 /* Each settles afterwards. `target` is in GVariant's text form, or NULL. */
 void test_ui_activate (gpointer widget, const char *action, const char *target);
 void test_ui_show_view (PfoWindow *window, const char *view);

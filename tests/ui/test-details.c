@@ -1,0 +1,187 @@
+/* The details pane: source, notes, callers, and the editor. */
+#include "ui/test-ui.h"
+#include "ui/details/pfo-details-pane.h"
+#include "ui/details/pfo-editor.h"
+#include "ui/details/pfo-note-entry.h"
+#include "ui/details/pfo-source-view.h"
+#include "ui/pfo-settings.h"
+#include "ui/pfo-table-view.h"
+#include "ui/pfo-welcome-page.h"
+
+static PfoWindow *
+open_example (void)
+{
+  PfoWindow *window = test_ui_open_empty ();
+
+  test_ui_activate (test_ui_find (window, PFO_TYPE_WELCOME_PAGE), "welcome.example", "'optimisation'");
+  test_ui_show_view (window, "functions");
+  return window;
+}
+
+static void
+select_function (PfoWindow *window, const char *prefix)
+{
+  const PfoTable *table = pfo_table_view_get_view (test_ui_find (window, PFO_TYPE_TABLE_VIEW))->table;
+  g_autofree char *key = NULL;
+
+  for (guint row = 0; row < table->n_rows && !key; row++)
+    if (table->rows[row].kind == PFO_ROW_FUNCTION && g_str_has_prefix (table->rows[row].name, prefix))
+      key = pfo_table_dup_key (table, row);
+  g_assert_nonnull (key);
+  pfo_session_select (pfo_window_get_session (window), key);
+  pfo_session_open_details (pfo_window_get_session (window));
+  test_ui_settle ();
+}
+
+static gpointer
+details_of (PfoWindow *window)
+{
+  return test_ui_find (window, PFO_TYPE_DETAILS_PANE);
+}
+
+static char *
+dup_cursor_line (PfoWindow *window)
+{
+  PfoSourceView *view = test_ui_find (window, PFO_TYPE_SOURCE_VIEW);
+  g_auto (GStrv) lines = g_strsplit (pfo_source_view_get_listing (view)->text, "\n", -1);
+
+  return g_strstrip (g_strdup (lines[pfo_source_view_get_line (view) - 1]));
+}
+
+static void
+test_source_of_the_example (void)
+{
+  PfoWindow *window = open_example ();
+  const PfoListing *listing;
+  g_autofree char *hot = NULL;
+
+  select_function (window, "draw_fractal");
+  test_ui_click (details_of (window), "Source");
+  listing = pfo_source_view_get_listing (test_ui_find (window, PFO_TYPE_SOURCE_VIEW));
+  g_assert_cmpuint (listing->columns->len, ==, 2);
+  g_assert_cmpuint (listing->loops->len, >, 0);
+
+  /* The two builds have different files for this one. */
+  select_function (window, "blur");
+  listing = pfo_source_view_get_listing (test_ui_find (window, PFO_TYPE_SOURCE_VIEW));
+  g_assert_cmpuint (listing->columns->len, ==, 1);
+  hot = dup_cursor_line (window);
+  g_assert_true (g_str_has_prefix (hot, "sum +="));
+
+  gtk_drop_down_set_selected (test_ui_find (details_of (window), GTK_TYPE_DROP_DOWN), 1);
+  test_ui_settle ();
+  test_ui_assert_shows (details_of (window), "blur-after.c");
+
+  gtk_check_button_set_active (test_ui_find (details_of (window), GTK_TYPE_CHECK_BUTTON), TRUE);
+  test_ui_settle ();
+  g_assert_nonnull (test_ui_find (details_of (window), PFO_TYPE_TABLE_VIEW));
+  test_ui_close (window);
+}
+
+static void
+test_callers (void)
+{
+  PfoWindow *window = open_example ();
+
+  select_function (window, "balance_tones");
+  test_ui_click (details_of (window), "Callers");
+  test_ui_assert_shows (details_of (window), "make_frame");
+  test_ui_assert_shows (details_of (window), "median_brightness");
+  test_ui_close (window);
+}
+
+static void
+test_missing_source_is_asked_for (void)
+{
+  g_autofree char *report = test_scratch_file ("run.folded", "main;solve 10\n", -1);
+  g_autofree char *first = test_scratch_file ("tree/cpu/solve.f90", "! cpu\nx = 1\n", -1);
+  g_autofree char *second = test_scratch_file ("tree/gpu&co/solve.f90", "! gpu\nx = 2\n", -1);
+  g_autofree char *folder = test_scratch_path ("tree");
+  g_autofree char *line = NULL;
+  PfoWindow *window = test_ui_open (report, NULL);
+  PfoSession *session = pfo_window_get_session (window);
+  GtkListBox *candidates;
+
+  pfo_session_open_source (session, "/cluster/solve.f90-pp.f90", 2, 2, -1);
+  test_ui_settle ();
+  test_ui_assert_shows (window, "Choose Source Folder");
+
+  pfo_settings_add_to_list ("source-folders", folder);
+  test_ui_settle ();
+  test_ui_assert_shows (window, first);
+  test_ui_assert_shows (window, second);
+  candidates = test_ui_find (details_of (window), GTK_TYPE_LIST_BOX);
+  gtk_widget_activate (GTK_WIDGET (gtk_list_box_get_row_at_index (candidates, 1)));
+  test_ui_settle ();
+  line = dup_cursor_line (window);
+  g_assert_cmpstr (line, ==, "x = 2");
+  g_assert_cmpstr (g_hash_table_lookup (pfo_session_get_study (session)->source_choices, "/cluster/solve.f90-pp.f90"),
+                   ==, second);
+
+  pfo_settings_remove_from_list ("source-folders", folder);
+  test_ui_close (window);
+}
+
+static void
+test_note_stays_with_its_row (void)
+{
+  PfoWindow *window = open_example ();
+  PfoSession *session = pfo_window_get_session (window);
+  g_autofree char *key = NULL;
+  GtkEditable *entry;
+
+  select_function (window, "blur");
+  key = g_strdup (pfo_session_get_selection (session));
+  entry = test_ui_find (test_ui_find (window, PFO_TYPE_NOTE_ENTRY), GTK_TYPE_ENTRY);
+  gtk_editable_set_text (entry, "separable <now>");
+  select_function (window, "draw_fractal");
+  g_assert_cmpstr (gtk_editable_get_text (entry), ==, "");
+  g_assert_cmpstr (g_hash_table_lookup (pfo_session_get_study (session)->notes, key), ==, "separable <now>");
+
+  select_function (window, "blur");
+  g_assert_cmpstr (gtk_editable_get_text (entry), ==, "separable <now>");
+  pfo_session_undo (session);
+  g_assert_cmpstr (gtk_editable_get_text (entry), ==, "");
+  test_ui_close (window);
+}
+
+static void
+test_editor_command (void)
+{
+  const char *path = "/src/a b; $(c) {line}.c";
+  g_auto (GStrv) filled = pfo_editor_expand_command ("'my editor' --goto {file}:{line}", path, 7, NULL);
+  g_auto (GStrv) appended = pfo_editor_expand_command ("vi +{line}", path, 0, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_cmpstrv (filled, ((const char *[]){ "my editor", "--goto", "/src/a b; $(c) {line}.c:7", NULL }));
+  g_assert_cmpstrv (appended, ((const char *[]){ "vi", "+1", path, NULL }));
+  g_assert_null (pfo_editor_expand_command ("vi 'open", path, 1, &error));
+  g_assert_error (error, G_SHELL_ERROR, G_SHELL_ERROR_BAD_QUOTING);
+}
+
+static void
+test_editor_starts (void)
+{
+  g_autofree char *source = test_scratch_file ("edit/k.c", "int k;\n", -1);
+  g_autofree char *mark = g_strconcat (source, ".12", NULL);
+  PfoWindow *window = test_ui_open_empty ();
+
+  g_settings_set_string (pfo_settings_get (), "editor", "touch {file}.{line}");
+  pfo_editor_open (pfo_window_get_session (window), source, 12);
+  test_ui_wait_until (g_file_test (mark, G_FILE_TEST_EXISTS));
+  g_settings_reset (pfo_settings_get (), "editor");
+  test_ui_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_ui_init (&argc, &argv);
+  g_test_add_func ("/details/source/of-the-example", test_source_of_the_example);
+  g_test_add_func ("/details/source/missing-is-asked-for", test_missing_source_is_asked_for);
+  g_test_add_func ("/details/callers", test_callers);
+  g_test_add_func ("/details/note-stays-with-its-row", test_note_stays_with_its_row);
+  g_test_add_func ("/details/editor/command", test_editor_command);
+  g_test_add_func ("/details/editor/starts", test_editor_starts);
+  return g_test_run ();
+}

@@ -1,0 +1,106 @@
+/* The record dialog, with the real perf where the machine allows it. */
+#include "ui/test-ui.h"
+#include "ui/pfo-record-dialog.h"
+#include "ui/pfo-settings.h"
+
+#define BUSY "sh -c 'i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done'"
+
+static gboolean
+can_record (void)
+{
+  int status;
+
+  if (g_spawn_command_line_sync ("sh -c 'perf record -q -e cpu-clock -o - true >/dev/null 2>&1'", NULL, NULL, &status,
+                                 NULL)
+      && status == 0)
+    return TRUE;
+  g_test_skip ("perf cannot record here");
+  return FALSE;
+}
+
+/* `commands` are the remembered ones, in GVariant's text form. */
+static GtkWindow *
+record (PfoWindow *window, const char *commands)
+{
+  GtkWindow *dialog;
+
+  g_settings_set_value (pfo_settings_get (), "record-commands", g_variant_new_parsed (commands));
+  dialog = pfo_record_dialog_present (GTK_WINDOW (window), pfo_window_get_session (window));
+  test_ui_settle ();
+  gtk_widget_activate_action (GTK_WIDGET (dialog), "record.start", NULL);
+  return dialog;
+}
+
+static gboolean
+has_printed (GtkWindow *dialog, const char *text)
+{
+  GtkTextView *output = test_ui_find (dialog, GTK_TYPE_TEXT_VIEW);
+  g_autofree char *printed = NULL;
+
+  if (output)
+    g_object_get (gtk_text_view_get_buffer (output), "text", &printed, NULL);
+  return printed && strstr (printed, text);
+}
+
+static guint
+count_runs (PfoWindow *window)
+{
+  return pfo_session_get_study (pfo_window_get_session (window))->entries->len;
+}
+
+static void
+test_bad_command (void)
+{
+  PfoWindow *window = test_ui_open_empty ();
+  GtkWindow *dialog = record (window, "[('', 'prog \"open')]");
+
+  test_ui_settle ();
+  test_ui_assert_shows (dialog, "quote");
+  gtk_window_destroy (dialog);
+  test_ui_close (window);
+}
+
+static void
+test_two_programs (void)
+{
+  PfoWindow *window;
+
+  if (!can_record ())
+    return;
+  window = test_ui_open_empty ();
+  record (window, "[('old', \"" BUSY "\"), ('new', \"" BUSY "\")]");
+  test_ui_wait_until (count_runs (window) == 2);
+  test_ui_settle ();
+  g_assert_null (test_ui_find_window (PFO_TYPE_RECORD_DIALOG));
+  g_assert_cmpstr (pfo_session_get_view (pfo_window_get_session (window)), ==, "compare");
+  g_assert_cmpstr (pfo_study_entry (pfo_session_get_study (pfo_window_get_session (window)), 1)->name, ==, "new");
+  test_ui_close (window);
+}
+
+static void
+test_output_and_cancel (void)
+{
+  PfoWindow *window;
+  GtkWindow *dialog;
+
+  if (!can_record ())
+    return;
+  window = test_ui_open_empty ();
+  dialog = record (window, "[('', \"sh -c 'echo under way; exec sleep 600'\")]");
+  test_ui_wait_until (has_printed (dialog, "under way"));
+  test_ui_activate (dialog, "record.cancel", NULL);
+  test_ui_assert_shows (dialog, "Working folder");
+  g_assert_cmpuint (count_runs (window), ==, 0);
+  gtk_window_destroy (dialog);
+  test_ui_close (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  test_ui_init (&argc, &argv);
+  g_test_add_func ("/record-dialog/bad-command", test_bad_command);
+  g_test_add_func ("/record-dialog/two-programs", test_two_programs);
+  g_test_add_func ("/record-dialog/output-and-cancel", test_output_and_cancel);
+  return g_test_run ();
+}
