@@ -35,6 +35,7 @@ typedef struct
   guint n_columns; /* that the view shows, of which `columns` is a part */
   guint n_rows;
   double scale;
+  double bar_length; /* the same in all columns, so that runs compare */
 } Grid;
 
 #define column_at(grid, i) (&g_array_index ((grid)->columns, Column, (i)))
@@ -124,6 +125,8 @@ place_columns (Grid *grid, PfoRect area)
       column->x = x;
       column->width = (column->least + granted * (column->wish - column->least) + spare) * unit;
       x += column->width + COLUMN_GAP * unit;
+      if (column->column->flags & PFO_COLUMN_BAR)
+        grid->bar_length = fmin (grid->bar_length, column->width - column->change * unit);
     }
 }
 
@@ -188,7 +191,7 @@ add_cell (const Grid *grid, guint32 row, const Column *place, PfoRect band)
     {
       PfoPaint paint = PFO_PAINT (RUN, column->run != PFO_NO_RUN ? grid->table->runs[column->run].colour : 0);
 
-      pfo_scene_add_box (scene, (PfoRect){ rect.x, rect.y, cell.bar * rect.width, rect.height },
+      pfo_scene_add_box (scene, (PfoRect){ rect.x, rect.y, cell.bar * grid->bar_length, rect.height },
                          pfo_color_mix (pfo_theme_paint (&scene->theme, paint), scene->theme.background, 0.72), 0);
     }
   if (!isnan (cell.heat))
@@ -233,7 +236,9 @@ pfo_slide_add_table (PfoScene *scene, const PfoDeckSlide *slide, const char *sel
   double em = scene->theme.font_size;
   PfoRect headings = pfo_rect_take_top (&area, (table->n_runs > 1 ? 2 * HEADING_LINE + 0.5 : HEADING_LINE + 0.5) * em);
   guint n_fitting = (guint) fmax ((area.height - FOOTER_HEIGHT * em) / (ROW_HEIGHT * em), 0);
-  Grid grid = { scene, slide, table, columns, .n_rows = MIN (slide->rows->len, n_fitting), .scale = 1 };
+  Grid grid = {
+    scene, slide, table, columns, .n_rows = MIN (slide->rows->len, n_fitting), .scale = 1, .bar_length = area.width
+  };
   guint32 selected = selected_key != NULL ? pfo_table_find_key (table, selected_key) : PFO_NO_ROW;
 
   for (guint i = 0; i < table->n_columns; i++)

@@ -101,7 +101,7 @@ pfo_color_ink (PfoColor background)
   float luminance = 0.2126F * background.red * background.red + 0.7152F * background.green * background.green
                     + 0.0722F * background.blue * background.blue;
 
-  return rgb (luminance > 0.23F ? 0x111111 : 0xffffff);
+  return rgb (luminance > 0.29F ? 0x111111 : 0xffffff);
 }
 
 const char *

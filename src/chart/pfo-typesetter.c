@@ -226,6 +226,9 @@ narrow_middle (PfoTypesetter *self, const Face *face, double max_width, double *
   GString *line = self->line;
   const char *mark = strstr (line->str, ELLIPSIS);
 
+  /* Those of "f(…)" and "T<…>" stand for something else. */
+  while (mark != NULL && (mark == line->str || mark[-1] == '(' || mark[-1] == '<'))
+    mark = strstr (mark + 1, ELLIPSIS);
   if (mark == NULL)
     return FALSE;
 

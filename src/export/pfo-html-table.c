@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pfo-sort.h"
 #include "export/pfo-markup.h"
 #include "present/pfo-cell.h"
 
@@ -55,7 +56,7 @@ append_cell_style (GString *out, const PfoTable *table, guint32 row, const PfoTa
     }
   else if (cell->bar >= 0.005)
     g_string_append_printf (
-        out, " style=\"--bar:%.0f%%;--tint:%s\"", 100 * cell->bar,
+        out, " style=\"--bar:%.0f;--tint:%s\"", 100 * cell->bar,
         pfo_color_to_hex (pfo_color_mix (run_color (table, column, theme), theme->background, 0.72), hex));
 }
 
@@ -87,7 +88,7 @@ append_cell (GString *out, const PfoTable *table, guint32 row, const PfoTableCol
     pfo_markup_append_text (out, text);
   else
     pfo_markup_append_element (out, "span", tone_classes[cell.tone], text);
-  if (cell.change[0] != '\0')
+  if (column->change != NULL)
     pfo_markup_append_element (out, "small", tone_classes[cell.change_tone], cell.change);
   if (column->unit == PFO_UNIT_NAME)
     pfo_markup_append_element (out, "em", "note", note);
@@ -110,6 +111,32 @@ append_row (GString *out, const PfoTable *table, guint32 row, const GPtrArray *c
   g_string_append (out, "</tr>\n");
 }
 
+/* The first rows of a call tree are all one branch. The heaviest are a tree again, as no node outweighs its parent. */
+static void
+keep_heaviest (const PfoTable *table, GArray *rows, guint n_kept)
+{
+  g_autofree double *weights = g_new0 (double, rows->len);
+  g_autofree guint8 *is_kept = g_new0 (guint8, rows->len);
+  guint length = 0;
+
+  for (guint run = 0; run < table->n_runs; run++)
+    {
+      const PfoTableColumn *total = pfo_table_find_column (table, "total_share", (int) run);
+
+      for (guint i = 0; i < rows->len && total != NULL; i++)
+        weights[i] = fmax (weights[i], total->numbers[g_array_index (rows, guint32, i)]);
+    }
+
+  g_autoptr (GArray) ranks = pfo_rank (weights, rows->len);
+
+  for (guint i = 0; i < MIN (n_kept, ranks->len); i++)
+    is_kept[g_array_index (ranks, guint32, i)] = TRUE;
+  for (guint i = 0; i < rows->len; i++)
+    if (is_kept[i])
+      g_array_index (rows, guint32, length++) = g_array_index (rows, guint32, i);
+  g_array_set_size (rows, length);
+}
+
 void
 pfo_html_append_table (GString *out, const PfoView *view, GHashTable *notes, guint top, const PfoTheme *theme)
 {
@@ -123,7 +150,11 @@ pfo_html_append_table (GString *out, const PfoView *view, GHashTable *notes, gui
   if (rows->len == 0 || columns->len == 0)
     return;
 
-  guint n_shown = MIN (rows->len, top > 0 ? top : CLAMP (DEFAULT_CELLS / columns->len, 50, DEFAULT_ROWS));
+  guint n_rows = rows->len;
+  guint n_shown = MIN (n_rows, top > 0 ? top : CLAMP (DEFAULT_CELLS / columns->len, 50, DEFAULT_ROWS));
+
+  if (n_shown < n_rows && table->rows[0].kind == PFO_ROW_FRAME)
+    keep_heaviest (table, rows, n_shown);
 
   g_string_append (out, "<div class=\"table\" tabindex=\"0\"><table");
   pfo_markup_append_attribute (out, "aria-label", view->title);
@@ -135,10 +166,9 @@ pfo_html_append_table (GString *out, const PfoView *view, GHashTable *notes, gui
     append_row (out, table, g_array_index (rows, guint32, i), columns, notes, theme);
   g_string_append (out, "</tbody></table></div>\n");
 
-  if (n_shown < rows->len)
+  if (n_shown < n_rows)
     {
-      g_autofree char *extent =
-          g_strdup_printf (ngettext ("%u of %u row", "%u of %u rows", rows->len), n_shown, rows->len);
+      g_autofree char *extent = g_strdup_printf (ngettext ("%u of %u row", "%u of %u rows", n_rows), n_shown, n_rows);
 
       pfo_markup_append_element (out, "p", "caption", extent);
     }

@@ -149,7 +149,7 @@ add_charts (GPtrArray *deck, PfoView *view, guint n_charts)
       if (pfo_chart_spec_is_empty (chart))
         continue;
 
-      PfoDeckSlide *slide = slide_new (PFO_DECK_CHART, view, i > 0 ? chart->title : NULL);
+      PfoDeckSlide *slide = slide_new (PFO_DECK_CHART, view, chart->title);
 
       /* The headline is about the main chart. */
       if (i > 0)
