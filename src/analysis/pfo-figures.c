@@ -8,6 +8,9 @@
  * together. */
 #define LEAST_IMBALANCE 0.95
 
+/* MAQAO prints hundredths of a second, so the ratio of shorter times than this is mostly rounding. */
+#define LEAST_PRINTED_SECONDS 0.05
+
 /* `shared`, or NULL, marks the buckets that took several rows. Returns whether any did. */
 static gboolean
 merge_column (const PfoBuckets *buckets, guint run, const PfoColumn *column, PfoMerge merge, double *figures,
@@ -242,12 +245,13 @@ pfo_buckets_imbalance (const PfoBuckets *buckets, guint entry)
   g_autofree double *slowest = pfo_buckets_mean (buckets, entry, PFO_ROLE_MAX_THREAD_SECONDS);
   g_autofree double *means = slowest != NULL ? pfo_buckets_per_worker (buckets, entry) : NULL;
   guint workers = means != NULL ? pfo_scope_count_workers (buckets->scope, entry) : 0;
+  double least = buckets->scope->entries[entry].clock == PFO_CLOCK_PROFILED ? LEAST_PRINTED_SECONDS : 0;
 
   if (means == NULL)
     return NULL;
   for (guint b = 0; b < buckets->n; b++)
     {
-      double ratio = means[b] > 0 ? slowest[b] / means[b] : (double) NAN;
+      double ratio = means[b] > least ? slowest[b] / means[b] : (double) NAN;
 
       slowest[b] = ratio >= LEAST_IMBALANCE ? CLAMP (ratio, 1, workers != 0 ? workers : ratio) : (double) NAN;
     }

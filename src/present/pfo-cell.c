@@ -71,6 +71,8 @@ describe_absence (const PfoTable *table, guint32 row, const PfoTableColumn *colu
   PfoRowKind kind = table->rows[row].kind;
   double threshold;
 
+  if (column->flags & PFO_COLUMN_HEAT)
+    return g_strdup ("–");
   if (!(column->flags & PFO_COLUMN_COST) || column->run == PFO_NO_RUN || kind == PFO_ROW_UNLISTED)
     return g_strdup ("");
   if (kind == PFO_ROW_MEMBER || kind == PFO_ROW_LOOP)

@@ -11,6 +11,7 @@
 
 /* Warnings of drift name this many runs. */
 #define MAX_DRIFT_WARNINGS 3
+#define MAX_LISTED_RUNS 8
 
 /* Raw addresses are worth a note from this many percent of a run. */
 #define LEAST_ADDRESS_SHARE 1
@@ -36,6 +37,21 @@ comparison_clear (Comparison *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Comparison, comparison_clear)
 
+/* How much cost moved between rows, in percent of the baseline. */
+static double
+measure_movement (const Comparison *self, guint entry)
+{
+  const PfoCosts *before = g_ptr_array_index (self->all, self->scope->baseline),
+                 *after = g_ptr_array_index (self->all, entry);
+  double movement = 0;
+
+  for (guint b = 0; b < self->costs.main->n; b++)
+    movement +=
+        fabs ((isnan (after->means[b]) ? 0 : after->means[b]) - (isnan (before->means[b]) ? 0 : before->means[b]));
+  return before->total > 0 ? movement / before->total * 100 : 0;
+}
+
+/* The run that changed most; where the totals are close, that with most to explain. */
 static guint
 choose_focus (const Comparison *self)
 {
@@ -47,7 +63,7 @@ choose_focus (const Comparison *self)
   for (guint entry = 0; entry < self->scope->n_entries; entry++)
     {
       PfoRunChange change = pfo_compare_runs (self->scope, entry, self->basis);
-      double size = fmax (fabs (pfo_run_change_get_main (&change)->percent), 0);
+      double size = fmax (fabs (pfo_run_change_get_main (&change)->percent), 0) + measure_movement (self, entry) / 10;
 
       if (entry != self->scope->baseline && size > largest)
         {
@@ -298,6 +314,26 @@ get_unmatched_address_share (const Comparison *self)
 }
 
 static void
+note_other_runs (const Comparison *self)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint entry = 0; self->scope->n_entries <= MAX_LISTED_RUNS && entry < self->scope->n_entries; entry++)
+    {
+      PfoRunChange change = pfo_compare_runs (self->scope, entry, self->basis);
+      double percent = pfo_run_change_get_main (&change)->percent;
+
+      if (entry != self->focus && entry != self->scope->baseline && !isnan (percent))
+        g_string_append_printf (list, "%s%s %s", list->len > 0 ? "; " : "", self->scope->entries[entry].name,
+                                pfo_format_signed (percent, PFO_UNIT_PERCENT).text);
+    }
+  if (list->len > 0)
+    /* Translators: the baseline, then a list such as "gcc +5.1%; icx −0.4%". */
+    pfo_view_add_note (self->builder->view, _ ("The other runs against %s: %s."),
+                       self->scope->entries[self->scope->baseline].name, list->str);
+}
+
+static void
 add_remarks (const Comparison *self)
 {
   g_autofree char *differences = pfo_run_facts_describe_differences (self->scope, self->scope->baseline, self->focus);
@@ -310,6 +346,7 @@ add_remarks (const Comparison *self)
   else if (self->basis == PFO_BASIS_SHARE)
     pfo_view_add_note (view, _ ("A larger share need not be a longer time."));
   warn_of_drift (self);
+  note_other_runs (self);
 
   if (differences != NULL)
     /* Translators: a list such as "host, compile options". */
@@ -353,13 +390,13 @@ pfo_build_compare (PfoViewBuilder *builder, GError **error)
     }
   if (!pfo_basis_resolve (scope, &self.basis, error))
     return FALSE;
-  self.focus = choose_focus (&self);
   pfo_cost_table_init (&self.costs, builder, builder->request->by,
                        builder->request->nested ? PFO_NEST_MEMBERS : PFO_NEST_NOTHING);
   self.all = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_costs_free);
   for (guint entry = 0; entry < scope->n_entries; entry++)
     g_ptr_array_add (self.all, pfo_costs_new (self.costs.main, entry, self.basis));
 
+  self.focus = choose_focus (&self);
   add_rows (&self);
   pfo_cost_table_add_name_columns (&self.costs, NULL);
   for (guint entry = 0; entry < scope->n_entries; entry++)

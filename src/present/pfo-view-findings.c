@@ -52,10 +52,13 @@ overhead_format (const char *category)
   return _ ("The kernel takes %s of %s, in system calls, page faults or interrupts.");
 }
 
-/* Each takes a percentage, a run and a module. */
+/* Each takes a percentage, a run and, where there is one, the module. */
 static const char *
 unresolved_format (const char *module)
 {
+  if (module == NULL)
+    return _ ("%s of %s lies in unresolved addresses. Build with -g and leave the program unstripped, or install debug "
+              "symbols.");
   switch (pfo_module_name_classify (module))
     {
     case PFO_MODULE_KIND_KERNEL:
