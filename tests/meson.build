@@ -13,6 +13,8 @@ subdir('fuzz')
 
 # One GLib test program for each tests/core/test-NAME.c.
 core_tests = [
+  'calls',
+  'stack-readers',
   'properties',
   'chart',
   'cli',
