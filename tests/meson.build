@@ -29,6 +29,10 @@ core_tests = [
   'study',
   'study-file',
   'sources',
+  'maqao',
+  'maqao-folder',
+  'ranks',
+  'record',
   'symbols',
 ]
 

@@ -21,6 +21,7 @@ typedef struct
   gint64 started;     /* when perf began to write; 0 until then */
   gint64 cancelled;
   gboolean interrupted;
+  gboolean in_chatter;
 } Child;
 
 gboolean
@@ -145,19 +146,30 @@ has_written (const PfoPerfSession *session)
 
 /* Passes text on without perf's own `[ perf record: … ]` lines, which name a file that the user never sees. */
 static void
-pass_on (const PfoRecordWatch *watch, const char *text, gsize length)
+pass_on (Child *child, gboolean is_stderr, const char *text, gsize length)
 {
   static const char chatter[] = "[ perf record: ";
+  const PfoRecordWatch *watch = child->session->watch;
   const char *end = text + length;
 
   while (watch->output != NULL && text < end)
     {
-      const char *found = memmem (text, end - text, chatter, strlen (chatter));
-      const char *line_end = found != NULL ? memchr (found, '\n', end - found) : NULL;
+      /* perf writes such a line in pieces. */
+      if (is_stderr && child->in_chatter)
+        {
+          const char *line_end = memchr (text, '\n', end - text);
+
+          child->in_chatter = line_end == NULL;
+          text = line_end != NULL ? line_end + 1 : end;
+          continue;
+        }
+
+      const char *found = is_stderr ? memmem (text, end - text, chatter, strlen (chatter)) : NULL;
 
       if (found != text)
         watch->output (text, (found != NULL ? found : end) - text, watch->output_data);
-      text = line_end != NULL ? line_end + 1 : end;
+      child->in_chatter |= found != NULL;
+      text = found != NULL ? found : end;
     }
 }
 
@@ -187,7 +199,7 @@ read_pipes (Child *child, int timeout)
         g_string_append_len (child->complaint, buffer, length);
       /* perf writes before it starts the program. What it says earlier is a refusal, which the error explains. */
       if (child->started != 0 || has_written (child->session))
-        pass_on (child->session->watch, buffer, (gsize) length);
+        pass_on (child, i == 0, buffer, (gsize) length);
     }
   return has_read;
 }
@@ -254,6 +266,12 @@ supervise (Child *child)
 }
 
 static gboolean
+could_not_start (const char *complaint)
+{
+  return strstr (complaint, "Workload failed: ") != NULL || strstr (complaint, "Failed to collect '") != NULL;
+}
+
+static gboolean
 needs_older_options (const char *complaint)
 {
   return strstr (complaint, "unknown option") != NULL || strstr (complaint, "no support to record build id") != NULL;
@@ -274,7 +292,7 @@ pfo_perf_record (PfoPerfSession *session, const char *const *arguments, guint th
       *wait_status = supervise (&child);
       if (!pfo_job_check (session->job, error))
         return FALSE;
-      if (has_written (session) && (*wait_status == 0 || strstr (complaint->str, "Workload failed:") == NULL))
+      if (has_written (session) && (*wait_status == 0 || !could_not_start (complaint->str)))
         return TRUE;
       if (session->is_old_perf || !needs_older_options (complaint->str))
         return pfo_perf_fail_refused (complaint->str, event_of (session->plan), error);
