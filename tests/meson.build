@@ -15,6 +15,7 @@ subdir('fuzz')
 core_tests = [
   'calls',
   'stack-readers',
+  'stack-tools',
   'properties',
   'chart',
   'cli',

@@ -61,7 +61,7 @@ test_scratch_file (const char *name, const void *content, gssize length)
   g_autoptr (GError) error = NULL;
   char *path = test_scratch_path (name);
 
-  g_file_set_contents_full (path, content, length, G_FILE_SET_CONTENTS_NONE, 0600, &error);
+  g_file_set_contents (path, content, length, &error);
   g_assert_no_error (error);
   return path;
 }
