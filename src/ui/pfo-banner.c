@@ -60,6 +60,7 @@ update (GtkWidget *widget, guint changes)
     return;
   more = g_strdup_printf (ngettext ("Show %u Message", "Show %u Messages", messages->len), messages->len);
   gtk_label_set_text (banner->label, g_ptr_array_index (messages, 0));
+  gtk_widget_set_tooltip_text (GTK_WIDGET (banner->label), g_ptr_array_index (messages, 0));
   gtk_button_set_label (banner->more, messages->len > 1 ? more : _ ("Show Message"));
   if (pfo_session_get_problems (banner->session)->len > 0)
     gtk_widget_add_css_class (widget, "failure");
@@ -112,7 +113,8 @@ pfo_banner_new (PfoSession *session)
   banner->label = GTK_LABEL (pfo_paragraph_new (NULL, NULL));
   banner->more = g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, NULL);
   g_object_set_data_full (G_OBJECT (widget), "banner", banner, banner_free);
-  g_object_set (banner->label, "hexpand", TRUE, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  /* One line: GTK 4.8 mismeasures a row that holds a label which both wraps and ellipsizes. */
+  g_object_set (banner->label, "hexpand", TRUE, "wrap", FALSE, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   pfo_widget_describe (dismiss, _ ("Dismiss"));
   gtk_widget_add_css_class (widget, "banner");
   gtk_box_append (GTK_BOX (widget), gtk_image_new_from_icon_name ("dialog-warning-symbolic"));

@@ -184,6 +184,7 @@ expand_hot_path (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 adjust_request (GtkWidget *owner, PfoRequest *request)
 {
+  request->inverted = FALSE; /* the chart turns itself over, with no new tree */
   if (count_shown_runs (pfo_session_get_study (PFO_CALLS_PAGE (owner)->session)) < 2)
     request->differential = FALSE;
 }
