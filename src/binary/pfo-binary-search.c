@@ -1,5 +1,7 @@
 #include "binary/pfo-binary-search.h"
 
+#include "binary/pfo-elf-symbols.h"
+
 #include <elfutils/libdwelf.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -76,6 +78,7 @@ attach_debug_file (PfoBinary *binary, const PfoSearchPaths *paths, const char *r
 {
   g_autoptr (GPtrArray) candidates = g_ptr_array_new_with_free_func (g_free);
   const PfoBuildId *id = pfo_binary_get_build_id (binary);
+  PfoBinary *best = NULL;
   GElf_Word checksum = 0;
   const char *link = dwelf_elf_gnu_debuglink (pfo_binary_get_elf (binary), &checksum);
 
@@ -97,18 +100,21 @@ attach_debug_file (PfoBinary *binary, const PfoSearchPaths *paths, const char *r
       g_ptr_array_add (candidates, g_build_filename (get_root (paths), DEBUG_ROOT, recorded_folder, name, NULL));
     }
 
-  for (guint i = 0; i < candidates->len; i++)
+  /* A file with symbols alone serves where none has DWARF. */
+  for (guint i = 0; i < candidates->len && (best == NULL || pfo_binary_get_dwarf_elf (best) == NULL); i++)
     {
       g_autoptr (PfoBinary) debug = pfo_binary_open (candidates->pdata[i]);
 
-      if (debug != NULL && pfo_binary_get_dwarf_elf (debug) != NULL
+      if (debug != NULL
+          && (pfo_binary_get_dwarf_elf (debug) != NULL || pfo_elf_has_section (pfo_binary_get_elf (debug), ".symtab"))
           && (id->length > 0 ? pfo_build_id_equal (id, pfo_binary_get_build_id (debug))
                              : has_checksum (debug, checksum)))
         {
-          pfo_binary_set_debug_file (binary, g_steal_pointer (&debug));
-          return;
+          pfo_binary_free (best);
+          best = g_steal_pointer (&debug);
         }
     }
+  pfo_binary_set_debug_file (binary, best);
 }
 
 /* Takes `candidate`, and returns it if it is the recorded build. */

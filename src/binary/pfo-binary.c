@@ -241,6 +241,12 @@ pfo_binary_was_overwritten (const PfoBinary *binary)
 gboolean
 pfo_binary_offset_to_address (const PfoBinary *binary, guint64 offset, guint64 *address)
 {
+  /* The files of an older `perf inject --jit` have no segments, and symbols at their offsets. */
+  if (binary->segments->len == 0)
+    {
+      *address = offset;
+      return TRUE;
+    }
   for (guint i = 0; i < binary->segments->len; i++)
     {
       const GElf_Phdr *segment = &g_array_index (binary->segments, GElf_Phdr, i);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MAX_OPERATIONS 32
+#define X86_64_RIP 16
 #define BIT(n) ((guint32) 1 << (n))
 
 /* AArch64 signs return addresses in the bits above these. */
@@ -357,6 +358,13 @@ pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule)
     return follow_frame_pointer (state, architecture);
   if (rule->return_is_undefined)
     return PFO_STEP_OUTERMOST;
+
+  /* The rule of the PLT tells from %rip how much a stub has pushed. */
+  if (architecture == &x86_64)
+    {
+      state->values[X86_64_RIP] = state->pc;
+      state->known |= BIT (X86_64_RIP);
+    }
   if (!evaluate (state, rule->operations, rule->n_cfa_operations, 0, &cfa))
     return PFO_STEP_LOST;
 

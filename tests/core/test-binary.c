@@ -4,6 +4,7 @@
 
 #include "binary/pfo-binary.h"
 #include "binary/pfo-loop-nest.h"
+#include "binary/pfo-unwind.h"
 #include "support/test-files.h"
 #include "support/test-programs.h"
 
@@ -81,6 +82,40 @@ test_plt (gconstpointer compiler)
     }
   g_assert_nonnull (strstr (calls->str, "<clock_gettime@plt>"));
 }
+
+#ifdef __x86_64__
+static void
+test_unwinding_from_plt (void)
+{
+  g_autofree char *path = test_build_program ("gcc -O1 -fcf-protection=none -Wl,-z,lazy", "kernels.c", "lazy");
+  g_autoptr (PfoBinary) binary = path != NULL ? pfo_binary_open (path) : NULL;
+  const guint64 stack[] = { 0x1111, 0x2222 };
+  guint64 stub = 0;
+
+  if (path == NULL)
+    return;
+
+  const PfoSymbolTable *symbols = pfo_binary_get_symbols (binary);
+  g_autoptr (PfoUnwindTable) table = pfo_unwind_table_new (binary);
+
+  for (guint i = 0; i < pfo_symbol_table_get_size (symbols); i++)
+    if (g_str_equal (pfo_symbol_table_get (symbols, i)->name, "fork@plt"))
+      stub = pfo_symbol_table_get (symbols, i)->start;
+
+  /* By its eleventh byte, a stub has pushed a word. */
+  for (guint pushed = 0; pushed < 2; pushed++)
+    {
+      PfoUnwindState state = { .machine = EM_X86_64,
+                               .pc = stub + 11 * pushed,
+                               .known = 1 << pfo_unwind_get_stack_register (EM_X86_64),
+                               .stack = (const guint8 *) stack,
+                               .stack_size = sizeof stack };
+
+      g_assert_cmpint (pfo_unwind_step (&state, pfo_unwind_table_lookup (table, state.pc)), ==, PFO_STEP_CALLER);
+      g_assert_cmphex (state.pc, ==, stack[pushed]);
+    }
+}
+#endif
 
 static void
 test_not_binaries (void)
@@ -177,6 +212,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/binary/plt/lazy", "gcc -O1", test_plt);
 #ifdef __x86_64__
   g_test_add_data_func ("/binary/plt/protected", "gcc -O1 -fcf-protection -Wl,-z,ibtplt,-z,now", test_plt);
+  g_test_add_func ("/binary/plt/unwinding", test_unwinding_from_plt);
 #endif
   g_test_add_func ("/binary/not-binaries", test_not_binaries);
   g_test_add_func ("/binary/loops/x86", test_x86_nest);

@@ -3,6 +3,8 @@
 #include "model/pfo-index.h"
 
 #define RULE_CACHE_SIZE (1 << 15)
+#define CACHE_LINE 64
+#define STACK_FETCHED_AHEAD 2048
 
 /* A record holds at most 64 KiB, and so no more return addresses than this. */
 #define MAX_UNWOUND 8192
@@ -205,6 +207,10 @@ push_unwound (Walk *walk, const PfoPerfSample *sample, guint mode)
     }
   if (walk->batch->rules == NULL)
     walk->batch->rules = g_new0 (struct PfoPerfCachedRule, RULE_CACHE_SIZE);
+
+  /* The unwinder would wait for these lines one after the other. */
+  for (guint64 at = 0; at < MIN (sample->stack_size, STACK_FETCHED_AHEAD); at += CACHE_LINE)
+    __builtin_prefetch (sample->stack + at);
 
   for (guint depth = 0; step == PFO_STEP_CALLER && depth < MAX_UNWOUND; depth++)
     {

@@ -11,12 +11,16 @@
 /* Small enough for a chunk and what is made of it to stay in the processor's cache. */
 #define CHUNK_SIZE ((gsize) 512 << 10)
 
+/* More than the chunks that are in work at one time. */
+#define KEPT_BEHIND ((gsize) 12 << 20)
+
 struct PfoPerfChunks
 {
   const GArray *parts;
   guint next_part;
   const PfoPerfPart *part;
   PfoCursor rest; /* of the part */
+  gsize released; /* of the part */
   guint64 total;
   guint64 started; /* the size of the parts so far */
 
@@ -43,9 +47,32 @@ pfo_perf_chunks_new (const GArray *parts)
   return chunks;
 }
 
+/* Giving back the pages that were read keeps the memory in use apart from the size of the file. A thread that still
+ * needs one only faults it in again. */
+static void
+release_up_to (PfoPerfChunks *chunks, gsize end)
+{
+  if (chunks->part != NULL && chunks->part->mapped && end > chunks->released)
+    {
+      const guint8 *start = chunks->part->data + chunks->released;
+      gsize into_page = (guintptr) start % (gsize) sysconf (_SC_PAGESIZE);
+
+      madvise ((void *) (start - into_page), end - chunks->released + into_page, MADV_DONTNEED);
+    }
+  chunks->released = end;
+}
+
+static void
+release_part (PfoPerfChunks *chunks)
+{
+  release_up_to (chunks, chunks->part != NULL ? chunks->part->size : 0);
+  chunks->released = 0;
+}
+
 void
 pfo_perf_chunks_free (PfoPerfChunks *chunks)
 {
+  release_part (chunks);
   ZSTD_freeDStream (chunks->stream);
   g_byte_array_unref (chunks->partial);
   g_free (chunks);
@@ -54,13 +81,6 @@ pfo_perf_chunks_free (PfoPerfChunks *chunks)
 void
 pfo_perf_chunk_clear (PfoPerfChunk *chunk)
 {
-  /* Giving the pages back keeps the memory in use apart from the size of the file. */
-  if (chunk->mapped)
-    {
-      gsize into_page = (guintptr) chunk->records.at % (gsize) sysconf (_SC_PAGESIZE);
-
-      madvise ((void *) (chunk->records.at - into_page), chunk->records.left + into_page, MADV_DONTNEED);
-    }
   g_clear_pointer (&chunk->storage, g_byte_array_unref);
   *chunk = (PfoPerfChunk){ 0 };
 }
@@ -180,6 +200,7 @@ start_next_part (PfoPerfChunks *chunks)
     abandon_part (chunks, PFO_PERF_END_CUT);
   if (chunks->next_part == chunks->parts->len)
     return FALSE;
+  release_part (chunks);
   chunks->part = &g_array_index (chunks->parts, PfoPerfPart, chunks->next_part++);
   chunks->rest = (PfoCursor){ chunks->part->data, chunks->part->size };
   chunks->started += chunks->part->size;
@@ -194,6 +215,9 @@ pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk, GError **error
     if (!start_next_part (chunks))
       return FALSE;
 
+  if ((gsize) (chunks->rest.at - chunks->part->data) > chunks->released + 2 * KEPT_BEHIND)
+    release_up_to (chunks, chunks->released + KEPT_BEHIND);
+
   if (chunks->expanded > PFO_LIMIT_DOCUMENT_BYTES && chunks->expanded / PFO_LIMIT_EXPANSION > chunks->total)
     {
       g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
@@ -203,7 +227,7 @@ pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk, GError **error
 
   if (chunks->stream == NULL && !chunks->has_output)
     {
-      *chunk = (PfoPerfChunk){ .records = take_plain (chunks), .mapped = chunks->part->mapped };
+      *chunk = (PfoPerfChunk){ .records = take_plain (chunks) };
       return TRUE;
     }
 

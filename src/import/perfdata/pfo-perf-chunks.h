@@ -16,7 +16,6 @@ typedef struct
 {
   PfoCursor records;
   GByteArray *storage; /* of decompressed records */
-  gboolean mapped;
 } PfoPerfChunk;
 
 typedef enum

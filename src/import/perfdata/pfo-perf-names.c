@@ -65,11 +65,13 @@ warn_of_binaries (PfoReport *report, const PfoPerfModules *modules, const gboole
   g_autoptr (GString) missing = g_string_new (NULL);
   g_autoptr (GString) unverified = g_string_new (NULL);
   guint n_rebuilt = 0, n_missing = 0, n_unverified = 0;
+  gboolean has_ids = FALSE;
 
   for (guint i = 0; i < modules->all->len; i++)
     {
       const PfoPerfModule *module = pfo_perf_module (modules, i);
 
+      has_ids |= module->kind == PFO_PERF_CODE_FILE && module->id.length > 0;
       if (!used[i])
         continue;
       if (module->kind == PFO_PERF_CODE_KERNEL && module->symbols == NULL)
@@ -105,7 +107,8 @@ warn_of_binaries (PfoReport *report, const PfoPerfModules *modules, const gboole
                                "a symbol folder that holds them.",
                                n_missing),
                      n_missing, missing->str);
-  if (n_unverified > 0)
+  /* perf leaves out the ids of binaries that no sample fell in, which is not worth a warning. */
+  if (n_unverified > 0 && !has_ids)
     pfo_report_warn (report,
                      _ ("The recording has no build id for %s, so the symbols are unverified: they are wrong if it was "
                         "rebuilt since. Record with --buildid-mmap."),
