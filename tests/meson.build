@@ -18,6 +18,7 @@ core_tests = [
   'stack-tools',
   'properties',
   'chart',
+  'export',
   'cli',
   'import',
   'binary',

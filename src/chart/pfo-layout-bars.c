@@ -52,7 +52,7 @@ describe_rows (const PfoLayout *layout, Form form)
   gboolean is_group = form == FORM_GROUPED && count_series (layout) > 1;
 
   return (PfoRows){ .min_height = is_group ? 0.95 * row_height (layout, form) : MIN_ROW_HEIGHT,
-                    .max_height = 1.5 * row_height (layout, form),
+                    .max_height = 1.8 * row_height (layout, form),
                     .has_axis = form != FORM_COLUMNS };
 }
 

@@ -6,7 +6,7 @@
 
 /* In font sizes. */
 #define ROW_HEIGHT 1.45
-#define MIN_ROW_HEIGHT 1.1
+#define MIN_ROW_HEIGHT 1.25
 #define MAX_ROW_HEIGHT 1.8
 #define FOOTER_HEIGHT 1.7
 #define MIN_LABELLED_WIDTH 2.4
@@ -153,7 +153,8 @@ draw_frame (const PfoLayout *layout, guint32 index, PfoRect cell, gboolean is_an
   PfoScene *scene = layout->scene;
   const PfoFlameFrame *frame = frame_at (layout->spec, index);
   const PfoFlameMatches *matches = layout->state->matches;
-  PfoRect box = { cell.x, cell.y, cell.width - (cell.width > 2), cell.height - 1 };
+  double seam = ceil (pfo_scene_hairline (scene) - 0.2);
+  PfoRect box = { cell.x, cell.y, cell.width - (cell.width > 2 * seam ? seam : 0), cell.height - seam };
   PfoColor color = pfo_flame_get_color (layout->spec, index, &scene->theme);
 
   if (matches != NULL && matches->is_match[index])

@@ -4,7 +4,7 @@
 #define HEADING_HEIGHT 1.6
 #define MAX_CELL_WIDTH 10
 
-static const PfoRows row_form = { .min_height = 1.3, .max_height = 2.3 };
+static const PfoRows row_form = { .min_height = 1.3, .max_height = 2.9 };
 
 static double
 measure_heat_map (const PfoLayout *layout)

@@ -29,7 +29,7 @@ count_lanes (const PfoLayout *layout)
 static PfoRows
 describe_rows (guint n_lanes)
 {
-  return (PfoRows){ .min_height = 1.15 * n_lanes, .max_height = 1.7 * LANE_HEIGHT * n_lanes, .has_axis = TRUE };
+  return (PfoRows){ .min_height = 1.15 * n_lanes, .max_height = 2.4 * LANE_HEIGHT * n_lanes, .has_axis = TRUE };
 }
 
 static double
@@ -108,6 +108,14 @@ draw_intervals (PfoLayout *layout)
   init_axis (&axis, layout, &rows, fmax (rows.plot.width - figures, rows.plot.width / 2));
   pfo_axis_draw_horizontal (&axis, layout->scene, rows.plot, rows.bounds);
   pfo_rows_draw_labels (layout, &rows);
+
+  for (guint i = 1; i < rows.n_shown && n_lanes > 1; i++)
+    {
+      double y = pfo_rows_get_band (&rows, i).y;
+
+      pfo_scene_add_line (layout->scene, rows.bounds.x, y, rows.bounds.x + rows.bounds.width, y,
+                          layout->scene->theme.grid, pfo_scene_hairline (layout->scene));
+    }
 
   /* Samples come second, so that they answer the pointer before the lane that they lie in. */
   for (guint samples = 0; samples < 2; samples++)

@@ -30,7 +30,7 @@ label_segment (const PfoLayout *layout, guint32 index, PfoRect rect)
     .align = PFO_ALIGN_CENTER,
   };
   g_autofree char *figure = pfo_chart_spec_dup_text (layout->spec, index);
-  g_autofree char *both = name != NULL ? g_strconcat (name, "  ", figure, NULL) : NULL;
+  g_autofree char *both = name != NULL ? g_strconcat (name, " · ", figure, NULL) : NULL;
   double room = rect.width - 0.5 * layout->em;
   const char *text = both != NULL && pfo_scene_measure (layout->scene, both, style) <= room ? both : figure;
 

@@ -9,7 +9,7 @@
 /* Where all levels lie above this part of the highest, the axis starts near them, and totals are drawn broken. */
 #define ZOOM_THRESHOLD 0.5
 
-static const PfoRows row_form = { .min_height = 1.3, .max_height = 2.5, .has_axis = TRUE };
+static const PfoRows row_form = { .min_height = 1.3, .max_height = 3.2, .has_axis = TRUE };
 
 typedef struct
 {

@@ -6,6 +6,7 @@
 #define FOLDED_LABEL_WIDTH 7
 #define LABEL_GAP 0.8
 #define MAX_LABEL_PART 0.36
+#define MAX_LONE_LABEL_PART 0.46 /* beside a single series */
 #define MAX_MEASURED_LABELS 200
 
 gboolean
@@ -70,11 +71,12 @@ pfo_rows_measure_labels (const PfoLayout *layout)
 {
   /* A waterfall's totals are bold, and it may add a row of its own. */
   PfoTextStyle style = { .is_bold = layout->spec->kind == PFO_CHART_WATERFALL };
+  double part = layout->spec->series->len > 1 ? MAX_LABEL_PART : MAX_LONE_LABEL_PART;
   double widest = style.is_bold ? FOLDED_LABEL_WIDTH * layout->em : 0;
 
   for (guint i = 0; i < MIN (layout->spec->rows->len, MAX_MEASURED_LABELS); i++)
     widest = fmax (widest, pfo_scene_measure (layout->scene, pfo_layout_row (layout, i)->label, style));
-  return fmin (widest + (LABEL_GAP + 0.3) * layout->em, MAX_LABEL_PART * layout->area.width);
+  return fmin (widest + (LABEL_GAP + 0.3) * layout->em, part * layout->area.width);
 }
 
 static void

@@ -8,7 +8,7 @@
 /* In font sizes. */
 #define LINE_HEIGHT 1.75
 #define MIN_LINE_HEIGHT 1.4
-#define COLUMN_GAP 2.6
+#define COLUMN_GAP 3.4
 #define MAX_NAME_WIDTH 22
 
 static const struct

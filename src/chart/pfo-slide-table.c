@@ -73,9 +73,9 @@ measure_column (const Grid *grid, const PfoTableColumn *column)
         change = fmax (change, pfo_scene_measure (scene, cell.change, PFO_TEXT (.scale = 0.85)) / em + 0.5);
     }
 
-  double least = column->unit == PFO_UNIT_NAME          ? fmin (text, MIN_NAME_WIDTH)
-                 : pfo_table_column_is_numeric (column) ? text + change
-                                                        : fmin (text, MIN_TEXT_WIDTH);
+  double least = column->unit == PFO_UNIT_NAME  ? fmin (text, MIN_NAME_WIDTH)
+                 : column->unit > PFO_UNIT_TEXT ? text + change
+                                                : fmin (text, MIN_TEXT_WIDTH);
 
   return (Column){ .column = column,
                    .wish = text > 0 ? fmax (text + change, title) + 0.1 : 0,
@@ -93,26 +93,36 @@ sum_widths (const Grid *grid, gboolean wished)
   return sum;
 }
 
-/* What describes a row gives way before the figures of the runs do. */
-static guint
-choose_column_to_drop (const Grid *grid)
+static gboolean
+is_too_wide (const Grid *grid, PfoRect area)
 {
-  for (guint i = grid->columns->len; i-- > 1;)
-    if (column_at (grid, i)->column->run == PFO_NO_RUN && !pfo_table_column_is_numeric (column_at (grid, i)->column))
-      return i;
-  return grid->columns->len - 1;
+  return sum_widths (grid, FALSE) * grid->scale * grid->scene->theme.font_size > area.width;
+}
+
+static void
+shrink_type (Grid *grid, PfoRect area, double least)
+{
+  while (grid->scale > least + 0.01 && is_too_wide (grid, area))
+    grid->scale -= 0.05;
+}
+
+/* Source and module give way before the type gets small, and the figures of the last runs only after. */
+static void
+fit_columns (Grid *grid, PfoRect area)
+{
+  shrink_type (grid, area, 0.85);
+  for (guint i = grid->columns->len; i-- > 1 && is_too_wide (grid, area);)
+    if (column_at (grid, i)->column->unit == PFO_UNIT_SOURCE || column_at (grid, i)->column->unit == PFO_UNIT_MODULE)
+      g_array_remove_index (grid->columns, i);
+  shrink_type (grid, area, 0.75);
+  while (grid->columns->len > 1 && is_too_wide (grid, area))
+    g_array_set_size (grid->columns, grid->columns->len - 1);
 }
 
 static void
 place_columns (Grid *grid, PfoRect area)
 {
   double em = grid->scene->theme.font_size;
-
-  while (grid->scale > 0.76 && sum_widths (grid, FALSE) * grid->scale * em > area.width)
-    grid->scale -= 0.05;
-  while (grid->columns->len > 1 && sum_widths (grid, FALSE) * grid->scale * em > area.width)
-    g_array_remove_index (grid->columns, choose_column_to_drop (grid));
-
   double unit = grid->scale * em, room = area.width / unit, x = area.x + COLUMN_GAP * unit / 2;
   double least = sum_widths (grid, FALSE), wish = sum_widths (grid, TRUE);
   double granted = wish > room ? fmax ((room - least) / (wish - least), 0) : 1;
@@ -258,6 +268,7 @@ pfo_slide_add_table (PfoScene *scene, const PfoDeckSlide *slide, const char *sel
       pfo_scene_add_text (scene, _ ("Nothing to show"), PFO_TEXT (.is_dim = TRUE), area.x, area.y, area.width);
       return;
     }
+  fit_columns (&grid, area);
   place_columns (&grid, area);
   add_headings (&grid, headings);
 

@@ -7,6 +7,7 @@
 /* In font sizes. */
 #define SLIDE_WIDTH 64.0
 #define SLIDE_MARGIN 3.0
+#define MIN_TABLE_HEIGHT 10.0
 #define FIGURE_MARGIN 1.8
 #define MAX_FIGURE_CHART_HEIGHT 150
 
@@ -139,7 +140,7 @@ put_findings (PfoScene *scene, const PfoDeckSlide *slide, PfoRect area)
   const PfoTable *table = slide->view->table;
   double em = scene->theme.font_size;
   PfoRect numbers = pfo_rect_take_left (&area, 2.8 * em);
-  PfoTextStyle style = { .scale = 1.25 };
+  PfoTextStyle style = { .scale = 1.35 };
   PfoTextStyle number_style = {
     .scale = 0.9, .is_bold = TRUE, .color = pfo_color_ink (scene->theme.accent), .align = PFO_ALIGN_CENTER
   };
@@ -149,7 +150,7 @@ put_findings (PfoScene *scene, const PfoDeckSlide *slide, PfoRect area)
     style.scale -= 0.1;
 
   double spare = (area.height - measure_findings (scene, slide, style, area)) / MAX (slide->rows->len, 1);
-  double gap = CLAMP (spare, 0.5 * em, 1.7 * em);
+  double gap = CLAMP (spare, 0.5 * em, 2.2 * em);
 
   for (guint i = 0; i < slide->rows->len && area.height >= style.scale * PFO_LINE_PITCH * em; i++)
     {
@@ -173,13 +174,35 @@ put_cover (PfoScene *scene, const PfoDeckSlide *slide, PfoRect area)
 {
   double em = scene->theme.font_size;
 
-  pfo_rect_take_top (&area, (slide->view->table->n_runs > 4 ? 1 : 5) * em);
+  pfo_rect_take_top (&area, fmax (7 - 0.8 * slide->view->table->n_runs, 0.5) * em);
   put_at_top (scene, &area, slide->title, PFO_TEXT (.scale = 2.5, .is_bold = TRUE), 2);
   pfo_scene_add_box (scene, (PfoRect){ area.x, area.y + 0.3 * em, 5 * em, 0.25 * em }, scene->theme.accent, 0);
   pfo_rect_take_top (&area, 1.5 * em);
   put_at_top (scene, &area, slide->headline, PFO_TEXT (.scale = 1.35), 3);
   pfo_rect_take_top (&area, 1.5 * em);
   pfo_slide_add_runs (scene, slide->view->table, area);
+}
+
+static void
+put_chart (PfoScene *scene, const PfoDeckSlide *slide, const PfoChartState *state, PfoRect area)
+{
+  PfoChartState titled = *state;
+  double em = scene->theme.font_size;
+
+  titled.show_title = g_strcmp0 (slide->title, slide->chart->title) != 0;
+
+  double height = pfo_chart_natural_height (slide->chart, &titled, &scene->theme, area.width);
+
+  /* A flame graph has many long names, and is set smaller; a chart of few rows is set larger. */
+  if (slide->chart->kind == PFO_CHART_FLAME)
+    scene->theme.font_size = (1.7 * height < area.height ? 1.2 : 0.85) * em;
+  else if (slide->rows == NULL && 1.7 * height < area.height)
+    scene->theme.font_size = 1.2 * em;
+  else if (slide->rows != NULL && height + MIN_TABLE_HEIGHT * em < area.height)
+    pfo_slide_add_table (scene, slide, state->selected_key,
+                         pfo_rect_take_bottom (&area, area.height - height - 0.8 * em));
+  pfo_chart_layout_in (scene, slide->chart, &titled, area);
+  scene->theme.font_size = em;
 }
 
 static void
@@ -195,17 +218,7 @@ put_body (PfoScene *scene, const PfoDeckSlide *slide, const PfoChartState *state
   else if (slide->layout == PFO_DECK_TABLE)
     pfo_slide_add_table (scene, slide, state->selected_key, area);
   else if (slide->layout == PFO_DECK_CHART)
-    {
-      PfoChartState titled = *state;
-
-      /* Frames are many and their names long, so a flame graph is set smaller. */
-      double em = scene->theme.font_size;
-
-      titled.show_title = g_strcmp0 (slide->title, slide->chart->title) != 0;
-      scene->theme.font_size = slide->chart->kind == PFO_CHART_FLAME ? 0.85 * em : em;
-      pfo_chart_layout_in (scene, slide->chart, &titled, area);
-      scene->theme.font_size = em;
-    }
+    put_chart (scene, slide, state, area);
 }
 
 PfoScene *

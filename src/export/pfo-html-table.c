@@ -60,6 +60,14 @@ append_cell_style (GString *out, const PfoTable *table, guint32 row, const PfoTa
         pfo_color_to_hex (pfo_color_mix (run_color (table, column, theme), theme->background, 0.72), hex));
 }
 
+static const char *
+class_of (const PfoTableColumn *column)
+{
+  if (pfo_table_column_is_numeric (column))
+    return "number";
+  return column->unit == PFO_UNIT_NAME ? "name" : column->unit < PFO_UNIT_TEXT ? "place" : "text";
+}
+
 static void
 append_cell (GString *out, const PfoTable *table, guint32 row, const PfoTableColumn *column, const char *note,
              const PfoTheme *theme)
@@ -70,14 +78,12 @@ append_cell (GString *out, const PfoTable *table, guint32 row, const PfoTableCol
 
   pfo_table_get_cell (table, row, column, &cell);
   g_string_append (out, "<td");
-  pfo_markup_append_attribute (out, "class",
-                               pfo_table_column_is_numeric (column) ? "number"
-                               : column->unit == PFO_UNIT_NAME      ? "name"
-                                                                    : "text");
+  pfo_markup_append_attribute (out, "class", class_of (column));
   if (pfo_table_column_is_numeric (column) && isfinite (column->numbers[row]))
     pfo_markup_append_attribute (out, "data-value",
                                  g_ascii_formatd (number, sizeof number, "%.10g", column->numbers[row]));
-  if (whole != NULL && column->unit != PFO_UNIT_TEXT && !g_str_equal (whole, cell.text))
+  if (whole != NULL
+      && (column->unit < PFO_UNIT_TEXT || (column->unit > PFO_UNIT_TEXT && !g_str_equal (whole, cell.text))))
     pfo_markup_append_attribute (out, "title", whole);
   append_cell_style (out, table, row, column, &cell, theme);
   g_string_append_c (out, '>');

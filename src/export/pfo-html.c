@@ -9,7 +9,6 @@
 #include "export/pfo-html-resources.h"
 #include "export/pfo-markup.h"
 #include "export/pfo-svg.h"
-#include "present/pfo-tour.h"
 
 #define CHART_WIDTH 1120
 #define CHART_TEXT_SCALE 1.08
@@ -67,6 +66,17 @@ append_chart (const Page *page, const PfoView *view, const PfoChartSpec *chart)
   g_string_append (page->out, "</figure>\n");
 }
 
+/* The one chart of the overview that no other view has. */
+static void
+append_coverage (const Page *page)
+{
+  const PfoView *first = g_ptr_array_index (page->report->views, 0);
+
+  for (guint i = 0; i < first->charts->len && is_view (first, "overview"); i++)
+    if (((const PfoChartSpec *) g_ptr_array_index (first->charts, i))->kind == PFO_CHART_LINES)
+      append_chart (page, first, g_ptr_array_index (first->charts, i));
+}
+
 static void
 append_findings (const Page *page, const PfoView *view)
 {
@@ -122,6 +132,8 @@ append_section (const Page *page, guint index)
       append_chart (page, view, g_ptr_array_index (view->charts, i));
   if (is_continued)
     return;
+  if (is_view (view, "functions"))
+    append_coverage (page);
 
   if (is_view (view, "findings"))
     append_findings (page, view);
@@ -205,7 +217,7 @@ pfo_html_write (const PfoHtmlReport *report, const PfoJob *job, GError **error)
   pfo_markup_append_element (out, "h1", NULL, report->title);
   if (has_summary)
     {
-      pfo_markup_append_element (out, "p", "headline", pfo_tour_get_headline (report->views));
+      pfo_markup_append_element (out, "p", "headline", first->headline);
       pfo_markup_append_element (out, "p", "caption", first->caption);
     }
   append_sentences (out, first->import_warnings, "warning");

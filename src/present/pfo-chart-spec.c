@@ -6,6 +6,12 @@
 
 #define DESCRIBED_ELEMENTS 6
 
+static const PfoUnit units[] = {
+  [PFO_CHART_UNIT_PLAIN] = PFO_UNIT_NUMBER,    [PFO_CHART_UNIT_PERCENT] = PFO_UNIT_PERCENT,
+  [PFO_CHART_UNIT_SECONDS] = PFO_UNIT_SECONDS, [PFO_CHART_UNIT_COUNT] = PFO_UNIT_COUNT,
+  [PFO_CHART_UNIT_FACTOR] = PFO_UNIT_FACTOR,
+};
+
 typedef struct
 {
   gpointer owner;
@@ -252,6 +258,10 @@ pfo_chart_spec_dup_text (const PfoChartSpec *spec, guint32 item)
 
   if (data->text != NULL)
     return g_strdup (data->text);
+
+  /* A waterfall's totals may differ only in the fourth digit. */
+  if (data->is_total)
+    return g_strdup (pfo_format (data->value, units[spec->unit]).text);
   return is_step (spec, data) ? pfo_chart_format_change (spec->unit, data->value)
                               : pfo_chart_format (spec->unit, data->value);
 }
@@ -368,11 +378,6 @@ pfo_chart_spec_describe (const PfoChartSpec *spec)
 char *
 pfo_chart_format (PfoChartUnit unit, double value)
 {
-  static const PfoUnit units[] = {
-    [PFO_CHART_UNIT_PLAIN] = PFO_UNIT_NUMBER,    [PFO_CHART_UNIT_PERCENT] = PFO_UNIT_PERCENT,
-    [PFO_CHART_UNIT_SECONDS] = PFO_UNIT_SECONDS, [PFO_CHART_UNIT_COUNT] = PFO_UNIT_COUNT,
-    [PFO_CHART_UNIT_FACTOR] = PFO_UNIT_FACTOR,
-  };
   gboolean is_whole = unit == PFO_CHART_UNIT_PLAIN && value == floor (value);
 
   return g_strdup (pfo_format_brief (value, is_whole ? PFO_UNIT_COUNT : units[unit]).text);

@@ -8,6 +8,7 @@
 #define MAX_ROWS 40
 #define ROWS_BEFORE_SELECTION 3
 #define SURELY_SHOWN_ROWS 8
+#define MAX_RUNS_OVER_TABLE 3
 #define FINDINGS_PER_SLIDE 5
 #define MAX_FINDING_SLIDES 2
 
@@ -80,6 +81,20 @@ table_slide_new (PfoView *view, const char *title)
   return slide;
 }
 
+static PfoDeckSlide *
+chart_slide_new (PfoView *view, const PfoChartSpec *chart, const char *title)
+{
+  PfoDeckSlide *slide = slide_new (PFO_DECK_CHART, view, title);
+
+  slide->chart = chart;
+
+  /* A bar for each of a few runs leaves room for the figures that its thin slices cannot hold. */
+  if (chart->kind == PFO_CHART_STACKED && chart->rows->len <= MAX_RUNS_OVER_TABLE && view->table->n_rows > 0
+      && (view->table->rows[0].kind == PFO_ROW_MODULE || view->table->rows[0].kind == PFO_ROW_CATEGORY))
+    take_rows (slide);
+  return slide;
+}
+
 static gboolean
 shows_key_early (const PfoChartSpec *chart, const char *key)
 {
@@ -112,11 +127,10 @@ prefers_table (const PfoView *view)
 PfoDeckSlide *
 pfo_deck_slide_new (PfoView *view, const char *title, const char *note)
 {
-  PfoDeckSlide *slide = prefers_table (view) ? table_slide_new (view, title) : slide_new (PFO_DECK_CHART, view, title);
+  PfoDeckSlide *slide = prefers_table (view) ? table_slide_new (view, title)
+                                             : chart_slide_new (view, g_ptr_array_index (view->charts, 0), title);
 
   slide->note = dup_unless_empty (note, NULL);
-  if (slide->layout == PFO_DECK_CHART)
-    slide->chart = g_ptr_array_index (view->charts, 0);
   return slide;
 }
 
@@ -149,12 +163,11 @@ add_charts (GPtrArray *deck, PfoView *view, guint n_charts)
       if (pfo_chart_spec_is_empty (chart))
         continue;
 
-      PfoDeckSlide *slide = slide_new (PFO_DECK_CHART, view, chart->title);
+      PfoDeckSlide *slide = chart_slide_new (view, chart, chart->title);
 
       /* The headline is about the main chart. */
       if (i > 0)
         g_clear_pointer (&slide->headline, g_free);
-      slide->chart = chart;
       g_ptr_array_add (deck, slide);
     }
 }
@@ -183,31 +196,24 @@ pfo_deck_add_view (GPtrArray *deck, PfoView *view)
   add_table (deck, view);
 }
 
-/* The cover leads with the result of the study, which for several runs is how they differ. */
-static PfoDeckSlide *
-cover_new (const PfoStudy *study, const GPtrArray *views)
-{
-  g_autofree char *title = pfo_deck_dup_title (study);
-  PfoDeckSlide *cover = slide_new (PFO_DECK_COVER, g_ptr_array_index (views, 0), title);
-
-  g_free (cover->headline);
-  cover->headline = g_strdup (pfo_tour_get_headline (views));
-  return cover;
-}
-
 static void
 add_tour (GPtrArray *deck, const PfoStudy *study, const GPtrArray *views)
 {
-  g_ptr_array_add (deck, cover_new (study, views));
+  g_autofree char *title = pfo_deck_dup_title (study);
+
+  g_ptr_array_add (deck, slide_new (PFO_DECK_COVER, g_ptr_array_index (views, 0), title));
   for (guint i = 1; i < views->len; i++)
     {
       PfoView *view = g_ptr_array_index (views, i);
       gboolean is_compare = is_view (view, "compare");
 
-      /* Comparisons of several runs differ in their waterfall alone. */
-      if (is_compare && i + 1 < views->len && is_view (g_ptr_array_index (views, i + 1), "compare"))
+      /* Comparisons of several runs differ in their waterfall alone, and a meeting has no time for the same bars in
+       * another unit. */
+      if ((is_compare && i + 1 < views->len && is_view (g_ptr_array_index (views, i + 1), "compare"))
+          || is_view (view, "modules") || is_view (view, "categories"))
         add_charts (deck, view, 1);
-      else if (is_compare || view->charts->len == 0 || is_view (view, "functions"))
+      else if (is_compare || view->charts->len == 0
+               || (is_view (view, "functions") && view->table->n_rows > SURELY_SHOWN_ROWS))
         pfo_deck_add_view (deck, view);
       else
         add_charts (deck, view, G_MAXUINT);

@@ -8,7 +8,7 @@ typedef enum
 {
   PFO_DECK_COVER,    /* the study's title, its result and its runs */
   PFO_DECK_FINDINGS, /* the rows of the view, as sentences */
-  PFO_DECK_CHART,
+  PFO_DECK_CHART,    /* over a table, where the slide has rows */
   PFO_DECK_TABLE,
   PFO_DECK_MESSAGE, /* a pinned view that the study can no longer fill; the headline says why */
 } PfoDeckLayout;

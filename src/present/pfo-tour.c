@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "present/pfo-view-builder.h"
+
 /* With more runs than this beside the baseline, the comparison is shown once, for the run that it chooses. */
-#define MAX_COMPARED_RUNS 3
+#define MAX_COMPARED_RUNS 5
 
 typedef enum
 {
@@ -15,6 +17,8 @@ typedef enum
   STOP_EACH_RUN = 1 << 4,
   STOP_DIFFERENTIAL = 1 << 5,
   STOP_READING = 1 << 6,
+  STOP_TIMES = 1 << 7,
+  STOP_RESULT = 1 << 8, /* the first of these gives the headline of the whole study */
 } StopFlags;
 
 static const struct
@@ -23,14 +27,14 @@ static const struct
   StopFlags flags;
 } stops[] = {
   { "findings", STOP_ALWAYS },
-  { "functions", STOP_ALWAYS },
-  { "loops", STOP_ALWAYS },
+  { "functions", STOP_TIMES },
+  { "loops", STOP_TIMES },
   { "modules", STOP_SEVERAL_ROWS },
   { "categories", STOP_SEVERAL_ROWS },
   { "calls", STOP_CHART },
   { "threads", STOP_SEVERAL_ROWS },
-  { "scaling", STOP_SEVERAL_RUNS },
-  { "compare", STOP_SEVERAL_RUNS | STOP_NOT_SCALING | STOP_EACH_RUN },
+  { "scaling", STOP_SEVERAL_RUNS | STOP_RESULT },
+  { "compare", STOP_SEVERAL_RUNS | STOP_EACH_RUN | STOP_RESULT },
   { "calls", STOP_SEVERAL_RUNS | STOP_NOT_SCALING | STOP_CHART | STOP_DIFFERENTIAL },
   { "differences", STOP_SEVERAL_RUNS | STOP_NOT_SCALING },
   { "runs", STOP_READING },
@@ -42,6 +46,7 @@ typedef struct
   const PfoJob *job;
   PfoRequest *request;
   GPtrArray *views;
+  gboolean has_result;
 } Tour;
 
 static gboolean
@@ -60,6 +65,11 @@ visit (Tour *tour, StopFlags flags, GError **error)
   g_autoptr (GError) failure = NULL;
   g_autoptr (PfoView) view = pfo_view_build (tour->study, tour->request, tour->job, &failure);
 
+  if (view != NULL && view->headline != NULL && flags & STOP_RESULT && !tour->has_result)
+    {
+      pfo_view_set_headline (g_ptr_array_index (tour->views, 0), "%s", view->headline);
+      tour->has_result = TRUE;
+    }
   if (view != NULL && is_worth_showing (view, flags))
     g_ptr_array_add (tour->views, g_steal_pointer (&view));
   if (failure == NULL || g_error_matches (failure, PFO_ERROR, PFO_ERROR_NO_DATA))
@@ -73,11 +83,27 @@ visit (Tour *tour, StopFlags flags, GError **error)
 }
 
 static gboolean
+has_view (const GPtrArray *views, const char *name)
+{
+  for (guint i = 0; i < views->len; i++)
+    if (g_str_equal (((const PfoView *) g_ptr_array_index (views, i))->request->view, name))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 visit_each_run (Tour *tour, const PfoTable *overview, StopFlags flags, GError **error)
 {
-  if (tour->request->run != NULL || overview->n_runs > MAX_COMPARED_RUNS + 1)
-    return visit (tour, flags, error);
+  guint n_before = tour->views->len;
 
+  /* Left to itself, the view chooses the run that makes the best headline. */
+  if (!visit (tour, flags, error))
+    return FALSE;
+  if (tour->request->run != NULL || overview->n_runs == 2 || overview->n_runs > MAX_COMPARED_RUNS + 1
+      || has_view (tour->views, "scaling"))
+    return TRUE;
+
+  g_ptr_array_set_size (tour->views, (int) n_before);
   for (guint i = 0; i < overview->n_runs; i++)
     {
       if (overview->runs[i].is_baseline)
@@ -91,10 +117,31 @@ visit_each_run (Tour *tour, const PfoTable *overview, StopFlags flags, GError **
 }
 
 static gboolean
-has_view (const GPtrArray *views, const char *name)
+same_field (const PfoTableRun *a, const PfoTableRun *b, const char *field)
 {
-  for (guint i = 0; i < views->len; i++)
-    if (g_str_equal (((const PfoView *) g_ptr_array_index (views, i))->request->view, name))
+  JsonNode *first = json_object_get_member (a->fields, field), *second = json_object_get_member (b->fields, field);
+
+  return first == NULL || second == NULL ? first == second : json_node_equal (first, second);
+}
+
+/* Side by side, shares mislead: a function that did not change seems to grow when another gets faster. */
+static gboolean
+has_comparable_times (const PfoTable *table)
+{
+  for (guint i = 0; i < table->n_runs; i++)
+    if (json_object_get_string_member_with_default (table->runs[i].fields, "clock", NULL) == NULL
+        || !(json_object_get_double_member_with_default (table->runs[i].fields, "seconds", 0) > 0)
+        || !same_field (&table->runs[0], &table->runs[i], "clock"))
+      return FALSE;
+  return table->n_runs > 1;
+}
+
+static gboolean
+is_series (const PfoTable *table)
+{
+  for (guint i = 1; i < table->n_runs; i++)
+    if (json_object_get_int_member_with_default (table->runs[i].fields, "workers", 0) > 0
+        && !same_field (&table->runs[0], &table->runs[i], "workers"))
       return TRUE;
   return FALSE;
 }
@@ -117,6 +164,8 @@ pfo_tour_build (const PfoStudy *study, const PfoRequest *options, PfoTourLength 
     return NULL;
   g_ptr_array_add (views, overview);
 
+  gboolean shows_times = has_comparable_times (overview->table) && !is_series (overview->table);
+
   for (guint i = 0; i < G_N_ELEMENTS (stops); i++)
     {
       StopFlags flags = stops[i].flags;
@@ -126,6 +175,7 @@ pfo_tour_build (const PfoStudy *study, const PfoRequest *options, PfoTourLength 
           || (flags & STOP_NOT_SCALING && has_view (views, "scaling")))
         continue;
       pfo_request_set (&request->view, stops[i].view);
+      pfo_request_set (&request->metric, flags & STOP_TIMES && shows_times ? "seconds" : NULL);
       request->differential = (flags & STOP_DIFFERENTIAL) != 0;
       if (!pfo_job_report (job, (double) i / G_N_ELEMENTS (stops), _ ("Building views"), error)
           || !(flags & STOP_EACH_RUN ? visit_each_run (&tour, overview->table, flags, error)
@@ -133,22 +183,4 @@ pfo_tour_build (const PfoStudy *study, const PfoRequest *options, PfoTourLength 
         return NULL;
     }
   return g_steal_pointer (&views);
-}
-
-const char *
-pfo_tour_get_headline (const GPtrArray *views)
-{
-  const char *headline = ((const PfoView *) g_ptr_array_index (views, 0))->headline;
-
-  /* Of several runs, what matters is how they differ; one of several comparisons would be an arbitrary choice. */
-  for (guint i = 1; i < views->len; i++)
-    {
-      const PfoView *view = g_ptr_array_index (views, i);
-      gboolean is_whole_comparison =
-          g_str_equal (view->request->view, "compare") && (view->request->run == NULL || view->table->n_runs == 2);
-
-      if (view->headline != NULL && (is_whole_comparison || g_str_equal (view->request->view, "scaling")))
-        return view->headline;
-    }
-  return headline;
 }

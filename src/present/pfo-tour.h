@@ -9,10 +9,7 @@ typedef enum
   PFO_TOUR_FULL,  /* for reading */
 } PfoTourLength;
 
-/* Returns PfoView: the overview, then those that the data can fill. `options` may be NULL; all but its `view`, search
- * and selection go to each view. */
+/* Returns PfoView: the overview, headed by the result of the whole study, then those that the data can fill. `options`
+ * may be NULL; all but its `view`, search and selection go to each view. */
 GPtrArray *pfo_tour_build (const PfoStudy *study, const PfoRequest *options, PfoTourLength length, const PfoJob *job,
                            GError **error);
-
-/* The result of the whole study in a sentence, or NULL. */
-const char *pfo_tour_get_headline (const GPtrArray *views);

@@ -1,8 +1,8 @@
 /* Decks, and the files made from a study. */
-#include <glib/gstdio.h>
 #include <libxml/HTMLparser.h>
 #include <libxml/xpath.h>
 #include <locale.h>
+#include <unistd.h>
 
 #include "chart/pfo-slide.h"
 #include "export/pfo-export.h"
@@ -262,6 +262,60 @@ test_html_stands_alone (void)
   xmlFreeDoc (document);
 }
 
+/* Returns the page as its scripts left it, or NULL where there is no browser. */
+static char *
+run_in_browser (const char *html, const char *script)
+{
+  g_autofree char *page = g_strconcat (html, "<script>", script, "</script>", NULL);
+  g_autofree char *path = test_scratch_file ("page.html", page, -1);
+  g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
+  g_autofree char *folder = test_scratch_path ("browser");
+  g_autofree char *profile = g_strconcat ("--user-data-dir=", folder, NULL);
+  const char *command[] = { "chromium",
+                            "--headless",
+                            "--disable-gpu",
+                            "--disable-quic",
+                            "--no-first-run",
+                            "--disable-background-networking",
+                            "--disable-component-update",
+                            "--disable-sync",
+                            profile,
+                            "--dump-dom",
+                            uri,
+                            geteuid () == 0 ? "--no-sandbox" : NULL,
+                            NULL };
+  char *dom = NULL;
+
+  g_spawn_sync (NULL, (char **) command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &dom, NULL,
+                NULL, NULL);
+  return dom;
+}
+
+static void
+test_html_sorts_and_zooms (void)
+{
+  static const char script[] =
+      "const all = (query) => [...document.querySelectorAll(query)];"
+      "const texts = (query) => all(query).map((element) => element.textContent).join(' ');"
+      "all('th')[0].click();"
+      "all('.frames button').find((frame) => frame.textContent === 'solve').click();"
+      "all('input')[0].value = 'DOT';"
+      "all('input')[0].dispatchEvent(new Event('input'));"
+      "document.body.textContent = [texts('td.name'), texts('.frames button'), all('output')[0].value].join('|');";
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (PfoRequest) request = pfo_request_new ("calls");
+
+  add_input (study, "stacks", "main;solve;dot 70\nmain;pack 25\nmain;pack;dot 5\n");
+
+  g_autofree char *html = export_text (study, PFO_EXPORT_HTML, &(PfoExportOptions){ request });
+  g_autofree char *dom = run_in_browser (html, script);
+
+  if (dom == NULL || *dom == '\0')
+    g_test_skip ("chromium is not installed, or does not start");
+  else
+    g_assert_nonnull (strstr (dom, "main pack dot solve dot|main solve dot|Matched: 75.0%"));
+}
+
 static void
 test_pdf_has_real_text (void)
 {
@@ -365,6 +419,7 @@ main (int argc, char **argv)
   g_test_add_func ("/deck/slides-drill-down", test_slides_drill_down);
   g_test_add_func ("/export/svg-keeps-names-as-text", test_svg_keeps_names_as_text);
   g_test_add_func ("/export/html-stands-alone", test_html_stands_alone);
+  g_test_add_func ("/export/html-sorts-and-zooms", test_html_sorts_and_zooms);
   g_test_add_func ("/export/pdf-has-real-text", test_pdf_has_real_text);
   g_test_add_func ("/export/other-formats", test_other_formats);
   g_test_add_func ("/export/stripping-reaches-every-format", test_stripping_reaches_every_format);

@@ -185,6 +185,7 @@ pfo_export_dialog_init (PfoExportDialog *self)
   adw_combo_row_set_model (self->format_row, G_LIST_MODEL (names));
   g_signal_connect_object (self->format_row, "notify::selected", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   update (self);
+  gtk_window_set_focus (GTK_WINDOW (self), GTK_WIDGET (self->format_row));
 }
 
 GtkWindow *
