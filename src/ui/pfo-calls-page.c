@@ -61,7 +61,7 @@ follow_session (PfoCallsPage *self)
   set_state (self, "colour", g_variant_new_string (request->by == PFO_BY_CATEGORY ? "category" : "module"));
   set_state (self, "inverted", g_variant_new_boolean (request->inverted));
   set_state (self, "differential", g_variant_new_boolean (request->differential));
-  set_state (self, "inlined", g_variant_new_boolean (pfo_filter_get_inline (filter) != PFO_INLINE_HIDE));
+  set_state (self, "inlined", g_variant_new_boolean (request->inlining != PFO_INLINE_HIDE));
   set_state (self, "fold-recursion",
              g_variant_new_boolean (pfo_filter_find (filter, PFO_FILTER_FOLD_RECURSION) != NULL));
   gtk_widget_set_visible (self->differential,
@@ -109,6 +109,8 @@ change_option (GSimpleAction *action, GVariant *state, gpointer data)
     }
   else if (g_str_equal (name, "colour"))
     request->by = g_str_equal (g_variant_get_string (state, NULL), "category") ? PFO_BY_CATEGORY : PFO_BY_MODULE;
+  else if (g_str_equal (name, "inlined"))
+    request->inlining = g_variant_get_boolean (state) ? PFO_INLINE_DEFAULT : PFO_INLINE_HIDE;
   else if (g_str_equal (name, "inverted"))
     request->inverted = g_variant_get_boolean (state);
   else
@@ -121,16 +123,6 @@ change_option (GSimpleAction *action, GVariant *state, gpointer data)
         pfo_request_set (&request->run, NULL);
     }
   pfo_session_set_request (self->session, request);
-}
-
-static void
-change_inlined (GSimpleAction *action, GVariant *state, gpointer data)
-{
-  PfoCallsPage *self = data;
-  g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self->session);
-
-  pfo_filter_set_inline (filter, g_variant_get_boolean (state) ? PFO_INLINE_DEFAULT : PFO_INLINE_HIDE);
-  pfo_session_set_filter (self->session, filter);
 }
 
 static void
@@ -260,7 +252,7 @@ pfo_calls_page_init (PfoCallsPage *self)
     { "colour", NULL, "s", "'module'", change_option },
     { "inverted", NULL, NULL, "false", change_option },
     { "differential", NULL, NULL, "false", change_option },
-    { "inlined", NULL, NULL, "true", change_inlined },
+    { "inlined", NULL, NULL, "true", change_option },
     { "fold-recursion", NULL, NULL, "false", change_fold_recursion },
     { "hot-path", expand_hot_path },
   };

@@ -20,6 +20,7 @@ struct _PfoOverviewPage
   PfoSession *session;
   GtkBox *header, *findings, *facts;
   GtkFlowBox *charts;
+  GtkAdjustment *scroll;
 };
 
 G_DEFINE_FINAL_TYPE (PfoOverviewPage, pfo_overview_page, ADW_TYPE_BIN)
@@ -109,7 +110,11 @@ on_finding_activated (PfoOverviewPage *self, GtkListBoxRow *row)
   /* Navigating may rebuild the list, and free the row's own request. */
   g_autoptr (PfoRequest) link = pfo_request_copy (g_object_get_data (G_OBJECT (row), "link"));
 
-  pfo_session_navigate (self->session, link);
+  /* The facts of the runs end this very page. */
+  if (g_str_equal (link->view, "runs"))
+    gtk_adjustment_set_value (self->scroll, gtk_adjustment_get_upper (self->scroll));
+  else
+    pfo_session_navigate (self->session, link);
 }
 
 static GtkWidget *
@@ -238,6 +243,7 @@ pfo_overview_page_init (PfoOverviewPage *self)
   gtk_box_append (column, GTK_WIDGET (self->facts));
   adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                                    "child", viewport, NULL));
+  self->scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (viewport));
 }
 
 GtkWidget *

@@ -39,8 +39,13 @@ on_instruction_selected (PfoDetailsPane *self, const PfoTable *table, guint inde
 static void
 on_details_shown (PfoDetailsPane *self, const PfoView *view)
 {
-  gtk_label_set_text (self->name, view && view->headline ? view->headline : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->name), view && view->headline);
+  g_autoptr (GString) text = g_string_new (view ? view->title : "");
+
+  for (guint i = 0; view && i < view->notes->len; i++)
+    g_string_append_printf (text, "  ·  %s", (const char *) view->notes->pdata[i]);
+  gtk_label_set_text (self->name, text->str);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), text->str);
+  gtk_widget_set_visible (GTK_WIDGET (self->name), view != NULL);
 }
 
 static GtkWidget *

@@ -42,6 +42,7 @@ struct _PfoSourcePane
   PfoSourceFinder *finder;
   GCancellable *loading;
   Target target;
+  guint shown_line;
   gboolean updating;
 };
 
@@ -141,6 +142,9 @@ show_listing (PfoSourcePane *self, PfoListing *listing)
   const Target *target = &self->target;
   g_autofree char *path = listing->is_kept ? g_strdup_printf (_ ("%s, as saved with the study"), listing->file)
                                            : g_filename_display_name (listing->candidates[0]);
+  guint line = target->hot_line ? target->hot_line : target->line;
+  const PfoListing *shown;
+  gboolean stays;
 
   if (!self->text)
     {
@@ -154,9 +158,14 @@ show_listing (PfoSourcePane *self, PfoListing *listing)
   show_runs (self, listing);
   gtk_stack_set_visible_child_name (self->stack, "text");
 
+  /* A new view of the same place, as after typing a note, must not undo the user's scrolling. */
+  shown = pfo_source_view_get_listing (self->text);
+  stays = shown && line == self->shown_line && g_str_equal (shown->text, listing->text);
   pfo_source_view_set_listing (self->text, listing);
   pfo_source_view_mark_range (self->text, target->line, target->last_line);
-  pfo_source_view_go_to_line (self->text, target->hot_line ? target->hot_line : target->line);
+  if (!stays)
+    pfo_source_view_go_to_line (self->text, line);
+  self->shown_line = line;
 }
 
 static gboolean
@@ -247,25 +256,35 @@ find_hot_line (const PfoMatching *matching, guint32 group, guint entry, const ch
   return best ? best->line : 0;
 }
 
+/* An inlined function, as a flame graph selects it, has a group but no row. */
+static gboolean
+find_source (const PfoTable *table, guint32 row, guint32 group, guint run, PfoPlace *place)
+{
+  if (row != PFO_NO_ROW)
+    return pfo_table_get_source (table, row, (int) run, &place->file, &place->line, &place->last_line);
+  *place = pfo_matching_get_place (table->matching, group, run);
+  return place->file != NULL;
+}
+
 /* Prefers the run whose source was shown last. */
 static gboolean
-aim_at_row (PfoSourcePane *self, const PfoTable *table, guint32 row)
+aim_at (PfoSourcePane *self, const PfoTable *table, const char *key, guint32 group)
 {
-  Target *target = &self->target;
+  guint32 row = pfo_table_find_key (table, key);
+  gboolean is_function = row == PFO_NO_ROW || table->rows[row].kind == PFO_ROW_FUNCTION;
   guint first = (guint) MAX (find_run (self), 0);
 
   for (guint i = 0; i < table->n_runs; i++)
     {
       guint run = (first + i) % table->n_runs;
-      const char *file;
+      PfoPlace place;
 
-      if (!pfo_table_get_source (table, row, (int) run, &file, &target->line, &target->last_line))
+      if (!find_source (table, row, group, run, &place))
         continue;
-      pfo_request_set (&target->file, file);
-      target->entry = (int) table->runs[run].entry;
-      target->hot_line = table->rows[row].kind == PFO_ROW_FUNCTION && table->rows[row].group != PFO_NO_ROW
-                             ? find_hot_line (table->matching, table->rows[row].group, run, file)
-                             : 0;
+      g_free (self->target.file);
+      self->target = (Target){ g_strdup (place.file), place.line, place.last_line,
+                               is_function ? find_hot_line (table->matching, group, run, place.file) : 0,
+                               (int) table->runs[run].entry };
       return TRUE;
     }
   return FALSE;
@@ -276,7 +295,7 @@ update (PfoSourcePane *self)
 {
   const char *selection = pfo_session_get_selection (self->session);
   const PfoTable *table = get_table (self);
-  guint32 row;
+  guint32 group;
 
   stop_loading (self);
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
@@ -285,9 +304,9 @@ update (PfoSourcePane *self)
     load_target (self);
   else if (!table)
     show_message (self, _ ("Looking for source lines…"), FALSE);
-  else if (!selection || (row = pfo_table_find_key (table, selection)) == PFO_NO_ROW)
+  else if (!selection || (group = pfo_matching_find_key (table->matching, selection)) == PFO_NONE)
     show_message (self, _ ("Select a function or a loop to see its source."), FALSE);
-  else if (aim_at_row (self, table, row))
+  else if (aim_at (self, table, selection, group))
     load_target (self);
   else
     show_message (self,
@@ -475,5 +494,6 @@ pfo_source_pane_open (PfoSourcePane *self, const char *file, guint line, guint l
 
   g_free (self->target.file);
   self->target = (Target){ .file = copy, .line = line, .last_line = last_line, .entry = entry, .is_link = TRUE };
+  self->shown_line = 0;
   update (self);
 }
