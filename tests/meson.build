@@ -16,6 +16,7 @@ core_tests = [
   'calls',
   'stack-readers',
   'stack-tools',
+  'corpus',
   'properties',
   'chart',
   'export',

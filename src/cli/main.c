@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "cli/pfo-cli-memory.h"
 #include "cli/pfo-cli.h"
 #include "present/pfo-locale.h"
 
@@ -42,6 +43,7 @@ int
 main (int argc, char **argv)
 {
   pfo_locale_init ();
+  pfo_cli_refuse_when_out_of_memory ();
 
   if (argc < 2)
     {

@@ -24,6 +24,7 @@ struct PfoLines
 
   PfoLine last;
   guint64 number;
+  gboolean is_counted;
   gboolean unterminated;
   gboolean unread;
 
@@ -158,6 +159,12 @@ pfo_lines_next (PfoLines *lines, PfoLine *line)
 {
   if (lines->stopped)
     return FALSE;
+  if (lines->is_counted && lines->number > PFO_LIMIT_TABLE_LINES && lines->error == NULL)
+    {
+      g_set_error (&lines->error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The report is past the limit of %u lines"),
+                   PFO_LIMIT_TABLE_LINES);
+      lines->ended = TRUE;
+    }
   if (!lines->unread)
     {
       if (!cut_line (lines))
@@ -172,6 +179,12 @@ pfo_lines_next (PfoLines *lines, PfoLine *line)
   lines->number++;
   *line = lines->last;
   return TRUE;
+}
+
+void
+pfo_lines_limit_count (PfoLines *lines)
+{
+  lines->is_counted = TRUE;
 }
 
 void

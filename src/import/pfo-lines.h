@@ -23,6 +23,9 @@ void pfo_lines_free (PfoLines *lines);
  * and on an error (cancelled, a limit, unreadable). Progress and cancellation are handled here. */
 gboolean pfo_lines_next (PfoLines *lines, PfoLine *line);
 
+/* For a reader whose memory grows with every line: ends the lines with an error past PFO_LIMIT_TABLE_LINES. */
+void pfo_lines_limit_count (PfoLines *lines);
+
 /* Makes the next call give the last line again, as the caller left it. */
 void pfo_lines_unread (PfoLines *lines);
 

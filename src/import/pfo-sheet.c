@@ -310,6 +310,17 @@ split_record (Parser *parser, GString *record, GString *copy)
     g_string_append (g_string_append_c (record, ' '), line.text);
 }
 
+/* As against a comment, a rule, an empty row or prose. */
+static gboolean
+is_damaged_row (const Parser *parser, const char *text)
+{
+  const char *name = find_cell (parser->cells, parser->heading, PFO_SHEET_NAME);
+
+  return *text != '#' && parser->cells->len > 1
+         && (strpbrk (text, "0123456789") != NULL
+             || (parser->cells->len == parser->heading->columns->len && name[strspn (name, "-:=")] != '\0'));
+}
+
 static gboolean
 parse (Parser *parser, GError **error)
 {
@@ -317,6 +328,7 @@ parse (Parser *parser, GError **error)
   g_autoptr (GString) copy = g_string_new (NULL);
   guint n_earlier = parser->reading->report->runs->len;
 
+  pfo_lines_limit_count (parser->lines);
   for (PfoLine line; parser->reading->report->runs->len <= PFO_LIMIT_RUNS && pfo_lines_next (parser->lines, &line);)
     {
       if (parser->heading != NULL)
@@ -337,8 +349,7 @@ parse (Parser *parser, GError **error)
           g_clear_pointer (&parser->heading, pfo_sheet_heading_free);
           parser->heading = g_steal_pointer (&heading);
         }
-      else if (parser->heading != NULL && parser->cells->len > 1 && *text != '#'
-               && strpbrk (text, "0123456789#") != NULL)
+      else if (parser->heading != NULL && is_damaged_row (parser, text))
         pfo_skipped_add (&parser->skipped, parser->lines);
     }
   pfo_skipped_warn (&parser->skipped, parser->reading);

@@ -9,6 +9,7 @@
 #define PFO_LIMIT_EXPANSION 1000 /* bytes out for each compressed one, past the size of a document */
 #define PFO_LIMIT_COMPRESSION_LAYERS 3
 #define PFO_LIMIT_STUDY_BYTES ((guint64) 8 << 30) /* a .perfolio file, decompressed */
+#define PFO_LIMIT_TABLE_LINES 20000000            /* of a text table, whose lines each cost memory */
 #define PFO_LIMIT_STACK_DEPTH 200000
 #define PFO_LIMIT_NESTING 256
 #define PFO_LIMIT_RUNS 4096

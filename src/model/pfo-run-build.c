@@ -168,8 +168,14 @@ pfo_run_ensure_function (PfoRun *run, const char *symbol, PfoId module, const ch
   while (index->size < run->functions->len)
     {
       const PfoFunction *held = pfo_run_function (run, index->size);
+      PfoFunction key = { .symbol = held->symbol, .module = held->module, .file = key_file (run, index->size) };
+      guint32 key_hash = hash_function (key.symbol, key.module, key.file);
 
-      pfo_index_insert (index, hash_function (held->symbol, held->module, key_file (run, index->size)), index->size);
+      /* Overloads stay out of the index, where equal keys would make every search longer. */
+      if (pfo_index_find (index, key_hash, same_function, run, &key) != PFO_NONE)
+        index->size++;
+      else
+        pfo_index_insert (index, key_hash, index->size);
     }
 
   PfoId id = pfo_index_find (index, hash, same_function, run, &wanted);

@@ -234,6 +234,30 @@ test_identity (void)
 }
 
 static void
+test_many_overloads (void)
+{
+  g_autoptr (GString) text = g_string_new (TITLE "# Overhead  Symbol\n");
+
+  for (guint i = 0; i < 200000; i++)
+    g_string_append (text, "  0.00%  [.] mix\n");
+
+  g_autoptr (PfoReport) report = test_import_text (text->str);
+
+  g_assert_cmpuint (test_run (report, 0)->functions->len, ==, 200000);
+}
+
+static void
+test_through_a_spreadsheet (void)
+{
+  g_autoptr (PfoReport) report = test_import_text ("# Samples: 4  of event 'cycles';;;\n# Overhead;Symbol;;\n"
+                                                   "75,00%;\"[.] say(\"\"a\"\")\";;\n25,00%;[.] sift;;\n;;;\n");
+
+  test_assert_figure (test_run (report, 0), "say(\"a\")", PFO_ROLE_SHARE, 75);
+  test_assert_figure (test_run (report, 0), "sift", PFO_ROLE_SHARE, 25);
+  g_assert_cmpuint (report->warnings->len, ==, 0);
+}
+
+static void
 test_events (void)
 {
   g_autoptr (PfoReport) group = test_import_fixture ("perf/group.txt");
@@ -323,5 +347,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-report/two-reports", test_two_reports);
   g_test_add_func ("/perf-report/threshold", test_threshold);
   g_test_add_func ("/perf-report/doubts", test_doubts);
+  g_test_add_func ("/perf-report/many-overloads", test_many_overloads);
+  g_test_add_func ("/perf-report/through-a-spreadsheet", test_through_a_spreadsheet);
   return g_test_run ();
 }

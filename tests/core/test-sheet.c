@@ -57,11 +57,12 @@ static void
 test_doubts (void)
 {
   g_autoptr (PfoReport) unitless = test_import_text ("Function,Time\nsolve,5\n");
-  g_autoptr (PfoReport) damaged = test_import_text ("Function,Time (s)\nsolve,5\npack(a, b),2\nload,#DIV/0!\nx,2,5\n");
+  g_autoptr (PfoReport) damaged =
+      test_import_text ("Function,Time (s)\nsolve,5\npack(a, b),2\nload,#DIV/0!\nx,2,5\ny,n/a\n");
   g_autoptr (PfoReport) told = test_import_text ("Function;Time (s)\nsolve;1.234\npack;2,5\n");
 
   g_assert_true (test_warns (unitless, "no unit"));
-  g_assert_true (test_warns (damaged, "3 damaged records"));
+  g_assert_true (test_warns (damaged, "4 damaged records"));
   test_assert_figure (test_run (told, 0), "solve", PFO_ROLE_SECONDS, 1234);
   test_assert_refused ("Function;Time (s)\nsolve;7\npack;1,234\n", -1, PFO_ERROR_DAMAGED, "line 3: “1,234”");
 }

@@ -47,6 +47,8 @@ store (const char *path, GBytes *bytes)
   gsize length;
   const char *data = g_bytes_get_data (bytes, &length);
 
+  /* GLib 2.74 does not truncate a file that it writes in place. */
+  g_unlink (path);
   g_assert_true (g_file_set_contents_full (path, length > 0 ? data : "", length, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 }
 

@@ -220,6 +220,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
                     .run = pfo_report_add_run (reading->report, "perf-annotate"),
                     .blocks = blocks };
 
+  pfo_lines_limit_count (lines);
   for (PfoLine line; parser.run->profiles->len <= PFO_LIMIT_EVENTS && pfo_lines_next (lines, &line);)
     {
       char *text = pfo_trim (line.text);

@@ -269,6 +269,9 @@ replace_separators (PfoPerfLayout *layout, const char *line)
       rejoin_quoted (layout->scratch, *layout->separator);
       return layout->scratch->str;
     }
+  /* A spreadsheet pads every row to the width of the widest. */
+  for (GString *text = layout->scratch; text->len >= length && g_str_equal (p + text->len - length, layout->separator);)
+    g_string_truncate (text, text->len - length);
   for (char *found; n_before > 0 && (found = strstr (p, layout->separator)) != NULL; n_before--)
     p = memset (found, '\t', length);
   for (char *found; n_after > 0 && (found = g_strrstr (p, layout->separator)) != NULL; n_after--)

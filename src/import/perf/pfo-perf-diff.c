@@ -284,6 +284,7 @@ read_comment (Parser *parser, const char *text)
 static gboolean
 parse (Parser *parser, GError **error)
 {
+  pfo_lines_limit_count (parser->lines);
   for (PfoLine line; pfo_lines_next (parser->lines, &line);)
     {
       PfoPerfLayout *heading = parse_heading (line.text);
@@ -300,7 +301,7 @@ parse (Parser *parser, GError **error)
     }
   end_table (parser);
   pfo_skipped_warn (&parser->skipped, parser->reading);
-  return parser->n_rows > 0 || pfo_lines_fail (parser->lines, error, _ ("the perf diff ends before its first row"));
+  return parser->n_rows > 0 || pfo_lines_fail (parser->lines, error, _ ("no row of the perf diff fits its heading"));
 }
 
 static gboolean

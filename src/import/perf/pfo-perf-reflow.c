@@ -40,8 +40,11 @@ pfo_perf_has_lost_breaks (const char *line)
 
   if (mark == NULL)
     return FALSE;
-  if (*pfo_skip_blanks (line) == '#' || g_strstr_len (line, mark - line, "Samples: ") != NULL
-      || strstr (mark, " | ---") != NULL)
+
+  char first = *pfo_skip_blanks (line);
+
+  if (first == '#' || (!g_ascii_isdigit (first) && g_strstr_len (line, mark - line, "Samples: ") != NULL)
+      || (strchr (mark, '|') != NULL && strstr (mark, " | ---") != NULL))
     return TRUE;
 
   /* A second symbol may be a branch's target; a second row has a percent before it. */

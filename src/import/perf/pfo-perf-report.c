@@ -359,6 +359,7 @@ name_runs (const Parser *parser)
 static gboolean
 parse (Parser *parser, GError **error)
 {
+  pfo_lines_limit_count (parser->lines);
   for (PfoLine line; pfo_lines_next (parser->lines, &line);)
     if (!(pfo_perf_has_lost_breaks (line.text) ? read_reflowed : read_line) (parser, line.text, error))
       return FALSE;

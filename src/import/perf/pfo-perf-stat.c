@@ -315,6 +315,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   Parser parser = { .reading = reading, .lines = lines, .counts = counts, .cells = cells };
   guint n_earlier = reading->report->runs->len;
 
+  pfo_lines_limit_count (lines);
   for (PfoLine line; reading->report->runs->len <= PFO_LIMIT_RUNS && pfo_lines_next (lines, &line);)
     if (!read_line (&parser, pfo_trim (line.text), error))
       return FALSE;

@@ -1,0 +1,4 @@
+#pragma once
+
+/* GLib aborts where memory runs out, as it does under a job's cap. This makes that a refusal that names the cap. */
+void pfo_cli_refuse_when_out_of_memory (void);
