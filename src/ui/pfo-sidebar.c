@@ -8,7 +8,7 @@
 #include "ui/pfo-run-actions.h"
 #include "ui/pfo-widgets.h"
 
-#define SIDEBAR_WIDTH 216
+#define SIDEBAR_WIDTH 224
 #define SEPARATOR " · "
 
 struct _PfoSidebar
@@ -52,13 +52,17 @@ set_text (GtkLabel *label, const char *text)
 
 static G_GNUC_PRINTF (2, 3) void add_part (GString *text, const char *format, ...)
 {
+  g_autoptr (GString) part = g_string_new (NULL);
   va_list arguments;
 
   if (text->len > 0)
     g_string_append (text, SEPARATOR);
   va_start (arguments, format);
-  g_string_append_vprintf (text, format, arguments);
+  g_string_vprintf (part, format, arguments);
   va_end (arguments);
+  /* A line breaks only between parts. */
+  g_string_replace (part, " ", "\u00a0", 0);
+  g_string_append (text, part->str);
 }
 
 static double

@@ -7,6 +7,7 @@
 #include "ui/pfo-widgets.h"
 
 #define MIN_CHART_WIDTH 380
+#define MIN_TABLE_HEIGHT 90
 
 struct _PfoTablePage
 {
@@ -24,14 +25,12 @@ struct _PfoTablePage
   GtkStack *stack;
   AdwBin *error_bin;
   GtkLabel *headline, *caption, *warnings, *notes;
-  GtkPaned *paned;
   GtkWidget *charts, *second_box;
   GtkBox *chart_buttons;
   AdwBin *first_bin, *second_bin, *table_bin;
 
   PfoTableView *table;
   guint second_chart;
-  gboolean is_placed;
 };
 
 G_DEFINE_FINAL_TYPE (PfoTablePage, pfo_table_page, ADW_TYPE_BIN)
@@ -122,6 +121,20 @@ on_chart_chosen (GtkWidget *button, PfoTablePage *self)
   show_chart (self, self->second_bin, pfo_feed_get_view (self->feed), self->second_chart);
 }
 
+/* Until the user drags its handle, the paned shares its height in the ratio of the two minimums. */
+static void
+weigh_charts (PfoTablePage *self, const PfoView *view)
+{
+  double natural = 0;
+  PfoTheme theme;
+
+  pfo_theme_init_for_widget (&theme, GTK_WIDGET (self));
+  for (guint i = 0; i < view->charts->len; i++)
+    natural =
+        fmax (natural, pfo_chart_natural_height (g_ptr_array_index (view->charts, i), NULL, &theme, MIN_CHART_WIDTH));
+  gtk_widget_set_size_request (self->charts, -1, (int) CLAMP (natural / 3.5, 50, 1.1 * MIN_TABLE_HEIGHT));
+}
+
 /* The main chart always shows, and beside it one of the others. */
 static void
 show_charts (PfoTablePage *self, PfoView *view)
@@ -147,11 +160,8 @@ show_charts (PfoTablePage *self, PfoView *view)
       gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), i == self->second_chart);
       g_signal_connect (button, "clicked", G_CALLBACK (on_chart_chosen), self);
     }
-  if (n_charts > 0 && !self->is_placed)
-    {
-      self->is_placed = TRUE;
-      gtk_paned_set_position (self->paned, MAX (gtk_widget_get_height (GTK_WIDGET (self)) * 2 / 5, 200));
-    }
+  if (n_charts > 0)
+    weigh_charts (self, view);
 }
 
 static void
@@ -256,7 +266,6 @@ pfo_table_page_class_init (PfoTablePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, caption);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, warnings);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, notes);
-  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, paned);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, charts);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, second_box);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, chart_buttons);
@@ -269,6 +278,7 @@ static void
 pfo_table_page_init (PfoTablePage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_size_request (GTK_WIDGET (self->table_bin), -1, MIN_TABLE_HEIGHT);
 }
 
 PfoTablePage *

@@ -19,8 +19,9 @@
 /* Below this width the runs slide over the page, and the header bar keeps only what the menu lacks. */
 #define NARROW_WIDTH 860
 
-/* Below this height a selection does not open the details by itself. */
+/* Below these heights a selection does not open the details by itself. */
 #define SHORT_HEIGHT 700
+#define SHORT_HEIGHT_WITH_CHARTS 950
 
 struct _PfoWindow
 {
@@ -242,6 +243,14 @@ update_search (PfoWindow *self)
     gtk_search_bar_set_search_mode (self->search_bar, TRUE);
 }
 
+static gboolean
+has_room_for_details (PfoWindow *self)
+{
+  gboolean is_all_table = pfo_pages_find (pfo_session_get_view (self->session)) == pfo_pages_find ("functions");
+
+  return gtk_widget_get_height (GTK_WIDGET (self)) >= (is_all_table ? SHORT_HEIGHT : SHORT_HEIGHT_WITH_CHARTS);
+}
+
 static void
 on_session_changed (PfoWindow *self, guint changes)
 {
@@ -259,7 +268,7 @@ on_session_changed (PfoWindow *self, guint changes)
   if (changes & PFO_CHANGE_SEARCH)
     update_search (self);
   if ((changes & PFO_CHANGE_SELECTION) && selection != NULL && g_str_has_prefix (selection, "function\t")
-      && !self->user_closed_details && gtk_widget_get_height (GTK_WIDGET (self)) >= SHORT_HEIGHT)
+      && !self->user_closed_details && has_room_for_details (self))
     set_details_shown (self, TRUE);
 }
 

@@ -108,7 +108,11 @@ wait_for_table (PfoWindow *window)
   while (pfo_window_get_page (window) == NULL
          || (table = test_ui_find (pfo_window_get_page (window), PFO_TYPE_TABLE_VIEW)) == NULL
          || pfo_table_view_get_rows (table) == NULL)
-    g_main_context_iteration (NULL, TRUE);
+    {
+      g_assert_cmpuint (pfo_session_get_problems (pfo_window_get_session (window))->len, ==, 0);
+      g_assert_null (test_ui_find (window, ADW_TYPE_STATUS_PAGE) != NULL ? pfo_window_get_page (window) : NULL);
+      g_main_context_iteration (NULL, TRUE);
+    }
   wait_for_paint (window);
   return table;
 }

@@ -134,7 +134,7 @@ test_edit_runs (void)
   g_assert_cmpuint (study_of (window)->baseline, ==, 1);
 
   test_ui_activate (test_ui_find (window, PFO_TYPE_SIDEBAR), "run.group", "(@u 1, @u 0)");
-  test_ui_assert_shows (window, "2 repeats");
+  test_ui_assert_shows (window, "2\u00a0repeats");
   edit_run (window, "slow", "Ungroup Repeats");
   g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
   test_ui_close (window);
@@ -173,7 +173,7 @@ test_workers_give_scaling (void)
   test_ui_answer ("workers", "1");
   edit_run (window, "fast", "Worker Count");
   test_ui_answer ("workers", "4");
-  test_ui_assert_shows (window, "4 workers");
+  test_ui_assert_shows (window, "4\u00a0workers");
   test_ui_assert_shows (test_ui_find (pfo_window_get_page (window), PFO_TYPE_TABLE_VIEW), "memcpy");
   test_ui_close (window);
 }
@@ -242,6 +242,52 @@ test_paste_save_reopen (void)
   test_ui_settle ();
   test_ui_answer ("discard", NULL);
   g_assert_null (test_ui_find_window (PFO_TYPE_WINDOW));
+}
+
+static void
+drop (PfoWindow *window, const GValue *value)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (test_ui_find (window, ADW_TYPE_TOAST_OVERLAY));
+  g_autoptr (GtkDropTarget) target = g_list_model_get_item (controllers, 0);
+  gboolean taken = FALSE;
+
+  g_signal_emit_by_name (target, "drop", value, 0.0, 0.0, &taken);
+  g_assert_true (taken);
+  test_ui_settle ();
+}
+
+static void
+test_drop (void)
+{
+  PfoWindow *window = test_ui_open_empty ();
+  g_autofree char *path = write_report ("dragged.txt", 1);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_auto (GValue) files = G_VALUE_INIT;
+  g_auto (GValue) text = G_VALUE_INIT;
+
+  g_value_take_boxed (g_value_init (&files, GDK_TYPE_FILE_LIST), gdk_file_list_new_from_array (&file, 1));
+  drop (window, &files);
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "dragged");
+  g_value_take_string (g_value_init (&text, G_TYPE_STRING), dup_report (2));
+  drop (window, &text);
+  test_ui_assert_shows (test_ui_find (window, PFO_TYPE_SIDEBAR), "+100");
+  g_assert_true (pfo_session_is_modified (pfo_window_get_session (window)));
+  test_ui_close (window);
+}
+
+static void
+test_narrow (void)
+{
+  PfoWindow *window = open_pair ();
+
+  gtk_window_set_default_size (GTK_WINDOW (window), 560, 600);
+  while (test_ui_find (window, PFO_TYPE_SIDEBAR) != NULL)
+    g_main_context_iteration (NULL, TRUE);
+  visit_every_view (window);
+  g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (window)), <=, 560);
+  test_ui_activate (window, "win.sidebar", NULL);
+  test_ui_assert_shows (test_ui_find (window, PFO_TYPE_SIDEBAR), "baseline");
+  test_ui_close (window);
 }
 
 static void
@@ -314,6 +360,8 @@ main (int argc, char **argv)
   g_test_add_func ("/window/workers-give-scaling", test_workers_give_scaling);
   g_test_add_func ("/window/bad-input", test_bad_input);
   g_test_add_func ("/window/paste-save-reopen", test_paste_save_reopen);
+  g_test_add_func ("/window/drop", test_drop);
+  g_test_add_func ("/window/narrow", test_narrow);
   g_test_add_func ("/window/cancel", test_cancel);
   g_test_add_func ("/window/several-windows", test_several_windows);
   g_test_add_func ("/window/remembers-sidebar", test_remembers_sidebar);

@@ -136,12 +136,13 @@ add_slot (PfoTableGrid *self)
 static void
 style_heading (PfoTableGrid *self, GtkWidget *title, const PfoTableColumn *column)
 {
+  static const double alignments[] = { [GTK_JUSTIFY_LEFT] = 0, [GTK_JUSTIFY_CENTER] = 0.5, [GTK_JUSTIFY_RIGHT] = 1 };
   const PfoTable *table = self->context.table;
   GtkWidget *box = gtk_widget_get_first_child (title);
   GtkWidget *label = box != NULL ? gtk_widget_get_first_child (box) : NULL;
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   g_autofree char *heading = pfo_table_dup_heading (table, column);
-  gboolean to_end = pfo_table_column_is_numeric (column) && column->change == NULL;
+  GtkJustification side = GTK_JUSTIFY_LEFT;
 
   if (!GTK_IS_LABEL (label))
     return;
@@ -156,9 +157,11 @@ style_heading (PfoTableGrid *self, GtkWidget *title, const PfoTableColumn *colum
       pango_attr_list_insert (attributes, dot);
       pango_attr_list_insert (attributes, opaque);
     }
+  /* A figure with its change after it stands about the middle. */
+  if (pfo_table_column_is_numeric (column))
+    side = column->change != NULL ? GTK_JUSTIFY_CENTER : GTK_JUSTIFY_RIGHT;
   g_object_set (label, "attributes", attributes, "ellipsize", PANGO_ELLIPSIZE_END, "hexpand", TRUE, "xalign",
-                to_end ? 1.0 : 0.0, "justify", to_end ? GTK_JUSTIFY_RIGHT : GTK_JUSTIFY_LEFT, "valign", GTK_ALIGN_END,
-                NULL);
+                alignments[side], "justify", side, "valign", GTK_ALIGN_END, NULL);
   pfo_widget_describe (title, heading);
 }
 
