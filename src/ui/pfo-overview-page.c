@@ -19,7 +19,7 @@ struct _PfoOverviewPage
 
   PfoSession *session;
   GtkBox *header, *findings, *facts;
-  GtkFlowBox *charts;
+  GtkBox *columns[2]; /* the main chart, and the others: side by side where there is room */
   GtkAdjustment *scroll;
 };
 
@@ -67,7 +67,6 @@ build_card (PfoOverviewPage *self, PfoView *view, guint index)
   pfo_chart_view_set_view (PFO_CHART_VIEW (chart), view, index);
   pfo_chart_view_set_full_height (PFO_CHART_VIEW (chart), TRUE);
   g_object_set (chart, "width-request", CARD_WIDTH, "vexpand", TRUE, NULL);
-  gtk_widget_set_vexpand (card, FALSE);
   pfo_widget_describe (button, _ ("Show as Table"));
   g_signal_connect_swapped (chart, "activated", G_CALLBACK (show_in_table), self);
   g_signal_connect (button, "clicked", G_CALLBACK (on_table_clicked), chart);
@@ -78,18 +77,17 @@ build_card (PfoOverviewPage *self, PfoView *view, guint index)
   gtk_box_append (GTK_BOX (bar), button);
   gtk_box_append (GTK_BOX (card), bar);
   gtk_box_append (GTK_BOX (card), chart);
-  return g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", card, "focusable", FALSE, NULL);
+  return card;
 }
 
 static void
 show_overview (GtkWidget *owner, PfoView *view, const GError *error)
 {
   PfoOverviewPage *self = PFO_OVERVIEW_PAGE (owner);
-  GtkFlowBoxChild *old;
 
   pfo_box_clear (self->header);
-  while ((old = gtk_flow_box_get_child_at_index (self->charts, 0)))
-    gtk_flow_box_remove (self->charts, GTK_WIDGET (old));
+  pfo_box_clear (self->columns[0]);
+  pfo_box_clear (self->columns[1]);
   if (error)
     gtk_box_append (self->header, pfo_paragraph_new (error->message, NULL));
   if (!view)
@@ -101,7 +99,7 @@ show_overview (GtkWidget *owner, PfoView *view, const GError *error)
     gtk_box_append (self->header, pfo_paragraph_new (view->warnings->pdata[i], "warning"));
   for (guint i = 0; i < view->charts->len; i++)
     if (!pfo_chart_spec_is_empty (view->charts->pdata[i]))
-      gtk_flow_box_append (self->charts, build_card (self, view, i));
+      gtk_box_append (self->columns[i > 0], build_card (self, view, i));
 }
 
 static void
@@ -231,15 +229,23 @@ pfo_overview_page_init (PfoOverviewPage *self)
   GtkWidget *clamp = g_object_new (ADW_TYPE_CLAMP, "maximum-size", MAX_WIDTH, "tightening-threshold", MAX_WIDTH,
                                    "child", column, NULL);
   GtkWidget *viewport = g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, "child", clamp, NULL);
+  GtkFlowBox *charts;
 
   self->header = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 3));
   self->findings = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
   self->facts = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 6));
-  self->charts = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "max-children-per-line", 2,
-                               "column-spacing", 12, "row-spacing", 12, NULL);
+  charts = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "max-children-per-line", 2,
+                         "column-spacing", 12, "row-spacing", 12, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (self->columns); i++)
+    {
+      self->columns[i] = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 12));
+      gtk_flow_box_append (charts,
+                           g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", self->columns[i], "focusable", FALSE, NULL));
+    }
+  gtk_widget_set_vexpand (GTK_WIDGET (charts), FALSE);
   gtk_box_append (column, GTK_WIDGET (self->header));
   gtk_box_append (column, GTK_WIDGET (self->findings));
-  gtk_box_append (column, GTK_WIDGET (self->charts));
+  gtk_box_append (column, GTK_WIDGET (charts));
   gtk_box_append (column, GTK_WIDGET (self->facts));
   adw_bin_set_child (ADW_BIN (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
                                                    "child", viewport, NULL));

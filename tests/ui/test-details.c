@@ -85,7 +85,7 @@ test_callers (void)
 
   select_function (window, "balance_tones");
   test_ui_assert_shows (details_of (window), "balance_tones");
-  test_ui_assert_shows (details_of (window), "-O2");
+  test_ui_assert_shows (details_of (window), "Share");
   test_ui_click (details_of (window), "Callers");
   test_ui_assert_shows (details_of (window), "make_frame");
   test_ui_assert_shows (details_of (window), "median_brightness");

@@ -19,8 +19,8 @@ typedef struct
 {
   char *file;
   guint line, last_line;
-  guint hot_line; /* where the selected function's cost peaks, or 0 */
-  int entry;      /* a place in the study, or -1 */
+  gboolean is_function; /* so it opens at its hottest line */
+  int entry;            /* a place in the study, or -1 */
   gboolean is_link;
 } Target;
 
@@ -142,7 +142,8 @@ show_listing (PfoSourcePane *self, PfoListing *listing)
   const Target *target = &self->target;
   g_autofree char *path = listing->is_kept ? g_strdup_printf (_ ("%s, as saved with the study"), listing->file)
                                            : g_filename_display_name (listing->candidates[0]);
-  guint line = target->hot_line ? target->hot_line : target->line;
+  guint hottest = target->is_function ? pfo_listing_get_hottest_line (listing, target->line, target->last_line) : 0;
+  guint line = hottest ? hottest : target->line;
   const PfoListing *shown;
   gboolean stays;
 
@@ -237,25 +238,6 @@ load_target (PfoSourcePane *self)
   pfo_work_run (self->loading, load_run, load_done, load, load_free);
 }
 
-/* The function's costliest line in `file`. It may lie outside the function's range, in code that was inlined. */
-static guint
-find_hot_line (const PfoMatching *matching, guint32 group, guint entry, const char *file)
-{
-  guint run = matching->scope->entries[entry].first_run;
-  const GArray *lines = matching->scope->runs[run].profile->lines;
-  const PfoLineCost *best = NULL;
-
-  for (guint i = 0; i < lines->len; i++)
-    {
-      const PfoLineCost *cost = &g_array_index (lines, PfoLineCost, i);
-
-      if (cost->line > 0 && matching->group_of[run][cost->function] == group && g_strcmp0 (cost->file, file) == 0
-          && (!best || cost->share > best->share))
-        best = cost;
-    }
-  return best ? best->line : 0;
-}
-
 /* An inlined function, as a flame graph selects it, has a group but no row. */
 static gboolean
 find_source (const PfoTable *table, guint32 row, guint32 group, guint run, PfoPlace *place)
@@ -282,9 +264,8 @@ aim_at (PfoSourcePane *self, const PfoTable *table, const char *key, guint32 gro
       if (!find_source (table, row, group, run, &place))
         continue;
       g_free (self->target.file);
-      self->target = (Target){ g_strdup (place.file), place.line, place.last_line,
-                               is_function ? find_hot_line (table->matching, group, run, place.file) : 0,
-                               (int) table->runs[run].entry };
+      self->target =
+          (Target){ g_strdup (place.file), place.line, place.last_line, is_function, (int) table->runs[run].entry };
       return TRUE;
     }
   return FALSE;
