@@ -159,7 +159,8 @@ add_headings (const Grid *grid, PfoRect strip)
 
       if (run != NULL)
         {
-          pfo_scene_add_text (scene, run, style, x, y - HEADING_LINE * em, place->width);
+          pfo_scene_add_text (scene, run, style, x, y - (title != NULL && *title != '\0' ? HEADING_LINE * em : 0),
+                              place->width);
           pfo_scene_add_painted (scene, (PfoRect){ place->x, bottom - 0.15 * em, place->width, 0.15 * em },
                                  PFO_PAINT (RUN, grid->table->runs[column->run].colour), 0);
           style.is_bold = FALSE;
