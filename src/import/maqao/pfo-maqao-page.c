@@ -223,7 +223,10 @@ find_parent (PfoMaqaoPage *page, guint depth)
   guint parent = page->sheet->rows->len - 1;
 
   if (depth < 2)
-    return page->function;
+    {
+      page->depth = 2;
+      return page->function;
+    }
   for (; page->depth >= depth; page->depth--)
     parent = pfo_maqao_row (page->sheet, parent)->parent;
   page->depth++;
