@@ -99,6 +99,35 @@ test_samples (void)
     }
 }
 
+/* It has counters and no rows. */
+static void
+test_stat (void)
+{
+  g_autofree char *path = test_fixture_path ("perf/stat.txt");
+  PfoWindow *window = test_ui_open (path, NULL);
+
+  test_ui_assert_shows (pfo_window_get_page (window), "task-clock");
+  visit_every_view (window);
+  test_ui_close (window);
+}
+
+static void
+test_choose_event (void)
+{
+  g_autofree char *path = test_fixture_path ("perf/group.txt");
+  PfoWindow *window = test_ui_open (path, NULL);
+  const PfoRun *run = pfo_entry_run (pfo_study_entry (study_of (window), 0), 0);
+  g_autofree char *caption =
+      g_strconcat ("Event: ", ((PfoProfile *) g_ptr_array_index (run->profiles, 1))->event, NULL);
+
+  test_ui_show_view (window, "functions");
+  g_assert_false (test_ui_shows (pfo_window_get_page (window), caption));
+  gtk_drop_down_set_selected (test_ui_find (test_ui_find (window, PFO_TYPE_SIDEBAR), GTK_TYPE_DROP_DOWN), 1);
+  test_ui_settle ();
+  test_ui_assert_shows (pfo_window_get_page (window), caption);
+  test_ui_close (window);
+}
+
 static void
 test_compare_and_baseline (void)
 {
@@ -248,7 +277,7 @@ static void
 drop (PfoWindow *window, const GValue *value)
 {
   g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (test_ui_find (window, ADW_TYPE_TOAST_OVERLAY));
-  g_autoptr (GtkDropTarget) target = g_list_model_get_item (controllers, 0);
+  g_autoptr (GObject) target = g_list_model_get_item (controllers, 0);
   gboolean taken = FALSE;
 
   g_signal_emit_by_name (target, "drop", value, 0.0, 0.0, &taken);
@@ -343,7 +372,11 @@ int
 main (int argc, char **argv)
 {
   static const char *const fixtures[] = {
-    "study/version-1.perfolio",
+    "perf/children.txt",   "perf/separated.txt",       "perf/group.txt",         "perf/diff.txt",
+    "perf/annotate.txt",   "maqao/series.txt",         "maqao/compare.txt",      "maqao/page.html",
+    "maqao/functions.csv", "stacks/pprof.pb",          "stacks/folded.txt",      "stacks/script.txt",
+    "stacks/gprof.txt",    "stacks/callgrind.out",     "stacks/speedscope.json", "stacks/v8.cpuprofile",
+    "table/times.csv",     "study/version-1.perfolio",
   };
 
   test_ui_init (&argc, &argv);
@@ -360,6 +393,8 @@ main (int argc, char **argv)
   g_test_add_func ("/window/workers-give-scaling", test_workers_give_scaling);
   g_test_add_func ("/window/bad-input", test_bad_input);
   g_test_add_func ("/window/paste-save-reopen", test_paste_save_reopen);
+  g_test_add_func ("/window/stat", test_stat);
+  g_test_add_func ("/window/choose-event", test_choose_event);
   g_test_add_func ("/window/drop", test_drop);
   g_test_add_func ("/window/narrow", test_narrow);
   g_test_add_func ("/window/cancel", test_cancel);
