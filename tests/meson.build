@@ -51,6 +51,10 @@ test('translations', find_program('../build-aux/update-po'), args: '--check', su
 if get_option('gui')
   subdir('ui')
 
+  test('at-spi', find_program('e2e/desktop'), args: [files('e2e/test-window.py'), perfolio],
+    env: ['LC_ALL=C.UTF-8', 'LANGUAGE='], suite: 'ui', timeout: 600,
+  )
+
   validators = {
     'desktop-file-validate': [desktop_file],
     'appstreamcli': ['validate', '--no-net', metainfo_file],

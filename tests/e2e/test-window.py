@@ -24,6 +24,7 @@ def main() -> None:
         before.write_text(report(3, 1))
         with Window(sys.argv[1], str(before)) as window:
             window.wait_for("solve")
+            window.press("alt+2")
             window.wait_for("75")
             window.paste(report(9, 1))
             window.wait_for("90")

@@ -10,7 +10,7 @@ import gi
 gi.require_version("Atspi", "2.0")
 from gi.repository import Atspi, GLib  # noqa: E402
 
-PATIENCE = 120.0
+PATIENCE = 60.0
 
 
 def until(condition: Callable[[], object], what: str) -> None:
