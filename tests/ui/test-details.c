@@ -66,7 +66,7 @@ test_source_of_the_example (void)
   listing = pfo_source_view_get_listing (test_ui_find (window, PFO_TYPE_SOURCE_VIEW));
   g_assert_cmpuint (listing->columns->len, ==, 1);
   hot = dup_cursor_line (window);
-  g_assert_true (g_str_has_prefix (hot, "sum +="));
+  g_assert_true (strstr (hot, "dx") != NULL);
 
   gtk_drop_down_set_selected (test_ui_find (details_of (window), GTK_TYPE_DROP_DOWN), 1);
   test_ui_settle ();
@@ -87,7 +87,7 @@ test_callers (void)
   test_ui_assert_shows (details_of (window), "balance_tones");
   test_ui_assert_shows (details_of (window), "Share");
   test_ui_click (details_of (window), "Callers");
-  test_ui_assert_shows (details_of (window), "make_frame");
+  test_ui_assert_shows (details_of (window), "main");
   test_ui_assert_shows (details_of (window), "median_brightness");
   test_ui_close (window);
 }

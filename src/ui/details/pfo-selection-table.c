@@ -60,6 +60,27 @@ adjust_request (GtkWidget *owner, PfoRequest *request)
     pfo_request_set (&request->view, NULL);
 }
 
+/* Machine code keeps the order of its addresses, and begins with a prologue that costs nothing. */
+static void
+reveal_hottest_instruction (PfoSelectionTable *self, const PfoTable *table)
+{
+  guint32 hottest = 0;
+  double highest = 0;
+
+  for (guint run = 0; run < table->n_runs; run++)
+    {
+      const PfoTableColumn *shares = pfo_table_find_column (table, "share", (int) run);
+
+      for (guint32 row = 0; shares && row < table->n_rows; row++)
+        if (shares->numbers[row] > highest)
+          {
+            highest = shares->numbers[row];
+            hottest = row;
+          }
+    }
+  pfo_table_view_reveal_row (self->table, hottest);
+}
+
 static void
 show_table (PfoSelectionTable *self, PfoView *view)
 {
@@ -72,6 +93,8 @@ show_table (PfoSelectionTable *self, PfoView *view)
     }
   pfo_table_view_set_view (self->table, view);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->table));
+  if (view->table->rows[0].kind == PFO_ROW_INSTRUCTION)
+    reveal_hottest_instruction (self, view->table);
 }
 
 static void

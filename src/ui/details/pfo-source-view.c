@@ -113,6 +113,18 @@ pfo_source_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSn
                              &GRAPHENE_RECT_INIT (visible.x, top, visible.width, bottom + height - top));
 }
 
+/* A view that has just been shown has no size yet, and would forget where it was to scroll. */
+static gboolean
+scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  GtkTextView *view = GTK_TEXT_VIEW (widget);
+
+  if (gtk_widget_get_mapped (widget) && gtk_widget_get_width (widget) == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)), 0, TRUE, 1.0, 0.3);
+  return G_SOURCE_REMOVE;
+}
+
 void
 pfo_source_view_go_to_line (PfoSourceView *self, guint line)
 {
@@ -121,7 +133,7 @@ pfo_source_view_go_to_line (PfoSourceView *self, guint line)
 
   gtk_text_buffer_get_iter_at_line (buffer, &iter, (int) CLAMP (line, 1, MAX (self->listing->n_lines, 1)) - 1);
   gtk_text_buffer_place_cursor (buffer, &iter);
-  gtk_text_view_scroll_to_mark (GTK_TEXT_VIEW (self), gtk_text_buffer_get_insert (buffer), 0, TRUE, 1.0, 0.25);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_to_cursor, NULL, NULL);
 }
 
 guint
