@@ -9,6 +9,7 @@ test_env = environment({
 })
 
 subdir('support')
+subdir('bench')
 subdir('fuzz')
 
 # One GLib test program for each tests/core/test-NAME.c.

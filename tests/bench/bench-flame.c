@@ -44,8 +44,8 @@ grow (const Shape *shape, GRand *rand)
   for (guint32 parent = 0; spec->frames->len < N_FRAMES; parent++)
     {
       double left = g_array_index (spec->frames, PfoFlameFrame, parent).width;
-      guint32 n_children =
-          shape->max_part > 0 ? g_rand_int_range (rand, 1, (int) shape->max_children + 1) : shape->max_children;
+      guint32 n_children = shape->max_part > 0 ? (guint32) g_rand_int_range (rand, 1, (int) shape->max_children + 1)
+                                               : shape->max_children;
 
       for (guint32 i = 0; i < n_children && spec->frames->len < N_FRAMES; i++)
         {

@@ -29,7 +29,7 @@ find_figure (const char *text, const char *pattern, const char *function)
 static void
 test_callgrind (void)
 {
-  g_autofree char *program = test_build_program (COMPILER " -DSTEPS=20000", "parity.c", "ground");
+  g_autofree char *program = test_build_program (COMPILER, "parity.c", "ground");
   g_autofree char *path = test_scratch_path ("callgrind.out");
   g_autofree char *ran =
       program != NULL

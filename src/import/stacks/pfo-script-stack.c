@@ -18,6 +18,9 @@ typedef struct
   guint64 address;
   PfoId module;
   PfoId frame; /* once known: its frame where it is not inlined and has no source */
+  /* Stacks repeat, so what held the last time saves two look-ups for most frames. */
+  guint32 follower;
+  PfoId parent, node;
   guint8 kind;
   guint8 inlined;
   guint8 is_chain; /* "outer->inner", as perf-map-agent writes inlined Java methods */
@@ -38,6 +41,7 @@ struct PfoScriptStack
   GStringChunk *texts;
   Pushed *pushed;
   guint depth, capacity;
+  guint32 last_line; /* of the open sample, or PFO_NONE */
 };
 
 #define KNOWN(stack, id) (&g_array_index ((stack)->known, Known, (id)))
@@ -48,6 +52,7 @@ pfo_script_stack_new (PfoRun *run)
   PfoScriptStack *stack = g_new0 (PfoScriptStack, 1);
 
   stack->run = run;
+  stack->last_line = PFO_NONE;
   stack->known = g_array_new (FALSE, FALSE, sizeof (Known));
   stack->texts = g_string_chunk_new (1 << 16);
   return stack;
@@ -77,7 +82,9 @@ pfo_script_stack_recall (PfoScriptStack *stack, const char *text, gsize length, 
 {
   PfoSpan key = { text, length };
 
-  *id = pfo_index_find (&stack->index, pfo_hash_bytes (text, length), same_text, stack->known->data, &key);
+  *id = stack->last_line != PFO_NONE ? KNOWN (stack, stack->last_line)->follower : PFO_NONE;
+  if (*id == PFO_NONE || !same_text (stack->known->data, *id, &key))
+    *id = pfo_index_find (&stack->index, pfo_hash_bytes (text, length), same_text, stack->known->data, &key);
   return *id != PFO_INDEX_NONE ? KNOWN (stack, *id)->kind : PFO_SCRIPT_NEW;
 }
 
@@ -122,7 +129,7 @@ parse_source (PfoRun *run, const char *text, gsize length, Known *known)
 gboolean
 pfo_script_stack_learn (PfoScriptStack *stack, PfoScriptKind kind, const char *text, gsize length, guint32 *id)
 {
-  Known known = { .length = (guint32) length, .frame = PFO_NONE, .kind = kind };
+  Known known = { .length = (guint32) length, .frame = PFO_NONE, .follower = PFO_NONE, .node = PFO_NONE, .kind = kind };
 
   if (!(kind == PFO_SCRIPT_FRAME ? parse_frame : parse_source) (stack->run, text, length, &known))
     return FALSE;
@@ -136,6 +143,9 @@ pfo_script_stack_learn (PfoScriptStack *stack, PfoScriptKind kind, const char *t
 void
 pfo_script_stack_push (PfoScriptStack *stack, guint32 id)
 {
+  if (stack->last_line != PFO_NONE)
+    KNOWN (stack, stack->last_line)->follower = id;
+  stack->last_line = id;
   if (KNOWN (stack, id)->kind == PFO_SCRIPT_SOURCE)
     {
       if (stack->depth > 0)
@@ -160,6 +170,7 @@ void
 pfo_script_stack_clear (PfoScriptStack *stack)
 {
   stack->depth = 0;
+  stack->last_line = PFO_NONE;
   if (stack->known->len < MAX_KNOWN_LINES)
     return;
   g_array_set_size (stack->known, 0);
@@ -213,7 +224,10 @@ add_pushed (PfoScriptStack *stack, PfoId parent, guint position)
       frame.function = pfo_run_ensure_function (stack->run, known->name, known->module, NULL);
       known->frame = pfo_run_ensure_frame (stack->run, &frame);
     }
-  return pfo_run_ensure_node (stack->run, parent, known->frame);
+  if (known->node == PFO_NONE || known->parent != parent)
+    known->node = pfo_run_ensure_node (stack->run, parent, known->frame);
+  known->parent = parent;
+  return known->node;
 }
 
 PfoId

@@ -1,0 +1,11 @@
+# One program for each bench-NAME.c that needs no display. `meson test --benchmark --verbose` runs them.
+benchmarks = [
+  'flame',
+  'script',
+]
+
+foreach name : benchmarks
+  benchmark(name, executable('bench-' + name, 'bench-' + name + '.c', dependencies: support_dep),
+    env: test_env, timeout: 1800,
+  )
+endforeach
