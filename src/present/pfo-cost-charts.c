@@ -65,14 +65,45 @@ pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row)
   return pfo_chart_spec_add_row (spec, label, key);
 }
 
+/* One pass, as ranking a million rows for a few bars would set the peak of memory. */
+static guint
+find_top_rows (const PfoTable *table, const GArray *rows, PfoRowKind kind, const PfoTableColumn *const *columns,
+               guint32 top[TOP_ROWS])
+{
+  double figures[TOP_ROWS];
+  guint n_top = 0;
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      guint32 row = g_array_index (rows, guint32, i);
+      double largest = 0;
+
+      for (guint run = 0; run < table->n_runs && table->rows[row].kind == kind; run++)
+        if (columns[run] != NULL)
+          largest = fmax (largest, columns[run]->numbers[row]);
+      if (largest <= (n_top == TOP_ROWS ? figures[TOP_ROWS - 1] : 0))
+        continue;
+
+      guint at = n_top < TOP_ROWS ? n_top++ : TOP_ROWS - 1;
+
+      for (; at > 0 && figures[at - 1] < largest; at--)
+        {
+          figures[at] = figures[at - 1];
+          top[at] = top[at - 1];
+        }
+      figures[at] = largest;
+      top[at] = row;
+    }
+  return n_top;
+}
+
 PfoChartSpec *
 pfo_chart_top_rows (const PfoTable *table, PfoRowKind kind, const char *id, const char *title, const char *search)
 {
   g_autoptr (GArray) rows =
       pfo_table_arrange (table, &(PfoArrangement){ .search = search, .open_all = TRUE }, NULL, NULL);
   g_autofree const PfoTableColumn **columns = g_new (const PfoTableColumn *, table->n_runs);
-  g_autofree double *largest = pfo_absent_new (rows->len);
-  g_autoptr (GArray) ranks = NULL;
+  guint32 top[TOP_ROWS];
   PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_BARS, title, PFO_CHART_UNIT_PERCENT);
 
   for (guint run = 0; run < table->n_runs; run++)
@@ -85,20 +116,14 @@ pfo_chart_top_rows (const PfoTable *table, PfoRowKind kind, const char *id, cons
         }
       spec->unit = pfo_unit_to_chart (columns[run]->unit);
       spec->value_label = pfo_chart_spec_intern (spec, columns[run]->title);
-      for (guint i = 0; i < rows->len; i++)
-        {
-          guint32 row = g_array_index (rows, guint32, i);
-
-          if (table->rows[row].kind == kind && columns[run]->numbers[row] > 0)
-            largest[i] = fmax (largest[i], columns[run]->numbers[row]);
-        }
     }
 
-  ranks = pfo_rank (largest, rows->len);
+  guint n_top = find_top_rows (table, rows, kind, columns, top);
+
   pfo_chart_add_run_series (spec, table);
-  for (guint i = 0; i < MIN (ranks->len, TOP_ROWS); i++)
+  for (guint i = 0; i < n_top; i++)
     {
-      guint32 row = g_array_index (rows, guint32, g_array_index (ranks, guint32, i));
+      guint32 row = top[i];
       guint32 chart_row = pfo_chart_add_table_row (spec, table, row);
 
       for (guint run = 0; run < table->n_runs; run++)
