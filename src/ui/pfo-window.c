@@ -16,12 +16,15 @@
 #include "ui/pfo-window-actions.h"
 #include "ui/pfo-work.h"
 
-/* Below this width the runs slide over the page, and the header bar keeps only what the menu lacks. */
+/* Below this width the header bar leaves to the menus what they have, to keep room for the pages. */
+#define COMPACT_WIDTH 1200
+
+/* Below this width the runs slide over the page. */
 #define NARROW_WIDTH 860
 
-/* Below these heights a selection does not open the details by itself. */
-#define SHORT_HEIGHT 700
-#define SHORT_HEIGHT_WITH_CHARTS 950
+/* Until the user decides, the details show where a row is selected and the page is this high. */
+#define ROOMY_HEIGHT 580
+#define ROOMY_HEIGHT_WITH_CHARTS 820
 
 struct _PfoWindow
 {
@@ -45,7 +48,7 @@ struct _PfoWindow
 
   char *page_views[PFO_N_PAGES]; /* the view that each showed last */
   gboolean is_narrow;
-  gboolean user_closed_details;
+  gboolean user_chose_details;
   gboolean is_setting_search;
   gboolean is_closed;
   guint welcome_source;
@@ -120,8 +123,6 @@ update_chrome (PfoWindow *self)
                                     is_open && adw_view_switcher_title_get_title_visible (self->switcher));
   gtk_widget_set_visible (self->study_buttons, is_open);
   gtk_widget_set_visible (self->sidebar_button, is_open);
-  gtk_widget_set_visible (self->record_button, !self->is_narrow);
-  gtk_widget_set_visible (self->present_button, !self->is_narrow);
 }
 
 static void
@@ -207,13 +208,14 @@ toggle_details (GSimpleAction *action, GVariant *state, gpointer data)
 {
   PfoWindow *self = data;
 
-  self->user_closed_details = !g_variant_get_boolean (state);
+  self->user_chose_details = TRUE;
   set_details_shown (self, g_variant_get_boolean (state));
 }
 
 static void
 on_open_details (PfoWindow *self)
 {
+  self->user_chose_details = TRUE;
   set_details_shown (self, TRUE);
 }
 
@@ -222,7 +224,7 @@ on_open_source (PfoWindow *self, const char *file, guint line, guint last_line, 
 {
   gboolean was_built = adw_bin_get_child (self->details_bin) != NULL;
 
-  set_details_shown (self, TRUE);
+  on_open_details (self);
   /* A pane that was built just now has missed this emission. */
   if (!was_built)
     pfo_session_open_source (self->session, file, line, last_line, entry);
@@ -248,7 +250,7 @@ has_room_for_details (PfoWindow *self)
 {
   gboolean is_all_table = pfo_pages_find (pfo_session_get_view (self->session)) == pfo_pages_find ("functions");
 
-  return gtk_widget_get_height (GTK_WIDGET (self)) >= (is_all_table ? SHORT_HEIGHT : SHORT_HEIGHT_WITH_CHARTS);
+  return gtk_widget_get_height (GTK_WIDGET (self->paned)) >= (is_all_table ? ROOMY_HEIGHT : ROOMY_HEIGHT_WITH_CHARTS);
 }
 
 static void
@@ -267,8 +269,12 @@ on_session_changed (PfoWindow *self, guint changes)
     update_title (self);
   if (changes & PFO_CHANGE_SEARCH)
     update_search (self);
-  if ((changes & PFO_CHANGE_SELECTION) && selection != NULL && g_str_has_prefix (selection, "function\t")
-      && !self->user_closed_details && has_room_for_details (self))
+  if (self->user_chose_details)
+    return;
+  if ((changes & PFO_CHANGE_VIEW) && !has_room_for_details (self))
+    set_details_shown (self, FALSE);
+  else if ((changes & (PFO_CHANGE_SELECTION | PFO_CHANGE_VIEW)) && selection != NULL
+           && g_str_has_prefix (selection, "function\t") && has_room_for_details (self))
     set_details_shown (self, TRUE);
 }
 
@@ -326,13 +332,14 @@ on_sidebar_toggled (PfoWindow *self)
 static void
 on_surface_layout (PfoWindow *self, int width, int height)
 {
+  gtk_widget_set_visible (self->record_button, width >= COMPACT_WIDTH);
+  gtk_widget_set_visible (self->present_button, width >= COMPACT_WIDTH);
   if (self->is_narrow == (width < NARROW_WIDTH))
     return;
   self->is_narrow = width < NARROW_WIDTH;
   adw_flap_set_fold_policy (self->flap, self->is_narrow ? ADW_FLAP_FOLD_POLICY_ALWAYS : ADW_FLAP_FOLD_POLICY_NEVER);
   adw_flap_set_reveal_flap (self->flap,
                             !self->is_narrow && g_settings_get_boolean (pfo_settings_get (), "show-sidebar"));
-  update_chrome (self);
 }
 
 static void

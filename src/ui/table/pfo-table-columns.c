@@ -180,9 +180,11 @@ pfo_columns_measure (const PfoView *view, const PfoTableColumn *column, GtkWidge
 
   width = measure_text (layout, longest.text) + digit / 2;
   if (column->unit == PFO_UNIT_NAME)
-    width = CLAMP (width + 3 * digit, 12 * digit, 30 * digit);
-  else if (!pfo_table_column_is_numeric (column))
-    width = MIN (width, (column->unit == PFO_UNIT_MODULE ? 15 : 22) * digit);
+    width = CLAMP (width + 3 * digit, 12 * digit, 28 * digit);
+  else if (column->unit == PFO_UNIT_MODULE)
+    width = MIN (width, (view->table->n_runs > 1 ? 15 : 22) * digit);
+  else if (column->unit == PFO_UNIT_SOURCE || column->unit == PFO_UNIT_TEXT)
+    width = MIN (width, 22 * digit);
   else if ((column->flags & PFO_COLUMN_BAR) && view->table->n_runs <= 2)
     width = MAX (width, 16 * digit);
   return MAX (width + *change_width, heading) + 2 * PFO_CELL_PADDING;

@@ -31,6 +31,8 @@ struct _PfoTableGrid
   gboolean is_updating;
   guint scroll_goal;
   guint scroll_source;
+  double top, page; /* of the scrolled part, when last seen */
+  guint steady_source;
   gboolean wants_focus; /* as soon as there is a row to take it */
 };
 
@@ -187,11 +189,13 @@ fill_slot (PfoTableGrid *self, Slot *slot, const PfoTableColumn *column)
 
   slot->cells.column = column;
   gtk_column_view_column_set_visible (slot->widget, column != NULL);
+  /* GTK 4.8 gives a share of the spare width to a hidden column too. */
+  gtk_column_view_column_set_expand (
+      slot->widget, column != NULL && (column->unit == PFO_UNIT_NAME || column->unit == PFO_UNIT_TEXT));
   if (column == NULL)
     return;
   title = pfo_columns_dup_title (self->view->table, column);
   gtk_column_view_column_set_title (slot->widget, title);
-  gtk_column_view_column_set_expand (slot->widget, column->unit == PFO_UNIT_NAME || column->unit == PFO_UNIT_TEXT);
   gtk_column_view_column_set_fixed_width (
       slot->widget, pfo_columns_measure (self->view, column, GTK_WIDGET (self), &slot->cells.change_width));
 }
@@ -216,6 +220,22 @@ on_style_changed (PfoTableGrid *self)
   for_each_cell (self, pfo_cell_view_refresh);
 }
 
+/* A list that is resized keeps its focused row at the same fraction of its height. So the row that was clicked would
+ * slide from under the pointer as the details open. */
+static gboolean
+keep_top (gpointer data)
+{
+  PfoTableGrid *self = data;
+  guint selected = gtk_bitset_get_minimum (pfo_row_list_get_selected (self->list));
+  gboolean was_in_sight = selected >= self->context.first_drawn && selected <= self->context.last_drawn;
+
+  self->steady_source = 0;
+  gtk_adjustment_set_value (self->scroll, self->top);
+  if (was_in_sight && self->scroll_goal == GTK_INVALID_LIST_POSITION)
+    pfo_table_grid_scroll_to (self, selected);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 on_scrolled (PfoTableGrid *self)
 {
@@ -226,6 +246,11 @@ on_scrolled (PfoTableGrid *self)
   /* Rows are equally high, though the theme may add to what a cell asks for. */
   double height = MAX (upper > page && n_items > 0 ? upper / n_items : 0, self->context.row_height);
 
+  if (page < self->page && top != self->top && self->steady_source == 0)
+    self->steady_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, keep_top, self, NULL);
+  if (self->steady_source == 0)
+    self->top = top;
+  self->page = page;
   self->context.first_drawn = (guint) MAX (top / height - SPARE_ROWS, 0);
   self->context.last_drawn = (guint) ((top + page) / height) + SPARE_ROWS;
   for_each_cell (self, pfo_cell_view_scrolled);
@@ -429,6 +454,7 @@ pfo_table_grid_dispose (GObject *object)
       gtk_column_view_set_model (g_steal_pointer (&self->column_view), NULL);
     }
   g_clear_handle_id (&self->scroll_source, g_source_remove);
+  g_clear_handle_id (&self->steady_source, g_source_remove);
   G_OBJECT_CLASS (pfo_table_grid_parent_class)->dispose (object);
 }
 
