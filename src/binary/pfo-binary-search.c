@@ -72,6 +72,27 @@ has_checksum (const PfoBinary *binary, guint32 checksum)
   return content != NULL && crc32_z (0, (const Bytef *) content, size) == checksum;
 }
 
+/* `kind` is "executable" or "debuginfo". Only the build id goes to the servers, which DEBUGINFOD_URLS names. */
+static PfoBinary *
+download (const PfoSearchPaths *paths, const char *kind, const PfoBuildId *id)
+{
+  g_autofree char *hex = pfo_build_id_to_string (id);
+  g_autofree char *path = NULL;
+  g_autoptr (GSubprocess) process = NULL;
+  g_autoptr (PfoBinary) binary = NULL;
+
+  if (paths->debuginfod != NULL && id->length > 0 && !g_cancellable_is_cancelled (paths->cancellable))
+    process = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
+                                paths->debuginfod, kind, hex, NULL);
+  if (process == NULL)
+    return NULL;
+  if (!g_subprocess_communicate_utf8 (process, NULL, paths->cancellable, &path, NULL, NULL))
+    g_subprocess_force_exit (process);
+  else if (g_subprocess_get_successful (process))
+    binary = pfo_binary_open (g_strchomp (path));
+  return binary != NULL && pfo_build_id_equal (id, pfo_binary_get_build_id (binary)) ? g_steal_pointer (&binary) : NULL;
+}
+
 /* `recorded` is the path on the machine of the recording, which the binary may not have been found at. */
 static void
 attach_debug_file (PfoBinary *binary, const PfoSearchPaths *paths, const char *recorded)
@@ -112,6 +133,16 @@ attach_debug_file (PfoBinary *binary, const PfoSearchPaths *paths, const char *r
         {
           pfo_binary_free (best);
           best = g_steal_pointer (&debug);
+        }
+    }
+  if (best == NULL || pfo_binary_get_dwarf_elf (best) == NULL)
+    {
+      PfoBinary *downloaded = download (paths, "debuginfo", id);
+
+      if (downloaded != NULL)
+        {
+          pfo_binary_free (best);
+          best = downloaded;
         }
     }
   pfo_binary_set_debug_file (binary, best);
@@ -160,6 +191,8 @@ pfo_search_binary (const PfoSearchPaths *paths, const char *path, const PfoBuild
 
   for (guint i = 0; binary == NULL && i < candidates->len; i++)
     binary = check_candidate (pfo_binary_open (candidates->pdata[i]), id, found);
+  if (binary == NULL && !is_vdso)
+    binary = check_candidate (download (paths, "executable", id), id, found);
   if (binary != NULL)
     attach_debug_file (binary, paths, path);
   return binary;

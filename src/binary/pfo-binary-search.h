@@ -1,5 +1,7 @@
-/* Finds the files that a recording names, on this machine. Nothing here uses the network. */
+/* Finds the files that a recording names, on this machine or, when asked to, through debuginfod. */
 #pragma once
+
+#include <gio/gio.h>
 
 #include "binary/pfo-binary.h"
 
@@ -7,6 +9,8 @@ typedef struct
 {
   const char *sysroot;        /* or NULL */
   const char *const *folders; /* or NULL */
+  const char *debuginfod;     /* the path of debuginfod-find; without it nothing uses the network */
+  GCancellable *cancellable;  /* stops a download; or NULL */
 } PfoSearchPaths;
 
 typedef enum

@@ -226,7 +226,7 @@ pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address,
 {
   /* Capstone fills global tables on first use, without a lock. */
   static GMutex lock;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   g_autoptr (GString) text = g_string_new (NULL);
   gboolean is_x86 = machine == EM_X86_64;
   PfoDisassembly *disassembly;

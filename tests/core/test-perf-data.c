@@ -43,6 +43,29 @@ module_share (const PfoRun *run, const char *module)
 }
 
 static void
+test_file_form (void)
+{
+  g_autoptr (PfoReport) report = test_import_fixture ("perf-data/file.data");
+  const PfoRun *run = test_run (report, 0);
+
+  g_assert_cmpstr (pfo_run_find_profile (run, NULL)->event, ==, "cpu-clock:ppp");
+  g_assert_cmpfloat (pfo_run_find_profile (run, "faults")->event_count, ==, 5);
+  g_assert_cmpstr (pfo_run_get_fact (run, PFO_FACT_COMMAND), ==, "./app input");
+  g_assert_cmpstr (pfo_run_get_fact (run, PFO_FACT_HOST), ==, "node1");
+  test_assert_figure (run, "0xffffffff81000010", PFO_ROLE_SHARE, 25);
+  g_assert_true (test_warns (report, "another kernel"));
+}
+
+static void
+test_pipe_form (void)
+{
+  g_autoptr (PfoReport) report = test_import_fixture ("perf-data/pipe-dwarf-zstd.data");
+
+  g_assert_cmpfloat (pfo_run_find_profile (test_run (report, 0), NULL)->n_samples, ==, 2);
+  test_assert_figure (test_run (report, 0), "0x0000000000000200", PFO_ROLE_TOTAL_SHARE, 100);
+}
+
+static void
 test_remapped_library (void)
 {
   g_autoptr (GByteArray) file = new_recording ();
@@ -379,6 +402,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/perf-data/through-perf-script", test_through_perf_script);
+  g_test_add_func ("/perf-data/file-form", test_file_form);
+  g_test_add_func ("/perf-data/pipe-form", test_pipe_form);
   g_test_add_func ("/perf-data/remapped-library", test_remapped_library);
   g_test_add_func ("/perf-data/fork-exec-and-reused-pid", test_fork_exec_and_reused_pid);
   g_test_add_func ("/perf-data/kernel-and-jit-symbols", test_kernel_and_jit_symbols);

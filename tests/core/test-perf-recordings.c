@@ -323,6 +323,32 @@ test_finding_binaries (void)
   g_assert_true (finds_source (path, &(PfoImportOptions){ .symbol_folders = (const char *const[]){ cache, NULL } }));
 }
 
+/* The program that stands in for debuginfod-find answers from a local file. */
+static void
+test_debuginfod (void)
+{
+  g_autofree char *program = test_build_program (GCC " -Wl,--build-id", "kernels.c", "served/app");
+  g_autofree char *path = test_record_program (program, "");
+
+  if (path == NULL)
+    return;
+
+  g_autofree char *kept = test_scratch_path ("served/kept");
+  g_autofree char *script = g_strdup_printf ("#!/bin/sh\necho '%s'\n", kept);
+  g_autofree char *finder = test_scratch_file ("served/debuginfod-find", script, -1);
+  g_autofree char *folder = g_path_get_dirname (finder);
+  g_autofree char *old_path = g_strdup (g_getenv ("PATH"));
+
+  g_assert_cmpint (g_rename (program, kept), ==, 0);
+  g_assert_cmpint (g_chmod (finder, 0700), ==, 0);
+  g_setenv ("PATH", folder, TRUE);
+  g_setenv ("DEBUGINFOD_URLS", "file:///nonexistent", TRUE);
+  g_assert_false (finds_source (path, NULL));
+  g_assert_true (finds_source (path, &(PfoImportOptions){ .allow_network = TRUE }));
+  g_setenv ("DEBUGINFOD_URLS", "", TRUE);
+  g_setenv ("PATH", old_path, TRUE);
+}
+
 static void
 test_overwritten_after_opening (void)
 {
@@ -422,6 +448,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/recordings/regions/clang", "clang -O2 -g -fopenmp", test_regions);
   g_test_add_func ("/recordings/sleep", test_sleep);
   g_test_add_func ("/recordings/finding-binaries", test_finding_binaries);
+  g_test_add_func ("/recordings/debuginfod", test_debuginfod);
   g_test_add_func ("/recordings/overwritten-after-opening", test_overwritten_after_opening);
   g_test_add_func ("/recordings/cut-and-unfinished", test_cut_and_unfinished);
   g_test_add_func ("/recordings/saved-without-binaries", test_saved_without_binaries);

@@ -281,6 +281,22 @@ warn_of_flaws (PfoReport *report, const PfoPerfSampling *sampling, const Survey 
                      100.0 * (double) counts->cut / (double) counts->unwound);
 }
 
+static char *
+find_debuginfod (const PfoReading *reading)
+{
+  const char *servers = g_getenv ("DEBUGINFOD_URLS");
+  char *program = NULL;
+
+  if (!reading->options->allow_network)
+    return NULL;
+  if (servers != NULL && servers[0] != '\0')
+    program = g_find_program_in_path ("debuginfod-find");
+  if (program == NULL)
+    pfo_report_warn (reading->report, _ ("No symbols were downloaded: that needs the program debuginfod-find, and a "
+                                         "server named in DEBUGINFOD_URLS."));
+  return program;
+}
+
 static gpointer
 load_kernel (gpointer modules)
 {
@@ -291,7 +307,9 @@ load_kernel (gpointer modules)
 gboolean
 pfo_perf_recording_read (PfoReading *reading, PfoPerfFile *header, const GArray *parts, GError **error)
 {
-  PfoSearchPaths paths = { reading->options->sysroot, reading->options->symbol_folders };
+  g_autofree char *debuginfod = find_debuginfod (reading);
+  PfoSearchPaths paths = { reading->options->sysroot, reading->options->symbol_folders, debuginfod,
+                           reading->job != NULL ? reading->job->cancellable : NULL };
   g_autoptr (PfoPerfModules) modules = pfo_perf_modules_new (&paths);
   g_autoptr (PfoPerfTasks) tasks = pfo_perf_tasks_new (header, modules);
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (PfoPerfPlace));
