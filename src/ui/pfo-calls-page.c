@@ -56,8 +56,11 @@ follow_session (PfoCallsPage *self)
 {
   g_autoptr (PfoRequest) request = pfo_session_dup_request (self->session, "calls");
   g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self->session);
+  const PfoView *view = pfo_feed_get_view (self->feed);
+  /* The fragments of a perf report cannot be turned round, whatever was asked for. */
+  gboolean bottom_up = view ? json_object_get_boolean_member (view->table->fields, "bottom_up") : request->bottom_up;
 
-  set_state (self, "direction", g_variant_new_string (request->bottom_up ? "bottom-up" : "top-down"));
+  set_state (self, "direction", g_variant_new_string (bottom_up ? "bottom-up" : "top-down"));
   set_state (self, "colour", g_variant_new_string (request->by == PFO_BY_CATEGORY ? "category" : "module"));
   set_state (self, "inverted", g_variant_new_boolean (request->inverted));
   set_state (self, "differential", g_variant_new_boolean (request->differential));
@@ -186,10 +189,12 @@ show_summary (PfoCallsPage *self, const PfoView *view)
 {
   g_autoptr (GString) text = g_string_new (view->caption);
 
+  if (view->warnings->len + view->notes->len > 0)
+    g_string_append (text, " ·");
   for (guint i = 0; i < view->warnings->len; i++)
-    g_string_append_printf (text, " · %s", (const char *) view->warnings->pdata[i]);
+    g_string_append_printf (text, " %s", (const char *) view->warnings->pdata[i]);
   for (guint i = 0; i < view->notes->len; i++)
-    g_string_append_printf (text, " · %s", (const char *) view->notes->pdata[i]);
+    g_string_append_printf (text, " %s", (const char *) view->notes->pdata[i]);
   gtk_label_set_text (self->summary, text->str);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->summary), text->str);
 }

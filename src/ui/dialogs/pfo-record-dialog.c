@@ -251,5 +251,6 @@ pfo_record_dialog_present (GtkWindow *parent, PfoSession *session)
 
   self->session = g_object_ref (session);
   gtk_window_present (GTK_WINDOW (self));
+  gtk_widget_grab_focus (GTK_WIDGET (self->form));
   return GTK_WINDOW (self);
 }

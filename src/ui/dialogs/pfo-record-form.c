@@ -56,7 +56,7 @@ remove_program (PfoRecordForm *self, GtkWidget *button)
 static void
 add_program (PfoRecordForm *self)
 {
-  AdwEntryRow *row = g_object_new (ADW_TYPE_ENTRY_ROW, "title", _ ("Command"), NULL);
+  AdwEntryRow *row = g_object_new (ADW_TYPE_ENTRY_ROW, "title", _ ("Command"), "activates-default", TRUE, NULL);
   GtkWidget *name = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Run name"), "max-width-chars", 10, "valign",
                                   GTK_ALIGN_CENTER, NULL);
 
@@ -202,6 +202,14 @@ restore_programs (PfoRecordForm *self)
     }
 }
 
+static gboolean
+pfo_record_form_grab_focus (GtkWidget *widget)
+{
+  PfoRecordForm *self = PFO_RECORD_FORM (widget);
+
+  return gtk_widget_grab_focus (attaches (self) ? GTK_WIDGET (self->process) : self->programs->pdata[0]);
+}
+
 static void
 pfo_record_form_finalize (GObject *object)
 {
@@ -215,6 +223,7 @@ pfo_record_form_class_init (PfoRecordFormClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = pfo_record_form_finalize;
+  widget_class->grab_focus = pfo_record_form_grab_focus;
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/perfolio/Perfolio/dialogs/pfo-record-form.ui");
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, subject);
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, stacks);
