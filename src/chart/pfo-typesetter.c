@@ -264,7 +264,8 @@ pfo_typesetter_fit (PfoTypesetter *self, const char *text, PfoFont font, double 
   /* Kerning and right-to-left text can leave the first guess too wide. */
   for (; length > 0; length = g_utf8_prev_char (line->str + length) - line->str)
     {
-      g_string_append (g_string_truncate (line, length), ELLIPSIS);
+      if (!g_str_has_suffix (g_string_truncate (line, length)->str, ELLIPSIS))
+        g_string_append (line, ELLIPSIS);
       *width = measure (self, face, line->str);
       if (*width <= max_width)
         return line->str;

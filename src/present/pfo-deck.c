@@ -127,8 +127,14 @@ prefers_table (const PfoView *view)
 PfoDeckSlide *
 pfo_deck_slide_new (PfoView *view, const char *title, const char *note)
 {
-  PfoDeckSlide *slide = prefers_table (view) ? table_slide_new (view, title)
-                                             : chart_slide_new (view, g_ptr_array_index (view->charts, 0), title);
+  guint part = view->request->part;
+
+  if (part == PFO_PART_AUTO || part >= PFO_PART_CHART + view->charts->len)
+    part = prefers_table (view) ? PFO_PART_TABLE : PFO_PART_CHART;
+
+  PfoDeckSlide *slide = part == PFO_PART_TABLE
+                            ? table_slide_new (view, title)
+                            : chart_slide_new (view, g_ptr_array_index (view->charts, part - PFO_PART_CHART), title);
 
   slide->note = dup_unless_empty (note, NULL);
   return slide;
@@ -304,6 +310,7 @@ pfo_deck_slide_drill (const PfoDeckSlide *slide, const char *key)
   pfo_request_set (&request->search, NULL);
   pfo_request_set (&request->sort, NULL);
   pfo_request_set (&request->zoom, NULL);
+  request->part = PFO_PART_AUTO;
   pfo_request_set (&request->view, is_group_key (key) ? "functions" : "details");
   pfo_request_set (is_group_key (key) ? &request->within : &request->selection, key);
   return request;

@@ -46,6 +46,7 @@ static const struct
   MEMBER (inverted, FLAG),
   MEMBER (differential, FLAG),
   MEMBER (function, STRING),
+  MEMBER (part, CHOICE, G_MAXUINT8),
 };
 
 #define VALUE(type, request, i) G_STRUCT_MEMBER (type, request, members[i].offset)

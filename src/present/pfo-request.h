@@ -3,6 +3,13 @@
 #include "analysis/pfo-filter.h"
 #include "analysis/pfo-options.h"
 
+typedef enum
+{
+  PFO_PART_AUTO,
+  PFO_PART_TABLE,
+  PFO_PART_CHART,
+} PfoViewPart;
+
 /* Everything that picks one view of a study. Zero is the default of every member; strings and variants are owned.
  * To add an option, add a member here and a line to the table in pfo-request.c. */
 typedef struct
@@ -42,6 +49,9 @@ typedef struct
   gboolean inverted;     /* the flame graph hangs from the top */
   gboolean differential; /* colour by the change against the baseline */
   char *function;        /* a function's name, where there is no selection */
+
+  /* slides */
+  guint part; /* a PfoViewPart; PFO_PART_CHART + n is chart n */
 } PfoRequest;
 
 PfoRequest *pfo_request_new (const char *view);

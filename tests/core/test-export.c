@@ -185,13 +185,16 @@ test_pinned_slides_keep_their_view (void)
   pfo_study_add_slide (study, "Copying", "Ask about alignment", pfo_request_to_variant (request));
   pfo_request_set (&request->view, "loops");
   pfo_study_add_slide (study, "Loops", NULL, pfo_request_to_variant (request));
+  pfo_request_set (&request->view, "overview");
+  request->part = PFO_PART_CHART + 1;
+  pfo_study_add_slide (study, NULL, NULL, pfo_request_to_variant (request));
   pfo_study_rename_entry (study, 0, "old");
 
   g_autoptr (GPtrArray) deck = build_deck (study);
   g_autoptr (PfoScene) scene = lay_out (deck->pdata[0]);
-  const PfoDeckSlide *first = deck->pdata[0], *second = deck->pdata[1];
+  const PfoDeckSlide *first = deck->pdata[0], *second = deck->pdata[1], *third = deck->pdata[2];
 
-  g_assert_cmpuint (deck->len, ==, 2);
+  g_assert_cmpuint (deck->len, ==, 3);
   g_assert_cmpuint (first->view->table->n_runs, ==, 1);
   g_assert_cmpstr (first->view->table->runs[0].name, ==, "old");
   g_assert_cmpuint (first->rows->len, ==, 1);
@@ -200,6 +203,7 @@ test_pinned_slides_keep_their_view (void)
   g_assert_true (test_scene_says (scene, "memcpy"));
   g_assert_true (test_scene_says (scene, "Rows that match “mem”"));
   g_assert_cmpint (second->layout, ==, PFO_DECK_MESSAGE);
+  g_assert_true (third->chart == third->view->charts->pdata[1]);
 }
 
 static void

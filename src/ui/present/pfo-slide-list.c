@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-dialogs.h"
+#include "ui/pfo-feed.h"
 #include "ui/pfo-widgets.h"
 #include "ui/present/pfo-presenter.h"
 
@@ -32,13 +33,14 @@ dup_shown_runs (const PfoStudy *study)
   return g_strv_builder_end (names);
 }
 
-void
-pfo_slides_pin (PfoSession *session, const char *title, const char *note)
+static void
+pin (PfoSession *session, const char *title, const char *note, guint part)
 {
   PfoStudy *study = pfo_study_copy (pfo_session_get_study (session));
   g_autoptr (PfoRequest) request = pfo_session_dup_request (session, NULL);
   const PfoEntry *baseline = pfo_study_entry (study, study->baseline);
 
+  request->part = part;
   if (request->runs == NULL)
     request->runs = dup_shown_runs (study);
   if (request->baseline == NULL && g_strv_contains ((const char *const *) request->runs, baseline->name))
@@ -62,6 +64,32 @@ entry_new (const char *name, const char *text)
   return entry;
 }
 
+/* The choices lie in the order of PfoViewPart. */
+static void
+list_charts (GtkWidget *chooser, PfoView *view, const GError *error)
+{
+  GtkStringList *parts = GTK_STRING_LIST (gtk_drop_down_get_model (GTK_DROP_DOWN (chooser)));
+
+  for (guint i = g_list_model_get_n_items (G_LIST_MODEL (parts)) - PFO_PART_CHART;
+       view != NULL && i < view->charts->len; i++)
+    {
+      const PfoChartSpec *chart = g_ptr_array_index (view->charts, i);
+
+      gtk_string_list_append (parts, chart->title != NULL ? chart->title : view->title);
+    }
+}
+
+static GtkWidget *
+part_chooser_new (PfoSession *session)
+{
+  GtkWidget *chooser =
+      gtk_drop_down_new_from_strings ((const char *[]){ _ ("Chart or table, as fits"), _ ("Table"), NULL });
+
+  pfo_widget_set_name (chooser, _ ("What the slide shows"));
+  pfo_feed_attach (chooser, session, pfo_session_get_view (session), PFO_FEED_DEFAULT, NULL, list_charts);
+  return chooser;
+}
+
 static void
 ask_for_words (GtkWidget *owner, const char *heading, const char *verb, const PfoSlide *slide, PfoAnsweredFunc answered,
                PfoSession *session)
@@ -75,6 +103,8 @@ ask_for_words (GtkWidget *owner, const char *heading, const char *verb, const Pf
 
   gtk_box_append (GTK_BOX (question.extra), title);
   gtk_box_append (GTK_BOX (question.extra), entry_new (_ ("Note"), slide->note));
+  if (slide->request == NULL)
+    gtk_box_append (GTK_BOX (question.extra), part_chooser_new (session));
   pfo_ask (owner, &question, answered, g_object_ref (session), g_object_unref);
   gtk_widget_grab_focus (title);
 }
@@ -88,14 +118,15 @@ get_title (GtkWidget *words)
 static const char *
 get_note (GtkWidget *words)
 {
-  return gtk_editable_get_text (GTK_EDITABLE (gtk_widget_get_last_child (words)));
+  return gtk_editable_get_text (GTK_EDITABLE (gtk_widget_get_next_sibling (gtk_widget_get_first_child (words))));
 }
 
 static void
 on_pin_answered (GtkWidget *owner, const char *id, GtkWidget *words, gpointer session)
 {
   if (g_str_equal (id, "accept") && pfo_session_get_study (session)->entries->len > 0)
-    pfo_slides_pin (session, get_title (words), get_note (words));
+    pin (session, get_title (words), get_note (words),
+         gtk_drop_down_get_selected (GTK_DROP_DOWN (gtk_widget_get_last_child (words))));
 }
 
 void

@@ -3,10 +3,7 @@
 
 #include "ui/pfo-session.h"
 
-/* Pins the view in front with the runs, baseline and event that it has now. An empty title is the view's. */
-void pfo_slides_pin (PfoSession *session, const char *title, const char *note);
-
-/* Asks for the title and the note first. */
+/* Asks for a title and a note, then pins the view in front with the runs, baseline and event that it has now. */
 void pfo_slides_ask_to_pin (GtkWindow *parent, PfoSession *session);
 
 GtkWindow *pfo_slide_list_new (GtkWindow *parent, PfoSession *session);
