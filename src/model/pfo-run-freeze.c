@@ -110,6 +110,7 @@ pfo_run_freeze (PfoRun *run, GError **error)
   if (run->priv->frozen)
     return TRUE;
   pfo_run_drop_indexes (run);
+  pfo_strings_drop_index (run->priv->strings);
   if (!pfo_run_validate (run, error))
     return FALSE;
   for (guint i = 0; i < run->profiles->len; i++)

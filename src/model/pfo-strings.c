@@ -18,12 +18,30 @@ typedef struct
   gsize length;
 } Key;
 
+void
+pfo_strings_drop_index (PfoStrings *strings)
+{
+  pfo_index_clear (&strings->index);
+}
+
+/* Several threads may derive from one set at once. */
+static PfoStrings *
+acquire_indexed (PfoStrings *strings)
+{
+  static GMutex lock;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  for (guint32 id = strings->index.size; id < strings->all->len; id++)
+    pfo_index_insert (&strings->index, pfo_hash_bytes (strings->all->pdata[id], strlen (strings->all->pdata[id])), id);
+  return g_atomic_rc_box_acquire (strings);
+}
+
 PfoStrings *
 pfo_strings_new (PfoStrings *parent)
 {
   PfoStrings *strings = g_atomic_rc_box_new0 (PfoStrings);
 
-  strings->parent = parent != NULL ? g_atomic_rc_box_acquire (parent) : NULL;
+  strings->parent = parent != NULL ? acquire_indexed (parent) : NULL;
   strings->chunk = g_string_chunk_new (16384);
   strings->all = g_ptr_array_new ();
   return strings;
@@ -64,6 +82,9 @@ find (const PfoStrings *strings, const Key *key, guint32 hash)
 
       if (id != PFO_INDEX_NONE)
         return strings->all->pdata[id];
+      for (id = strings->index.size; id < strings->all->len; id++)
+        if (same_text (strings->all->pdata, id, key))
+          return strings->all->pdata[id];
     }
   return NULL;
 }
@@ -84,7 +105,8 @@ pfo_strings_intern (PfoStrings *strings, const char *text, gsize length)
       return pfo_strings_intern (strings, valid, strlen (valid));
     }
   held = g_string_chunk_insert_len (strings->chunk, text, (gssize) length);
-  pfo_index_insert (&strings->index, hash, strings->all->len);
+  if (strings->index.size == strings->all->len)
+    pfo_index_insert (&strings->index, hash, strings->all->len);
   g_ptr_array_add (strings->all, (gpointer) held);
   return held;
 }

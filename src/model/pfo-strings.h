@@ -8,4 +8,6 @@ typedef struct _PfoStrings PfoStrings;
 /* `parent`, or NULL, must not grow any more. */
 PfoStrings *pfo_strings_new (PfoStrings *parent);
 void pfo_strings_unref (PfoStrings *strings);
+/* Frees 16 bytes a string, once few more will be interned. Deriving a set brings the index back. */
+void pfo_strings_drop_index (PfoStrings *strings);
 const char *pfo_strings_intern (PfoStrings *strings, const char *text, gsize length);
