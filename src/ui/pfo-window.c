@@ -51,7 +51,7 @@ struct _PfoWindow
   gboolean user_chose_details;
   gboolean is_setting_search;
   gboolean is_closed;
-  guint welcome_source;
+  guint welcome_source, chrome_source;
 };
 
 G_DEFINE_FINAL_TYPE (PfoWindow, pfo_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -123,6 +123,24 @@ update_chrome (PfoWindow *self)
                                     is_open && adw_view_switcher_title_get_title_visible (self->switcher));
   gtk_widget_set_visible (self->study_buttons, is_open);
   gtk_widget_set_visible (self->sidebar_button, is_open);
+}
+
+static gboolean
+update_chrome_in_idle (gpointer data)
+{
+  PfoWindow *self = data;
+
+  self->chrome_source = 0;
+  update_chrome (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* The switcher learns that it does not fit in the middle of a layout, too late to make room for the bar. */
+static void
+on_switcher_squeezed (PfoWindow *self)
+{
+  if (self->chrome_source == 0)
+    self->chrome_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, update_chrome_in_idle, self, NULL);
 }
 
 static void
@@ -357,6 +375,7 @@ stop (PfoWindow *self)
     return;
   self->is_closed = TRUE;
   g_clear_handle_id (&self->welcome_source, g_source_remove);
+  g_clear_handle_id (&self->chrome_source, g_source_remove);
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_signal_handlers_disconnect_by_data (self->switcher, self);
   pfo_work_cancel (self->session);
@@ -439,6 +458,8 @@ pfo_window_class_init (PfoWindowClass *klass)
 static void
 add_parts (PfoWindow *self)
 {
+  GtkWidget *revealer = gtk_widget_get_first_child (GTK_WIDGET (self->search_bar));
+
   for (guint i = 0; i < PFO_N_PAGES; i++)
     adw_view_stack_page_set_icon_name (
         adw_view_stack_add_titled (self->pages, adw_bin_new (), pfo_pages[i].name, _ (pfo_pages[i].title)),
@@ -450,6 +471,9 @@ add_parts (PfoWindow *self)
   gtk_box_append (self->page_box, pfo_timeline_dock_new (self->session));
   adw_flap_set_flap (self->flap, pfo_sidebar_new (self->session));
   gtk_search_bar_connect_entry (self->search_bar, GTK_EDITABLE (self->search_entry));
+  /* Keys that are typed before a sliding bar's first frame would be lost. */
+  if (GTK_IS_REVEALER (revealer))
+    gtk_revealer_set_transition_type (GTK_REVEALER (revealer), GTK_REVEALER_TRANSITION_TYPE_NONE);
   pfo_open_accept_drops (self->session, GTK_WIDGET (self->toasts));
 }
 
@@ -487,7 +511,7 @@ pfo_window_init (PfoWindow *self)
   add_parts (self);
   restore_state (self);
   g_signal_connect_swapped (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self);
-  g_signal_connect_swapped (self->switcher, "notify::title-visible", G_CALLBACK (update_chrome), self);
+  g_signal_connect_swapped (self->switcher, "notify::title-visible", G_CALLBACK (on_switcher_squeezed), self);
   g_signal_connect_swapped (self->flap, "notify::reveal-flap", G_CALLBACK (on_sidebar_toggled), self);
   g_signal_connect_swapped (self->search_entry, "search-changed", G_CALLBACK (on_search_changed), self);
   g_signal_connect_swapped (self->search_entry, "activate", G_CALLBACK (focus_page), self);
