@@ -191,7 +191,7 @@ pfo_source_finder_find (PfoSourceFinder *self, const char *path, GCancellable *c
 
   if (found->len == 0)
     {
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
       if (!self->by_name)
         self->by_name = build_index ((const char *const *) self->folders, cancellable);

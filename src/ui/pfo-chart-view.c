@@ -587,7 +587,7 @@ pfo_chart_view_new (PfoSession *session)
 void
 pfo_chart_view_set_view (PfoChartView *self, PfoView *view, guint index)
 {
-  g_autoptr (PfoView) old = self->view;
+  G_GNUC_UNUSED g_autoptr (PfoView) old = self->view; /* `view` may be the same */
 
   invalidate_size (self);
   self->view = view && index < view->charts->len ? pfo_view_ref (view) : NULL;

@@ -78,6 +78,23 @@ test_two_programs (void)
 }
 
 static void
+test_failure_shows_status_and_output (void)
+{
+  PfoWindow *window;
+  GtkWindow *dialog;
+
+  if (!can_record ())
+    return;
+  window = test_ui_open_empty ();
+  dialog = record (window, "[('', \"sh -c 'echo no input; exit 3'\")]");
+  test_ui_settle ();
+  test_ui_assert_shows (dialog, "status 3");
+  g_assert_true (has_printed (dialog, "no input"));
+  gtk_window_destroy (dialog);
+  test_ui_close (window);
+}
+
+static void
 test_output_and_cancel (void)
 {
   PfoWindow *window;
@@ -101,6 +118,7 @@ main (int argc, char **argv)
   test_ui_init (&argc, &argv);
   g_test_add_func ("/record-dialog/bad-command", test_bad_command);
   g_test_add_func ("/record-dialog/two-programs", test_two_programs);
+  g_test_add_func ("/record-dialog/failure-shows-status-and-output", test_failure_shows_status_and_output);
   g_test_add_func ("/record-dialog/output-and-cancel", test_output_and_cancel);
   return g_test_run ();
 }

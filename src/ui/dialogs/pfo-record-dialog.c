@@ -47,7 +47,7 @@ static void
 on_output (const char *bytes, gsize length, gpointer data)
 {
   Recording *recording = data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recording->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recording->lock);
 
   g_string_append_len (recording->output, bytes, (gssize) length);
   if (recording->output->len > MAX_OUTPUT)
@@ -59,7 +59,7 @@ static void
 on_progress (double fraction, const char *stage, gpointer data)
 {
   Recording *recording = data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recording->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recording->lock);
 
   recording->fraction = fraction;
   if (stage)
@@ -95,7 +95,7 @@ refresh (gpointer data)
 {
   PfoRecordDialog *self = data;
   Recording *recording = self->recording;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recording->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&recording->lock);
 
   gtk_progress_bar_set_text (self->progress, recording->stage ? recording->stage : _ ("Starting…"));
   if (recording->fraction > 0)
@@ -126,13 +126,13 @@ end_recording (PfoRecordDialog *self)
 
 /* What a failed program printed stays under the form, since it usually says why. */
 static void
-show_form (PfoRecordDialog *self, const GError *error)
+show_form (PfoRecordDialog *self, const char *problem)
 {
   end_recording (self);
-  gtk_label_set_text (self->problem, error ? error->message : "");
-  gtk_widget_set_visible (GTK_WIDGET (self->problem), error != NULL);
+  gtk_label_set_text (self->problem, problem ? problem : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), problem != NULL);
   gtk_widget_set_visible (self->output_pane,
-                          error && gtk_text_buffer_get_char_count (gtk_text_view_get_buffer (self->output)) > 0);
+                          problem && gtk_text_buffer_get_char_count (gtk_text_view_get_buffer (self->output)) > 0);
   gtk_widget_set_visible (self->record_button, TRUE);
 }
 
@@ -146,7 +146,7 @@ recording_done (gpointer data, const GError *error)
   refresh (self);
   if (error)
     {
-      show_form (self, error);
+      show_form (self, error->message);
       return;
     }
   study = pfo_study_copy (pfo_session_get_study (self->session));
@@ -156,6 +156,15 @@ recording_done (gpointer data, const GError *error)
     pfo_session_set_view (self->session, "scaling");
   else if (study->entries->len > 1)
     pfo_session_set_view (self->session, "compare");
+
+  if (recording->result->warnings->len > 0 && recording->output->len > 0)
+    {
+      g_autofree char *message = g_strdup_printf (_ ("The runs were added, with a warning. %s"),
+                                                  (const char *) recording->result->warnings->pdata[0]);
+
+      show_form (self, message);
+      return;
+    }
   end_recording (self);
   gtk_window_destroy (GTK_WINDOW (self));
 }
@@ -171,7 +180,7 @@ start_action (GtkWidget *widget, const char *name, GVariant *parameter)
     return;
   gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->output), "", 0);
   plan = pfo_record_form_dup_plan (self->form, &error);
-  show_form (self, error);
+  show_form (self, error ? error->message : NULL);
   if (!plan)
     return;
 
