@@ -128,6 +128,18 @@ test_html (void)
 }
 
 static void
+test_rows_without_ids (void)
+{
+  g_autoptr (GString) text = fixture_text ("maqao/page.html");
+
+  g_string_replace (text, " id=\"_tr_1_1_1_2\"", "", 1);
+
+  g_autoptr (PfoReport) report = test_import_text (text->str);
+
+  assert_nest (test_run (report, 0), "5 6:5 7 8");
+}
+
+static void
 test_old_and_stability_columns (void)
 {
   g_autoptr (PfoReport) old = test_import_text ("Name\tModule\tCoverage (%)\tTime (s)\tNb Threads\n"
@@ -239,6 +251,7 @@ main (int argc, char **argv)
   g_test_add_func ("/maqao/compare", test_compare);
   g_test_add_func ("/maqao/browser-copy", test_browser_copy);
   g_test_add_func ("/maqao/html", test_html);
+  g_test_add_func ("/maqao/rows-without-ids", test_rows_without_ids);
   g_test_add_func ("/maqao/old-and-stability-columns", test_old_and_stability_columns);
   g_test_add_func ("/maqao/csv-and-terminal", test_csv_and_terminal);
   g_test_add_func ("/maqao/other-separators", test_other_separators);

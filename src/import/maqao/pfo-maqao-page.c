@@ -222,15 +222,10 @@ find_parent (PfoMaqaoPage *page, guint depth)
 {
   guint parent = page->sheet->rows->len - 1;
 
-  if (depth < 2)
-    {
-      page->depth = 2;
-      return page->function;
-    }
-  for (; page->depth >= depth; page->depth--)
+  page->has_tree |= depth >= 2;
+  for (; page->depth >= MAX (depth, 2); page->depth--)
     parent = pfo_maqao_row (page->sheet, parent)->parent;
   page->depth++;
-  page->has_tree = TRUE;
   return parent;
 }
 
