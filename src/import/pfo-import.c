@@ -60,10 +60,10 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
           for (PfoLine line; pfo_lines_next (lines, &line);)
             ;
         }
-      if (n_parts > PFO_LIMIT_RUNS)
+      if (n_parts > PFO_LIMIT_PARTS)
         {
-          g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The number of reports is past the limit of %u"),
-                       PFO_LIMIT_RUNS);
+          g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
+                       _ ("The format changes more often than the limit of %u times"), PFO_LIMIT_PARTS);
           return FALSE;
         }
       reader = pfo_lines_get_number (lines) > first_line ? sniff_rest (lines) : NULL;

@@ -13,6 +13,7 @@
 #define PFO_LIMIT_STACK_DEPTH 200000
 #define PFO_LIMIT_NESTING 256
 #define PFO_LIMIT_RUNS 4096
+#define PFO_LIMIT_PARTS 256 /* of one text, each in another format than the last */
 #define PFO_LIMIT_EVENTS 256
 #define PFO_LIMIT_COLUMNS 512
 

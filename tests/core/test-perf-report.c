@@ -205,6 +205,23 @@ test_interactive_screen (void)
 }
 
 static void
+test_narrow_screen (void)
+{
+  g_autoptr (PfoReport) report =
+      test_import_text ("Samples: 2K of event 'cycles', 4000 Hz, Event count (approx.): 9 lost: 0/0\n"
+                        "Overhead  Comma  Shared O  Symbol      \n"
+                        "  60.00%  app    [kernel]  [k] copy   ◆\n"
+                        "  40.00%  app    app       [.] sift   ▒\n"
+                        "                                      ▒\n"
+                        "Press '?' for help on key bindings\n");
+
+  g_assert_cmpstr (get_module (report, 0), ==, "[kernel]");
+  test_assert_figure (test_run (report, 0), "copy", PFO_ROLE_SHARE, 60);
+  test_assert_figure (test_run (report, 0), "sift", PFO_ROLE_SHARE, 40);
+  g_assert_cmpuint (test_run (report, 0)->functions->len, ==, 2);
+}
+
+static void
 test_collapsed_cells (void)
 {
   g_autoptr (PfoReport) report =
@@ -320,7 +337,9 @@ test_doubts (void)
                                                                   "  1x.00%  a  app  [.] h\n");
   g_autoptr (PfoReport) excess = test_import_text (TITLE HEADING "  60.00%  a  app  [.] f\n  50.00%  a  app  [.] g\n");
   g_autoptr (PfoReport) periods = test_import_text (TITLE "# Overhead  Period  Symbol\n  100.00%  700  [.] f\n");
+  g_autoptr (PfoReport) group = test_import_text ("  60.00%  10.00%  app  [.] f\n  40.00%  90.00%  app  [.] g\n");
 
+  g_assert_true (test_warns (group, "two events"));
   g_assert_true (test_warns (cut, "cut off"));
   g_assert_cmpfloat (get_profile (cut)->listed, ==, 60);
   g_assert_true (test_warns (damaged, "2 damaged records were skipped, the first at line 5"));
@@ -349,5 +368,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-report/doubts", test_doubts);
   g_test_add_func ("/perf-report/many-overloads", test_many_overloads);
   g_test_add_func ("/perf-report/through-a-spreadsheet", test_through_a_spreadsheet);
+  g_test_add_func ("/perf-report/narrow-screen", test_narrow_screen);
   return g_test_run ();
 }

@@ -34,7 +34,6 @@ static const Title titles[] = {
   { "Formula", PFO_PERF_FORMULA },
   { "Command:  Pid", PFO_PERF_THREAD },
   { "Command", PFO_PERF_COMMAND },
-  { "Comm", PFO_PERF_COMMAND },
   { "Pid:Command", PFO_PERF_THREAD },
   { "Tid:Command", PFO_PERF_THREAD },
   { "Shared Object", PFO_PERF_MODULE },
@@ -92,6 +91,20 @@ scan_known_title (const char *text, PfoPerfKind *kind)
   return NULL;
 }
 
+/* The interactive screen cuts a title to the width of its column: "Shared O". */
+static PfoPerfKind
+find_cut_title (const char *text, gsize length)
+{
+  static const Title narrow[] = { { "Command", PFO_PERF_COMMAND },
+                                  { "Shared Object", PFO_PERF_MODULE },
+                                  { "Symbol", PFO_PERF_SYMBOL } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (narrow) && length >= 3; i++)
+    if (strncmp (narrow[i].title, text, length) == 0)
+      return narrow[i].kind;
+  return PFO_PERF_OTHER;
+}
+
 /* An unknown title ends at the separator, at a gap, or where a known one begins. */
 static const char *
 scan_title (const char *text, const char *separator, PfoPerfKind *kind)
@@ -101,11 +114,11 @@ scan_title (const char *text, const char *separator, PfoPerfKind *kind)
 
   if (end != NULL)
     return end;
-  *kind = PFO_PERF_OTHER;
   for (end = text + 1; *end != '\0' && *end != '\t'; end++)
     if (separator != NULL ? strncmp (end, separator, strlen (separator)) == 0
                           : *end == ' ' && (end[1] == ' ' || scan_known_title (end + 1, &next) != NULL))
       break;
+  *kind = find_cut_title (text, end - text);
   return end;
 }
 

@@ -113,13 +113,21 @@ add_word (Reflow *reflow, const char *word, gboolean is_branch)
       reflow->depth--;
 }
 
+/* The interactive screen has no "#" between its title and its heading. */
+static gboolean
+starts_screen_heading (const Reflow *reflow, const char *word)
+{
+  return (g_str_equal (word, "Overhead") || g_str_equal (word, "Children"))
+         && g_strstr_len (reflow->line->str, 512, "Event count") != NULL;
+}
+
 static void
 take_word (Reflow *reflow, const char *word)
 {
   gboolean in_table = reflow->state >= IN_ROW;
   gboolean is_branch = in_table && (g_str_has_prefix (word, "|--") || g_str_has_prefix (word, "--"));
 
-  if (g_str_equal (word, "#") || (g_str_equal (word, "Overhead") && strstr (reflow->line->str, "approx.") != NULL))
+  if (g_str_equal (word, "#") || starts_screen_heading (reflow, word))
     break_line (reflow, IN_COMMENT);
   else if (is_percent (word))
     {

@@ -321,7 +321,8 @@ read_line (Parser *parser, const char *line, GError **error)
         pfo_skipped_add (&parser->skipped, parser->lines);
     }
   else if (g_str_has_prefix (text, "Processed ") && strstr (text, " and lost ") != NULL)
-    pfo_report_warn (parser->reading->report, _ ("perf lost part of the recording: “%.100s”"), text);
+    pfo_report_warn (parser->reading->report,
+                     _ ("perf says that it lost part of the recording, so shares may be off."));
   else
     read_prose (parser, text);
   return TRUE;
@@ -356,12 +357,27 @@ name_runs (const Parser *parser)
     ((PfoRun *) runs->pdata[i])->name = pfo_run_intern (runs->pdata[i], parser->labels->pdata[i], -1);
 }
 
+/* A copy of the interactive screen has its scroll bar at the end of each line. */
+static const char *
+cut_scroll_bar (PfoLine line)
+{
+  static const char *const parts[] = { "▒", "◆", "░", "█", "│", NULL };
+  gsize length = strlen (parts[0]);
+
+  while (line.length > 0 && pfo_is_blank (line.text[line.length - 1]))
+    line.text[--line.length] = '\0';
+  if (line.length >= length && (guchar) line.text[line.length - 1] >= 0x80
+      && g_strv_contains (parts, line.text + line.length - length))
+    line.text[line.length - length] = '\0';
+  return line.text;
+}
+
 static gboolean
 parse (Parser *parser, GError **error)
 {
   pfo_lines_limit_count (parser->lines);
   for (PfoLine line; pfo_lines_next (parser->lines, &line);)
-    if (!(pfo_perf_has_lost_breaks (line.text) ? read_reflowed : read_line) (parser, line.text, error))
+    if (!(pfo_perf_has_lost_breaks (line.text) ? read_reflowed : read_line) (parser, cut_scroll_bar (line), error))
       return FALSE;
   if (!end_run (parser, error))
     return FALSE;

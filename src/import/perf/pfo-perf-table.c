@@ -20,6 +20,7 @@ typedef struct
 {
   PfoProfile *profile;
   double listed;
+  gboolean has_self_above_children;
   double smallest; /* of the shares by which rows are sorted */
   Total samples;
   Total period;
@@ -59,7 +60,7 @@ pfo_perf_table_new (PfoRun *run, PfoPerfKeys *keys, const PfoPerfTitle *title)
 
           profile = pfo_run_ensure_profile (run, numbered);
         }
-      table->events[i] = (Event){ profile, 0, NAN, { 0, 0, INFINITY }, { 0, 0, INFINITY } };
+      table->events[i] = (Event){ profile, 0, FALSE, NAN, { 0, 0, INFINITY }, { 0, 0, INFINITY } };
     }
   pfo_perf_keys_start_table (keys);
   pfo_perf_graph_init (&table->graph, run);
@@ -120,6 +121,7 @@ add_figures (Event *event, const PfoPerfLayout *layout, guint index, PfoId funct
   pfo_columns_add (columns, PFO_ROLE_TOTAL_SHARE, function, children);
   if (pfo_columns_get (columns, PFO_ROLE_TOTAL_SHARE, function) > 100)
     pfo_columns_set (columns, PFO_ROLE_TOTAL_SHARE, function, 100);
+  event->has_self_above_children |= self > children + 1;
   event->listed += isnan (self) ? 0 : self;
   event->smallest = fmin (event->smallest, get_sort_share (layout, index));
   add_to_total (&event->samples, samples, self);
@@ -346,6 +348,9 @@ pfo_perf_table_finish (PfoPerfTable *table, gboolean is_cut_off, PfoReport *repo
       /* A group is sorted by its first event alone. */
       else if (event == table->events)
         event->profile->threshold = event->smallest == 0 ? 0.005 : event->smallest;
+      if (event->has_self_above_children)
+        pfo_report_warn (report, _ ("Some rows have more Self than Children. If the two percents are of two events, "
+                                    "paste the report with its heading."));
       if (event->listed > 100.05 + ROUNDING * table->n_rows)
         pfo_report_warn (report, _ ("The rows add up to %.2f%%: the report is damaged, or joins several."),
                          event->listed);
