@@ -266,10 +266,19 @@ add_columns (PfoTable *table, const GPtrArray *rows)
     column->texts[i] = ((const Row *) g_ptr_array_index (rows, i))->thread->host;
 }
 
+static int
+compare_weights (gconstpointer a, gconstpointer b, gpointer rows)
+{
+  double x = ((Row **) rows)[*(const guint *) a]->weight, y = ((Row **) rows)[*(const guint *) b]->weight;
+
+  return (x < y) - (x > y);
+}
+
 static void
 add_chart (PfoViewBuilder *builder, const GPtrArray *rows)
 {
   const PfoTable *table = builder->table;
+  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (guint));
   Figure figure = FIGURE_SECONDS;
   PfoChartSpec *spec;
 
@@ -282,16 +291,28 @@ add_chart (PfoViewBuilder *builder, const GPtrArray *rows)
   for (guint entry = 0; entry < table->n_runs; entry++)
     pfo_chart_spec_add_series (spec, &(PfoChartSeries){ .name = table->runs[entry].name,
                                                         .paint = PFO_PAINT (RUN, table->runs[entry].colour) });
-  for (guint i = 0; i < rows->len && spec->rows->len < MAX_BARS; i++)
+  for (guint i = 0; i < rows->len; i++)
     if (table->rows[i].depth == 0)
-      {
-        const Row *row = g_ptr_array_index (rows, i);
-        guint32 bar = pfo_chart_spec_add_row (spec, table->rows[i].name, table->rows[i].key);
+      g_array_append_val (order, i);
+  g_array_sort_with_data (order, compare_weights, rows->pdata);
+  for (guint i = 0; i < MIN (order->len, MAX_BARS); i++)
+    {
+      guint at = g_array_index (order, guint, i);
+      const Row *row = g_ptr_array_index (rows, at);
+      guint32 bar = pfo_chart_spec_add_row (spec, table->rows[at].name, table->rows[at].key);
 
-        for (guint entry = 0; entry < table->n_runs; entry++)
-          pfo_chart_spec_add_item (
-              spec, &(PfoChartItem){ .row = bar, .series = entry, .value = row->cells[entry].figures[figure] });
-      }
+      for (guint entry = 0; entry < table->n_runs; entry++)
+        pfo_chart_spec_add_item (
+            spec, &(PfoChartItem){ .row = bar, .series = entry, .value = row->cells[entry].figures[figure] });
+    }
+  if (table->n_runs == 1 && order->len > 1)
+    {
+      guint busiest = g_array_index (order, guint, 0);
+
+      pfo_view_set_headline (
+          builder->view, _ ("%s is the busiest of %u, with %s of the run"), table->rows[busiest].name, order->len,
+          pfo_format_brief (((const Row *) g_ptr_array_index (rows, busiest))->weight, PFO_UNIT_PERCENT).text);
+    }
 }
 
 /* The mean over the repeats. Returns FALSE unless each has context switches. */

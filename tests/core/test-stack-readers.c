@@ -281,6 +281,26 @@ test_cpuprofile (void)
   test_assert_figure (test_run (old, 0), "mix", PFO_ROLE_TOTAL_SHARE, 100);
 }
 
+static void
+test_two_in_one_paste (void)
+{
+  static const char *const reports[] = {
+    "main;mix 3\nmain;bake 1\n",
+    SAMPLE ("1.000000") FRAME ("mix") FRAME ("main") "\n",
+    "events: Ir\nfn=mix\n1 10\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (reports); i++)
+    {
+      g_autofree char *text = g_strconcat ("Before:\n", reports[i], "After the change:\n", reports[i], "$ cat third\n",
+                                           reports[i], "$ \n", NULL);
+      g_autoptr (PfoReport) report = test_import_text (text);
+
+      g_assert_cmpuint (report->runs->len, ==, 3);
+      g_assert_cmpuint (report->warnings->len, ==, 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -301,5 +321,6 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/figures", test_speedscope);
   g_test_add_func ("/speedscope/damage", test_json_damage);
   g_test_add_func ("/cpuprofile/figures", test_cpuprofile);
+  g_test_add_func ("/paste/several", test_two_in_one_paste);
   return g_test_run ();
 }

@@ -342,6 +342,12 @@ read_body (Callgrind *self, PfoLines *lines, GError **error)
       char *text = pfo_skip_blanks (line.text), *mark = text, separator;
       gboolean valid = text[0] == '\0' || text[0] == '#' || text[0] == '$' || text[0] == '=' || self->n_events == 0;
 
+      if (self->function.id != PFO_NONE
+          && (g_str_has_prefix (text, "# callgrind format") || pfo_stacks_is_divider (text)))
+        {
+          pfo_lines_unread (lines);
+          break;
+        }
       while (g_ascii_islower (*mark))
         mark++;
       separator = *mark;

@@ -131,6 +131,11 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
       gsize length = line.length - (gsize) (text - line.text);
       double weight, first_weight;
 
+      if (n_stacks > 0 && pfo_stacks_is_divider (text))
+        {
+          pfo_lines_unread (lines);
+          break;
+        }
       if (is_aside (text))
         continue;
       if (!split_weight (text, &length, &weight))

@@ -295,6 +295,20 @@ read_line (Script *script, const PfoLine *line, GError **error)
 }
 
 static gboolean
+starts_another_report (const PfoLine *line, const char *event)
+{
+  PfoScriptSample sample;
+
+  if (line->text[0] == '#')
+    return g_str_has_prefix (line->text, "# captured on");
+  if ((line->text[0] != '$' && line->text[line->length - 1] != ':') || !pfo_stacks_is_divider (line->text))
+    return FALSE;
+  /* With its trailing blank trimmed, a sample line ends in a colon too. */
+  pfo_script_parse_sample (line->text, line->length, &sample);
+  return line->text[0] == '$' || (!sample.has_time && sample.tid < 0 && !span_is (sample.event, event));
+}
+
+static gboolean
 read_samples (PfoReading *reading, Script *script, GError **error)
 {
   PfoLine line;
@@ -314,6 +328,11 @@ read_samples (PfoReading *reading, Script *script, GError **error)
           if (script->state == STATE_STACK && pfo_is_blank (line.text[0]))
             script->state = STATE_BETWEEN;
           pfo_report_warn (reading->report, _ ("The text is cut off; its last sample was left out"));
+          break;
+        }
+      if (script->profile != NULL && line.text[0] != '\t' && starts_another_report (&line, script->profile->event))
+        {
+          pfo_lines_unread (script->lines);
           break;
         }
       if (!read_line (script, &line, error))

@@ -20,6 +20,13 @@ pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length)
 }
 
 gboolean
+pfo_stacks_is_divider (const char *text)
+{
+  return g_str_has_prefix (text, "$ ")
+         || (g_ascii_isupper (text[0]) && g_str_has_suffix (text, ":") && strchr (text, ';') == NULL);
+}
+
+gboolean
 pfo_stacks_check_depth (gsize depth, GError **error)
 {
   if (depth <= PFO_LIMIT_STACK_DEPTH)

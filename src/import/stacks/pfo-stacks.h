@@ -10,6 +10,9 @@ extern const PfoReader pfo_callgrind_reader, pfo_cpuprofile_reader, pfo_folded_r
 /* The module at `path`, named by its last part as in perf's reports. PFO_NONE for an empty path or "???". */
 PfoId pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length);
 
+/* Whether a line between records parts two reports of one paste: a shell prompt, or a label such as "After:". */
+gboolean pfo_stacks_is_divider (const char *text);
+
 /* Each returns FALSE, with PFO_ERROR_LIMIT, past its limit. */
 gboolean pfo_stacks_check_depth (gsize depth, GError **error);
 gboolean pfo_stacks_check_events (gsize n_events, GError **error);
