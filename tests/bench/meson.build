@@ -1,6 +1,7 @@
 # One program for each bench-NAME.c that needs no display. `meson test --benchmark --verbose` runs them.
 benchmarks = [
   'flame',
+  'ranks',
   'script',
 ]
 

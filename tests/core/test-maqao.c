@@ -157,8 +157,11 @@ test_csv_and_terminal (void)
 {
   g_autoptr (PfoReport) csv = test_import_fixture ("maqao/functions.csv");
   g_autoptr (PfoReport) terminal = test_import_fixture ("maqao/terminal.txt");
+  g_autoptr (PfoReport) thread =
+      test_import_text ("function_id;module;function_name;time_p;nb_threads;\n1;app;f;100;;\n");
   const PfoFunction *step = pfo_run_function (test_run (csv, 0), 0);
 
+  g_assert_true (test_warns (thread, "one thread"));
   test_assert_figure (test_run (csv, 0), "cos", PFO_ROLE_SHARE, 10);
   g_assert_cmpstr (pfo_column_get_text (other_column (test_run (csv, 0), "Category"), 1), ==, "Math");
   g_assert_cmpstr (step->file, ==, "wave.cc");

@@ -46,6 +46,8 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
           _ ("This MAQAO table lists loops alone. Open its folder, which also has lprof_functions.csv"));
       return FALSE;
     }
+  if (pfo_maqao_csv_has (csv, "nb_threads") && csv->rows->len > 0 && *pfo_maqao_csv_text (csv, 0, "nb_threads") == '\0')
+    pfo_report_warn (reading->report, _ ("This table is of one thread. The whole run is in lprof_functions.csv."));
   pfo_maqao_sheet_ensure_run (sheet, NULL);
   pfo_maqao_lprof_fill (sheet, &(PfoMaqaoTables){ .functions = csv, .outline = outline }, reading);
   return pfo_maqao_build_runs (sheet, reading, error);
