@@ -61,6 +61,23 @@ have_a_function_in_common (const PfoScope *scope, const Program *a, const Progra
   return FALSE;
 }
 
+/* A program whose time is all in OpenMP regions shares no symbol with another compiler's build of it. */
+static gboolean
+have_a_source_in_common (const PfoScope *scope, const Program *a, const Program *b)
+{
+  g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
+  const PfoRun *run_a = scope->runs[a->run].run, *run_b = scope->runs[b->run].run;
+
+  for (PfoId f = 0; f < run_a->functions->len; f++)
+    if (pfo_run_function (run_a, f)->module == a->module && pfo_run_function (run_a, f)->file != NULL)
+      g_hash_table_add (files, (gpointer) pfo_run_function (run_a, f)->file);
+  for (PfoId f = 0; f < run_b->functions->len; f++)
+    if (pfo_run_function (run_b, f)->module == b->module && pfo_run_function (run_b, f)->file != NULL
+        && g_hash_table_contains (files, pfo_run_function (run_b, f)->file))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean
 occur_together (const PfoModuleMatching *modules, const PfoScope *scope, guint32 a, guint32 b)
 {
@@ -89,7 +106,7 @@ merge_groups (PfoModuleMatching *modules, const PfoScope *scope, guint32 into, g
         modules->group_of[r][m] = into;
 }
 
-/* Two runs' main programs are one where no run has both and they share a function. */
+/* Two runs' main programs are one where no run has both and they share a function or a source file. */
 static void
 merge_renamed_programs (PfoModuleMatching *modules, const PfoScope *scope)
 {
@@ -105,7 +122,9 @@ merge_renamed_programs (PfoModuleMatching *modules, const PfoScope *scope)
           const Program *other = &g_array_index (known, Program, i);
           guint32 ours = modules->group_of[r][program.module], theirs = modules->group_of[other->run][other->module];
 
-          if (ours != theirs && have_a_function_in_common (scope, other, &program)
+          if (ours != theirs
+              && (have_a_function_in_common (scope, other, &program)
+                  || have_a_source_in_common (scope, other, &program))
               && !occur_together (modules, scope, ours, theirs))
             merge_groups (modules, scope, theirs, ours);
           is_new = modules->group_of[r][program.module] != theirs;

@@ -1,5 +1,6 @@
 /* Real recordings of C, C++, OpenMP and Fortran programs, against perf's own report and the programs' sources. */
 #include <glib/gstdio.h>
+#include <json-glib/json-glib.h>
 #include <string.h>
 
 #include "study/pfo-study-file.h"
@@ -254,6 +255,26 @@ test_regions (gconstpointer compiler)
 }
 
 static void
+test_regions_across_compilers (void)
+{
+  g_autofree char *by_gcc = test_build_program (GCC " -fopenmp", "regions.c", "first");
+  g_autofree char *by_clang = test_build_program ("clang -O2 -g -fopenmp", "regions.c", "second");
+  g_autofree char *first = test_record_program (by_gcc, "");
+  g_autofree char *second = test_record_program (by_clang, "");
+
+  if (first == NULL || second == NULL)
+    return;
+
+  g_autofree char *text =
+      test_try_command ("\"%s\" functions --match smart --filter OpenMP --format json \"%s\" \"%s\"",
+                        g_getenv ("PERFOLIO_CLI"), first, second);
+  g_autoptr (JsonNode) table = json_from_string (text, NULL);
+  JsonArray *rows = json_object_get_array_member (json_node_get_object (table), "rows");
+
+  g_assert_cmpuint (json_array_get_length (rows), ==, 2);
+}
+
+static void
 test_sleep (void)
 {
   g_autoptr (PfoRun) run = record_in_detail (GCC, "kernels.c", "--switch-events");
@@ -446,6 +467,7 @@ main (int argc, char **argv)
   g_test_add_func ("/recordings/fortran-loops", test_fortran_loops);
   g_test_add_data_func ("/recordings/regions/gcc", GCC " -fopenmp", test_regions);
   g_test_add_data_func ("/recordings/regions/clang", "clang -O2 -g -fopenmp", test_regions);
+  g_test_add_func ("/recordings/regions/across-compilers", test_regions_across_compilers);
   g_test_add_func ("/recordings/sleep", test_sleep);
   g_test_add_func ("/recordings/finding-binaries", test_finding_binaries);
   g_test_add_func ("/recordings/debuginfod", test_debuginfod);
