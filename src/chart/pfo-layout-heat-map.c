@@ -1,6 +1,9 @@
 /* A grid of figures, each tinted by how bad it is. */
 #include "chart/pfo-layout.h"
 
+#include <glib/gi18n.h>
+
+#define FIGURE_SCALE 0.85
 #define HEADING_HEIGHT 1.6
 #define MAX_CELL_WIDTH 10
 
@@ -33,15 +36,24 @@ draw_headings (const PfoLayout *layout, PfoRect strip, double pitch)
     }
 }
 
+static char *
+dup_whole_percent (double value)
+{
+  g_autofree char *number = g_strdup_printf ("%.0f", value);
+
+  return g_strdup_printf (_ ("%s%%"), number);
+}
+
 static void
-draw_cell (const PfoLayout *layout, guint32 index, PfoRect cell)
+draw_cell (const PfoLayout *layout, guint32 index, PfoRect cell, gboolean is_rounded)
 {
   const PfoChartSpec *spec = layout->spec;
   double value = pfo_layout_item (layout, index)->value;
   double seam = fmin (2 * pfo_scene_hairline (layout->scene), cell.width / 8);
   PfoRect fill = { cell.x + seam / 2, cell.y + seam / 2, cell.width - seam, cell.height - seam };
-  PfoTextStyle style = { .scale = 0.85, .is_dim = TRUE, .align = PFO_ALIGN_CENTER };
-  g_autofree char *text = pfo_chart_spec_dup_text (spec, index);
+  PfoTextStyle style = { .scale = FIGURE_SCALE, .is_dim = TRUE, .align = PFO_ALIGN_CENTER };
+  g_autofree char *text =
+      is_rounded && !isnan (value) ? dup_whole_percent (value) : pfo_chart_spec_dup_text (spec, index);
 
   if (!isnan (value))
     {
@@ -70,6 +82,11 @@ draw_heat_map (PfoLayout *layout)
 
   double pitch = fmin (rows.plot.width / n_columns, MAX_CELL_WIDTH * layout->em);
 
+  /* Narrow cells all lose their decimals, rather than some their figure. */
+  gboolean is_rounded =
+      spec->unit == PFO_CHART_UNIT_PERCENT
+      && pfo_layout_measure_figures (layout, rows.n_shown, PFO_TEXT (.scale = FIGURE_SCALE)) > pitch - 0.5 * layout->em;
+
   rows.plot.width = pitch * n_columns;
   pfo_rect_take_left (&headings, rows.labels.width);
   draw_headings (layout, headings, pitch);
@@ -80,7 +97,7 @@ draw_heat_map (PfoLayout *layout)
       PfoRect band = pfo_rows_get_band (&rows, item->row);
 
       if (item->row < rows.n_shown && item->series < n_columns)
-        draw_cell (layout, i, (PfoRect){ band.x + item->series * pitch, band.y, pitch, band.height });
+        draw_cell (layout, i, (PfoRect){ band.x + item->series * pitch, band.y, pitch, band.height }, is_rounded);
     }
 }
 

@@ -122,6 +122,23 @@ test_waterfall_joins_its_totals (void)
 }
 
 static void
+test_narrow_heat_map_keeps_its_figures (void)
+{
+  g_autoptr (PfoChartSpec) spec = pfo_chart_spec_new (PFO_CHART_HEAT_MAP, "Efficiency", PFO_CHART_UNIT_PERCENT);
+
+  pfo_chart_spec_add_row (spec, "f", NULL);
+  for (guint i = 0; i < 10; i++)
+    pfo_chart_spec_add_item (spec, &(PfoChartItem){ .series = pfo_chart_spec_add_series (spec, &(PfoChartSeries){ 0 }),
+                                                    .value = 100.2 - i });
+
+  g_autoptr (PfoScene) wide = lay_out (spec, NULL, 900, 0);
+  g_autoptr (PfoScene) narrow = lay_out (spec, NULL, 390, 0);
+
+  g_assert_true (test_scene_says (wide, "100.2% 99.2%"));
+  g_assert_true (test_scene_says (narrow, "100% 99%"));
+}
+
+static void
 test_ticks_are_round (void)
 {
   PfoAxis axis;
@@ -321,6 +338,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/bars-are-proportional", test_bars_are_proportional);
   g_test_add_func ("/chart/rows-left-out-are-counted", test_rows_left_out_are_counted);
   g_test_add_func ("/chart/waterfall-joins-its-totals", test_waterfall_joins_its_totals);
+  g_test_add_func ("/chart/narrow-heat-map-keeps-its-figures", test_narrow_heat_map_keeps_its_figures);
   g_test_add_func ("/chart/ticks-are-round", test_ticks_are_round);
   g_test_add_func ("/chart/labels-never-overlap", test_labels_never_overlap);
   g_test_add_func ("/chart/flame-zooms", test_flame_zooms);
