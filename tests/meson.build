@@ -14,6 +14,11 @@ subdir('fuzz')
 
 # One GLib test program for each tests/core/test-NAME.c.
 core_tests = [
+  'matching',
+  'compare',
+  'scaling',
+  'findings',
+  'tables',
   'calls',
   'stack-readers',
   'stack-tools',
@@ -46,6 +51,8 @@ foreach name : core_tests
     depends: perfolio_cli, env: test_env, protocol: 'tap', suite: 'core', timeout: 600,
   )
 endforeach
+
+benchmark('tables', executable('bench-tables', 'bench/bench-tables.c', dependencies: support_dep), timeout: 600)
 
 test('translations', find_program('../build-aux/update-po'), args: '--check', suite: 'data', timeout: 300)
 

@@ -1,4 +1,5 @@
 core_sources += files(
+  'pfo-matching-pool.c',
   'pfo-findings.c',
   'pfo-scaling.c',
   'pfo-activity.c',

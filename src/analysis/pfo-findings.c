@@ -28,7 +28,7 @@ static const struct
   const char *name;
   double least;
 } overheads[] = {
-  { PFO_CATEGORY_MPI, 5 },    { PFO_CATEGORY_OPENMP, 5 },  { PFO_CATEGORY_THREADS, 5 },
+  { PFO_CATEGORY_MPI, 3 },    { PFO_CATEGORY_OPENMP, 3 },  { PFO_CATEGORY_THREADS, 5 },
   { PFO_CATEGORY_MEMORY, 5 }, { PFO_CATEGORY_KERNEL, 10 }, { PFO_CATEGORY_IO, 10 },
 };
 

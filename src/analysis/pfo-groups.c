@@ -128,7 +128,7 @@ char *
 pfo_matching_dup_key (const PfoMatching *matching, guint32 group)
 {
   const PfoMember *least = pfo_matching_member (matching, group, 0);
-  const char *qualifier = matching->groups[group].qualifier, *module;
+  const char *qualifier = matching->qualifiers[group], *module;
 
   for (guint i = 1; i < matching->groups[group].n_members; i++)
     if (compare_spellings (matching, pfo_matching_member (matching, group, i), least) < 0)
@@ -143,6 +143,7 @@ pfo_matching_find_key (const PfoMatching *matching, const char *key)
 {
   g_autofree char *module = NULL;
   const char *symbol;
+  gsize length;
   guint32 found = PFO_NONE;
 
   if (key == NULL || !g_str_has_prefix (key, KEY_PREFIX))
@@ -153,6 +154,7 @@ pfo_matching_find_key (const PfoMatching *matching, const char *key)
     return PFO_NONE;
   symbol = strchr (module, '\t') + 1;
   *strchr (module, '\t') = '\0';
+  length = strcspn (symbol, "\t");
 
   for (guint r = 0; r < matching->scope->n_runs; r++)
     {
@@ -163,13 +165,13 @@ pfo_matching_find_key (const PfoMatching *matching, const char *key)
           const char *candidate = pfo_run_function (run, f)->symbol, *rest, *its_module;
           guint32 group = matching->group_of[r][f];
 
-          if (candidate[0] != symbol[0] || !g_str_has_prefix (symbol, candidate))
+          if (strncmp (candidate, symbol, length) != 0 || !g_str_has_prefix (symbol, candidate))
             continue;
           rest = symbol + strlen (candidate);
           its_module = pfo_run_get_module_name (run, f);
           if ((*rest != '\0' && *rest != '\t') || !g_str_equal (module, its_module != NULL ? its_module : ""))
             continue;
-          if (g_strcmp0 (*rest != '\0' ? rest + 1 : NULL, matching->groups[group].qualifier) == 0)
+          if (g_strcmp0 (*rest != '\0' ? rest + 1 : NULL, matching->qualifiers[group]) == 0)
             return group;
           found = MIN (found, group);
         }

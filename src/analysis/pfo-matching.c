@@ -2,37 +2,46 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pfo-matching-pool.h"
 #include "analysis/pfo-spellings.h"
 #include "symbols/pfo-symbol.h"
 
 #define GROUPS_BETWEEN_CHECKS 16384
 
 static void
-matching_clear (gpointer data)
+free_arrays (PfoMatching *matching)
 {
-  PfoMatching *matching = data;
-
   for (guint r = 0; r < matching->scope->n_runs; r++)
     g_free (matching->group_of[r]);
   g_free (matching->group_of);
   g_free (matching->groups);
   g_free (matching->members);
   g_free (matching->reasons);
+  g_free (matching->qualifiers);
   g_string_chunk_free (matching->strings);
   pfo_module_matching_free (matching->modules);
-  pfo_scope_unref (matching->scope);
 }
 
 PfoMatching *
 pfo_matching_ref (const PfoMatching *matching)
 {
-  return g_atomic_rc_box_acquire ((PfoMatching *) matching);
+  PfoMatching *self = (PfoMatching *) matching;
+
+  g_atomic_ref_count_inc (&self->references);
+  return self;
 }
 
 void
 pfo_matching_unref (PfoMatching *matching)
 {
-  g_atomic_rc_box_release_full (matching, matching_clear);
+  if (!pfo_matching_pool_release (matching))
+    return;
+  if (matching->lender != NULL)
+    pfo_matching_unref (matching->lender);
+  else
+    free_arrays (matching);
+  pfo_scope_unref (matching->scope);
+  g_free (matching);
 }
 
 /* What the user joined or split is out of the rules' reach. */
@@ -84,6 +93,19 @@ name_of_symbol (PfoMatching *matching, const char *symbol)
   return decoded != NULL ? take_string (matching, decoded) : symbol;
 }
 
+/* The regions of one parent must not all read the same. */
+static char *
+dup_common_name (const PfoSymbolKey *key, guint source_line)
+{
+  g_autofree char *name = pfo_symbol_key_to_name (key);
+  guint line = source_line != 0 ? source_line : key->line;
+
+  if (key->kind != PFO_SYMBOL_REGION || (line == 0 && key->ordinal == 0) || !g_str_has_suffix (name, "]"))
+    return g_steal_pointer (&name);
+  return g_strdup_printf (line != 0 ? "%.*s L%u]" : "%.*s #%u]", (int) strlen (name) - 1, name,
+                          line != 0 ? line : key->ordinal);
+}
+
 /* What the spellings have in common, from the one that tells most. */
 static const char *
 name_of_merged (PfoMatching *matching, guint32 group)
@@ -104,7 +126,7 @@ name_of_merged (PfoMatching *matching, guint32 group)
         {
           best = detail;
           g_free (name);
-          name = pfo_symbol_key_to_name (&key);
+          name = dup_common_name (&key, pfo_matching_get_place (matching, group, PFO_NONE).line);
         }
     }
   return g_string_chunk_insert (matching->strings, name);
@@ -146,6 +168,7 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
 
   matching->groups = g_new0 (PfoGroup, spellings->n);
   matching->reasons = g_new0 (guint16, spellings->n);
+  matching->qualifiers = g_new0 (const char *, spellings->n);
   for (guint32 id = 0; id < spellings->n; id++)
     {
       const PfoSpelling *spelling = &spellings->all[id];
@@ -156,8 +179,10 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
         return FALSE;
       if (root == id)
         {
-          matching->groups[group] = (PfoGroup){ name_of_symbol (matching, spelling->symbol), spelling->qualifier };
+          matching->groups[group] = (PfoGroup){ name_of_symbol (matching, spelling->symbol) };
           matching->reasons[group] = spelling->reasons;
+          if (spelling->qualifier != NULL)
+            matching->qualifiers[group] = spelling->qualifier;
         }
       else
         {
@@ -172,14 +197,15 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
   return TRUE;
 }
 
-PfoMatching *
-pfo_matching_new (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gboolean fold_addresses,
-                  const PfoJob *job, GError **error)
+static PfoMatching *
+match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gboolean fold_addresses, const PfoJob *job,
+       GError **error)
 {
-  g_autoptr (PfoMatching) matching = g_atomic_rc_box_new0 (PfoMatching);
+  g_autoptr (PfoMatching) matching = g_new0 (PfoMatching, 1);
   g_autoptr (GArray) regions = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_auto (PfoSpellings) spellings = { 0 };
 
+  g_atomic_ref_count_init (&matching->references);
   matching->scope = pfo_scope_ref (scope);
   matching->mode = mode;
   matching->folds_addresses = fold_addresses;
@@ -199,4 +225,27 @@ pfo_matching_new (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *ali
         pfo_spellings_unite_regions (&spellings, regions);
     }
   return make_groups (matching, &spellings, job, error) ? g_steal_pointer (&matching) : NULL;
+}
+
+PfoMatching *
+pfo_matching_new (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gboolean fold_addresses,
+                  const PfoJob *job, GError **error)
+{
+  g_autofree char *signature = pfo_matching_dup_signature (scope, mode, aliases, fold_addresses);
+  PfoMatching *lender = pfo_matching_pool_find (signature), *matching;
+
+  if (lender == NULL)
+    {
+      if ((matching = match (scope, mode, aliases, fold_addresses, job, error)) != NULL)
+        pfo_matching_pool_add (matching, signature);
+      return matching;
+    }
+
+  /* The scopes may still differ in baseline, colours and workers. */
+  matching = g_new0 (PfoMatching, 1);
+  memcpy (matching, lender, G_STRUCT_OFFSET (PfoMatching, lender));
+  matching->scope = pfo_scope_ref (scope);
+  matching->lender = lender;
+  g_atomic_ref_count_init (&matching->references);
+  return matching;
 }

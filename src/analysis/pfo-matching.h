@@ -13,9 +13,8 @@ typedef struct
 
 typedef struct
 {
-  const char *name;      /* for people */
-  const char *qualifier; /* what tells it from a group with the same symbol and module; mostly NULL */
-  guint32 first_member;  /* members lie together, in order of run */
+  const char *name;     /* for people */
+  guint32 first_member; /* members lie together, in order of run */
   guint32 n_members : 31;
   guint32 is_merged : 1; /* it has several spellings */
 } PfoGroup;
@@ -30,9 +29,12 @@ struct PfoMatching
   PfoGroup *groups;
   guint n_groups;
   PfoMember *members;
-  guint32 **group_of; /* [run][function] */
-  guint16 *reasons;   /* by group: the PfoMatchReason that its members' names do not show */
+  guint32 **group_of;      /* [run][function] */
+  guint16 *reasons;        /* by group: the PfoMatchReason that its members' names do not show */
+  const char **qualifiers; /* by group: what tells it from one with the same symbol and module; mostly NULL */
   GStringChunk *strings;
+  PfoMatching *lender; /* whose arrays these are, or NULL */
+  gatomicrefcount references;
 };
 
 /* `aliases` (PfoAlias, nullable) apply to smart matching. `fold_addresses` makes one group of each module's raw

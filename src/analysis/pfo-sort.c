@@ -6,6 +6,9 @@
 /* Below this the counting passes cost more than they save. */
 #define RADIX_FROM 64
 
+/* Texts lie all over memory, so each is asked for this many items ahead. */
+#define PREFETCH 8
+
 guint64
 pfo_sort_key (double value, gboolean ascending)
 {
@@ -113,7 +116,14 @@ pfo_sort_items_by_text (PfoSortItem *items, guint n, const char *const *texts, g
 
       g_array_set_size (pending, pending->len - 1);
       for (guint i = 0; i < range.n; i++)
-        part[i].key = text_key (texts[part[i].index] + range.offset) ^ flip;
+        {
+          if (i + 2 * PREFETCH < range.n)
+            {
+              __builtin_prefetch (&texts[part[i + 2 * PREFETCH].index]);
+              __builtin_prefetch (texts[part[i + PREFETCH].index] + range.offset);
+            }
+          part[i].key = text_key (texts[part[i].index] + range.offset) ^ flip;
+        }
       pfo_sort_items (part, range.n);
       for (guint i = 0, end = 0; i < range.n; i = end)
         {

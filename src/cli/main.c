@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 #include <stdio.h>
 
 #include "cli/pfo-cli-memory.h"
@@ -44,6 +45,10 @@ main (int argc, char **argv)
 {
   pfo_locale_init ();
   pfo_cli_refuse_when_out_of_memory ();
+#ifdef M_MMAP_THRESHOLD
+  /* By default glibc learns to keep freed arrays of up to 32 MB, which adds a tenth to the peak of a large table. */
+  mallopt (M_MMAP_THRESHOLD, 2 << 20);
+#endif
 
   if (argc < 2)
     {

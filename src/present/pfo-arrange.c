@@ -15,7 +15,9 @@ typedef enum
 typedef struct
 {
   char *text; /* case-folded */
+  gsize length;
   gboolean is_ascii;
+  char initials[3]; /* its first letter in both cases */
 } Needle;
 
 static gboolean
@@ -27,7 +29,10 @@ contains (const char *text, const Needle *needle)
     return FALSE;
   if (!needle->is_ascii)
     return strstr (folded = g_utf8_casefold (text, -1), needle->text) != NULL;
-  return strcasestr (text, needle->text) != NULL;
+  for (; (text = strpbrk (text, needle->initials)) != NULL; text++)
+    if (g_ascii_strncasecmp (text, needle->text, needle->length) == 0)
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -37,7 +42,7 @@ is_hit (const PfoTable *table, const PfoRow *row, const Needle *needle)
 
   if (contains (row->name, needle) || contains (row->module, needle) || contains (row->file, needle))
     return TRUE;
-  if (row->group == PFO_NO_ROW || row->kind == PFO_ROW_MEMBER)
+  if (row->group == PFO_NO_ROW || row->is_plain || row->kind == PFO_ROW_MEMBER)
     return FALSE;
   for (guint i = 0; i < table->matching->groups[row->group].n_members; i++)
     {
@@ -57,7 +62,9 @@ mark_hits (const PfoTable *table, const char *search, guint8 *marks, const PfoJo
 {
   g_autofree char *valid = g_utf8_make_valid (search, -1);
   g_autofree char *folded = g_utf8_casefold (valid, -1);
-  const Needle needle = { folded, g_str_is_ascii (folded) };
+  const Needle needle = {
+    folded, strlen (folded), g_str_is_ascii (folded), { folded[0], g_ascii_toupper (folded[0]) }
+  };
 
   for (guint32 row = 0; row < table->n_rows; row++)
     {

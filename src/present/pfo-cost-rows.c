@@ -182,6 +182,7 @@ pfo_cost_table_add_rows (PfoCostTable *self, const double *weights)
 {
   g_autoptr (GArray) ranks = pfo_rank (weights, self->main->n);
 
+  pfo_table_reserve (self->table, ranks->len + 1);
   for (guint i = 0; i < ranks->len; i++)
     {
       guint32 bucket = g_array_index (ranks, guint32, i), row = self->table->n_rows;

@@ -107,6 +107,15 @@ pfo_table_printf (PfoTable *table, const char *format, ...)
   return pfo_table_intern (table, text);
 }
 
+void
+pfo_table_reserve (PfoTable *table, guint n_rows)
+{
+  Table *self = (Table *) table;
+
+  if (n_rows > self->row_capacity)
+    table->rows = g_renew (PfoRow, table->rows, self->row_capacity = n_rows);
+}
+
 PfoRow *
 pfo_table_add_row (PfoTable *table, PfoRowKind kind, guint32 parent, const char *name)
 {
@@ -115,10 +124,7 @@ pfo_table_add_row (PfoTable *table, PfoRowKind kind, guint32 parent, const char 
 
   g_assert (table->n_columns == 0);
   if (table->n_rows == self->row_capacity)
-    {
-      self->row_capacity = MAX (64, self->row_capacity * 2);
-      table->rows = g_renew (PfoRow, table->rows, self->row_capacity);
-    }
+    pfo_table_reserve (table, MAX (64, self->row_capacity * 2));
   row = &table->rows[table->n_rows++];
   *row = (PfoRow){ .name = name, .kind = kind, .parent = parent, .group = PFO_NO_ROW };
   if (parent != PFO_NO_ROW)
@@ -136,6 +142,9 @@ pfo_table_add_group_row (PfoTable *table, PfoRowKind kind, guint32 parent, guint
   PfoPlace place = pfo_matching_get_place (table->matching, group, PFO_NONE);
 
   row->group = group;
+  row->is_plain =
+      kind != PFO_ROW_LOOP && !table->matching->groups[group].is_merged
+      && row->name == pfo_member_function (table->matching, pfo_matching_member (table->matching, group, 0))->symbol;
   row->module = place.module;
   row->file = place.file;
   row->line = place.line;

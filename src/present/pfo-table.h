@@ -39,8 +39,9 @@ typedef struct
   guint32 parent;          /* an earlier row, or PFO_NO_ROW */
   guint32 group;           /* the function in the table's matching that this row is or lies in, or PFO_NO_ROW */
   guint32 depth : 24;      /* 0 at the top */
-  guint32 kind : 7;        /* PfoRowKind */
+  guint32 kind : 6;        /* PfoRowKind */
   guint32 has_children : 1;
+  guint32 is_plain : 1; /* its function has one symbol, which is also its name: a search need look no further */
 } PfoRow;
 
 typedef enum
@@ -126,6 +127,9 @@ void pfo_table_set_matching (PfoTable *table, PfoMatching *matching);
 void pfo_table_keep (PfoTable *table, gpointer data, GDestroyNotify destroy);
 const char *pfo_table_intern (PfoTable *table, const char *text);
 const char *pfo_table_printf (PfoTable *table, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Makes room for so many rows at once, which spares a large table the copies of growing. */
+void pfo_table_reserve (PfoTable *table, guint n_rows);
 
 /* The new row is number n_rows - 1. The pointer holds until the next call. */
 PfoRow *pfo_table_add_row (PfoTable *table, PfoRowKind kind, guint32 parent, const char *name);

@@ -307,7 +307,7 @@ get_unmatched_address_share (const Comparison *self)
   double cost = 0;
 
   for (guint32 group = 0; self->costs.by == PFO_BY_FUNCTION && group < matching->n_groups; group++)
-    if (matching->groups[group].qualifier != NULL && costs->means[group] > 0 && isnan (baseline->means[group])
+    if (matching->qualifiers[group] != NULL && costs->means[group] > 0 && isnan (baseline->means[group])
         && pfo_symbol_is_address (matching->groups[group].name))
       cost += costs->means[group];
   return cost / costs->total * 100;

@@ -31,8 +31,8 @@ is_kernel_image (const char *name)
 PfoModuleKind
 pfo_module_name_classify (const char *module)
 {
-  static const char *const unknown[] = { "",       "[unknown]", "unknown", "???",       "anon",
-                                         "[anon*", "[heap]",    "[stack*", "<unknown>", NULL };
+  static const char *const unknown[] = { "",       "[unknown]", "unknown",   "anon", "[anon*",
+                                         "[heap]", "[stack*",   "<unknown>", NULL };
   static const char *const jit[] = { "[JIT]*", "perf-*.map", "jitted-*.so", "jit-*.dump", NULL };
   static const char *const library[] = { "*.so",   "*.so.*", "*.so (*",    "*.dylib",   "*.dll",     "*.DLL",
                                          "*.node", "[vdso*", "[vsyscall]", "[vectors]", "[sigpage]", NULL };
@@ -40,7 +40,7 @@ pfo_module_name_classify (const char *module)
   static const char *const kernel[] = { "[*]", "*.ko", "*.ko.*", "bpf_prog_*", NULL };
   const char *name = module != NULL ? base_name (module) : "";
 
-  if (matches_any (name, unknown))
+  if (g_str_equal (name, "???") || matches_any (name, unknown))
     return PFO_MODULE_KIND_UNKNOWN;
   if (matches_any (name, jit))
     return PFO_MODULE_KIND_JIT;

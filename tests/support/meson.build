@@ -1,4 +1,5 @@
 support_sources = files(
+  'test-views.c',
   'test-files.c',
   'test-perf-writer.c',
   'test-programs.c',
