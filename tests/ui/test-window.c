@@ -308,12 +308,14 @@ static void
 test_narrow (void)
 {
   PfoWindow *window = open_pair ();
+  int least;
 
   gtk_window_set_default_size (GTK_WINDOW (window), 560, 600);
   while (test_ui_find (window, PFO_TYPE_SIDEBAR) != NULL)
     g_main_context_iteration (NULL, TRUE);
   visit_every_view (window);
-  g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (window)), <=, 560);
+  gtk_widget_measure (GTK_WIDGET (window), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
+  g_assert_cmpint (least, <=, 560);
   test_ui_activate (window, "win.sidebar", NULL);
   test_ui_assert_shows (test_ui_find (window, PFO_TYPE_SIDEBAR), "baseline");
   test_ui_close (window);
