@@ -11,7 +11,10 @@ static const PfoReader *const readers[] = {
   /* clang-format off */
   &pfo_perf_data_reader,
   &pfo_maqao_html_reader,
-  &pfo_maqao_text_reader, &pfo_maqao_csv_reader, &pfo_maqao_terminal_reader, &pfo_maqao_folder_reader,
+  &pfo_maqao_text_reader,
+  &pfo_maqao_csv_reader,
+  &pfo_maqao_terminal_reader,
+  &pfo_maqao_folder_reader,
   &pfo_perf_report_reader,
   &pfo_perf_diff_reader,
   &pfo_perf_annotate_reader,

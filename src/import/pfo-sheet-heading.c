@@ -141,9 +141,16 @@ parse_with (const char *line, char separator)
     {
       /* A title is a few words; more is a sentence that happens to have commas. */
       PfoSheetColumn column = classify (strlen (cells->pdata[i]) <= 40 ? cells->pdata[i] : "");
+      PfoSheetColumn *earlier = find (columns, column.kind, column.role);
 
-      if (find (columns, column.kind, column.role) != NULL)
-        column = (PfoSheetColumn){ .kind = PFO_SHEET_OTHER, .role = PFO_ROLE_OTHER };
+      /* Of two columns with one meaning the first keeps it, unless only the second names its unit. */
+      if (earlier != NULL)
+        {
+          PfoSheetColumn *loser = isnan (earlier->seconds) && column.seconds > 0 ? earlier : &column;
+
+          loser->kind = PFO_SHEET_OTHER;
+          loser->role = PFO_ROLE_OTHER;
+        }
       column.title = g_strdup (cells->pdata[i]);
       g_array_append_val (columns, column);
     }

@@ -10,3 +10,5 @@ foreach name : benchmarks
     env: test_env, timeout: 1800,
   )
 endforeach
+
+benchmark('large-report', find_program('large-report.py'), args: perfolio_cli, timeout: 1800)

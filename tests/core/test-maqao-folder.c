@@ -60,21 +60,7 @@ static const char chain_file[] = "\xff\xff\xff\xffOV_CALLC\1\0\0\0\2\0\0\0"
 static void
 test_experiment (void)
 {
-  put_tables ("whole");
-  put_data ("whole", LPROF "callchains/cc_fcts.cc", chain_file, sizeof chain_file - 1);
-  put ("whole", LPROF "lprof_categorization.csv",
-       "Node;Process;Thread;Time (s);\n_ALL;_ALL;_ALL;5;\nn_1;8;_ALL;5;\nn_1;8;8;5;\nn_1;8;9;3;\n");
-  put ("whole", LPROF "lprof_functions_n_1_8_9.csv", "module;function_name;time_p;time_s;\nlibm.so.6;cos;10;0.3;\n");
-  put ("whole", "shared/run_0/expert_run.csv", "time;profiled_time;\n6.5;5;\n");
-  put ("whole", "shared/run_0/config.json", "{\n \"base_run_name\": \"tuned\",\n \"run_command\": \"wave 64\"\n}\n");
-  put ("whole", "shared/run_0/expert_loops.csv", "ID;Module;Vectorization Ratio (%)\nLoop 6;wave;75\n");
-  put ("whole", "static_data/cqa/wave_7_cqa.csv", "packed ratio all;cycles L1;cycles L1 if fully vectorized\n0;8;2\n");
-  put ("whole", "static_data/sources/compilation_options.csv", "module;src_file;opts;\nwave;wave.cc;\"-O3\";\n");
-  put ("whole", "static_data/hierarchy/fct_wave_4.json",
-       "{\"__fct\": {\"loops\": {\"_5\": {\"_6\": {\"src\": \"wave.cc:12-14\"}, \"_7\": {}, \"src\": \"wave.cc:10-30\","
-       "\"src_regions\": [{\"regions\": [[10, 30]], \"path\": \"/a/wave.cc\"}]}}}}");
-
-  g_autoptr (PfoReport) report = import_folder ("whole");
+  g_autoptr (PfoReport) report = test_import_fixture ("maqao/result");
   const PfoRun *run = test_run (report, 0);
   const PfoProfile *profile = pfo_run_find_profile (run, NULL);
   const PfoFragment *caller = &g_array_index (profile->fragments, PfoFragment, 1);

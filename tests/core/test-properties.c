@@ -121,6 +121,37 @@ test_sums (gconstpointer path)
   g_assert_cmpfloat_with_epsilon (sum_shares (study, "categories"), functions, 1e-6);
 }
 
+/* Against a run of another program, so that rows appear, vanish and leave a remainder. */
+static void
+test_deltas (gconstpointer path)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (PfoRequest) request = pfo_request_new ("compare");
+  g_autofree char *baseline = test_fixture_path ("perf/children.txt");
+
+  g_assert_true (pfo_study_open_path (study, baseline, "baseline", NULL, NULL));
+  g_assert_true (pfo_study_open_path (study, path, NULL, NULL, NULL));
+  for (request->by = PFO_BY_FUNCTION; request->by <= PFO_BY_CATEGORY; request->by++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (PfoView) view = pfo_view_build (study, request, NULL, &error);
+
+      /* Counters alone have no rows to compare. */
+      if (pfo_entry_run (pfo_study_entry (study, 1), 0)->profiles->len == 0)
+        return;
+      g_assert_no_error (error);
+      for (guint run = 1; run < view->table->n_runs; run++)
+        {
+          const PfoTableColumn *deltas = pfo_table_find_column (view->table, "delta", (int) run);
+          double want = json_object_get_double_member (view->table->runs[run].fields, "delta"), sum = 0;
+
+          for (guint i = 0; i < view->table->n_rows; i++)
+            sum += view->table->rows[i].depth == 0 && !isnan (deltas->numbers[i]) ? deltas->numbers[i] : 0;
+          g_assert_cmpfloat_with_epsilon (sum, want, 1e-9 * (100 + fabs (want)));
+        }
+    }
+}
+
 static char *
 describe_study (const PfoStudy *study)
 {
@@ -173,6 +204,7 @@ main (int argc, char **argv)
 
       add_test ("damage", path, test_damage);
       add_test ("sums", path, test_sums);
+      add_test ("deltas", path, test_deltas);
       add_test ("save-and-open", path, test_save_and_open);
       if (reader != NULL && reader->read_lines != NULL)
         add_test ("saved-as", path, test_saved_as);

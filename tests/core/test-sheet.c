@@ -9,6 +9,7 @@ test_dialects (void)
     "sep=;\r\nMy timings;;\r\n;;\r\nFunction;Time (s);\r\nsolve;7,5;\r\npack(a, b);2,5;\r\n",
     "Self time [ms]\tName\n7,500.0\tsolve\n2,500.0\tpack(a, b)\n",
     "Function,Duration\nsolve,7.5 s\n\"pack(a,\nb)\",2500 ms\n",
+    "Function,Time index,Time (s)\nsolve,1,7.5\n\"pack(a, b)\",2,2.5\n",
     "| Function | Seconds |\n|---|--:|\n| solve | 7.5 |\n| pack(a, b) | 2.5 |\n",
     "Function      Total time (s)\nsolve         7.5\npack(a, b)    2.5\nTotal         10\n",
   };
