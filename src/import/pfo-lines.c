@@ -6,6 +6,7 @@
 #include "model/pfo-limits.h"
 
 #define CHUNK_BYTES ((gsize) 128 << 10)
+#define MARKDOWN_MARGIN 4
 
 struct PfoLines
 {
@@ -20,6 +21,7 @@ struct PfoLines
   gsize start;
   gsize end;
   char terminator; /* 0 until the first bytes tell */
+  gsize margin;    /* spaces that every line has in front */
   GString *scratch;
 
   PfoLine last;
@@ -118,6 +120,24 @@ choose_terminator (PfoLines *lines)
   lines->terminator = carriage != NULL && memchr (lines->buffer, '\n', lines->end) == NULL ? '\r' : '\n';
 }
 
+/* Markdown's other way to set off a report is to indent it by four spaces. */
+static void
+measure_margin (PfoLines *lines)
+{
+  const char *end = lines->buffer + lines->end;
+  gsize least = G_MAXSIZE;
+
+  for (const char *line = lines->buffer, *p; line != NULL && least >= MARKDOWN_MARGIN; line = p != NULL ? p + 1 : NULL)
+    {
+      for (p = line; p < end && *p == ' ';)
+        p++;
+      if (p < end && *p != '\r' && *p != '\n')
+        least = MIN (least, (gsize) (p - line));
+      p = memchr (p, lines->terminator, end - p);
+    }
+  lines->margin = least == MARKDOWN_MARGIN ? least : 0;
+}
+
 static gboolean
 cut_line (PfoLines *lines)
 {
@@ -125,7 +145,10 @@ cut_line (PfoLines *lines)
   char *stop;
 
   if (lines->terminator == 0)
-    choose_terminator (lines);
+    {
+      choose_terminator (lines);
+      measure_margin (lines);
+    }
   while (
       (stop = memchr (lines->buffer + lines->start + searched, lines->terminator, lines->end - lines->start - searched))
       == NULL)
@@ -150,6 +173,8 @@ cut_line (PfoLines *lines)
   lines->last.length = stop != NULL ? (gsize) (stop - lines->last.text) : searched;
   lines->last.text[lines->last.length] = '\0';
   lines->start += lines->last.length + (stop != NULL);
+  for (gsize i = 0; i < lines->margin && *lines->last.text == ' '; i++)
+    lines->last = (PfoLine){ lines->last.text + 1, lines->last.length - 1 };
   pfo_unwrap_line (&lines->last, lines->scratch);
   return TRUE;
 }

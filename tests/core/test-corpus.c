@@ -47,7 +47,8 @@ check_figure (const PfoStudy *study, GStrv cells)
   g_autoptr (PfoView) view = pfo_view_build (study, request, NULL, &error);
 
   g_assert_no_error (error);
-  g_assert_true (pfo_parse_decimal (cells[VALUE], &want) && pfo_parse_decimal (cells[TOLERANCE], &tolerance));
+  g_assert_true (pfo_parse_decimal (cells[VALUE], &want));
+  g_assert_true (pfo_parse_decimal (cells[TOLERANCE], &tolerance));
 
   double got = sum_rows (view->table, cells);
 

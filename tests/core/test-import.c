@@ -54,6 +54,7 @@ test_wrappers (void)
   assert_lines ("2031-01-02T03:04:05.123Z   a\n[03:04:05] b\n[   12.345678] c\nJan  2 03:04:05 node job[7]: d\n"
                 "2031-01-02 03:04:05,1 > e\n2031-01-02T03:04:05Z",
                 -1, "<  a><b><c><d><e><>");
+  assert_lines ("    a\n\n      b\n", -1, "<a><><  b>");
   assert_lines ("```text\na\n```\n```b c```", -1, "<><a><><b c>");
   assert_lines ("2031-01-02 03:04:05,solve\n12 400\n[8] x", -1, "<2031-01-02 03:04:05,solve><12 400><[8] x>");
 }

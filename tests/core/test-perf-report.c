@@ -167,6 +167,12 @@ test_lost_line_breaks (void)
   g_assert_true (get_profile (report)->fragments_guessed);
   g_assert_true (test_warns (report, "line breaks"));
   g_assert_cmpfloat (get_profile (report)->event_count, ==, 217217217);
+
+  g_autoptr (PfoReport) screen =
+      test_import_text ("Samples: 2K of event 'cycles', Event count (approx.): 9 Overhead Symbol "
+                        "+ 60,00% [k] copy + 40,00% [.] sift");
+
+  test_assert_figure (test_run (screen, 0), "copy", PFO_ROLE_SHARE, 60);
 }
 
 static void

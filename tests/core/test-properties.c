@@ -72,6 +72,7 @@ test_saved_as (gconstpointer path)
     { "no-break spaces", " ", "\u00a0" },
     { "colours", "^(.+)$", "\x1b[1;32m\\1\x1b[m" },
     { "quoting", "^", "> " },
+    { "a margin", "^", "    " },
     { "timestamps", "^", "2031-01-02T03:04:05.678Z " },
     { "a prompt", "(?s)\\A(.*)\\z", "user@node:~$ cat profile\n\\1\nuser@node:~$ \n" },
     { "a fence", "(?s)\\A(.*)\\z", "My profile:\n\n```\n\\1\n```\nWhy so slow?\n" },

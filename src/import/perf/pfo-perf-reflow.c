@@ -134,9 +134,9 @@ take_word (Reflow *reflow, const char *word)
       if (reflow->state != IN_FIGURES)
         break_line (reflow, IN_FIGURES);
     }
-  else if (in_table && (g_str_equal (word, "|") || g_str_equal (word, "+")))
+  else if (in_table && g_str_equal (word, "|"))
     {
-      reflow->n_bars += *word == '|';
+      reflow->n_bars++;
       return;
     }
   else if (is_branch)
@@ -158,7 +158,10 @@ pfo_perf_reflow (const char *line)
   for (const char *p = pfo_skip_blanks (line); *p != '\0'; p = pfo_skip_blanks (p + word->len))
     {
       g_string_append_len (g_string_truncate (word, 0), p, pfo_skip_word (p) - p);
-      take_word (&reflow, word->str);
+
+      /* The interactive screen's mark of a folded row. */
+      if (!g_str_equal (word->str, "+") || !is_percent (pfo_skip_blanks (p + 1)))
+        take_word (&reflow, word->str);
     }
   break_line (&reflow, IN_COMMENT);
   return reflow.lines;

@@ -438,7 +438,9 @@ sniff (const PfoHead *head)
 
       g_autoptr (PfoPerfLayout) layout = pfo_perf_layout_new_for_row (line, 1);
 
-      n_rows += layout != NULL || (strstr (line, "Samples: ") != NULL && pfo_perf_has_lost_breaks (line));
+      n_rows += layout != NULL
+                || (pfo_perf_has_lost_breaks (line)
+                    && (strstr (line, "Overhead ") != NULL || strstr (line, " Self ") != NULL));
     }
   return n_rows > 0 ? PFO_SCORE_LIKELY - (n_rows == 1) : PFO_SCORE_NONE;
 }
