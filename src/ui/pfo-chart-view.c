@@ -347,7 +347,7 @@ on_drag_end (PfoChartView *self, double dx, double dy, GtkGestureDrag *gesture)
 static void
 describe (PfoChartView *self, const PfoRegion *region)
 {
-  g_autofree char *text = region ? pfo_region_dup_tooltip (region) : pfo_chart_spec_describe (self->spec);
+  g_autofree char *text = region ? pfo_region_dup_tooltip (region) : NULL;
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text ? text : "", -1);
 }
@@ -597,7 +597,9 @@ pfo_chart_view_set_view (PfoChartView *self, PfoView *view, guint index)
   self->cursor_element = PFO_CHART_NONE;
   if (self->spec)
     {
-      pfo_widget_set_name (self, self->spec->title ? self->spec->title : view->title);
+      g_autofree char *summary = pfo_chart_spec_describe (self->spec);
+
+      pfo_widget_set_name (self, summary);
       describe (self, NULL);
     }
 }

@@ -128,10 +128,10 @@ on_loaded (gpointer data, const GError *error)
     return;
 
   /* Once every run is removed, the window starts anew: Save must not overwrite the file that was open before. */
-  study = was_empty ? pfo_study_new () : pfo_study_copy (pfo_session_get_study (session));
-  pfo_study_append (study, load->study);
   if (was_empty)
-    pfo_session_mark_saved (session, NULL, pfo_session_get_revision (session));
+    pfo_session_start_anew (session);
+  study = pfo_study_copy (pfo_session_get_study (session));
+  pfo_study_append (study, load->study);
   if (load->is_only_here || pfo_session_get_path (session) != NULL)
     pfo_session_commit (session, study, NULL);
   else

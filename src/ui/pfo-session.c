@@ -160,6 +160,22 @@ pfo_session_commit_saved (PfoSession *self, PfoStudy *study)
   study_changed (self);
 }
 
+void
+pfo_session_start_anew (PfoSession *self)
+{
+  PfoRequest *shared = pfo_request_new (self->shared->view);
+
+  pfo_request_free (self->shared);
+  self->shared = shared;
+  g_hash_table_remove_all (self->requests);
+  g_ptr_array_set_size (self->history, 0);
+  g_ptr_array_set_size (self->states, 0);
+  g_clear_pointer (&self->path, g_free);
+  push_state (self, pfo_study_new (), TRUE);
+  dismiss_undo_toast (self);
+  emit (self, PFO_CHANGE_STUDY | PFO_CHANGE_FILE | PFO_CHANGE_OPTIONS | PFO_CHANGE_SEARCH | PFO_CHANGE_SELECTION);
+}
+
 gboolean
 pfo_session_can_undo (PfoSession *self)
 {

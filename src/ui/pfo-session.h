@@ -44,6 +44,9 @@ void pfo_session_commit (PfoSession *self, PfoStudy *study, const char *message)
 /* Likewise, for what the files on disk already hold: the session stays as saved as it was. */
 void pfo_session_commit_saved (PfoSession *self, PfoStudy *study);
 
+/* Forgets the file, the undo history and the requests, before an unrelated study arrives in an empty session. */
+void pfo_session_start_anew (PfoSession *self);
+
 gboolean pfo_session_can_undo (PfoSession *self);
 gboolean pfo_session_can_redo (PfoSession *self);
 void pfo_session_undo (PfoSession *self);

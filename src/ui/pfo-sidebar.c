@@ -358,6 +358,7 @@ pfo_sidebar_new (PfoSession *session)
   gtk_box_append (box, footer_new (self));
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (box));
   gtk_widget_add_css_class (GTK_WIDGET (self), "background");
+  pfo_widget_set_name (self, _ ("Runs"));
   pfo_run_actions_install (GTK_WIDGET (self), session);
   g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
   on_session_changed (self, PFO_CHANGE_STUDY);

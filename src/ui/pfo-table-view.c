@@ -229,6 +229,7 @@ pfo_table_view_set_view (PfoTableView *self, PfoView *view)
       return;
     }
   self->view = pfo_view_ref (view);
+  pfo_widget_set_name (self, view->title);
   read_session (self);
   arrange (self, self->selection != NULL ? SCROLL_TO_SELECTION : SCROLL_NOT);
 }

@@ -13,6 +13,7 @@
 #include "ui/pfo-sidebar.h"
 #include "ui/pfo-timeline-dock.h"
 #include "ui/pfo-welcome-page.h"
+#include "ui/pfo-widgets.h"
 #include "ui/pfo-window-actions.h"
 #include "ui/pfo-work.h"
 
@@ -110,7 +111,12 @@ update_page (PfoWindow *self)
   pfo_request_set (&self->page_views[index], view);
   adw_view_stack_set_visible_child (self->pages, bin);
   if (has_runs (self) && adw_bin_get_child (ADW_BIN (bin)) == NULL)
-    adw_bin_set_child (ADW_BIN (bin), pfo_pages[index].create (self->session));
+    {
+      GtkWidget *page = pfo_pages[index].create (self->session);
+
+      pfo_widget_set_name (page, _ (pfo_pages[index].title));
+      adw_bin_set_child (ADW_BIN (bin), page);
+    }
 }
 
 static void

@@ -289,6 +289,7 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GPtr
   if (view != NULL && view != old_view)
     {
       self->context.is_tree = has_nested_rows (view->table);
+      pfo_widget_set_name (self, view->title);
       pfo_widget_set_name (self->column_view, view->title);
     }
   if (view == NULL || view != old_view || !shows_columns (self, columns))
