@@ -3,6 +3,7 @@ benchmarks = [
   'flame',
   'ranks',
   'script',
+  'study',
 ]
 
 foreach name : benchmarks
