@@ -14,7 +14,6 @@ static const PfoRows row_form = { .min_height = 1.3, .max_height = 3.2, .has_axi
 typedef struct
 {
   guint32 item; /* PFO_CHART_NONE where several are folded into one */
-  guint n_folded;
   double from, to;
   gboolean is_total;
 } Step;
@@ -35,8 +34,8 @@ fold_steps (GArray *steps, guint n_fitting)
     return;
 
   guint first = end - (steps->len - n_fitting) - 1;
-  Step folded = { PFO_CHART_NONE, end - first, g_array_index (steps, Step, first - 1).to,
-                  g_array_index (steps, Step, end - 1).to, FALSE };
+  Step folded = { PFO_CHART_NONE, g_array_index (steps, Step, first - 1).to, g_array_index (steps, Step, end - 1).to,
+                  FALSE };
 
   g_array_remove_range (steps, first + 1, end - first - 1);
   g_array_index (steps, Step, first) = folded;
@@ -92,9 +91,8 @@ draw_break (const PfoLayout *layout, PfoRect bar)
 static char *
 draw_folded_label (const PfoLayout *layout, const PfoRows *rows, guint place, const Step *step)
 {
-  g_autofree char *label = g_strdup_printf (ngettext ("%u more row", "%u more rows", step->n_folded), step->n_folded);
-
-  pfo_rows_draw_label (layout, rows, place, &(PfoChartRow){ .label = label }, FALSE);
+  /* It gives no count, since one of the folded steps may already stand for many rows. */
+  pfo_rows_draw_label (layout, rows, place, &(PfoChartRow){ .label = _ ("Other changes") }, FALSE);
   return pfo_chart_format_change (layout->spec->unit, step->to - step->from);
 }
 

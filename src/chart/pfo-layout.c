@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #define FOOTER_HEIGHT 1.4
-#define FOLDED_LABEL_WIDTH 7
+#define FOLDED_LABEL_WIDTH 9
 #define LABEL_GAP 0.8
 #define MAX_LABEL_PART 0.36
 #define MAX_LONE_LABEL_PART 0.46 /* beside a single series */

@@ -67,8 +67,10 @@ pfo_cli_export (GStrv *arguments, const char *summary, GError **error)
       || !keep_choices (query.study, query.request, title, error))
     return PFO_EXIT_REFUSED;
 
-  pfo_query_set_view (&query,
-                      view == NULL && (format == PFO_EXPORT_CSV || format == PFO_EXPORT_MARKDOWN) ? "functions" : view);
+  pfo_query_set_view (
+      &query, view == NULL && (format == PFO_EXPORT_CSV || format == PFO_EXPORT_TSV || format == PFO_EXPORT_MARKDOWN)
+                  ? "functions"
+                  : view);
   options.request = query.request;
   options.chart = (guint) chart - 1;
   options.top = (guint) MAX (query.top, 0);

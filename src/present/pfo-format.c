@@ -27,7 +27,9 @@ digits (double value, int decimals)
     return figure_printf ("<%.*f", decimals, step);
   if (value >= 1e15)
     return figure_printf ("%.2e", value);
-  return figure_printf ("%.*f", decimals, value);
+
+  /* A report's 14.85 must round one way, whichever side of it arithmetic left the figure. */
+  return figure_printf ("%.*f", decimals, value + step * 1e-6);
 }
 
 /* The decimals that give `magnitude` so many significant digits. */

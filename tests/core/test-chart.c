@@ -117,7 +117,7 @@ test_waterfall_joins_its_totals (void)
 
   /* Five rows fit: the totals, two steps, and the sum of the other seven. */
   g_assert_nonnull (find_element (folded, 10));
-  g_assert_true (test_scene_says (folded, "7 more rows"));
+  g_assert_true (test_scene_says (folded, "Other changes"));
   g_assert_true (test_scene_says (folded, "▲ +7"));
 }
 
