@@ -365,10 +365,15 @@ pfo_chart_spec_describe (const PfoChartSpec *spec)
     append_figure (text, _ (kinds[spec->kind]), spec->title);
   else
     g_string_append (text, _ (kinds[spec->kind]));
-  for (guint32 i = 0; i < MIN (pfo_chart_spec_count_elements (spec), DESCRIBED_ELEMENTS); i++)
+  for (guint32 i = 0, said = 0; i < pfo_chart_spec_count_elements (spec) && said < DESCRIBED_ELEMENTS; i++)
     {
-      g_autofree char *tooltip = pfo_chart_spec_dup_tooltip (spec, i);
+      g_autofree char *tooltip = NULL;
 
+      /* One bar for each row, or many runs would leave room for the first row alone. */
+      if (spec->kind == PFO_CHART_BARS && g_array_index (spec->items, PfoChartItem, i).row < said)
+        continue;
+      tooltip = pfo_chart_spec_dup_tooltip (spec, i);
+      said++;
       g_string_append_printf (text, ". %s", tooltip);
     }
   g_string_replace (text, "\n", ", ", 0);

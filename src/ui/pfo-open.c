@@ -4,6 +4,7 @@
 
 #include "study/pfo-study-file.h"
 #include "study/pfo-study-open.h"
+#include "study/pfo-study-ranks.h"
 #include "ui/pfo-recent.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-work.h"
@@ -107,7 +108,7 @@ load_in_thread (gpointer data, const PfoJob *job, GError **error)
     }
   load->is_one_study_file = part.count == 1 && load->opened_paths->len == 1
                             && pfo_study_file_test (g_ptr_array_index (load->opened_paths, 0));
-  return TRUE;
+  return pfo_study_merge_ranks (load->study, job, error);
 }
 
 static void

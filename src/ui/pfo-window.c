@@ -479,7 +479,7 @@ add_parts (PfoWindow *self)
   gtk_search_bar_connect_entry (self->search_bar, GTK_EDITABLE (self->search_entry));
   /* Keys that are typed before a sliding bar's first frame would be lost. */
   if (GTK_IS_REVEALER (revealer))
-    gtk_revealer_set_transition_type (GTK_REVEALER (revealer), GTK_REVEALER_TRANSITION_TYPE_NONE);
+    gtk_revealer_set_transition_duration (GTK_REVEALER (revealer), 0);
   pfo_open_accept_drops (self->session, GTK_WIDGET (self->toasts));
 }
 

@@ -305,6 +305,25 @@ test_drop (void)
 }
 
 static void
+test_search_bar (void)
+{
+  PfoWindow *window = open_pair ();
+  GtkWidget *bar = test_ui_find (window, GTK_TYPE_SEARCH_BAR);
+  GtkEditable *entry;
+
+  g_assert_cmpint (gtk_widget_get_height (bar), ==, 0);
+  /* It takes keys before the next frame. */
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.search", NULL);
+  entry = test_ui_find (bar, GTK_TYPE_SEARCH_ENTRY);
+  g_assert_nonnull (entry);
+  gtk_editable_set_text (entry, "memc");
+  g_signal_emit_by_name (entry, "search-changed");
+  test_ui_settle ();
+  g_assert_cmpuint (pfo_table_view_get_rows (test_ui_find (window, PFO_TYPE_TABLE_VIEW))->len, ==, 1);
+  test_ui_close (window);
+}
+
+static void
 test_narrow (void)
 {
   PfoWindow *window = open_pair ();
@@ -398,6 +417,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/stat", test_stat);
   g_test_add_func ("/window/choose-event", test_choose_event);
   g_test_add_func ("/window/drop", test_drop);
+  g_test_add_func ("/window/search-bar", test_search_bar);
   g_test_add_func ("/window/narrow", test_narrow);
   g_test_add_func ("/window/cancel", test_cancel);
   g_test_add_func ("/window/several-windows", test_several_windows);
