@@ -28,6 +28,7 @@ core_tests = [
   'chart',
   'export',
   'cli',
+  'locale',
   'import',
   'binary',
   'perf-data',
@@ -49,7 +50,7 @@ core_tests = [
 foreach name : core_tests
   test(name,
     executable('test-' + name, 'core' / 'test-' + name + '.c', dependencies: support_dep),
-    depends: perfolio_cli, env: test_env, protocol: 'tap', suite: 'core', timeout: 600,
+    depends: [perfolio_cli, translations[0]], env: test_env, protocol: 'tap', suite: 'core', timeout: 600,
   )
 endforeach
 

@@ -121,6 +121,7 @@ pfo_chart_repeats (const PfoScope *scope, PfoBasis basis)
 
   for (guint entry = 0; entry < scope->n_entries; entry++)
     by_elapsed &= !isnan (scope->entries[entry].elapsed);
+  /* xgettext:no-c-format */
   spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, _ ("Single runs, means and 95% intervals"),
                              by_elapsed ? PFO_CHART_UNIT_SECONDS : pfo_unit_to_chart (pfo_basis_get_unit (basis)));
   spec->value_label = pfo_chart_spec_intern (spec, by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL)

@@ -62,6 +62,7 @@ add_repeats (Facts *facts, const PfoBuckets *buckets, guint32 bucket, PfoBasis b
     return;
   g_string_printf (text, _ ("%s to %s"), pfo_format (fmax (mean - margin, 0), unit).text,
                    pfo_format (mean + margin, unit).text);
+  /* xgettext:no-c-format */
   set_fact (facts, _ ("95% interval of the mean"), entry, text->str);
   g_string_truncate (text, 0);
   for (guint i = 0; i < costs->n_runs; i++)
