@@ -136,7 +136,7 @@ pfo_view_add_warning (PfoView *view, const char *format, ...)
 const char *
 pfo_clock_describe (PfoClock clock)
 {
-  return clock == PFO_CLOCK_CPU        ? _ ("CPU time")
+  return clock == PFO_CLOCK_CPU        ? C_ ("within a sentence", "CPU time")
          : clock == PFO_CLOCK_PROFILED ? _ ("profiled time")
          : clock == PFO_CLOCK_WALL     ? _ ("wall time")
                                        : _ ("time");
