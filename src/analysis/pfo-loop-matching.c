@@ -1,11 +1,11 @@
 /* Within a function and an enclosing loop, a loop is known by its name and source line. Another build numbers its loops
- * differently, so failing that it takes the first free loop on the same line. */
+ * differently, so failing that it takes a free loop that starts, or else ends, on the same line. */
 #include "analysis/pfo-loop-matching.h"
 
 #include "analysis/pfo-sort.h"
 
-/* Bounds the search; no real line holds so many loops. */
-#define MAX_CANDIDATES 256
+/* Bounds the search; no real function has so many loops side by side. */
+#define MAX_CANDIDATES 2048
 
 typedef struct
 {
@@ -27,7 +27,7 @@ get_candidates (Builder *builder, const PfoLoopGroup *wanted)
   const char *file = wanted->loop->file;
   const char *where = file == NULL ? wanted->loop->name : strrchr (file, '/') != NULL ? strrchr (file, '/') + 1 : file;
   g_autofree char *key =
-      g_strdup_printf ("%u %u %u %s", wanted->group, wanted->parent, wanted->loop->line, where != NULL ? where : "");
+      g_strdup_printf ("%u %u %s", wanted->group, wanted->parent, where != NULL ? where : "");
   GArray *candidates = g_hash_table_lookup (builder->by_source, key);
 
   if (candidates == NULL)
@@ -36,28 +36,48 @@ get_candidates (Builder *builder, const PfoLoopGroup *wanted)
   return candidates;
 }
 
-/* `names` holds the run's own loops, which keep their claim on a candidate of their name. */
+typedef enum
+{
+  FIT_NONE,
+  FIT_END,
+  FIT_START,
+  FIT_NAME,
+} Fit;
+
+/* `names` holds the run's own loops, which keep their claim on a candidate of their name and line. */
+static Fit
+rate_fit (const PfoLoopGroup *wanted, const PfoLoop *other, GHashTable *names)
+{
+  const PfoLoop *loop = wanted->loop;
+  Fit fit = other->line == loop->line                                     ? FIT_START
+            : loop->last_line != 0 && other->last_line == loop->last_line ? FIT_END
+                                                                          : FIT_NONE;
+  g_autofree char *name = NULL;
+
+  if (fit == FIT_START && g_strcmp0 (other->name, loop->name) == 0)
+    return FIT_NAME;
+  return fit == FIT_NONE || g_hash_table_contains (names, name = dup_name_key (wanted->group, other)) ? FIT_NONE : fit;
+}
+
 static guint32
 ensure_loop (Builder *builder, guint run, const PfoLoopGroup *wanted, GHashTable *names)
 {
   GArray *candidates = get_candidates (builder, wanted);
   guint32 found = PFO_NONE;
+  Fit best = FIT_NONE;
 
-  for (guint i = 0; i < candidates->len; i++)
+  for (guint i = 0; i < candidates->len && best != FIT_NAME; i++)
     {
       guint32 id = g_array_index (candidates, guint32, i);
-      const PfoLoop *other = pfo_loop_group (builder->result, id)->loop;
-      g_autofree char *name = NULL;
+      Fit fit = g_array_index (builder->last_run, guint, id) != run
+                    ? rate_fit (wanted, pfo_loop_group (builder->result, id)->loop, names)
+                    : FIT_NONE;
 
-      if (g_array_index (builder->last_run, guint, id) == run)
-        continue;
-      if (g_strcmp0 (other->name, wanted->loop->name) == 0)
+      if (fit > best)
         {
+          best = fit;
           found = id;
-          break;
         }
-      if (found == PFO_NONE && !g_hash_table_contains (names, name = dup_name_key (wanted->group, other)))
-        found = id;
     }
   if (found == PFO_NONE)
     {

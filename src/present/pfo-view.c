@@ -105,12 +105,13 @@ pfo_view_set_title (PfoView *view, const char *format, ...)
 void
 pfo_view_set_headline (PfoView *view, const char *format, ...)
 {
-  g_autofree char *old = view->headline;
+  char *old = view->headline; /* which may be among the arguments */
   va_list arguments;
 
   va_start (arguments, format);
   view->headline = g_strdup_vprintf (format, arguments);
   va_end (arguments);
+  g_free (old);
 }
 
 void

@@ -124,10 +124,10 @@ test_merged_figures (void)
 }
 
 static PfoRun *
-run_with_loops (const char *outer, const char *inner, double share)
+run_with_loops (const char *outer, const char *inner, guint first_line, double share)
 {
   PfoRun *run = test_run_new ("f=1");
-  PfoLoop loop = { 0, PFO_NONE, pfo_run_intern (run, outer, -1), pfo_run_intern (run, "f.c", -1), 10, 20 };
+  PfoLoop loop = { 0, PFO_NONE, pfo_run_intern (run, outer, -1), pfo_run_intern (run, "f.c", -1), first_line, 20 };
 
   loop.parent = pfo_run_add_loop (run, &loop);
   loop.name = pfo_run_intern (run, inner, -1);
@@ -146,8 +146,8 @@ test_loops_across_builds (void)
   g_autofree char *key = NULL;
 
   test_assert_no_view (study, &(PfoRequest){ (char *) "loops" }, PFO_ERROR_NO_DATA, "no loops");
-  test_study_take (study, "a", run_with_loops ("Loop 1", "Loop 2", 80));
-  test_study_take (study, "b", run_with_loops ("Loop 7", "Loop 9", 30));
+  test_study_take (study, "a", run_with_loops ("Loop 1", "Loop 2", 10, 80));
+  test_study_take (study, "b", run_with_loops ("Loop 7", "Loop 9", 8, 30));
   view = test_view (study, "loops");
   g_assert_cmpuint (view->table->n_rows, ==, 2);
   g_assert_cmpuint (view->table->rows[1].parent, ==, 0);
