@@ -273,9 +273,13 @@ test_bucket (const PfoPair *pair, guint32 bucket, const double *factors, double 
   return judge (*low, *high);
 }
 
+/* Equal costs that were summed in another order differ in their last bits, which is no change. */
 static PfoChange
 subtract (double before, double after)
 {
+  if (fabs (after - before) < 8 * DBL_EPSILON * before)
+    after = before;
+
   double percent = before > 0 ? (after - before) / before * 100 : (double) NAN;
 
   return (PfoChange){ after - before, isfinite (percent) ? percent : (double) NAN, NAN, NAN, PFO_VERDICT_UNTESTED };
@@ -289,7 +293,8 @@ pfo_pair_compare (const PfoPair *pair, guint32 bucket)
 
   if (isnan (before) && isnan (after))
     return change;
-  change.delta = or_nothing (after) - or_nothing (before);
+  if (isnan (change.delta))
+    change.delta = or_nothing (after) - or_nothing (before);
   if (!has_repeats (pair))
     return change;
   change.verdict = test_bucket (pair, bucket, NULL, &change.low, &change.high);

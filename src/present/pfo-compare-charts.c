@@ -77,6 +77,9 @@ pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint entry, con
           n_others++;
         }
     }
+  /* Changes that cancel leave only the rounding of their sum. */
+  if (fabs (others) < 1e-9 * largest)
+    others = 0;
   if (n_others > 0)
     {
       g_autofree char *label = g_strdup_printf (ngettext ("%u other", "%u others", n_others), n_others);

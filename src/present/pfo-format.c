@@ -76,6 +76,8 @@ format_magnitude (double value, PfoUnit unit, double scale, int significant)
     case PFO_UNIT_PERCENT:
       /* Translators: a percentage; add a no-break space where your language has one. */
       return figure_printf (_ ("%s%%"), digits (value, percent_decimals).text);
+    case PFO_UNIT_FRACTION:
+      return figure_printf (_ ("%s%%"), digits (value * 100, 1).text);
     case PFO_UNIT_POINTS:
       /* Translators: percentage points. */
       return figure_printf (_ ("%s pt"), digits (value, percent_decimals).text);

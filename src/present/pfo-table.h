@@ -58,8 +58,9 @@ typedef enum
   PFO_UNIT_SECONDS,
   PFO_UNIT_COUNT,
   PFO_UNIT_NUMBER,
-  PFO_UNIT_FACTOR,  /* 1.5× */
-  PFO_UNIT_VERDICT, /* a PfoVerdict */
+  PFO_UNIT_FACTOR,   /* 1.5× */
+  PFO_UNIT_FRACTION, /* 0.75 in JSON and CSV, 75.0% for people */
+  PFO_UNIT_VERDICT,  /* a PfoVerdict */
 } PfoUnit;
 
 typedef enum

@@ -388,6 +388,13 @@ pfo_build_compare (PfoViewBuilder *builder, GError **error)
                               "“perfolio-cli record --repeat 5 -o both.perfolio -- OLD ::: NEW”."));
       return FALSE;
     }
+  if (builder->matching->n_groups == 0 && isnan (scope->entries[scope->baseline].elapsed))
+    {
+      g_set_error_literal (
+          error, PFO_ERROR, PFO_ERROR_NO_DATA,
+          _ ("These runs have neither functions nor wall times to compare. Record some with “perf record PROGRAM”."));
+      return FALSE;
+    }
   if (!pfo_basis_resolve (scope, &self.basis, error))
     return FALSE;
   pfo_cost_table_init (&self.costs, builder, builder->request->by,

@@ -34,7 +34,7 @@ add_run_columns (PfoCostTable *costs, const PfoScaling *scaling, guint entry, gu
 {
   PfoTable *table = costs->table;
   PfoTableColumn *efficiency =
-      pfo_table_add_column (table, "efficiency", _ ("Efficiency"), (int) entry, PFO_UNIT_NUMBER,
+      pfo_table_add_column (table, "efficiency", _ ("Efficiency"), (int) entry, PFO_UNIT_FRACTION,
                             entry != scaling->first ? PFO_COLUMN_HEAT : PFO_COLUMN_HIDDEN);
   PfoTableColumn *speedup =
       pfo_table_add_column (table, "speedup", _ ("Speed-up"), (int) entry, PFO_UNIT_FACTOR, PFO_COLUMN_HIDDEN);
