@@ -5,7 +5,7 @@
 #include "import/pfo-unwrap.h"
 #include "model/pfo-limits.h"
 
-#define CHUNK_BYTES ((gsize) 128 << 10)
+#define FIRST_BYTES ((gsize) 128 << 10) /* tell the line ends and the margin */
 #define MARKDOWN_MARGIN 4
 
 struct PfoLines
@@ -39,11 +39,12 @@ PfoLines *
 pfo_lines_new (PfoSource *source)
 {
   PfoLines *lines = g_new (PfoLines, 1);
+  gsize chunk = pfo_source_get_chunk_size (source);
 
   *lines = (PfoLines){
     .source = source,
-    .buffer = g_malloc (2 * CHUNK_BYTES),
-    .capacity = 2 * CHUNK_BYTES,
+    .buffer = g_malloc (2 * chunk),
+    .capacity = 2 * chunk,
     .scratch = g_string_new (NULL),
   };
   return lines;
@@ -87,7 +88,7 @@ pfo_lines_free (PfoLines *lines)
 static gboolean
 refill (PfoLines *lines)
 {
-  gsize kept = lines->end - lines->start;
+  gsize kept = lines->end - lines->start, chunk = pfo_source_get_chunk_size (lines->source);
 
   if (lines->ended)
     return FALSE;
@@ -95,13 +96,13 @@ refill (PfoLines *lines)
     memmove (lines->buffer, lines->buffer + lines->start, kept);
   lines->start = 0;
   lines->end = kept;
-  if (lines->capacity - kept <= CHUNK_BYTES)
+  if (lines->capacity - kept <= chunk)
     {
       lines->capacity *= 2;
       lines->buffer = g_realloc (lines->buffer, lines->capacity);
     }
 
-  gssize made = pfo_source_read (lines->source, lines->buffer + kept, CHUNK_BYTES, &lines->error);
+  gssize made = pfo_source_read (lines->source, lines->buffer + kept, chunk, &lines->error);
 
   lines->ended = made <= 0;
   lines->end += MAX (made, 0);
@@ -112,7 +113,7 @@ refill (PfoLines *lines)
 static void
 choose_terminator (PfoLines *lines)
 {
-  while (lines->end < CHUNK_BYTES && refill (lines))
+  while (lines->end < FIRST_BYTES && refill (lines))
     ;
 
   const char *carriage = memchr (lines->buffer, '\r', lines->end);

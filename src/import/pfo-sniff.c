@@ -97,7 +97,7 @@ describe_unknown (const PfoHead *head)
 const PfoReader *
 pfo_sniff (const char *data, gsize length, GError **error)
 {
-  g_autoptr (GStringChunk) texts = g_string_chunk_new (PFO_HEAD_BYTES / 4);
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (4096);
   PfoHead head = { .length = MIN (length, PFO_HEAD_BYTES), .complete = length <= PFO_HEAD_BYTES };
 
   head.data = g_string_chunk_insert_len (texts, data, head.length);

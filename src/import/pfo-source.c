@@ -92,6 +92,12 @@ pfo_source_free (PfoSource *source)
   g_free (source);
 }
 
+gsize
+pfo_source_get_chunk_size (const PfoSource *source)
+{
+  return source->size > 0 ? CLAMP (source->size, CHUNK_BYTES / 32, CHUNK_BYTES) : CHUNK_BYTES;
+}
+
 static gsize
 get_ready (const Layer *layer)
 {
@@ -167,12 +173,13 @@ fill (PfoSource *source, Layer *layer, gsize wanted, GError **error)
 {
   while (get_ready (layer) < wanted && !layer->ended)
     {
+      gsize chunk = pfo_source_get_chunk_size (source);
       gsize kept = g_string_erase (layer->ready, 0, layer->taken)->len;
 
       layer->taken = 0;
-      g_string_set_size (layer->ready, kept + CHUNK_BYTES);
+      g_string_set_size (layer->ready, kept + chunk);
 
-      gssize made = make (source, layer, layer->ready->str + kept, CHUNK_BYTES, error);
+      gssize made = make (source, layer, layer->ready->str + kept, chunk, error);
 
       g_string_truncate (layer->ready, kept + MAX (made, 0));
       if (made < 0)

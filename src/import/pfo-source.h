@@ -14,6 +14,9 @@ void pfo_source_free (PfoSource *source);
 /* Shows at least `wanted` of the coming bytes, or all that are left. Returns NULL on error. */
 const char *pfo_source_peek (PfoSource *source, gsize wanted, gsize *length, GError **error);
 
+/* How much to read at a time: less of a small input, as a folder can hold thousands. */
+gsize pfo_source_get_chunk_size (const PfoSource *source);
+
 /* Returns 0 at the end and -1 on error. */
 gssize pfo_source_read (PfoSource *source, char *buffer, gsize size, GError **error);
 

@@ -116,7 +116,9 @@ run_reader (GBytes *input, const char *folder)
 static void
 fuzz_file (GBytes *input)
 {
-  run_reader (input, NULL);
+  /* Sniffing gives no reader an empty input. */
+  if (g_bytes_get_size (input) > 0)
+    run_reader (input, NULL);
 }
 
 /* The first byte picks the file that the rest replaces. */
