@@ -57,10 +57,11 @@ build_view (gpointer data, const PfoJob *job, GError **error)
 static void
 deliver (PfoFeed *self, PfoView *view, const GError *error)
 {
-  g_autoptr (PfoView) old = self->view;
+  PfoView *old = self->view;
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
   self->show (self->owner, view, error);
+  g_clear_pointer (&old, pfo_view_unref);
 }
 
 static void

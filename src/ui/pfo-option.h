@@ -15,7 +15,7 @@ GtkWidget *pfo_option_new_flag (PfoSession *session, const char *view, gsize mem
 GtkWidget *pfo_option_new_text (PfoSession *session, const char *view, gsize member, const char *name);
 
 /* Parallel lists, ended by NULL. `fallback` is the value that an unset member stands for. */
-void pfo_option_set_choices (GtkWidget *option, const char *const *values, const char *const *labels,
+void pfo_option_set_choices (GtkWidget *widget, const char *const *values, const char *const *labels,
                              const char *fallback);
 
 /* Offers the runs of `view`, which may be NULL; an unset member stands for the one that its main chart draws. */

@@ -22,6 +22,6 @@ typedef struct
   guint position; /* of `selected`, or G_MAXUINT */
 } PfoRowOrder;
 
-/* A PfoWorkFunc. */
-gboolean pfo_row_order_compute (gpointer order, const PfoJob *job, GError **error);
-void pfo_row_order_free (gpointer order);
+/* A PfoWorkFunc, whose data is a PfoRowOrder. */
+gboolean pfo_row_order_compute (gpointer data, const PfoJob *job, GError **error);
+void pfo_row_order_free (gpointer data);

@@ -279,12 +279,13 @@ void
 pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GPtrArray *columns)
 {
   g_autoptr (PfoView) old_view = self->view;
-  g_autoptr (GArray) old_rows = self->context.rows;
+  GArray *old_rows = self->context.rows;
   guint n_columns = view != NULL ? columns->len : 0;
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
   self->context.table = view != NULL ? view->table : NULL;
   self->context.rows = view != NULL ? g_array_ref (rows) : NULL;
+  g_clear_pointer (&old_rows, g_array_unref);
   self->scroll_goal = self->wants_focus ? 0 : GTK_INVALID_LIST_POSITION;
   if (view != NULL && view != old_view)
     {
