@@ -108,7 +108,8 @@ format (double value, PfoUnit unit, double scale, int significant)
 PfoFigure
 pfo_format (double value, PfoUnit unit)
 {
-  return format (value, unit, value, 4);
+  /* Reports often give hundredths of a second, to which a fourth digit of a short time would add a false zero. */
+  return format (value, unit, value, unit == PFO_UNIT_SECONDS && fabs (value) < 9.995 ? 3 : 4);
 }
 
 PfoFigure

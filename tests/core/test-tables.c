@@ -72,7 +72,7 @@ test_format (void)
 {
   g_assert_cmpstr (pfo_format (19.1, PFO_UNIT_PERCENT).text, ==, "19.10%");
   g_assert_cmpstr (pfo_format (0.001, PFO_UNIT_PERCENT).text, ==, "<0.01%");
-  g_assert_cmpstr (pfo_format (0.0125, PFO_UNIT_SECONDS).text, ==, "12.50 ms");
+  g_assert_cmpstr (pfo_format (0.0125, PFO_UNIT_SECONDS).text, ==, "12.5 ms");
   g_assert_cmpstr (pfo_format (999.9e6, PFO_UNIT_COUNT).text, ==, "1.00 G");
   g_assert_cmpstr (pfo_format (NAN, PFO_UNIT_COUNT).text, ==, "–");
   g_assert_cmpstr (pfo_format_in_column (0.56, PFO_UNIT_SECONDS, 455.71).text, ==, "0.56 s");
