@@ -68,6 +68,8 @@ parse_options (Options *options, PfoRecordPlan *plan, GStrv *arguments, const ch
       N_ ("NAME") },
     { "frequency", 'F', 0, G_OPTION_ARG_INT, &options->frequency, N_ ("Samples a second"), "N" },
     { "stacks", 0, 0, G_OPTION_ARG_STRING, &options->stacks, N_ ("How call stacks are recorded"), "fp|dwarf|none" },
+    /* perf's name for it, which the advice on broken stacks gives. */
+    { "call-graph", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_STRING, &options->stacks, NULL, NULL },
     { "directory", 'C', 0, G_OPTION_ARG_FILENAME, &plan->folder, N_ ("Run the programs there"), N_ ("FOLDER") },
     { "env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &plan->environment, N_ ("Set a variable for the programs"),
       N_ ("NAME=VALUE") },

@@ -56,6 +56,7 @@ add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost 
   Line line = { group, given->line, file, base_name (file), self->lines->len, 0 };
   guint32 hash = pfo_hash_pair (group, given->line);
   guint32 id = pfo_index_find (&self->index, hash, same_line, self->lines->data, &line);
+  Line *held;
   Cost *cost;
 
   if (id == PFO_INDEX_NONE)
@@ -69,7 +70,14 @@ add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost 
   cost->share += fmax (given->share, 0) / entry->n_runs;
   cost->seconds += given->share / 100 * run->profile->seconds / entry->n_runs;
   cost->count += given->count / entry->n_runs;
-  g_array_index (self->lines, Line, id).weight = MAX (g_array_index (self->lines, Line, id).weight, cost->share);
+
+  /* The builds' texts may differ, so the row leads to the file of the run in which it costs most. */
+  held = &g_array_index (self->lines, Line, id);
+  if (cost->share > held->weight)
+    {
+      held->weight = cost->share;
+      held->file = file;
+    }
 }
 
 /* While inlined frames are hidden, a function that was only ever inlined has its lines under its holders. */

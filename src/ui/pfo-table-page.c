@@ -8,6 +8,7 @@
 
 #define MIN_CHART_WIDTH 380
 #define MIN_TABLE_HEIGHT 90
+#define MIN_ROOM_FOR_CHARTS 160
 
 struct _PfoTablePage
 {
@@ -31,6 +32,7 @@ struct _PfoTablePage
 
   PfoTableView *table;
   guint second_chart;
+  gboolean is_cramped;
 };
 
 G_DEFINE_FINAL_TYPE (PfoTablePage, pfo_table_page, ADW_TYPE_BIN)
@@ -133,6 +135,28 @@ weigh_charts (PfoTablePage *self, const PfoView *view)
     natural =
         fmax (natural, pfo_chart_natural_height (g_ptr_array_index (view->charts, i), NULL, &theme, MIN_CHART_WIDTH));
   gtk_widget_set_size_request (self->charts, -1, (int) CLAMP (natural / 3.5, 50, 1.1 * MIN_TABLE_HEIGHT));
+}
+
+static gboolean
+fold_charts (GtkWidget *paned, GdkFrameClock *clock, gpointer data)
+{
+  gtk_paned_set_position (GTK_PANED (paned), PFO_TABLE_PAGE (data)->is_cramped ? 0 : -1);
+  gtk_widget_queue_resize (paned);
+  return G_SOURCE_REMOVE;
+}
+
+/* A chart of one row says nothing, so a low page goes to the table. This is told during allocation, too late to move
+ * the handle in the same frame. */
+static void
+on_room_changed (GtkWidget *paned, GParamSpec *pspec, PfoTablePage *self)
+{
+  int room;
+
+  g_object_get (paned, "max-position", &room, NULL);
+  if (self->is_cramped == (room < MIN_ROOM_FOR_CHARTS))
+    return;
+  self->is_cramped = !self->is_cramped;
+  gtk_widget_add_tick_callback (paned, fold_charts, self, NULL);
 }
 
 /* The main chart always shows, and beside it one of the others. */
@@ -279,6 +303,7 @@ pfo_table_page_init (PfoTablePage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_widget_set_size_request (GTK_WIDGET (self->table_bin), -1, MIN_TABLE_HEIGHT);
+  g_signal_connect (gtk_widget_get_parent (self->charts), "notify::max-position", G_CALLBACK (on_room_changed), self);
 }
 
 PfoTablePage *

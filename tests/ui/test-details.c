@@ -48,6 +48,16 @@ dup_cursor_line (PfoWindow *window)
   return g_strstrip (g_strdup (lines[pfo_source_view_get_line (view) - 1]));
 }
 
+static gboolean
+shows_cursor (GtkTextView *view)
+{
+  GdkRectangle cursor, visible;
+
+  gtk_text_view_get_cursor_locations (view, NULL, &cursor, NULL);
+  gtk_text_view_get_visible_rect (view, &visible);
+  return visible.y > 0 && cursor.y >= visible.y && cursor.y < visible.y + visible.height;
+}
+
 static void
 test_source_of_the_example (void)
 {
@@ -60,6 +70,7 @@ test_source_of_the_example (void)
   listing = pfo_source_view_get_listing (test_ui_find (window, PFO_TYPE_SOURCE_VIEW));
   g_assert_cmpuint (listing->columns->len, ==, 2);
   g_assert_cmpuint (listing->loops->len, >, 0);
+  test_ui_wait_until (shows_cursor (test_ui_find (window, PFO_TYPE_SOURCE_VIEW)));
 
   /* The two builds have different files for this one. */
   select_function (window, "blur");

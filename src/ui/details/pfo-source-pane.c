@@ -44,6 +44,7 @@ struct _PfoSourcePane
   Target target;
   guint shown_line;
   gboolean updating;
+  gboolean run_is_chosen; /* by the user */
 };
 
 G_DEFINE_FINAL_TYPE (PfoSourcePane, pfo_source_pane, ADW_TYPE_BIN)
@@ -248,13 +249,55 @@ find_source (const PfoTable *table, guint32 row, guint32 group, guint run, PfoPl
   return place->file != NULL;
 }
 
-/* Prefers the run whose source was shown last. */
+/* Of two builds from different text, the one in which the row costs most has the lines worth reading. */
+static guint
+find_heaviest_run (const PfoTable *table, guint32 row)
+{
+  guint heaviest = 0;
+  double most = 0;
+
+  for (guint run = 0; row != PFO_NO_ROW && run < table->n_runs; run++)
+    {
+      const PfoTableColumn *shares = pfo_table_find_column (table, "share", (int) run);
+      double share = shares && shares->numbers ? shares->numbers[row] : 0;
+
+      if (share > most)
+        {
+          most = share;
+          heaviest = run;
+        }
+    }
+  return heaviest;
+}
+
+/* A link that names no run takes one that has the selected function in that file. The function's own link opens as the
+ * selection does, at the hottest line. */
+static void
+complete_link (Target *target, const PfoTable *table, const char *selection)
+{
+  guint32 row = pfo_table_find_key (table, selection);
+  const PfoRow *r = row != PFO_NO_ROW ? &table->rows[row] : NULL;
+
+  if (!r || r->kind != PFO_ROW_FUNCTION)
+    return;
+  if (g_strcmp0 (r->file, target->file) == 0 && r->line == target->line && r->last_line == target->last_line)
+    target->is_link = FALSE;
+  for (guint i = 0, first = find_heaviest_run (table, row); i < table->n_runs && target->entry < 0; i++)
+    {
+      guint run = (first + i) % table->n_runs;
+      const char *file;
+
+      if (pfo_table_get_source (table, row, (int) run, &file, NULL, NULL) && g_str_equal (file, target->file))
+        target->entry = (int) table->runs[run].entry;
+    }
+}
+
 static gboolean
 aim_at (PfoSourcePane *self, const PfoTable *table, const char *key, guint32 group)
 {
   guint32 row = pfo_table_find_key (table, key);
   gboolean is_function = row == PFO_NO_ROW || table->rows[row].kind == PFO_ROW_FUNCTION;
-  guint first = (guint) MAX (find_run (self), 0);
+  guint first = self->run_is_chosen ? (guint) MAX (find_run (self), 0) : find_heaviest_run (table, row);
 
   for (guint i = 0; i < table->n_runs; i++)
     {
@@ -281,6 +324,8 @@ update (PfoSourcePane *self)
   stop_loading (self);
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
+  if (self->target.is_link && self->target.entry < 0 && table && selection)
+    complete_link (&self->target, table, selection);
   if (self->target.is_link)
     load_target (self);
   else if (!table)
@@ -344,6 +389,7 @@ on_run_chosen (PfoSourcePane *self)
   if (!table || run >= table->n_runs)
     return;
   self->target.entry = (int) table->runs[run].entry;
+  self->run_is_chosen = TRUE;
   if (pfo_session_get_selection (self->session))
     self->target.is_link = FALSE;
   update (self);

@@ -8,6 +8,9 @@
 #include "ui/details/pfo-source-gutter.h"
 #include "ui/pfo-widgets.h"
 
+#define CURSOR_HEIGHT 0.4 /* of the view, from its top */
+#define LINES_AHEAD 50
+
 struct _PfoSourceView
 {
   GtkSourceView parent_instance;
@@ -113,15 +116,29 @@ pfo_source_view_snapshot_layer (GtkTextView *view, GtkTextViewLayer layer, GtkSn
                              &GRAPHENE_RECT_INIT (visible.x, top, visible.width, bottom + height - top));
 }
 
-/* A view that has just been shown has no size yet, and would forget where it was to scroll. */
+/* GTK lays new text out bit by bit, and a scroll to a line that it has not reached stops short. */
 static gboolean
 scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   GtkTextView *view = GTK_TEXT_VIEW (widget);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (view);
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (view));
+  double page = gtk_adjustment_get_page_size (scroll);
+  GtkTextIter iter;
+  int top, bottom, height;
 
-  if (gtk_widget_get_mapped (widget) && gtk_widget_get_width (widget) == 0)
+  if (!gtk_widget_get_mapped (widget))
+    {
+      gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 1.0, CURSOR_HEIGHT);
+      return G_SOURCE_REMOVE;
+    }
+  gtk_text_buffer_get_iter_at_mark (buffer, &iter, gtk_text_buffer_get_insert (buffer));
+  gtk_text_view_get_line_yrange (view, &iter, &top, &height);
+  gtk_text_iter_forward_lines (&iter, LINES_AHEAD);
+  gtk_text_view_get_line_yrange (view, &iter, &bottom, &height);
+  if (gtk_widget_get_width (widget) == 0 || height == 0 || gtk_adjustment_get_upper (scroll) < bottom)
     return G_SOURCE_CONTINUE;
-  gtk_text_view_scroll_to_mark (view, gtk_text_buffer_get_insert (gtk_text_view_get_buffer (view)), 0, TRUE, 1.0, 0.3);
+  gtk_adjustment_set_value (scroll, top - CURSOR_HEIGHT * page);
   return G_SOURCE_REMOVE;
 }
 
