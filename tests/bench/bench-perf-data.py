@@ -95,10 +95,8 @@ def run(cli: str, folder: Path, scale: float, peer_repeats: int) -> None:
     if not small.exists():
         record(small, FRAME_POINTERS, 1)
     n_small = count_samples(cli, small)
-    # The first unit is the slowest to compile.
-    per_unit = n_small * 0.7
-    n_large = record_samples(cli, large, FRAME_POINTERS, int(2e6 * scale), per_unit)
-    n_dwarf = record_samples(cli, dwarf, DWARF, int(46e3 * scale), per_unit / 10)
+    n_large = record_samples(cli, large, FRAME_POINTERS, int(2e6 * scale), n_small)
+    n_dwarf = record_samples(cli, dwarf, DWARF, int(46e3 * scale), n_small / 10)
 
     few = compare("One unit, frame pointers", cli, small, n_small, 0)
     many = compare("Frame pointers", cli, large, n_large, peer_repeats)

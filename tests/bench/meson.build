@@ -13,3 +13,5 @@ foreach name : benchmarks
 endforeach
 
 benchmark('large-report', find_program('large-report.py'), args: perfolio_cli, timeout: 1800)
+
+benchmark('perf-data', find_program('bench-perf-data.py'), args: perfolio_cli, env: test_env, timeout: 3600)
