@@ -351,6 +351,7 @@ test_doubts (void)
   g_assert_true (test_warns (damaged, "2 damaged records were skipped, the first at line 5"));
   g_assert_true (test_warns (excess, "110.00%"));
   g_assert_true (test_warns (periods, "do not agree"));
+  test_assert_refused (TITLE "# Overhead  Command / \n", -1, PFO_ERROR_DAMAGED, "first row");
   test_assert_refused (TITLE HEADING "  60.00%  [.] f\n", -1, PFO_ERROR_DAMAGED, "line 4");
 }
 

@@ -114,7 +114,7 @@ scan_title (const char *text, const char *separator, PfoPerfKind *kind)
 
   if (end != NULL)
     return end;
-  for (end = text + 1; *end != '\0' && *end != '\t'; end++)
+  for (end = text + (*text != '\0'); *end != '\0' && *end != '\t'; end++)
     if (separator != NULL ? strncmp (end, separator, strlen (separator)) == 0
                           : *end == ' ' && (end[1] == ' ' || scan_known_title (end + 1, &next) != NULL))
       break;

@@ -15,6 +15,10 @@ pfo_json_init (PfoJson *json, GBytes *bytes, const PfoJob *job)
   gsize length;
   const char *data = g_bytes_get_data (bytes, &length);
 
+  /* Empty bytes have no data pointer. */
+  if (data == NULL)
+    data = "";
+
   *json = (PfoJson){ data, data, data + length, g_string_new (NULL), job, data, NULL };
 }
 
