@@ -29,7 +29,7 @@ static PfoStrings *
 acquire_indexed (PfoStrings *strings)
 {
   static GMutex lock;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
   for (guint32 id = strings->index.size; id < strings->all->len; id++)
     pfo_index_insert (&strings->index, pfo_hash_bytes (strings->all->pdata[id], strlen (strings->all->pdata[id])), id);
