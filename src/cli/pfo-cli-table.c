@@ -2,6 +2,7 @@
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
+#include <locale.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -73,6 +74,8 @@ pfo_cli_table (GStrv *arguments, const char *summary, GError **error)
 
   int format = pfo_cli_choose ("--format", format_name != NULL ? format_name : "text", format_names, error);
 
+  if (format >= 0 && formats[format] != PFO_TABLE_TEXT && formats[format] != PFO_TABLE_MARKDOWN)
+    setlocale (LC_MESSAGES, "C"); /* Scripts match headings and names, in whatever language their user works. */
   if (format < 0 || (fail_on != NULL && !parse_percent (fail_on, &percent, error)) || !pfo_query_open (&query, error))
     return PFO_EXIT_REFUSED;
   pfo_query_set_view (&query, command);

@@ -87,6 +87,7 @@ test_csv (void)
     return;
   g_assert_nonnull (strstr (csv, ",62.5"));
   g_assert_null (strstr (csv, "62,5"));
+  g_assert_nonnull (strstr (csv, "Function"));
 }
 
 int

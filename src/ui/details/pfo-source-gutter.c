@@ -101,7 +101,10 @@ pfo_source_gutter_snapshot_line (GtkSourceGutterRenderer *renderer, GtkSnapshot 
 
   if (index >= self->listing->n_lines)
     return;
+  /* Its successor is not in GtkSourceView 5.6. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS;
   gtk_source_gutter_lines_get_line_yrange (lines, index, GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_CELL, &y, &height);
+  G_GNUC_END_IGNORE_DEPRECATIONS;
   if (self->column)
     snapshot_heat (self, snapshot, index + 1, y, height);
   else
