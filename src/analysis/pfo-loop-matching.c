@@ -26,8 +26,7 @@ get_candidates (Builder *builder, const PfoLoopGroup *wanted)
 {
   const char *file = wanted->loop->file;
   const char *where = file == NULL ? wanted->loop->name : strrchr (file, '/') != NULL ? strrchr (file, '/') + 1 : file;
-  g_autofree char *key =
-      g_strdup_printf ("%u %u %s", wanted->group, wanted->parent, where != NULL ? where : "");
+  g_autofree char *key = g_strdup_printf ("%u %u %s", wanted->group, wanted->parent, where != NULL ? where : "");
   GArray *candidates = g_hash_table_lookup (builder->by_source, key);
 
   if (candidates == NULL)

@@ -119,8 +119,9 @@ static char *
 describe_idle (const PfoFinding *finding, const char *run)
 {
   if (finding->other == 1)
-    return g_strdup_printf (_ ("%s spends %s of its time off the processor, asleep or waiting for input or for a free core."),
-                            run, pfo_format_brief (finding->stake, PFO_UNIT_PERCENT).text);
+    return g_strdup_printf (
+        _ ("%s spends %s of its time off the processor, asleep or waiting for input or for a free core."), run,
+        pfo_format_brief (finding->stake, PFO_UNIT_PERCENT).text);
   return g_strdup_printf (
       /* Translators: a run, a mean number of threads, their whole number, a percentage. */
       finding->kind == PFO_FINDING_SERIAL
