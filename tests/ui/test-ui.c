@@ -7,6 +7,20 @@
 #include "ui/pfo-work.h"
 #include "ui/table/pfo-cell-view.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* GLib abandons its first table of quarks on purpose once it is full. That block has no stack to suppress it by, so
+ * what the libraries allocate while they load is not tracked. */
+__attribute__ ((used, section (".preinit_array"))) static void (*const before_libraries) (void) = __lsan_disable;
+
+__attribute__ ((constructor)) static void
+after_libraries (void)
+{
+  __lsan_enable ();
+}
+#endif
+
 /* A frame can start work and work can ask for a frame, so one quiet frame proves nothing. */
 #define QUIET_FRAMES 2
 
