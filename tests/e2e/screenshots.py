@@ -29,7 +29,7 @@ def main() -> None:
                 window.press(key)
                 time.sleep(SETTLING_SECONDS)
             window.wait_for(text)
-            subprocess.run(["import", "-window", frame, "-shave", "5x5", "-strip", output / f"{name}.png"], check=True)
+            subprocess.run(["convert", f"x:{frame}", "-shave", "5x5", "-strip", output / f"{name}.png"], check=True)
 
 
 if __name__ == "__main__":
