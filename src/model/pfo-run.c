@@ -99,7 +99,7 @@ pfo_run_get_detailed (const PfoRun *run, PfoDetail detail, const PfoJob *job, GE
   if (priv->detail_func == NULL)
     return pfo_run_ref (run);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->detail_lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->detail_lock);
 
   if (priv->detailed[detail] == NULL)
     {
