@@ -82,11 +82,11 @@ test_folder_and_failure (void)
 {
   g_autoptr (PfoStudy) study = pfo_study_new ();
   g_autofree char *report = test_scratch_file ("folder/run2", STACKS, -1);
-  g_autofree char *other = test_scratch_file ("folder/run10", STACKS, -1);
   g_autofree char *stray = test_scratch_file ("folder/notes", "Dear all,\n", -1);
   g_autofree char *folder = g_path_get_dirname (report);
   g_autoptr (GError) error = NULL;
 
+  g_free (test_scratch_file ("folder/run10", STACKS, -1));
   g_assert_true (pfo_study_open (study, folder, NULL, NULL));
   g_assert_nonnull (strstr (g_ptr_array_index (study->warnings, 0), "notes"));
   g_assert_false (pfo_study_open (study, stray, NULL, &error));

@@ -23,7 +23,7 @@ def main() -> None:
     for name, example, keys, text in SHOTS:
         with Window(str(program), str(examples / f"{example}.perfolio")) as window:
             frame = xdotool("getactivewindow")
-            xdotool("windowsize", frame, "1440", "860", "windowmove", frame, "0", "0", "mousemove", "1900", "1060")
+            xdotool("windowsize", frame, "1600", "900", "windowmove", frame, "0", "0", "mousemove", "1900", "1060")
             window.wait_for("draw_fractal")
             for key in keys:
                 window.press(key)
