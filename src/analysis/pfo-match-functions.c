@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "model/pfo-index.h"
+#include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 #define SPELLINGS_BETWEEN_CHECKS 16384
@@ -13,7 +14,7 @@ typedef struct
 {
   const char *base;
   const char *parameters;
-  guint32 next; /* in its family */
+  guint32 next; /* in its family; until it has joined one, the hash of `base` */
   guint32 is_head;
 } Name;
 
@@ -119,7 +120,7 @@ has_base (gconstpointer names, guint32 id, gconstpointer base)
 static void
 join_family (PfoIndex *heads, Name *names, guint32 id)
 {
-  guint32 hash = pfo_hash_bytes (names[id].base, strlen (names[id].base));
+  guint32 hash = names[id].next;
   guint32 head = pfo_index_find (heads, hash, has_base, names, names[id].base);
 
   names[id].is_head = head == PFO_INDEX_NONE;
@@ -130,36 +131,58 @@ join_family (PfoIndex *heads, Name *names, guint32 id)
     names[head].next = id;
 }
 
+/* Regions, and what no rule may touch, are left without a base. */
+static Name
+name_spelling (const PfoSpellings *spellings, guint32 id, GStringChunk *strings, GArray *regions)
+{
+  const char *symbol = spellings->all[id].symbol;
+  g_auto (PfoSymbolKey) key = { .base = "" };
+  Name name = { 0 };
+
+  if (spellings->all[id].is_settled)
+    return name;
+  if (symbol != NULL)
+    pfo_symbol_key_init (&key, symbol);
+  if (key.kind == PFO_SYMBOL_REGION)
+    {
+      g_array_append_val (regions, id);
+      return name;
+    }
+  name.base = key.base == symbol ? symbol : g_string_chunk_insert (strings, key.base);
+  name.parameters = key.parameters != NULL ? g_string_chunk_insert (strings, key.parameters) : NULL;
+  name.next = pfo_hash_bytes (name.base, strlen (name.base));
+  return name;
+}
+
 gboolean
 pfo_spellings_unite_functions (PfoSpellings *spellings, GArray *regions, const PfoJob *job, GError **error)
 {
   g_autoptr (GStringChunk) strings = g_string_chunk_new (65536);
   g_autoptr (GArray) scratch = g_array_new (FALSE, FALSE, sizeof (Relative));
-  g_autofree Name *names = g_new0 (Name, spellings->n);
+  g_autofree Name *names = pfo_new_dense (Name, spellings->n);
   g_auto (PfoIndex) heads = { 0 };
 
-  for (guint32 id = 0; id < spellings->n; id++)
+  pfo_index_reserve (&heads, spellings->n);
+  for (guint32 first = 0, end; first < spellings->n; first = end)
     {
-      const char *symbol = spellings->all[id].symbol;
-      g_auto (PfoSymbolKey) key = { .base = "" };
-
-      if (id % SPELLINGS_BETWEEN_CHECKS == 0 && !pfo_job_check (job, error))
+      if (first % SPELLINGS_BETWEEN_CHECKS == 0 && !pfo_job_check (job, error))
         return FALSE;
-      if (spellings->all[id].is_settled)
-        continue;
-      if (symbol != NULL)
-        pfo_symbol_key_init (&key, symbol);
-      if (key.kind == PFO_SYMBOL_REGION)
+      end = MIN (first + PFO_INDEX_BATCH, spellings->n);
+      for (guint32 id = first; id < end; id++)
         {
-          g_array_append_val (regions, id);
-          continue;
+          names[id] = name_spelling (spellings, id, strings, regions);
+          pfo_index_prefetch (&heads, names[id].next);
         }
-      names[id].base = key.base == symbol ? symbol : g_string_chunk_insert (strings, key.base);
-      names[id].parameters = key.parameters != NULL ? g_string_chunk_insert (strings, key.parameters) : NULL;
-      join_family (&heads, names, id);
+      for (guint32 id = first; id < end; id++)
+        if (names[id].base != NULL)
+          join_family (&heads, names, id);
     }
   for (guint32 id = 0; id < spellings->n; id++)
-    if (names[id].is_head && names[id].next != PFO_NONE)
-      unite_family (spellings, names, id, scratch);
+    {
+      if (id % SPELLINGS_BETWEEN_CHECKS == 0 && !pfo_job_check (job, error))
+        return FALSE;
+      if (names[id].is_head && names[id].next != PFO_NONE)
+        unite_family (spellings, names, id, scratch);
+    }
   return TRUE;
 }

@@ -1,12 +1,15 @@
 #include "analysis/pfo-matching-pool.h"
 
+#define TIME_BETWEEN_CHECKS (20 * G_TIME_SPAN_MILLISECOND)
+
 typedef struct
 {
-  PfoMatching *matching;
+  PfoMatching *matching; /* NULL while it is being made */
   char *signature;
 } Item;
 
-G_LOCK_DEFINE_STATIC (pool);
+static GMutex lock;
+static GCond filled;
 static GSList *pool;
 
 static void
@@ -38,45 +41,65 @@ pfo_matching_dup_signature (const PfoScope *scope, PfoMatchMode mode, const GPtr
   return g_string_free (signature, FALSE);
 }
 
-PfoMatching *
-pfo_matching_pool_find (const char *signature)
+static Item *
+find (const char *signature)
 {
-  PfoMatching *found = NULL;
-
-  G_LOCK (pool);
-  for (GSList *link = pool; link != NULL && found == NULL; link = link->next)
+  for (GSList *link = pool; link != NULL; link = link->next)
     if (g_str_equal (((Item *) link->data)->signature, signature))
-      found = pfo_matching_ref (((Item *) link->data)->matching);
-  G_UNLOCK (pool);
-  return found;
+      return link->data;
+  return NULL;
+}
+
+static void
+drop (Item *item)
+{
+  pool = g_slist_remove (pool, item);
+  g_free (item->signature);
+  g_free (item);
+}
+
+gboolean
+pfo_matching_pool_claim (const char *signature, PfoMatching **found, const PfoJob *job, GError **error)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  Item *item;
+
+  while ((item = find (signature)) != NULL && item->matching == NULL)
+    {
+      if (!pfo_job_check (job, error))
+        return FALSE;
+      g_cond_wait_until (&filled, &lock, g_get_monotonic_time () + TIME_BETWEEN_CHECKS);
+    }
+  *found = item != NULL ? pfo_matching_ref (item->matching) : NULL;
+  if (item == NULL)
+    pool = g_slist_prepend (pool, g_memdup2 (&(Item){ NULL, g_strdup (signature) }, sizeof (Item)));
+  return TRUE;
 }
 
 void
-pfo_matching_pool_add (PfoMatching *matching, const char *signature)
+pfo_matching_pool_fill (const char *signature, PfoMatching *matching)
 {
-  G_LOCK (pool);
-  pool = g_slist_prepend (pool, g_memdup2 (&(Item){ matching, g_strdup (signature) }, sizeof (Item)));
-  G_UNLOCK (pool);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  Item *item = find (signature);
+
+  item->matching = matching;
+  if (matching == NULL)
+    drop (item);
+  g_cond_broadcast (&filled);
 }
 
 gboolean
 pfo_matching_pool_release (PfoMatching *matching)
 {
-  gboolean is_last;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
-  G_LOCK (pool);
-  is_last = g_atomic_ref_count_dec (&matching->references);
-  for (GSList *link = pool; is_last && link != NULL; link = link->next)
-    {
-      Item *item = link->data;
-
-      if (item->matching != matching)
-        continue;
-      pool = g_slist_delete_link (pool, link);
-      g_free (item->signature);
-      g_free (item);
-      break;
-    }
-  G_UNLOCK (pool);
-  return is_last;
+  if (!g_atomic_ref_count_dec (&matching->references))
+    return FALSE;
+  for (GSList *link = pool; link != NULL; link = link->next)
+    if (((Item *) link->data)->matching == matching)
+      {
+        drop (link->data);
+        break;
+      }
+  return TRUE;
 }

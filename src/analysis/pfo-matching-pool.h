@@ -9,9 +9,10 @@
 char *pfo_matching_dup_signature (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases,
                                   gboolean fold_addresses);
 
-/* A new reference, or NULL. */
-PfoMatching *pfo_matching_pool_find (const char *signature);
-void pfo_matching_pool_add (PfoMatching *matching, const char *signature);
+/* Waits for a thread that is at work on the same matching, and sets `found` to a new reference. Where it sets NULL,
+ * that work is the caller's, who ends it with pfo_matching_pool_fill(), giving NULL if it failed. */
+gboolean pfo_matching_pool_claim (const char *signature, PfoMatching **found, const PfoJob *job, GError **error);
+void pfo_matching_pool_fill (const char *signature, PfoMatching *matching);
 
 /* Drops a reference. Returns TRUE for the last, after which nobody can find the matching. */
 gboolean pfo_matching_pool_release (PfoMatching *matching);

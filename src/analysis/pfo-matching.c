@@ -4,6 +4,7 @@
 
 #include "analysis/pfo-matching-pool.h"
 #include "analysis/pfo-spellings.h"
+#include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 #define GROUPS_BETWEEN_CHECKS 16384
@@ -150,7 +151,7 @@ list_members (PfoMatching *matching, const guint32 *group_of_spelling)
       n_members += matching->groups[g].n_members;
       matching->groups[g].n_members = 0;
     }
-  matching->members = g_new (PfoMember, n_members);
+  matching->members = pfo_new_dense (PfoMember, n_members);
   for (guint r = 0; r < scope->n_runs; r++)
     for (PfoId f = 0; f < scope->runs[r].run->functions->len; f++)
       {
@@ -166,7 +167,7 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
   g_autofree guint32 *group_of_spelling = g_new (guint32, spellings->n);
   g_autofree guint8 *has_several_symbols = g_new0 (guint8, spellings->n);
 
-  matching->groups = g_new0 (PfoGroup, spellings->n);
+  matching->groups = pfo_new_dense (PfoGroup, spellings->n);
   matching->reasons = g_new0 (guint16, spellings->n);
   matching->qualifiers = g_new0 (const char *, spellings->n);
   for (guint32 id = 0; id < spellings->n; id++)
@@ -232,12 +233,14 @@ pfo_matching_new (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *ali
                   const PfoJob *job, GError **error)
 {
   g_autofree char *signature = pfo_matching_dup_signature (scope, mode, aliases, fold_addresses);
-  PfoMatching *lender = pfo_matching_pool_find (signature), *matching;
+  PfoMatching *lender, *matching;
 
+  if (!pfo_matching_pool_claim (signature, &lender, job, error))
+    return NULL;
   if (lender == NULL)
     {
-      if ((matching = match (scope, mode, aliases, fold_addresses, job, error)) != NULL)
-        pfo_matching_pool_add (matching, signature);
+      matching = match (scope, mode, aliases, fold_addresses, job, error);
+      pfo_matching_pool_fill (signature, matching);
       return matching;
     }
 

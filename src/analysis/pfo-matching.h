@@ -63,6 +63,9 @@ pfo_member_module (const PfoMatching *matching, const PfoMember *member)
   return pfo_run_get_module_name (matching->scope->runs[member->run].run, member->function);
 }
 
+/* For a loop that visits `groups` out of their order, and is at `groups[at]`: fetches what it will soon need. */
+void pfo_matching_prefetch (const PfoMatching *matching, const GArray *groups, guint at);
+
 typedef struct
 {
   const char *module, *file, *compile_options;

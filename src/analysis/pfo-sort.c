@@ -3,11 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/pfo-memory.h"
+
 /* Below this the counting passes cost more than they save. */
 #define RADIX_FROM 64
 
-/* Texts lie all over memory, so each is asked for this many items ahead. */
-#define PREFETCH 8
+/* Texts lie all over memory, so this many are asked for at once. */
+#define BATCH 64
 
 guint64
 pfo_sort_key (double value, gboolean ascending)
@@ -38,7 +40,7 @@ insertion_sort (PfoSortItem *items, guint n)
 static void
 radix_sort (PfoSortItem *items, guint n, guint64 varying_bits)
 {
-  g_autofree PfoSortItem *spare = g_new (PfoSortItem, n);
+  g_autofree PfoSortItem *spare = pfo_new_dense (PfoSortItem, n);
   PfoSortItem *from = items, *to = spare;
 
   for (guint shift = 0; shift < 64; shift += 8)
@@ -83,62 +85,82 @@ pfo_sort_items (PfoSortItem *items, guint n)
 static guint64
 text_key (const char *text)
 {
-  guint64 key = 0;
+  const guint64 ones = G_MAXUINT64 / 0xff;
+  guint64 key = 0, low;
 
-  for (guint i = 0; i < sizeof key; i++)
-    {
-      guchar c = (guchar) *text;
+  memcpy (&key, text, strnlen (text, sizeof key));
 
-      key = key << 8 | (c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
-      text += c != 0;
-    }
-  return key;
+  /* Adds 0x20 to each byte from A to Z. */
+  low = key & ones * 0x7f;
+  key |= ((low + ones * (0x80 - 'A')) & ~(low + ones * (0x7f - 'Z')) & ~key & ones * 0x80) >> 2;
+  return GUINT64_FROM_BE (key);
 }
 
 typedef struct
 {
   guint start, n;
-  gsize offset;
 } Range;
+
+/* Gives the items of all the ranges the next bytes of their texts. Ranges are often too short to fetch ahead within. */
+static void
+load_keys (PfoSortItem *items, const GArray *ranges, const char *const *texts, gsize offset, guint64 flip)
+{
+  PfoSortItem *batch[BATCH];
+  guint n = 0;
+
+  for (guint r = 0; r < ranges->len; r++)
+    {
+      const Range *range = &g_array_index (ranges, Range, r);
+
+      for (guint i = 0; i < range->n; i++)
+        {
+          batch[n++] = &items[range->start + i];
+          if (n < BATCH && (i + 1 < range->n || r + 1 < ranges->len))
+            continue;
+          for (guint k = 0; k < n; k++)
+            __builtin_prefetch (texts[batch[k]->index] + offset);
+          for (guint k = 0; k < n; k++)
+            batch[k]->key = text_key (texts[batch[k]->index] + offset) ^ flip;
+          n = 0;
+        }
+    }
+}
 
 /* Eight bytes at a time: items that tie on them are sorted again by the next eight. */
 void
 pfo_sort_items_by_text (PfoSortItem *items, guint n, const char *const *texts, gboolean ascending)
 {
-  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (Range));
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (Range));
   const guint64 flip = ascending ? 0 : G_MAXUINT64;
 
-  g_array_append_vals (pending, &(Range){ 0, n, 0 }, 1);
-  while (pending->len > 0)
+  g_array_append_vals (ranges, &(Range){ 0, n }, n > 1);
+  for (gsize offset = 0; ranges->len > 0; offset += sizeof (guint64))
     {
-      Range range = g_array_index (pending, Range, pending->len - 1);
-      PfoSortItem *part = items + range.start;
+      guint n_ranges = ranges->len;
 
-      g_array_set_size (pending, pending->len - 1);
-      for (guint i = 0; i < range.n; i++)
+      load_keys (items, ranges, texts, offset, flip);
+      for (guint r = 0; r < n_ranges; r++)
         {
-          if (i + 2 * PREFETCH < range.n)
+          Range range = g_array_index (ranges, Range, r);
+          PfoSortItem *part = items + range.start;
+
+          pfo_sort_items (part, range.n);
+          for (guint i = 0, end = 0; i < range.n; i = end)
             {
-              __builtin_prefetch (&texts[part[i + 2 * PREFETCH].index]);
-              __builtin_prefetch (texts[part[i + PREFETCH].index] + range.offset);
+              while (end < range.n && part[end].key == part[i].key)
+                end++;
+              if (end - i > 1 && ((part[i].key ^ flip) & 0xff) != 0)
+                g_array_append_vals (ranges, &(Range){ range.start + i, end - i }, 1);
             }
-          part[i].key = text_key (texts[part[i].index] + range.offset) ^ flip;
         }
-      pfo_sort_items (part, range.n);
-      for (guint i = 0, end = 0; i < range.n; i = end)
-        {
-          while (end < range.n && part[end].key == part[i].key)
-            end++;
-          if (end - i > 1 && ((part[i].key ^ flip) & 0xff) != 0)
-            g_array_append_vals (pending, &(Range){ range.start + i, end - i, range.offset + sizeof (guint64) }, 1);
-        }
+      g_array_remove_range (ranges, 0, n_ranges);
     }
 }
 
 GArray *
 pfo_rank (const double *weights, guint n)
 {
-  g_autofree PfoSortItem *items = g_new (PfoSortItem, n);
+  g_autofree PfoSortItem *items = pfo_new_dense (PfoSortItem, n);
   guint n_items = 0;
   GArray *ranks;
 
@@ -157,7 +179,7 @@ pfo_rank (const double *weights, guint n)
 double *
 pfo_absent_new (gsize n)
 {
-  double *figures = g_new (double, MAX (n, 1));
+  double *figures = pfo_new_dense (double, MAX (n, 1));
 
   for (gsize i = 0; i < n; i++)
     figures[i] = NAN;

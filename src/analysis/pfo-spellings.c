@@ -1,6 +1,7 @@
 #include "analysis/pfo-spellings.h"
 
 #include "model/pfo-index.h"
+#include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 #define FUNCTIONS_BETWEEN_CHECKS 65536
@@ -102,22 +103,43 @@ is_same_spelling (gconstpointer all, guint32 id, gconstpointer key)
 }
 
 static guint32
-ensure_spelling (Builder *builder, PfoMember member)
+hash_spelling (const PfoSpelling *spelling)
+{
+  guint64 symbol_hash = spelling->symbol != NULL ? pfo_hash_bytes (spelling->symbol, strlen (spelling->symbol)) : 0;
+
+  return pfo_hash_pair (symbol_hash << 32 | spelling->module, (guintptr) spelling->qualifier);
+}
+
+static guint32
+ensure_spelling (Builder *builder, const PfoSpelling *spelling, guint32 hash)
 {
   PfoSpellings *spellings = builder->spellings;
-  PfoSpelling spelling = describe (builder, member);
-  guint64 symbol_hash = spelling.symbol != NULL ? pfo_hash_bytes (spelling.symbol, strlen (spelling.symbol)) : 0;
-  guint32 hash = pfo_hash_pair (symbol_hash << 32 | spelling.module, (guintptr) spelling.qualifier);
-  guint32 id = pfo_index_find (&builder->index, hash, is_same_spelling, spellings->all, &spelling);
+  guint32 id = pfo_index_find (&builder->index, hash, is_same_spelling, spellings->all, spelling);
 
   if (id != PFO_INDEX_NONE)
     return id;
   if (spellings->n == builder->capacity)
     spellings->all = g_renew (PfoSpelling, spellings->all, builder->capacity *= 2);
-  spelling.parent = spellings->n;
-  spellings->all[spellings->n] = spelling;
+  spellings->all[spellings->n] = *spelling;
+  spellings->all[spellings->n].parent = spellings->n;
   pfo_index_insert (&builder->index, hash, spellings->n);
   return spellings->n++;
+}
+
+static void
+add_batch (Builder *builder, guint32 run, PfoId first, guint n)
+{
+  PfoSpelling batch[PFO_INDEX_BATCH];
+  guint32 hashes[PFO_INDEX_BATCH];
+
+  for (guint i = 0; i < n; i++)
+    {
+      batch[i] = describe (builder, (PfoMember){ run, first + i });
+      hashes[i] = hash_spelling (&batch[i]);
+      pfo_index_prefetch (&builder->index, hashes[i]);
+    }
+  for (guint i = 0; i < n; i++)
+    builder->spellings->matching->group_of[run][first + i] = ensure_spelling (builder, &batch[i], hashes[i]);
 }
 
 gboolean
@@ -130,7 +152,8 @@ pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fol
   Builder builder = { spellings, modules, fold_addresses, .capacity = scope->runs[0].run->functions->len + 16 };
   gboolean going = TRUE;
 
-  *spellings = (PfoSpellings){ matching, g_new (PfoSpelling, builder.capacity), 0 };
+  *spellings = (PfoSpellings){ matching, pfo_new_dense (PfoSpelling, builder.capacity), 0 };
+  pfo_index_reserve (&builder.index, builder.capacity);
   if (matching->mode == PFO_MATCH_SMART)
     builder.namesakes = namesakes = find_namesakes (spellings);
   for (guint r = 0; going && r < scope->n_runs; r++)
@@ -138,9 +161,9 @@ pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fol
       guint n_functions = scope->runs[r].run->functions->len;
 
       matching->group_of[r] = g_new (guint32, n_functions);
-      for (PfoId f = 0; going && f < n_functions; f++)
+      for (PfoId f = 0; going && f < n_functions; f += PFO_INDEX_BATCH)
         {
-          matching->group_of[r][f] = ensure_spelling (&builder, (PfoMember){ r, f });
+          add_batch (&builder, r, f, MIN (PFO_INDEX_BATCH, n_functions - f));
           going = f % FUNCTIONS_BETWEEN_CHECKS != 0 || pfo_job_check (job, error);
         }
     }

@@ -35,6 +35,9 @@ split_lines (const char *data, gsize length, GStringChunk *texts)
 const PfoReader *
 pfo_sniff_opening (const char *line)
 {
+  /* Every row of a large table comes here, and no report opens with a figure. */
+  if (g_ascii_isdigit (*pfo_skip_blanks (line)))
+    return NULL;
   for (const PfoReader *const *reader = pfo_readers_get_all (); *reader != NULL; reader++)
     if ((*reader)->opens_report != NULL && (*reader)->opens_report (line))
       return *reader;

@@ -2,6 +2,7 @@ core_sources += files(
   'pfo-error.c',
   'pfo-columns.c',
   'pfo-index.c',
+  'pfo-memory.c',
   'pfo-profile.c',
   'pfo-report.c',
   'pfo-run-build.c',

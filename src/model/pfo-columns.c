@@ -89,7 +89,9 @@ pfo_column_set (PfoColumn *column, guint row, double value)
 {
   guint filled = column->numbers->len;
 
-  if (row >= filled)
+  if (row == filled)
+    g_array_append_val (column->numbers, value);
+  else if (row > filled)
     {
       g_array_set_size (column->numbers, row + 1);
       for (guint i = filled; i < row; i++)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/pfo-memory.h"
+
 static void
 place (PfoIndex *index, PfoIndexSlot slot)
 {
@@ -13,13 +15,12 @@ place (PfoIndex *index, PfoIndexSlot slot)
 }
 
 static void
-grow (PfoIndex *index)
+resize (PfoIndex *index, gsize capacity)
 {
   g_autofree PfoIndexSlot *old = index->slots;
   gsize old_capacity = old != NULL ? (gsize) index->mask + 1 : 0;
-  gsize capacity = MAX (old_capacity * 2, 16);
 
-  index->slots = g_new0 (PfoIndexSlot, capacity);
+  index->slots = pfo_new0_dense (PfoIndexSlot, capacity);
   index->mask = (guint32) (capacity - 1);
   for (gsize i = 0; i < old_capacity; i++)
     if (old[i].id_plus_one != 0)
@@ -27,10 +28,21 @@ grow (PfoIndex *index)
 }
 
 void
+pfo_index_reserve (PfoIndex *index, guint32 n_entries)
+{
+  gsize capacity = 16;
+
+  while (capacity * 2 <= (gsize) n_entries * 3 + 2)
+    capacity *= 2;
+  if (capacity - 1 > index->mask)
+    resize (index, capacity);
+}
+
+void
 pfo_index_insert (PfoIndex *index, guint32 hash, guint32 id)
 {
   if (index->slots == NULL || (guint64) index->size * 3 >= (guint64) index->mask * 2)
-    grow (index);
+    pfo_index_reserve (index, index->size + 1);
   place (index, (PfoIndexSlot){ hash, id + 1 });
   index->size++;
 }

@@ -33,6 +33,17 @@ pfo_index_find (const PfoIndex *index, guint32 hash, PfoIndexMatchFunc match, gc
   return PFO_INDEX_NONE;
 }
 
+/* A large index misses the cache at every search. Asking for a batch of hashes first lets those misses overlap. */
+#define PFO_INDEX_BATCH 32
+
+static inline void
+pfo_index_prefetch (const PfoIndex *index, guint32 hash)
+{
+  if (index->slots != NULL)
+    __builtin_prefetch (&index->slots[hash & index->mask]);
+}
+
+void pfo_index_reserve (PfoIndex *index, guint32 n_entries);
 void pfo_index_insert (PfoIndex *index, guint32 hash, guint32 id);
 void pfo_index_clear (PfoIndex *index);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoIndex, pfo_index_clear)

@@ -134,9 +134,9 @@ key_file (const PfoRun *run, PfoId id)
 }
 
 static guint32
-hash_function (const char *symbol, PfoId module, const char *file)
+hash_function (const PfoFunction *key)
 {
-  return pfo_hash_pair ((guintptr) symbol, (guintptr) file + module);
+  return pfo_hash_pair ((guintptr) key->symbol, (guintptr) key->file + key->module);
 }
 
 static gboolean
@@ -158,37 +158,57 @@ pfo_run_add_function (PfoRun *run, const char *symbol, PfoId module)
   return run->functions->len - 1;
 }
 
+static PfoFunction
+key_of_function (const PfoRun *run, PfoId id)
+{
+  const PfoFunction *held = pfo_run_function (run, id);
+
+  return (PfoFunction){ .symbol = held->symbol, .module = held->module, .file = key_file (run, id) };
+}
+
+static PfoId
+find_function (PfoRun *run, const PfoFunction *wanted)
+{
+  PfoIndex *index = &run->priv->function_index;
+
+  pfo_index_reserve (index, run->functions->len);
+  while (index->size < run->functions->len)
+    {
+      PfoFunction ahead = key_of_function (run, MIN (index->size + PFO_INDEX_BATCH, run->functions->len - 1));
+      PfoFunction key = key_of_function (run, index->size);
+
+      pfo_index_prefetch (index, hash_function (&ahead));
+
+      /* Overloads stay out of the index, where equal keys would make every search longer. */
+      if (pfo_index_find (index, hash_function (&key), same_function, run, &key) != PFO_NONE)
+        index->size++;
+      else
+        pfo_index_insert (index, hash_function (&key), index->size);
+    }
+  return pfo_index_find (index, hash_function (wanted), same_function, run, wanted);
+}
+
 PfoId
 pfo_run_ensure_function (PfoRun *run, const char *symbol, PfoId module, const char *file)
 {
-  PfoIndex *index = &run->priv->function_index;
+  PfoRunPrivate *priv = run->priv;
   PfoFunction wanted = { .symbol = symbol, .module = module, .file = file };
-  guint32 hash = hash_function (symbol, module, file);
 
-  while (index->size < run->functions->len)
-    {
-      const PfoFunction *held = pfo_run_function (run, index->size);
-      PfoFunction key = { .symbol = held->symbol, .module = held->module, .file = key_file (run, index->size) };
-      guint32 key_hash = hash_function (key.symbol, key.module, key.file);
-
-      /* Overloads stay out of the index, where equal keys would make every search longer. */
-      if (pfo_index_find (index, key_hash, same_function, run, &key) != PFO_NONE)
-        index->size++;
-      else
-        pfo_index_insert (index, key_hash, index->size);
-    }
-
-  PfoId id = pfo_index_find (index, hash, same_function, run, &wanted);
+  /* A symbol that is younger than every function needs no search, and in a flat report nearly all are. */
+  gboolean is_new = priv->n_vouched == run->functions->len
+                    && pfo_strings_is_new (priv->strings, symbol, priv->strings_at_last_function);
+  PfoId id = is_new ? PFO_NONE : find_function (run, &wanted);
 
   if (id != PFO_NONE)
     return id;
   id = run->functions->len;
   g_array_append_val (run->functions, wanted);
-  pfo_index_insert (index, hash, id);
+  priv->n_vouched = run->functions->len;
+  priv->strings_at_last_function = pfo_strings_count (priv->strings);
   if (file != NULL)
     {
-      g_ptr_array_set_size (run->priv->key_files, (gint) id);
-      g_ptr_array_add (run->priv->key_files, (gpointer) file);
+      g_ptr_array_set_size (priv->key_files, (gint) id);
+      g_ptr_array_add (priv->key_files, (gpointer) file);
     }
   return id;
 }

@@ -18,6 +18,8 @@ typedef struct _PfoRunPrivate
   PfoIndex node_index;
   PfoIndex thread_index;
   GPtrArray *key_files; /* by function: the file that is part of its identity; may be short */
+  guint strings_at_last_function;
+  guint n_vouched; /* the functions that there were then */
 
   GMutex detail_lock;
   PfoDetailFunc detail_func;

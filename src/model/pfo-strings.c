@@ -4,6 +4,8 @@
 
 #include "model/pfo-index.h"
 
+#define RECENT 4
+
 struct _PfoStrings
 {
   PfoStrings *parent;
@@ -62,6 +64,21 @@ void
 pfo_strings_unref (PfoStrings *strings)
 {
   g_atomic_rc_box_release_full (strings, clear);
+}
+
+guint
+pfo_strings_count (const PfoStrings *strings)
+{
+  return strings->all->len;
+}
+
+gboolean
+pfo_strings_is_new (const PfoStrings *strings, const char *text, guint count)
+{
+  for (guint id = strings->all->len; id > count && strings->all->len - id < RECENT; id--)
+    if (strings->all->pdata[id - 1] == text)
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean

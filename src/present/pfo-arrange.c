@@ -2,8 +2,10 @@
 
 #include "analysis/pfo-matching.h"
 #include "analysis/pfo-sort.h"
+#include "model/pfo-memory.h"
 
 #define ROWS_BETWEEN_CHECKS 65536
+#define NAMES_AHEAD 16
 
 typedef enum
 {
@@ -72,6 +74,7 @@ mark_hits (const PfoTable *table, const char *search, guint8 *marks, const PfoJo
 
       if (row % ROWS_BETWEEN_CHECKS == 0 && !pfo_job_check (job, error))
         return FALSE;
+      __builtin_prefetch (table->rows[MIN (row + NAMES_AHEAD, table->n_rows - 1)].name);
       if (parent != PFO_NO_ROW && (marks[parent] & (HIT | BELOW_HIT)))
         marks[row] |= BELOW_HIT;
       /* The loops of a function would all match by its name, and unfold it for nothing. */
@@ -102,8 +105,8 @@ static void
 sort_rows (const PfoTable *table, const PfoArrangement *arrangement, GArray *rows)
 {
   const PfoTableColumn *column = arrangement->sort;
-  g_autofree PfoSortItem *items = g_new (PfoSortItem, rows->len);
-  g_autofree const char **texts = column->numbers == NULL ? g_new (const char *, table->n_rows) : NULL;
+  g_autofree PfoSortItem *items = pfo_new_dense (PfoSortItem, rows->len);
+  g_autofree const char **texts = column->numbers == NULL ? pfo_new_dense (const char *, table->n_rows) : NULL;
   guint n_present = 0;
 
   for (guint i = 0; i < rows->len; i++)

@@ -223,19 +223,19 @@ pfo_cost_table_add_source_columns (PfoCostTable *self)
                                   self->members != NULL ? 0 : PFO_COLUMN_HIDDEN);
   options = pfo_table_add_column (self->table, "compile_options", _ ("Compile options"), PFO_NO_RUN, PFO_UNIT_TEXT,
                                   PFO_COLUMN_HIDDEN | PFO_COLUMN_SCREEN);
-  for (guint32 row = 0; row < self->table->n_rows; row++)
+  for (guint32 group = 0; group < matching->n_groups; group++)
     {
-      const PfoRow *r = &self->table->rows[row];
+      guint32 row = self->sets[PFO_SET_MAIN].row_of[group];
       const char *flags;
 
-      if (r->kind != PFO_ROW_FUNCTION)
+      if (row == PFO_NO_ROW)
         continue;
       /* Untouched pages of these columns cost no memory. */
-      if ((flags = pfo_matching_get_place (matching, r->group, PFO_NONE).compile_options) != NULL)
+      if ((flags = pfo_matching_get_place (matching, group, PFO_NONE).compile_options) != NULL)
         options->texts[row] = flags;
-      if (matching->groups[r->group].is_merged)
+      if (matching->groups[group].is_merged)
         {
-          g_autofree char *reasons = pfo_match_reason_describe (pfo_matching_get_reasons (matching, r->group));
+          g_autofree char *reasons = pfo_match_reason_describe (pfo_matching_get_reasons (matching, group));
 
           matched->texts[row] = reasons[0] != '\0' ? pfo_table_intern (self->table, reasons) : NULL;
         }

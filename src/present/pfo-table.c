@@ -4,6 +4,7 @@
 
 #include "analysis/pfo-matching.h"
 #include "analysis/pfo-sort.h"
+#include "model/pfo-memory.h"
 
 typedef struct
 {
@@ -112,8 +113,10 @@ pfo_table_reserve (PfoTable *table, guint n_rows)
 {
   Table *self = (Table *) table;
 
-  if (n_rows > self->row_capacity)
-    table->rows = g_renew (PfoRow, table->rows, self->row_capacity = n_rows);
+  if (n_rows <= self->row_capacity)
+    return;
+  table->rows = table->rows == NULL ? pfo_new_dense (PfoRow, n_rows) : g_renew (PfoRow, table->rows, n_rows);
+  self->row_capacity = n_rows;
 }
 
 PfoRow *
