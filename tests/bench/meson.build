@@ -15,3 +15,7 @@ endforeach
 benchmark('large-report', find_program('large-report.py'), args: perfolio_cli, timeout: 1800)
 
 benchmark('perf-data', find_program('bench-perf-data.py'), args: perfolio_cli, env: test_env, timeout: 3600)
+
+benchmark('loads', find_program('loads.py'),
+  args: [executable('bench-load', 'bench-load.c', dependencies: support_dep), perfolio_cli], env: test_env, timeout: 1800,
+)
