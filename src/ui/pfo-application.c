@@ -79,7 +79,10 @@ set_accelerators (GtkApplication *application)
     { "win.back", "<Alt>Left" },
     { "win.sidebar", "F9" },
     { "win.details", "<Control>i" },
+    { "win.cycle-focus(1)", "F6" },
+    { "win.cycle-focus(-1)", "<Shift>F6" },
     { "win.pin", "<Control>d" },
+    { "win.slides", "<Control><Shift>d" },
     { "win.present", "F5" },
   };
 

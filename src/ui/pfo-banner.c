@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-widgets.h"
 
 typedef struct

@@ -41,16 +41,6 @@ set_state (PfoCallsPage *self, const char *action, GVariant *state)
                              state);
 }
 
-static guint
-count_shown_runs (const PfoStudy *study)
-{
-  guint count = 0;
-
-  for (guint i = 0; i < study->entries->len; i++)
-    count += !pfo_study_entry (study, i)->hidden;
-  return count;
-}
-
 static void
 follow_session (PfoCallsPage *self)
 {
@@ -67,8 +57,7 @@ follow_session (PfoCallsPage *self)
   set_state (self, "inlined", g_variant_new_boolean (request->inlining != PFO_INLINE_HIDE));
   set_state (self, "fold-recursion",
              g_variant_new_boolean (pfo_filter_find (filter, PFO_FILTER_FOLD_RECURSION) != NULL));
-  gtk_widget_set_visible (self->differential,
-                          !self->shows_tree && count_shown_runs (pfo_session_get_study (self->session)) > 1);
+  gtk_widget_set_visible (self->differential, !self->shows_tree && pfo_session_count_shown_runs (self->session) > 1);
 }
 
 /* The table is filled only when it is looked at, since a tree may have a million rows. */
@@ -131,15 +120,8 @@ change_option (GSimpleAction *action, GVariant *state, gpointer data)
 static void
 change_fold_recursion (GSimpleAction *action, GVariant *state, gpointer data)
 {
-  PfoCallsPage *self = data;
-  g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self->session);
-
-  for (guint i = pfo_filter_get_n_steps (filter); i-- > 0;)
-    if (pfo_filter_get_step (filter, i)->kind == PFO_FILTER_FOLD_RECURSION)
-      pfo_filter_remove (filter, i);
-  if (g_variant_get_boolean (state))
-    pfo_filter_add (filter, &(PfoFilterStep){ .kind = PFO_FILTER_FOLD_RECURSION });
-  pfo_session_set_filter (self->session, filter);
+  pfo_session_switch_filter_step (PFO_CALLS_PAGE (data)->session, &(PfoFilterStep){ .kind = PFO_FILTER_FOLD_RECURSION },
+                                  g_variant_get_boolean (state));
 }
 
 static double
@@ -180,7 +162,7 @@ static void
 adjust_request (GtkWidget *owner, PfoRequest *request)
 {
   request->inverted = FALSE; /* the chart turns itself over, with no new tree */
-  if (count_shown_runs (pfo_session_get_study (PFO_CALLS_PAGE (owner)->session)) < 2)
+  if (pfo_session_count_shown_runs (PFO_CALLS_PAGE (owner)->session) < 2)
     request->differential = FALSE;
 }
 

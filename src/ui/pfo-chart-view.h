@@ -17,7 +17,7 @@ GtkWidget *pfo_chart_view_new (PfoSession *session);
 
 /* Shows chart number `index` of `view`. A NULL view, or an index that it lacks, empties the widget. */
 void pfo_chart_view_set_view (PfoChartView *self, PfoView *view, guint index);
-PfoView *pfo_chart_view_get_view (PfoChartView *self);
+
 /* NULL while it is empty. */
 const PfoChartSpec *pfo_chart_view_get_spec (PfoChartView *self);
 
@@ -40,6 +40,3 @@ const PfoScene *pfo_chart_view_get_scene (PfoChartView *self);
 
 /* Does what a click on that region of the scene does. */
 void pfo_chart_view_activate (PfoChartView *self, const PfoRegion *region);
-
-/* The theme that fits the present style and `widget`'s font. */
-void pfo_theme_init_for_widget (PfoTheme *theme, GtkWidget *widget);

@@ -97,15 +97,13 @@ identify (PfoFeed *self, const PfoRequest *request)
   copy->ascending = FALSE;
   if (!(self->flags & PFO_FEED_SELECTION))
     pfo_request_set (&copy->selection, NULL);
-  if (!(self->flags & PFO_FEED_SEARCH))
-    pfo_request_set (&copy->search, NULL);
-  if (!(self->flags & PFO_FEED_ZOOM))
-    pfo_request_set (&copy->zoom, NULL);
+  pfo_request_set (&copy->search, NULL);
+  pfo_request_set (&copy->zoom, NULL);
   return g_variant_ref_sink (pfo_request_to_variant (copy));
 }
 
-void
-pfo_feed_refresh (PfoFeed *self)
+static void
+refresh (PfoFeed *self)
 {
   g_autoptr (PfoRequest) request = NULL;
   g_autoptr (GVariant) asked = NULL;
@@ -142,7 +140,7 @@ on_session_changed (PfoFeed *self, guint changes)
 {
   if (changes & PFO_CHANGE_STUDY)
     g_clear_pointer (&self->asked, g_variant_unref);
-  pfo_feed_refresh (self);
+  refresh (self);
 }
 
 static void
@@ -166,7 +164,7 @@ pfo_feed_attach (GtkWidget *owner, PfoSession *session, const char *view, PfoFee
   self->adjust = adjust;
   self->show = show;
   g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (owner, "map", G_CALLBACK (pfo_feed_refresh), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (owner, "map", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_object (owner, "unmap", G_CALLBACK (stop), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (owner, "destroy", G_CALLBACK (on_owner_destroyed), self, G_CONNECT_SWAPPED);
   return self;

@@ -15,8 +15,6 @@ typedef enum
 {
   PFO_FEED_DEFAULT = 0, /* search, sort, selection and zoom cause no new view */
   PFO_FEED_SELECTION = 1 << 0,
-  PFO_FEED_SEARCH = 1 << 1,
-  PFO_FEED_ZOOM = 1 << 2,
 } PfoFeedFlags;
 
 /* Has the boolean property "busy". */
@@ -26,9 +24,6 @@ G_DECLARE_FINAL_TYPE (PfoFeed, pfo_feed, PFO, FEED, GObject)
 /* The feed belongs to `owner`, and stops when that is unmapped or destroyed. `adjust` may be NULL. */
 PfoFeed *pfo_feed_attach (GtkWidget *owner, PfoSession *session, const char *view, PfoFeedFlags flags,
                           PfoFeedAdjustFunc adjust, PfoFeedShowFunc show);
-
-/* Call it when `adjust` would now answer otherwise. */
-void pfo_feed_refresh (PfoFeed *self);
 
 /* The view that was shown last, or NULL. */
 PfoView *pfo_feed_get_view (PfoFeed *self);

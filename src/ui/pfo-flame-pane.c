@@ -7,6 +7,7 @@
 #include "present/pfo-format.h"
 #include "ui/pfo-chart-view.h"
 #include "ui/pfo-widgets.h"
+#include "ui/pfo-focus.h"
 
 #define MAX_CRUMBS 5
 
@@ -198,6 +199,7 @@ pfo_flame_pane_new (PfoSession *session)
 
   gtk_widget_add_css_class (GTK_WIDGET (self), "flame-pane");
   gtk_widget_add_css_class (bar, "pane-bar");
+  pfo_focus_prefer (self->chart);
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->crumbs));
   gtk_box_append (GTK_BOX (bar), GTK_WIDGET (self->matched));
   gtk_box_append (GTK_BOX (bar), all_levels);

@@ -12,7 +12,7 @@
 
 #include "study/pfo-study-file.h"
 #include "study/pfo-study-open.h"
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-work.h"
 
 #define DELAY_MS 1000

@@ -9,8 +9,5 @@ void pfo_row_menu_popup (PfoSession *session, GtkWidget *widget, PfoView *view, 
 /* Shows the row's source as one run has it; `run` may be PFO_NO_RUN. */
 void pfo_row_open_source (PfoSession *session, const PfoTable *table, guint32 row, int run);
 
-/* Puts `rows` (guint32) on `widget`'s clipboard, separated by tabs. `columns` may be NULL. */
-void pfo_rows_copy (PfoSession *session, GtkWidget *widget, PfoView *view, GArray *rows, GPtrArray *columns);
-
 /* Goes to the functions of the module or category with that row key. */
 void pfo_row_list_functions (PfoSession *session, const char *key);

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "study/pfo-study-file.h"
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-recent.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-work.h"

@@ -10,6 +10,7 @@ typedef struct
 {
   PfoStudy *study;
   guint revision;
+  PfoChange change; /* from the state before it */
 } State;
 
 struct _PfoSession
@@ -22,6 +23,7 @@ struct _PfoSession
   GHashTable *saved_revisions;
   char *path;
   AdwToast *undo_toast; /* weak */
+  char *noted_key;      /* of the row whose note the last step changed */
 
   PfoRequest *shared;   /* the view in front, and what holds for every view */
   GHashTable *requests; /* by view */
@@ -76,11 +78,11 @@ dismiss_undo_toast (PfoSession *self)
 }
 
 static void
-push_state (PfoSession *self, PfoStudy *study, gboolean saved)
+push_state (PfoSession *self, PfoStudy *study, PfoChange change, gboolean saved)
 {
   State *state = g_new (State, 1);
 
-  *state = (State){ study, ++self->last_revision };
+  *state = (State){ study, ++self->last_revision, change };
   if (self->states->len > 0)
     g_ptr_array_set_size (self->states, (int) self->current + 1);
   if (self->states->len > MAX_UNDO_STEPS)
@@ -100,18 +102,31 @@ has_entry (PfoSession *self, const char *name)
 }
 
 static void
-study_changed (PfoSession *self)
+study_changed (PfoSession *self, PfoChange change)
 {
   dismiss_undo_toast (self);
+  g_clear_pointer (&self->noted_key, g_free);
   /* A slide's own choice of runs ends when the user takes over. */
-  g_clear_pointer (&self->shared->runs, g_strfreev);
-  emit (self, PFO_CHANGE_STUDY | PFO_CHANGE_FILE);
+  if (change == PFO_CHANGE_STUDY)
+    g_clear_pointer (&self->shared->runs, g_strfreev);
+  emit (self, change | PFO_CHANGE_FILE);
 }
 
 const PfoStudy *
 pfo_session_get_study (PfoSession *self)
 {
   return current_state (self)->study;
+}
+
+guint
+pfo_session_count_shown_runs (PfoSession *self)
+{
+  const PfoStudy *study = pfo_session_get_study (self);
+  guint count = 0;
+
+  for (guint i = 0; i < study->entries->len; i++)
+    count += !pfo_study_entry (study, i)->hidden;
+  return count;
 }
 
 PfoStudy *
@@ -137,13 +152,13 @@ plain_toast_new (const char *text)
   return adw_toast_new (markup);
 }
 
-void
-pfo_session_commit (PfoSession *self, PfoStudy *study, const char *message)
+static void
+commit (PfoSession *self, PfoStudy *study, PfoChange change, const char *message)
 {
   g_autoptr (AdwToast) toast = message != NULL ? plain_toast_new (message) : NULL;
 
-  push_state (self, study, FALSE);
-  study_changed (self);
+  push_state (self, study, change, FALSE);
+  study_changed (self, change);
   if (toast == NULL)
     return;
   adw_toast_set_button_label (toast, _ ("_Undo"));
@@ -154,10 +169,35 @@ pfo_session_commit (PfoSession *self, PfoStudy *study, const char *message)
 }
 
 void
+pfo_session_commit (PfoSession *self, PfoStudy *study, const char *message)
+{
+  commit (self, study, PFO_CHANGE_STUDY, message);
+}
+
+void
+pfo_session_commit_slides (PfoSession *self, PfoStudy *study, const char *message)
+{
+  commit (self, study, PFO_CHANGE_REMARKS, message);
+}
+
+void
+pfo_session_set_note (PfoSession *self, const char *key, const char *text)
+{
+  PfoStudy *study = pfo_study_copy (pfo_session_get_study (self));
+
+  pfo_study_set_note (study, key, text);
+  /* The new state then takes the place of the last one. */
+  if (g_strcmp0 (key, self->noted_key) == 0)
+    self->current--;
+  commit (self, study, PFO_CHANGE_REMARKS, NULL);
+  pfo_request_set (&self->noted_key, key);
+}
+
+void
 pfo_session_commit_saved (PfoSession *self, PfoStudy *study)
 {
-  push_state (self, study, !pfo_session_is_modified (self));
-  study_changed (self);
+  push_state (self, study, PFO_CHANGE_STUDY, !pfo_session_is_modified (self));
+  study_changed (self, PFO_CHANGE_STUDY);
 }
 
 void
@@ -171,7 +211,8 @@ pfo_session_start_anew (PfoSession *self)
   g_ptr_array_set_size (self->history, 0);
   g_ptr_array_set_size (self->states, 0);
   g_clear_pointer (&self->path, g_free);
-  push_state (self, pfo_study_new (), TRUE);
+  g_clear_pointer (&self->noted_key, g_free);
+  push_state (self, pfo_study_new (), PFO_CHANGE_STUDY, TRUE);
   dismiss_undo_toast (self);
   emit (self, PFO_CHANGE_STUDY | PFO_CHANGE_FILE | PFO_CHANGE_OPTIONS | PFO_CHANGE_SEARCH | PFO_CHANGE_SELECTION);
 }
@@ -194,7 +235,7 @@ pfo_session_undo (PfoSession *self)
   if (!pfo_session_can_undo (self))
     return;
   self->current--;
-  study_changed (self);
+  study_changed (self, ((const State *) g_ptr_array_index (self->states, self->current + 1))->change);
 }
 
 void
@@ -203,7 +244,7 @@ pfo_session_redo (PfoSession *self)
   if (!pfo_session_can_redo (self))
     return;
   self->current++;
-  study_changed (self);
+  study_changed (self, current_state (self)->change);
 }
 
 gboolean
@@ -231,6 +272,7 @@ void
 pfo_session_mark_saved (PfoSession *self, const char *path, guint revision)
 {
   pfo_request_set (&self->path, path);
+  g_clear_pointer (&self->noted_key, g_free);
   g_hash_table_remove_all (self->saved_revisions);
   g_hash_table_add (self->saved_revisions, GUINT_TO_POINTER (revision));
   emit (self, PFO_CHANGE_FILE);
@@ -414,22 +456,31 @@ pfo_session_add_filter_step (PfoSession *self, const PfoFilterStep *step)
 }
 
 void
+pfo_session_switch_filter_step (PfoSession *self, const PfoFilterStep *step, gboolean is_on)
+{
+  g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self);
+
+  if (is_on)
+    pfo_filter_add (filter, step);
+  else
+    for (guint i = pfo_filter_get_n_steps (filter); i-- > 0;)
+      if (pfo_filter_get_step (filter, i)->kind == step->kind)
+        pfo_filter_remove (filter, i);
+  pfo_session_set_filter (self, filter);
+}
+
+void
 pfo_session_toast (PfoSession *self, const char *format, ...)
 {
   g_autofree char *text = NULL;
+  g_autoptr (AdwToast) toast = NULL;
   va_list arguments;
 
   va_start (arguments, format);
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  pfo_session_add_toast (self, plain_toast_new (text));
-}
-
-void
-pfo_session_add_toast (PfoSession *self, AdwToast *toast)
-{
+  toast = plain_toast_new (text);
   g_signal_emit (self, signals[TOAST], 0, toast);
-  g_object_unref (toast);
 }
 
 void
@@ -479,6 +530,7 @@ pfo_session_finalize (GObject *object)
   g_ptr_array_unref (self->states);
   g_hash_table_unref (self->saved_revisions);
   g_free (self->path);
+  g_free (self->noted_key);
   pfo_request_free (self->shared);
   g_hash_table_unref (self->requests);
   g_ptr_array_unref (self->history);
@@ -509,7 +561,7 @@ pfo_session_init (PfoSession *self)
   self->requests = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) pfo_request_free);
   self->history = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_request_free);
   self->problems = g_ptr_array_new_with_free_func (g_free);
-  push_state (self, pfo_study_new (), TRUE);
+  push_state (self, pfo_study_new (), PFO_CHANGE_STUDY, TRUE);
   g_signal_connect_object (pfo_settings_get (), "changed::category-rules", G_CALLBACK (on_rules_changed), self,
                            G_CONNECT_SWAPPED);
 }

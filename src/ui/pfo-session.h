@@ -23,6 +23,7 @@ typedef enum
   PFO_CHANGE_VIEW = 1 << 4, /* which one is in front */
   PFO_CHANGE_FILE = 1 << 5, /* its path, or whether it is saved */
   PFO_CHANGE_PROBLEMS = 1 << 6,
+  PFO_CHANGE_REMARKS = 1 << 7, /* only the study's notes or slides, on which no view depends */
 } PfoChange;
 
 #define PFO_TYPE_SESSION (pfo_session_get_type ())
@@ -35,13 +36,21 @@ PfoSession *pfo_session_new (void);
 /* Holds until the next change. To edit it, commit a pfo_study_copy(). */
 const PfoStudy *pfo_session_get_study (PfoSession *self);
 
+guint pfo_session_count_shown_runs (PfoSession *self);
+
 /* A copy for a worker, with the category rules and source folders of the preferences added. */
 PfoStudy *pfo_session_dup_study (PfoSession *self);
 
 /* Takes `study` as one step that can be undone, and as unsaved work. A `message` is shown with an Undo button. */
 void pfo_session_commit (PfoSession *self, PfoStudy *study, const char *message);
 
-/* Likewise, for what the files on disk already hold: the session stays as saved as it was. */
+/* Likewise, where only the slides differ. */
+void pfo_session_commit_slides (PfoSession *self, PfoStudy *study, const char *message);
+
+/* Successive changes of one row's note are one step to undo. */
+void pfo_session_set_note (PfoSession *self, const char *key, const char *text);
+
+/* Like pfo_session_commit(), for what the files on disk already hold: the session stays as saved as it was. */
 void pfo_session_commit_saved (PfoSession *self, PfoStudy *study);
 
 /* Forgets the file, the undo history and the requests, before an unrelated study arrives in an empty session. */
@@ -88,13 +97,14 @@ void pfo_session_set_search (PfoSession *self, const char *search);
 PfoFilter *pfo_session_dup_filter (PfoSession *self);
 void pfo_session_set_filter (PfoSession *self, const PfoFilter *filter);
 void pfo_session_add_filter_step (PfoSession *self, const PfoFilterStep *step);
+/* Adds `step`, or removes every step of its kind. */
+void pfo_session_switch_filter_step (PfoSession *self, const PfoFilterStep *step, gboolean is_on);
 
 /* Asking the window. */
 
 /* Plain text. */
 void pfo_session_toast (PfoSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
-/* Takes `toast`, whose title is markup. */
-void pfo_session_add_toast (PfoSession *self, AdwToast *toast);
+
 void pfo_session_open_source (PfoSession *self, const char *file, guint line, guint last_line, int entry);
 void pfo_session_open_details (PfoSession *self);
 

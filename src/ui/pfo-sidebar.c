@@ -43,13 +43,6 @@ index_of (GtkWidget *widget)
       GTK_LIST_BOX_ROW (gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_BOX_ROW)));
 }
 
-static void
-set_text (GtkLabel *label, const char *text)
-{
-  gtk_label_set_text (label, text);
-  gtk_widget_set_visible (GTK_WIDGET (label), *text != '\0');
-}
-
 static G_GNUC_PRINTF (2, 3) void add_part (GString *text, const char *format, ...)
 {
   g_autoptr (GString) part = g_string_new (NULL);
@@ -99,11 +92,8 @@ dup_figures (JsonObject *fields)
 static void
 adjust (GtkWidget *owner, PfoRequest *request)
 {
-  const PfoStudy *study = pfo_session_get_study (PFO_SIDEBAR (owner)->session);
-  guint n_shown = 0;
+  guint n_shown = pfo_session_count_shown_runs (PFO_SIDEBAR (owner)->session);
 
-  for (guint i = 0; i < study->entries->len; i++)
-    n_shown += !pfo_study_entry (study, i)->hidden;
   /* Only the totals are wanted, and categories give the shortest table. */
   pfo_request_set (&request->view, n_shown > 1 ? "compare" : "runs");
   request->by = PFO_BY_CATEGORY;
@@ -116,13 +106,13 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
   GtkListBoxRow *row;
 
   for (int i = 0; (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
-    set_text (row_of (row)->figures, "");
+    pfo_label_show_text (row_of (row)->figures, "");
   for (guint i = 0; view != NULL && i < view->table->n_runs; i++)
     {
       g_autofree char *figures = dup_figures (view->table->runs[i].fields);
 
       row = gtk_list_box_get_row_at_index (self->list, (int) view->table->runs[i].entry);
-      set_text (row_of (row)->figures, figures);
+      pfo_label_show_text (row_of (row)->figures, figures);
     }
 }
 
@@ -145,8 +135,8 @@ fill_row (GtkListBoxRow *widget, const PfoStudy *study, guint index)
     add_part (facts, ngettext ("%u worker", "%u workers", workers), workers);
 
   adw_bin_set_child (row->dot, pfo_run_dot_new (entry->colour));
-  set_text (row->name, entry->name);
-  set_text (row->facts, facts->str);
+  pfo_label_show_text (row->name, entry->name);
+  pfo_label_show_text (row->facts, facts->str);
   gtk_widget_set_tooltip_text (GTK_WIDGET (row->name), entry->name);
   gtk_widget_set_opacity (gtk_list_box_row_get_child (widget), entry->hidden ? 0.5 : 1);
   pfo_widget_set_name (widget, entry->name);
@@ -183,6 +173,11 @@ on_row_key (GtkWidget *row, guint key, guint code, GdkModifierType modifiers)
 
   if (key == GDK_KEY_F2 || key == GDK_KEY_Delete)
     return gtk_widget_activate_action (row, key == GDK_KEY_F2 ? "run.rename" : "run.remove", "u", index);
+  if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK)))
+    {
+      pop_up_menu (GTK_LIST_BOX_ROW (row));
+      return TRUE;
+    }
   if (!(modifiers & GDK_ALT_MASK) || (key != GDK_KEY_Up && key != GDK_KEY_Down))
     return FALSE;
   next = gtk_list_box_get_row_at_index (list, (int) index + (key == GDK_KEY_Up ? -1 : 1));
@@ -291,12 +286,10 @@ static void
 on_session_changed (PfoSidebar *self, guint changes)
 {
   const PfoStudy *study = pfo_session_get_study (self->session);
-  GtkListBoxRow *row;
 
   if (!(changes & PFO_CHANGE_STUDY))
     return;
-  while ((row = gtk_list_box_get_row_at_index (self->list, (int) study->entries->len)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  pfo_list_box_truncate (self->list, study->entries->len);
   for (guint i = 0; i < study->entries->len; i++)
     {
       if (gtk_list_box_get_row_at_index (self->list, (int) i) == NULL)

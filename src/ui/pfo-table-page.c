@@ -46,20 +46,13 @@ enum
 static guint signals[N_SIGNALS];
 
 static void
-set_text (GtkLabel *label, const char *text)
-{
-  gtk_label_set_text (label, text != NULL ? text : "");
-  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && *text != '\0');
-}
-
-static void
 set_sentences (GtkLabel *label, const GPtrArray *sentences)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < sentences->len; i++)
     g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (const char *) g_ptr_array_index (sentences, i));
-  set_text (label, text->str);
+  pfo_label_show_text (label, text->str);
 }
 
 static gboolean
@@ -212,8 +205,8 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
   show_charts (self, view);
   if (view == NULL)
     return;
-  set_text (self->headline, view->headline);
-  set_text (self->caption, view->caption);
+  pfo_label_show_text (self->headline, view->headline);
+  pfo_label_show_text (self->caption, view->caption);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), view->caption);
   set_sentences (self->warnings, view->warnings);
   set_sentences (self->notes, view->notes);
@@ -253,12 +246,6 @@ pfo_table_page_get_table (PfoTablePage *self)
   return self->table;
 }
 
-static gboolean
-pfo_table_page_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (GTK_WIDGET (PFO_TABLE_PAGE (widget)->table));
-}
-
 static void
 pfo_table_page_finalize (GObject *object)
 {
@@ -272,7 +259,7 @@ pfo_table_page_class_init (PfoTablePageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = pfo_table_page_finalize;
-  widget_class->grab_focus = pfo_table_page_grab_focus;
+
   signals[VIEW_SHOWN] = g_signal_new ("view-shown", PFO_TYPE_TABLE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                       G_TYPE_NONE, 1, G_TYPE_POINTER);
   signals[KEY_ACTIVATED] =

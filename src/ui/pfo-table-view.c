@@ -10,6 +10,7 @@
 #include "ui/table/pfo-row-order.h"
 #include "ui/table/pfo-table-columns.h"
 #include "ui/table/pfo-table-grid.h"
+#include "ui/table/pfo-row-copy.h"
 
 /* A table of this many rows is arranged faster than a frame is drawn, so no worker is asked. */
 #define SMALL_TABLE 2000
@@ -87,7 +88,7 @@ show_rows (PfoTableView *self)
   g_autofree char *range = g_strdup_printf (_ ("Runs %1$u–%2$u of %3$u"), self->page.first + 1, end, n_runs);
 
   self->is_updating = TRUE;
-  pfo_table_grid_set_notes (self->grid, pfo_session_get_study (self->session)->notes);
+
   pfo_table_grid_show (self->grid, self->view, self->rows, columns);
   pfo_table_grid_mark_sort (self->grid, self->sort, self->ascending);
   self->is_updating = FALSE;
@@ -210,6 +211,14 @@ follow_session (PfoTableView *self)
     arrange (self, scroll);
 }
 
+static void
+on_session_changed (PfoTableView *self, guint changes)
+{
+  if (changes & (PFO_CHANGE_STUDY | PFO_CHANGE_REMARKS))
+    pfo_table_grid_set_notes (self->grid, pfo_session_get_study (self->session)->notes);
+  follow_session (self);
+}
+
 void
 pfo_table_view_set_view (PfoTableView *self, PfoView *view)
 {
@@ -291,6 +300,7 @@ on_activated (PfoTableView *self, guint position)
 
   if (row == PFO_NO_ROW)
     return;
+  pfo_row_list_select (pfo_table_grid_get_list (self->grid), position);
   g_signal_emit (self, signals[ROW_ACTIVATED], 0, row, &handled);
   if (handled || row_at (self, position) != row)
     return;
@@ -340,11 +350,11 @@ on_pressed (GtkGestureClick *gesture, int n_press, double x, double y, PfoTableV
   gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
 }
 
-/* Right opens the selected row. Left closes it, or goes to its parent. */
+/* Right opens the row. Left closes it, or goes to its parent. */
 static gboolean
 fold_by_key (PfoTableView *self, gboolean opening)
 {
-  guint position = gtk_bitset_get_minimum (selected_positions (self));
+  guint position = pfo_table_grid_get_cursor (self->grid);
   guint32 index = row_at (self, position);
   const PfoRow *row = index != PFO_NO_ROW ? &self->view->table->rows[index] : NULL;
 
@@ -355,13 +365,7 @@ fold_by_key (PfoTableView *self, gboolean opening)
   else if (!opening && row->parent != PFO_NO_ROW)
     pfo_table_view_reveal_row (self, row->parent);
   else
-    {
-      GtkWidget *scrolled = adw_bin_get_child (ADW_BIN (self->grid));
-      GtkAdjustment *across = gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (scrolled));
-      double step = gtk_adjustment_get_page_size (across) / (opening ? 4 : -4);
-
-      gtk_adjustment_set_value (across, gtk_adjustment_get_value (across) + step);
-    }
+    pfo_table_grid_scroll_across (self->grid, opening);
   return TRUE;
 }
 
@@ -369,16 +373,30 @@ static gboolean
 pop_up_by_key (GtkWidget *widget, GVariant *arguments, gpointer data)
 {
   PfoTableView *self = PFO_TABLE_VIEW (widget);
-  guint position = gtk_bitset_get_minimum (selected_positions (self));
+  guint position = pfo_table_grid_get_cursor (self->grid);
   PfoCellView *cell = pfo_table_grid_find_cell (self->grid, position);
   graphene_rect_t bounds;
 
   if (row_at (self, position) == PFO_NO_ROW || cell == NULL
       || !gtk_widget_compute_bounds (GTK_WIDGET (cell), widget, &bounds))
     return FALSE;
+  if (!gtk_bitset_contains (selected_positions (self), position))
+    pfo_row_list_select (pfo_table_grid_get_list (self->grid), position);
   pfo_row_menu_popup (self->session, widget, self->view, row_at (self, position), bounds.size.width / 2,
                       bounds.origin.y + bounds.size.height);
   return TRUE;
+}
+
+/* Of all runs, not only those of the page. */
+static GPtrArray *
+dup_shown_columns (PfoTableView *self)
+{
+  GPtrArray *columns = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->view->table->n_columns; i++)
+    if (pfo_columns_is_shown (self->view, self->view->table->columns[i]))
+      g_ptr_array_add (columns, self->view->table->columns[i]);
+  return columns;
 }
 
 void
@@ -394,7 +412,7 @@ pfo_table_view_copy (PfoTableView *self)
   for (gboolean more = gtk_bitset_iter_init_first (&iter, selected_positions (self), &position); more;
        more = gtk_bitset_iter_next (&iter, &position))
     g_array_append_vals (rows, &g_array_index (self->rows, guint32, position), 1);
-  columns = pfo_table_view_dup_columns (self);
+  columns = dup_shown_columns (self);
   pfo_rows_copy (self->session, GTK_WIDGET (self), self->view, rows->len > 0 ? rows : self->rows, columns);
 }
 
@@ -423,17 +441,6 @@ pfo_table_view_get_rows (PfoTableView *self)
   return self->rows;
 }
 
-GPtrArray *
-pfo_table_view_dup_columns (PfoTableView *self)
-{
-  GPtrArray *columns = g_ptr_array_new ();
-
-  for (guint i = 0; self->view != NULL && i < self->view->table->n_columns; i++)
-    if (pfo_columns_is_shown (self->view, self->view->table->columns[i]))
-      g_ptr_array_add (columns, self->view->table->columns[i]);
-  return columns;
-}
-
 static void
 on_columns_changed (PfoTableView *self)
 {
@@ -452,7 +459,8 @@ create_chooser (GtkMenuButton *button, gpointer data)
 GtkWidget *
 pfo_table_view_new_column_button (PfoTableView *self)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Columns"), "has-frame", FALSE, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_MENU_BUTTON, "label", _ ("Co_lumns"), "use-underline", TRUE, "has-frame", FALSE, NULL);
 
   gtk_menu_button_set_create_popup_func (GTK_MENU_BUTTON (button), create_chooser, self, NULL);
   return button;
@@ -479,12 +487,6 @@ add_pager_button (PfoTableView *self, const char *icon, const char *name)
   return button;
 }
 
-static gboolean
-pfo_table_view_grab_focus (GtkWidget *widget)
-{
-  return gtk_widget_grab_focus (GTK_WIDGET (PFO_TABLE_VIEW (widget)->grid));
-}
-
 static void
 pfo_table_view_dispose (GObject *object)
 {
@@ -507,7 +509,7 @@ pfo_table_view_class_init (PfoTableViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = pfo_table_view_dispose;
-  widget_class->grab_focus = pfo_table_view_grab_focus;
+
   signals[ROW_SELECTED] = g_signal_new ("row-selected", PFO_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                         G_TYPE_NONE, 1, G_TYPE_UINT);
   signals[ROW_ACTIVATED] = g_signal_new ("row-activated", PFO_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0,
@@ -579,6 +581,7 @@ pfo_table_view_new (PfoSession *session, PfoTableViewFlags flags)
 
   self->session = g_object_ref (session);
   self->flags = flags;
-  g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
+  on_session_changed (self, PFO_CHANGE_REMARKS);
   return GTK_WIDGET (self);
 }

@@ -10,7 +10,7 @@
 
 typedef enum
 {
-  PFO_TABLE_VIEW_PLAIN = 0,
+
   PFO_TABLE_VIEW_SELECTION = 1 << 0, /* sets and follows the session's selection */
   PFO_TABLE_VIEW_SEARCH = 1 << 1,    /* follows the session's search */
   PFO_TABLE_VIEW_UNFOLDED = 1 << 2,  /* nested rows start open */
@@ -35,9 +35,6 @@ guint32 pfo_table_view_get_selected_row (PfoTableView *self);
 
 /* The rows (guint32) on show, in order; NULL while it is empty. */
 const GArray *pfo_table_view_get_rows (PfoTableView *self);
-
-/* The columns (const PfoColumn *) on show, in order. */
-GPtrArray *pfo_table_view_dup_columns (PfoTableView *self);
 
 /* A button for a toolbar that opens the column chooser. */
 GtkWidget *pfo_table_view_new_column_button (PfoTableView *self);

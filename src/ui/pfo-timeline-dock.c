@@ -9,6 +9,7 @@
 #include "ui/pfo-option.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-widgets.h"
+#include "ui/pfo-focus.h"
 
 #define MAX_CHART_HEIGHT 150
 
@@ -52,14 +53,8 @@ follow_session (PfoTimelineDock *self, guint changes)
 static void
 on_range_selected (PfoTimelineDock *self, double start, double end)
 {
-  g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self->session);
-
-  for (guint i = pfo_filter_get_n_steps (filter); i-- > 0;)
-    if (pfo_filter_get_step (filter, i)->kind == PFO_FILTER_TIME && start >= end)
-      pfo_filter_remove (filter, i);
-  if (start < end)
-    pfo_filter_add (filter, &(PfoFilterStep){ .kind = PFO_FILTER_TIME, .start = start, .end = end });
-  pfo_session_set_filter (self->session, filter);
+  pfo_session_switch_filter_step (self->session,
+                                  &(PfoFilterStep){ .kind = PFO_FILTER_TIME, .start = start, .end = end }, start < end);
 }
 
 static void
@@ -124,6 +119,7 @@ pfo_timeline_dock_new (PfoSession *session)
   self->session = g_object_ref (session);
   self->chart = PFO_CHART_VIEW (pfo_chart_view_new (session));
   pfo_chart_view_set_full_height (self->chart, TRUE);
+  pfo_focus_prefer (self->chart);
   scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height",
                            TRUE, "max-content-height", MAX_CHART_HEIGHT, "child", self->chart, NULL);
   gtk_box_append (GTK_BOX (box), build_bar (self, scroller));

@@ -5,6 +5,7 @@
 #include "ui/pfo-open.h"
 #include "ui/pfo-recent.h"
 #include "ui/pfo-settings.h"
+#include "ui/pfo-widgets.h"
 
 #define MAX_RECENT_ROWS 8
 
@@ -28,8 +29,8 @@ build_recent_row (const char *path)
                                  "subtitle-lines", 1, NULL);
 
   g_object_set (row, "title", name, "subtitle", folder, NULL);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "welcome.recent");
   gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "s", path);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "win.open-recent");
   return row;
 }
 
@@ -37,21 +38,13 @@ static void
 list_recent (PfoWelcomePage *self)
 {
   g_auto (GStrv) paths = gtk_widget_get_mapped (GTK_WIDGET (self)) ? pfo_recent_list () : NULL;
-  GtkListBoxRow *old;
 
   if (!paths)
     return;
-  while ((old = gtk_list_box_get_row_at_index (self->recent, 0)))
-    gtk_list_box_remove (self->recent, GTK_WIDGET (old));
+  pfo_list_box_truncate (self->recent, 0);
   for (guint i = 0; paths[i] && i < MAX_RECENT_ROWS; i++)
     gtk_list_box_append (self->recent, build_recent_row (paths[i]));
   gtk_widget_set_visible (self->recent_group, paths[0] != NULL);
-}
-
-static void
-recent_action (GtkWidget *widget, const char *name, GVariant *path)
-{
-  pfo_open_paths (PFO_WELCOME_PAGE (widget)->session, (const char *[]){ g_variant_get_string (path, NULL), NULL });
 }
 
 static void
@@ -87,7 +80,6 @@ pfo_welcome_page_class_init (PfoWelcomePageClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, "/io/github/perfolio/Perfolio/pfo-welcome-page.ui");
   gtk_widget_class_bind_template_child (widget_class, PfoWelcomePage, recent_group);
   gtk_widget_class_bind_template_child (widget_class, PfoWelcomePage, recent);
-  gtk_widget_class_install_action (widget_class, "welcome.recent", "s", recent_action);
   gtk_widget_class_install_action (widget_class, "welcome.clear-recent", NULL, clear_recent_action);
   gtk_widget_class_install_action (widget_class, "welcome.example", "s", example_action);
 }

@@ -27,12 +27,28 @@ pfo_paragraph_new (const char *text, const char *css_class)
 }
 
 void
+pfo_label_show_text (GtkLabel *label, const char *text)
+{
+  gtk_label_set_text (label, text != NULL ? text : "");
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && *text != '\0');
+}
+
+void
 pfo_box_clear (GtkBox *box)
 {
   GtkWidget *child;
 
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
     gtk_box_remove (box, child);
+}
+
+void
+pfo_list_box_truncate (GtkListBox *list, guint length)
+{
+  GtkListBoxRow *row;
+
+  while ((row = gtk_list_box_get_row_at_index (list, (int) length)) != NULL)
+    gtk_list_box_remove (list, GTK_WIDGET (row));
 }
 
 GtkWidget *
@@ -58,26 +74,34 @@ pfo_theme_init_for_style (PfoTheme *theme)
   pfo_theme_init (theme, adw_style_manager_get_dark (style), adw_style_manager_get_high_contrast (style), NULL, 1);
 }
 
+void
+pfo_theme_init_for_widget (PfoTheme *theme, GtkWidget *widget)
+{
+  AdwStyleManager *style = adw_style_manager_get_default ();
+  const PangoFontDescription *font = pango_context_get_font_description (gtk_widget_get_pango_context (widget));
+  double size = pango_font_description_get_size (font) / (double) PANGO_SCALE;
+
+  if (!pango_font_description_get_size_is_absolute (font))
+    size *= 96.0 / 72.0;
+  /* Labels of a chart are a little smaller than body text. */
+  pfo_theme_init (theme, adw_style_manager_get_dark (style), adw_style_manager_get_high_contrast (style),
+                  pango_font_description_get_family (font), CLAMP (0.9 * size / PFO_THEME_FONT_SIZE, 0.9, 3.0));
+}
+
 GdkRGBA
 pfo_color_to_rgba (PfoColor color)
 {
   return (GdkRGBA){ color.red, color.green, color.blue, color.alpha };
 }
 
-GdkRGBA
-pfo_run_get_rgba (guint colour)
-{
-  PfoTheme theme;
-
-  pfo_theme_init_for_style (&theme);
-  return pfo_color_to_rgba (pfo_theme_paint (&theme, PFO_PAINT (RUN, colour)));
-}
-
 static void
 draw_dot (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer colour)
 {
-  GdkRGBA rgba = pfo_run_get_rgba (GPOINTER_TO_UINT (colour));
+  PfoTheme theme;
+  GdkRGBA rgba;
 
+  pfo_theme_init_for_style (&theme);
+  rgba = pfo_color_to_rgba (pfo_theme_paint (&theme, PFO_PAINT (RUN, GPOINTER_TO_UINT (colour))));
   gdk_cairo_set_source_rgba (cr, &rgba);
   cairo_arc (cr, width / 2.0, height / 2.0, DOT_SIZE / 2.0, 0, 2 * G_PI);
   cairo_fill (cr);
@@ -90,7 +114,7 @@ pfo_run_dot_new (guint colour)
                                  "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
 
   gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (dot), draw_dot, GUINT_TO_POINTER (colour), NULL);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (gtk_widget_queue_draw), dot,
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (gtk_widget_queue_draw), dot,
                            G_CONNECT_SWAPPED);
   return dot;
 }

@@ -13,7 +13,12 @@ void pfo_widget_describe (gpointer widget, const char *name);
 /* Plain text that wraps, aligned to the start. `css_class` may be NULL. */
 GtkWidget *pfo_paragraph_new (const char *text, const char *css_class);
 
+/* Hides the label while `text` is NULL or empty. */
+void pfo_label_show_text (GtkLabel *label, const char *text);
+
 void pfo_box_clear (GtkBox *box);
+/* Removes the rows after the first `length`. */
+void pfo_list_box_truncate (GtkListBox *list, guint length);
 
 /* Says why a view could not be built. The text can be selected, since it may hold a command. */
 GtkWidget *pfo_error_page_new (const char *title, const GError *error);
@@ -21,11 +26,10 @@ GtkWidget *pfo_error_page_new (const char *title, const GError *error);
 /* A dot in the colour of a run. */
 GtkWidget *pfo_run_dot_new (guint colour);
 
-/* That colour, for the present style. */
-GdkRGBA pfo_run_get_rgba (guint colour);
-
 /* The colours of charts in the present style. */
 void pfo_theme_init_for_style (PfoTheme *theme);
+/* Likewise, with `widget`'s font. */
+void pfo_theme_init_for_widget (PfoTheme *theme, GtkWidget *widget);
 GdkRGBA pfo_color_to_rgba (PfoColor color);
 
 /* For a menu label: doubles the underscores. */

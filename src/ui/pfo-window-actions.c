@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-bars.h"
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-open.h"
 #include "ui/pfo-pages.h"
 #include "ui/pfo-record-dialog.h"
@@ -27,6 +27,12 @@ static void
 open_folder (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   pfo_choose (window, PFO_CHOOSE_FOLDER, _ ("Open a Folder of Reports"), NULL, on_inputs_chosen, NULL, NULL);
+}
+
+static void
+open_recent (GSimpleAction *action, GVariant *path, gpointer window)
+{
+  pfo_open_paths (pfo_window_get_session (window), (const char *[]){ g_variant_get_string (path, NULL), NULL });
 }
 
 static void
@@ -119,14 +125,8 @@ set_inlining (GSimpleAction *action, GVariant *state, gpointer window)
 static void
 set_fold_recursion (GSimpleAction *action, GVariant *state, gpointer window)
 {
-  g_autoptr (PfoFilter) filter = pfo_session_dup_filter (pfo_window_get_session (window));
-
-  for (guint i = pfo_filter_get_n_steps (filter); i > 0; i--)
-    if (pfo_filter_get_step (filter, i - 1)->kind == PFO_FILTER_FOLD_RECURSION)
-      pfo_filter_remove (filter, i - 1);
-  if (g_variant_get_boolean (state))
-    pfo_filter_add (filter, &(PfoFilterStep){ .kind = PFO_FILTER_FOLD_RECURSION });
-  pfo_session_set_filter (pfo_window_get_session (window), filter);
+  pfo_session_switch_filter_step (pfo_window_get_session (window),
+                                  &(PfoFilterStep){ .kind = PFO_FILTER_FOLD_RECURSION }, g_variant_get_boolean (state));
 }
 
 static GSimpleAction *
@@ -161,6 +161,7 @@ pfo_window_add_actions (PfoWindow *window)
   static const GActionEntry entries[] = {
     { "open", open_files },
     { "open-folder", open_folder },
+    { "open-recent", open_recent, "s" },
     { "paste", paste },
     { "copy", copy },
     { "record", record },

@@ -41,7 +41,7 @@ show_progress (gpointer data)
     gtk_progress_bar_set_fraction (bar->progress, fraction);
   else
     gtk_progress_bar_pulse (bar->progress);
-  gtk_widget_show (bar->widget);
+  gtk_widget_set_visible (bar->widget, TRUE);
   return G_SOURCE_CONTINUE;
 }
 
@@ -53,7 +53,7 @@ on_work_changed (GtkWidget *widget)
   if (!pfo_work_get_progress (bar->session, NULL, NULL))
     {
       g_clear_handle_id (&bar->source, g_source_remove);
-      gtk_widget_hide (widget);
+      gtk_widget_set_visible (widget, FALSE);
     }
   else if (bar->source == 0)
     bar->source = g_timeout_add (POLL_MS, show_progress, bar);

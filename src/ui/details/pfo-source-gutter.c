@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "present/pfo-format.h"
-#include "ui/pfo-chart-view.h"
 #include "ui/pfo-widgets.h"
 
 #define PADDING 6
@@ -24,16 +23,10 @@ struct _PfoSourceGutter
 
 G_DEFINE_FINAL_TYPE (PfoSourceGutter, pfo_source_gutter, GTK_SOURCE_TYPE_GUTTER_RENDERER)
 
-static GdkRGBA
-to_rgba (PfoColor color)
-{
-  return (GdkRGBA){ color.red, color.green, color.blue, color.alpha };
-}
-
 static void
 fill (GtkSnapshot *snapshot, PfoColor color, int x, int y, int width, int height)
 {
-  GdkRGBA rgba = to_rgba (color);
+  GdkRGBA rgba = pfo_color_to_rgba (color);
 
   gtk_snapshot_append_color (snapshot, &rgba, &GRAPHENE_RECT_INIT (x, y, width, height));
 }
@@ -47,7 +40,7 @@ snapshot_heat (PfoSourceGutter *self, GtkSnapshot *snapshot, guint line, int y, 
   if (share > 0)
     {
       PfoColor ground = pfo_theme_heat (&self->theme, share / self->listing->max_share);
-      GdkRGBA ink = to_rgba (pfo_color_ink (ground));
+      GdkRGBA ink = pfo_color_to_rgba (pfo_color_ink (ground));
       g_autoptr (PangoLayout) layout =
           gtk_widget_create_pango_layout (GTK_WIDGET (self), pfo_format (share, PFO_UNIT_PERCENT).text);
       int text_width, text_height;

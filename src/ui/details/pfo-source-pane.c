@@ -7,7 +7,7 @@
 #include "analysis/pfo-matching.h"
 #include "ui/details/pfo-editor.h"
 #include "ui/details/pfo-source-view.h"
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-feed.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-widgets.h"
@@ -93,11 +93,9 @@ static void
 show_candidates (PfoSourcePane *self, const PfoListing *listing)
 {
   g_autofree char *message = g_strdup_printf (_ ("Several files fit %s. Which one is it?"), listing->file);
-  GtkListBoxRow *old;
 
   show_message (self, message, FALSE);
-  while ((old = gtk_list_box_get_row_at_index (self->candidates, 0)))
-    gtk_list_box_remove (self->candidates, GTK_WIDGET (old));
+  pfo_list_box_truncate (self->candidates, 0);
   for (guint i = 0; listing->candidates[i] && i < MAX_CANDIDATES; i++)
     {
       g_autofree char *name = g_filename_display_name (listing->candidates[i]);

@@ -7,6 +7,7 @@
 
 #include "ui/details/pfo-source-gutter.h"
 #include "ui/pfo-widgets.h"
+#include "ui/pfo-focus.h"
 
 #define CURSOR_HEIGHT 0.4 /* of the view, from its top */
 #define LINES_AHEAD 50
@@ -172,6 +173,7 @@ pfo_source_view_constructed (GObject *object)
                 "left-margin", 6, "accepts-tab", FALSE, NULL);
   gtk_text_buffer_set_enable_undo (get_buffer (self), FALSE);
   pfo_widget_set_name (self, _ ("Source code"));
+  pfo_focus_prefer (self);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_style), self,
                            G_CONNECT_SWAPPED);
   follow_style (self);

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-widgets.h"
 
@@ -31,10 +31,8 @@ static void
 list_items (PfoListSetting *self)
 {
   g_auto (GStrv) items = g_settings_get_strv (pfo_settings_get (), self->key);
-  GtkListBoxRow *old;
 
-  while ((old = gtk_list_box_get_row_at_index (self->list, 1)))
-    gtk_list_box_remove (self->list, GTK_WIDGET (old));
+  pfo_list_box_truncate (self->list, 1);
   for (guint i = 0; items[i]; i++)
     {
       AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);

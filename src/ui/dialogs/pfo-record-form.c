@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-widgets.h"
 

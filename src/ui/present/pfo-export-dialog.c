@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "present/pfo-chart-spec.h"
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-feed.h"
 #include "ui/present/pfo-export-work.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-feed.h"
 #include "ui/pfo-widgets.h"
 #include "ui/present/pfo-presenter.h"
@@ -51,7 +51,7 @@ pin (PfoSession *session, const char *title, const char *note, guint part)
 
   g_autofree char *message = g_strdup_printf (_ ("Added as slide %u"), study->slides->len);
 
-  pfo_session_commit (session, study, message);
+  pfo_session_commit_slides (session, study, message);
 }
 
 static GtkWidget *
@@ -139,6 +139,15 @@ pfo_slides_ask_to_pin (GtkWindow *parent, PfoSession *session)
 }
 
 static void
+focus_row (PfoSlideList *self, guint index)
+{
+  GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->list, (int) index);
+
+  if (row != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (row));
+}
+
+static void
 on_edit_answered (GtkWidget *owner, const char *id, GtkWidget *words, gpointer session)
 {
   guint index = PFO_SLIDE_LIST (owner)->edited;
@@ -151,16 +160,8 @@ on_edit_answered (GtkWidget *owner, const char *id, GtkWidget *words, gpointer s
 
   pfo_request_set (&slide->title, get_title (words));
   pfo_request_set (&slide->note, get_note (words));
-  pfo_session_commit (session, study, NULL);
-}
-
-static void
-focus_row (PfoSlideList *self, guint index)
-{
-  GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->list, (int) index);
-
-  if (row != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (row));
+  pfo_session_commit_slides (session, study, NULL);
+  focus_row (PFO_SLIDE_LIST (owner), index);
 }
 
 static void
@@ -188,8 +189,8 @@ on_slide_action (GtkWidget *widget, const char *name, GVariant *parameter)
     g_ptr_array_remove_index (study->slides, index);
   else
     g_ptr_array_insert (study->slides, (int) target, g_ptr_array_steal_index (study->slides, index));
-  pfo_session_commit (self->session, study, is_removed ? _ ("Slide removed") : NULL);
-  focus_row (self, target);
+  pfo_session_commit_slides (self->session, study, is_removed ? _ ("Slide removed") : NULL);
+  focus_row (self, is_removed && target > 0 ? target - 1 : target);
 }
 
 static void
@@ -203,6 +204,17 @@ add_button (GtkWidget *row, const char *icon, const char *name, const char *acti
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
   gtk_widget_set_sensitive (button, action != NULL);
   adw_action_row_add_suffix (ADW_ACTION_ROW (row), button);
+}
+
+static void
+add_key (GtkWidget *row, const char *keys, const char *action, guint index)
+{
+  GtkEventController *shortcuts = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (shortcuts),
+                                        gtk_shortcut_new_with_arguments (gtk_shortcut_trigger_parse_string (keys),
+                                                                         gtk_named_action_new (action), "u", index));
+  gtk_widget_add_controller (row, shortcuts);
 }
 
 static GtkWidget *
@@ -219,21 +231,22 @@ row_new (const GPtrArray *slides, guint index)
   add_button (row, "go-down-symbolic", _ ("Move Down"), index + 1 < slides->len ? "slides.down" : NULL, index);
   add_button (row, "document-edit-symbolic", _ ("Edit Slide"), "slides.edit", index);
   add_button (row, "user-trash-symbolic", _ ("Remove Slide"), "slides.remove", index);
+  add_key (row, "<Alt>Up", "slides.up", index);
+  add_key (row, "<Alt>Down", "slides.down", index);
+  add_key (row, "F2", "slides.edit", index);
+  add_key (row, "Delete", "slides.remove", index);
   return row;
 }
 
 static void
 on_changed (PfoSlideList *self, guint changes)
 {
-  GtkListBoxRow *row;
-
-  if (!(changes & PFO_CHANGE_STUDY) || self->session == NULL)
+  if (!(changes & (PFO_CHANGE_STUDY | PFO_CHANGE_REMARKS)) || self->session == NULL)
     return;
 
   const GPtrArray *slides = pfo_session_get_study (self->session)->slides;
 
-  while ((row = gtk_list_box_get_row_at_index (self->list, 0)) != NULL)
-    gtk_list_box_remove (self->list, GTK_WIDGET (row));
+  pfo_list_box_truncate (self->list, 0);
   for (guint i = 0; i < slides->len; i++)
     gtk_list_box_append (self->list, row_new (slides, i));
   gtk_stack_set_visible_child_name (self->stack, slides->len > 0 ? "list" : "empty");
@@ -284,5 +297,6 @@ pfo_slide_list_new (GtkWindow *parent, PfoSession *session)
   self->session = g_object_ref (session);
   g_signal_connect_object (session, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
   on_changed (self, PFO_CHANGE_STUDY);
+  focus_row (self, 0);
   return GTK_WINDOW (self);
 }

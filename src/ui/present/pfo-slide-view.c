@@ -1,6 +1,5 @@
 #include "ui/present/pfo-slide-view.h"
 
-#include "ui/pfo-chart-view.h"
 #include "ui/pfo-widgets.h"
 
 /* Narrower than this, type would be less than a pixel high. */

@@ -3,6 +3,7 @@
 #include "present/pfo-cell.h"
 #include "symbols/pfo-symbol.h"
 #include "ui/pfo-widgets.h"
+#include "ui/pfo-compat.h"
 
 #define INDENT 14
 #define EXPANDER_WIDTH 18
@@ -206,7 +207,7 @@ pfo_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (self->is_blank || row == PFO_NO_ROW)
     return;
   pfo_table_get_cell (context->table, row, column, &cell);
-  gtk_style_context_get_color (gtk_widget_get_style_context (widget), &plain);
+  plain = pfo_widget_get_text_color (widget);
   layout = gtk_widget_create_pango_layout (widget, cell.text);
   pango_layout_set_single_paragraph_mode (layout, TRUE);
   pango_layout_set_ellipsize (layout, column->unit == PFO_UNIT_SOURCE ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);

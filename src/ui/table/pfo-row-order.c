@@ -23,9 +23,8 @@ dup_open_flags (const PfoRowOrder *order)
 }
 
 gboolean
-pfo_row_order_compute (gpointer data, const PfoJob *job, GError **error)
+pfo_row_order_compute (PfoRowOrder *order, const PfoJob *job, GError **error)
 {
-  PfoRowOrder *order = data;
   const PfoTable *table = order->view->table;
   guint8 *open = dup_open_flags (order);
   const PfoArrangement arrangement = {
@@ -51,10 +50,8 @@ pfo_row_order_compute (gpointer data, const PfoJob *job, GError **error)
 }
 
 void
-pfo_row_order_free (gpointer data)
+pfo_row_order_free (PfoRowOrder *order)
 {
-  PfoRowOrder *order = data;
-
   pfo_view_unref (order->view);
   g_free (order->search);
   g_clear_pointer (&order->open, g_bytes_unref);

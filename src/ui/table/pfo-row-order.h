@@ -22,6 +22,5 @@ typedef struct
   guint position; /* of `selected`, or G_MAXUINT */
 } PfoRowOrder;
 
-/* A PfoWorkFunc, whose data is a PfoRowOrder. */
-gboolean pfo_row_order_compute (gpointer data, const PfoJob *job, GError **error);
-void pfo_row_order_free (gpointer data);
+gboolean pfo_row_order_compute (PfoRowOrder *order, const PfoJob *job, GError **error);
+void pfo_row_order_free (PfoRowOrder *order);

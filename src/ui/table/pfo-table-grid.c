@@ -3,6 +3,7 @@
 #include "present/pfo-cell.h"
 #include "ui/pfo-widgets.h"
 #include "ui/table/pfo-table-columns.h"
+#include "ui/pfo-focus.h"
 
 #define ROW_PADDING 10
 #define SPARE_ROWS 2
@@ -20,7 +21,7 @@ struct _PfoTableGrid
   AdwBin parent_instance;
 
   GtkColumnView *column_view;
-  GtkAdjustment *scroll;
+  GtkAdjustment *scroll, *across;
   PfoRowList *list;
   PfoView *view;
   PfoCellContext context;
@@ -33,7 +34,6 @@ struct _PfoTableGrid
   guint scroll_source;
   double top, page; /* of the scrolled part, when last seen */
   guint steady_source;
-  gboolean wants_focus; /* as soon as there is a row to take it */
 };
 
 G_DEFINE_FINAL_TYPE (PfoTableGrid, pfo_table_grid, ADW_TYPE_BIN)
@@ -286,7 +286,7 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GPtr
   self->context.table = view != NULL ? view->table : NULL;
   self->context.rows = view != NULL ? g_array_ref (rows) : NULL;
   g_clear_pointer (&old_rows, g_array_unref);
-  self->scroll_goal = self->wants_focus ? 0 : GTK_INVALID_LIST_POSITION;
+  self->scroll_goal = GTK_INVALID_LIST_POSITION;
   if (view != NULL && view != old_view)
     {
       self->context.is_tree = has_nested_rows (view->table);
@@ -343,6 +343,7 @@ pfo_table_grid_set_notes (PfoTableGrid *self, GHashTable *notes)
   g_hash_table_iter_init (&iter, notes);
   while (g_hash_table_iter_next (&iter, &key, &text))
     g_hash_table_insert (self->context.notes, g_strdup (key), g_strdup (text));
+  for_each_cell (self, pfo_cell_view_refresh);
 }
 
 PfoRowList *
@@ -371,6 +372,24 @@ pfo_table_grid_find_cell (PfoTableGrid *self, guint position)
   return NULL;
 }
 
+guint
+pfo_table_grid_get_cursor (PfoTableGrid *self)
+{
+  GtkWidget *row = gtk_widget_get_focus_child (gtk_widget_get_last_child (GTK_WIDGET (self->column_view)));
+  GtkWidget *cell = row != NULL ? gtk_widget_get_first_child (row) : NULL;
+  GtkWidget *content = cell != NULL ? gtk_widget_get_first_child (cell) : NULL;
+
+  return PFO_IS_CELL_VIEW (content) ? pfo_cell_view_get_position (PFO_CELL_VIEW (content))
+                                    : gtk_bitset_get_minimum (pfo_row_list_get_selected (self->list));
+}
+
+void
+pfo_table_grid_scroll_across (PfoTableGrid *self, gboolean forwards)
+{
+  gtk_adjustment_set_value (self->across, gtk_adjustment_get_value (self->across)
+                                              + gtk_adjustment_get_page_size (self->across) / (forwards ? 4 : -4));
+}
+
 static gboolean
 focus_position (PfoTableGrid *self, guint position)
 {
@@ -391,11 +410,8 @@ scroll_to_goal (gpointer data)
     return G_SOURCE_REMOVE;
   self->scroll_goal = GTK_INVALID_LIST_POSITION;
   gtk_widget_activate_action (list_view, "list.scroll-to-item", "u", position);
-  if (gtk_widget_get_focus_child (list_view) != NULL
-      || (self->wants_focus && gtk_widget_get_mapped (list_view)
-          && gtk_root_get_focus (gtk_widget_get_root (list_view)) == NULL))
+  if (gtk_widget_get_focus_child (list_view) != NULL)
     focus_position (self, position);
-  self->wants_focus = FALSE;
   return G_SOURCE_REMOVE;
 }
 
@@ -437,10 +453,17 @@ pfo_table_grid_grab_focus (GtkWidget *widget)
 
   if (position < self->context.first_drawn || position > self->context.last_drawn)
     position = self->context.first_drawn > 0 ? self->context.first_drawn + SPARE_ROWS + 1 : 0;
-  self->wants_focus = !gtk_widget_get_mapped (widget) || !focus_position (self, position);
-  if (self->wants_focus)
-    gtk_root_set_focus (gtk_widget_get_root (widget), NULL);
-  return TRUE;
+  return gtk_widget_get_mapped (widget) && focus_position (self, position);
+}
+
+/* The table is one stop of the Tab key, which would otherwise visit every row. */
+static gboolean
+pfo_table_grid_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  if (gtk_widget_get_focus_child (widget) == NULL)
+    return gtk_widget_grab_focus (widget);
+  return direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD
+         && GTK_WIDGET_CLASS (pfo_table_grid_parent_class)->focus (widget, direction);
 }
 
 static void
@@ -480,6 +503,7 @@ pfo_table_grid_class_init (PfoTableGridClass *klass)
   G_OBJECT_CLASS (klass)->dispose = pfo_table_grid_dispose;
   G_OBJECT_CLASS (klass)->finalize = pfo_table_grid_finalize;
   GTK_WIDGET_CLASS (klass)->grab_focus = pfo_table_grid_grab_focus;
+  GTK_WIDGET_CLASS (klass)->focus = pfo_table_grid_focus;
   signals[SORTED] = g_signal_new ("sorted", PFO_TYPE_TABLE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                                   G_TYPE_STRING, G_TYPE_BOOLEAN);
   signals[ACTIVATED] = g_signal_new ("activated", PFO_TYPE_TABLE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -505,7 +529,9 @@ pfo_table_grid_init (PfoTableGrid *self)
   gtk_widget_add_css_class (GTK_WIDGET (self->column_view), "figures");
   gtk_scrolled_window_set_child (GTK_SCROLLED_WINDOW (scrolled), GTK_WIDGET (self->column_view));
   adw_bin_set_child (ADW_BIN (self), scrolled);
+  pfo_focus_prefer (self);
   self->scroll = gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (scrolled));
+  self->across = gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (scrolled));
   update_style (self);
 
   follow (self, self->scroll, "value-changed", G_CALLBACK (on_scrolled));

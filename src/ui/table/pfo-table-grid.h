@@ -32,6 +32,12 @@ gboolean pfo_table_grid_is_open (PfoTableGrid *self, guint position);
 /* As soon as the list has grown that far. Keyboard focus that is in the grid follows. */
 void pfo_table_grid_scroll_to (PfoTableGrid *self, guint position);
 
+/* By a quarter of its width. */
+void pfo_table_grid_scroll_across (PfoTableGrid *self, gboolean forwards);
+
+/* The position that keys act on: that with the focus, else the first selected, else GTK_INVALID_LIST_POSITION. */
+guint pfo_table_grid_get_cursor (PfoTableGrid *self);
+
 /* The cell under a point, or NULL. */
 PfoCellView *pfo_table_grid_pick (PfoTableGrid *self, double x, double y);
 

@@ -1,8 +1,9 @@
-/* Questions to the user. The toolkit has replaced these calls since the oldest supported version, so they stand here
- * alone. Each call's callback runs at most once, and only while `owner`, a widget of the parent window, is alive. */
+/* What the toolkit has deprecated since the oldest supported version, kept here so that it is replaced in one place. */
 #pragma once
 
 #include <adwaita.h>
+
+/* Questions to the user. A callback runs at most once, and only while `owner`, a widget of the parent window, lives. */
 
 typedef enum
 {
@@ -41,3 +42,15 @@ void pfo_ask (GtkWidget *owner, const PfoQuestion *question, PfoAnsweredFunc ans
 
 /* A message with a Close button. */
 void pfo_tell (GtkWidget *owner, const char *heading, const char *body);
+
+/* A side pane at the start of `content`. The stateful `action`, a boolean, is told whether it shows. */
+GtkWidget *pfo_split_new (GtkWidget *side, GtkWidget *content, GSimpleAction *action);
+void pfo_split_set_shown (GtkWidget *split, gboolean shown);
+/* Whether the side pane slides over the content, instead of taking room from it. */
+void pfo_split_set_overlaid (GtkWidget *split, gboolean overlaid);
+
+/* For a header bar: the pages of `stack`, or where they do not fit the title, and the pages in `bar`. */
+GtkWidget *pfo_switcher_new (AdwViewStack *stack, AdwViewSwitcherBar *bar);
+void pfo_switcher_update (GtkWidget *switcher, const char *title, gboolean has_pages);
+
+GdkRGBA pfo_widget_get_text_color (GtkWidget *widget);

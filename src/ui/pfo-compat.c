@@ -1,4 +1,4 @@
-#include "ui/pfo-dialogs.h"
+#include "ui/pfo-compat.h"
 
 #include <glib/gi18n.h>
 
@@ -151,4 +151,77 @@ pfo_tell (GtkWidget *owner, const char *heading, const char *body)
   const PfoQuestion question = { heading, body, .answers = { { "close", _ ("_Close") } } };
 
   pfo_ask (owner, &question, NULL, NULL, NULL);
+}
+
+static void
+on_side_toggled (AdwFlap *flap, GParamSpec *spec, GSimpleAction *action)
+{
+  g_simple_action_set_state (action, g_variant_new_boolean (adw_flap_get_reveal_flap (flap)));
+}
+
+GtkWidget *
+pfo_split_new (GtkWidget *side, GtkWidget *content, GSimpleAction *action)
+{
+  GtkWidget *flap = g_object_new (ADW_TYPE_FLAP, "fold-policy", ADW_FLAP_FOLD_POLICY_NEVER, "locked", TRUE,
+                                  "swipe-to-open", FALSE, "swipe-to-close", FALSE, "separator",
+                                  gtk_separator_new (GTK_ORIENTATION_VERTICAL), "flap", side, "content", content, NULL);
+
+  g_signal_connect_object (flap, "notify::reveal-flap", G_CALLBACK (on_side_toggled), action, G_CONNECT_DEFAULT);
+  return flap;
+}
+
+void
+pfo_split_set_shown (GtkWidget *split, gboolean shown)
+{
+  adw_flap_set_reveal_flap (ADW_FLAP (split), shown);
+}
+
+void
+pfo_split_set_overlaid (GtkWidget *split, gboolean overlaid)
+{
+  adw_flap_set_fold_policy (ADW_FLAP (split), overlaid ? ADW_FLAP_FOLD_POLICY_ALWAYS : ADW_FLAP_FOLD_POLICY_NEVER);
+}
+
+static gboolean
+update_switcher_bar (gpointer switcher)
+{
+  adw_view_switcher_bar_set_reveal (g_object_get_data (switcher, "bar"),
+                                    adw_view_switcher_title_get_view_switcher_enabled (switcher)
+                                        && adw_view_switcher_title_get_title_visible (switcher));
+  return G_SOURCE_REMOVE;
+}
+
+/* The switcher learns that it does not fit in the middle of a layout, too late to make room for the bar. */
+static void
+on_switcher_squeezed (GtkWidget *switcher)
+{
+  if (gtk_widget_get_realized (switcher))
+    g_idle_add_full (G_PRIORITY_HIGH_IDLE, update_switcher_bar, g_object_ref (switcher), g_object_unref);
+}
+
+GtkWidget *
+pfo_switcher_new (AdwViewStack *stack, AdwViewSwitcherBar *bar)
+{
+  GtkWidget *switcher = g_object_new (ADW_TYPE_VIEW_SWITCHER_TITLE, "stack", stack, NULL);
+
+  g_object_set_data_full (G_OBJECT (switcher), "bar", g_object_ref (bar), g_object_unref);
+  g_signal_connect (switcher, "notify::title-visible", G_CALLBACK (on_switcher_squeezed), NULL);
+  return switcher;
+}
+
+void
+pfo_switcher_update (GtkWidget *switcher, const char *title, gboolean has_pages)
+{
+  adw_view_switcher_title_set_title (ADW_VIEW_SWITCHER_TITLE (switcher), title);
+  adw_view_switcher_title_set_view_switcher_enabled (ADW_VIEW_SWITCHER_TITLE (switcher), has_pages);
+  update_switcher_bar (switcher);
+}
+
+GdkRGBA
+pfo_widget_get_text_color (GtkWidget *widget)
+{
+  GdkRGBA color;
+
+  gtk_style_context_get_color (gtk_widget_get_style_context (widget), &color);
+  return color;
 }
