@@ -385,5 +385,5 @@ pfo_filter_apply (const PfoFilter *filter, PfoRun *run, PfoInline inlined, GPtrA
     derived = filter_samples (filter, source, show, notes);
   else
     return g_steal_pointer (&source);
-  return pfo_job_check (job, error) && pfo_run_freeze (derived, error) ? g_steal_pointer (&derived) : NULL;
+  return pfo_run_freeze (derived, job, error) ? g_steal_pointer (&derived) : NULL;
 }

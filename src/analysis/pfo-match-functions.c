@@ -8,8 +8,6 @@
 #include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
-#define SPELLINGS_BETWEEN_CHECKS 16384
-
 typedef struct
 {
   const char *base;
@@ -165,7 +163,7 @@ pfo_spellings_unite_functions (PfoSpellings *spellings, GArray *regions, const P
   pfo_index_reserve (&heads, spellings->n);
   for (guint32 first = 0, end; first < spellings->n; first = end)
     {
-      if (first % SPELLINGS_BETWEEN_CHECKS == 0 && !pfo_job_check (job, error))
+      if (!pfo_job_step (job, first, error))
         return FALSE;
       end = MIN (first + PFO_INDEX_BATCH, spellings->n);
       for (guint32 id = first; id < end; id++)
@@ -179,7 +177,7 @@ pfo_spellings_unite_functions (PfoSpellings *spellings, GArray *regions, const P
     }
   for (guint32 id = 0; id < spellings->n; id++)
     {
-      if (id % SPELLINGS_BETWEEN_CHECKS == 0 && !pfo_job_check (job, error))
+      if (!pfo_job_step (job, id, error))
         return FALSE;
       if (names[id].is_head && names[id].next != PFO_NONE)
         unite_family (spellings, names, id, scratch);

@@ -7,8 +7,6 @@
 #include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
-#define GROUPS_BETWEEN_CHECKS 16384
-
 static void
 free_arrays (PfoMatching *matching)
 {
@@ -176,7 +174,7 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
       guint32 root = pfo_spellings_find (spellings, id);
       guint32 group = group_of_spelling[id] = root == id ? matching->n_groups++ : group_of_spelling[root];
 
-      if (id % GROUPS_BETWEEN_CHECKS == 0 && !pfo_job_check (job, error))
+      if (!pfo_job_step (job, id, error))
         return FALSE;
       if (root == id)
         {

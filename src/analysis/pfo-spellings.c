@@ -4,8 +4,6 @@
 #include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
-#define FUNCTIONS_BETWEEN_CHECKS 65536
-
 const char *
 pfo_spellings_intern_file (PfoSpellings *spellings, const char *file)
 {
@@ -164,7 +162,7 @@ pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fol
       for (PfoId f = 0; going && f < n_functions; f += PFO_INDEX_BATCH)
         {
           add_batch (&builder, r, f, MIN (PFO_INDEX_BATCH, n_functions - f));
-          going = f % FUNCTIONS_BETWEEN_CHECKS != 0 || pfo_job_check (job, error);
+          going = pfo_job_step (job, f, error);
         }
     }
   pfo_index_clear (&builder.index);

@@ -31,6 +31,7 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
   g_autoptr (PfoLines) lines = pfo_lines_new (source);
   g_autoptr (GError) failure = NULL;
 
+  pfo_lines_limit_functions (lines, reading->report);
   for (guint n_parts = 1; reader != NULL; n_parts++)
     {
       guint64 first_line = pfo_lines_get_number (lines);
@@ -167,7 +168,7 @@ import (PfoSource *source, const char *path, const char *name, const PfoImportOp
     {
       if (report->runs->len == 0)
         g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The report holds no figures"));
-      else if (pfo_report_freeze (report, error))
+      else if (pfo_report_freeze (report, job, error))
         return g_steal_pointer (&report);
     }
   name_error (error, name);

@@ -27,6 +27,7 @@ struct PfoLines
   PfoLine last;
   guint64 number;
   gboolean is_counted;
+  const PfoReport *report; /* that the lines fill, or NULL */
   gboolean unterminated;
   gboolean unread;
 
@@ -84,6 +85,17 @@ pfo_lines_free (PfoLines *lines)
   g_free (lines);
 }
 
+static gboolean
+check_functions (const PfoReport *report, GError **error)
+{
+  if (report == NULL || report->runs->len == 0
+      || ((const PfoRun *) report->runs->pdata[report->runs->len - 1])->functions->len <= PFO_LIMIT_FUNCTIONS)
+    return TRUE;
+  g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The report is past the limit of %u functions"),
+               PFO_LIMIT_FUNCTIONS);
+  return FALSE;
+}
+
 /* Reads more behind what is still to give. Returns FALSE where there is no more. */
 static gboolean
 refill (PfoLines *lines)
@@ -102,7 +114,9 @@ refill (PfoLines *lines)
       lines->buffer = g_realloc (lines->buffer, lines->capacity);
     }
 
-  gssize made = pfo_source_read (lines->source, lines->buffer + kept, chunk, &lines->error);
+  gssize made = check_functions (lines->report, &lines->error)
+                    ? pfo_source_read (lines->source, lines->buffer + kept, chunk, &lines->error)
+                    : -1;
 
   lines->ended = made <= 0;
   lines->end += MAX (made, 0);
@@ -211,6 +225,12 @@ void
 pfo_lines_limit_count (PfoLines *lines)
 {
   lines->is_counted = TRUE;
+}
+
+void
+pfo_lines_limit_functions (PfoLines *lines, const PfoReport *report)
+{
+  lines->report = report;
 }
 
 void

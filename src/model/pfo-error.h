@@ -31,5 +31,12 @@ typedef struct
 /* Returns FALSE, with G_IO_ERROR_CANCELLED, once the job is cancelled. */
 gboolean pfo_job_check (const PfoJob *job, GError **error);
 
+/* The same for step `i` of a loop, of which it checks the first and then one in thousands. */
+static inline gboolean
+pfo_job_step (const PfoJob *job, gsize i, GError **error)
+{
+  return i % 8192 != 0 || pfo_job_check (job, error);
+}
+
 /* Reports progress, then does pfo_job_check(). */
 gboolean pfo_job_report (const PfoJob *job, double fraction, const char *stage, GError **error);

@@ -10,6 +10,7 @@
 #define PFO_LIMIT_COMPRESSION_LAYERS 3
 #define PFO_LIMIT_STUDY_BYTES ((guint64) 8 << 30) /* a .perfolio file, decompressed */
 #define PFO_LIMIT_TABLE_LINES 20000000            /* of a text table, whose lines each cost memory */
+#define PFO_LIMIT_FUNCTIONS 4000000               /* of a run that is read from text; so many fit in a gigabyte */
 #define PFO_LIMIT_STACK_DEPTH 200000
 #define PFO_LIMIT_NESTING 256
 #define PFO_LIMIT_RUNS 4096

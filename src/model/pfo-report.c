@@ -47,7 +47,7 @@ pfo_report_warn (PfoReport *report, const char *format, ...)
 }
 
 gboolean
-pfo_report_freeze (PfoReport *report, GError **error)
+pfo_report_freeze (PfoReport *report, const PfoJob *job, GError **error)
 {
   if (report->runs->len > PFO_LIMIT_RUNS)
     {
@@ -55,7 +55,7 @@ pfo_report_freeze (PfoReport *report, GError **error)
       return FALSE;
     }
   for (guint i = 0; i < report->runs->len; i++)
-    if (!pfo_run_freeze (g_ptr_array_index (report->runs, i), error))
+    if (!pfo_run_freeze (g_ptr_array_index (report->runs, i), job, error))
       return FALSE;
   return TRUE;
 }

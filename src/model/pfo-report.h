@@ -20,4 +20,4 @@ PfoRun *pfo_report_add_run (PfoReport *report, const char *format);
 void pfo_report_warn (PfoReport *report, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* Freezes every run, and enforces the limit on their number. */
-gboolean pfo_report_freeze (PfoReport *report, GError **error);
+gboolean pfo_report_freeze (PfoReport *report, const PfoJob *job, GError **error);

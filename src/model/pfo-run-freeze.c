@@ -46,7 +46,7 @@ has_caller (const PfoRun *run, const PfoNode *node)
 }
 
 static void
-complete_profile (const PfoRun *run, PfoProfile *profile)
+complete_profile (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   PfoColumn *const *given = profile->functions.by_role;
   gboolean from_samples = profile->samples->len > 0 && given[PFO_ROLE_SHARE] == NULL;
@@ -78,9 +78,9 @@ complete_profile (const PfoRun *run, PfoProfile *profile)
 
   if (from_samples && profile->event_count > 0)
     {
-      pfo_run_sum_samples (run, profile);
+      pfo_run_sum_samples (run, profile, job);
       if (run->loops->len > 0 && profile->loops.by_role[PFO_ROLE_SHARE] == NULL)
-        pfo_run_sum_loops (run, profile);
+        pfo_run_sum_loops (run, profile, job);
       if (isnan (profile->threshold))
         profile->threshold = 0;
       if (isnan (profile->n_samples) && profile->timed)
@@ -105,19 +105,19 @@ first_profile_with_cost (const PfoRun *run)
 }
 
 gboolean
-pfo_run_freeze (PfoRun *run, GError **error)
+pfo_run_freeze (PfoRun *run, const PfoJob *job, GError **error)
 {
   if (run->priv->frozen)
     return TRUE;
   pfo_run_drop_indexes (run);
   pfo_strings_drop_index (run->priv->strings);
-  if (!pfo_run_validate (run, error))
+  if (!pfo_job_check (job, error) || !pfo_run_validate (run, error))
     return FALSE;
   for (guint i = 0; i < run->profiles->len; i++)
-    complete_profile (run, g_ptr_array_index (run->profiles, i));
+    complete_profile (run, g_ptr_array_index (run->profiles, i), job);
 
   /* A tiny total under large rows can give shares past any bound. */
-  if (!pfo_run_validate_figures (run, error))
+  if (!pfo_job_check (job, error) || !pfo_run_validate_figures (run, error))
     return FALSE;
   if (run->default_profile >= run->profiles->len)
     run->default_profile = first_profile_with_cost (run);

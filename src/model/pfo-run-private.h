@@ -35,6 +35,6 @@ void pfo_run_drop_indexes (PfoRun *run);
 gboolean pfo_run_validate (const PfoRun *run, GError **error);
 gboolean pfo_run_validate_figures (const PfoRun *run, GError **error);
 
-/* Fills the profile's columns, thread costs and lines from its samples. */
-void pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile);
-void pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile);
+/* Fill the profile's columns, thread costs and lines from its samples. They stop short once the job is cancelled. */
+void pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job);
+void pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile, const PfoJob *job);

@@ -47,7 +47,7 @@ find_self_function (const PfoRun *run, PfoId id)
 
 /* Gives the weight of each loop without its inner loops, by thread. */
 static GArray *
-tally_own (const PfoRun *run, PfoProfile *profile)
+tally_own (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   GArray *tallies = g_array_new (FALSE, FALSE, sizeof (Tally));
   g_autofree gboolean *has_loops = g_new0 (gboolean, run->functions->len);
@@ -55,7 +55,7 @@ tally_own (const PfoRun *run, PfoProfile *profile)
 
   for (PfoId loop = 0; loop < run->loops->len; loop++)
     has_loops[pfo_run_loop (run, loop)->function] = TRUE;
-  for (guint i = 0; i < profile->samples->len; i++)
+  for (guint i = 0; i < profile->samples->len && pfo_job_step (job, i, NULL); i++)
     {
       const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
       PfoId loop = pfo_run_frame (run, pfo_run_node (run, sample->node)->frame)->loop - 1;
@@ -90,9 +90,9 @@ add_deviations (PfoColumns *columns, const GArray *tallies, guint n_loops, doubl
 }
 
 void
-pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile)
+pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
-  g_autoptr (GArray) own = tally_own (run, profile);
+  g_autoptr (GArray) own = tally_own (run, profile, job);
   g_autoptr (GArray) whole = g_array_new (FALSE, FALSE, sizeof (Tally));
   g_auto (PfoIndex) index = { 0 };
   PfoColumns *columns = &profile->loops;

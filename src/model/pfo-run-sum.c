@@ -9,6 +9,7 @@ typedef struct
   double seconds; /* of one unit of weight, or NAN */
   PfoId *holder;  /* by node: the function that takes its self cost */
   double *self;   /* by node; NAN where no sample ends there */
+  const PfoJob *job;
 } Sum;
 
 static const PfoFrame *
@@ -97,7 +98,7 @@ add_totals (const Sum *sum, guint n_holders, PfoColumn *totals)
         below[parent] = plus (below[parent], below[child]);
     }
 
-  while (node != PFO_NONE)
+  for (gsize step = 0; node != PFO_NONE && pfo_job_step (sum->job, step, NULL); step++)
     {
       if (outermost[sum->holder[node]] == PFO_NONE)
         {
@@ -165,14 +166,14 @@ sum_threads (const Sum *sum)
   PfoColumns *columns = &sum->profile->functions;
   g_auto (PfoIndex) index = { 0 };
 
-  for (guint i = 0; i < sum->profile->samples->len; i++)
+  for (guint i = 0; i < sum->profile->samples->len && pfo_job_step (sum->job, i, NULL); i++)
     {
       const PfoSample *sample = &g_array_index (sum->profile->samples, PfoSample, i);
 
       if (sample->thread != PFO_NONE)
         add_thread_weight (costs, &index, sample->thread, sum->holder[sample->node], sample->weight);
     }
-  for (guint i = 0, n_pairs = costs->len; i < n_pairs; i++)
+  for (guint i = 0, n_pairs = costs->len; i < n_pairs && pfo_job_step (sum->job, i, NULL); i++)
     {
       PfoThreadCost cost = g_array_index (costs, PfoThreadCost, i);
 
@@ -222,7 +223,7 @@ sum_lines (const Sum *sum)
   GArray *lines = sum->profile->lines;
   g_auto (PfoIndex) index = { 0 };
 
-  for (PfoId node = 0; node < sum->run->nodes->len; node++)
+  for (PfoId node = 0; node < sum->run->nodes->len && pfo_job_step (sum->job, node, NULL); node++)
     {
       const PfoFrame *frame = frame_of (sum->run, node);
 
@@ -248,14 +249,14 @@ sum_lines (const Sum *sum)
 }
 
 void
-pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile)
+pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
   g_autofree double *self = g_new (double, run->nodes->len);
-  Sum sum = { run, profile, 100 / profile->event_count, profile->seconds / profile->event_count, holder, self };
+  Sum sum = { run, profile, 100 / profile->event_count, profile->seconds / profile->event_count, holder, self, job };
 
   sum_self (&sum);
-  if (profile->has_stacks)
+  if (profile->has_stacks && pfo_job_check (job, NULL))
     sum_totals (&sum);
   if (profile->thread_costs->len == 0)
     sum_threads (&sum);

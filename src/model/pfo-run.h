@@ -185,8 +185,8 @@ void pfo_run_set_detail_func (PfoRun *run, PfoDetailFunc func, gpointer data, GD
  *   from them. `event_count` defaults to their weight; set `seconds` and `clock` where weights are times.
  * - Shares follow from counts and `event_count`, or from seconds; seconds follow from shares and `seconds`.
  * - `default_profile`, where the reader left it at PFO_NONE, becomes the first that has any cost.
- * Freezing twice does nothing. */
-gboolean pfo_run_freeze (PfoRun *run, GError **error);
+ * Freezing twice does nothing. After a failure, or cancelling, the run can only be dropped. */
+gboolean pfo_run_freeze (PfoRun *run, const PfoJob *job, GError **error);
 
 typedef enum
 {

@@ -157,7 +157,7 @@ settle_run (Recorder *recorder, const Variant *variant, const PfoRun *read, GErr
   pfo_run_set_fact (run, PFO_FACT_DIRECTORY, recorder->perf.plan->folder);
   if (variant->threads > 0)
     run->workers = variant->threads;
-  return pfo_run_freeze (run, error) ? g_steal_pointer (&run) : NULL;
+  return pfo_run_freeze (run, NULL, error) ? g_steal_pointer (&run) : NULL;
 }
 
 static gboolean

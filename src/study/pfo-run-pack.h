@@ -18,4 +18,4 @@ typedef char *(*PfoTextFunc) (const char *text, PfoTextKind kind, gpointer data)
 GVariant *pfo_run_pack (const PfoRun *run, PfoTextFunc rewrite, gpointer data);
 
 /* `packed` is an untrusted a{sv}. The run is not yet frozen. */
-PfoRun *pfo_run_unpack (GVariant *packed, GError **error);
+PfoRun *pfo_run_unpack (GVariant *packed, const PfoJob *job, GError **error);

@@ -7,7 +7,7 @@
 #include "model/pfo-limits.h"
 
 static gboolean
-unpack_strings (PfoRun *run, GVariant *packed, GPtrArray *strings)
+unpack_strings (PfoRun *run, GVariant *packed, GPtrArray *strings, const PfoJob *job)
 {
   g_autoptr (GVariant) stored = g_variant_lookup_value (packed, "strings", G_VARIANT_TYPE ("ay"));
   gsize length = 0;
@@ -17,7 +17,11 @@ unpack_strings (PfoRun *run, GVariant *packed, GPtrArray *strings)
     return FALSE;
   g_ptr_array_add (strings, NULL);
   for (const char *end = text + length; text < end; text += strlen (text) + 1)
-    g_ptr_array_add (strings, (gpointer) pfo_run_intern (run, text, -1));
+    {
+      if (!pfo_job_step (job, strings->len - 1, NULL))
+        return FALSE;
+      g_ptr_array_add (strings, (gpointer) pfo_run_intern (run, text, -1));
+    }
   return TRUE;
 }
 
@@ -142,12 +146,13 @@ unpack_columns (const GPtrArray *strings, GVariant *profile, const char *name, P
 }
 
 static gboolean
-unpack (PfoRun *run, GVariant *packed)
+unpack (PfoRun *run, GVariant *packed, const PfoJob *job)
 {
   g_autoptr (GPtrArray) strings = g_ptr_array_new ();
   g_autoptr (GVariant) profiles = g_variant_lookup_value (packed, "profiles", G_VARIANT_TYPE ("aa{sv}"));
 
-  if (profiles == NULL || g_variant_n_children (profiles) > PFO_LIMIT_EVENTS || !unpack_strings (run, packed, strings)
+  if (profiles == NULL || g_variant_n_children (profiles) > PFO_LIMIT_EVENTS
+      || !unpack_strings (run, packed, strings, job) || !pfo_job_check (job, NULL)
       || !unpack_struct (strings, packed, run, pfo_run_fields, pfo_run_tables))
     return FALSE;
   for (gsize i = 0; i < g_variant_n_children (profiles); i++)
@@ -165,12 +170,13 @@ unpack (PfoRun *run, GVariant *packed)
 }
 
 PfoRun *
-pfo_run_unpack (GVariant *packed, GError **error)
+pfo_run_unpack (GVariant *packed, const PfoJob *job, GError **error)
 {
   g_autoptr (PfoRun) run = pfo_run_new (NULL);
 
-  if (unpack (run, packed))
+  if (unpack (run, packed, job))
     return g_steal_pointer (&run);
-  g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The study is damaged: a run's tables do not fit"));
+  if (pfo_job_check (job, error))
+    g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The study is damaged: a run's tables do not fit"));
   return NULL;
 }

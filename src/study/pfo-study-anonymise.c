@@ -112,7 +112,7 @@ scrub_run (Scrubber *scrubber, PfoStudy *study, const PfoRun *run, GError **erro
   g_hash_table_remove_all (scrubber->short_paths);
 
   g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_run_pack (run, scrub, scrubber));
-  g_autoptr (PfoRun) clean = pfo_run_unpack (packed, error);
+  g_autoptr (PfoRun) clean = pfo_run_unpack (packed, NULL, error);
 
   if (clean == NULL)
     return FALSE;
@@ -120,7 +120,7 @@ scrub_run (Scrubber *scrubber, PfoStudy *study, const PfoRun *run, GError **erro
   for (guint i = clean->facts->len; i-- > 0;)
     if (g_str_equal (g_array_index (clean->facts, PfoFact, i).key, PFO_FACT_DIRECTORY))
       g_array_remove_index (clean->facts, i);
-  if (!pfo_run_freeze (clean, error))
+  if (!pfo_run_freeze (clean, NULL, error))
     return FALSE;
 
   for (guint i = 0; i < study->sources->len; i++)

@@ -56,7 +56,7 @@ copy_with_counters (const PfoRun *profiled, const PfoRun *counted, GError **erro
     }
   if (isnan (run->elapsed))
     run->elapsed = counted->elapsed;
-  return pfo_run_freeze (run, error) ? g_steal_pointer (&run) : NULL;
+  return pfo_run_freeze (run, NULL, error) ? g_steal_pointer (&run) : NULL;
 }
 
 static PfoRun *

@@ -185,9 +185,9 @@ unpack_entry (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob *jo
 
       g_variant_iter_next (repeats, "(@a{sv}@a(say))", &saved, &sources);
 
-      g_autoptr (PfoRun) run = pfo_job_check (job, error) ? pfo_run_unpack (saved, error) : NULL;
+      g_autoptr (PfoRun) run = pfo_run_unpack (saved, job, error);
 
-      if (run == NULL || !pfo_run_freeze (run, error))
+      if (run == NULL || !pfo_run_freeze (run, job, error))
         return FALSE;
       if (entry == NULL)
         entry = pfo_study_add_entry (study, name, run);

@@ -86,7 +86,7 @@ pfo_study_new_for_rank (const PfoRun *recorded, const PfoRank *rank, const char 
   pfo_run_set_fact (run, FACT_RANK, number);
   pfo_run_set_fact (run, FACT_SIZE, size);
   pfo_run_set_fact (run, FACT_JOB, rank->job);
-  if (!pfo_run_freeze (run, error))
+  if (!pfo_run_freeze (run, NULL, error))
     return NULL;
 
   PfoStudy *study = pfo_study_new ();
@@ -201,7 +201,7 @@ merge_job (PfoStudy *study, GArray *ranks, const PfoJob *job, GError **error)
     return FALSE;
   drop_fact (merged, FACT_RANK);
   drop_fact (merged, FACT_JOB);
-  if (!pfo_run_freeze (merged, error))
+  if (!pfo_run_freeze (merged, job, error))
     return FALSE;
 
   int size = to_count (pfo_run_get_fact (merged, FACT_SIZE));

@@ -41,7 +41,7 @@ make_recording (guint rank)
         }
       pfo_profile_add_weight (profile, node, thread, 1e6 * (1 + (stack + rank) % 9));
     }
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
   return run;
 }
 

@@ -23,7 +23,7 @@ make_run (void)
                        pfo_run_add_function (run, pfo_run_intern (run, symbol, -1), module),
                        250000.0 * g_rand_int_range (random, 1, 1000));
     }
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
   return run;
 }
 

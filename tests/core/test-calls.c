@@ -251,7 +251,7 @@ test_large_tree_is_pruned (void)
                                                                  run, pfo_run_intern (run, name, -1), PFO_NONE) }));
       pfo_profile_add_weight (profile, node, PFO_NONE, depth == 4999 ? 1e9 : 1);
     }
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
   pfo_study_add_entry (study, "deep", run);
   view = build (study, REQUEST ("calls", .bottom_up = TRUE), NULL);
   totals = pfo_table_find_column (view->table, "total_share", 0);
@@ -324,7 +324,7 @@ make_recording (gint32 worker_rank)
     for (PfoId thread = 0; thread < 2; thread++)
       if (thread == 0 ? ms < 50 : ms >= 20 && (ms < 50 || ms >= 60))
         g_array_append_vals (profile->samples, &(PfoSample){ node, thread, 1e6, MS (ms) }, 1);
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
   pfo_study_add_entry (study, "app", run);
   return study;
 }

@@ -177,6 +177,16 @@ test_compression (void)
 }
 
 static void
+test_too_many_functions (void)
+{
+  g_autoptr (GString) text = g_string_new ("events: Ir\n");
+
+  for (guint i = 0; i < PFO_LIMIT_FUNCTIONS + 100000; i++)
+    g_string_append_printf (text, "fn=f%x\n1 1\n", i);
+  test_assert_refused (text->str, text->len, PFO_ERROR_LIMIT, "limit of 4000000 functions");
+}
+
+static void
 test_limits (void)
 {
   g_autofree char *filler = g_strnfill (1 << 20, 'a');
@@ -310,5 +320,6 @@ main (int argc, char **argv)
   g_test_add_func ("/import/web-page", test_web_page);
   g_test_add_func ("/import/mixed-paste", test_mixed_paste);
   g_test_add_func ("/import/folder", test_folder);
+  g_test_add_func ("/import/too-many-functions", test_too_many_functions);
   return g_test_run ();
 }

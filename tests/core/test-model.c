@@ -43,7 +43,7 @@ known_run (void)
   add_stack (run, "worker walk", 2, 2e9);
   add_stack (run, "worker rest", 2, 3e9);
   add_stack (run, "worker rest", 2, 1e9);
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
   return run;
 }
 
@@ -77,7 +77,7 @@ test_derived_run_outlives_its_source (void)
   pfo_run_unref (run);
   g_assert_cmpuint (function_of (shown, "walk"), <, n_functions);
   shown->show_inlined = TRUE;
-  g_assert_true (pfo_run_freeze (shown, NULL));
+  g_assert_true (pfo_run_freeze (shown, NULL, NULL));
   g_assert_cmpfloat (figure (shown, "sum", PFO_ROLE_SHARE), ==, 30);
   g_assert_cmpfloat (figure (shown, "walk", PFO_ROLE_SHARE), ==, 30);
 }
@@ -91,7 +91,7 @@ test_absent_is_not_zero (void)
   profile->event_count = 1000;
   function_of (run, "unlisted");
   pfo_columns_set (&profile->functions, PFO_ROLE_SHARE, function_of (run, "listed"), 40);
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
   g_assert_cmpfloat (profile->listed, ==, 40);
   g_assert_true (isnan (figure (run, "unlisted", PFO_ROLE_SHARE)));
   g_assert_true (isnan (figure (run, "listed", PFO_ROLE_SECONDS)));
@@ -117,20 +117,52 @@ test_validator (void)
 
   add_stack (looped, "a b", 1, 1);
   pfo_run_node (looped, 0)->parent = 1;
-  g_assert_false (pfo_run_freeze (looped, &error));
+  g_assert_false (pfo_run_freeze (looped, NULL, &error));
   g_assert_error (error, PFO_ERROR, PFO_ERROR_DAMAGED);
   g_clear_error (&error);
 
   add_stack (infinite, "a", 1, INFINITY);
-  g_assert_false (pfo_run_freeze (infinite, &error));
+  g_assert_false (pfo_run_freeze (infinite, NULL, &error));
   g_assert_error (error, PFO_ERROR, PFO_ERROR_DAMAGED);
   g_clear_error (&error);
 
   add_stack (deep, "a", 1, 1);
   for (PfoId node = 0; node < PFO_LIMIT_STACK_DEPTH; node++)
     pfo_run_ensure_node (deep, node, 0);
-  g_assert_false (pfo_run_freeze (deep, &error));
+  g_assert_false (pfo_run_freeze (deep, NULL, &error));
   g_assert_error (error, PFO_ERROR, PFO_ERROR_LIMIT);
+}
+
+static void
+test_function_identity (void)
+{
+  g_autoptr (PfoRun) run = pfo_run_new ("test");
+  const char *first = pfo_run_intern (run, "first", -1), *second = pfo_run_intern (run, "second", -1);
+
+  g_assert_cmpuint (pfo_run_ensure_function (run, second, PFO_NONE, NULL), ==, 0);
+  g_assert_cmpuint (pfo_run_ensure_function (run, second, PFO_NONE, NULL), ==, 0);
+  g_assert_cmpuint (pfo_run_ensure_function (run, first, PFO_NONE, NULL), ==, 1);
+  g_assert_cmpuint (pfo_run_ensure_function (run, first, PFO_NONE, second), ==, 2);
+
+  const char *third = pfo_run_intern (run, "third", -1);
+
+  g_assert_cmpuint (pfo_run_add_function (run, third, PFO_NONE), ==, 3);
+  g_assert_cmpuint (pfo_run_add_function (run, third, PFO_NONE), ==, 4);
+  g_assert_cmpuint (pfo_run_ensure_function (run, third, PFO_NONE, NULL), ==, 3);
+  g_assert_cmpuint (pfo_run_ensure_function (run, first, PFO_NONE, NULL), ==, 1);
+}
+
+static void
+test_cancel_freezing (void)
+{
+  g_autoptr (PfoRun) run = pfo_run_new ("test");
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  add_stack (run, "main walk", 1, 1e9);
+  g_cancellable_cancel (cancellable);
+  g_assert_false (pfo_run_freeze (run, &(PfoJob){ cancellable }, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
 int
@@ -142,5 +174,7 @@ main (int argc, char **argv)
   g_test_add_func ("/model/absent-is-not-zero", test_absent_is_not_zero);
   g_test_add_func ("/model/strings", test_strings);
   g_test_add_func ("/model/validator", test_validator);
+  g_test_add_func ("/model/function-identity", test_function_identity);
+  g_test_add_func ("/model/cancel-freezing", test_cancel_freezing);
   return g_test_run ();
 }

@@ -31,7 +31,7 @@ save_rank (const char *folder, const PfoRank *rank)
     add_loop_cost (run, "solve", 0, 12, rank->rank);
   add_loop_cost (run, "exchange", PFO_NONE, 50, 1);
   run->elapsed = 2 + rank->rank;
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
 
   g_autoptr (PfoStudy) study = pfo_study_new_for_rank (run, rank, "wave", NULL);
 

@@ -101,7 +101,7 @@ add_run (PfoStudy *study, const char *name, const char *file, guint line, double
   loop.parent = pfo_run_add_loop (run, &loop);
   loop.line = loop.last_line = 2;
   pfo_run_add_loop (run, &loop);
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
 
   if (entry == PFO_NONE)
     pfo_study_add_entry (study, name, run);

@@ -35,7 +35,7 @@ make_run (const char *file, double seconds)
   pfo_run_function (run, function)->compile_options = pfo_run_intern (run, "-O2 -I/srv/private/include", -1);
   pfo_run_set_fact (run, PFO_FACT_HOST, "node7");
   pfo_run_set_fact (run, PFO_FACT_COMMAND, "/srv/private/bin/app --peer node7.example.org");
-  g_assert_true (pfo_run_freeze (run, NULL));
+  g_assert_true (pfo_run_freeze (run, NULL, NULL));
   return run;
 }
 

@@ -1,4 +1,6 @@
+#include "analysis/pfo-matching.h"
 #include "analysis/pfo-sort.h"
+#include "study/pfo-study-open.h"
 #include "export/pfo-table-writer.h"
 #include "present/pfo-arrange.h"
 #include "present/pfo-format.h"
@@ -225,6 +227,50 @@ test_cancel (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+typedef struct
+{
+  const PfoStudy *study;
+  GCancellable *cancellable;
+} Asker;
+
+static gpointer
+ask_for_functions (gpointer data)
+{
+  const Asker *asker = data;
+  g_autoptr (PfoRequest) request = pfo_request_new ("functions");
+
+  return pfo_view_build (asker->study, request, &(PfoJob){ asker->cancellable }, NULL);
+}
+
+/* Views that are built at once share one matching, and one that is cancelled leaves the work to the others. */
+static void
+test_views_at_once (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GBytes) bytes = NULL;
+  Asker patient = { study }, impatient = { study, cancellable };
+
+  for (guint i = 0; i < 50000; i++)
+    g_string_append_printf (text, "main;function_%u 1\n", i);
+  bytes = g_bytes_new (text->str, text->len);
+  g_assert_true (pfo_study_open_bytes (study, bytes, "stacks", NULL, NULL));
+
+  GThread *threads[] = { g_thread_new (NULL, ask_for_functions, &impatient),
+                         g_thread_new (NULL, ask_for_functions, &patient),
+                         g_thread_new (NULL, ask_for_functions, &patient) };
+
+  g_cancellable_cancel (cancellable);
+
+  G_GNUC_UNUSED g_autoptr (PfoView) perhaps = g_thread_join (threads[0]);
+  g_autoptr (PfoView) one = g_thread_join (threads[1]);
+  g_autoptr (PfoView) other = g_thread_join (threads[2]);
+
+  g_assert_cmpuint (one->table->n_rows, ==, 50001);
+  g_assert_true (one->table->matching->groups == other->table->matching->groups);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -239,5 +285,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tables/ratios", test_ratios);
   g_test_add_func ("/tables/writers", test_writers);
   g_test_add_func ("/tables/cancel", test_cancel);
+  g_test_add_func ("/tables/views-at-once", test_views_at_once);
   return g_test_run ();
 }

@@ -110,7 +110,7 @@ run_reader (GBytes *input, const char *folder)
 
   g_assert_true (read == (error == NULL));
   if (read)
-    pfo_report_freeze (report, NULL);
+    pfo_report_freeze (report, NULL, NULL);
 }
 
 static void

@@ -40,7 +40,7 @@ test_study_take (PfoStudy *study, const char *name, PfoRun *run)
   g_autoptr (GError) error = NULL;
   guint entry = pfo_study_find_entry (study, name);
 
-  pfo_run_freeze (run, &error);
+  pfo_run_freeze (run, NULL, &error);
   g_assert_no_error (error);
   if (entry == PFO_NONE)
     pfo_study_add_entry (study, name, run);

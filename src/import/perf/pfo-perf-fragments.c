@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pfo-memory.h"
+
 /* Turning a graph round visits each frame once for each path through it. */
 #define MAX_STEPS 20000000
 #define ROUNDING 0.011
@@ -21,36 +23,23 @@ typedef struct
 
 typedef struct
 {
+  const char *name; /* of a frame, interned */
+  PfoId function;
+} Named;
+
+typedef struct
+{
   PfoRun *run;
   PfoProfile *profile;
   PfoPerfNode *nodes;
   Note *notes;
   guint n_nodes;
-  GHashTable *functions; /* frame name to id + 1 */
-  GHashTable *fragments; /* Key to id + 1 */
+  const PfoJob *job;
+  GArray *names; /* Named */
+  PfoIndex name_index;
+  PfoIndex fragment_index;
   gsize n_steps;
 } Builder;
-
-typedef struct
-{
-  PfoId parent;
-  PfoId function;
-  guint32 inlined;
-} Key;
-
-static guint
-hash_key (gconstpointer data)
-{
-  const Key *key = data;
-
-  return key->parent * 0x9e3779b1U + key->function * 2 + key->inlined;
-}
-
-static gboolean
-equal_keys (gconstpointer a, gconstpointer b)
-{
-  return memcmp (a, b, sizeof (Key)) == 0;
-}
 
 static gboolean
 is_entry (const Builder *builder, guint i)
@@ -176,16 +165,40 @@ starts_at_callers (const Builder *builder, gboolean has_children)
   return votes != 0 ? votes > 0 : has_children;
 }
 
+static gboolean
+same_name (gconstpointer names, guint32 id, gconstpointer name)
+{
+  return ((const Named *) names)[id].name == name;
+}
+
+static PfoId
+look_up_name (const Builder *builder, const char *name)
+{
+  guint32 id =
+      pfo_index_find (&builder->name_index, pfo_hash_pair ((guintptr) name, 0), same_name, builder->names->data, name);
+
+  return id != PFO_INDEX_NONE ? g_array_index (builder->names, Named, id).function : PFO_NONE;
+}
+
+static void
+add_name (Builder *builder, const char *name, PfoId function)
+{
+  pfo_index_insert (&builder->name_index, pfo_hash_pair ((guintptr) name, 0), builder->names->len);
+  g_array_append_vals (builder->names, &(Named){ name, function }, 1);
+}
+
 static void
 index_functions (Builder *builder)
 {
-  /* The first row of a name is the hottest. */
-  for (PfoId id = builder->run->functions->len; id-- > 0;)
+  pfo_index_reserve (&builder->name_index, builder->run->functions->len);
+  for (PfoId id = 0; id < builder->run->functions->len && pfo_job_step (builder->job, id, NULL); id++)
     {
       const char *symbol = pfo_run_function (builder->run, id)->symbol;
       const char *name = *symbol == '0' ? pfo_perf_intern_frame_name (builder->run, symbol, strlen (symbol)) : symbol;
 
-      g_hash_table_insert (builder->functions, (gpointer) name, GUINT_TO_POINTER (id + 1));
+      /* The first row of a name is the hottest. */
+      if (look_up_name (builder, name) == PFO_NONE)
+        add_name (builder, name, id);
     }
 }
 
@@ -197,59 +210,67 @@ find_function (Builder *builder, guint i)
   if (names_entry (builder, i))
     return builder->nodes[builder->notes[i].entry].function;
 
-  PfoId id = GPOINTER_TO_UINT (g_hash_table_lookup (builder->functions, node->name)) - 1;
+  PfoId id = look_up_name (builder, node->name);
 
   if (id == PFO_NONE)
     {
       id = pfo_run_ensure_function (builder->run, node->name, PFO_NONE, NULL);
       pfo_run_function (builder->run, id)->flags |= node->inlined ? PFO_FUNCTION_INLINED : 0;
-      g_hash_table_insert (builder->functions, (gpointer) node->name, GUINT_TO_POINTER (id + 1));
+      add_name (builder, node->name, id);
     }
   return id;
 }
 
+static gboolean
+same_fragment (gconstpointer fragments, guint32 id, gconstpointer key)
+{
+  const PfoFragment *held = (const PfoFragment *) fragments + id, *wanted = key;
+
+  return held->parent == wanted->parent && held->function == wanted->function && held->inlined == wanted->inlined;
+}
+
+/* Adds the share of `part` to the fragment at its place. */
 static PfoId
-add_fragment (Builder *builder, Key key, double share)
+add_fragment (Builder *builder, PfoFragment part)
 {
   GArray *fragments = builder->profile->fragments;
-  PfoId id = GPOINTER_TO_UINT (g_hash_table_lookup (builder->fragments, &key)) - 1;
+  guint32 hash = pfo_hash_pair (part.parent, part.function);
+  PfoId id = pfo_index_find (&builder->fragment_index, hash, same_fragment, fragments->data, &part);
 
   if (id == PFO_NONE)
     {
-      PfoFragment fragment = { key.parent, key.function, 0, key.inlined };
-
       id = fragments->len;
-      g_array_append_val (fragments, fragment);
-      g_hash_table_insert (builder->fragments, g_memdup2 (&key, sizeof key), GUINT_TO_POINTER (id + 1));
+      g_array_append_vals (fragments, &(PfoFragment){ part.parent, part.function, 0, part.inlined }, 1);
+      pfo_index_insert (&builder->fragment_index, hash, id);
     }
 
   PfoFragment *fragment = &g_array_index (fragments, PfoFragment, id);
 
   /* Rounded siblings can pass their parent. */
-  fragment->share = fmin (fragment->share + share,
-                          key.parent != PFO_NONE ? g_array_index (fragments, PfoFragment, key.parent).share : 100);
+  fragment->share = fmin (fragment->share + part.share,
+                          part.parent != PFO_NONE ? g_array_index (fragments, PfoFragment, part.parent).share : 100);
   return id;
 }
 
 static PfoId
 add_frame (Builder *builder, PfoId parent, guint i, double share)
 {
-  return add_fragment (builder, (Key){ parent, find_function (builder, i), builder->nodes[i].inlined }, share);
+  return add_fragment (builder, (PfoFragment){ parent, find_function (builder, i), share, builder->nodes[i].inlined });
 }
 
 static PfoId
 get_root (Builder *builder, guint i)
 {
-  return add_fragment (builder, (Key){ PFO_NONE, builder->nodes[builder->notes[i].entry].function, FALSE }, 0);
+  return add_fragment (builder, (PfoFragment){ PFO_NONE, builder->nodes[builder->notes[i].entry].function });
 }
 
 /* Every listed function is a root, also where its graph was pruned away. */
 static void
 add_roots (Builder *builder, PfoRole role)
 {
-  for (PfoId id = 0; id < builder->run->functions->len; id++)
+  for (PfoId id = 0; id < builder->run->functions->len && pfo_job_step (builder->job, id, NULL); id++)
     if (pfo_columns_get (&builder->profile->functions, role, id) > 0)
-      add_fragment (builder, (Key){ PFO_NONE, id, FALSE }, pfo_columns_get (&builder->profile->functions, role, id));
+      add_fragment (builder, (PfoFragment){ PFO_NONE, id, pfo_columns_get (&builder->profile->functions, role, id) });
 }
 
 /* Under Children with callers first, the paths of an entry's self cost come from the root: they are no callees. */
@@ -268,7 +289,7 @@ is_self_path (const Builder *builder, guint i, gboolean omits_first_frame)
 static void
 copy_graphs (Builder *builder, gboolean has_self_paths, gboolean omits_first_frame)
 {
-  for (guint i = 0; i < builder->n_nodes; i++)
+  for (guint i = 0; i < builder->n_nodes && pfo_job_step (builder->job, i, NULL); i++)
     {
       const PfoPerfNode *node = &builder->nodes[i];
       Note *note = &builder->notes[i];
@@ -289,7 +310,7 @@ copy_graphs (Builder *builder, gboolean has_self_paths, gboolean omits_first_fra
 static void
 reverse_graphs (Builder *builder)
 {
-  for (guint i = 0; i < builder->n_nodes && builder->n_steps <= MAX_STEPS; i++)
+  for (guint i = 0; i < builder->n_nodes && builder->n_steps <= MAX_STEPS && pfo_job_step (builder->job, i, NULL); i++)
     {
       double share = builder->nodes[i].value - builder->notes[i].below;
       guint own = i;
@@ -313,16 +334,15 @@ reverse_graphs (Builder *builder)
 }
 
 gboolean
-pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, gboolean omits_first_frame, GError **error)
+pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, gboolean omits_first_frame, const PfoJob *job,
+                          GError **error)
 {
   if (graph->nodes->len == 0)
     return TRUE;
 
-  g_autofree Note *notes = g_new0 (Note, graph->nodes->len);
-  g_autoptr (GHashTable) functions = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) fragments = g_hash_table_new_full (hash_key, equal_keys, g_free, NULL);
-  Builder builder = { graph->run, profile,  (PfoPerfNode *) graph->nodes->data, notes, graph->nodes->len,
-                      functions,  fragments };
+  g_autofree Note *notes = pfo_new0_dense (Note, graph->nodes->len);
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (Named));
+  Builder builder = { graph->run, profile, (PfoPerfNode *) graph->nodes->data, notes, graph->nodes->len, job, names };
   gboolean has_children = profile->functions.by_role[PFO_ROLE_TOTAL_SHARE] != NULL;
 
   take_notes (&builder);
@@ -338,9 +358,11 @@ pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, gboolean omi
     copy_graphs (&builder, callers_first, omits_first_frame);
   profile->fragment_kind = callers_first && has_children ? PFO_TREE_CALLEES : PFO_TREE_CALLERS;
   profile->fragments_guessed = graph->guessed;
+  pfo_index_clear (&builder.name_index);
+  pfo_index_clear (&builder.fragment_index);
 
   if (builder.n_steps <= MAX_STEPS)
-    return TRUE;
+    return pfo_job_check (job, error);
   g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
                _ ("The call graphs are past the limit of %u frames; write the report with “-g callee”"), MAX_STEPS / 4);
   return FALSE;

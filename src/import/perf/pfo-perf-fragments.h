@@ -7,4 +7,4 @@
 /* `profile` must have its columns and totals. `omits_first_frame` is for tables sorted by symbol first, under which
  * perf leaves out the first frame of a lone chain. Changes the graph's values. */
 gboolean pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, gboolean omits_first_frame,
-                                   GError **error);
+                                   const PfoJob *job, GError **error);

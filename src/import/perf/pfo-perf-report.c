@@ -98,7 +98,7 @@ end_table (Parser *parser, gboolean is_last, GError **error)
       if (is_cut_off)
         pfo_report_warn (report, parser->ends_abruptly ? _ ("The report seems cut off, perhaps within its last name.")
                                                        : _ ("The report seems cut off; what it holds is shown."));
-      finished = pfo_perf_table_finish (parser->table, is_cut_off, report, error);
+      finished = pfo_perf_table_finish (parser->table, is_cut_off, report, parser->reading->job, error);
     }
   g_clear_pointer (&parser->table, pfo_perf_table_free);
   g_clear_pointer (&parser->layout, pfo_perf_layout_free);

@@ -337,7 +337,7 @@ refine_shares (const PfoPerfTable *table, const Event *event, PfoReport *report)
 }
 
 gboolean
-pfo_perf_table_finish (PfoPerfTable *table, gboolean is_cut_off, PfoReport *report, GError **error)
+pfo_perf_table_finish (PfoPerfTable *table, gboolean is_cut_off, PfoReport *report, const PfoJob *job, GError **error)
 {
   for (const Event *event = table->events; event < table->events + table->n_events; event++)
     {
@@ -357,5 +357,5 @@ pfo_perf_table_finish (PfoPerfTable *table, gboolean is_cut_off, PfoReport *repo
     }
   if (table->name_title != NULL)
     pfo_report_warn (report, _ ("The report has no Symbol column, so its rows stand for “%s”."), table->name_title);
-  return pfo_perf_fragments_build (&table->graph, table->events[0].profile, table->starts_with_symbol, error);
+  return pfo_perf_fragments_build (&table->graph, table->events[0].profile, table->starts_with_symbol, job, error);
 }

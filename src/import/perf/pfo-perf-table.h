@@ -25,4 +25,5 @@ PfoPerfGraph *pfo_perf_table_get_graph (PfoPerfTable *table);
 gboolean pfo_perf_table_is_complete (const PfoPerfTable *table);
 
 /* Sets the profiles' totals, and warns where the rows contradict them. */
-gboolean pfo_perf_table_finish (PfoPerfTable *table, gboolean is_cut_off, PfoReport *report, GError **error);
+gboolean pfo_perf_table_finish (PfoPerfTable *table, gboolean is_cut_off, PfoReport *report, const PfoJob *job,
+                                GError **error);

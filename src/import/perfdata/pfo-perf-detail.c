@@ -245,7 +245,7 @@ make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob
   drop_overwritten (binaries->modules);
   if (!add_sources (run, binaries, job, error)
       || (detail == PFO_DETAIL_FULL && !add_everything (run, base, binaries, job, error))
-      || !pfo_run_freeze (run, error))
+      || !pfo_run_freeze (run, job, error))
     return NULL;
   return g_steal_pointer (&run);
 }

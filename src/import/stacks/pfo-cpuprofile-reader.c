@@ -315,7 +315,7 @@ make_nodes (Profile *self)
 {
   g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (guint));
 
-  for (guint i = 0; i < self->nodes->len; i++)
+  for (guint i = 0; i < self->nodes->len && pfo_job_step (self->json->job, i, NULL); i++)
     {
       for (guint up = i; up != PFO_NONE && !NODE (self, up)->visited; up = NODE (self, up)->parent)
         {
@@ -370,6 +370,8 @@ build_run (Profile *self, GError **error)
   link_nodes (self);
   n_samples = in_time ? weigh_by_time (self) : weigh_by_hits (self, &in_time);
   make_nodes (self);
+  if (!pfo_job_check (self->json->job, error))
+    return FALSE;
   profile = pfo_run_ensure_profile (self->run, in_time ? "time" : NULL);
   profile->n_samples = n_samples;
   profile->unit = pfo_run_intern (self->run, in_time ? "nanoseconds" : PFO_UNIT_OF_SAMPLES, -1);
