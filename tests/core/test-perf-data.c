@@ -397,6 +397,23 @@ test_cancel (void)
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
+static void
+test_endless_command_line (void)
+{
+  enum
+  {
+    COMMAND_LINE = 11
+  };
+  g_autoptr (GByteArray) file = new_recording ();
+
+  test_perf_record (file, PFO_RECORD_FEATURE, 0, TEST_WORDS (COMMAND_LINE, TEST_PAIR (G_MAXUINT32, 8)), "perf");
+  test_perf_sample (file, 0, 10, 2 * MS, 1000, TEST_WORDS (0x10010));
+
+  g_autoptr (PfoReport) report = import (file);
+
+  g_assert_cmpfloat (module_share (test_run (report, 0), "app"), ==, 100);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -418,5 +435,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-data/any-byte-changed", test_any_byte_changed);
   g_test_add_func ("/perf-data/features-left-to-perf", test_features_left_to_perf);
   g_test_add_func ("/perf-data/cancel", test_cancel);
+  g_test_add_func ("/perf-data/endless-command-line", test_endless_command_line);
   return g_test_run ();
 }

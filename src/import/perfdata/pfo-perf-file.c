@@ -92,7 +92,7 @@ read_string (PfoCursor *cursor)
   guint32 length = pfo_cursor_u32 (cursor);
   const guint8 *text = pfo_cursor_take (cursor, length, 1);
 
-  return text != NULL ? g_strndup ((const char *) text, length) : NULL;
+  return !cursor->failed ? g_strndup ((const char *) text, length) : NULL;
 }
 
 static void
