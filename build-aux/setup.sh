@@ -11,7 +11,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     libxml2-utils libcapstone-dev adwaita-icon-theme librsvg2-common fonts-cantarell)
   test_packages=(xvfb xauth openbox xdotool xclip dbus dbus-x11 at-spi2-core gir1.2-atspi-2.0 python3 python3-gi
     linux-perf valgrind binutils g++ gfortran clang libomp-dev openmpi-bin libopenmpi-dev zstd poppler-utils
-    fonts-dejavu-core locales desktop-file-utils appstream groff-base)
+    fonts-dejavu-core locales desktop-file-utils appstream groff-base shared-mime-info libglib2.0-bin)
   lint_packages=(git libopenmpi-dev libomp-dev clang clang-format clang-tidy shellcheck mypy)
   package_packages=(git dpkg-dev flatpak-builder)
 }

@@ -59,6 +59,10 @@ benchmark('tables', executable('bench-tables', 'bench/bench-tables.c', dependenc
 
 test('translations', find_program('../build-aux/update-po'), args: '--check', suite: 'data', timeout: 300)
 
+foreach kind : ['manual', 'completion', 'mime', 'schema']
+  test(kind, find_program('e2e/check-data'), args: [kind, perfolio_cli], env: test_env, suite: 'data', timeout: 300)
+endforeach
+
 if get_option('gui')
   subdir('ui')
 
