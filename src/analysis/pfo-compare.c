@@ -17,9 +17,6 @@
 #define LEAST_UNTESTED_DRIFT 0.05
 #define MOVED_TOGETHER 0.75
 
-/* Reports print shares to this part of the run. */
-#define PRINTED_STEP 1e-4
-
 /* The first entry that cannot be compared with the baseline on that basis, or NULL. */
 static const PfoScopeEntry *
 find_misfit (const PfoScope *scope, PfoBasis basis, gboolean *lacks_it)
@@ -233,7 +230,7 @@ least_variance (const PfoPair *pair, const PfoCosts *costs, double mean)
   const PfoColumns *columns = &pfo_scope_entry_run (pair->scope, costs->entry)->profile->functions;
   double n_samples = pair->scope->entries[costs->entry].n_samples;
   double sample = n_samples > 0 ? costs->total / n_samples : 0;
-  double step = columns->by_role[PFO_ROLE_COUNT] == NULL ? costs->total * PRINTED_STEP : 0;
+  double step = columns->by_role[PFO_ROLE_COUNT] == NULL ? costs->total * PFO_PRINTED_STEP : 0;
 
   return MAX (sample * MAX (mean, sample), step * step);
 }

@@ -4,6 +4,7 @@
 
 #include "symbols/pfo-symbol.h"
 
+/* Slides store it, and pfo-study-slides.c rewrites it there. */
 #define VARIANT_TYPE "(ua(umsmsxdd))"
 #define LABEL_NAME_CHARS 40
 
@@ -22,17 +23,6 @@ pfo_filter_new (void)
   filter->steps = g_array_new (FALSE, FALSE, sizeof (PfoFilterStep));
   filter->strings = g_string_chunk_new (128);
   return filter;
-}
-
-PfoFilter *
-pfo_filter_copy (const PfoFilter *filter)
-{
-  PfoFilter *copy = pfo_filter_new ();
-
-  copy->inlined = pfo_filter_get_inline (filter);
-  for (guint i = 0; i < pfo_filter_get_n_steps (filter); i++)
-    pfo_filter_add (copy, pfo_filter_get_step (filter, i));
-  return copy;
 }
 
 void

@@ -37,7 +37,6 @@ typedef enum
 typedef struct PfoFilter PfoFilter;
 
 PfoFilter *pfo_filter_new (void);
-PfoFilter *pfo_filter_copy (const PfoFilter *filter);
 void pfo_filter_free (PfoFilter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoFilter, pfo_filter_free)
 

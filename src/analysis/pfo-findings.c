@@ -239,11 +239,20 @@ find_flawed_runs (PfoFindings *findings, guint entry)
   offer (findings, LEAST_BROKEN, (PfoFinding){ PFO_FINDING_BROKEN, entry, broken, PFO_NONE, broken });
 }
 
+/* What several runs were opened to learn. */
+static gboolean
+is_answer (const PfoFinding *finding)
+{
+  return finding->kind == PFO_FINDING_CHANGE || finding->kind == PFO_FINDING_SCALING;
+}
+
 static int
 compare_stakes (gconstpointer pa, gconstpointer pb)
 {
   const PfoFinding *a = pa, *b = pb;
 
+  if (is_answer (a) != is_answer (b))
+    return is_answer (a) ? -1 : 1;
   return (a->stake < b->stake) - (a->stake > b->stake);
 }
 

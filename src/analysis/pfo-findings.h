@@ -37,7 +37,7 @@ typedef struct
   const PfoMatching *matching;
   PfoBuckets *buckets[PFO_BY_CATEGORY + 1]; /* by PfoGrouping */
   PfoBasis basis;                           /* of changes */
-  GArray *all;                              /* PfoFinding, the largest stake first */
+  GArray *all;                              /* PfoFinding: that of change or scaling, then the largest stake first */
 } PfoFindings;
 
 /* What holds in several runs is said once, of the run where most is at stake. The dominant function and library are

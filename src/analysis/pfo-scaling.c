@@ -82,7 +82,8 @@ pfo_scaling_init (PfoScaling *scaling, const PfoScope *scope, PfoScalingTime tim
   const char *lacks_threads = NULL;
   gboolean all_recordings = TRUE;
 
-  *scaling = (PfoScaling){ .scope = scope, .weak = weak, .by_elapsed = TRUE, .serial_fraction = NAN };
+  *scaling =
+      (PfoScaling){ .scope = scope, .weak = weak, .by_elapsed = pfo_scope_has_elapsed (scope), .serial_fraction = NAN };
   if (!find_ends (scaling, error) || !pfo_basis_resolve (scope, &scaling->basis, error))
     return FALSE;
   if (scaling->basis == PFO_BASIS_SHARE)
@@ -96,7 +97,6 @@ pfo_scaling_init (PfoScaling *scaling, const PfoScope *scope, PfoScalingTime tim
     {
       const PfoScopeRun *run = pfo_scope_entry_run (scope, i);
 
-      scaling->by_elapsed &= scope->entries[i].elapsed > 0;
       scaling->weak |= g_strcmp0 (pfo_run_get_fact (run->run, PFO_FACT_SCALING), "weak") == 0;
       all_recordings &= run->profile->samples->len > 0;
       if (run->profile->functions.by_role[PFO_ROLE_MAX_THREAD_SECONDS] == NULL || scaling->basis != PFO_BASIS_SECONDS)
@@ -117,8 +117,8 @@ pfo_scaling_init (PfoScaling *scaling, const PfoScope *scope, PfoScalingTime tim
   return TRUE;
 }
 
-double
-pfo_scaling_get_time (const PfoScaling *scaling, guint entry)
+static double
+get_run_time (const PfoScaling *scaling, guint entry)
 {
   return scaling->by_elapsed ? scaling->scope->entries[entry].elapsed : get_total_per_worker (scaling, entry);
 }
@@ -132,7 +132,7 @@ ratio (double first, double later)
 double
 pfo_scaling_get_speedup (const PfoScaling *scaling, guint entry)
 {
-  return ratio (pfo_scaling_get_time (scaling, scaling->first), pfo_scaling_get_time (scaling, entry));
+  return ratio (get_run_time (scaling, scaling->first), get_run_time (scaling, entry));
 }
 
 static double

@@ -19,7 +19,6 @@ typedef struct
 gboolean pfo_scaling_init (PfoScaling *scaling, const PfoScope *scope, PfoScalingTime time, gboolean weak,
                            GError **error);
 
-double pfo_scaling_get_time (const PfoScaling *scaling, guint entry);
 double pfo_scaling_get_speedup (const PfoScaling *scaling, guint entry);
 double pfo_scaling_get_efficiency (const PfoScaling *scaling, guint entry);
 

@@ -4,6 +4,18 @@
 
 #include "analysis/pfo-sort.h"
 
+/* A list names this many runs, and of more counts the rest. */
+#define MAX_NAMED_RUNS 8
+/* MAQAO prints hundredths of a second. */
+#define PROFILED_STEP 0.01
+
+/* What filters say of runs. Each sentence is given once, for all the runs that it is true of. */
+typedef struct
+{
+  GPtrArray *sentences;
+  GPtrArray *names; /* by sentence, a GPtrArray */
+} Remarks;
+
 static void
 scope_clear (gpointer data)
 {
@@ -40,6 +52,15 @@ pfo_scope_find_entry (const PfoScope *scope, const char *name)
   return PFO_NONE;
 }
 
+gboolean
+pfo_scope_has_elapsed (const PfoScope *scope)
+{
+  for (guint i = 0; i < scope->n_entries; i++)
+    if (!(scope->entries[i].elapsed > 0))
+      return FALSE;
+  return TRUE;
+}
+
 GArray *
 pfo_scope_mean_counters (const PfoScope *scope, guint entry)
 {
@@ -65,6 +86,19 @@ pfo_scope_mean_counters (const PfoScope *scope, guint entry)
         mean->count += (counter->count - mean->count) / ++g_array_index (repeats, guint, place - 1);
       }
   return means;
+}
+
+char *
+pfo_run_names_join (const GPtrArray *names)
+{
+  guint n_named = names->len > MAX_NAMED_RUNS ? MAX_NAMED_RUNS - 2 : names->len, n_more = names->len - n_named;
+  GString *list = g_string_new (NULL);
+
+  for (guint i = 0; i < n_named; i++)
+    g_string_append_printf (list, "%s%s", i > 0 ? ", " : "", (const char *) g_ptr_array_index (names, i));
+  if (n_more > 0)
+    g_string_append_printf (list, ngettext (" and %u more run", " and %u more runs", n_more), n_more);
+  return g_string_free (list, FALSE);
 }
 
 /* "cpu/cycles/Pu" and "cycles:u" give "cycles"; a tracepoint such as "sched:sched_switch" stays whole. */
@@ -157,8 +191,34 @@ warn_once (PfoScope *scope, char *warning)
     g_ptr_array_add (scope->warnings, warning);
 }
 
+static void
+add_remark (Remarks *remarks, const char *name, const char *sentence)
+{
+  guint index;
+
+  if (!g_ptr_array_find_with_equal_func (remarks->sentences, sentence, g_str_equal, &index))
+    {
+      index = remarks->sentences->len;
+      g_ptr_array_add (remarks->sentences, g_strdup (sentence));
+      g_ptr_array_add (remarks->names, g_ptr_array_new ());
+    }
+  if (!g_ptr_array_find (g_ptr_array_index (remarks->names, index), name, NULL))
+    g_ptr_array_add (g_ptr_array_index (remarks->names, index), (gpointer) name);
+}
+
+static void
+warn_of_remarks (PfoScope *scope, const Remarks *remarks)
+{
+  for (guint i = 0; i < remarks->sentences->len; i++)
+    {
+      g_autofree char *names = pfo_run_names_join (g_ptr_array_index (remarks->names, i));
+
+      g_ptr_array_add (scope->warnings, g_strconcat (names, ": ", g_ptr_array_index (remarks->sentences, i), NULL));
+    }
+}
+
 static PfoRun *
-prepare_run (PfoScope *scope, const char *name, const PfoRun *run, const PfoScopeOptions *options, const PfoJob *job,
+prepare_run (Remarks *remarks, const char *name, const PfoRun *run, const PfoScopeOptions *options, const PfoJob *job,
              GError **error)
 {
   PfoInline inlined = pfo_filter_get_inline (options->filter);
@@ -178,7 +238,7 @@ prepare_run (PfoScope *scope, const char *name, const PfoRun *run, const PfoScop
 
   filtered = pfo_filter_apply (options->filter, detailed, options->inlined, notes, job, error);
   for (guint i = 0; i < notes->len; i++)
-    warn_once (scope, g_strdup_printf ("%s: %s", name, (const char *) g_ptr_array_index (notes, i)));
+    add_remark (remarks, name, g_ptr_array_index (notes, i));
   return filtered;
 }
 
@@ -224,8 +284,8 @@ summarise_entry (PfoScope *scope, PfoScopeEntry *entry)
 }
 
 static gboolean
-add_entry (PfoScope *scope, const PfoStudy *study, guint index, const PfoScopeOptions *options, const PfoJob *job,
-           GError **error)
+add_entry (PfoScope *scope, Remarks *remarks, const PfoStudy *study, guint index, const PfoScopeOptions *options,
+           const PfoJob *job, GError **error)
 {
   const PfoEntry *source = pfo_study_entry (study, index);
   const char *event = options->event != NULL ? options->event : study->event;
@@ -241,7 +301,7 @@ add_entry (PfoScope *scope, const PfoStudy *study, guint index, const PfoScopeOp
   };
   for (guint i = 0; i < source->repeats->len; i++)
     {
-      PfoRun *run = prepare_run (scope, source->name, pfo_entry_run (source, i), options, job, error);
+      PfoRun *run = prepare_run (remarks, source->name, pfo_entry_run (source, i), options, job, error);
 
       if (run == NULL)
         return FALSE;
@@ -250,6 +310,30 @@ add_entry (PfoScope *scope, const PfoStudy *study, guint index, const PfoScopeOp
     }
   summarise_entry (scope, entry);
   return TRUE;
+}
+
+/* One sample, shared among the repeats; where a report prints only shares, their last digit. */
+static double
+get_time_step (const PfoScope *scope, guint entry)
+{
+  const PfoScopeEntry *e = &scope->entries[entry];
+  PfoColumn *const *columns = pfo_scope_entry_run (scope, entry)->profile->functions.by_role;
+  gboolean is_counted = columns[PFO_ROLE_COUNT] != NULL || columns[PFO_ROLE_SAMPLES] != NULL;
+
+  if (e->clock == PFO_CLOCK_PROFILED)
+    return PROFILED_STEP;
+  return e->n_samples > 0 ? e->seconds * fmax (1 / e->n_samples, is_counted ? 0 : PFO_PRINTED_STEP) / e->n_runs : 0;
+}
+
+static double
+find_time_step (const PfoScope *scope)
+{
+  double finest = NAN;
+
+  for (guint entry = 0; entry < scope->n_entries; entry++)
+    if (scope->entries[entry].seconds > 0)
+      finest = fmin (finest, get_time_step (scope, entry));
+  return fmax (finest, 0);
 }
 
 static gboolean
@@ -279,6 +363,9 @@ pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJ
 {
   g_autoptr (PfoScope) scope = g_atomic_rc_box_new0 (PfoScope);
   g_autofree PfoSortItem *chosen = g_new (PfoSortItem, study->entries->len);
+  g_autoptr (GPtrArray) sentences = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  Remarks remarks = { sentences, names };
   guint n_chosen = 0, n_runs = 0;
 
   for (guint i = 0; i < study->entries->len; i++)
@@ -307,8 +394,10 @@ pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJ
     return NULL;
   pfo_sort_items (chosen, n_chosen);
   for (guint i = 0; i < n_chosen; i++)
-    if (!add_entry (scope, study, chosen[i].index, options, job, error))
+    if (!add_entry (scope, &remarks, study, chosen[i].index, options, job, error))
       return NULL;
+  warn_of_remarks (scope, &remarks);
+  scope->time_step = find_time_step (scope);
   return options->by_workers || choose_baseline (scope, study, options->baseline, error) ? g_steal_pointer (&scope)
                                                                                          : NULL;
 }

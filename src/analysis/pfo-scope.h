@@ -5,6 +5,9 @@
 #include "analysis/pfo-filter.h"
 #include "study/pfo-study.h"
 
+/* Reports print shares to this part of the run. */
+#define PFO_PRINTED_STEP 1e-4
+
 typedef struct
 {
   PfoRun *run;
@@ -35,6 +38,7 @@ typedef struct
   guint n_runs;
   guint baseline;      /* an index into `entries` */
   GPtrArray *warnings; /* char * */
+  double time_step;    /* the finest difference in seconds that any run can tell; 0 where that is unknown */
   PfoProfile *no_profile;
 } PfoScope;
 
@@ -67,8 +71,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoScope, pfo_scope_unref)
 /* Returns PFO_NONE where there is no such entry. */
 guint pfo_scope_find_entry (const PfoScope *scope, const char *name);
 
+/* Whether every entry has a wall time. */
+gboolean pfo_scope_has_elapsed (const PfoScope *scope);
+
 /* An entry's PfoCounter, each the mean over the repeats that have it. */
 GArray *pfo_scope_mean_counters (const PfoScope *scope, guint entry);
+
+/* Names a few runs and counts the rest: "a, b, c and 9 more runs". `names` holds strings. */
+char *pfo_run_names_join (const GPtrArray *names);
 
 /* Whether two names mean one event, whatever their modifiers: "cycles:Pu" and "cpu/cycles/". */
 gboolean pfo_events_are_alike (const char *a, const char *b);

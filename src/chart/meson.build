@@ -3,6 +3,7 @@ core_sources += files(
   'pfo-chart.c',
   'pfo-flame.c',
   'pfo-layout-bars.c',
+  'pfo-layout-columns.c',
   'pfo-layout-flame.c',
   'pfo-layout-heat-map.c',
   'pfo-layout-intervals.c',

@@ -38,4 +38,5 @@ void pfo_axis_draw_vertical (const PfoAxis *axis, PfoScene *scene, PfoRect plot,
 /* In font sizes. */
 #define PFO_AXIS_HEIGHT 1.6
 #define PFO_AXIS_SPACING 5.0
+#define PFO_AXIS_UPRIGHT_SPACING 2.2
 #define PFO_AXIS_TEXT_SCALE 0.88

@@ -1,5 +1,8 @@
-/* Horizontal bars. A few series share each row; more get a column each; still more become dots. */
+/* Horizontal bars. A few series share each row; more get a column each; still more become a strip of
+ * upright bars. */
 #include "chart/pfo-layout.h"
+
+#include <glib/gi18n.h>
 
 /* In font sizes. */
 #define ROW_HEIGHT 1.75
@@ -10,15 +13,18 @@
 #define COLUMN_GAP 0.6
 #define HEADING_HEIGHT 1.9
 #define FIGURE_GAP 0.4
+#define MIN_RANGE_WIDTH 10
 
 #define MAX_GROUPED 3
 #define ENOUGH_ROWS 8
+#define RANGE_PART 0.34
+#define PALENESS 0.55
 
 typedef enum
 {
   FORM_GROUPED,
   FORM_COLUMNS,
-  FORM_DOTS,
+  FORM_STRIPS,
 } Form;
 
 static guint
@@ -43,7 +49,7 @@ choose_form (const PfoLayout *layout)
 
   if (n_series == 1 || (n_series <= MAX_GROUPED && (needed <= layout->area.height || !columns_fit)))
     return FORM_GROUPED;
-  return columns_fit ? FORM_COLUMNS : FORM_DOTS;
+  return columns_fit ? FORM_COLUMNS : FORM_STRIPS;
 }
 
 static PfoRows
@@ -53,7 +59,8 @@ describe_rows (const PfoLayout *layout, Form form)
 
   return (PfoRows){ .min_height = is_group ? 0.95 * row_height (layout, form) : MIN_ROW_HEIGHT,
                     .max_height = 1.8 * row_height (layout, form),
-                    .has_axis = form != FORM_COLUMNS };
+                    .has_axis = form == FORM_GROUPED,
+                    .remark = form == FORM_STRIPS ? _ ("Each strip has its own scale, from zero") : NULL };
 }
 
 static double
@@ -61,7 +68,7 @@ measure_bars (const PfoLayout *layout)
 {
   Form form = choose_form (layout);
   PfoRows rows = describe_rows (layout, form);
-  double top = form == FORM_COLUMNS        ? HEADING_HEIGHT * layout->em
+  double top = form != FORM_GROUPED        ? HEADING_HEIGHT * layout->em
                : count_series (layout) > 1 ? pfo_legend_measure (layout)
                                            : 0;
 
@@ -114,7 +121,8 @@ draw_bar (const PfoLayout *layout, guint32 index, const PfoAxis *axis, PfoRect s
     }
   end += FIGURE_GAP * layout->em;
   style.is_dim = isnan (item->value);
-  pfo_scene_add_text (layout->scene, text, style, end, y, slot.x + slot.width - end);
+  if (!pfo_layout_add_whole_text (layout, text, style, end, y, slot.x + slot.width - end) && isnan (item->value))
+    pfo_layout_add_whole_text (layout, "–", style, end, y, slot.x + slot.width - end);
   pfo_scene_add_element_region (layout->scene, slot, layout->spec, index);
 }
 
@@ -160,15 +168,21 @@ draw_grouped (const PfoLayout *layout, const PfoRows *rows, double min, double m
 }
 
 static void
+draw_value_heading (const PfoLayout *layout, const PfoRows *rows, PfoRect headings)
+{
+  pfo_scene_add_text (layout->scene, layout->spec->value_label,
+                      PFO_TEXT (.scale = 0.85, .is_dim = TRUE, .align = PFO_ALIGN_END), rows->plot.x - 0.8 * layout->em,
+                      pfo_rect_middle (headings) - 0.1 * layout->em, rows->labels.width - 0.8 * layout->em);
+}
+
+static void
 draw_columns (const PfoLayout *layout, const PfoRows *rows, PfoRect headings, double min, double max)
 {
   PfoTextStyle style = { .scale = 0.85 };
   double pitch = rows->plot.width / count_series (layout), width = pitch - COLUMN_GAP * layout->em;
   double length = fmax (width - measure_figures (layout, rows, style), width / 8);
 
-  pfo_scene_add_text (layout->scene, layout->spec->value_label,
-                      PFO_TEXT (.scale = 0.85, .is_dim = TRUE, .align = PFO_ALIGN_END), rows->plot.x - 0.8 * layout->em,
-                      headings.y + 0.7 * layout->em, rows->labels.width - 0.8 * layout->em);
+  draw_value_heading (layout, rows, headings);
   for (guint i = 0; i < layout->spec->series->len; i++)
     {
       const PfoChartSeries *series = pfo_layout_series (layout, i);
@@ -195,15 +209,17 @@ draw_columns (const PfoLayout *layout, const PfoRows *rows, PfoRect headings, do
     }
 }
 
-static void
-draw_dots (const PfoLayout *layout, const PfoRows *rows, double min, double max)
+/* The items that are the least and the most of a row. */
+typedef struct
 {
-  double radius = 0.3 * layout->em;
-  PfoAxis axis;
+  guint32 least, most;
+} Range;
 
-  pfo_axis_init_round (&axis, layout->spec->unit, min, max, rows->plot.x + radius,
-                       rows->plot.x + rows->plot.width - radius, PFO_AXIS_SPACING * layout->em);
-  pfo_axis_draw_horizontal (&axis, layout->scene, rows->plot, rows->bounds);
+static void
+find_row_ranges (const PfoLayout *layout, const PfoRows *rows, Range *ranges)
+{
+  for (guint row = 0; row < rows->n_shown; row++)
+    ranges[row] = (Range){ PFO_CHART_NONE, PFO_CHART_NONE };
   for (guint32 i = 0; i < layout->spec->items->len; i++)
     {
       const PfoChartItem *item = pfo_layout_item (layout, i);
@@ -211,16 +227,93 @@ draw_dots (const PfoLayout *layout, const PfoRows *rows, double min, double max)
       if (!is_shown (layout, rows, item) || isnan (item->value))
         continue;
 
-      /* Each series has its own height in the row, so that equal figures do not hide each other. */
-      PfoRect band = pfo_rows_get_band (rows, item->row);
-      double y = pfo_rect_middle (band) + ((item->series + 0.5) / count_series (layout) - 0.5) * 0.45 * band.height;
-      double x = pfo_axis_place (&axis, item->value);
-      PfoColor color = pfo_layout_item_color (layout, i);
+      Range *range = &ranges[item->row];
 
-      color.alpha = 0.85F;
-      pfo_scene_add_dot (layout->scene, x, y, radius, color);
-      pfo_scene_add_element_region (layout->scene, (PfoRect){ x - radius, y - radius, 2 * radius, 2 * radius },
-                                    layout->spec, i);
+      if (range->least == PFO_CHART_NONE || item->value < pfo_layout_item (layout, range->least)->value)
+        range->least = i;
+      if (range->most == PFO_CHART_NONE || item->value > pfo_layout_item (layout, range->most)->value)
+        range->most = i;
+    }
+}
+
+static char *
+dup_range (const PfoLayout *layout, const Range *range)
+{
+  if (range->most == PFO_CHART_NONE)
+    return g_strdup ("–");
+
+  g_autofree char *least = pfo_chart_spec_dup_text (layout->spec, range->least);
+  g_autofree char *most = pfo_chart_spec_dup_text (layout->spec, range->most);
+
+  return g_str_equal (least, most) ? g_steal_pointer (&most) : g_strdup_printf (_ ("%s to %s"), least, most);
+}
+
+/* A bar to the least figure of each row, which goes on paler to the most. All share one scale. */
+static void
+draw_ranges (const PfoLayout *layout, const PfoRows *rows, const Range *ranges, PfoRect area, double max)
+{
+  PfoScene *scene = layout->scene;
+  PfoTextStyle style = { .scale = 0.85 };
+  g_auto (GStrv) texts = g_new0 (char *, rows->n_shown + 1);
+  double gap = FIGURE_GAP * layout->em, widest = 0;
+  PfoAxis axis;
+
+  for (guint row = 0; row < rows->n_shown; row++)
+    widest = fmax (widest, pfo_scene_measure (scene, texts[row] = dup_range (layout, &ranges[row]), style));
+  pfo_axis_init (&axis, layout->spec->unit, 0, max, area.x, area.x + fmax (area.width - widest - gap, 0), INFINITY);
+  for (guint row = 0; row < rows->n_shown; row++)
+    {
+      double y = pfo_rect_middle (pfo_rows_get_band (rows, row)), end = area.x;
+      PfoRect bar = { area.x, y - 0.31 * rows->height, 0, 0.62 * rows->height };
+
+      if (ranges[row].most != PFO_CHART_NONE)
+        {
+          PfoColor color = pfo_theme_get_crowd_color (&scene->theme);
+
+          end = pfo_axis_place (&axis, pfo_layout_item (layout, ranges[row].most)->value);
+          bar.width = end - area.x;
+          pfo_scene_add_box (scene, bar, pfo_color_mix (color, scene->theme.background, PALENESS), 0);
+          bar.width = pfo_axis_place (&axis, pfo_layout_item (layout, ranges[row].least)->value) - area.x;
+          pfo_scene_add_box (scene, bar, color, 0);
+        }
+      pfo_layout_add_whole_text (layout, texts[row], style, end + gap, y, area.x + area.width - end - gap);
+    }
+}
+
+/* Each strip has its own scale from zero, or all but the first few would be flat. */
+static void
+draw_strips (const PfoLayout *layout, const PfoRows *rows, PfoRect headings, double max)
+{
+  PfoScene *scene = layout->scene;
+  g_autofree Range *ranges = g_new (Range, rows->n_shown);
+  guint n_series = count_series (layout);
+  PfoRect strips = rows->plot;
+  PfoRect bars = pfo_rect_take_left (
+      &strips, fmin (fmax (RANGE_PART * strips.width, MIN_RANGE_WIDTH * layout->em), strips.width / 2));
+  PfoRect corner = pfo_rect_take_left (&headings, strips.x - headings.x);
+  double pitch = strips.width / n_series, width = fmin (0.8 * pitch, layout->em);
+
+  find_row_ranges (layout, rows, ranges);
+  pfo_rect_take_right (&bars, COLUMN_GAP * layout->em);
+  draw_ranges (layout, rows, ranges, bars, max);
+  draw_value_heading (layout, rows, pfo_rect_take_left (&corner, rows->labels.width));
+  pfo_column_names_draw (layout, FALSE, headings, pitch, corner);
+  for (guint32 i = 0; i < layout->spec->items->len; i++)
+    {
+      const PfoChartItem *item = pfo_layout_item (layout, i);
+
+      if (!is_shown (layout, rows, item))
+        continue;
+
+      PfoRect slot = { strips.x + item->series * pitch, pfo_rows_get_band (rows, item->row).y, pitch, rows->height };
+      double part = item->value > 0 ? item->value / pfo_layout_item (layout, ranges[item->row].most)->value : 0;
+      double height = part > 0 ? fmax (0.76 * slot.height * part, 1) : 0;
+      PfoColor color = pfo_layout_placed_color (layout, i, n_series);
+
+      pfo_scene_add_box (scene,
+                         (PfoRect){ slot.x + (pitch - width) / 2, slot.y + 0.88 * slot.height - height, width, height },
+                         pfo_color_mix (color, scene->theme.background, scene->theme.is_high_contrast ? 0 : 0.3), 0);
+      pfo_scene_add_element_region (scene, slot, layout->spec, i);
     }
 }
 
@@ -232,7 +325,7 @@ draw_bars (PfoLayout *layout)
   PfoRect headings = { 0 };
   double min, max;
 
-  if (form == FORM_COLUMNS)
+  if (form != FORM_GROUPED)
     headings = pfo_rect_take_top (&layout->area, HEADING_HEIGHT * layout->em);
   else if (count_series (layout) > 1)
     pfo_legend_draw (layout);
@@ -247,7 +340,7 @@ draw_bars (PfoLayout *layout)
   else if (form == FORM_COLUMNS)
     draw_columns (layout, &rows, headings, min, max);
   else
-    draw_dots (layout, &rows, min, max);
+    draw_strips (layout, &rows, headings, max);
 }
 
 const PfoLayoutKind pfo_bars_layout = { measure_bars, draw_bars };

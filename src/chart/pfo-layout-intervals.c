@@ -38,25 +38,26 @@ measure_intervals (const PfoLayout *layout)
   guint n_lanes = count_lanes (layout);
   PfoRows rows = describe_rows (n_lanes);
 
+  if (n_lanes == 1 && pfo_upright_is_natural (layout))
+    return PFO_UPRIGHT_HEIGHT * layout->em;
   return (n_lanes > 1 ? pfo_legend_measure (layout) : 0) + pfo_rows_measure (layout, &rows, LANE_HEIGHT * n_lanes);
 }
 
 static void
-init_axis (PfoAxis *axis, const PfoLayout *layout, const PfoRows *rows, double length)
+init_axis (PfoAxis *axis, const PfoLayout *layout, guint n_rows, double from, double to, double spacing)
 {
-  double min = INFINITY, max = -INFINITY, margin = MEAN_RADIUS * layout->em;
+  double min = INFINITY, max = -INFINITY;
 
   for (guint32 i = 0; i < layout->spec->items->len; i++)
     {
       const PfoChartItem *item = pfo_layout_item (layout, i);
 
-      if (item->row >= rows->n_shown)
+      if (item->row >= n_rows)
         continue;
       min = fmin (min, fmin (item->value, item->low < item->high ? item->low : NAN));
       max = fmax (max, fmax (item->value, item->low < item->high ? item->high : NAN));
     }
-  pfo_axis_init_round (axis, layout->spec->unit, min, max, rows->plot.x + margin, rows->plot.x + length - margin,
-                       PFO_AXIS_SPACING * layout->em);
+  pfo_axis_init_round (axis, layout->spec->unit, min, max, from, to, spacing * layout->em);
 }
 
 static void
@@ -91,12 +92,48 @@ draw_sample (const PfoLayout *layout, guint32 index, const PfoAxis *axis, PfoRec
 }
 
 static void
+draw_upright (const PfoLayout *layout, const PfoUpright *upright)
+{
+  PfoScene *scene = layout->scene;
+  guint n_rows = layout->spec->rows->len;
+  double radius = fmax (fmin (MEAN_RADIUS * layout->em, 0.42 * upright->pitch), 1.5);
+  PfoAxis axis;
+
+  init_axis (&axis, layout, n_rows, upright->plot.y + upright->plot.height, upright->plot.y, PFO_AXIS_UPRIGHT_SPACING);
+  pfo_axis_draw_vertical (&axis, scene, upright->plot, layout->area);
+  for (guint32 i = 0; i < layout->spec->items->len; i++)
+    {
+      const PfoChartItem *item = pfo_layout_item (layout, i);
+      PfoRect band = pfo_upright_get_band (upright, item->row);
+      PfoColor color = pfo_layout_placed_color (layout, i, n_rows);
+      double x = band.x + band.width / 2;
+
+      if (item->row >= n_rows || isnan (item->value))
+        continue;
+      if (item->low < item->high)
+        pfo_scene_add_line (scene, x, pfo_axis_place (&axis, item->low), x, pfo_axis_place (&axis, item->high), color,
+                            1.4 * pfo_scene_hairline (scene));
+      color.alpha = item->is_sample ? 0.45F : 1;
+      pfo_scene_add_dot (scene, x, pfo_axis_place (&axis, item->value), item->is_sample ? 0.55 * radius : radius,
+                         color);
+      if (!item->is_sample)
+        pfo_scene_add_element_region (scene, band, layout->spec, i);
+    }
+}
+
+static void
 draw_intervals (PfoLayout *layout)
 {
   guint n_lanes = count_lanes (layout);
   PfoRows rows = describe_rows (n_lanes);
+  PfoUpright upright;
   PfoAxis axis;
 
+  if (n_lanes == 1 && pfo_upright_place (layout, pfo_rows_count_fitting (layout, &rows), &upright))
+    {
+      draw_upright (layout, &upright);
+      return;
+    }
   if (n_lanes > 1)
     pfo_legend_draw (layout);
   pfo_rows_place (layout, &rows, layout->spec->rows->len);
@@ -105,7 +142,9 @@ draw_intervals (PfoLayout *layout)
 
   double figures = pfo_layout_measure_figures (layout, rows.n_shown, PFO_TEXT (.scale = PFO_SMALL_TEXT)) + layout->em;
 
-  init_axis (&axis, layout, &rows, fmax (rows.plot.width - figures, rows.plot.width / 2));
+  init_axis (&axis, layout, rows.n_shown, rows.plot.x + MEAN_RADIUS * layout->em,
+             rows.plot.x + fmax (rows.plot.width - figures, rows.plot.width / 2) - MEAN_RADIUS * layout->em,
+             PFO_AXIS_SPACING);
   pfo_axis_draw_horizontal (&axis, layout->scene, rows.plot, rows.bounds);
   pfo_rows_draw_labels (layout, &rows);
 

@@ -30,6 +30,12 @@ is_reference (const PfoLayout *layout, guint32 series)
 }
 
 static gboolean
+is_grey (const PfoLayout *layout, guint32 series)
+{
+  return series < layout->spec->series->len && pfo_layout_series (layout, series)->paint.kind == PFO_PAINT_NEUTRAL;
+}
+
+static gboolean
 is_drawable (const PfoChartSpec *spec, const PfoChartItem *item)
 {
   return isfinite (item->x) && !isnan (item->value) && (!spec->log_x || item->x > 0)
@@ -87,7 +93,7 @@ init_axes (const PfoLayout *layout, Frame *frame)
   (spec->log_x ? pfo_axis_init_log : pfo_axis_init) (&frame->x, PFO_CHART_UNIT_PLAIN, min_x, max_x, plot.x,
                                                      plot.x + plot.width, 3.5 * layout->em);
   (spec->log_y ? pfo_axis_init_log : pfo_axis_init_round) (&frame->y, spec->unit, min_y, max_y, plot.y + plot.height,
-                                                           plot.y, 2.2 * layout->em);
+                                                           plot.y, PFO_AXIS_UPRIGHT_SPACING * layout->em);
   tick_at_points (layout, &frame->x);
   return TRUE;
 }
@@ -105,7 +111,10 @@ draw_point (const PfoLayout *layout, const Frame *frame, guint32 index, guint n_
 
   /* The small dot rounds the joint of two segments. */
   pfo_scene_add_dot (layout->scene, x, y,
-                     n_points <= MAX_MARKED_POINTS ? POINT_RADIUS * em : pfo_scene_hairline (layout->scene), color);
+                     n_points <= MAX_MARKED_POINTS && !is_grey (layout, item->series)
+                         ? POINT_RADIUS * em
+                         : pfo_scene_hairline (layout->scene),
+                     color);
   pfo_scene_add_element_region (layout->scene, (PfoRect){ x - em / 2, y - em / 2, em, em }, layout->spec, index);
 }
 
@@ -142,11 +151,18 @@ draw_series (const PfoLayout *layout, const Frame *frame, guint32 series, gboole
     if (pfo_layout_item (layout, i)->series == series && is_drawable (layout->spec, pfo_layout_item (layout, i)))
       g_array_append_val (points, i);
 
-  for (guint i = 1; i < points->len; i++)
+  for (guint i = 1, start = 0; i < points->len; i++)
     {
-      const PfoChartItem *from = pfo_layout_item (layout, g_array_index (points, guint32, i - 1));
+      const PfoChartItem *from = pfo_layout_item (layout, g_array_index (points, guint32, start));
       const PfoChartItem *to = pfo_layout_item (layout, g_array_index (points, guint32, i));
       PfoPaint paint = series < layout->spec->series->len ? pfo_layout_series (layout, series)->paint : to->paint;
+
+      /* The dashes of very short segments would run together. */
+      if (is_dashed && i + 1 < points->len
+          && pfo_axis_place (&frame->x, to->x) - pfo_axis_place (&frame->x, from->x) < 2 * layout->em)
+        continue;
+      start = i;
+
       PfoShape *line = pfo_scene_add_line (
           layout->scene, pfo_axis_place (&frame->x, from->x), pfo_axis_place (&frame->y, from->value),
           pfo_axis_place (&frame->x, to->x), pfo_axis_place (&frame->y, to->value),
@@ -195,9 +211,11 @@ draw_lines (PfoLayout *layout)
       draw_series (layout, &frame, i, FALSE);
     else
       n_measured++;
-  for (guint32 i = 0; i < n_series; i++)
-    if (!is_reference (layout, i))
-      draw_series (layout, &frame, i, n_measured == 1);
+  /* Grey lines are a crowd, and go behind the others. */
+  for (int coloured = 0; coloured < 2; coloured++)
+    for (guint32 i = 0; i < n_series; i++)
+      if (!is_reference (layout, i) && is_grey (layout, i) != coloured)
+        draw_series (layout, &frame, i, n_measured == 1);
 }
 
 const PfoLayoutKind pfo_lines_layout = { measure_lines, draw_lines };

@@ -10,6 +10,8 @@ measure_stacked (const PfoLayout *layout)
 {
   guint n_rows = layout->spec->rows->len;
 
+  if (pfo_upright_is_natural (layout))
+    return pfo_legend_measure (layout) + PFO_UPRIGHT_HEIGHT * layout->em;
   return pfo_legend_measure (layout)
          + pfo_rows_measure (layout, &row_form,
                              n_rows > MANY_ROWS ? 1.35
@@ -34,8 +36,39 @@ label_segment (const PfoLayout *layout, guint32 index, PfoRect rect)
   double room = rect.width - 0.5 * layout->em;
   const char *text = both != NULL && pfo_scene_measure (layout->scene, both, style) <= room ? both : figure;
 
-  if (style.scale >= 0.7 && pfo_scene_measure (layout->scene, text, style) <= room)
-    pfo_scene_add_text (layout->scene, text, style, rect.x + rect.width / 2, pfo_rect_middle (rect), room);
+  if (style.scale >= 0.7)
+    pfo_layout_add_whole_text (layout, text, style, rect.x + rect.width / 2, pfo_rect_middle (rect), room);
+}
+
+static double
+find_longest (const PfoLayout *layout, guint n_rows)
+{
+  g_autofree double *totals = g_new0 (double, n_rows);
+  double max = 0;
+
+  for (guint32 i = 0; i < layout->spec->items->len; i++)
+    if (pfo_layout_item (layout, i)->row < n_rows && pfo_layout_item (layout, i)->value > 0)
+      max = fmax (max, totals[pfo_layout_item (layout, i)->row] += pfo_layout_item (layout, i)->value);
+  /* Rounded shares add up to nearly 100, and the last tick should stand. */
+  return layout->spec->unit == PFO_CHART_UNIT_PERCENT && max > 95 ? fmax (max, 100) : max;
+}
+
+/* `from` and `to` are places on the axis, which runs along `band`. */
+static void
+draw_segment (const PfoLayout *layout, guint32 index, PfoRect band, double from, double to, gboolean is_upright)
+{
+  double length = fabs (to - from), seam = fmin (pfo_scene_hairline (layout->scene), length / 3);
+  PfoRect region = is_upright ? (PfoRect){ band.x + 0.08 * band.width, to, 0.84 * band.width, length }
+                              : (PfoRect){ from, band.y + 0.12 * band.height, length, 0.76 * band.height };
+  PfoRect rect = region;
+
+  (is_upright ? pfo_rect_take_top : pfo_rect_take_right) (&rect, seam);
+  pfo_scene_add_painted (layout->scene, rect, pfo_chart_spec_get_paint (layout->spec, index), 0);
+  if (pfo_layout_is_selected (layout, pfo_chart_spec_get_key (layout->spec, index)))
+    pfo_scene_add_outline (layout->scene, rect, layout->scene->theme.text,
+                           (is_upright ? 1 : 2) * pfo_scene_hairline (layout->scene));
+  label_segment (layout, index, rect);
+  pfo_scene_add_element_region (layout->scene, region, layout->spec, index);
 }
 
 static void
@@ -43,28 +76,32 @@ draw_stacked (PfoLayout *layout)
 {
   const PfoChartSpec *spec = layout->spec;
   PfoRows rows = row_form;
-
-  pfo_legend_draw (layout);
-  pfo_rows_place (layout, &rows, spec->rows->len);
-  if (rows.n_shown == 0)
-    return;
-
-  g_autofree double *totals = g_new0 (double, rows.n_shown);
-  g_autofree double *filled = g_new0 (double, rows.n_shown);
-  double max = 0;
+  PfoUpright upright;
   PfoAxis axis;
 
-  for (guint32 i = 0; i < spec->items->len; i++)
-    if (pfo_layout_item (layout, i)->row < rows.n_shown && pfo_layout_item (layout, i)->value > 0)
-      max = fmax (max, totals[pfo_layout_item (layout, i)->row] += pfo_layout_item (layout, i)->value);
+  pfo_legend_draw (layout);
 
-  /* Rounded shares add up to nearly 100, and the last tick should stand. */
-  if (spec->unit == PFO_CHART_UNIT_PERCENT && max > 95)
-    max = fmax (max, 100);
-  pfo_axis_init (&axis, spec->unit, 0, max, rows.plot.x, rows.plot.x + rows.plot.width - 1,
-                 PFO_AXIS_SPACING * layout->em);
-  pfo_axis_draw_horizontal (&axis, layout->scene, rows.plot, rows.bounds);
-  pfo_rows_draw_labels (layout, &rows);
+  gboolean is_upright = pfo_upright_place (layout, pfo_rows_count_fitting (layout, &rows), &upright);
+
+  if (is_upright)
+    {
+      rows.n_shown = spec->rows->len;
+      pfo_axis_init (&axis, spec->unit, 0, find_longest (layout, rows.n_shown), upright.plot.y + upright.plot.height,
+                     upright.plot.y, PFO_AXIS_UPRIGHT_SPACING * layout->em);
+      pfo_axis_draw_vertical (&axis, layout->scene, upright.plot, layout->area);
+    }
+  else
+    {
+      pfo_rows_place (layout, &rows, spec->rows->len);
+      if (rows.n_shown == 0)
+        return;
+      pfo_axis_init (&axis, spec->unit, 0, find_longest (layout, rows.n_shown), rows.plot.x,
+                     rows.plot.x + rows.plot.width - 1, PFO_AXIS_SPACING * layout->em);
+      pfo_axis_draw_horizontal (&axis, layout->scene, rows.plot, rows.bounds);
+      pfo_rows_draw_labels (layout, &rows);
+    }
+
+  g_autofree double *filled = g_new0 (double, rows.n_shown);
 
   for (guint32 i = 0; i < spec->items->len; i++)
     {
@@ -72,19 +109,11 @@ draw_stacked (PfoLayout *layout)
 
       if (item->row >= rows.n_shown || !(item->value > 0))
         continue;
-
-      PfoRect band = pfo_rows_get_band (&rows, item->row);
-      double left = pfo_axis_place (&axis, filled[item->row]);
-      double width = pfo_axis_place (&axis, filled[item->row] += item->value) - left;
-      double seam = fmin (pfo_scene_hairline (layout->scene), width / 3);
-      PfoRect rect = { left, band.y + 0.12 * band.height, width - seam, 0.76 * band.height };
-
-      pfo_scene_add_painted (layout->scene, rect, pfo_chart_spec_get_paint (spec, i), 0);
-      if (pfo_layout_is_selected (layout, pfo_chart_spec_get_key (spec, i)))
-        pfo_scene_add_outline (layout->scene, rect, layout->scene->theme.text, 2 * pfo_scene_hairline (layout->scene));
-      label_segment (layout, i, rect);
-      rect.width = width;
-      pfo_scene_add_element_region (layout->scene, rect, spec, i);
+      draw_segment (layout, i,
+                    is_upright ? pfo_upright_get_band (&upright, item->row) : pfo_rows_get_band (&rows, item->row),
+                    pfo_axis_place (&axis, filled[item->row]), pfo_axis_place (&axis, filled[item->row] + item->value),
+                    is_upright);
+      filled[item->row] += item->value;
     }
 }
 

@@ -93,7 +93,7 @@ draw_folded_label (const PfoLayout *layout, const PfoRows *rows, guint place, co
 {
   /* It gives no count, since one of the folded steps may already stand for many rows. */
   pfo_rows_draw_label (layout, rows, place, &(PfoChartRow){ .label = _ ("Other changes") }, FALSE);
-  return pfo_chart_format_change (layout->spec->unit, step->to - step->from);
+  return pfo_chart_spec_dup_change (layout->spec, step->to - step->from);
 }
 
 static char *

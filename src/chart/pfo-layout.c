@@ -21,6 +21,13 @@ pfo_layout_item_color (const PfoLayout *layout, guint32 item)
   return pfo_theme_paint (&layout->scene->theme, pfo_chart_spec_get_paint (layout->spec, item));
 }
 
+PfoColor
+pfo_layout_placed_color (const PfoLayout *layout, guint32 item, guint n_places)
+{
+  return n_places <= PFO_DISTINCT_COLORS ? pfo_layout_item_color (layout, item)
+                                         : pfo_theme_get_crowd_color (&layout->scene->theme);
+}
+
 double
 pfo_layout_measure_figures (const PfoLayout *layout, guint n_rows, PfoTextStyle style)
 {
@@ -46,16 +53,35 @@ pfo_layout_add_whisker (const PfoLayout *layout, double from, double to, double 
   pfo_scene_add_line (layout->scene, to, y - cap / 2, to, y + cap / 2, color, width);
 }
 
+gboolean
+pfo_layout_add_whole_text (const PfoLayout *layout, const char *text, PfoTextStyle style, double x, double y,
+                           double room)
+{
+  if (pfo_scene_measure (layout->scene, text, style) > room + 0.01)
+    return FALSE;
+  pfo_scene_add_text (layout->scene, text, style, x, y, room);
+  return TRUE;
+}
+
+/* What stands at the right of the footer, or NULL. */
+static const char *
+get_footnote (const PfoLayout *layout, const PfoRows *rows)
+{
+  return rows->has_axis ? layout->spec->value_label : rows->remark;
+}
+
 static double
 axis_height (const PfoLayout *layout, const PfoRows *rows)
 {
-  return rows->has_axis ? (PFO_AXIS_HEIGHT + (layout->spec->value_label != NULL ? FOOTER_HEIGHT : 0)) * layout->em : 0;
+  return ((rows->has_axis ? PFO_AXIS_HEIGHT : 0) + (get_footnote (layout, rows) != NULL ? FOOTER_HEIGHT : 0))
+         * layout->em;
 }
 
 double
 pfo_rows_measure (const PfoLayout *layout, const PfoRows *rows, double row_height)
 {
-  return layout->spec->rows->len * row_height * layout->em + axis_height (layout, rows);
+  return layout->spec->rows->len * row_height * layout->em + axis_height (layout, rows)
+         + (layout->spec->n_omitted > 0 ? FOOTER_HEIGHT * layout->em : 0);
 }
 
 guint
@@ -84,13 +110,12 @@ draw_footer (const PfoLayout *layout, const PfoRows *rows, guint n_hidden)
 {
   PfoTextStyle style = { .scale = PFO_AXIS_TEXT_SCALE, .is_dim = TRUE, .align = PFO_ALIGN_END };
   double y = rows->plot.y + rows->plot.height + (rows->has_axis ? PFO_AXIS_HEIGHT : 0) * layout->em;
-  double right = rows->plot.x + rows->plot.width, used = 0;
+  double right = rows->plot.x + rows->plot.width, used;
 
   y += FOOTER_HEIGHT * layout->em / 2;
   if (y + layout->em / 2 > rows->bounds.y + rows->bounds.height)
     return;
-  if (rows->has_axis)
-    used = pfo_scene_add_text (layout->scene, layout->spec->value_label, style, right, y, rows->plot.width);
+  used = pfo_scene_add_text (layout->scene, get_footnote (layout, rows), style, right, y, rows->plot.width);
   if (n_hidden > 0)
     {
       g_autofree char *text = g_strdup_printf (ngettext ("%u more row", "%u more rows", n_hidden), n_hidden);
@@ -104,7 +129,8 @@ void
 pfo_rows_place (PfoLayout *layout, PfoRows *rows, guint n_rows)
 {
   rows->bounds = layout->area;
-  if (n_rows > pfo_rows_count_fitting (layout, rows) && !(rows->has_axis && layout->spec->value_label != NULL))
+  if ((n_rows > pfo_rows_count_fitting (layout, rows) || layout->spec->n_omitted > 0)
+      && get_footnote (layout, rows) == NULL)
     pfo_rect_take_bottom (&layout->area, FOOTER_HEIGHT * layout->em);
   rows->n_shown = MIN (n_rows, pfo_rows_count_fitting (layout, rows));
   rows->plot = layout->area;
@@ -112,7 +138,7 @@ pfo_rows_place (PfoLayout *layout, PfoRows *rows, guint n_rows)
   rows->height = fmin (rows->plot.height / MAX (rows->n_shown, 1), rows->max_height * layout->em);
   rows->plot.height = rows->height * rows->n_shown;
   rows->labels = pfo_rect_take_left (&rows->plot, pfo_rows_measure_labels (layout));
-  draw_footer (layout, rows, n_rows - rows->n_shown);
+  draw_footer (layout, rows, n_rows - rows->n_shown + layout->spec->n_omitted);
 }
 
 PfoRect

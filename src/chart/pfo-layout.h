@@ -32,12 +32,37 @@ extern const PfoLayoutKind pfo_bars_layout, pfo_stacked_layout, pfo_waterfall_la
 
 gboolean pfo_layout_is_selected (const PfoLayout *layout, const char *key);
 PfoColor pfo_layout_item_color (const PfoLayout *layout, guint32 item);
+/* Of one of `n_places` items that their place tells apart. Too many colours would be only noise, so these share one. */
+PfoColor pfo_layout_placed_color (const PfoLayout *layout, guint32 item, guint n_places);
 
 /* The widest printed figure among the items of the first `n_rows` rows. */
 double pfo_layout_measure_figures (const PfoLayout *layout, guint n_rows, PfoTextStyle style);
 
 /* A line with a cap at each end, from `from` to `to`. */
 void pfo_layout_add_whisker (const PfoLayout *layout, double from, double to, double y, double cap, PfoColor color);
+
+/* For a figure that a cut would falsify: draws all of `text` or nothing, and says which. */
+gboolean pfo_layout_add_whole_text (const PfoLayout *layout, const char *text, PfoTextStyle style, double x, double y,
+                                    double room);
+
+/* Names columns of width `pitch` along `strip`: the series or, `of_rows`, the rows. Where not all names fit they lose
+ * the start that they share, and then stand at intervals. `corner` gets the words that say so. */
+#define PFO_COLUMN_NAMES_HEIGHT 1.6
+void pfo_column_names_draw (const PfoLayout *layout, gboolean of_rows, PfoRect strip, double pitch, PfoRect corner);
+
+/* Rows that stand upright, side by side, as more of them fit across than down. */
+typedef struct
+{
+  PfoRect plot;
+  double pitch;
+} PfoUpright;
+
+/* Whether the rows are so many that they always stand upright; their natural height is then PFO_UPRIGHT_HEIGHT. */
+#define PFO_UPRIGHT_HEIGHT 17
+gboolean pfo_upright_is_natural (const PfoLayout *layout);
+/* Where the rows are better upright, `n_fitting` being those that fit otherwise, names them and returns TRUE. */
+gboolean pfo_upright_place (PfoLayout *layout, guint n_fitting, PfoUpright *upright);
+PfoRect pfo_upright_get_band (const PfoUpright *upright, guint row);
 
 /* The legend of the named series, along the top of the area. */
 double pfo_legend_measure (const PfoLayout *layout);
@@ -48,6 +73,7 @@ typedef struct
 {
   double min_height, max_height; /* of a row */
   gboolean has_axis;
+  const char *remark; /* stands below rows that have no axis; optional */
 
   /* Set by pfo_rows_place(). */
   guint n_shown;

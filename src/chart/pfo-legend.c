@@ -42,18 +42,28 @@ draw_remainder (const PfoLayout *layout, guint count, PfoRect rect)
                       pfo_rect_middle (rect), layout->area.x + layout->area.width - rect.x);
 }
 
+static guint
+count_named (const PfoLayout *layout)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < layout->spec->series->len; i++)
+    count += pfo_layout_series (layout, i)->name != NULL;
+  return count;
+}
+
 /* Returns the height. */
 static double
 flow (const PfoLayout *layout, gboolean draw)
 {
   PfoRect area = layout->area;
   double em = layout->em, x = 0;
-  guint n_series = layout->spec->series->len, line = 0;
+  guint n_left = count_named (layout), line = 0;
   guint max_lines = (guint) fmin (MAX_LINES, fmax (area.height / (4 * LINE_HEIGHT * em), 1));
 
   if (area.height < 4 * em)
     return 0;
-  for (guint i = 0; i < n_series; i++)
+  for (guint i = 0; i < layout->spec->series->len; i++)
     {
       const PfoChartSeries *series = pfo_layout_series (layout, i);
 
@@ -71,15 +81,16 @@ flow (const PfoLayout *layout, gboolean draw)
 
       PfoRect rect = { area.x + x, area.y + line * LINE_HEIGHT * em, width, LINE_HEIGHT * em };
 
-      if (x > 0 && line + 1 == max_lines && x + width + (i + 1 < n_series ? MORE_WIDTH * em : 0) > area.width)
+      if (x > 0 && line + 1 == max_lines && x + width + (n_left > 1 ? MORE_WIDTH * em : 0) > area.width)
         {
           if (draw)
-            draw_remainder (layout, n_series - i, rect);
+            draw_remainder (layout, n_left, rect);
           break;
         }
       if (draw)
         draw_entry (layout, series, rect);
       x += width + ENTRY_GAP * em;
+      n_left--;
     }
   return x > 0 ? ((line + 1) * LINE_HEIGHT + BOTTOM_GAP) * em : 0;
 }

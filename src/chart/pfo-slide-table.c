@@ -52,6 +52,34 @@ run_name_of (const Grid *grid, const PfoTableColumn *column)
   return column->run != PFO_NO_RUN && grid->table->n_runs > 1 ? grid->table->runs[column->run].name : NULL;
 }
 
+/* Rows of one name carry their module, whose own column is the first to go. */
+static void
+get_cell (const Grid *grid, guint32 row, const PfoTableColumn *column, PfoCell *cell)
+{
+  const PfoRow *own = &grid->table->rows[row];
+
+  pfo_table_get_cell (grid->table, row, column, cell);
+  for (guint i = 0; column->unit == PFO_UNIT_NAME && own->module != NULL && i < grid->n_rows; i++)
+    {
+      const PfoRow *other = &grid->table->rows[g_array_index (grid->slide->rows, guint32, i)];
+
+      if (g_strcmp0 (other->module, own->module) != 0 && g_str_equal (other->name, own->name))
+        {
+          gsize length = strlen (cell->text);
+
+          g_snprintf (cell->text + length, sizeof cell->text - length, " (%s)", pfo_base_name (own->module));
+          return;
+        }
+    }
+}
+
+/* Of runs that do not all fit, the baseline and the one that the view is about stay longest. */
+static gboolean
+is_of_other_run (const PfoTable *table, const PfoTableColumn *column)
+{
+  return column->run != PFO_NO_RUN && !table->runs[column->run].is_baseline && !table->runs[column->run].is_focus;
+}
+
 static Column
 measure_column (const Grid *grid, const PfoTableColumn *column)
 {
@@ -67,7 +95,7 @@ measure_column (const Grid *grid, const PfoTableColumn *column)
       guint32 row = g_array_index (grid->slide->rows, guint32, i);
       PfoCell cell;
 
-      pfo_table_get_cell (grid->table, row, column, &cell);
+      get_cell (grid, row, column, &cell);
       text = fmax (text, pfo_scene_measure (scene, cell.text, PFO_TEXT (0)) / em + indent_of (grid, row, column));
       if (cell.change[0] != '\0')
         change = fmax (change, pfo_scene_measure (scene, cell.change, PFO_TEXT (.scale = 0.85)) / em + 0.5);
@@ -115,6 +143,9 @@ fit_columns (Grid *grid, PfoRect area)
     if (column_at (grid, i)->column->unit == PFO_UNIT_SOURCE || column_at (grid, i)->column->unit == PFO_UNIT_MODULE)
       g_array_remove_index (grid->columns, i);
   shrink_type (grid, area, 0.75);
+  for (guint i = grid->columns->len; i-- > 1 && is_too_wide (grid, area);)
+    if (is_of_other_run (grid->table, column_at (grid, i)->column))
+      g_array_remove_index (grid->columns, i);
   while (grid->columns->len > 1 && is_too_wide (grid, area))
     g_array_set_size (grid->columns, grid->columns->len - 1);
 }
@@ -193,7 +224,7 @@ add_cell (const Grid *grid, guint32 row, const Column *place, PfoRect band)
   g_autofree char *whole = pfo_table_dup_cell_text (grid->table, row, column);
   PfoCell cell;
 
-  pfo_table_get_cell (grid->table, row, column, &cell);
+  get_cell (grid, row, column, &cell);
 
   PfoTextStyle style =
       style_of (grid, cell.tone, 1, pfo_table_column_is_numeric (column) ? PFO_ALIGN_END : PFO_ALIGN_START);
@@ -221,10 +252,28 @@ add_cell (const Grid *grid, guint32 row, const Column *place, PfoRect band)
       whole != NULL && *whole != '\0' ? whole : NULL);
 }
 
+static guint
+count_runs_left_out (const Grid *grid)
+{
+  const PfoTable *table = grid->table;
+  g_autofree guint8 *is_missed = g_new0 (guint8, table->n_runs + 1);
+  guint count = 0;
+
+  for (guint i = 0; i < table->n_columns; i++)
+    if (table->columns[i]->run != PFO_NO_RUN && !(table->columns[i]->flags & PFO_COLUMN_HIDDEN))
+      is_missed[table->columns[i]->run] = TRUE;
+  for (guint i = 0; i < grid->columns->len; i++)
+    if (column_at (grid, i)->column->run != PFO_NO_RUN)
+      is_missed[column_at (grid, i)->column->run] = FALSE;
+  for (guint run = 0; run < table->n_runs; run++)
+    count += is_missed[run];
+  return count;
+}
+
 static void
 add_extent (const Grid *grid, PfoRect strip)
 {
-  guint n_rows = grid->slide->n_rows;
+  guint n_rows = grid->slide->n_rows, n_runs = grid->table->n_runs, n_left_out = count_runs_left_out (grid);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (grid->n_rows < n_rows)
@@ -232,8 +281,11 @@ add_extent (const Grid *grid, PfoRect strip)
   if (grid->columns->len < grid->n_columns)
     {
       g_string_append (text, text->len > 0 ? " · " : "");
-      g_string_append_printf (text, ngettext ("%u of %u column", "%u of %u columns", grid->n_columns),
-                              grid->columns->len, grid->n_columns);
+      if (n_left_out > 0)
+        g_string_append_printf (text, ngettext ("%u of %u run", "%u of %u runs", n_runs), n_runs - n_left_out, n_runs);
+      else
+        g_string_append_printf (text, ngettext ("%u of %u column", "%u of %u columns", grid->n_columns),
+                                grid->columns->len, grid->n_columns);
     }
   pfo_scene_add_text (grid->scene, text->str, PFO_TEXT (.scale = 0.75, .is_dim = TRUE, .align = PFO_ALIGN_END),
                       strip.x + strip.width, pfo_rect_middle (strip), strip.width);
@@ -254,7 +306,8 @@ pfo_slide_add_table (PfoScene *scene, const PfoDeckSlide *slide, const char *sel
 
   for (guint i = 0; i < table->n_columns; i++)
     {
-      if (table->columns[i]->flags & PFO_COLUMN_HIDDEN || grid.n_columns++ >= MAX_FIRST_COLUMNS)
+      if (table->columns[i]->flags & PFO_COLUMN_HIDDEN
+          || (grid.n_columns++ >= MAX_FIRST_COLUMNS && is_of_other_run (table, table->columns[i])))
         continue;
 
       Column column = measure_column (&grid, table->columns[i]);

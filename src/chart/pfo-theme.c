@@ -2,10 +2,12 @@
 
 /* The first seven are Okabe and Ito's palette, the rest Paul Tol's "muted". Vermilion comes late, since it is also
  * the colour of a slowdown. */
-static const guint32 light_colors[PFO_THEME_N_COLORS] = { 0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00,
-                                                          0xddcc44, 0x5b4aa8, 0x88ccaa, 0x882255, 0x999933, 0x8c6d4f };
-static const guint32 dark_colors[PFO_THEME_N_COLORS] = { 0x3d95d1, 0xe9a926, 0x20b088, 0xd48bb4, 0x8ccdf2, 0xe57a2e,
-                                                         0xe6d860, 0x8f80d9, 0xa0dbbd, 0xbb5588, 0xadad47, 0xb08f6e };
+static const guint32 light_colors[PFO_DISTINCT_COLORS] = { 0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00,
+                                                           0xddcc44, 0x5b4aa8, 0x88ccaa, 0x882255, 0x999933, 0x8c6d4f };
+static const guint32 dark_colors[PFO_DISTINCT_COLORS] = { 0x3d95d1, 0xe9a926, 0x20b088, 0xd48bb4, 0x8ccdf2, 0xe57a2e,
+                                                          0xe6d860, 0x8f80d9, 0xa0dbbd, 0xbb5588, 0xadad47, 0xb08f6e };
+
+#define MAX_SHADE 0.45
 
 static PfoColor
 rgb (guint32 value)
@@ -29,22 +31,36 @@ pfo_theme_init (PfoTheme *theme, gboolean dark, gboolean high_contrast, const ch
   g_strlcpy (theme->font_family, font_family != NULL ? font_family : "Cantarell,Sans", sizeof theme->font_family);
 }
 
+/* Each later round of the palette is darker or lighter, by an amount that halves the gaps between those before it. */
+static PfoColor
+shade (PfoColor color, guint round)
+{
+  guint level = (round + 1) / 2, n_steps = 1;
+
+  if (round == 0)
+    return color;
+  while (n_steps < level)
+    n_steps *= 2;
+  return pfo_color_mix (color, rgb (round % 2 == 1 ? 0x000000 : 0xffffff),
+                        MAX_SHADE * (2 * level - 1 - n_steps + (level == 1)) / n_steps);
+}
+
 PfoColor
 pfo_theme_paint (const PfoTheme *theme, PfoPaint paint)
 {
   const guint32 *colors = theme->is_dark ? dark_colors : light_colors;
-  PfoColor color = rgb (colors[paint.index % PFO_THEME_N_COLORS]);
+  PfoColor color = rgb (colors[paint.index % PFO_DISTINCT_COLORS]);
 
   switch ((PfoPaintKind) paint.kind)
     {
     case PFO_PAINT_RUN:
-      return color;
+      return shade (color, paint.index / PFO_DISTINCT_COLORS);
     case PFO_PAINT_MODULE:
     case PFO_PAINT_CATEGORY:
       /* Softer than a run's, so that one is not taken for the other and text reads on them. A second round of the
        * palette is paler still. */
       return pfo_color_mix (color, theme->background,
-                            (theme->is_high_contrast ? 0 : 0.25) + 0.3 * (paint.index / PFO_THEME_N_COLORS % 2 == 1));
+                            (theme->is_high_contrast ? 0 : 0.25) + 0.3 * (paint.index / PFO_DISTINCT_COLORS % 2 == 1));
     case PFO_PAINT_SLOWER:
       return rgb (theme->is_dark ? 0xff8a5c : 0xc8421b);
     case PFO_PAINT_FASTER:
@@ -56,6 +72,12 @@ pfo_theme_paint (const PfoTheme *theme, PfoPaint paint)
       break;
     }
   return theme->accent;
+}
+
+PfoColor
+pfo_theme_get_crowd_color (const PfoTheme *theme)
+{
+  return pfo_color_mix (theme->accent, theme->dim_text, 0.6);
 }
 
 PfoColor

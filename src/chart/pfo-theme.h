@@ -20,15 +20,14 @@ typedef struct
 
 #define PFO_THEME_FONT_SIZE 13.0
 
-/* The number of run colours, after which they repeat. */
-#define PFO_THEME_N_COLORS 12
-
 /* `font_family` may be NULL. A `text_scale` of 1 gives PFO_THEME_FONT_SIZE. */
 void pfo_theme_init (PfoTheme *theme, gboolean dark, gboolean high_contrast, const char *font_family,
                      double text_scale);
 
 PfoColor pfo_theme_paint (const PfoTheme *theme, PfoPaint paint);
 
+/* Of marks that stand for many runs. */
+PfoColor pfo_theme_get_crowd_color (const PfoTheme *theme);
 /* Of what a search found. */
 PfoColor pfo_theme_get_match_color (const PfoTheme *theme);
 

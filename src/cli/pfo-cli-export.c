@@ -15,23 +15,9 @@ keep_choices (PfoStudy *study, const PfoRequest *request, const char *title, GEr
       study->title = g_utf8_make_valid (title, -1);
     }
   pfo_request_set (&study->event, request->event);
-  if (request->baseline == NULL)
-    return TRUE;
-
-  guint baseline = pfo_study_find_entry (study, request->baseline);
-
-  if (baseline == PFO_NONE)
-    {
-      g_autoptr (GString) names = g_string_new (NULL);
-
-      for (guint i = 0; i < study->entries->len; i++)
-        g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", pfo_study_entry (study, i)->name);
-      g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("%s cannot be “%s”; the choices are: %s"), "--baseline",
-                   request->baseline, names->str);
-      return FALSE;
-    }
-  study->baseline = baseline;
-  return TRUE;
+  if (request->baseline != NULL)
+    study->baseline = pfo_cli_choose_run (study, "--baseline", request->baseline, error);
+  return study->baseline != PFO_NONE;
 }
 
 PfoExit
@@ -46,7 +32,7 @@ pfo_cli_export (GStrv *arguments, const char *summary, GError **error)
   int chart = 1;
   const GOptionEntry own[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
-      N_ ("The file to replace: .perfolio, .pdf, .html, .svg, .png, .md, .csv or .folded"), N_ ("FILE") },
+      N_ ("The file to replace: .perfolio, .pdf, .html, .svg, .png, .md, .csv, .tsv or .folded"), N_ ("FILE") },
     { "view", 0, 0, G_OPTION_ARG_STRING, &view, N_ ("Export one table or chart"), N_ ("COMMAND") },
     { "chart", 0, 0, G_OPTION_ARG_INT, &chart, N_ ("Which of the view's charts a picture shows, from 1"), "N" },
     { "title", 0, 0, G_OPTION_ARG_FILENAME, &title, N_ ("The title of the study"), N_ ("TEXT") },

@@ -24,6 +24,21 @@ pfo_cli_choose (const char *option, const char *word, const char *choices, GErro
   return -1;
 }
 
+guint
+pfo_cli_choose_run (const PfoStudy *study, const char *option, const char *name, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  guint index = pfo_study_find_entry (study, name);
+
+  if (index != PFO_NONE)
+    return index;
+  for (guint i = 0; i < study->entries->len; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", pfo_study_entry (study, i)->name);
+  g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("%s cannot be “%s”; the choices are: %s"), option, name,
+               names->str);
+  return PFO_NONE;
+}
+
 static gboolean
 bad_value (const char *option, const char *value, const char *example, GError **error)
 {
@@ -284,6 +299,8 @@ pfo_query_open (PfoQuery *query, GError **error)
     if (!pfo_study_open (query->study, *input, NULL, error))
       return FALSE;
   if (!pfo_study_merge_ranks (query->study, NULL, error))
+    return FALSE;
+  if (query->request->run != NULL && pfo_cli_choose_run (query->study, "--run", query->request->run, error) == PFO_NONE)
     return FALSE;
   if (query->request->event == NULL)
     pfo_request_set (&query->request->event, query->study->event);

@@ -29,5 +29,7 @@ void pfo_query_clear (PfoQuery *query);
 
 /* The place of `word` among `choices`, which are written "a|b|c"; -1 with an error where it is none of them. */
 int pfo_cli_choose (const char *option, const char *word, const char *choices, GError **error);
+/* The same for the name of a run; PFO_NONE with an error. */
+guint pfo_cli_choose_run (const PfoStudy *study, const char *option, const char *name, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoQuery, pfo_query_clear)

@@ -21,12 +21,6 @@ typedef struct
   PfoTheme theme;
 } Page;
 
-static gboolean
-is_view (const PfoView *view, const char *name)
-{
-  return g_str_equal (view->request->view, name);
-}
-
 static void
 append_asset (GString *out, const char *tag, const char *path)
 {
@@ -72,7 +66,7 @@ append_coverage (const Page *page)
 {
   const PfoView *first = g_ptr_array_index (page->report->views, 0);
 
-  for (guint i = 0; i < first->charts->len && is_view (first, "overview"); i++)
+  for (guint i = 0; i < first->charts->len && pfo_view_is (first, "overview"); i++)
     if (((const PfoChartSpec *) g_ptr_array_index (first->charts, i))->kind == PFO_CHART_LINES)
       append_chart (page, first, g_ptr_array_index (first->charts, i));
 }
@@ -88,7 +82,7 @@ append_findings (const Page *page, const PfoView *view)
       const PfoRequest *link = row < view->links->len ? g_ptr_array_index (view->links, row) : NULL;
       guint target = 0;
 
-      while (target < views->len && !(link != NULL && is_view (g_ptr_array_index (views, target), link->view)))
+      while (target < views->len && !(link != NULL && pfo_view_is (g_ptr_array_index (views, target), link->view)))
         target++;
       g_string_append (page->out, "<li>");
       pfo_markup_append_text (page->out, view->table->rows[row].name);
@@ -107,8 +101,8 @@ append_findings (const Page *page, const PfoView *view)
 static gboolean
 continues (const GPtrArray *views, guint index)
 {
-  return index > 0 && index < views->len && is_view (g_ptr_array_index (views, index), "compare")
-         && is_view (g_ptr_array_index (views, index - 1), "compare");
+  return index > 0 && index < views->len && pfo_view_is (g_ptr_array_index (views, index), "compare")
+         && pfo_view_is (g_ptr_array_index (views, index - 1), "compare");
 }
 
 static void
@@ -132,10 +126,10 @@ append_section (const Page *page, guint index)
       append_chart (page, view, g_ptr_array_index (view->charts, i));
   if (is_continued)
     return;
-  if (is_view (view, "functions"))
+  if (pfo_view_is (view, "functions"))
     append_coverage (page);
 
-  if (is_view (view, "findings"))
+  if (pfo_view_is (view, "findings"))
     append_findings (page, view);
   else
     pfo_html_append_table (out, view, page->report->notes, page->report->top, &page->theme);
@@ -208,7 +202,7 @@ pfo_html_write (const PfoHtmlReport *report, const PfoJob *job, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
   const PfoView *first = g_ptr_array_index (report->views, 0);
-  gboolean has_summary = report->views->len > 1 && is_view (first, "overview");
+  gboolean has_summary = report->views->len > 1 && pfo_view_is (first, "overview");
   Page page = { report, out };
 
   pfo_theme_init (&page.theme, FALSE, FALSE, NULL, CHART_TEXT_SCALE);

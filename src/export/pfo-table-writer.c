@@ -32,6 +32,12 @@ pfo_append_exact_number (GString *text, double number)
   g_string_append (text, digits);
 }
 
+static int
+compare_orders (gconstpointer a, gconstpointer b)
+{
+  return (int) (*(PfoTableColumn *const *) a)->order - (int) (*(PfoTableColumn *const *) b)->order;
+}
+
 static GPtrArray *
 choose_columns (const PfoTable *table, PfoTableFormat format)
 {
@@ -41,6 +47,8 @@ choose_columns (const PfoTable *table, PfoTableFormat format)
   for (guint i = 0; i < table->n_columns; i++)
     if (!for_people || !(table->columns[i]->flags & PFO_COLUMN_HIDDEN))
       g_ptr_array_add (columns, table->columns[i]);
+  if (!for_people)
+    g_ptr_array_sort (columns, compare_orders);
   return columns;
 }
 
@@ -83,15 +91,4 @@ pfo_table_write (const PfoView *view, const PfoTableOutput *output, GOutputStrea
     return TRUE;
   g_propagate_error (error, sink.error);
   return FALSE;
-}
-
-char *
-pfo_table_write_to_string (const PfoView *view, const PfoTableOutput *output)
-{
-  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
-
-  pfo_table_write (view, output, stream, NULL, NULL);
-  g_output_stream_write (stream, "", 1, NULL, NULL);
-  g_output_stream_close (stream, NULL, NULL);
-  return g_memory_output_stream_steal_data (G_MEMORY_OUTPUT_STREAM (stream));
 }

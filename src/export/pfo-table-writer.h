@@ -23,5 +23,3 @@ typedef struct
 /* Streams, so that memory does not grow with the output. */
 gboolean pfo_table_write (const PfoView *view, const PfoTableOutput *output, GOutputStream *stream, const PfoJob *job,
                           GError **error);
-
-char *pfo_table_write_to_string (const PfoView *view, const PfoTableOutput *output);

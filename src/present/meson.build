@@ -1,5 +1,6 @@
 core_sources += files(
   'pfo-compare-charts.c',
+  'pfo-results.c',
   'pfo-run-facts.c',
   'pfo-view-compare.c',
   'pfo-view-details.c',

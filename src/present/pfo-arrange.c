@@ -3,6 +3,7 @@
 #include "analysis/pfo-matching.h"
 #include "analysis/pfo-sort.h"
 #include "model/pfo-memory.h"
+#include "present/pfo-cell.h"
 
 #define ROWS_BETWEEN_CHECKS 65536
 #define NAMES_AHEAD 16
@@ -98,7 +99,7 @@ sort_text (const PfoRow *row, guint32 index, const PfoTableColumn *column)
     return row->name;
   if (column->unit == PFO_UNIT_TEXT)
     return column->texts[index];
-  return strrchr (path, '/') != NULL ? strrchr (path, '/') + 1 : path;
+  return pfo_base_name (path);
 }
 
 static void

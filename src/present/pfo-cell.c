@@ -19,8 +19,8 @@ set_text (PfoCell *cell, const char *text)
   g_snprintf (cell->text, sizeof cell->text, "%.*s%s", (int) (end - text), text, *end != '\0' ? "…" : "");
 }
 
-static const char *
-base_name (const char *path)
+const char *
+pfo_base_name (const char *path)
 {
   const char *slash = strrchr (path, '/');
 
@@ -83,17 +83,32 @@ describe_absence (const PfoTable *table, guint32 row, const PfoTableColumn *colu
   return g_strdup (_ ("not listed"));
 }
 
+static PfoFigure
+format_alone (const PfoTableColumn *column, double value)
+{
+  gboolean is_change = (column->flags & PFO_COLUMN_SIGNED) != 0;
+
+  return pfo_format_with (value, column->unit, .step = column->step, .is_brief = is_change, .is_signed = is_change);
+}
+
+/* A relative change is a ratio of two uncertain figures, and has fewer digits than a share. */
+static PfoFigure
+format_in_column (const PfoTableColumn *column, double value)
+{
+  return pfo_format_with (value, column->unit, .scale = column->scale, .step = column->step,
+                          .is_brief = column->unit == PFO_UNIT_PERCENT && (column->flags & PFO_COLUMN_SIGNED));
+}
+
 /* Bounds are written in the style of the figure that they belong to. */
 static char *
 dup_bounds (const PfoTableColumn *column, guint32 row)
 {
-  PfoFigure (*format) (double, PfoUnit) = column->flags & PFO_COLUMN_SIGNED ? pfo_format_signed : pfo_format;
   double low = figure_of (column->low, row), high = figure_of (column->high, row);
 
   if (isnan (low) || isnan (high))
     return NULL;
   /* Translators: the bounds of an interval, each with its unit. */
-  return g_strdup_printf (_ ("%s to %s"), format (low, column->unit).text, format (high, column->unit).text);
+  return g_strdup_printf (_ ("%s to %s"), format_alone (column, low).text, format_alone (column, high).text);
 }
 
 /* "Within noise" does not mean unchanged, so it never stands without its bounds. */
@@ -119,12 +134,14 @@ fill_verdict (const PfoTableColumn *column, guint32 row, PfoCell *cell)
                                                : PFO_TONE_MUTED;
 }
 
+/* A change has no more decimals than the figure that it stands beside. */
 static void
-fill_change (const PfoTableColumn *change, guint32 row, PfoCell *cell)
+fill_change (const PfoTableColumn *column, guint32 row, PfoCell *cell)
 {
+  const PfoTableColumn *change = column->change;
   double delta = change->numbers[row];
   PfoVerdict verdict = verdict_of (change, row);
-  PfoFigure size = pfo_format_in_column (fabs (delta), change->unit, change->scale);
+  PfoFigure size = format_in_column (change->unit == column->unit ? column : change, fabs (delta));
 
   if (isnan (delta))
     return;
@@ -147,12 +164,11 @@ fill_figure (const PfoTableColumn *column, guint32 row, PfoCell *cell)
 
   if ((column->flags & PFO_COLUMN_SIGNED) && value != 0)
     {
-      g_snprintf (cell->text, sizeof cell->text, "%s %s", arrow (value),
-                  pfo_format_in_column (fabs (value), column->unit, column->scale).text);
+      g_snprintf (cell->text, sizeof cell->text, "%s %s", arrow (value), format_in_column (column, fabs (value)).text);
       cell->tone = tone_of_change (value, verdict_of (column, row));
     }
   else
-    set_text (cell, pfo_format_in_column (value, column->unit, column->scale).text);
+    set_text (cell, format_in_column (column, value).text);
 
   if ((column->flags & PFO_COLUMN_BAR) && column->scale > 0)
     cell->bar = MIN (fabs (value) / column->scale, 1);
@@ -184,10 +200,10 @@ pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColumn *co
   else if (column->unit == PFO_UNIT_NAME)
     fill_name (r, cell);
   else if (column->unit == PFO_UNIT_MODULE)
-    set_text (cell, base_name (r->module));
+    set_text (cell, pfo_base_name (r->module));
   else if (column->unit == PFO_UNIT_SOURCE)
     {
-      set_text (cell, text = pfo_source_to_string (base_name (r->file), r->line, r->last_line));
+      set_text (cell, text = pfo_source_to_string (pfo_base_name (r->file), r->line, r->last_line));
       cell->is_link = TRUE;
     }
   else if (column->unit == PFO_UNIT_TEXT)
@@ -198,7 +214,7 @@ pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColumn *co
     fill_figure (column, row, cell);
 
   if (column->change != NULL && column->unit != PFO_UNIT_VERDICT)
-    fill_change (column->change, row, cell);
+    fill_change (column, row, cell);
 }
 
 static void
@@ -206,10 +222,7 @@ append_figure (GString *text, const PfoTableColumn *column, guint32 row)
 {
   g_autofree char *remark = NULL;
 
-  if (column->flags & PFO_COLUMN_SIGNED)
-    g_string_append (text, pfo_format_signed (column->numbers[row], column->unit).text);
-  else
-    g_string_append (text, pfo_format (column->numbers[row], column->unit).text);
+  g_string_append (text, format_alone (column, column->numbers[row]).text);
 
   if (!isnan (figure_of (column->verdict, row)))
     g_string_append_printf (text, ", %s", remark = dup_verdict (verdict_of (column, row), column, row));

@@ -29,6 +29,9 @@ void pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColum
  * the clipboard. */
 char *pfo_table_dup_cell_text (const PfoTable *table, guint32 row, const PfoTableColumn *column);
 
+/* The last part of `path`, within it. */
+const char *pfo_base_name (const char *path);
+
 /* "file", "file:12" or "file:12-30". */
 char *pfo_source_to_string (const char *file, guint line, guint last_line);
 

@@ -12,62 +12,31 @@ static const PfoUnit units[] = {
   [PFO_CHART_UNIT_FACTOR] = PFO_UNIT_FACTOR,
 };
 
-typedef struct
-{
-  gpointer owner;
-  GDestroyNotify release;
-} Kept;
-
-static void
-kept_free (gpointer data)
-{
-  Kept *kept = data;
-
-  kept->release (kept->owner);
-  g_free (kept);
-}
-
 PfoChartSpec *
 pfo_chart_spec_new (PfoChartKind kind, const char *title, PfoChartUnit unit)
 {
-  PfoChartSpec *spec = g_atomic_rc_box_new0 (PfoChartSpec);
+  PfoChartSpec *spec = g_new0 (PfoChartSpec, 1);
 
   spec->kind = kind;
   spec->unit = unit;
   spec->strings = g_string_chunk_new (4096);
-  spec->owners = g_ptr_array_new_with_free_func (kept_free);
   spec->title = pfo_chart_spec_intern (spec, title);
   spec->series = g_array_new (FALSE, FALSE, sizeof (PfoChartSeries));
   spec->rows = g_array_new (FALSE, FALSE, sizeof (PfoChartRow));
   spec->items = g_array_new (FALSE, FALSE, sizeof (PfoChartItem));
   spec->frames = g_array_new (FALSE, FALSE, sizeof (PfoFlameFrame));
-  spec->heat_good = 100;
   return spec;
 }
 
-PfoChartSpec *
-pfo_chart_spec_ref (PfoChartSpec *spec)
+void
+pfo_chart_spec_free (PfoChartSpec *spec)
 {
-  return g_atomic_rc_box_acquire (spec);
-}
-
-static void
-spec_clear (gpointer data)
-{
-  PfoChartSpec *spec = data;
-
   g_array_unref (spec->series);
   g_array_unref (spec->rows);
   g_array_unref (spec->items);
   g_array_unref (spec->frames);
-  g_ptr_array_unref (spec->owners);
   g_string_chunk_free (spec->strings);
-}
-
-void
-pfo_chart_spec_unref (PfoChartSpec *spec)
-{
-  g_atomic_rc_box_release_full (spec, spec_clear);
+  g_free (spec);
 }
 
 const char *
@@ -131,12 +100,6 @@ pfo_chart_spec_add_frame (PfoChartSpec *spec, const PfoFlameFrame *frame)
 }
 
 void
-pfo_chart_spec_keep (PfoChartSpec *spec, gpointer owner, GDestroyNotify release)
-{
-  g_ptr_array_add (spec->owners, g_memdup2 (&(Kept){ owner, release }, sizeof (Kept)));
-}
-
-void
 pfo_chart_spec_finish (PfoChartSpec *spec)
 {
   PfoFlameFrame *frames = (PfoFlameFrame *) spec->frames->data;
@@ -180,8 +143,8 @@ pfo_chart_spec_finish (PfoChartSpec *spec)
     }
 }
 
-guint32
-pfo_chart_spec_count_elements (const PfoChartSpec *spec)
+static guint32
+count_elements (const PfoChartSpec *spec)
 {
   return spec->kind == PFO_CHART_FLAME ? spec->frames->len : spec->items->len;
 }
@@ -189,7 +152,7 @@ pfo_chart_spec_count_elements (const PfoChartSpec *spec)
 gboolean
 pfo_chart_spec_is_empty (const PfoChartSpec *spec)
 {
-  return pfo_chart_spec_count_elements (spec) == 0;
+  return count_elements (spec) == 0;
 }
 
 static const PfoChartRow *
@@ -241,12 +204,28 @@ pfo_chart_spec_get_paint (const PfoChartSpec *spec, guint32 item)
 }
 
 char *
-pfo_chart_format_change (PfoChartUnit unit, double change)
+pfo_chart_format (PfoChartUnit unit, double value)
+{
+  gboolean is_whole = unit == PFO_CHART_UNIT_PLAIN && value == floor (value);
+
+  return g_strdup (pfo_format_brief (value, is_whole ? PFO_UNIT_COUNT : units[unit]).text);
+}
+
+static char *
+dup_figure (const PfoChartSpec *spec, double value)
+{
+  if (spec->unit != PFO_CHART_UNIT_SECONDS)
+    return pfo_chart_format (spec->unit, value);
+  return g_strdup (pfo_format_with (value, PFO_UNIT_SECONDS, .step = spec->time_step, .is_brief = TRUE).text);
+}
+
+char *
+pfo_chart_spec_dup_change (const PfoChartSpec *spec, double change)
 {
   /* A difference of shares is in points, not in percent. */
-  g_autofree char *amount = unit == PFO_CHART_UNIT_PERCENT
+  g_autofree char *amount = spec->unit == PFO_CHART_UNIT_PERCENT
                                 ? g_strdup (pfo_format_brief (fabs (change), PFO_UNIT_POINTS).text)
-                                : pfo_chart_format (unit, fabs (change));
+                                : dup_figure (spec, fabs (change));
 
   return g_strconcat (change > 0 ? "▲ +" : change < 0 ? "▼ −" : "", amount, NULL);
 }
@@ -261,9 +240,8 @@ pfo_chart_spec_dup_text (const PfoChartSpec *spec, guint32 item)
 
   /* A waterfall's totals may differ only in the fourth digit. */
   if (data->is_total)
-    return g_strdup (pfo_format (data->value, units[spec->unit]).text);
-  return is_step (spec, data) ? pfo_chart_format_change (spec->unit, data->value)
-                              : pfo_chart_format (spec->unit, data->value);
+    return g_strdup (pfo_format_with (data->value, units[spec->unit], .step = spec->time_step).text);
+  return is_step (spec, data) ? pfo_chart_spec_dup_change (spec, data->value) : dup_figure (spec, data->value);
 }
 
 static void
@@ -282,7 +260,7 @@ static char *
 frame_tooltip (const PfoChartSpec *spec, const PfoFlameFrame *frame)
 {
   GString *text = g_string_new (frame->name);
-  g_autofree char *value = pfo_chart_format (spec->unit, frame->value);
+  g_autofree char *value = dup_figure (spec, frame->value);
 
   if (frame->module != NULL && *frame->module != '\0')
     append_figure (text, NULL, frame->module);
@@ -292,13 +270,13 @@ frame_tooltip (const PfoChartSpec *spec, const PfoFlameFrame *frame)
       return g_string_free (text, FALSE);
     }
 
-  g_autofree char *baseline = pfo_chart_format (spec->unit, frame->baseline);
+  g_autofree char *baseline = dup_figure (spec, frame->baseline);
 
   append_figure (text, spec->baseline_name, isnan (frame->baseline) ? _ ("not listed") : baseline);
   append_figure (text, spec->run_name, isnan (frame->value) ? _ ("not listed") : value);
   if (!isnan (frame->value) && !isnan (frame->baseline))
     {
-      g_autofree char *change = pfo_chart_format_change (spec->unit, frame->value - frame->baseline);
+      g_autofree char *change = pfo_chart_spec_dup_change (spec, frame->value - frame->baseline);
 
       append_figure (text, _ ("Change"), change);
     }
@@ -341,8 +319,8 @@ pfo_chart_spec_dup_tooltip (const PfoChartSpec *spec, guint32 element)
   append_figure (text, series != NULL ? series->name : NULL, figure);
   if (item->low < item->high)
     {
-      g_autofree char *low = pfo_chart_format (spec->unit, item->low);
-      g_autofree char *high = pfo_chart_format (spec->unit, item->high);
+      g_autofree char *low = dup_figure (spec, item->low);
+      g_autofree char *high = dup_figure (spec, item->high);
 
       g_string_append_c (text, '\n');
       g_string_append_printf (text, _ ("Interval: %s to %s"), low, high);
@@ -365,7 +343,7 @@ pfo_chart_spec_describe (const PfoChartSpec *spec)
     append_figure (text, _ (kinds[spec->kind]), spec->title);
   else
     g_string_append (text, _ (kinds[spec->kind]));
-  for (guint32 i = 0, said = 0; i < pfo_chart_spec_count_elements (spec) && said < DESCRIBED_ELEMENTS; i++)
+  for (guint32 i = 0, said = 0; i < count_elements (spec) && said < DESCRIBED_ELEMENTS; i++)
     {
       g_autofree char *tooltip = NULL;
 
@@ -378,12 +356,4 @@ pfo_chart_spec_describe (const PfoChartSpec *spec)
     }
   g_string_replace (text, "\n", ", ", 0);
   return g_string_free (text, FALSE);
-}
-
-char *
-pfo_chart_format (PfoChartUnit unit, double value)
-{
-  gboolean is_whole = unit == PFO_CHART_UNIT_PLAIN && value == floor (value);
-
-  return g_strdup (pfo_format_brief (value, is_whole ? PFO_UNIT_COUNT : units[unit]).text);
 }

@@ -6,6 +6,9 @@
 
 #define PFO_CHART_NONE G_MAXUINT32
 
+/* So many colours can be told apart. Later ones are shades of them, on which no chart may rely. */
+#define PFO_DISTINCT_COLORS 12
+
 typedef enum
 {
   PFO_PAINT_DEFAULT,  /* that of the item's series, else the accent */
@@ -36,7 +39,7 @@ typedef enum
   PFO_CHART_WATERFALL, /* row, value, is_total: one item for each row; a step goes on from the level before it */
   PFO_CHART_INTERVALS, /* row, series, value, low, high; items with is_sample are single repeats, drawn as small dots */
   PFO_CHART_LINES,     /* series, x, value, low, high: in order of x within a series; no rows */
-  PFO_CHART_HEAT_MAP,  /* row, series (the column), value: coloured from `heat_good` to `heat_bad` */
+  PFO_CHART_HEAT_MAP,  /* row, series (the column), value: an efficiency in percent, hotter as it falls */
   PFO_CHART_FLAME,     /* frames, not items */
   PFO_CHART_TIMELINE,  /* row, x to x_end in seconds, value: the part of the lane's height that is filled, 0 to 1 */
 } PfoChartKind;
@@ -104,17 +107,17 @@ typedef struct
   PfoChartKind kind;
   const char *title;
   PfoChartUnit unit;       /* of `value` */
+  const char *explanation; /* how to read it, where the view's headline does not say; optional */
+  double time_step;        /* seconds show no finer digit */
   const char *value_label; /* names the value axis; optional */
   GArray *series;          /* PfoChartSeries; with a flame graph or a timeline, only the legend */
   GArray *rows;            /* PfoChartRow */
+  guint n_omitted;         /* rows that the view left out, which the chart counts with those that do not fit */
   GArray *items;           /* PfoChartItem */
 
   /* Lines */
   const char *x_label;
   gboolean log_x, log_y; /* base 2, for worker counts and speed-ups */
-
-  /* Heat map: by default 100 and 0, which suits efficiency in percent */
-  double heat_good, heat_bad;
 
   /* Flame graph */
   GArray *frames; /* PfoFlameFrame */
@@ -125,12 +128,10 @@ typedef struct
 
   /*< private >*/
   GStringChunk *strings;
-  GPtrArray *owners;
 } PfoChartSpec;
 
 PfoChartSpec *pfo_chart_spec_new (PfoChartKind kind, const char *title, PfoChartUnit unit);
-PfoChartSpec *pfo_chart_spec_ref (PfoChartSpec *spec);
-void pfo_chart_spec_unref (PfoChartSpec *spec);
+void pfo_chart_spec_free (PfoChartSpec *spec);
 
 /* A copy that lives as long as the spec, for value_label and the like. NULL gives NULL. */
 const char *pfo_chart_spec_intern (PfoChartSpec *spec, const char *text);
@@ -141,10 +142,8 @@ guint32 pfo_chart_spec_add_series (PfoChartSpec *spec, const PfoChartSeries *ser
 guint32 pfo_chart_spec_add_row (PfoChartSpec *spec, const char *label, const char *key);
 guint32 pfo_chart_spec_add_item (PfoChartSpec *spec, const PfoChartItem *item);
 
-/* Unlike the others this does not copy strings, which a million frames share: intern each function's once, or have
- * the spec keep their owner. */
+/* Unlike the others this does not copy strings, which a million frames share: intern each function's once. */
 guint32 pfo_chart_spec_add_frame (PfoChartSpec *spec, const PfoFlameFrame *frame);
-void pfo_chart_spec_keep (PfoChartSpec *spec, gpointer owner, GDestroyNotify release);
 
 /* Links and places the frames of a flame graph. Other kinds do not need it. */
 void pfo_chart_spec_finish (PfoChartSpec *spec);
@@ -152,7 +151,6 @@ void pfo_chart_spec_finish (PfoChartSpec *spec);
 gboolean pfo_chart_spec_is_empty (const PfoChartSpec *spec);
 
 /* An element is an item or, in a flame graph, a frame. These apply the defaults; the key may be NULL. */
-guint32 pfo_chart_spec_count_elements (const PfoChartSpec *spec);
 const char *pfo_chart_spec_get_key (const PfoChartSpec *spec, guint32 element);
 char *pfo_chart_spec_dup_tooltip (const PfoChartSpec *spec, guint32 element);
 char *pfo_chart_spec_dup_text (const PfoChartSpec *spec, guint32 item);
@@ -165,6 +163,6 @@ char *pfo_chart_spec_describe (const PfoChartSpec *spec);
 char *pfo_chart_format (PfoChartUnit unit, double value);
 
 /* With a sign and an arrow. */
-char *pfo_chart_format_change (PfoChartUnit unit, double change);
+char *pfo_chart_spec_dup_change (const PfoChartSpec *spec, double change);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoChartSpec, pfo_chart_spec_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoChartSpec, pfo_chart_spec_free)

@@ -9,6 +9,7 @@
 
 #define MAX_STEPS 8
 #define MAX_INTERVAL_ROWS 6
+#define MAX_INTERVAL_LANES 3
 
 /* A step smaller than this part of the largest could not be seen. */
 #define LEAST_STEP 0.01
@@ -110,22 +111,22 @@ add_interval (PfoChartSpec *spec, PfoChartItem item, const double *values, guint
   item.value = moments.mean;
   if (n > 1)
     {
-      item.low = moments.mean - pfo_moments_margin (&moments);
+      item.low = fmax (moments.mean - pfo_moments_margin (&moments), 0);
       item.high = moments.mean + pfo_moments_margin (&moments);
     }
   pfo_chart_spec_add_item (spec, &item);
 }
 
 PfoChartSpec *
-pfo_chart_repeats (const PfoScope *scope, PfoBasis basis)
+pfo_chart_totals (const PfoScope *scope, PfoBasis basis)
 {
-  gboolean by_elapsed = TRUE;
+  gboolean by_elapsed = pfo_scope_has_elapsed (scope);
   PfoChartSpec *spec;
 
-  for (guint entry = 0; entry < scope->n_entries; entry++)
-    by_elapsed &= !isnan (scope->entries[entry].elapsed);
   /* xgettext:no-c-format */
-  spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, _ ("Single runs, means and 95% intervals"),
+  spec = pfo_chart_spec_new (PFO_CHART_INTERVALS,
+                             scope->n_runs > scope->n_entries ? _ ("Single runs, means and 95% intervals")
+                                                              : _ ("Total of each run"),
                              by_elapsed ? PFO_CHART_UNIT_SECONDS : pfo_unit_to_chart (pfo_basis_get_unit (basis)));
   spec->value_label = pfo_chart_spec_intern (spec, by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL)
                                                               : pfo_basis_describe (basis, scope->entries[0].clock));
@@ -145,36 +146,46 @@ pfo_chart_repeats (const PfoScope *scope, PfoBasis basis)
   return spec;
 }
 
-PfoChartSpec *
-pfo_chart_row_repeats (const PfoCostTable *costs, PfoBasis basis, const GPtrArray *all)
+static void
+add_row_interval (PfoChartSpec *spec, guint32 row, guint32 series, const PfoCosts *costs, guint32 bucket)
 {
-  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, _ ("Largest changes, run by run"),
-                                           pfo_unit_to_chart (pfo_basis_get_unit (basis)));
+  g_autofree double *values = g_new (double, costs->n_runs);
+
+  for (guint r = 0; r < costs->n_runs; r++)
+    values[r] = costs->repeats[r][bucket];
+  if (!isnan (costs->means[bucket]))
+    add_interval (spec, (PfoChartItem){ .row = row, .series = series }, values, costs->n_runs);
+}
+
+PfoChartSpec *
+pfo_chart_row_repeats (const PfoCostTable *costs, PfoBasis basis, const GPtrArray *all, guint entry,
+                       const PfoChangeColumns *changes)
+{
+  const PfoTable *table = costs->table;
   const guint32 *row_of = costs->sets[PFO_SET_MAIN].row_of;
+  gboolean shows_all = all->len <= MAX_INTERVAL_LANES;
+  g_autofree char *title = shows_all
+                               ? g_strdup (_ ("Largest changes, run by run"))
+                               : g_strdup_printf (_ ("Largest changes in %s, run by run"), table->runs[entry].name);
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, title, pfo_unit_to_chart (pfo_basis_get_unit (basis)));
   g_autofree double *order = pfo_absent_new (costs->main->n);
   g_autoptr (GArray) buckets = NULL;
 
   for (guint b = 0; b < costs->main->n; b++)
     if (row_of[b] != PFO_NO_ROW)
-      order[b] = -(double) row_of[b];
+      order[b] = shows_all ? -(double) row_of[b] : fabs (changes->delta->numbers[row_of[b]]);
   buckets = pfo_rank (order, costs->main->n);
+  g_array_set_size (buckets, MIN (buckets->len, MAX_INTERVAL_ROWS));
+  for (guint i = 0; i < buckets->len; i++)
+    pfo_chart_add_table_row (spec, table, row_of[g_array_index (buckets, guint32, i)]);
 
-  pfo_chart_add_run_series (spec, costs->table);
-  for (guint i = 0; i < MIN (buckets->len, MAX_INTERVAL_ROWS); i++)
-    {
-      guint32 bucket = g_array_index (buckets, guint32, i);
-      guint32 row = pfo_chart_add_table_row (spec, costs->table, row_of[bucket]);
+  for (guint run = 0; run < table->n_runs; run++)
+    if (shows_all || run == entry || table->runs[run].is_baseline)
+      {
+        guint32 series = pfo_chart_add_run (spec, &table->runs[run]);
 
-      for (guint entry = 0; entry < all->len; entry++)
-        {
-          const PfoCosts *own = g_ptr_array_index (all, entry);
-          g_autofree double *values = g_new (double, own->n_runs);
-
-          for (guint r = 0; r < own->n_runs; r++)
-            values[r] = own->repeats[r][bucket];
-          if (!isnan (own->means[bucket]))
-            add_interval (spec, (PfoChartItem){ .row = row, .series = entry }, values, own->n_runs);
-        }
-    }
+        for (guint32 row = 0; row < buckets->len; row++)
+          add_row_interval (spec, row, series, g_ptr_array_index (all, run), g_array_index (buckets, guint32, row));
+      }
   return spec;
 }

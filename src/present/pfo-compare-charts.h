@@ -7,7 +7,10 @@
 PfoChartSpec *pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint entry,
                                    const PfoChangeColumns *changes);
 
-/* Each entry's mean, 95% interval and single runs: of the whole, in wall time where all have it, and of the table's
- * first rows. `all` holds the PfoCosts of each entry. */
-PfoChartSpec *pfo_chart_repeats (const PfoScope *scope, PfoBasis basis);
-PfoChartSpec *pfo_chart_row_repeats (const PfoCostTable *costs, PfoBasis basis, const GPtrArray *all);
+/* Each entry's total, in wall time where all have it; with repeats, its mean, 95% interval and single runs. */
+PfoChartSpec *pfo_chart_totals (const PfoScope *scope, PfoBasis basis);
+
+/* The same for the rows that changed most in `entry`. `all` holds the PfoCosts of each entry; of many, only that one
+ * and the baseline are drawn. */
+PfoChartSpec *pfo_chart_row_repeats (const PfoCostTable *costs, PfoBasis basis, const GPtrArray *all, guint entry,
+                                     const PfoChangeColumns *changes);

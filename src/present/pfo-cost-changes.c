@@ -10,13 +10,19 @@ pfo_basis_get_unit (PfoBasis basis)
   return basis == PFO_BASIS_SECONDS ? PFO_UNIT_SECONDS : basis == PFO_BASIS_EVENTS ? PFO_UNIT_COUNT : PFO_UNIT_PERCENT;
 }
 
+PfoUnit
+pfo_basis_get_change_unit (PfoBasis basis)
+{
+  return basis == PFO_BASIS_SHARE ? PFO_UNIT_POINTS : pfo_basis_get_unit (basis);
+}
+
 static PfoChangeColumns
 add_columns (PfoCostTable *self, guint entry, PfoBasis basis, gboolean in_full)
 {
   const PfoScope *scope = self->builder->scope;
   const PfoColumnFlags flags = PFO_COLUMN_CHANGE | PFO_COLUMN_HIDDEN, signed_flags = flags | PFO_COLUMN_SIGNED;
   gboolean tested = scope->entries[entry].n_runs > 1 && scope->entries[scope->baseline].n_runs > 1;
-  PfoUnit unit = basis == PFO_BASIS_SHARE ? PFO_UNIT_POINTS : pfo_basis_get_unit (basis);
+  PfoUnit unit = pfo_basis_get_change_unit (basis);
   PfoChangeColumns columns = { .common_factor = NAN };
   PfoTable *table = self->table;
   int run = (int) entry;

@@ -4,10 +4,10 @@
 
 #include "analysis/pfo-sort.h"
 #include "present/pfo-arrange.h"
+#include "present/pfo-cell.h"
 #include "present/pfo-cost-table.h"
 #include "present/pfo-format.h"
 #include "present/pfo-module-paints.h"
-#include "symbols/pfo-category.h"
 #include "symbols/pfo-symbol.h"
 
 #define SHORT_NAME_CHARS 48
@@ -39,12 +39,55 @@ pfo_unit_to_chart (PfoUnit unit)
     }
 }
 
+guint32
+pfo_chart_add_run (PfoChartSpec *spec, const PfoTableRun *run)
+{
+  return pfo_chart_spec_add_series (spec,
+                                    &(PfoChartSeries){ .name = run->name, .paint = PFO_PAINT (RUN, run->colour) });
+}
+
 void
 pfo_chart_add_run_series (PfoChartSpec *spec, const PfoTable *table)
 {
   for (guint run = 0; run < table->n_runs; run++)
-    pfo_chart_spec_add_series (
-        spec, &(PfoChartSeries){ .name = table->runs[run].name, .paint = PFO_PAINT (RUN, table->runs[run].colour) });
+    pfo_chart_add_run (spec, &table->runs[run]);
+}
+
+static char *
+dup_qualified (const char *label, const PfoRow *row, const PfoRow *namesake)
+{
+  gboolean by_module = g_strcmp0 (row->module, namesake->module) != 0;
+  const char *path = by_module ? row->module : row->file;
+  g_autofree char *place =
+      path != NULL ? pfo_source_to_string (pfo_base_name (path), by_module ? 0 : row->line, 0) : NULL;
+
+  return place != NULL ? g_strdup_printf ("%s (%s)", label, place) : g_strdup (label);
+}
+
+/* A chart has no column of modules or sources, so rows of one name carry theirs in the label. */
+static char *
+tell_from_namesakes (PfoChartSpec *spec, const PfoTable *table, const PfoRow *row, const char *label)
+{
+  g_autofree char *qualified_start = g_strconcat (label, " (", NULL);
+
+  for (guint i = 0; i < spec->rows->len; i++)
+    {
+      PfoChartRow *other = &g_array_index (spec->rows, PfoChartRow, i);
+      gboolean is_bare = g_str_equal (other->label, label);
+      guint32 namesake = is_bare || g_str_has_prefix (other->label, qualified_start)
+                             ? pfo_table_find_key (table, other->key)
+                             : PFO_NO_ROW;
+
+      if (namesake == PFO_NO_ROW)
+        continue;
+
+      g_autofree char *its_label = dup_qualified (label, &table->rows[namesake], row);
+
+      if (is_bare)
+        other->label = pfo_chart_spec_intern (spec, its_label);
+      return dup_qualified (label, row, &table->rows[namesake]);
+    }
+  return g_strdup (label);
 }
 
 guint32
@@ -62,7 +105,10 @@ pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row)
     }
   else
     label = pfo_name_dup_short (r->name);
-  return pfo_chart_spec_add_row (spec, label, key);
+
+  g_autofree char *distinct = tell_from_namesakes (spec, table, r, label);
+
+  return pfo_chart_spec_add_row (spec, distinct, key);
 }
 
 /* One pass, as ranking a million rows for a few bars would set the peak of memory. */
@@ -97,6 +143,19 @@ find_top_rows (const PfoTable *table, const GArray *rows, PfoRowKind kind, const
   return n_top;
 }
 
+/* An absent figure reads as it does in the table. */
+static void
+add_cell_item (PfoChartSpec *spec, guint32 chart_row, const PfoTable *table, guint32 row, const PfoTableColumn *column)
+{
+  PfoChartItem item = { .row = chart_row, .series = (guint32) column->run, .value = column->numbers[row] };
+  PfoCell cell;
+
+  pfo_table_get_cell (table, row, column, &cell);
+  if (isnan (item.value) && cell.text[0] != '\0')
+    item.text = cell.text;
+  pfo_chart_spec_add_item (spec, &item);
+}
+
 PfoChartSpec *
 pfo_chart_top_rows (const PfoTable *table, PfoRowKind kind, const char *id, const char *title, const char *search)
 {
@@ -128,26 +187,9 @@ pfo_chart_top_rows (const PfoTable *table, PfoRowKind kind, const char *id, cons
 
       for (guint run = 0; run < table->n_runs; run++)
         if (columns[run] != NULL)
-          pfo_chart_spec_add_item (spec, &(PfoChartItem){
-                                             .row = chart_row,
-                                             .series = run,
-                                             .value = columns[run]->numbers[row],
-                                             .text = isnan (columns[run]->numbers[row]) ? _ ("not listed") : NULL,
-                                         });
+          add_cell_item (spec, chart_row, table, row, columns[run]);
     }
   return spec;
-}
-
-static PfoPaint
-category_paint (const char *category)
-{
-  const char *const *known = pfo_category_list ();
-  guint n_known = g_strv_length ((char **) known);
-
-  for (guint i = 0; i < n_known; i++)
-    if (g_str_equal (known[i], category))
-      return PFO_PAINT (CATEGORY, i);
-  return PFO_PAINT (CATEGORY, n_known + g_str_hash (category) % 64);
 }
 
 static void
@@ -162,12 +204,12 @@ add_slice_series (PfoChartSpec *spec, const PfoViewBuilder *builder, const PfoBu
       const char *name = g_ptr_array_index (buckets->names, bucket);
       g_autofree char *key = pfo_bucket_dup_key (builder->matching, buckets, by, bucket);
 
-      pfo_chart_spec_add_series (spec,
-                                 &(PfoChartSeries){
-                                     .name = pfo_bucket_get_label (buckets, by, bucket),
-                                     .key = key,
-                                     .paint = paints != NULL ? pfo_module_paint (paints, name) : category_paint (name),
-                                 });
+      pfo_chart_spec_add_series (
+          spec, &(PfoChartSeries){
+                    .name = pfo_bucket_get_label (buckets, by, bucket),
+                    .key = key,
+                    .paint = paints != NULL ? pfo_module_paint (paints, name) : pfo_category_paint (name),
+                });
     }
 }
 
@@ -225,6 +267,22 @@ pfo_chart_composition (const PfoViewBuilder *builder, const PfoBuckets *buckets,
   return spec;
 }
 
+/* Lines are told apart by colour alone, so of very many only the baseline's keeps its own. */
+static void
+add_coverage_series (PfoChartSpec *spec, const PfoViewBuilder *builder)
+{
+  guint baseline = builder->scope->baseline, n_others = builder->scope->n_entries - 1;
+  g_autofree char *others = g_strdup_printf (ngettext ("%u other run", "%u other runs", n_others), n_others);
+
+  pfo_chart_add_run_series (spec, builder->table);
+  for (guint entry = 0; n_others >= PFO_DISTINCT_COLORS && entry <= n_others; entry++)
+    if (entry != baseline)
+      g_array_index (spec->series, PfoChartSeries, entry) = (PfoChartSeries){
+        .name = entry == (baseline == 0 ? 1 : 0) ? pfo_chart_spec_intern (spec, others) : NULL,
+        .paint = PFO_PAINT (NEUTRAL, 0),
+      };
+}
+
 PfoChartSpec *
 pfo_chart_coverage (const PfoViewBuilder *builder, const PfoBuckets *functions)
 {
@@ -232,7 +290,7 @@ pfo_chart_coverage (const PfoViewBuilder *builder, const PfoBuckets *functions)
 
   spec->x_label = pfo_chart_spec_intern (spec, _ ("Hottest functions"));
   spec->log_x = TRUE;
-  pfo_chart_add_run_series (spec, builder->table);
+  add_coverage_series (spec, builder);
   for (guint entry = 0; entry < builder->scope->n_entries; entry++)
     {
       g_autofree double *shares = pfo_buckets_mean (functions, entry, PFO_ROLE_SHARE);

@@ -10,6 +10,8 @@ char *pfo_name_dup_short (const char *name);
 
 PfoChartUnit pfo_unit_to_chart (PfoUnit unit);
 
+/* Adds the series of one run. */
+guint32 pfo_chart_add_run (PfoChartSpec *spec, const PfoTableRun *run);
 /* Adds a series for each of the table's runs, so that a run's number is its series'. */
 void pfo_chart_add_run_series (PfoChartSpec *spec, const PfoTable *table);
 

@@ -85,3 +85,4 @@ typedef struct
 PfoChangeColumns *pfo_cost_table_add_changes (PfoCostTable *self, PfoBasis basis, gboolean in_full, GError **error);
 
 PfoUnit pfo_basis_get_unit (PfoBasis basis);
+PfoUnit pfo_basis_get_change_unit (PfoBasis basis);

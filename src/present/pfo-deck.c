@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "present/pfo-cost-table.h"
 #include "present/pfo-tour.h"
 
 /* More than any slide has room for. */
@@ -11,12 +12,6 @@
 #define MAX_RUNS_OVER_TABLE 3
 #define FINDINGS_PER_SLIDE 5
 #define MAX_FINDING_SLIDES 2
-
-static gboolean
-is_view (const PfoView *view, const char *name)
-{
-  return g_str_equal (view->request->view, name);
-}
 
 static char *
 dup_unless_empty (const char *text, const char *fallback)
@@ -75,7 +70,7 @@ take_rows (PfoDeckSlide *slide)
 static PfoDeckSlide *
 table_slide_new (PfoView *view, const char *title)
 {
-  PfoDeckSlide *slide = slide_new (is_view (view, "findings") ? PFO_DECK_FINDINGS : PFO_DECK_TABLE, view, title);
+  PfoDeckSlide *slide = slide_new (pfo_view_is (view, "findings") ? PFO_DECK_FINDINGS : PFO_DECK_TABLE, view, title);
 
   take_rows (slide);
   return slide;
@@ -173,7 +168,10 @@ add_charts (GPtrArray *deck, PfoView *view, guint n_charts)
 
       /* The headline is about the main chart. */
       if (i > 0)
-        g_clear_pointer (&slide->headline, g_free);
+        {
+          g_free (slide->headline);
+          slide->headline = g_strdup (chart->explanation);
+        }
       g_ptr_array_add (deck, slide);
     }
 }
@@ -193,7 +191,7 @@ add_table (GPtrArray *deck, PfoView *view)
 void
 pfo_deck_add_view (GPtrArray *deck, PfoView *view)
 {
-  if (is_view (view, "findings"))
+  if (pfo_view_is (view, "findings"))
     {
       add_findings (deck, view);
       return;
@@ -206,20 +204,22 @@ static void
 add_tour (GPtrArray *deck, const PfoStudy *study, const GPtrArray *views)
 {
   g_autofree char *title = pfo_deck_dup_title (study);
+  /* In a scaling series every time changes, as it should, so a table of changes tells nothing. */
+  gboolean is_series = views->len > 1 && pfo_view_is (g_ptr_array_index (views, 1), "scaling");
 
   g_ptr_array_add (deck, slide_new (PFO_DECK_COVER, g_ptr_array_index (views, 0), title));
   for (guint i = 1; i < views->len; i++)
     {
       PfoView *view = g_ptr_array_index (views, i);
-      gboolean is_compare = is_view (view, "compare");
+      gboolean is_compare = pfo_view_is (view, "compare");
 
       /* Comparisons of several runs differ in their waterfall alone, and a meeting has no time for the same bars in
        * another unit. */
-      if ((is_compare && i + 1 < views->len && is_view (g_ptr_array_index (views, i + 1), "compare"))
-          || is_view (view, "modules") || is_view (view, "categories"))
+      if ((is_compare && i + 1 < views->len && pfo_view_is (g_ptr_array_index (views, i + 1), "compare"))
+          || pfo_view_is (view, "modules") || pfo_view_is (view, "categories"))
         add_charts (deck, view, 1);
       else if (is_compare || view->charts->len == 0
-               || (is_view (view, "functions") && view->table->n_rows > SURELY_SHOWN_ROWS))
+               || (pfo_view_is (view, "functions") && view->table->n_rows > SURELY_SHOWN_ROWS && !is_series))
         pfo_deck_add_view (deck, view);
       else
         add_charts (deck, view, G_MAXUINT);
@@ -282,27 +282,22 @@ pfo_deck_build (const PfoStudy *study, const PfoRequest *options, const PfoJob *
   return g_steal_pointer (&deck);
 }
 
-static gboolean
-is_group_key (const char *key)
-{
-  return g_str_has_prefix (key, "module\t") || g_str_has_prefix (key, "category\t");
-}
-
 PfoRequest *
 pfo_deck_slide_drill (const PfoDeckSlide *slide, const char *key)
 {
   const PfoView *view = slide->view;
 
-  if (view == NULL || key == NULL || is_view (view, "details"))
+  if (view == NULL || key == NULL || pfo_view_is (view, "details"))
     return NULL;
 
   guint32 row = pfo_table_find_key (view->table, key);
+  gboolean lists_functions = pfo_key_get_grouping (key) != PFO_BY_FUNCTION;
 
   if (view->links->len > 0)
     return row < view->links->len && g_ptr_array_index (view->links, row) != NULL
                ? pfo_request_copy (g_ptr_array_index (view->links, row))
                : NULL;
-  if (!is_group_key (key) && (row == PFO_NO_ROW || view->table->rows[row].group == PFO_NO_ROW))
+  if (!lists_functions && (row == PFO_NO_ROW || view->table->rows[row].group == PFO_NO_ROW))
     return NULL;
 
   PfoRequest *request = pfo_request_copy (view->request);
@@ -311,8 +306,8 @@ pfo_deck_slide_drill (const PfoDeckSlide *slide, const char *key)
   pfo_request_set (&request->sort, NULL);
   pfo_request_set (&request->zoom, NULL);
   request->part = PFO_PART_AUTO;
-  pfo_request_set (&request->view, is_group_key (key) ? "functions" : "details");
-  pfo_request_set (is_group_key (key) ? &request->within : &request->selection, key);
+  pfo_request_set (&request->view, lists_functions ? "functions" : "details");
+  pfo_request_set (lists_functions ? &request->within : &request->selection, key);
   return request;
 }
 

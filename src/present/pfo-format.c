@@ -40,16 +40,23 @@ decimals_for (double magnitude, int significant)
 }
 
 static PfoFigure
-format_seconds (double value, double scale, int significant)
+format_seconds (double value, double scale, int significant, double step)
 {
-  if (scale >= 0.9995 || scale == 0)
+  /* A sample of 0.998 ms is one of a millisecond. */
+  int known = step > 0 ? (int) fmax (ceil (-log10 (step) - 0.05), 0) : 9;
+
+  if (scale >= 0.9995 || scale == 0 || known <= 2)
     /* Translators: seconds. */
-    return figure_printf (_ ("%s s"), digits (value, scale == 0 ? 0 : decimals_for (scale, significant)).text);
-  if (scale >= 0.9995e-3)
+    return figure_printf (_ ("%s s"),
+                          digits (value, scale == 0 ? 0 : MIN (decimals_for (scale, significant), known)).text);
+  significant = MIN (significant, 4);
+  if (scale >= 0.9995e-3 || known <= 5)
     /* Translators: milliseconds. */
-    return figure_printf (_ ("%s ms"), digits (value * 1e3, decimals_for (scale * 1e3, MIN (significant, 4))).text);
+    return figure_printf (_ ("%s ms"),
+                          digits (value * 1e3, MIN (decimals_for (scale * 1e3, significant), known - 3)).text);
   /* Translators: microseconds. */
-  return figure_printf (_ ("%s µs"), digits (value * 1e6, decimals_for (scale * 1e6, MIN (significant, 4))).text);
+  return figure_printf (_ ("%s µs"),
+                        digits (value * 1e6, MIN (decimals_for (scale * 1e6, significant), known - 6)).text);
 }
 
 static PfoFigure
@@ -65,11 +72,21 @@ format_count (double value)
   return figure_printf ("%s %c", digits (value, decimals_for (value, 3)).text, prefixes[prefix]);
 }
 
-static PfoFigure
-format_magnitude (double value, PfoUnit unit, double scale, int significant)
+static int
+count_significant (double seconds, PfoFigureStyle style)
 {
-  gboolean brief = significant <= 3;
-  int percent_decimals = brief && value >= 0.995 ? 1 : 2;
+  if (style.is_brief)
+    return 3;
+  if (style.scale > 0)
+    return style.scale >= 99.95 ? 5 : 4;
+  /* Reports often give hundredths of a second, to which a fourth digit of a short time would add a false zero. */
+  return seconds < 9.995 ? 3 : 4;
+}
+
+static PfoFigure
+format_magnitude (double value, PfoUnit unit, PfoFigureStyle style)
+{
+  int percent_decimals = style.is_brief && value >= 0.995 ? 1 : 2;
 
   switch (unit)
     {
@@ -82,7 +99,8 @@ format_magnitude (double value, PfoUnit unit, double scale, int significant)
       /* Translators: percentage points. */
       return figure_printf (_ ("%s pt"), digits (value, percent_decimals).text);
     case PFO_UNIT_SECONDS:
-      return format_seconds (value, scale, significant);
+      return format_seconds (value, style.scale > 0 ? style.scale : value, count_significant (value, style),
+                             style.step);
     case PFO_UNIT_COUNT:
       return format_count (value);
     case PFO_UNIT_FACTOR:
@@ -92,8 +110,8 @@ format_magnitude (double value, PfoUnit unit, double scale, int significant)
     }
 }
 
-static PfoFigure
-format (double value, PfoUnit unit, double scale, int significant)
+PfoFigure
+pfo_format_styled (double value, PfoUnit unit, PfoFigureStyle style)
 {
   PfoFigure magnitude;
 
@@ -101,35 +119,26 @@ format (double value, PfoUnit unit, double scale, int significant)
     return figure_printf ("–");
   if (unit == PFO_UNIT_VERDICT)
     return figure_printf ("%s", pfo_verdict_get_label ((PfoVerdict) value));
-  magnitude = format_magnitude (fabs (value), unit, fabs (scale), significant);
-  return value < 0 ? figure_printf ("−%s", magnitude.text) : magnitude;
+  magnitude = format_magnitude (fabs (value), unit, style);
+  return figure_printf ("%s%s", value < 0 ? "−" : value > 0 && style.is_signed ? "+" : "", magnitude.text);
 }
 
 PfoFigure
 pfo_format (double value, PfoUnit unit)
 {
-  /* Reports often give hundredths of a second, to which a fourth digit of a short time would add a false zero. */
-  return format (value, unit, value, unit == PFO_UNIT_SECONDS && fabs (value) < 9.995 ? 3 : 4);
-}
-
-PfoFigure
-pfo_format_in_column (double value, PfoUnit unit, double scale)
-{
-  return format (value, unit, scale > 0 ? scale : value, scale >= 99.95 ? 5 : 4);
+  return pfo_format_with (value, unit, 0);
 }
 
 PfoFigure
 pfo_format_brief (double value, PfoUnit unit)
 {
-  return format (value, unit, value, 3);
+  return pfo_format_with (value, unit, .is_brief = TRUE);
 }
 
 PfoFigure
 pfo_format_signed (double value, PfoUnit unit)
 {
-  PfoFigure brief = pfo_format_brief (value, unit);
-
-  return value > 0 ? figure_printf ("+%s", brief.text) : brief;
+  return pfo_format_with (value, unit, .is_brief = TRUE, .is_signed = TRUE);
 }
 
 static const struct

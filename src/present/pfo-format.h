@@ -12,14 +12,23 @@ typedef struct
 /* "19.10%", "455.7 s", "12.5 ms", "1.25 G", "28.9×"; "–" for NAN. */
 PfoFigure pfo_format (double value, PfoUnit unit);
 
-/* With the unit and the decimals that suit a column whose largest figure is `scale`, so that its digits line up. */
-PfoFigure pfo_format_in_column (double value, PfoUnit unit, double scale);
-
 /* With fewer digits, for a sentence or a chart's label: "19.1%", "456 s". */
 PfoFigure pfo_format_brief (double value, PfoUnit unit);
 
 /* Brief, and always with a sign: "+0.6 s", "−5.1%". */
 PfoFigure pfo_format_signed (double value, PfoUnit unit);
+
+/* Zero is the default of every member. */
+typedef struct
+{
+  double scale; /* times take the unit and decimals that suit this figure, so that a column's digits line up */
+  double step;  /* times show no digit finer than this, which is what the reports can tell */
+  gboolean is_brief;
+  gboolean is_signed;
+} PfoFigureStyle;
+
+PfoFigure pfo_format_styled (double value, PfoUnit unit, PfoFigureStyle style);
+#define pfo_format_with(value, unit, ...) pfo_format_styled ((value), (unit), (PfoFigureStyle){ __VA_ARGS__ })
 
 /* JSON's word for a verdict, and the translated one. */
 const char *pfo_verdict_to_string (PfoVerdict verdict);

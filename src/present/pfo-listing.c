@@ -26,8 +26,8 @@ pfo_listing_find_file (const PfoStudy *study, PfoSourceFinder *finder, const cha
 }
 
 /* Repeats are runs of one build, so the text of any serves for all. */
-static char *
-dup_kept_text (const PfoStudy *study, const PfoScopeEntry *entry, const char *file)
+char *
+pfo_listing_dup_kept_text (const PfoStudy *study, const PfoScopeEntry *entry, const char *file)
 {
   GBytes *bytes = entry ? NULL : pfo_study_get_source_text (study, NULL, file);
   const PfoEntry *runs = entry && entry->index < study->entries->len ? pfo_study_entry (study, entry->index) : NULL;
@@ -60,7 +60,7 @@ has_same_text (const Builder *builder, const PfoScopeEntry *entry, const char *f
 
   if (!g_str_equal (base_name, builder->base_name))
     return FALSE;
-  text = dup_kept_text (builder->study, entry, file);
+  text = pfo_listing_dup_kept_text (builder->study, entry, file);
   if (!text && g_str_equal (file, builder->listing->file))
     return TRUE;
   if (!text)
@@ -210,7 +210,8 @@ pfo_listing_new (const PfoStudy *study, const PfoScope *scope, PfoSourceFinder *
   g_array_set_clear_func (listing->columns, column_clear);
   listing->loops = g_array_new (FALSE, FALSE, sizeof (PfoListingLoop));
   listing->candidates = pfo_listing_find_file (study, finder, file, job);
-  listing->text = dup_kept_text (study, scope && entry < scope->n_entries ? &scope->entries[entry] : NULL, file);
+  listing->text =
+      pfo_listing_dup_kept_text (study, scope && entry < scope->n_entries ? &scope->entries[entry] : NULL, file);
   listing->is_kept = listing->text != NULL;
 
   if (!listing->text && g_strv_length (listing->candidates) == 1

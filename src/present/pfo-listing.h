@@ -33,6 +33,9 @@ typedef struct
 /* The local files that a report's `file` may be: the one that the user chose, else what `finder` gives. */
 GStrv pfo_listing_find_file (const PfoStudy *study, PfoSourceFinder *finder, const char *file, const PfoJob *job);
 
+/* The study's copy of `file` as `entry` saw it; with NULL, as any did. NULL where none was kept. */
+char *pfo_listing_dup_kept_text (const PfoStudy *study, const PfoScopeEntry *entry, const char *file);
+
 /* `file` as the scope's entry number `entry` saw it; with PFO_NONE, as any did. `scope` may be NULL. */
 PfoListing *pfo_listing_new (const PfoStudy *study, const PfoScope *scope, PfoSourceFinder *finder, const char *file,
                              guint entry, const PfoJob *job, GError **error);

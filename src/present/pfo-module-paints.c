@@ -1,5 +1,6 @@
 #include "present/pfo-module-paints.h"
 
+#include "symbols/pfo-category.h"
 #include "symbols/pfo-module-name.h"
 
 typedef struct
@@ -130,4 +131,16 @@ pfo_module_paint (PfoModulePaints *paints, const char *module)
       found = g_hash_table_lookup (paints->by_key, key);
     }
   return found != NULL ? found->paint : PFO_PAINT (NEUTRAL, 0);
+}
+
+PfoPaint
+pfo_category_paint (const char *category)
+{
+  const char *const *known = pfo_category_list ();
+  guint n_known = g_strv_length ((char **) known);
+
+  for (guint i = 0; i < n_known; i++)
+    if (g_str_equal (known[i], category))
+      return PFO_PAINT (CATEGORY, i);
+  return PFO_PAINT (CATEGORY, n_known + g_str_hash (category) % 64);
 }

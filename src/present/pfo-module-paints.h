@@ -1,4 +1,4 @@
-/* Gives each module of a study one colour, the same in every view and under every filter. */
+/* Gives each module and category of a study one colour, the same in every view and under every filter. */
 #pragma once
 
 #include "present/pfo-chart-spec.h"
@@ -12,5 +12,6 @@ void pfo_module_paints_free (PfoModulePaints *paints);
 
 /* `module` is a module's name in any run. NULL or an unknown name is neutral. */
 PfoPaint pfo_module_paint (PfoModulePaints *paints, const char *module);
+PfoPaint pfo_category_paint (const char *category);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoModulePaints, pfo_module_paints_free)

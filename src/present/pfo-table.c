@@ -23,7 +23,7 @@ typedef struct
 PfoTable *
 pfo_table_new (guint n_runs)
 {
-  Table *self = g_atomic_rc_box_new0 (Table);
+  Table *self = g_new0 (Table, 1);
 
   self->strings = g_string_chunk_new (4096);
   self->kept = g_array_new (FALSE, FALSE, sizeof (Kept));
@@ -44,11 +44,10 @@ column_free (PfoTableColumn *column)
   g_free (column);
 }
 
-static void
-table_clear (gpointer data)
+void
+pfo_table_free (PfoTable *table)
 {
-  Table *self = data;
-  PfoTable *table = &self->table;
+  Table *self = (Table *) table;
 
   for (guint i = 0; i < table->n_columns; i++)
     column_free (table->columns[i]);
@@ -63,18 +62,7 @@ table_clear (gpointer data)
   g_free (table->columns);
   g_free (table->rows);
   g_free (table->runs);
-}
-
-PfoTable *
-pfo_table_ref (PfoTable *table)
-{
-  return g_atomic_rc_box_acquire (table);
-}
-
-void
-pfo_table_unref (PfoTable *table)
-{
-  g_atomic_rc_box_release_full (table, table_clear);
+  g_free (self);
 }
 
 void
@@ -166,6 +154,8 @@ pfo_table_add_column (PfoTable *table, const char *id, const char *title, int ru
   column->run = run;
   column->unit = unit;
   column->flags = flags;
+  column->step = table->time_step;
+  column->order = table->n_columns;
   if (unit == PFO_UNIT_TEXT)
     column->texts = g_new0 (const char *, MAX (table->n_rows, 1));
   else if (unit > PFO_UNIT_TEXT)
@@ -183,6 +173,23 @@ pfo_table_show_column (PfoTable *table, const char *id, int run)
 
   if (column != NULL)
     column->flags &= ~PFO_COLUMN_HIDDEN;
+}
+
+void
+pfo_table_move_column (PfoTable *table, const char *id, int run, guint place)
+{
+  PfoTableColumn *column = (PfoTableColumn *) pfo_table_find_column (table, id, run);
+  guint at = 0;
+
+  if (column == NULL)
+    return;
+  while (table->columns[at] != column)
+    at++;
+  for (; at < MIN (place, table->n_columns - 1); at++)
+    table->columns[at] = table->columns[at + 1];
+  for (; at > place; at--)
+    table->columns[at] = table->columns[at - 1];
+  table->columns[at] = column;
 }
 
 gboolean
@@ -358,8 +365,7 @@ pfo_row_kind_to_string (PfoRowKind kind)
     [PFO_ROW_FUNCTION] = "function", [PFO_ROW_MEMBER] = "member",     [PFO_ROW_LOOP] = "loop",
     [PFO_ROW_MODULE] = "module",     [PFO_ROW_CATEGORY] = "category", [PFO_ROW_THREAD] = "thread",
     [PFO_ROW_FRAME] = "frame",       [PFO_ROW_LINE] = "line",         [PFO_ROW_INSTRUCTION] = "instruction",
-    [PFO_ROW_FINDING] = "finding",   [PFO_ROW_FACT] = "fact",         [PFO_ROW_RUN] = "run",
-    [PFO_ROW_UNLISTED] = "unlisted",
+    [PFO_ROW_FINDING] = "finding",   [PFO_ROW_FACT] = "fact",         [PFO_ROW_UNLISTED] = "unlisted",
   };
 
   return names[kind];

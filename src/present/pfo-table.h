@@ -24,7 +24,6 @@ typedef enum
   PFO_ROW_INSTRUCTION,
   PFO_ROW_FINDING,
   PFO_ROW_FACT,
-  PFO_ROW_RUN,
   PFO_ROW_UNLISTED, /* the remainder; sorts last among its siblings */
 } PfoRowKind;
 
@@ -84,6 +83,8 @@ struct PfoTableColumn
   PfoUnit unit;
   PfoColumnFlags flags;
   double scale;
+  double step;        /* the table's `time_step` */
+  guint order;        /* in which it was added. CSV keeps it, wherever the column was moved */
   double *numbers;    /* by row; NAN is absent */
   const char **texts; /* by row; NULL is absent */
 
@@ -99,6 +100,7 @@ typedef struct
   guint entry;  /* its place in the study */
   guint colour; /* the entry's place in the palette */
   gboolean is_baseline;
+  gboolean is_focus;  /* the headline is about it, so it stays where not all runs fit */
   double threshold;   /* the smallest share that the report would list; NAN where unknown */
   JsonObject *fields; /* the run's JSON object; a view may add to it */
 } PfoTableRun;
@@ -113,11 +115,11 @@ typedef struct
   guint n_runs;
   PfoMatching *matching; /* may be NULL */
   JsonObject *fields;    /* more top-level JSON members */
+  double time_step;      /* the scope's */
   int depth_base;        /* JSON's `depth` of a top row; -1, the default, leaves the field out */
 } PfoTable;
 
-PfoTable *pfo_table_ref (PfoTable *table);
-void pfo_table_unref (PfoTable *table);
+void pfo_table_free (PfoTable *table);
 
 /* Building: add all rows, depth first, then the columns. */
 
@@ -145,6 +147,8 @@ PfoTableColumn *pfo_table_add_column (PfoTable *table, const char *id, const cha
 /* Unhides a column, where there is one. */
 void pfo_table_show_column (PfoTable *table, const char *id, int run);
 
+/* Puts the column with that id, where there is one, at `place`, or last. */
+void pfo_table_move_column (PfoTable *table, const char *id, int run, guint place);
 /* Drops unreferenced columns that stayed empty, and gives those without a `scale` the largest figure of their id.
  * pfo_view_build() calls it. */
 void pfo_table_finish (PfoTable *table);
@@ -170,4 +174,4 @@ gboolean pfo_table_get_source (const PfoTable *table, guint32 row, int run, cons
 
 const char *pfo_row_kind_to_string (PfoRowKind kind);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoTable, pfo_table_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoTable, pfo_table_free)

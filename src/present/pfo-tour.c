@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-view-builder.h"
-
 /* With more runs than this beside the baseline, the comparison is shown once, for the run that it chooses. */
 #define MAX_COMPARED_RUNS 5
 
@@ -18,7 +16,6 @@ typedef enum
   STOP_DIFFERENTIAL = 1 << 5,
   STOP_READING = 1 << 6,
   STOP_TIMES = 1 << 7,
-  STOP_RESULT = 1 << 8, /* the first of these gives the headline of the whole study */
 } StopFlags;
 
 static const struct
@@ -26,17 +23,18 @@ static const struct
   const char *view;
   StopFlags flags;
 } stops[] = {
+  /* What came of the runs goes before where their time lies. */
+  { "scaling", STOP_SEVERAL_RUNS },
   { "findings", STOP_ALWAYS },
-  { "functions", STOP_TIMES },
-  { "loops", STOP_TIMES },
-  { "modules", STOP_SEVERAL_ROWS },
-  { "categories", STOP_SEVERAL_ROWS },
-  { "calls", STOP_CHART },
-  { "threads", STOP_SEVERAL_ROWS },
-  { "scaling", STOP_SEVERAL_RUNS | STOP_RESULT },
-  { "compare", STOP_SEVERAL_RUNS | STOP_EACH_RUN | STOP_RESULT },
+  { "compare", STOP_SEVERAL_RUNS | STOP_EACH_RUN | STOP_NOT_SCALING },
   { "calls", STOP_SEVERAL_RUNS | STOP_NOT_SCALING | STOP_CHART | STOP_DIFFERENTIAL },
   { "differences", STOP_SEVERAL_RUNS | STOP_NOT_SCALING },
+  { "functions", STOP_TIMES },
+  { "loops", STOP_TIMES },
+  { "modules", STOP_SEVERAL_ROWS | STOP_TIMES },
+  { "categories", STOP_SEVERAL_ROWS | STOP_TIMES },
+  { "calls", STOP_CHART },
+  { "threads", STOP_SEVERAL_ROWS },
   { "runs", STOP_READING },
 };
 
@@ -46,7 +44,7 @@ typedef struct
   const PfoJob *job;
   PfoRequest *request;
   GPtrArray *views;
-  gboolean has_result;
+
 } Tour;
 
 static gboolean
@@ -65,11 +63,6 @@ visit (Tour *tour, StopFlags flags, GError **error)
   g_autoptr (GError) failure = NULL;
   g_autoptr (PfoView) view = pfo_view_build (tour->study, tour->request, tour->job, &failure);
 
-  if (view != NULL && view->headline != NULL && flags & STOP_RESULT && !tour->has_result)
-    {
-      pfo_view_set_headline (g_ptr_array_index (tour->views, 0), "%s", view->headline);
-      tour->has_result = TRUE;
-    }
   if (view != NULL && is_worth_showing (view, flags))
     g_ptr_array_add (tour->views, g_steal_pointer (&view));
   if (failure == NULL || g_error_matches (failure, PFO_ERROR, PFO_ERROR_NO_DATA))
@@ -86,7 +79,7 @@ static gboolean
 has_view (const GPtrArray *views, const char *name)
 {
   for (guint i = 0; i < views->len; i++)
-    if (g_str_equal (((const PfoView *) g_ptr_array_index (views, i))->request->view, name))
+    if (pfo_view_is (g_ptr_array_index (views, i), name))
       return TRUE;
   return FALSE;
 }
@@ -99,8 +92,7 @@ visit_each_run (Tour *tour, const PfoTable *overview, StopFlags flags, GError **
   /* Left to itself, the view chooses the run that makes the best headline. */
   if (!visit (tour, flags, error))
     return FALSE;
-  if (tour->request->run != NULL || overview->n_runs == 2 || overview->n_runs > MAX_COMPARED_RUNS + 1
-      || has_view (tour->views, "scaling"))
+  if (tour->request->run != NULL || overview->n_runs == 2 || overview->n_runs > MAX_COMPARED_RUNS + 1)
     return TRUE;
 
   g_ptr_array_set_size (tour->views, (int) n_before);

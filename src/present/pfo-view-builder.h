@@ -25,12 +25,13 @@ void pfo_view_add_warning (PfoView *view, const char *format, ...) G_GNUC_PRINTF
 
 /* Rewrites the caption to name another basis than the runs' own. */
 void pfo_view_set_basis (PfoViewBuilder *builder, const char *basis);
-void pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis);
+/* `beside_shares` says that the figures are shares, whatever the changes are in. */
+void pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis, gboolean beside_shares);
 
 /* The request's basis where the runs have it, else the best that they have. */
 PfoBasis pfo_view_choose_basis (const PfoViewBuilder *builder);
 
-/* "CPU seconds", "event counts", "shares of each run". */
+/* "CPU time", "event counts", "shares of each run". */
 const char *pfo_basis_describe (PfoBasis basis, PfoClock clock);
 const char *pfo_clock_describe (PfoClock clock);
 

@@ -99,43 +99,102 @@ add_columns (PfoViewBuilder *builder, const PfoCallTree *tree)
   pfo_table_add_column (table, "file", _ ("Source"), PFO_NO_RUN, PFO_UNIT_SOURCE, 0);
 }
 
-static void
-explain_entry (PfoViewBuilder *builder, const PfoCallTree *tree, guint entry)
+typedef enum
 {
-  const PfoScopeRun *first = pfo_scope_entry_run (builder->scope, entry);
-  const char *name = builder->scope->entries[entry].name;
-  double broken;
+  FLAW_NO_CALLS,
+  FLAW_OTHER_WAY,
+  FLAW_EDGES,
+  FLAW_FRAGMENTS,
+  FLAW_GUESSED,
+  FLAW_BROKEN,
+  N_FLAWS
+} Flaw;
 
-  switch (tree->sources[entry])
+static gboolean
+has_flaw (const PfoScopeRun *run, PfoCallSource source, double broken, Flaw flaw)
+{
+  switch (flaw)
     {
-    case PFO_CALLS_NONE:
-      if (pfo_call_source (first->profile) == PFO_CALLS_NONE)
-        pfo_view_add_warning (builder->view, _ ("%s holds no calls, and is left out."), name);
-      else
-        pfo_view_add_warning (builder->view, _ ("The call graphs of %s run the other way, so it is left out."), name);
-      break;
-    case PFO_CALLS_EDGES:
-      pfo_view_add_note (builder->view,
-                         _ ("%s knows callers and callees but no stacks, so longer paths are estimates: a function’s "
-                            "cost is taken to divide alike under every caller."),
-                         name);
-      break;
-    case PFO_CALLS_FRAGMENTS:
-      pfo_view_add_note (builder->view,
-                         _ ("%s has a graph under each function but no whole stacks; what its threshold cut off is "
-                            "shown as pruned. Open perf.data for the whole tree."),
-                         name);
-      if (first->profile->fragments_guessed)
-        pfo_view_add_warning (builder->view, _ ("The nesting of the calls in %s is a guess."), name);
-      break;
-    case PFO_CALLS_STACKS:
+    case FLAW_NO_CALLS:
+    case FLAW_OTHER_WAY:
+      return source == PFO_CALLS_NONE && (pfo_call_source (run->profile) == PFO_CALLS_NONE) == (flaw == FLAW_NO_CALLS);
+    case FLAW_EDGES:
+      return source == PFO_CALLS_EDGES;
+    case FLAW_FRAGMENTS:
+    case FLAW_GUESSED:
+      return source == PFO_CALLS_FRAGMENTS && (flaw == FLAW_FRAGMENTS || run->profile->fragments_guessed);
     default:
-      broken = pfo_broken_stack_share (first->run, first->profile);
-      if (broken >= BROKEN_SHARE_TO_MENTION)
-        pfo_view_add_note (builder->view,
-                           _ ("%s of the stacks of %s break off before their root. Build with -fno-omit-frame-pointer, "
-                              "or record with “--call-graph dwarf”."),
-                           pfo_format_brief (broken, PFO_UNIT_PERCENT).text, name);
+      return broken >= BROKEN_SHARE_TO_MENTION;
+    }
+}
+
+static void
+explain_flaw (PfoView *view, Flaw flaw, const char *runs, guint n_runs, double most_broken)
+{
+  switch (flaw)
+    {
+    case FLAW_NO_CALLS:
+      pfo_view_add_warning (
+          view, ngettext ("%s holds no calls, and is left out.", "%s hold no calls, and are left out.", n_runs), runs);
+      break;
+    case FLAW_OTHER_WAY:
+      pfo_view_add_warning (view,
+                            ngettext ("The call graphs of %s run the other way, so it is left out.",
+                                      "The call graphs of %s run the other way, so they are left out.", n_runs),
+                            runs);
+      break;
+    case FLAW_EDGES:
+      pfo_view_add_note (view,
+                         _ ("Of %s, callers and callees are known but no stacks, so longer paths are estimates: a "
+                            "function’s cost is taken to divide alike under every caller."),
+                         runs);
+      break;
+    case FLAW_FRAGMENTS:
+      pfo_view_add_note (view,
+                         _ ("Of %s, a graph under each function is known but no whole stacks; what the threshold cut "
+                            "off is shown as pruned. Open perf.data for the whole tree."),
+                         runs);
+      break;
+    case FLAW_GUESSED:
+      pfo_view_add_warning (view, _ ("The nesting of the calls in %s is a guess."), runs);
+      break;
+    default:
+      pfo_view_add_note (view,
+                         n_runs == 1 ? _ ("%s of the stacks of %s break off before their root. Build with "
+                                          "-fno-omit-frame-pointer, or record with “--call-graph dwarf”.")
+                                     : _ ("Up to %s of the stacks of %s break off before their root. Build with "
+                                          "-fno-omit-frame-pointer, or record with “--call-graph dwarf”."),
+                         pfo_format_brief (most_broken, PFO_UNIT_PERCENT).text, runs);
+    }
+}
+
+/* Each flaw is told once, of all the runs that have it. */
+static void
+explain_flaws (PfoViewBuilder *builder, const PfoCallTree *tree)
+{
+  const PfoScope *scope = builder->scope;
+  g_autofree double *broken = g_new (double, tree->n_entries);
+  double most_broken = 0;
+
+  for (guint entry = 0; entry < tree->n_entries; entry++)
+    {
+      const PfoScopeRun *first = pfo_scope_entry_run (scope, entry);
+
+      broken[entry] = pfo_broken_stack_share (first->run, first->profile);
+      most_broken = fmax (most_broken, broken[entry]);
+    }
+  for (Flaw flaw = 0; flaw < N_FLAWS; flaw++)
+    {
+      g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+      for (guint entry = 0; entry < tree->n_entries; entry++)
+        if (has_flaw (pfo_scope_entry_run (scope, entry), tree->sources[entry], broken[entry], flaw))
+          g_ptr_array_add (names, scope->entries[entry].name);
+
+      g_autofree char *runs = pfo_run_names_join (names);
+
+      if (names->len > 0)
+        explain_flaw (builder->view, flaw, runs, names->len, most_broken);
     }
 }
 
@@ -156,8 +215,7 @@ pfo_build_calls (PfoViewBuilder *builder, GError **error)
     pfo_view_add_warning (builder->view, "%s",
                           tree->bottom_up ? _ ("The report lists each function’s callers, so the tree is bottom-up.")
                                           : _ ("The report lists each function’s callees, so the tree is top-down."));
-  for (guint entry = 0; entry < tree->n_entries; entry++)
-    explain_entry (builder, tree, entry);
+  explain_flaws (builder, tree);
   if (tree->roots_overlap)
     pfo_view_add_note (builder->view, _ ("The same samples recur under several roots, so the roots do not add up. The "
                                          "flame graph leaves out a root that lies within a heavier one."));
@@ -196,6 +254,7 @@ static gboolean
 build_neighbours (PfoViewBuilder *builder, gboolean callers, GError **error)
 {
   guint32 group;
+  g_autoptr (GPtrArray) partial = g_ptr_array_new ();
   g_autofree guint8 *marks = pfo_view_mark_subject (builder, &group, error);
   g_autoptr (PfoCallTree) tree =
       marks != NULL ? pfo_call_tree_new_neighbours (builder->matching, group, callers, builder->job, error) : NULL;
@@ -208,7 +267,14 @@ build_neighbours (PfoViewBuilder *builder, gboolean callers, GError **error)
                          builder->matching->groups[group].name);
   for (guint entry = 0; entry < tree->n_entries; entry++)
     if (tree->sources[entry] == PFO_CALLS_FRAGMENTS)
-      pfo_view_add_note (builder->view, _ ("%s lists only a part of the calls."), builder->scope->entries[entry].name);
+      g_ptr_array_add (partial, builder->scope->entries[entry].name);
+
+  g_autofree char *runs = pfo_run_names_join (partial);
+
+  if (partial->len > 0)
+    pfo_view_add_note (
+        builder->view,
+        ngettext ("%s lists only a part of the calls.", "%s list only a part of the calls.", partial->len), runs);
   return TRUE;
 }
 

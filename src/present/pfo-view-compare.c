@@ -4,13 +4,14 @@
 
 #include "analysis/pfo-sort.h"
 #include "present/pfo-compare-charts.h"
-#include "present/pfo-cost-charts.h"
 #include "present/pfo-format.h"
+#include "present/pfo-results.h"
 #include "present/pfo-run-facts.h"
 #include "symbols/pfo-symbol.h"
 
 /* Warnings of drift name this many runs. */
 #define MAX_DRIFT_WARNINGS 3
+/* A note gives the totals of this many runs; those of more get a chart. */
 #define MAX_LISTED_RUNS 8
 
 /* Raw addresses are worth a note from this many percent of a run. */
@@ -167,6 +168,11 @@ choose_columns (Comparison *self)
     }
   if (is_tested (self, self->focus))
     pfo_table_show_column (table, "verdict", (int) self->focus);
+
+  /* The answer stands where a narrow window still shows it. */
+  if (table->n_runs > 2)
+    pfo_table_move_column (table, "verdict", (int) self->focus, 1);
+  pfo_table_move_column (table, "module", PFO_NO_RUN, G_MAXUINT);
 }
 
 static void
@@ -201,77 +207,6 @@ set_run_fields (const Comparison *self, guint entry)
   pfo_json_set_figure (fields, "elapsed_delta", change.elapsed.delta);
   pfo_json_set_figure (fields, "elapsed_percent", change.elapsed.percent);
   set_interval (fields, "elapsed_interval", &change.elapsed);
-}
-
-static char *
-describe_change (const char *run, const char *baseline, const PfoChange *change, PfoUnit unit, const char *measure)
-{
-  PfoFigure size = pfo_format_brief (fabs (change->delta), unit);
-  PfoFigure percent = pfo_format_brief (fabs (change->percent), PFO_UNIT_PERCENT);
-
-  if (change->verdict == PFO_VERDICT_WITHIN_NOISE)
-    /* Translators: two runs, a measure such as "wall time", and the bounds of the difference. */
-    return g_strdup_printf (_ ("%s is within noise of %s in %s: between %s and %s"), run, baseline, measure,
-                            pfo_format_signed (change->low, unit).text, pfo_format_signed (change->high, unit).text);
-  if (change->delta == 0)
-    /* Translators: two runs, and a measure such as "wall time". */
-    return g_strdup_printf (_ ("%s equals %s in %s"), run, baseline, measure);
-  if (unit == PFO_UNIT_COUNT)
-    /* Translators: a run, a count, a percentage, the baseline, an event such as "cycles". */
-    return g_strdup_printf (change->delta > 0 ? _ ("%s is %s (%s) above %s in %s") : _ ("%s is %s (%s) below %s in %s"),
-                            run, size.text, percent.text, baseline, measure);
-  /* Translators: a run, a time, a percentage, the baseline, a measure such as "wall time". */
-  return g_strdup_printf (change->delta > 0 ? _ ("%s is %s (%s) slower than %s in %s")
-                                            : _ ("%s is %s (%s) faster than %s in %s"),
-                          run, size.text, percent.text, baseline, measure);
-}
-
-static void
-set_share_headline (const Comparison *self, const char *run, const char *baseline)
-{
-  const PfoTable *table = self->costs.table;
-  const double *deltas = self->changes[self->focus].delta->numbers;
-  guint32 top = PFO_NO_ROW;
-  g_autofree char *name = NULL;
-
-  for (guint32 row = 0; row < self->costs.unlisted_row; row++)
-    if (table->rows[row].depth == 0 && fabs (deltas[row]) > (top != PFO_NO_ROW ? fabs (deltas[top]) : 0))
-      top = row;
-  if (top == PFO_NO_ROW)
-    pfo_view_set_headline (self->builder->view, _ ("%s has the same shares as %s"), run, baseline);
-  else
-    /* Translators: two runs, a function, and percentage points. */
-    pfo_view_set_headline (self->builder->view, _ ("By share, the largest change from %s to %s is in %s (%s)"),
-                           baseline, run, name = pfo_name_dup_short (table->rows[top].name),
-                           pfo_format_signed (deltas[top], PFO_UNIT_POINTS).text);
-}
-
-static void
-set_headline (const Comparison *self)
-{
-  const PfoScopeEntry *baseline = &self->scope->entries[self->scope->baseline];
-  const char *run = self->scope->entries[self->focus].name;
-  const char *measure = self->basis == PFO_BASIS_EVENTS && baseline->event != NULL
-                            ? baseline->event
-                            : pfo_basis_describe (self->basis, baseline->clock);
-  PfoRunChange change = pfo_compare_runs (self->scope, self->focus, self->basis);
-  PfoUnit unit = pfo_basis_get_unit (self->basis);
-  PfoView *view = self->builder->view;
-
-  if (isnan (change.elapsed.delta) && self->basis == PFO_BASIS_SHARE)
-    set_share_headline (self, run, baseline->name);
-  else if (isnan (change.elapsed.delta))
-    view->headline = describe_change (run, baseline->name, &change.cost, unit, measure);
-  else
-    {
-      view->headline =
-          describe_change (run, baseline->name, &change.elapsed, PFO_UNIT_SECONDS, pfo_clock_describe (PFO_CLOCK_WALL));
-      if (self->basis != PFO_BASIS_SHARE && baseline->clock != PFO_CLOCK_WALL)
-        /* Translators: a sentence about wall time, then a measure such as "CPU time" and its change. */
-        pfo_view_set_headline (view, _ ("%s; %s %s (%s)"), view->headline, measure,
-                               pfo_format_signed (change.cost.delta, unit).text,
-                               pfo_format_signed (change.cost.percent, PFO_UNIT_PERCENT).text);
-    }
 }
 
 static void
@@ -366,13 +301,14 @@ static void
 add_charts (const Comparison *self)
 {
   GPtrArray *charts = self->builder->view->charts;
+  gboolean has_repeats = self->scope->n_runs > self->scope->n_entries;
 
   g_ptr_array_add (charts, pfo_chart_waterfall (&self->costs, self->basis, self->focus, &self->changes[self->focus]));
-  if (self->scope->n_runs == self->scope->n_entries)
-    return;
-  if (self->basis != PFO_BASIS_SHARE)
-    g_ptr_array_add (charts, pfo_chart_repeats (self->scope, self->basis));
-  g_ptr_array_add (charts, pfo_chart_row_repeats (&self->costs, self->basis, self->all));
+  if (self->basis != PFO_BASIS_SHARE && (has_repeats || self->scope->n_entries > MAX_LISTED_RUNS))
+    g_ptr_array_add (charts, pfo_chart_totals (self->scope, self->basis));
+  if (has_repeats)
+    g_ptr_array_add (
+        charts, pfo_chart_row_repeats (&self->costs, self->basis, self->all, self->focus, &self->changes[self->focus]));
 }
 
 gboolean
@@ -411,13 +347,15 @@ pfo_build_compare (PfoViewBuilder *builder, GError **error)
   if ((self.changes = pfo_cost_table_add_changes (&self.costs, self.basis, TRUE, error)) == NULL)
     return FALSE;
   pfo_cost_table_add_figures (&self.costs, NULL);
-  pfo_cost_table_add_source_columns (&self.costs);
   choose_columns (&self);
+  pfo_cost_table_add_source_columns (&self.costs);
 
   for (guint entry = 0; entry < scope->n_entries; entry++)
     set_run_fields (&self, entry);
-  pfo_view_set_basis_of_changes (builder, self.basis);
-  set_headline (&self);
+  pfo_view_set_basis_of_changes (builder, self.basis, FALSE);
+  builder->table->runs[self.focus].is_focus = TRUE;
+  builder->view->headline =
+      pfo_result_of_change (builder->matching, self.costs.main, self.costs.by, self.focus, self.basis);
   add_remarks (&self);
   add_charts (&self);
   return TRUE;

@@ -7,6 +7,7 @@
 #include "present/pfo-cost-charts.h"
 #include "present/pfo-cost-table.h"
 #include "present/pfo-format.h"
+#include "present/pfo-results.h"
 
 #define OVERVIEW_ROWS 12
 
@@ -59,7 +60,7 @@ add_changes (PfoCostTable *costs, const char *metric, GError **error)
       if ((column->flags & PFO_COLUMN_COST) && g_str_equal (column->id, metric))
         column->change = changes[column->run].delta;
     }
-  pfo_view_set_basis_of_changes (builder, basis);
+  pfo_view_set_basis_of_changes (builder, basis, g_str_equal (metric, "share"));
   return TRUE;
 }
 
@@ -85,9 +86,36 @@ set_headline (PfoViewBuilder *builder, PfoRowKind kind)
     pfo_view_set_headline (builder->view, _ ("%s in %s takes %s of %s"), name,
                            function = pfo_name_dup_short (table->matching->groups[table->rows[top].group].name),
                            share.text, table->runs[run].name);
+  else if (kind == PFO_ROW_MODULE && table->rows[top].module == NULL)
+    /* Translators: a percentage, a run. */
+    pfo_view_set_headline (builder->view, _ ("The report names no module for %s of %s"), share.text,
+                           table->runs[run].name);
   else
     /* Translators: a function, module or category, a percentage, a run. */
     pfo_view_set_headline (builder->view, _ ("%s takes %s of %s"), name, share.text, table->runs[run].name);
+}
+
+/* Rows stand in the order of the figure that they show, where that is a time which the runs share. */
+static double *
+weigh_rows (const PfoCostTable *costs)
+{
+  const PfoScope *scope = costs->builder->scope;
+  double *weights = pfo_buckets_weigh (costs->main);
+  PfoBasis basis = PFO_BASIS_SECONDS;
+
+  if (scope->n_entries == 1 || !g_str_equal (get_metric (costs->builder), "seconds")
+      || !pfo_basis_resolve (scope, &basis, NULL))
+    return weights;
+  for (guint b = 0; b < costs->main->n; b++)
+    weights[b] *= DBL_EPSILON;
+  for (guint entry = 0; entry < scope->n_entries; entry++)
+    {
+      g_autofree double *seconds = pfo_buckets_mean (costs->main, entry, PFO_ROLE_SECONDS);
+
+      for (guint b = 0; seconds != NULL && b < costs->main->n; b++)
+        weights[b] = fmax (weights[b], seconds[b]);
+    }
+  return weights;
 }
 
 /* Leaves only the functions of the module or category whose key is `within`. */
@@ -115,7 +143,7 @@ pfo_build_functions (PfoViewBuilder *builder, GError **error)
 
   pfo_cost_table_init (&costs, builder, PFO_BY_FUNCTION,
                        builder->request->nested ? PFO_NEST_MEMBERS | PFO_NEST_LOOPS : PFO_NEST_NOTHING);
-  weights = pfo_buckets_weigh (costs.main);
+  weights = weigh_rows (&costs);
   if (builder->request->within != NULL)
     keep_within (builder, weights);
   pfo_cost_table_add_rows (&costs, weights);
@@ -158,8 +186,10 @@ pfo_build_overview (PfoViewBuilder *builder, GError **error)
   pfo_cost_table_add_name_columns (&costs, NULL);
   metric = add_figures (&costs);
   pfo_cost_table_add_source_columns (&costs);
-
-  set_headline (builder, PFO_ROW_FUNCTION);
+  builder->view->headline =
+      pfo_result_of_study (builder->matching, costs.main, pfo_view_choose_basis (builder), builder->request->weak);
+  if (builder->view->headline == NULL)
+    set_headline (builder, PFO_ROW_FUNCTION);
   g_ptr_array_add (charts,
                    pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric, _ ("Hottest functions"), NULL));
   g_ptr_array_add (charts, pfo_chart_composition (builder, modules, PFO_BY_MODULE, FALSE));
@@ -234,7 +264,7 @@ build_composition (PfoViewBuilder *builder, PfoGrouping by, GError **error)
   const char *metric;
 
   pfo_cost_table_init (&costs, builder, by, PFO_NEST_NOTHING);
-  weights = pfo_buckets_weigh (costs.main);
+  weights = weigh_rows (&costs);
   pfo_cost_table_add_rows (&costs, weights);
   if (pfo_scope_has_unlisted (builder->scope))
     pfo_cost_table_add_unlisted_row (&costs);

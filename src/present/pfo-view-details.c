@@ -57,16 +57,18 @@ add_repeats (Facts *facts, const PfoBuckets *buckets, guint32 bucket, PfoBasis b
   g_autoptr (GString) text = g_string_new (NULL);
   double mean = costs->means[bucket], margin = pfo_costs_get_margin (costs, bucket);
   PfoUnit unit = pfo_basis_get_unit (basis);
+  PfoFigureStyle style = { .step = facts->table->time_step };
 
   if (isnan (margin))
     return;
-  g_string_printf (text, _ ("%s to %s"), pfo_format (fmax (mean - margin, 0), unit).text,
-                   pfo_format (mean + margin, unit).text);
+  g_string_printf (text, _ ("%s to %s"), pfo_format_styled (fmax (mean - margin, 0), unit, style).text,
+                   pfo_format_styled (mean + margin, unit, style).text);
   /* xgettext:no-c-format */
   set_fact (facts, _ ("95% interval of the mean"), entry, text->str);
   g_string_truncate (text, 0);
   for (guint i = 0; i < costs->n_runs; i++)
-    g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", pfo_format (costs->repeats[i][bucket], unit).text);
+    g_string_append_printf (text, "%s%s", i > 0 ? "; " : "",
+                            pfo_format_styled (costs->repeats[i][bucket], unit, style).text);
   set_fact (facts, _ ("Single runs"), entry, text->str);
 }
 
@@ -155,6 +157,7 @@ scratch_table_new (const PfoTable *model)
 {
   PfoTable *table = pfo_table_new (model->n_runs);
 
+  table->time_step = model->time_step;
   pfo_table_set_matching (table, model->matching);
   for (guint run = 0; run < model->n_runs; run++)
     {
@@ -196,7 +199,7 @@ pfo_build_details (PfoViewBuilder *builder, GError **error)
     {
       if ((changes = pfo_cost_table_add_changes (&costs, basis, FALSE, error)) == NULL)
         return FALSE;
-      pfo_view_set_basis_of_changes (builder, basis);
+      pfo_view_set_basis_of_changes (builder, basis, FALSE);
     }
   row = pfo_table_find_key (scratch, key);
   describe_row (builder, &costs, row != PFO_NO_ROW ? row : 0, basis);

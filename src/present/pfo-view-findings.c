@@ -71,19 +71,25 @@ unresolved_format (const char *module)
     }
 }
 
+static PfoFigure
+format_cost (const PfoFindings *findings, double cost, PfoUnit unit)
+{
+  return pfo_format_with (fabs (cost), unit, .step = findings->matching->scope->time_step, .is_brief = TRUE);
+}
+
 static char *
 describe_change (const PfoFindings *findings, const PfoFinding *finding, const char *name, const char *run)
 {
   const PfoScope *scope = findings->matching->scope;
   const char *baseline = scope->entries[scope->baseline].name;
-  PfoUnit unit = findings->basis == PFO_BASIS_SHARE ? PFO_UNIT_POINTS : pfo_basis_get_unit (findings->basis);
-  PfoFigure size = pfo_format_brief (fabs (finding->figure), unit);
+  PfoUnit unit = pfo_basis_get_change_unit (findings->basis);
+  PfoFigure size = format_cost (findings, finding->figure, unit);
   g_autofree char *sentence = NULL;
 
   if (isnan (finding->other))
     /* Translators: a function, its cost, the run that lists it, the run that does not. */
     sentence = g_strdup_printf (_ ("The largest change is %s, which takes %s in %s and is not seen in %s."), name,
-                                pfo_format_brief (fabs (finding->figure), pfo_basis_get_unit (findings->basis)).text,
+                                format_cost (findings, finding->figure, pfo_basis_get_unit (findings->basis)).text,
                                 finding->figure > 0 ? run : baseline, finding->figure > 0 ? baseline : run);
   else
     /* Translators: a function, a difference, a percentage, two runs. */
@@ -154,7 +160,7 @@ describe (const PfoFindings *findings, const PfoFinding *finding)
       if (isnan (entry->seconds))
         return g_strdup_printf (_ ("%s is the hottest function, with %s of %s."), name, share.text, run);
       return g_strdup_printf (_ ("%s is the hottest function, with %s of %s (%s)."), name, share.text, run,
-                              pfo_format_brief (finding->figure / 100 * entry->seconds, PFO_UNIT_SECONDS).text);
+                              format_cost (findings, finding->figure / 100 * entry->seconds, PFO_UNIT_SECONDS).text);
     case PFO_FINDING_LIBRARY:
       return g_strdup_printf (
           _ ("The library %s takes %s of %s, so the most to gain lies in calling it less, or in a faster one."), name,
@@ -164,7 +170,7 @@ describe (const PfoFindings *findings, const PfoFinding *finding)
     case PFO_FINDING_IMBALANCE:
       return g_strdup_printf (_ ("%s is unevenly spread in %s: the slowest thread takes %s the mean, or %s more."),
                               name, run, pfo_format (finding->figure, PFO_UNIT_FACTOR).text,
-                              pfo_format_brief (finding->other, PFO_UNIT_SECONDS).text);
+                              format_cost (findings, finding->other, PFO_UNIT_SECONDS).text);
     case PFO_FINDING_SERIAL:
     case PFO_FINDING_UNEVEN:
     case PFO_FINDING_WAITING:

@@ -3,14 +3,14 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/pfo-compare.h"
+#include "present/pfo-cost-charts.h"
+#include "present/pfo-cost-table.h"
 #include "present/pfo-format.h"
 #include "present/pfo-module-paints.h"
 #include "symbols/pfo-category.h"
 #include "symbols/pfo-symbol.h"
 
 #define LABEL_CHARS 60
-#define HEADLINE_CHARS 48
 #define MAX_LEGEND 8
 
 typedef struct
@@ -124,9 +124,7 @@ drop_contained_roots (const Flame *flame, double *widths)
 static Swatch
 choose_swatch (Flame *flame, guint32 group, const PfoRow *row)
 {
-  const char *const *known = pfo_category_list ();
   const char *category;
-  guint index = 0;
 
   if (flame->categories == NULL)
     /* Without modules, grey frames would look disabled. */
@@ -134,9 +132,7 @@ choose_swatch (Flame *flame, guint32 group, const PfoRow *row)
                      row->module != NULL ? pfo_module_paint (flame->paints, row->module) : PFO_PAINT (MODULE, 0) };
   category = g_ptr_array_index (flame->categories->names,
                                 pfo_buckets_of_group (flame->categories, flame->builder->matching, group));
-  while (known[index] != NULL && !g_str_equal (known[index], category))
-    index++;
-  return (Swatch){ pfo_category_label (category), PFO_PAINT (CATEGORY, index) };
+  return (Swatch){ pfo_category_label (category), pfo_category_paint (category) };
 }
 
 /* The table's rows run parallel to the tree's nodes. */
@@ -236,13 +232,12 @@ set_headline (const Flame *flame)
   if (best == PFO_NONE || tree->roots_overlap)
     return;
 
-  name = pfo_symbol_shorten (flame->builder->table->rows[best].name, HEADLINE_CHARS);
+  name = pfo_name_dup_short (flame->builder->table->rows[best].name);
   if (flame->baseline != PFO_NONE)
     pfo_view_set_headline (flame->builder->view, _ ("From %s to %s, the path that changed most ends in %s (%s)"),
                            scope->entries[flame->baseline].name, scope->entries[flame->run].name, name,
-                           pfo_format_signed (rest[best], flame->basis == PFO_BASIS_SECONDS  ? PFO_UNIT_SECONDS
-                                                          : flame->basis == PFO_BASIS_EVENTS ? PFO_UNIT_COUNT
-                                                                                             : PFO_UNIT_POINTS)
+                           pfo_format_with (rest[best], pfo_basis_get_change_unit (flame->basis),
+                                            .step = scope->time_step, .is_brief = TRUE, .is_signed = TRUE)
                                .text);
   else
     pfo_view_set_headline (flame->builder->view,
@@ -261,10 +256,7 @@ start_spec (Flame *flame)
           ? g_strdup_printf (_ ("Calls of %s against %s"), name, scope->entries[flame->baseline].name)
           : g_strdup_printf (flame->tree->bottom_up ? _ ("Callers in %s") : _ ("Calls of %s"), name);
 
-  flame->spec = pfo_chart_spec_new (PFO_CHART_FLAME, title,
-                                    flame->basis == PFO_BASIS_SECONDS  ? PFO_CHART_UNIT_SECONDS
-                                    : flame->basis == PFO_BASIS_EVENTS ? PFO_CHART_UNIT_COUNT
-                                                                       : PFO_CHART_UNIT_PERCENT);
+  flame->spec = pfo_chart_spec_new (PFO_CHART_FLAME, title, pfo_unit_to_chart (pfo_basis_get_unit (flame->basis)));
   g_ptr_array_add (flame->builder->view->charts, flame->spec);
   flame->spec->run_name = pfo_chart_spec_intern (flame->spec, name);
   if (flame->baseline == PFO_NONE)

@@ -5,14 +5,28 @@
 #include <string.h>
 
 #include "model/pfo-index.h"
+#include "present/pfo-cell.h"
 #include "present/pfo-format.h"
+#include "present/pfo-listing.h"
 
-/* Two builds keep their sources in different folders, so a line is its function, its file's last name and its number.
- */
+/* What is known of a source file as one entry saw it. */
+typedef struct
+{
+  const char *path;
+  char *digest;     /* of its text; NULL where that is unknown */
+  gboolean is_kept; /* the text is the entry's own, not what the path holds today */
+} Source;
+
+/* Two builds keep their sources in different folders, so a line is its function, its file's last name and its number,
+ * unless the sources are known to differ. */
 typedef struct
 {
   guint32 group, line;
   const char *file, *base;
+  const Source *source;
+  guint32 function_line;
+  guint entry;       /* the first that has it */
+  gboolean has_twin; /* an earlier line has the same number in another text */
   guint32 id;
   double weight;
 } Line;
@@ -25,27 +39,74 @@ typedef struct
 typedef struct
 {
   const PfoScope *scope;
+  const PfoStudy *study;
+  GPtrArray *sources;
+  GHashTable *source_of; /* by path, for the entry at hand */
   GArray *lines;
   GArray *costs; /* by line's id and entry */
   PfoIndex index;
+  const char *differing; /* a file whose lines were kept apart */
+  gboolean is_assumed;   /* some were paired without both texts */
 } Lines;
 
 #define COST(self, id, entry) (&g_array_index ((self)->costs, Cost, (gsize) (id) * (self)->scope->n_entries + (entry)))
 
-static const char *
-base_name (const char *file)
+static void
+source_free (gpointer source)
 {
-  const char *slash = file != NULL ? strrchr (file, '/') : NULL;
-
-  return slash != NULL ? slash + 1 : file != NULL ? file : "";
+  g_free (((Source *) source)->digest);
+  g_free (source);
 }
 
+static const Source *
+get_source (Lines *self, const PfoScopeEntry *entry, const char *path)
+{
+  Source *source = g_hash_table_lookup (self->source_of, path);
+
+  if (source != NULL)
+    return source;
+
+  gboolean is_compared = self->scope->n_entries > 1;
+  g_autofree char *text = is_compared ? pfo_listing_dup_kept_text (self->study, entry, path) : NULL;
+
+  source = g_memdup2 (&(Source){ .path = path, .is_kept = text != NULL }, sizeof (Source));
+  if (text == NULL && is_compared && g_path_is_absolute (path))
+    text = pfo_source_file_read (path, NULL);
+  if (text != NULL)
+    source->digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text, -1);
+  g_ptr_array_add (self->sources, source);
+  g_hash_table_insert (self->source_of, (gpointer) path, source);
+  return source;
+}
+
+/* A file that was edited between two builds reads the same for both today. */
+static gboolean
+have_both_texts (const Source *a, const Source *b)
+{
+  return a->digest != NULL && b->digest != NULL && ((a->is_kept && b->is_kept) || !g_str_equal (a->path, b->path));
+}
+
+static gboolean
+same_number (gconstpointer lines, guint32 id, gconstpointer key)
+{
+  const Line *held = (const Line *) lines + id, *wanted = key;
+
+  return held->group == wanted->group && held->line == wanted->line && g_str_equal (held->base, wanted->base);
+}
+
+/* Without the texts, a function that starts on another line betrays an edit. */
 static gboolean
 same_line (gconstpointer lines, guint32 id, gconstpointer key)
 {
   const Line *held = (const Line *) lines + id, *wanted = key;
 
-  return held->group == wanted->group && held->line == wanted->line && g_str_equal (held->base, wanted->base);
+  if (!same_number (lines, id, key))
+    return FALSE;
+  if (held->entry == wanted->entry)
+    return TRUE;
+  if (have_both_texts (held->source, wanted->source))
+    return g_str_equal (held->source->digest, wanted->source->digest);
+  return held->function_line == wanted->function_line || held->function_line == 0 || wanted->function_line == 0;
 }
 
 static void
@@ -53,7 +114,16 @@ add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost 
 {
   const char *file = given->file != NULL ? given->file : pfo_run_function (run->run, given->function)->file;
   const PfoScopeEntry *entry = &self->scope->entries[run->entry];
-  Line line = { group, given->line, file, base_name (file), self->lines->len, 0 };
+  Line line = {
+    .group = group,
+    .line = given->line,
+    .file = file,
+    .base = file != NULL ? pfo_base_name (file) : "",
+    .source = get_source (self, entry, file != NULL ? file : ""),
+    .function_line = pfo_run_function (run->run, given->function)->line,
+    .entry = run->entry,
+    .id = self->lines->len,
+  };
   guint32 hash = pfo_hash_pair (group, given->line);
   guint32 id = pfo_index_find (&self->index, hash, same_line, self->lines->data, &line);
   Line *held;
@@ -61,6 +131,8 @@ add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost 
 
   if (id == PFO_INDEX_NONE)
     {
+      line.has_twin = pfo_index_find (&self->index, hash, same_number, self->lines->data, &line) != PFO_INDEX_NONE;
+      self->differing = line.has_twin ? line.base : self->differing;
       id = line.id;
       pfo_index_insert (&self->index, hash, id);
       g_array_append_val (self->lines, line);
@@ -73,6 +145,7 @@ add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost 
 
   /* The builds' texts may differ, so the row leads to the file of the run in which it costs most. */
   held = &g_array_index (self->lines, Line, id);
+  self->is_assumed |= held->entry != line.entry && !have_both_texts (held->source, line.source);
   if (cost->share > held->weight)
     {
       held->weight = cost->share;
@@ -101,6 +174,8 @@ add_run (Lines *self, const PfoScopeRun *run, const guint32 *group_of, const gui
 {
   gboolean any = FALSE;
 
+  if (run == pfo_scope_entry_run (self->scope, run->entry))
+    g_hash_table_remove_all (self->source_of);
   for (guint i = 0; i < run->profile->lines->len; i++)
     {
       const PfoLineCost *cost = &g_array_index (run->profile->lines, PfoLineCost, i);
@@ -135,7 +210,8 @@ add_line_rows (PfoViewBuilder *builder, const Lines *self)
       PfoRow *row = pfo_table_add_group_row (table, PFO_ROW_LINE, PFO_NO_ROW, line->group);
 
       row->name = pfo_table_printf (table, "%s:%u", line->base, line->line);
-      row->key = pfo_table_printf (table, "%s\n%s", key, row->name);
+      row->key = line->has_twin ? pfo_table_printf (table, "%s\n%s\t%u", key, row->name, line->entry)
+                                : pfo_table_printf (table, "%s\n%s", key, row->name);
       row->file = line->file;
       row->line = line->line;
       row->last_line = 0;
@@ -173,7 +249,9 @@ pfo_build_lines (PfoViewBuilder *builder, GError **error)
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
   g_autoptr (GArray) costs = g_array_new (FALSE, TRUE, scope->n_entries * sizeof (Cost));
   g_autofree guint8 *subject = NULL;
-  Lines self = { scope, lines, costs };
+  g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func (source_free);
+  g_autoptr (GHashTable) source_of = g_hash_table_new (g_str_hash, g_str_equal);
+  Lines self = { scope, builder->study, sources, source_of, lines, costs };
   guint32 group;
 
   if ((builder->request->function != NULL || builder->request->selection != NULL)
@@ -201,6 +279,15 @@ pfo_build_lines (PfoViewBuilder *builder, GError **error)
                                               : _ ("The hottest line is %s, with %s of the run"),
                          builder->table->rows[0].name,
                          pfo_format_brief (g_array_index (lines, Line, 0).weight, PFO_UNIT_PERCENT).text);
+  if (self.differing != NULL)
+    pfo_view_add_note (
+        builder->view,
+        _ ("Where a source such as %s differs between the runs, each version’s lines have rows of their own."),
+        self.differing);
+  if (self.is_assumed)
+    pfo_view_add_note (
+        builder->view,
+        _ ("Lines are paired by their numbers, which holds only if the runs were built from the same source."));
   return pfo_job_check (builder->job, error);
 }
 

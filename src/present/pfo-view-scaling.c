@@ -6,16 +6,11 @@
 #include "present/pfo-cost-charts.h"
 #include "present/pfo-cost-table.h"
 #include "present/pfo-format.h"
+#include "present/pfo-results.h"
 
 #define CHART_ROWS 12
 #define LEAST_CHARTED_SHARE 0.1 /* percent; below it, rounding decides the efficiency */
 #define LEAST_POTENTIAL 0.005
-
-static char *
-dup_workers (guint workers)
-{
-  return g_strdup_printf (ngettext ("%u worker", "%u workers", workers), workers);
-}
 
 static void
 add_rows (PfoCostTable *costs, const PfoScaling *scaling, guint focus)
@@ -93,7 +88,7 @@ chart_speedup (const PfoScaling *scaling)
     {
       double workers = scope->entries[i].workers, speedup = pfo_scaling_get_speedup (scaling, i);
       double efficiency = pfo_scaling_get_efficiency (scaling, i) * 100;
-      g_autofree char *count = dup_workers (scope->entries[i].workers);
+      g_autofree char *count = pfo_workers_to_string (scope->entries[i].workers);
       g_autofree char *tooltip = g_strdup_printf (_ ("%s, %s\nSpeed-up: %s\nEfficiency: %s"), scope->entries[i].name,
                                                   count, pfo_format (speedup, PFO_UNIT_FACTOR).text,
                                                   pfo_format_brief (efficiency, PFO_UNIT_PERCENT).text);
@@ -121,6 +116,8 @@ chart_efficiency (const PfoTable *table, const PfoScaling *scaling, guint focus)
   const PfoTableColumn *efficiency = pfo_table_find_column (table, "efficiency", (int) focus);
   const PfoTableColumn *shares = pfo_table_find_column (table, "share", (int) focus);
 
+  /* xgettext:no-c-format */
+  spec->explanation = _ ("100% is ideal scaling; the lower the figure, the hotter the colour");
   pfo_chart_add_run_series (spec, table);
   for (guint32 row = 0; shares != NULL && row < table->n_rows && spec->rows->len < CHART_ROWS; row++)
     {
@@ -147,8 +144,8 @@ chart_potential (const PfoTable *table, guint focus)
   PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_BARS, title, PFO_CHART_UNIT_PERCENT);
   const PfoTableColumn *potential = pfo_table_find_column (table, "potential", (int) focus);
 
-  pfo_chart_spec_add_series (
-      spec, &(PfoChartSeries){ table->runs[focus].name, NULL, PFO_PAINT (RUN, table->runs[focus].colour) });
+  spec->explanation = _ ("The share of the run that would go if the function scaled ideally");
+  pfo_chart_add_run (spec, &table->runs[focus]);
   for (guint32 row = 0; row < table->n_rows && spec->rows->len < CHART_ROWS; row++)
     if (table->rows[row].depth == 0 && potential->numbers[row] >= LEAST_POTENTIAL)
       pfo_chart_spec_add_item (
@@ -160,27 +157,13 @@ static void
 describe (PfoViewBuilder *builder, const PfoScaling *scaling, guint focus)
 {
   const PfoScopeEntry *first = &builder->scope->entries[scaling->first];
-  g_autofree char *few = dup_workers (first->workers), *many = dup_workers (builder->scope->entries[focus].workers);
-  PfoFigure efficiency = pfo_format_brief (pfo_scaling_get_efficiency (scaling, focus) * 100, PFO_UNIT_PERCENT);
-  PfoFigure speedup = pfo_format_brief (pfo_scaling_get_speedup (scaling, focus), PFO_UNIT_FACTOR);
   g_autofree char *basis = g_strdup_printf (
       scaling->by_slowest ? _ ("%s; functions by their slowest thread") : _ ("%s; functions by their mean worker"),
       scaling->by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL) : pfo_basis_describe (scaling->basis, first->clock));
   PfoView *view = builder->view;
 
   pfo_view_set_basis (builder, basis);
-  if (scaling->weak)
-    /* Translators: the first and the last %s are counts such as "4 workers". */
-    pfo_view_set_headline (view, _ ("Weak scaling on %s keeps an efficiency of %s against %s"), many, efficiency.text,
-                           few);
-  else
-    /* Translators: a count such as "4 workers", a factor, another count, a percentage. */
-    pfo_view_set_headline (view,
-                           scaling->cpu_only
-                               ? _ ("By CPU time, the speed-up on %s is at most %s against %s, an efficiency of %s")
-                               : _ ("The speed-up on %s is %s against %s, an efficiency of %s"),
-                           many, speedup.text, few, efficiency.text);
-
+  view->headline = pfo_result_of_scaling (scaling, focus);
   if (scaling->cpu_only)
     pfo_view_add_warning (view,
                           _ ("These runs have CPU time but no wall time. CPU time alone cannot see serial code or "
@@ -215,6 +198,7 @@ pfo_build_scaling (PfoViewBuilder *builder, GError **error)
 
   pfo_cost_table_init (&costs, builder, PFO_BY_FUNCTION,
                        builder->request->nested && !scaling.by_slowest ? PFO_NEST_LOOPS : PFO_NEST_NOTHING);
+  builder->table->runs[focus].is_focus = TRUE;
   add_rows (&costs, &scaling, focus);
   add_columns (&costs, &scaling, focus);
   json_object_set_string_member (fields, "time", scaling.by_slowest ? "slowest" : "mean");

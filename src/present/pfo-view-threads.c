@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/pfo-activity.h"
+#include "present/pfo-cost-charts.h"
 #include "present/pfo-format.h"
 
 #define MAX_BARS 24
@@ -288,13 +289,12 @@ add_chart (PfoViewBuilder *builder, const GPtrArray *rows)
   spec = pfo_chart_spec_new (PFO_CHART_BARS, _ ("Cost by thread"),
                              figure == FIGURE_SHARE ? PFO_CHART_UNIT_PERCENT : PFO_CHART_UNIT_SECONDS);
   g_ptr_array_add (builder->view->charts, spec);
-  for (guint entry = 0; entry < table->n_runs; entry++)
-    pfo_chart_spec_add_series (spec, &(PfoChartSeries){ .name = table->runs[entry].name,
-                                                        .paint = PFO_PAINT (RUN, table->runs[entry].colour) });
+  pfo_chart_add_run_series (spec, table);
   for (guint i = 0; i < rows->len; i++)
     if (table->rows[i].depth == 0)
       g_array_append_val (order, i);
   g_array_sort_with_data (order, compare_weights, rows->pdata);
+  spec->n_omitted = order->len - MIN (order->len, MAX_BARS);
   for (guint i = 0; i < MIN (order->len, MAX_BARS); i++)
     {
       guint at = g_array_index (order, guint, i);

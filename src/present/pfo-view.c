@@ -8,9 +8,6 @@
 #include "present/pfo-stack-views.h"
 #include "present/pfo-views.h"
 
-/* A caption names this many runs, and counts the rest. */
-#define CAPTION_RUNS 8
-
 typedef struct
 {
   const char *name;
@@ -51,9 +48,9 @@ find_kind (const char *name)
 }
 
 gboolean
-pfo_view_exists (const char *name)
+pfo_view_is (const PfoView *view, const char *name)
 {
-  return find_kind (name) != NULL;
+  return g_str_equal (view->request->view, name);
 }
 
 const char *
@@ -76,7 +73,7 @@ view_clear (gpointer data)
   g_ptr_array_unref (view->import_warnings);
   g_ptr_array_unref (view->charts);
   g_ptr_array_unref (view->links);
-  pfo_table_unref (view->table);
+  pfo_table_free (view->table);
 }
 
 PfoView *
@@ -154,20 +151,16 @@ pfo_basis_describe (PfoBasis basis, PfoClock clock)
 static void
 append_runs (GString *caption, const PfoScope *scope)
 {
-  guint n_named = scope->n_entries > CAPTION_RUNS ? CAPTION_RUNS - 2 : scope->n_entries;
-  guint n_more = scope->n_entries - n_named;
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
-  for (guint i = 0; i < n_named; i++)
-    {
-      g_string_append (caption, i > 0 ? ", " : "");
-      if (scope->entries[i].n_runs > 1)
-        g_string_append_printf (caption, ngettext ("%s (%u repeat)", "%s (%u repeats)", scope->entries[i].n_runs),
-                                scope->entries[i].name, scope->entries[i].n_runs);
-      else
-        g_string_append (caption, scope->entries[i].name);
-    }
-  if (n_more > 0)
-    g_string_append_printf (caption, ngettext (" and %u more run", " and %u more runs", n_more), n_more);
+  for (const PfoScopeEntry *e = scope->entries; e < scope->entries + scope->n_entries; e++)
+    g_ptr_array_add (names, e->n_runs > 1 ? g_strdup_printf (ngettext ("%s (%u repeat)", "%s (%u repeats)", e->n_runs),
+                                                             e->name, e->n_runs)
+                                          : g_strdup (e->name));
+
+  g_autofree char *list = pfo_run_names_join (names);
+
+  g_string_append (caption, list);
 }
 
 static void
@@ -207,12 +200,14 @@ pfo_view_set_basis (PfoViewBuilder *builder, const char *basis)
 }
 
 void
-pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis)
+pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis, gboolean beside_shares)
 {
   const PfoScopeEntry *baseline = &builder->scope->entries[builder->scope->baseline];
   /* Translators: a basis, such as "CPU time", then the name of the baseline. */
-  g_autofree char *description =
-      g_strdup_printf (_ ("changes in %s against %s"), pfo_basis_describe (basis, baseline->clock), baseline->name);
+  g_autofree char *description = g_strdup_printf (beside_shares && basis != PFO_BASIS_SHARE
+                                                      ? _ ("shares of each run, with changes in %s against %s")
+                                                      : _ ("changes in %s against %s"),
+                                                  pfo_basis_describe (basis, baseline->clock), baseline->name);
 
   pfo_view_set_basis (builder, description);
 }
@@ -263,7 +258,9 @@ describe_run (const PfoScope *scope, guint index, PfoTableRun *run)
   JsonObject *fields = run->fields;
   JsonArray *events = json_array_new ();
 
-  *run = (PfoTableRun){ entry->name, entry->index, entry->colour, index == scope->baseline, entry->threshold, fields };
+  *run = (PfoTableRun){
+    entry->name, entry->index, entry->colour, index == scope->baseline, .threshold = entry->threshold, .fields = fields
+  };
   for (guint i = 0; i < first->profiles->len; i++)
     if (((const PfoProfile *) g_ptr_array_index (first->profiles, i))->event != NULL)
       json_array_add_string_element (events, ((const PfoProfile *) g_ptr_array_index (first->profiles, i))->event);
@@ -306,9 +303,10 @@ view_new (const PfoStudy *study, const PfoRequest *request, const char *title, P
   view->notes = g_ptr_array_new_with_free_func (g_free);
   view->warnings = copy_strings (matching->scope->warnings);
   view->import_warnings = copy_strings (study->warnings);
-  view->charts = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_chart_spec_unref);
+  view->charts = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_chart_spec_free);
   view->links = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_request_free);
   view->table = pfo_table_new (matching->scope->n_entries);
+  view->table->time_step = matching->scope->time_step;
   pfo_table_set_matching (view->table, matching);
   for (guint i = 0; i < matching->scope->n_entries; i++)
     describe_run (matching->scope, i, &view->table->runs[i]);
@@ -358,6 +356,8 @@ pfo_view_build (const PfoStudy *study, const PfoRequest *request, const PfoJob *
   if (!kind->build (&builder, error) || !pfo_job_check (job, error))
     return NULL;
   pfo_table_finish (view->table);
+  for (guint i = 0; i < view->charts->len; i++)
+    ((PfoChartSpec *) g_ptr_array_index (view->charts, i))->time_step = scope->time_step;
   return g_steal_pointer (&view);
 }
 

@@ -14,7 +14,7 @@
  * loops        loops                                       top loops
  * modules      modules, or categories if `by` says so      stacked bars
  * categories   categories                                  stacked bars
- * compare      functions, modules or categories            waterfall, run totals with their repeats
+ * compare      functions, modules or categories            waterfall, totals of the runs, repeats of the rows
  * differences  the facts that differ between runs
  * scaling      functions                                   speed-up, efficiency, potential gain
  * details      the selection's facts and figures, a text column for each run
@@ -40,7 +40,7 @@ PfoView *pfo_view_build (const PfoStudy *study, const PfoRequest *request, const
 PfoView *pfo_view_ref (PfoView *view);
 void pfo_view_unref (PfoView *view);
 
-gboolean pfo_view_exists (const char *name);
+gboolean pfo_view_is (const PfoView *view, const char *name);
 
 /* The title that a view of this name has by default; NULL where there is none. */
 const char *pfo_view_get_title (const char *name);

@@ -4,6 +4,14 @@
 
 #include "study/pfo-run-pack.h"
 #include "study/pfo-study-complete.h"
+#include "study/pfo-study-slides.h"
+
+/* Where the text of a slide's search was found. */
+typedef enum
+{
+  IN_ORIGINAL = 1 << 0,
+  IN_STRIPPED = 1 << 1,
+} Sighting;
 
 typedef struct
 {
@@ -12,6 +20,9 @@ typedef struct
   GHashTable *short_paths;
   GHashTable *short_names; /* the values of `short_paths`, as a set */
   GRegex *words;
+  GRegex *fields;       /* of a key */
+  GHashTable *modules;  /* the names of all, as a set */
+  GHashTable *searches; /* each, case-folded, to its Sighting */
 } Scrubber;
 
 static void
@@ -19,6 +30,9 @@ scrubber_clear (Scrubber *scrubber)
 {
   g_regex_unref (scrubber->folders);
   g_regex_unref (scrubber->words);
+  g_regex_unref (scrubber->fields);
+  g_hash_table_unref (scrubber->modules);
+  g_hash_table_unref (scrubber->searches);
   g_hash_table_unref (scrubber->hosts);
   g_hash_table_unref (scrubber->short_names);
   g_hash_table_unref (scrubber->short_paths);
@@ -90,19 +104,92 @@ short_path (Scrubber *scrubber, const char *path)
 }
 
 static char *
-scrub (const char *text, PfoTextKind kind, gpointer data)
+strip (const char *text, PfoTextKind kind, Scrubber *scrubber)
 {
   switch (kind)
     {
     case PFO_TEXT_FILE:
-      return g_strdup (short_path (data, text));
+      return g_strdup (short_path (scrubber, text));
     case PFO_TEXT_PATH:
       return *text != '\0' ? g_path_get_basename (text) : g_strdup ("");
     case PFO_TEXT_PROSE:
-      return scrub_prose (data, text);
+      return scrub_prose (scrubber, text);
     default:
-      return without_folders (data, text);
+      return without_folders (scrubber, text);
     }
+}
+
+static void
+note_sightings (Scrubber *scrubber, const char *text, Sighting where)
+{
+  g_autofree char *folded = g_hash_table_size (scrubber->searches) > 0 ? g_utf8_casefold (text, -1) : NULL;
+  GHashTableIter searches;
+  gpointer search, seen;
+
+  for (g_hash_table_iter_init (&searches, scrubber->searches); g_hash_table_iter_next (&searches, &search, &seen);)
+    if (strstr (folded, search) != NULL)
+      g_hash_table_iter_replace (&searches, GUINT_TO_POINTER (GPOINTER_TO_UINT (seen) | where));
+}
+
+static char *
+scrub (const char *text, PfoTextKind kind, gpointer scrubber)
+{
+  char *stripped = strip (text, kind, scrubber);
+
+  note_sightings (scrubber, text, IN_ORIGINAL);
+  note_sightings (scrubber, stripped, IN_STRIPPED);
+  return stripped;
+}
+
+static char *
+note_search (const char *text, PfoSlideText kind, gpointer searches)
+{
+  if (kind == PFO_SLIDE_TEXT_SEARCH)
+    g_hash_table_insert (searches, g_utf8_casefold (text, -1), NULL);
+  return g_strdup (text);
+}
+
+/* A search can be any part of a folder's name, so one that finds only what was stripped goes whole. */
+static char *
+scrub_search (const Scrubber *scrubber, const char *search)
+{
+  g_autofree char *folded = g_utf8_casefold (search, -1);
+  Sighting seen = GPOINTER_TO_UINT (g_hash_table_lookup (scrubber->searches, folded));
+
+  if (seen & IN_STRIPPED)
+    return g_strdup (search);
+  return (seen & IN_ORIGINAL) || strchr (search, '/') != NULL ? g_strdup ("") : scrub_prose (scrubber, search);
+}
+
+static gboolean
+replace_field (const GMatchInfo *match, GString *result, gpointer data)
+{
+  Scrubber *scrubber = data;
+  g_autofree char *field = g_match_info_fetch (match, 0);
+  gboolean names_thread = g_str_has_prefix (result->str, "thread\t");
+  g_autofree char *stripped = strip (field,
+                                     g_hash_table_contains (scrubber->modules, field) ? PFO_TEXT_PATH
+                                     : names_thread                                   ? PFO_TEXT_PROSE
+                                                                                      : PFO_TEXT_NAME,
+                                     scrubber);
+
+  g_string_append (result, stripped);
+  return FALSE;
+}
+
+/* Each field changes as it does in the runs, so that the key still finds its row. */
+static char *
+scrub_key (Scrubber *scrubber, const char *key)
+{
+  return key != NULL ? g_regex_replace_eval (scrubber->fields, key, -1, 0, 0, replace_field, scrubber, NULL) : NULL;
+}
+
+static char *
+scrub_slide_text (const char *text, PfoSlideText kind, gpointer scrubber)
+{
+  return kind == PFO_SLIDE_TEXT_SEARCH   ? scrub_search (scrubber, text)
+         : kind == PFO_SLIDE_TEXT_THREAD ? scrub_prose (scrubber, text)
+                                         : scrub_key (scrubber, text);
 }
 
 static gboolean
@@ -146,21 +233,46 @@ scrub_in_place (const Scrubber *scrubber, char **text)
   *text = old != NULL ? scrub_prose (scrubber, old) : NULL;
 }
 
-/* What the user typed can name a folder or a host too. */
 static void
-scrub_words (const Scrubber *scrubber, PfoStudy *study)
+scrub_notes (Scrubber *scrubber, PfoStudy *study)
 {
+  g_autoptr (GHashTable) old = study->notes;
   GHashTableIter notes;
-  gpointer note;
+  gpointer key, note;
 
+  study->notes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  for (g_hash_table_iter_init (&notes, old); g_hash_table_iter_next (&notes, &key, &note);)
+    g_hash_table_replace (study->notes, scrub_key (scrubber, key), scrub_prose (scrubber, note));
+}
+
+static void
+scrub_alias (Scrubber *scrubber, PfoAlias *alias)
+{
+  g_autofree char *symbol = alias->symbol, *module = alias->module, *group = alias->group;
+
+  *alias = (PfoAlias){ scrub_key (scrubber, symbol), scrub_key (scrubber, module), scrub_key (scrubber, group) };
+}
+
+/* What the user typed or picked can name a folder or a host too. */
+static void
+scrub_choices (Scrubber *scrubber, PfoStudy *study)
+{
   scrub_in_place (scrubber, &study->title);
   for (guint i = 0; i < study->slides->len; i++)
     {
       scrub_in_place (scrubber, &((PfoSlide *) study->slides->pdata[i])->title);
       scrub_in_place (scrubber, &((PfoSlide *) study->slides->pdata[i])->note);
     }
-  for (g_hash_table_iter_init (&notes, study->notes); g_hash_table_iter_next (&notes, NULL, &note);)
-    g_hash_table_iter_replace (&notes, scrub_prose (scrubber, note));
+  pfo_study_rewrite_slides (study, scrub_slide_text, scrubber);
+  scrub_notes (scrubber, study);
+  for (guint i = 0; i < study->aliases->len; i++)
+    scrub_alias (scrubber, study->aliases->pdata[i]);
+  for (guint i = 0; i < study->category_rules->len; i++)
+    {
+      g_autofree char *rule = study->category_rules->pdata[i];
+
+      study->category_rules->pdata[i] = without_folders (scrubber, rule);
+    }
 }
 
 PfoStudy *
@@ -179,6 +291,9 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
                             "(?:[^\\s/:,;'\"()<>]+/+)*(?=[^\\s/])",
                             0, 0, NULL),
     .words = g_regex_new ("[[:alnum:]_-]+(?:\\.[[:alnum:]_-]+)*", 0, 0, NULL),
+    .fields = g_regex_new ("[^\\t\\n]+", 0, 0, NULL),
+    .modules = g_hash_table_new (g_str_hash, g_str_equal),
+    .searches = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .hosts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     .short_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     .short_names = g_hash_table_new (g_str_hash, g_str_equal),
@@ -191,7 +306,10 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
       note_hosts (&scrubber, pfo_run_get_fact (run, PFO_FACT_HOST));
       for (PfoId thread = 0; thread < run->threads->len; thread++)
         note_hosts (&scrubber, pfo_run_thread (run, thread)->host);
+      for (PfoId module = 0; module < run->modules->len; module++)
+        g_hash_table_add (scrubber.modules, (gpointer) pfo_run_module (run, module)->name);
     }
+  pfo_study_rewrite_slides (copy, note_search, scrubber.searches);
   for (guint i = 0; i < runs->len; i++)
     if (!pfo_job_check (job, error) || !scrub_run (&scrubber, copy, g_ptr_array_index (runs, i), error))
       return NULL;
@@ -199,18 +317,12 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
   for (guint i = 0; i < copy->entries->len; i++)
     {
       g_autofree char *name = scrub_prose (&scrubber, pfo_study_entry (copy, i)->name);
-      gboolean renamed = pfo_study_rename_entry (copy, i, name);
 
-      for (guint number = 2; !renamed; number++)
-        {
-          g_autofree char *numbered = g_strdup_printf ("%s (%u)", name, number);
-
-          renamed = pfo_study_rename_entry (copy, i, numbered);
-        }
+      pfo_study_rename_entry_freely (copy, i, name);
     }
   for (guint i = 0; i < copy->warnings->len; i++)
     scrub_in_place (&scrubber, (char **) &copy->warnings->pdata[i]);
-  scrub_words (&scrubber, copy);
+  scrub_choices (&scrubber, copy);
   g_ptr_array_set_size (copy->source_folders, 0);
   g_hash_table_remove_all (copy->source_choices);
   return g_steal_pointer (&copy);

@@ -149,18 +149,6 @@ drop_fact (PfoRun *run, const char *key)
       g_array_remove_index (run->facts, i);
 }
 
-static void
-rename_entry (PfoStudy *study, guint index, const char *name)
-{
-  g_autofree char *numbered = g_strdup (name);
-
-  for (guint n = 2; !pfo_study_rename_entry (study, index, numbered) && n <= study->entries->len; n++)
-    {
-      g_free (numbered);
-      numbered = g_strdup_printf ("%s (%u)", name, n);
-    }
-}
-
 /* Puts `merged` where the first of the ranks stood, and takes the others out. */
 static void
 replace_ranks (PfoStudy *study, const GArray *ranks, const PfoRun *merged)
@@ -180,7 +168,7 @@ replace_ranks (PfoStudy *study, const GArray *ranks, const PfoRun *merged)
         {
           g_ptr_array_add (entry->repeats, pfo_run_ref (merged));
           if (!entry->named)
-            rename_entry (study, i, merged->name);
+            pfo_study_rename_entry_freely (study, i, merged->name);
           is_placed = TRUE;
         }
       if (entry->repeats->len == 0)

@@ -51,3 +51,55 @@ pfo_study_rename_in_slides (PfoStudy *study, const char *old_name, const char *n
       slide->request = g_variant_ref_sink (g_variant_dict_end (&request));
     }
 }
+
+/* As pfo-filter.c writes them. */
+#define FILTER_TYPE "(ua(umsmsxdd))"
+#define LAST_THREAD_STEP 1
+
+static void
+rewrite_filter (GVariantDict *request, PfoSlideTextFunc rewrite, gpointer data)
+{
+  g_autoptr (GVariantIter) old = NULL;
+  GVariantBuilder steps;
+  const char *name, *module;
+  guint32 inlined, kind;
+  gint64 id;
+  double start, end;
+
+  if (!g_variant_dict_lookup (request, "filter", FILTER_TYPE, &inlined, &old))
+    return;
+  g_variant_builder_init (&steps, G_VARIANT_TYPE ("a(umsmsxdd)"));
+  while (g_variant_iter_next (old, "(um&sm&sxdd)", &kind, &name, &module, &id, &start, &end))
+    {
+      g_autofree char *new_name =
+          name != NULL ? rewrite (name, kind <= LAST_THREAD_STEP ? PFO_SLIDE_TEXT_THREAD : PFO_SLIDE_TEXT_KEY, data)
+                       : NULL;
+      g_autofree char *new_module = module != NULL ? rewrite (module, PFO_SLIDE_TEXT_KEY, data) : NULL;
+
+      g_variant_builder_add (&steps, "(umsmsxdd)", kind, new_name, new_module, id, start, end);
+    }
+  g_variant_dict_insert (request, "filter", FILTER_TYPE, inlined, &steps);
+}
+
+void
+pfo_study_rewrite_slides (PfoStudy *study, PfoSlideTextFunc rewrite, gpointer data)
+{
+  static const char *const keys[] = { "search", "selection", "zoom", "within", "function" };
+
+  for (guint i = 0; i < study->slides->len; i++)
+    {
+      PfoSlide *slide = g_ptr_array_index (study->slides, i);
+      g_autoptr (GVariant) old = slide->request;
+      GVariantDict request;
+      const char *text;
+
+      g_variant_dict_init (&request, old);
+      for (guint k = 0; k < G_N_ELEMENTS (keys); k++)
+        if (g_variant_dict_lookup (&request, keys[k], "&s", &text))
+          g_variant_dict_insert_value (
+              &request, keys[k],
+              g_variant_new_take_string (rewrite (text, k == 0 ? PFO_SLIDE_TEXT_SEARCH : PFO_SLIDE_TEXT_KEY, data)));
+      rewrite_filter (&request, rewrite, data);
+      slide->request = g_variant_ref_sink (g_variant_dict_end (&request));
+    }
+}

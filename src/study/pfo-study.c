@@ -169,6 +169,18 @@ pfo_study_rename_entry (PfoStudy *study, guint index, const char *name)
   return TRUE;
 }
 
+void
+pfo_study_rename_entry_freely (PfoStudy *study, guint index, const char *name)
+{
+  g_autofree char *numbered = g_strdup (name);
+
+  for (guint n = 2; !pfo_study_rename_entry (study, index, numbered) && n <= study->entries->len; n++)
+    {
+      g_free (numbered);
+      numbered = g_strdup_printf ("%s (%u)", name, n);
+    }
+}
+
 static void
 restore_baseline (PfoStudy *study, gconstpointer entry)
 {

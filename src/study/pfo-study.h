@@ -81,6 +81,8 @@ void pfo_study_settle_names (PfoStudy *study);
 guint pfo_study_find_entry (const PfoStudy *study, const char *name);
 /* Returns FALSE where the name is empty or another entry's. */
 gboolean pfo_study_rename_entry (PfoStudy *study, guint index, const char *name);
+/* A name that is taken gets a number. */
+void pfo_study_rename_entry_freely (PfoStudy *study, guint index, const char *name);
 void pfo_study_move_entry (PfoStudy *study, guint from, guint to);
 void pfo_study_remove_entry (PfoStudy *study, guint index);
 /* Makes the runs of entry `from` repeats of entry `into`. */

@@ -6,6 +6,7 @@
 #include "present/pfo-stack-views.h"
 #include "study/pfo-study-open.h"
 #include "support/test-files.h"
+#include "support/test-views.h"
 
 #define NESTED "main;a;b;a;c 30\nmain;a 10\nmain;d;c 60\n"
 #define MS(n) ((guint64) (n) *1000000)
@@ -403,6 +404,59 @@ test_folded_export (void)
   g_assert_error (error, PFO_ERROR, PFO_ERROR_NO_DATA);
 }
 
+static void
+test_advice_is_given_once (void)
+{
+  g_autoptr (PfoStudy) study = OPEN ("a=[unknown];f 3\nmain;f 7\n", "b=main;f 1\n", "c=[unknown];f 5\nmain;f 5\n");
+  g_autoptr (PfoView) view = build (study, REQUEST ("calls", ), STEP (TIME, .end = 1));
+
+  g_assert_cmpuint (view->notes->len, ==, 1);
+  g_assert_true (test_any_says (view->notes, "Up to 50.0% of the stacks of a, c break off"));
+  g_assert_cmpuint (view->warnings->len, ==, 1);
+  g_assert_true (test_any_says (view->warnings, "a, b, c: The filter"));
+}
+
+/* All of the run's cost lies on line 12 of f.c. `text` may be NULL. */
+static void
+add_build (PfoStudy *study, const char *name, const char *costs, const char *text)
+{
+  PfoRun *run = test_run_new (costs);
+  g_autoptr (GBytes) bytes = text != NULL ? g_bytes_new (text, strlen (text)) : NULL;
+
+  g_array_append_vals (test_profile (run)->lines, &(PfoLineCost){ .line = 12, .share = 100, .count = NAN }, 1);
+  test_study_take (study, name, run);
+  if (bytes != NULL)
+    pfo_study_set_source_text (study, run, "f.c", bytes);
+}
+
+static void
+test_lines_of_other_sources_stay_apart (void)
+{
+  static const struct
+  {
+    const char *costs, *texts[2], *rows, *note;
+  } cases[] = {
+    { "f @ app @ f.c:10=1", { NULL, NULL }, "f.c:12 100 100", "only if" },
+    { "f @ app @ f.c:8=1", { NULL, NULL }, "f.c:12 100 -, f.c:12 - 100", "f.c differs" },
+    { "f @ app @ f.c:10=1", { "old", "new" }, "f.c:12 100 -, f.c:12 - 100", "f.c differs" },
+    { "f @ app @ f.c:11=1", { "same", "same" }, "f.c:12 100 100", NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (PfoStudy) study = pfo_study_new ();
+
+      add_build (study, "a", "f @ app @ f.c:10=1", cases[i].texts[0]);
+      add_build (study, "b", cases[i].costs, cases[i].texts[1]);
+
+      g_autoptr (PfoView) view = test_view (study, "lines");
+      g_autofree char *rows = outline (view, "share");
+
+      g_assert_cmpstr (rows, ==, cases[i].rows);
+      g_assert_true (cases[i].note != NULL ? test_any_says (view->notes, cases[i].note) : view->notes->len == 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -425,5 +479,7 @@ main (int argc, char **argv)
   g_test_add_func ("/threads/waiting", test_waiting);
   g_test_add_func ("/threads/ranks", test_ranks);
   g_test_add_func ("/threads/timeline", test_timeline_ignores_filters);
+  g_test_add_func ("/calls/advice-is-given-once", test_advice_is_given_once);
+  g_test_add_func ("/calls/lines-of-other-sources-stay-apart", test_lines_of_other_sources_stay_apart);
   return g_test_run ();
 }

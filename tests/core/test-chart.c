@@ -166,7 +166,7 @@ random_spec (PfoChartKind kind, guint n_series, GRand *rand)
                                        "計算核心", "", "line\nbreak \xff" };
   PfoChartSpec *spec = pfo_chart_spec_new (kind, "Title", g_rand_int_range (rand, 0, PFO_CHART_UNIT_FACTOR + 1));
   double size = pow (10, g_rand_int_range (rand, -6, 13));
-  guint n_rows = g_rand_int_range (rand, 1, 20);
+  guint n_rows = g_rand_int_range (rand, 1, n_series == 1 ? 70 : 20);
 
   spec->value_label = spec->x_label = "Label";
   spec->log_x = g_rand_boolean (rand);
@@ -331,6 +331,22 @@ test_text_is_cut_to_fit (void)
   pfo_typesetter_free (typesetter);
 }
 
+static void
+test_runs_differ_in_colour (void)
+{
+  for (int dark = 0; dark < 2; dark++)
+    {
+      g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+      PfoTheme theme;
+      char hex[8];
+
+      pfo_theme_init (&theme, dark, FALSE, NULL, 1);
+      for (guint run = 0; run < 128; run++)
+        g_assert_true (
+            g_hash_table_add (seen, g_strdup (pfo_color_to_hex (pfo_theme_paint (&theme, PFO_PAINT (RUN, run)), hex))));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -346,5 +362,6 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/deep-flame-shows-its-crown", test_deep_flame_shows_its_crown);
   g_test_add_func ("/chart/timeline-maps-to-time", test_timeline_maps_to_time);
   g_test_add_func ("/chart/text-is-cut-to-fit", test_text_is_cut_to_fit);
+  g_test_add_func ("/chart/runs-differ-in-colour", test_runs_differ_in_colour);
   return g_test_run ();
 }

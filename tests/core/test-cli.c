@@ -64,6 +64,7 @@ test_refusals (void)
     { "cli functions - </dev/null", "standard input" },
     { "cli compare old", "run" },
     { "cli compare --baseline nobody old new", "old, new" },
+    { "cli compare --run nobody old new", "old, new" },
     { "cli compare --fail-on lots old new", "lots" },
     { "cli scaling --workers 1 old new", "--workers" },
     { "cli export old", "-o" },

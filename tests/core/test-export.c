@@ -140,7 +140,7 @@ test_tour_follows_the_data (void)
 
   g_autoptr (GPtrArray) of_series = build_deck (two);
 
-  g_assert_nonnull (find_slide (of_series, "scaling"));
+  g_assert_true (find_slide (of_series, "scaling") == of_series->pdata[1]);
 }
 
 static void
@@ -412,6 +412,50 @@ test_failure_loses_nothing (void)
   g_assert_cmpstr (content, ==, "old");
 }
 
+static guint
+count_drawn_elements (const PfoScene *scene)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < scene->regions->len; i++)
+    count += g_array_index (scene->regions, PfoRegion, i).element != PFO_CHART_NONE;
+  return count;
+}
+
+static void
+test_many_runs_are_all_drawn (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (int n = 1; n <= 64; n++)
+    {
+      g_autofree char *name = g_strdup_printf ("nightly-%d", n);
+      g_autofree char *extent = g_strdup_printf ("of %d runs", n);
+
+      add_report (study, name, 10 + n, 20 + n % 9);
+      if (n != 13 && n != 32 && n != 64)
+        continue;
+
+      g_autoptr (GPtrArray) deck = build_deck (study);
+
+      for (guint i = 0; i < deck->len; i++)
+        {
+          const PfoDeckSlide *slide = deck->pdata[i];
+          g_autoptr (PfoScene) scene = lay_out (slide);
+
+          test_assert_scene_is_tidy (scene);
+          if (slide->chart != NULL)
+            g_assert_cmpuint (count_drawn_elements (scene), ==, slide->chart->items->len);
+          if (slide->layout == PFO_DECK_TABLE)
+            g_assert_true (test_scene_says (scene, extent));
+          /* The last run is the slowest. */
+          if (slide->layout == PFO_DECK_COVER
+              || (slide->layout == PFO_DECK_TABLE && pfo_view_is (slide->view, "compare")))
+            g_assert_true (test_scene_says (scene, name));
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -428,5 +472,6 @@ main (int argc, char **argv)
   g_test_add_func ("/export/other-formats", test_other_formats);
   g_test_add_func ("/export/stripping-reaches-every-format", test_stripping_reaches_every_format);
   g_test_add_func ("/export/failure-loses-nothing", test_failure_loses_nothing);
+  g_test_add_func ("/deck/many-runs-are-all-drawn", test_many_runs_are_all_drawn);
   return g_test_run ();
 }

@@ -100,7 +100,31 @@ test_parallel (void)
       pfo_columns_set (&test_profile (run)->functions, PFO_ROLE_MAX_THREAD_SECONDS, 0, workers == 1 ? 1 : 0.75);
       test_study_take (study, workers == 1 ? "one" : "four", run);
     }
-  pfo_view_unref (assert_rules (study, "imbalance scaling"));
+  pfo_view_unref (assert_rules (study, "scaling imbalance"));
+}
+
+static void
+assert_overview (const PfoStudy *study, const char *want)
+{
+  g_autoptr (PfoView) view = test_view (study, "overview");
+
+  g_assert_cmpstr (view->headline, ==, want);
+}
+
+static void
+test_change_leads (void)
+{
+  g_autoptr (PfoStudy) study = test_study_new ("old", "f=9; g=1", NULL);
+  g_autoptr (PfoStudy) noisy =
+      test_study_new ("a", "f=9", "a", "f=11", "b", "f=9", "b", "f=12", "c", "f=8", "c", "f=11", NULL);
+
+  assert_overview (study, "f takes 90.0% of old");
+  test_study_take (study, "new", test_run_new ("f=9; g=2"));
+  assert_overview (study, "new is 1.00 s (10.0%) slower than old in CPU time");
+  pfo_view_unref (assert_rules (study, "largest-change dominant-function"));
+  test_study_take (study, "tuned", test_run_new ("f=7; g=1"));
+  assert_overview (study, "Against old, the change in CPU time ranges from −20.0% (tuned) to +10.0% (new)");
+  assert_overview (noisy, "Every run is within noise of a in CPU time");
 }
 
 int
@@ -113,5 +137,6 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/optimisation-level", test_optimisation_level);
   g_test_add_func ("/findings/change", test_change);
   g_test_add_func ("/findings/parallel", test_parallel);
+  g_test_add_func ("/findings/change-leads", test_change_leads);
   return g_test_run ();
 }

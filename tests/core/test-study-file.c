@@ -4,9 +4,11 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "present/pfo-request.h"
 #include "study/pfo-study-anonymise.h"
 #include "study/pfo-study-file.h"
 #include "study/pfo-study-open.h"
+#include "study/pfo-study-pack.h"
 #include "support/test-files.h"
 
 #define SOURCE_TEXT "int solve (void);\n"
@@ -196,6 +198,47 @@ test_anonymise (void)
   g_assert_cmpuint (clean->source_folders->len, ==, 0);
 }
 
+static void
+test_anonymise_reaches_choices (void)
+{
+  static const char key[] = "function\t/srv/private/app\tnet/http.solve";
+  static const char *const searches[][2] = {
+    { "PRIV", "" }, { "node7", "" }, { "/srv/other/", "" }, { "net/http", "net/http" }, { "Solve", "Solve" }
+  };
+  g_autoptr (PfoStudy) study = make_study ("/srv/private/solve.c");
+  g_autoptr (PfoFilter) filter = pfo_filter_new ();
+
+  pfo_filter_add (filter, &(PfoFilterStep){ PFO_FILTER_THREAD, "node7" });
+  pfo_filter_add (filter, &(PfoFilterStep){ PFO_FILTER_FOCUS, "net/http.solve", "/srv/private/app" });
+
+  g_autoptr (GVariant) steps = g_variant_ref_sink (pfo_filter_to_variant (filter));
+
+  g_ptr_array_set_size (study->slides, 0);
+  for (guint i = 0; i < G_N_ELEMENTS (searches); i++)
+    pfo_study_add_slide (
+        study, NULL, NULL,
+        pfo_request_to_variant (&(PfoRequest){
+            .search = (char *) searches[i][0], .selection = (char *) key, .zoom = (char *) key, .filter = steps }));
+  pfo_study_set_note (study, key, "kept");
+  pfo_study_set_alias (study, "a", "/srv/private/app", key);
+
+  g_autoptr (PfoStudy) clean = pfo_study_anonymise (study, NULL, NULL);
+  g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_study_pack (clean));
+
+  g_assert_null (memmem (g_variant_get_data (packed), g_variant_get_size (packed), "private", 7));
+  g_assert_null (memmem (g_variant_get_data (packed), g_variant_get_size (packed), "node7", 5));
+  g_assert_cmpstr (g_hash_table_lookup (clean->notes, "function\tapp\tnet/http.solve"), ==, "kept");
+  for (guint i = 0; i < G_N_ELEMENTS (searches); i++)
+    {
+      g_autoptr (PfoRequest) request = pfo_request_new_from_variant (((PfoSlide *) clean->slides->pdata[i])->request);
+      g_autoptr (PfoFilter) stripped = pfo_filter_from_variant (request->filter);
+
+      g_assert_cmpstr (request->search, ==, searches[i][1]);
+      g_assert_cmpstr (pfo_filter_get_step (stripped, 0)->name, ==, "host-1");
+      g_assert_cmpstr (pfo_filter_get_step (stripped, 1)->module, ==, "app");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -206,5 +249,6 @@ main (int argc, char **argv)
   g_test_add_func ("/study-file/damage-is-refused", test_damage_is_refused);
   g_test_add_func ("/study-file/full-disk-leaves-the-old-file", test_full_disk_leaves_the_old_file);
   g_test_add_func ("/study-file/anonymise", test_anonymise);
+  g_test_add_func ("/study-file/anonymise-reaches-choices", test_anonymise_reaches_choices);
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 #include "study/pfo-study-open.h"
 #include "export/pfo-table-writer.h"
 #include "present/pfo-arrange.h"
+#include "present/pfo-chart-spec.h"
 #include "present/pfo-format.h"
 #include "support/test-views.h"
 
@@ -77,7 +78,10 @@ test_format (void)
   g_assert_cmpstr (pfo_format (0.0125, PFO_UNIT_SECONDS).text, ==, "12.5 ms");
   g_assert_cmpstr (pfo_format (999.9e6, PFO_UNIT_COUNT).text, ==, "1.00 G");
   g_assert_cmpstr (pfo_format (NAN, PFO_UNIT_COUNT).text, ==, "–");
-  g_assert_cmpstr (pfo_format_in_column (0.56, PFO_UNIT_SECONDS, 455.71).text, ==, "0.56 s");
+  g_assert_cmpstr (pfo_format_with (0.56, PFO_UNIT_SECONDS, .scale = 455.71).text, ==, "0.56 s");
+  g_assert_cmpstr (pfo_format_with (0.0588, PFO_UNIT_SECONDS, .step = 0.01).text, ==, "0.06 s");
+  g_assert_cmpstr (pfo_format_with (0.000602, PFO_UNIT_SECONDS, .step = 0.0002).text, ==, "0.6 ms");
+  g_assert_cmpstr (pfo_format_with (0.027, PFO_UNIT_SECONDS, .step = 0.000998).text, ==, "27 ms");
   g_assert_cmpstr (pfo_format_signed (-5.14, PFO_UNIT_PERCENT).text, ==, "−5.1%");
 }
 
@@ -190,15 +194,25 @@ test_ratios (void)
   test_assert_no_view (study, &(PfoRequest){ (char *) "functions", (char *) "faults" }, PFO_ERROR_USAGE, "cycles:u");
 }
 
+static char *
+write_table (const PfoView *view, const PfoTableOutput *output)
+{
+  g_autoptr (GOutputStream) stream = g_memory_output_stream_new_resizable ();
+  GMemoryOutputStream *memory = G_MEMORY_OUTPUT_STREAM (stream);
+
+  g_assert_true (pfo_table_write (view, output, stream, NULL, NULL));
+  return g_strndup (g_memory_output_stream_get_data (memory), g_memory_output_stream_get_data_size (memory));
+}
+
 static void
 test_writers (void)
 {
   g_autoptr (PfoStudy) study = test_study_new ("a", "=1+\"x\",\033[2J=3; <b>|a_b*=1", "b", "only=0.1", NULL);
   g_autoptr (PfoView) view = test_view (study, "functions");
-  g_autofree char *json = pfo_table_write_to_string (view, &(PfoTableOutput){ PFO_TABLE_JSON });
-  g_autofree char *csv = pfo_table_write_to_string (view, &(PfoTableOutput){ PFO_TABLE_CSV });
-  g_autofree char *markdown = pfo_table_write_to_string (view, &(PfoTableOutput){ PFO_TABLE_MARKDOWN });
-  g_autofree char *text = pfo_table_write_to_string (view, &(PfoTableOutput){ PFO_TABLE_TEXT, .top = 2 });
+  g_autofree char *json = write_table (view, &(PfoTableOutput){ PFO_TABLE_JSON });
+  g_autofree char *csv = write_table (view, &(PfoTableOutput){ PFO_TABLE_CSV });
+  g_autofree char *markdown = write_table (view, &(PfoTableOutput){ PFO_TABLE_MARKDOWN });
+  g_autofree char *text = write_table (view, &(PfoTableOutput){ PFO_TABLE_TEXT, .top = 2 });
   g_autoptr (JsonNode) root = json_from_string (json, NULL);
   JsonArray *rows = json_object_get_array_member (json_node_get_object (root), "rows");
   JsonArray *values = json_object_get_array_member (json_array_get_object_element (rows, 0), "values");
@@ -271,6 +285,48 @@ test_views_at_once (void)
   g_assert_true (one->table->matching->groups == other->table->matching->groups);
 }
 
+static void
+test_verdict_comes_early (void)
+{
+  g_autoptr (PfoStudy) study = test_study_new ("a", "f=1", "a", "f=1.1", "b", "f=2", "b", "f=2.1", NULL);
+  g_autoptr (PfoView) view = test_view (study, "compare");
+  g_autofree char *markdown = write_table (view, &(PfoTableOutput){ PFO_TABLE_MARKDOWN });
+  g_autofree char *csv = write_table (view, &(PfoTableOutput){ PFO_TABLE_CSV });
+
+  g_assert_nonnull (strstr (markdown, "| b: Verdict | Module |"));
+  g_assert_true (g_str_has_prefix (csv, "Function,Module,"));
+
+  test_study_take (study, "c", test_run_new ("f=1.05"));
+
+  g_autoptr (PfoView) of_three = test_view (study, "compare");
+
+  g_assert_cmpstr (of_three->table->columns[1]->key, ==, "verdict:b");
+}
+
+static void
+test_chart_agrees_with_table (void)
+{
+  g_autoptr (PfoStudy) study = test_study_new ("a", "f @ libx.so=3; f @ liby.so=2", NULL);
+  PfoRun *run = test_run_new ("f @ libx.so=3");
+
+  test_profile (run)->threshold = 0.5;
+  test_study_take (study, "b", run);
+
+  g_autoptr (PfoView) view = test_view (study, "functions");
+  g_autofree char *tooltip = pfo_chart_spec_dup_tooltip (view->charts->pdata[0], 3);
+
+  g_assert_cmpstr (tooltip, ==, "f (liby.so)\nb: below 0.5%");
+}
+
+static void
+test_unnamed_module_is_no_name (void)
+{
+  g_autoptr (PfoStudy) study = test_study_new ("a", "f @ =3; g=1", NULL);
+  g_autoptr (PfoView) view = test_view (study, "modules");
+
+  g_assert_cmpstr (view->headline, ==, "The report names no module for 75.0% of a");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -286,5 +342,8 @@ main (int argc, char **argv)
   g_test_add_func ("/tables/writers", test_writers);
   g_test_add_func ("/tables/cancel", test_cancel);
   g_test_add_func ("/tables/views-at-once", test_views_at_once);
+  g_test_add_func ("/tables/verdict-comes-early", test_verdict_comes_early);
+  g_test_add_func ("/tables/chart-agrees-with-table", test_chart_agrees_with_table);
+  g_test_add_func ("/tables/unnamed-module-is-no-name", test_unnamed_module_is_no_name);
   return g_test_run ();
 }
