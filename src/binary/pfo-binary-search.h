@@ -10,7 +10,7 @@ typedef struct
   const char *sysroot;        /* or NULL */
   const char *const *folders; /* or NULL */
   const char *debuginfod;     /* the path of debuginfod-find; without it nothing uses the network */
-  GCancellable *cancellable;  /* stops a download; or NULL */
+  GCancellable *cancellable;  /* stops a download and further searches; or NULL */
 } PfoSearchPaths;
 
 typedef enum

@@ -38,7 +38,8 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
       guint n_runs = reading->report->runs->len;
       g_autoptr (GError) cause = NULL;
 
-      pfo_lines_set_stop (lines, reader->opens_report != NULL ? opens_other_format : NULL, (gpointer) reader);
+      pfo_lines_set_stop (lines, reader->opens_report != NULL && !reader->finds_its_end ? opens_other_format : NULL,
+                          (gpointer) reader);
 
       gboolean read = reader->read_lines (reading, lines, &cause);
 

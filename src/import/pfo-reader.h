@@ -55,6 +55,8 @@ typedef struct
   /* Optional, for line readers: whether the line is a title or heading that only this format has. Among readers that
    * tell this, one's lines end where another's report begins, so that a paste can mix formats. */
   gboolean (*opens_report) (const char *line);
+  /* Set by a reader that asks pfo_sniff_opening() itself, of the few lines that are not its own. */
+  gboolean finds_its_end;
 
   /* For a folder that is one report, which is `reading->path`. */
   gboolean (*claims_folder) (const char *path);
@@ -67,6 +69,9 @@ const PfoReader *const *pfo_readers_get_all (void);
 /* A whole file, decoded as for read_bytes: for the members of a folder. */
 GBytes *pfo_load_decoded (const char *path, const PfoJob *job, GError **error);
 
+/* Names the run `name`, or `name (2)` where an earlier run has that name and would make it a repeat. */
+void pfo_reading_name_run (const PfoReading *reading, PfoRun *run, const char *name);
+
 /* Counts damaged records, so that one warning covers them all. */
 typedef struct
 {
@@ -76,3 +81,9 @@ typedef struct
 
 void pfo_skipped_add (PfoSkipped *skipped, const PfoLines *lines);
 void pfo_skipped_warn (const PfoSkipped *skipped, PfoReading *reading);
+
+/* The same for formats without lines; nothing where `count` is 0. */
+void pfo_warn_of_damage (PfoReport *report, guint64 count);
+
+/* Returns FALSE, with PFO_ERROR_LIMIT, where a run would have too many. */
+gboolean pfo_check_event_count (gsize n_events, GError **error);

@@ -21,6 +21,7 @@ static const PfoReader *const readers[] = {
   &pfo_perf_stat_reader,
   &pfo_script_reader,
   &pfo_callgrind_reader,
+  &pfo_callgrind_table_reader,
   &pfo_gprof_reader,
   &pfo_pprof_reader,
   &pfo_speedscope_reader,

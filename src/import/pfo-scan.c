@@ -16,6 +16,30 @@ pfo_trim (char *text)
 }
 
 gboolean
+pfo_is_prompt (const char *line)
+{
+  /* conda and venv put their environment in front. */
+  if (*line == '(' && pfo_skip_word (line)[-1] == ')')
+    line = pfo_skip_blanks (pfo_skip_word (line));
+
+  const char *end = pfo_skip_word (line);
+  gsize length = end - line;
+
+  if (length == 0 || memchr (line, ';', length) != NULL)
+    return FALSE;
+  if (length == 1 || (guchar) *line >= 0x80)
+    return *line == '$' || g_str_has_prefix (line, "❯") || g_str_has_prefix (line, "➜");
+  if (memchr (line, '@', length) == NULL)
+    return (end[-1] == '$' || end[-1] == '#')
+           && (*line == '~' || g_str_has_prefix (line, "bash-") || g_str_has_prefix (line, "sh-"));
+
+  /* After user and host may come the folder, and the mark on its own. */
+  for (guint i = 0; i < 2 && strchr ("$#%>", end[-1]) == NULL && *pfo_skip_blanks (end) != '\0'; i++)
+    end = pfo_skip_word (pfo_skip_blanks (end));
+  return strchr ("$#%>", end[-1]) != NULL && !g_ascii_isdigit (*line) && !g_ascii_isdigit (*pfo_skip_blanks (end));
+}
+
+gboolean
 pfo_scan_literal (const char **cursor, const char *literal)
 {
   gsize length = strlen (literal);

@@ -4,6 +4,13 @@
 
 #include <glib.h>
 
+/* A part of a line; absent where `length` is 0. */
+typedef struct
+{
+  const char *text;
+  gsize length;
+} PfoSpan;
+
 static inline gboolean
 pfo_is_blank (char c)
 {
@@ -30,6 +37,9 @@ pfo_skip_word (const char *text)
 
 /* Cuts blanks off both ends, in place and without moving the text. */
 char *pfo_trim (char *text);
+
+/* Whether the line is a shell's prompt, with or without a command: `$ perf script`, `[ann@node7 run]# ls`. */
+gboolean pfo_is_prompt (const char *line);
 
 /* Passes `literal` where it stands at the cursor. */
 gboolean pfo_scan_literal (const char **cursor, const char *literal);

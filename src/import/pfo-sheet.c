@@ -267,7 +267,7 @@ end_table (Parser *parser, GError **error)
       PfoRole role = isnan (figure->scale) ? PFO_ROLE_SHARE : column->role;
       double value;
 
-      if (!read_figure (parser, figure, &value, error))
+      if (!pfo_job_step (parser->reading->job, i, error) || !read_figure (parser, figure, &value, error))
         return FALSE;
       value *= isnan (figure->scale) ? 1 : figure->scale;
       if (column->kind == PFO_SHEET_FIGURE)

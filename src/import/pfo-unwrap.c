@@ -142,7 +142,7 @@ remove_fences (PfoLine *line)
       const char *rest = line->text + strspn (line->text, "`~");
       const char *after_language = pfo_skip_blanks (pfo_skip_word (pfo_skip_blanks (rest)));
 
-      start_at (line, *after_language == '\0' ? after_language : rest);
+      start_at (line, *after_language == '\0' && !g_str_has_prefix (rest, "{\"") ? after_language : rest);
     }
 }
 

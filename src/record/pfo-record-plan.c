@@ -1,4 +1,5 @@
 #include "record/pfo-perf-process.h"
+#include "record/pfo-record-schedule.h"
 #include "record/pfo-record.h"
 
 #include "model/pfo-limits.h"
@@ -147,7 +148,7 @@ check_process (const PfoRecordPlan *plan, GError **error)
 gboolean
 pfo_record_plan_check (const PfoRecordPlan *plan, GError **error)
 {
-  guint64 n_runs = (guint64) MAX (plan->programs->len, 1) * MAX (plan->thread_counts->len, 1) * plan->repeats;
+  guint64 n_runs = (guint64) pfo_record_plan_count_variants (plan) * plan->repeats;
 
   if (plan->pid == 0 && plan->programs->len == 0)
     return refuse (error, _ ("Name the program to record"));

@@ -134,6 +134,36 @@ elide_middle (const GString *text, guint max_chars)
   return g_strconcat (head, "…", g_utf8_offset_to_pointer (text->str, length - tail), NULL);
 }
 
+/* Reports cut long names off with "...". Closing the list that is open there lets such a name shorten as others do. */
+static void
+close_cut_list (GString *text)
+{
+  gsize open = 0;
+  guint depth = 0;
+
+  if (!g_str_has_suffix (text->str, "..."))
+    return;
+  for (gsize i = 0; i < text->len; i++)
+    {
+      gsize length = pfo_symbol_operator_length (text->str, text->str + i);
+
+      if (length > 0)
+        i += length - 1;
+      else if (strchr ("<(", text->str[i]) != NULL && depth++ == 0)
+        open = i;
+      else if (strchr (">)", text->str[i]) != NULL && depth > 0)
+        depth--;
+    }
+  if (depth == 0 || open == 0)
+    return;
+
+  gboolean in_arguments = text->str[open] == '<';
+
+  g_string_append (g_string_truncate (text, open), in_arguments ? "<…>" : "(…)");
+  if (in_arguments)
+    g_string_erase (text, 0, pfo_symbol_skip_return_type (text->str, text->str + text->len) - text->str);
+}
+
 static void
 elide_signature (GString *text)
 {
@@ -158,6 +188,8 @@ pfo_symbol_shorten (const char *name, guint max_chars)
 
   if (!fits (text, max_chars))
     g_string_truncate (text, pfo_length_without_rust_hash (text->str, text->len));
+  if (!fits (text, max_chars))
+    close_cut_list (text);
   if (!fits (text, max_chars))
     elide_signature (text);
   for (int level = 2; level > 0 && !fits (text, max_chars); level--)

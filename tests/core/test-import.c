@@ -303,6 +303,63 @@ test_folder (void)
   g_assert_true (g_str_has_suffix (paths[0], "a/t2.txt") && g_str_has_suffix (paths[1], "a/t10.txt"));
 }
 
+static void
+test_prompts (void)
+{
+  static const char *const prompts[] = {
+    "$", "$ perf script", "ann@box:~/a$ ls", "[root@box run]# ls", "(base) ann@box ~ % ls", "bash-5.2$ ", "❯ ls"
+  };
+  static const char *const others[] = { "", "# Overhead", "Main$ 5", "a@b;c$ 5", "sin@plt 12", "12.00% sin@plt", "%" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (prompts); i++)
+    g_assert_true (pfo_is_prompt (prompts[i]));
+  for (guint i = 0; i < G_N_ELEMENTS (others); i++)
+    g_assert_false (pfo_is_prompt (others[i]));
+}
+
+static char *
+describe_text (const char *text)
+{
+  g_autoptr (PfoReport) report = test_import_text (text);
+
+  return test_describe_report (report);
+}
+
+/* Each pair of one family, with a prompt between, says what its two reports say apart. */
+static void
+assert_pairs (const char *const *names)
+{
+  for (const char *const *first = names; *first != NULL; first++)
+    for (const char *const *second = names; *second != NULL; second++)
+      {
+        g_autoptr (GString) a = test_fixture_text (*first);
+        g_autoptr (GString) b = test_fixture_text (*second);
+        g_autofree char *of_a = describe_text (a->str), *of_b = describe_text (b->str);
+        g_autofree char *want = g_strconcat (of_a, of_b, NULL);
+
+        g_string_append_printf (g_string_prepend (a, "Here:\n```console\nann@box:~$ cat a\n"),
+                                "\nann@box:~$ cat b\n%s```\n", b->str);
+        g_string_replace (a, "\n", "\r\n> ", 0);
+
+        g_autofree char *got = describe_text (a->str);
+
+        if (!g_str_equal (got, want))
+          g_error ("%s, then %s:\n%s", *first, *second, got);
+      }
+}
+
+static void
+test_pairs (void)
+{
+  assert_pairs ((const char *const[]){ "perf/children.txt", "perf/diff.txt", "perf/annotate.txt", "perf/stat.txt",
+                                       "maqao/series.txt", "maqao/functions.csv", "stacks/script.txt",
+                                       "stacks/gprof.txt", "stacks/callgrind.out", "stacks/callgrind-table.txt",
+                                       NULL });
+  assert_pairs ((const char *const[]){ "stacks/folded.txt", NULL });
+  assert_pairs ((const char *const[]){ "stacks/speedscope.json", NULL });
+  assert_pairs ((const char *const[]){ "stacks/v8.cpuprofile", NULL });
+}
+
 int
 main (int argc, char **argv)
 {
@@ -321,5 +378,7 @@ main (int argc, char **argv)
   g_test_add_func ("/import/mixed-paste", test_mixed_paste);
   g_test_add_func ("/import/folder", test_folder);
   g_test_add_func ("/import/too-many-functions", test_too_many_functions);
+  g_test_add_func ("/import/prompts", test_prompts);
+  g_test_add_func ("/import/pairs", test_pairs);
   return g_test_run ();
 }

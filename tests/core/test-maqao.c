@@ -2,16 +2,6 @@
 #include "support/test-files.h"
 #include "support/test-reports.h"
 
-static GString *
-fixture_text (const char *name)
-{
-  g_autofree char *path = test_fixture_path (name);
-  g_autofree char *text = NULL;
-
-  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
-  return g_string_new (text);
-}
-
 static const PfoProfile *
 profile_of (const PfoRun *run)
 {
@@ -130,7 +120,7 @@ test_html (void)
 static void
 test_rows_without_ids (void)
 {
-  g_autoptr (GString) text = fixture_text ("maqao/page.html");
+  g_autoptr (GString) text = test_fixture_text ("maqao/page.html");
 
   g_string_replace (text, " id=\"_tr_1_1_1_2\"", "", 1);
 
@@ -175,14 +165,13 @@ test_csv_and_terminal (void)
 static void
 test_other_separators (void)
 {
-  static const char *const separators[] = { "    ", ";" };
+  static const char *const separators[] = { "    ", ";", " ", "  " };
   g_autoptr (PfoReport) original = test_import_fixture ("maqao/series.txt");
   g_autofree char *expected = test_describe_report (original);
-  g_autoptr (GString) collapsed = fixture_text ("maqao/series.txt");
 
   for (guint i = 0; i < G_N_ELEMENTS (separators); i++)
     {
-      g_autoptr (GString) text = fixture_text ("maqao/series.txt");
+      g_autoptr (GString) text = test_fixture_text ("maqao/series.txt");
 
       g_string_replace (text, "\t", separators[i], 0);
 
@@ -192,14 +181,12 @@ test_other_separators (void)
       g_assert_cmpstr (description, ==, expected);
       assert_nest (test_run (report, 0), "3 1:3 2:3 4");
     }
-  g_string_replace (collapsed, "\t", " ", 0);
-  test_assert_refused (collapsed->str, -1, PFO_ERROR_DAMAGED, "tabs");
 }
 
 static void
 test_two_pages (void)
 {
-  g_autoptr (GString) text = fixture_text ("maqao/series.txt");
+  g_autoptr (GString) text = test_fixture_text ("maqao/series.txt");
   g_autoptr (PfoReport) report = test_import_text (g_string_append_len (text, text->str, (gssize) text->len)->str);
 
   g_assert_cmpuint (report->runs->len, ==, 4);
@@ -210,7 +197,7 @@ test_two_pages (void)
 static PfoReport *
 import_until (const char *name, const char *words)
 {
-  g_autoptr (GString) text = fixture_text (name);
+  g_autoptr (GString) text = test_fixture_text (name);
 
   return test_import_data (text->str, strstr (text->str, words) + strlen (words) - text->str);
 }
@@ -246,6 +233,44 @@ test_damage (void)
   test_assert_refused ("<html><title>OV - app - Global</title></html>", -1, PFO_ERROR_DAMAGED, "Functions page");
 }
 
+static void
+test_tabs_as_spaces (void)
+{
+  g_autoptr (GString) series = test_fixture_text ("maqao/series.txt");
+  g_autoptr (GString) compare = test_fixture_text ("maqao/compare.txt");
+
+  g_string_replace (series, "\t", " ", 0);
+  g_string_replace (compare, "\t", " ", 0);
+
+  g_autoptr (PfoReport) runs = test_import_text (series->str);
+  g_autoptr (PfoReport) compared = test_import_text (compare->str);
+  g_autoptr (PfoReport) padded = test_import_text ("Name    Module  Coverage run_0 (%)\n"
+                                                   "○fill(int, char*) wave    60\n○Unknown function SYSTEM CALL 40\n");
+  const PfoRun *two = test_run (runs, 1);
+
+  g_assert_cmpuint (two->workers, ==, 4);
+  g_assert_cmpstr (pfo_run_function (two, 0)->compile_options, ==, "GNU C++17 -O3");
+  g_assert_cmpstr (pfo_column_get_text (other_column (two, "Category"), 2), ==, "MPI");
+  g_assert_cmpfloat (pfo_column_get (other_column (two, "Efficiency"), 1), ==, 0.83);
+  test_assert_figure (test_run (compared, 1), "edge", PFO_ROLE_SECONDS, 1.6);
+  g_assert_true (test_warns (compared, "source groups"));
+  test_assert_figure (test_run (padded, 0), "Unknown function", PFO_ROLE_SHARE, 40);
+  test_assert_refused ("Name Module Coverage a (%) Coverage b (%) Nb Threads a Nb Threads b\n○f wave 99.5 4 4\n", -1,
+                       PFO_ERROR_DAMAGED, "line 2: the tabs");
+}
+
+static void
+test_csv_from_a_spreadsheet (void)
+{
+#define TABLE "time_s,function_name,module,time_p,nb_threads,cats\n3,step,wave,75,2,\n1,sin,libm.so.6,25,2,\n"
+  g_autoptr (PfoReport) report = test_import_text (TABLE TABLE);
+
+  g_assert_cmpuint (report->runs->len, ==, 2);
+  g_assert_cmpstr (test_run (report, 1)->format, ==, "maqao");
+  test_assert_figure (test_run (report, 1), "step", PFO_ROLE_SHARE, 75);
+  test_assert_figure (test_run (report, 1), "step", PFO_ROLE_SECONDS, 3);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -261,5 +286,7 @@ main (int argc, char **argv)
   g_test_add_func ("/maqao/two-pages", test_two_pages);
   g_test_add_func ("/maqao/cut-off", test_cut_off);
   g_test_add_func ("/maqao/damage", test_damage);
+  g_test_add_func ("/maqao/tabs-as-spaces", test_tabs_as_spaces);
+  g_test_add_func ("/maqao/csv-from-a-spreadsheet", test_csv_from_a_spreadsheet);
   return g_test_run ();
 }

@@ -355,6 +355,21 @@ test_doubts (void)
   test_assert_refused (TITLE HEADING "  60.00%  [.] f\n", -1, PFO_ERROR_DAMAGED, "line 4");
 }
 
+static void
+test_rare_keys (void)
+{
+  g_autoptr (PfoReport) files =
+      test_import_text ("# Overhead  Symbol  Source File\n  60.00%  [.] grind  mill.c\n  40.00%  [.] sift(int, int)\n");
+  g_autoptr (PfoReport) blank =
+      test_import_text ("# Overhead  Transaction  Symbol\n  100.00%               [.] grind\n");
+  g_autoptr (PfoReport) latency =
+      test_import_text ("# Overhead  Local INSTR Latency  Symbol\n  100.00%  0  [.] grind\n");
+
+  test_assert_figure (test_run (files, 0), "sift(int, int)", PFO_ROLE_SHARE, 40);
+  test_assert_figure (test_run (blank, 0), "grind", PFO_ROLE_SHARE, 100);
+  test_assert_figure (test_run (latency, 0), "grind", PFO_ROLE_SHARE, 100);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -376,5 +391,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-report/many-overloads", test_many_overloads);
   g_test_add_func ("/perf-report/through-a-spreadsheet", test_through_a_spreadsheet);
   g_test_add_func ("/perf-report/narrow-screen", test_narrow_screen);
+  g_test_add_func ("/perf-report/rare-keys", test_rare_keys);
   return g_test_run ();
 }

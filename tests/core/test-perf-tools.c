@@ -1,4 +1,5 @@
 /* perf diff, perf annotate and perf stat. */
+#include "support/test-files.h"
 #include "support/test-reports.h"
 
 static double
@@ -94,7 +95,7 @@ test_stat (void)
   g_assert_cmpfloat (test_run (report, 0)->elapsed, ==, 0.217835120);
   g_assert_cmpstr (pfo_run_get_fact (test_run (report, 0), PFO_FACT_COMMAND), ==, "./mill");
   g_assert_cmpfloat (get_counter (report, "task-clock"), ==, 217400000);
-  g_assert_cmpfloat (get_counter (report, "cycles"), ==, 651312007);
+  g_assert_cmpfloat (get_counter (report, "cycles"), ==, 487884005);
   g_assert_true (isnan (get_counter (report, "branches")));
   g_assert_true (test_warns (report, "estimates"));
 }
@@ -128,6 +129,77 @@ test_stat_for_machines (void)
   g_assert_cmpfloat (get_counter (json, "task-clock"), ==, 1500000);
 }
 
+static void
+test_diff_without_heading (void)
+{
+  g_autoptr (PfoReport) report = test_import_text (
+      "  70.00%  -20.00%  mill  [.] grind\n          +50.00%  mill  [.] sift\n  30.00%           mill  [.] pack\n");
+
+  test_assert_figure (test_run (report, 0), "pack", PFO_ROLE_SHARE, 30);
+  test_assert_figure (test_run (report, 1), "grind", PFO_ROLE_SHARE, 50);
+  g_assert_cmpstr (pfo_run_get_module_name (test_run (report, 1), 0), ==, "mill");
+}
+
+static void
+test_two_diffs (void)
+{
+  g_autoptr (GString) text = test_fixture_text ("perf/diff.txt");
+  g_autoptr (PfoReport) report = test_import_text (g_string_append (text, text->str)->str);
+
+  g_assert_cmpuint (report->runs->len, ==, 4);
+  g_assert_cmpstr (test_run (report, 2)->name, ==, "baseline (2)");
+  test_assert_figure (test_run (report, 3), "sift", PFO_ROLE_SHARE, 43.21);
+}
+
+static void
+test_annotate_stdio2 (void)
+{
+  g_autoptr (PfoReport) report = test_import_fixture ("perf/annotate-stdio2.txt");
+  const PfoProfile *profile = pfo_run_find_profile (test_run (report, 0), "cpu-clock");
+  const PfoInstruction *loop = &g_array_index (profile->instructions, PfoInstruction, 1);
+
+  test_assert_figure (test_run (report, 0), "grind", PFO_ROLE_SHARE, 75);
+  test_assert_figure (test_run (report, 0), "sift", PFO_ROLE_SAMPLES, 50);
+  g_assert_cmpuint (profile->instructions->len, ==, 6);
+  g_assert_cmpstr (loop->text, ==, "addsd    (%rdi),%xmm0");
+  g_assert_cmpfloat (loop->share, ==, 60);
+  g_assert_cmpuint (loop->line, ==, 12);
+}
+
+static void
+test_annotate_screen (void)
+{
+  g_autoptr (PfoReport) report =
+      test_import_text ("Samples: 2K of event 'cycles', 4000 Hz, Event count (approx.): 9000\n"
+                        "grind  /opt/mill [Percent: global period]\n  10.00 │      push   %rbp\n        │3d:   mov    "
+                        "$0x0,%eax\n  30.00 │    ↑ jne    3d\n");
+
+  g_assert_cmpuint (report->warnings->len, ==, 0);
+  test_assert_figure (test_run (report, 0), "grind", PFO_ROLE_SHARE, 40);
+  g_assert_cmpuint (pfo_run_find_profile (test_run (report, 0), "cycles")->instructions->len, ==, 3);
+}
+
+static void
+test_stat_of_hybrid_cores (void)
+{
+#define COUNTS "':\n  1,000  cpu_atom/cycles/  (10.00%)\n  3,000  cpu_core/cycles/  (90.00%)\n"
+  g_autoptr (PfoReport) program = test_import_text (" Performance counter stats for 'mill" COUNTS);
+  g_autoptr (PfoReport) system = test_import_text (" Performance counter stats for 'system wide" COUNTS);
+
+  g_assert_cmpfloat (get_counter (program, "cycles"), ==, 2800);
+  g_assert_cmpfloat (get_counter (system, "cycles"), ==, 4000);
+}
+
+static void
+test_stat_twice (void)
+{
+#define LINES "5,,cycles,900,100.00,,\n7,,branches,900,100.00,,\n"
+  g_autoptr (PfoReport) report = test_import_text (LINES LINES);
+
+  g_assert_cmpuint (report->runs->len, ==, 2);
+  g_assert_cmpfloat (get_counter (report, "cycles"), ==, 5);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -140,5 +212,11 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-tools/stat", test_stat);
   g_test_add_func ("/perf-tools/stat-locales", test_stat_locales);
   g_test_add_func ("/perf-tools/stat-for-machines", test_stat_for_machines);
+  g_test_add_func ("/perf-tools/diff-without-heading", test_diff_without_heading);
+  g_test_add_func ("/perf-tools/two-diffs", test_two_diffs);
+  g_test_add_func ("/perf-tools/annotate-stdio2", test_annotate_stdio2);
+  g_test_add_func ("/perf-tools/annotate-screen", test_annotate_screen);
+  g_test_add_func ("/perf-tools/stat-of-hybrid-cores", test_stat_of_hybrid_cores);
+  g_test_add_func ("/perf-tools/stat-twice", test_stat_twice);
   return g_test_run ();
 }

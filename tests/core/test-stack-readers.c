@@ -301,6 +301,44 @@ test_two_in_one_paste (void)
     }
 }
 
+static void
+test_callgrind_table (void)
+{
+  g_autoptr (PfoReport) report = test_import_fixture ("stacks/callgrind-table.txt");
+  g_autoptr (PfoReport) inclusive =
+      test_import_text ("100  PROGRAM TOTALS\n Ir  file:function\n-----\n100  *  m.c:main [/mill]\n 60  >  m.c:grind "
+                        "(1x) [/mill]\n 60  *  m.c:grind [/mill]\n");
+  const PfoRun *run = test_run (report, 0);
+
+  g_assert_cmpuint (run->functions->len, ==, 3);
+  test_assert_figure (run, "Mill::grind(int)", PFO_ROLE_SHARE, 70);
+  test_assert_figure (run, "sift", PFO_ROLE_COUNT, 2500);
+  g_assert_cmpfloat (test_sum_figure (run, "Dr", "sift", PFO_ROLE_SHARE), ==, 50);
+  test_assert_figure (test_run (inclusive, 0), "grind", PFO_ROLE_TOTAL_SHARE, 60);
+  g_assert_true (isnan (test_sum_figure (test_run (inclusive, 0), NULL, "grind", PFO_ROLE_SHARE)));
+}
+
+static void
+test_callgrind_contexts (void)
+{
+  g_autoptr (PfoReport) report = test_import_text ("creator: callgrind-3.19\nevents: Ir\nfn=sift'grind'main\n1 "
+                                                   "30\nfn=sift'main\n1 20\nfn=Bag<'a>::put'main\n1 50\ntotals: 100\n");
+
+  test_assert_figure (test_run (report, 0), "sift", PFO_ROLE_SHARE, 50);
+  test_assert_figure (test_run (report, 0), "Bag<'a>::put", PFO_ROLE_SHARE, 50);
+}
+
+static void
+test_gprof_translated (void)
+{
+  g_autoptr (PfoReport) report = test_import_fixture ("stacks/gprof-french.txt");
+
+  g_assert_cmpuint (report->warnings->len, ==, 0);
+  g_assert_cmpuint (test_run (report, 0)->functions->len, ==, 2);
+  test_assert_figure (test_run (report, 0), "grind", PFO_ROLE_SECONDS, 0.3);
+  test_assert_figure (test_run (report, 0), "main", PFO_ROLE_TOTAL_SHARE, 100);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -322,5 +360,8 @@ main (int argc, char **argv)
   g_test_add_func ("/speedscope/damage", test_json_damage);
   g_test_add_func ("/cpuprofile/figures", test_cpuprofile);
   g_test_add_func ("/paste/several", test_two_in_one_paste);
+  g_test_add_func ("/stack-readers/callgrind-table", test_callgrind_table);
+  g_test_add_func ("/stack-readers/callgrind-contexts", test_callgrind_contexts);
+  g_test_add_func ("/stack-readers/gprof-translated", test_gprof_translated);
   return g_test_run ();
 }

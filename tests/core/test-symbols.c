@@ -212,6 +212,17 @@ test_categories (void)
   g_assert_false (pfo_category_rule_is_valid ("broken"));
 }
 
+static void
+test_shorten_cut_name (void)
+{
+  g_autofree char *in_parameters =
+      pfo_symbol_shorten ("double mill::draw<double, 53ul>(std::engine<unsigned long, 32u...", 20);
+  g_autofree char *in_arguments = pfo_symbol_shorten ("double mill::draw<double, 53ul, std::engine<unsigned lo...", 20);
+
+  g_assert_cmpstr (in_parameters, ==, "mill::draw<…>(…)");
+  g_assert_cmpstr (in_arguments, ==, "mill::draw<…>");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -224,5 +235,6 @@ main (int argc, char **argv)
   g_test_add_func ("/symbols/shorten", test_shorten);
   g_test_add_func ("/symbols/module-keys", test_module_keys);
   g_test_add_func ("/symbols/categories", test_categories);
+  g_test_add_func ("/symbols/shorten-cut-name", test_shorten_cut_name);
   return g_test_run ();
 }

@@ -65,3 +65,13 @@ test_scratch_file (const char *name, const void *content, gssize length)
   g_assert_no_error (error);
   return path;
 }
+
+GString *
+test_fixture_text (const char *name)
+{
+  g_autofree char *path = test_fixture_path (name);
+  g_autofree char *text = NULL;
+
+  g_assert_true (g_file_get_contents (path, &text, NULL, NULL));
+  return g_string_new (text);
+}

@@ -6,6 +6,9 @@
 /* The path of tests/fixtures/`name`. */
 char *test_fixture_path (const char *name);
 
+/* The content of that file. */
+GString *test_fixture_text (const char *name);
+
 /* The path of `name` in the reference material (PERFOLIO_CORPUS, by default ../shared). Where that is absent, marks
  * the test as skipped and returns NULL. */
 char *test_corpus_path (const char *name);

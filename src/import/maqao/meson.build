@@ -10,10 +10,12 @@ core_sources += files(
   'pfo-maqao-headings.c',
   'pfo-maqao-html.c',
   'pfo-maqao-lprof.c',
+  'pfo-maqao-markup.c',
   'pfo-maqao-nest.c',
   'pfo-maqao-outline.c',
   'pfo-maqao-page.c',
   'pfo-maqao-sheet.c',
+  'pfo-maqao-spaced.c',
   'pfo-maqao-terminal.c',
   'pfo-maqao-text.c',
 )

@@ -309,30 +309,15 @@ check_sum (const Builder *builder, PfoReport *report)
     }
 }
 
-static gboolean
-has_run_named (const PfoReport *report, const char *name)
-{
-  for (guint i = 0; i < report->runs->len; i++)
-    if (g_strcmp0 (((const PfoRun *) report->runs->pdata[i])->name, name) == 0)
-      return TRUE;
-  return FALSE;
-}
-
-/* Runs of one name would be repeats, which the runs of two pages in one paste are not. */
 static void
-describe_run (Builder *builder, const PfoReport *report)
+describe_run (Builder *builder, const PfoReading *reading)
 {
   const PfoMaqaoRun *given = pfo_maqao_run (builder->sheet, builder->index);
   gboolean is_default_name =
       builder->sheet->runs->len == 1 && !builder->sheet->has_siblings && g_strcmp0 (given->name, "run_0") == 0;
-  g_autofree char *name = is_default_name ? NULL : g_strdup (given->name);
 
-  for (guint n = 2; name != NULL && has_run_named (report, name); n++)
-    {
-      g_free (name);
-      name = g_strdup_printf ("%s (%u)", given->name, n);
-    }
-  builder->run->name = pfo_run_intern (builder->run, name, -1);
+  if (!is_default_name && given->name != NULL)
+    pfo_reading_name_run (reading, builder->run, given->name);
   pfo_run_set_fact (builder->run, PFO_FACT_SCALING, builder->sheet->scaling);
   for (guint i = 0; i < given->facts->len; i++)
     pfo_run_set_fact (builder->run, g_array_index (given->facts, PfoFact, i).key,
@@ -346,7 +331,7 @@ build_run (Builder *builder, PfoReading *reading, GError **error)
 
   builder->run = pfo_report_add_run (reading->report, PFO_MAQAO_FORMAT);
   builder->profile = pfo_run_ensure_profile (builder->run, NULL);
-  describe_run (builder, reading->report);
+  describe_run (builder, reading);
   set_totals (builder);
   for (guint i = 0; i < sheet->rows->len; i++)
     {
@@ -357,7 +342,7 @@ build_run (Builder *builder, PfoReading *reading, GError **error)
         add_function (builder, row);
       else if (row->is_loop && pfo_maqao_row (sheet, row->parent)->built != PFO_NONE)
         add_loop (builder, row);
-      if (i % 1024 == 0 && !pfo_job_check (reading->job, error))
+      if (!pfo_job_step (reading->job, i, error))
         return FALSE;
     }
   sum_nests (builder, PFO_ROLE_OWN_SHARE, PFO_ROLE_SHARE);

@@ -1,6 +1,6 @@
 #include "import/maqao/pfo-maqao-chains.h"
 
-#include "import/maqao/pfo-maqao-html.h"
+#include "import/maqao/pfo-maqao-markup.h"
 #include "import/pfo-cells.h"
 #include "import/pfo-scan.h"
 
@@ -239,6 +239,6 @@ pfo_maqao_add_chain_pages (PfoMaqaoDetails *details, const char *pages)
       g_autofree char *module = g_strndup (start, strrchr (start, '_') - start);
       ChainPage page = { { details, children, PFO_NONE, PFO_NONE, NAN }, module };
 
-      pfo_maqao_html_walk_file (folder, file, read_chain_line, &page, details->job);
+      pfo_maqao_markup_walk_file (folder, file, read_chain_line, &page, details->job);
     }
 }

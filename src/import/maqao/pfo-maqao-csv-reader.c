@@ -6,12 +6,12 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+/* A spreadsheet may have moved or removed columns. */
 static gboolean
 is_heading (const char *line)
 {
-  line += *line == '"';
-  return (g_str_has_prefix (line, "function_id") || g_str_has_prefix (line, "loop_id"))
-         && strstr (line, "function_name") != NULL && strstr (line, "time_p") != NULL;
+  return strstr (line, "function_name") != NULL && strstr (line, "time_p") != NULL && strpbrk (line, ";,\t") != NULL
+         && (strstr (line, "module") != NULL || strstr (line, "function_id") != NULL);
 }
 
 static int
@@ -33,7 +33,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
         break;
       }
 
-  g_autoptr (PfoMaqaoCsv) csv = pfo_maqao_csv_read (lines, error);
+  g_autoptr (PfoMaqaoCsv) csv = pfo_maqao_csv_read (lines, is_heading, error);
   g_autoptr (PfoMaqaoOutline) outline = pfo_maqao_outline_new ();
   g_autoptr (PfoMaqaoSheet) sheet = pfo_maqao_sheet_new ();
 
@@ -53,4 +53,6 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   return pfo_maqao_build_runs (sheet, reading, error);
 }
 
-const PfoReader pfo_maqao_csv_reader = { .name = "maqao-csv", .sniff = sniff, .read_lines = read_lines };
+const PfoReader pfo_maqao_csv_reader = {
+  .name = "maqao-csv", .sniff = sniff, .read_lines = read_lines, .opens_report = is_heading
+};

@@ -17,7 +17,7 @@ read_row (PfoMaqaoCsv *csv, const PfoLine *line, char separator)
 }
 
 PfoMaqaoCsv *
-pfo_maqao_csv_read (PfoLines *lines, GError **error)
+pfo_maqao_csv_read (PfoLines *lines, gboolean (*is_heading) (const char *line), GError **error)
 {
   g_autoptr (PfoMaqaoCsv) csv = g_new0 (PfoMaqaoCsv, 1);
   char separator = '\0';
@@ -36,6 +36,11 @@ pfo_maqao_csv_read (PfoLines *lines, GError **error)
           csv->headings = read_row (csv, &line, separator);
           g_ptr_array_set_size (csv->headings, (int) MIN (csv->headings->len, PFO_LIMIT_RUNS));
           continue;
+        }
+      if (is_heading != NULL && is_heading (line.text))
+        {
+          pfo_lines_unread (lines);
+          break;
         }
 
       GPtrArray *cells = read_row (csv, &line, separator);
@@ -67,7 +72,7 @@ pfo_maqao_csv_load (const char *folder, const char *name, const PfoJob *job)
   g_autoptr (PfoLines) lines =
       g_file_test (path, G_FILE_TEST_IS_REGULAR) ? pfo_lines_new_for_path (path, &quiet, NULL) : NULL;
 
-  return lines != NULL ? pfo_maqao_csv_read (lines, NULL) : NULL;
+  return lines != NULL ? pfo_maqao_csv_read (lines, NULL, NULL) : NULL;
 }
 
 void

@@ -11,7 +11,8 @@ typedef struct
   PfoSkipped skipped;
 } PfoMaqaoCsv;
 
-PfoMaqaoCsv *pfo_maqao_csv_read (PfoLines *lines, GError **error);
+/* Ends before a later line for which `is_heading` (nullable) holds. */
+PfoMaqaoCsv *pfo_maqao_csv_read (PfoLines *lines, gboolean (*is_heading) (const char *line), GError **error);
 /* The file `name` in `folder`; NULL where it is missing or unreadable. */
 PfoMaqaoCsv *pfo_maqao_csv_load (const char *folder, const char *name, const PfoJob *job);
 void pfo_maqao_csv_free (PfoMaqaoCsv *csv);

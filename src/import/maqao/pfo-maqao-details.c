@@ -1,7 +1,7 @@
 #include "import/maqao/pfo-maqao-details.h"
 
 #include "import/maqao/pfo-maqao-headings.h"
-#include "import/maqao/pfo-maqao-html.h"
+#include "import/maqao/pfo-maqao-markup.h"
 #include "import/maqao/pfo-maqao-lprof.h"
 #include "import/pfo-cells.h"
 #include "import/pfo-scan.h"
@@ -183,7 +183,8 @@ pfo_maqao_add_loop_page (PfoMaqaoDetails *details, const char *pages)
 {
   g_autoptr (PfoMaqaoSheet) headings = pfo_maqao_sheet_new ();
 
-  pfo_maqao_html_walk_file (pages, "loops_index.html", read_loop_line, &(LoopPage){ details, headings }, details->job);
+  pfo_maqao_markup_walk_file (pages, "loops_index.html", read_loop_line, &(LoopPage){ details, headings },
+                              details->job);
 }
 
 void

@@ -1,7 +1,7 @@
 #include "import/maqao/pfo-maqao-facts.h"
 
 #include "import/maqao/pfo-maqao-csv.h"
-#include "import/maqao/pfo-maqao-html.h"
+#include "import/maqao/pfo-maqao-markup.h"
 #include "import/pfo-scan.h"
 
 #include <string.h>
@@ -183,5 +183,5 @@ read_index_line (const PfoMaqaoLine *line, gpointer data)
 void
 pfo_maqao_read_index (PfoMaqaoSheet *sheet, const char *pages, const PfoJob *job)
 {
-  pfo_maqao_html_walk_file (pages, "index.html", read_index_line, sheet, job);
+  pfo_maqao_markup_walk_file (pages, "index.html", read_index_line, sheet, job);
 }

@@ -52,10 +52,19 @@ find_metric (const char *heading)
       gsize length = strlen (metrics[i].title);
 
       if (g_ascii_strncasecmp (heading, metrics[i].title, length) == 0
-          && (heading[length] == '\0' || heading[length] == ' ') && (found == NULL || length > strlen (found->title)))
+          && (heading[length] == '\0' || heading[length] == ' ' || heading[length] == '(')
+          && (found == NULL || length > strlen (found->title)))
         found = &metrics[i];
     }
   return found;
+}
+
+gsize
+pfo_maqao_measure_metric (const char *text)
+{
+  const Metric *metric = find_metric (text);
+
+  return metric != NULL ? strlen (metric->title) : 0;
 }
 
 static const char *

@@ -8,3 +8,6 @@ void pfo_maqao_add_headings (PfoMaqaoSheet *sheet, const GPtrArray *cells, guint
 
 /* The column for a heading that names no run. */
 PfoMaqaoColumn pfo_maqao_describe_heading (PfoMaqaoSheet *sheet, const char *heading, guint run);
+
+/* The length of the known metric's title that `text` starts with, or 0. */
+gsize pfo_maqao_measure_metric (const char *text);

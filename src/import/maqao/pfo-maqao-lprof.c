@@ -4,7 +4,6 @@
 #include "import/pfo-cells.h"
 #include "import/pfo-scan.h"
 
-#include <glib/gi18n.h>
 #include <string.h>
 
 /* Each column under the heading that pages give it. From 2.20.3, `inc_` stands before most. */
@@ -43,8 +42,9 @@ typedef struct
   GHashTable *loops;   /* a function's key to an array of its Loop */
 } Filler;
 
-const char *
-pfo_maqao_lprof_module (const PfoMaqaoSheet *sheet, const PfoMaqaoCsv *csv, guint row)
+/* 2.12 calls the executable `binary`. */
+static const char *
+get_module (const PfoMaqaoSheet *sheet, const PfoMaqaoCsv *csv, guint row)
 {
   const char *module = pfo_maqao_csv_text (csv, row, "module");
 
@@ -149,11 +149,11 @@ function_key (const Filler *filler, const PfoMaqaoCsv *csv, guint row)
 }
 
 static void
-group_loops (Filler *filler)
+group_loops (Filler *filler, const PfoJob *job)
 {
   const PfoMaqaoCsv *csv = filler->tables->loops;
 
-  for (guint row = 0; csv != NULL && row < csv->rows->len; row++)
+  for (guint row = 0; csv != NULL && row < csv->rows->len && pfo_job_check (job, NULL); row++)
     {
       Loop loop = { pfo_maqao_csv_id (csv, row, "loop_id"), row };
       g_autofree char *key = function_key (filler, csv, row);
@@ -272,7 +272,7 @@ add_function (Filler *filler, guint index)
 
   row->id = pfo_maqao_csv_id (csv, index, "function_id");
   row->name = pfo_maqao_sheet_keep (sheet, pfo_maqao_csv_text (csv, index, "function_name"));
-  row->module = pfo_maqao_sheet_keep (sheet, pfo_maqao_lprof_module (sheet, csv, index));
+  row->module = pfo_maqao_sheet_keep (sheet, get_module (sheet, csv, index));
   row->source = full_range (filler, source);
   row->options = pfo_maqao_sheet_keep (
       sheet, pfo_maqao_outline_find_options (filler->tables->outline, row->module, row->name, source.file));
@@ -295,16 +295,12 @@ pfo_maqao_lprof_fill (PfoMaqaoSheet *sheet, const PfoMaqaoTables *tables, PfoRea
   sheet->seconds_are_means = !sheet->loops_are_inclusive && !pfo_maqao_csv_has (tables->functions, "cats");
   add_columns (&filler, tables->functions);
   add_columns (&filler, tables->loops);
-  group_loops (&filler);
-  for (guint row = 0; row < tables->functions->rows->len; row++)
+  group_loops (&filler, reading->job);
+  for (guint row = 0; row < tables->functions->rows->len && pfo_job_check (reading->job, NULL); row++)
     {
       n_damaged += !(pfo_maqao_lprof_cost (tables->functions, row, "time_p") >= 0);
       add_function (&filler, row);
     }
   pfo_skipped_warn (&tables->functions->skipped, reading);
-  if (n_damaged > 0)
-    pfo_report_warn (
-        reading->report,
-        ngettext ("%u damaged row of the table was skipped.", "%u damaged rows of the table were skipped.", n_damaged),
-        n_damaged);
+  pfo_warn_of_damage (reading->report, n_damaged);
 }

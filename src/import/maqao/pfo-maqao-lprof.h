@@ -15,8 +15,5 @@ typedef struct
 /* Fills `sheet`, which has its one run and no column. Function rows keep the order of the table. */
 void pfo_maqao_lprof_fill (PfoMaqaoSheet *sheet, const PfoMaqaoTables *tables, PfoReading *reading);
 
-/* The module of a row, where 2.12 calls the executable `binary`. */
-const char *pfo_maqao_lprof_module (const PfoMaqaoSheet *sheet, const PfoMaqaoCsv *csv, guint row);
-
 /* The figure of a row with its loops, by the name that old versions give it: "time_p" or "time_s". */
 double pfo_maqao_lprof_cost (const PfoMaqaoCsv *csv, guint row, const char *heading);

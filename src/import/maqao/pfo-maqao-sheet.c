@@ -87,7 +87,7 @@ pfo_maqao_sheet_add_row (PfoMaqaoSheet *sheet, const GPtrArray *cells, guint fir
 {
   PfoMaqaoRow row = { .id = -1, .parent = PFO_NONE, .exact_share = NAN, .built = PFO_NONE };
 
-  row.n_cells = cells != NULL && cells->len > first ? MIN (cells->len - first, sheet->columns->len) : 0;
+  row.n_cells = cells->len > first ? MIN (cells->len - first, sheet->columns->len) : 0;
   row.cells = g_new (const char *, row.n_cells);
   for (guint i = 0; i < row.n_cells; i++)
     row.cells[i] = pfo_maqao_sheet_keep (sheet, cells->pdata[first + i]);
@@ -120,8 +120,7 @@ pfo_maqao_row_number (const PfoMaqaoRow *row, guint column)
 {
   double value;
 
-  /* Adding zero turns MAQAO's -0 into 0. */
-  return pfo_parse_decimal (pfo_maqao_row_text (row, column), &value) ? value + 0.0 : (double) NAN;
+  return pfo_parse_decimal (pfo_maqao_row_text (row, column), &value) ? value : (double) NAN;
 }
 
 static gboolean

@@ -99,7 +99,7 @@ const char *pfo_maqao_sheet_keep (PfoMaqaoSheet *sheet, const char *text);
 guint pfo_maqao_sheet_ensure_run (PfoMaqaoSheet *sheet, const char *name);
 void pfo_maqao_sheet_add_fact (PfoMaqaoSheet *sheet, guint run, const char *key, const char *value);
 
-/* Appends a row that holds `cells` (nullable) from index `first`. The pointer lasts until the next row. */
+/* Appends a row that holds `cells` from index `first`. The pointer lasts until the next row. */
 PfoMaqaoRow *pfo_maqao_sheet_add_row (PfoMaqaoSheet *sheet, const GPtrArray *cells, guint first);
 
 /* The run's column of that role, or PFO_NONE. */

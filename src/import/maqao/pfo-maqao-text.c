@@ -1,6 +1,7 @@
 /* A ONE View page as text: all of its markup stripped, copied from a browser, or saved from a spreadsheet. */
 #include "import/maqao/pfo-maqao-build.h"
 #include "import/maqao/pfo-maqao-page.h"
+#include "import/maqao/pfo-maqao-spaced.h"
 #include "import/maqao/pfo-maqao.h"
 #include "import/pfo-cells.h"
 #include "import/pfo-scan.h"
@@ -42,7 +43,8 @@ opens_report (const char *line)
 {
   Layout layout;
 
-  return (line[0] == 'O' || line[0] == 'M' || line[0] == 'N') && (is_title (line) || is_table_heading (line, &layout));
+  return (line[0] == 'O' || line[0] == 'M' || line[0] == 'N' || line[0] == '"')
+         && (is_title (line) || is_table_heading (line, &layout));
 }
 
 static int
@@ -64,18 +66,18 @@ sniff (const PfoHead *head)
   return score;
 }
 
-/* Tabs that became one space, or padding up to a tab stop, cannot be told from the spaces in a name or be counted. */
+/* Whether each tab became the same run of spaces, which keeps empty cells. Padding to tab stops can look so in a short
+ * line. */
 static gboolean
-keeps_its_cells (const char *heading, const Layout *layout)
+is_evenly_spaced (const char *heading, guint spaces, guint n_headings)
 {
   guint n_gaps = 0;
 
-  if (layout->spaces == 0)
-    return TRUE;
-  for (const char *p = strstr (heading, "  "); p != NULL; p = strstr (p + strspn (p, " "), "  "), n_gaps++)
-    if (strspn (p, " ") != layout->spaces && p[strspn (p, " ")] != '\0')
+  for (const char *p = strstr (heading, "  "); p != NULL && *pfo_skip_blanks (p) != '\0';
+       p = strstr (pfo_skip_blanks (p), "  "), n_gaps++)
+    if (strspn (p, " ") != spaces)
       return FALSE;
-  return n_gaps >= 2;
+  return n_gaps + 1 == n_headings && (n_gaps > 5 || (n_gaps > 1 && spaces > 2));
 }
 
 static void
@@ -120,10 +122,7 @@ read_preamble (PfoLines *lines, GPtrArray *preamble, Layout *layout, GError **er
         }
       g_ptr_array_add (preamble, g_strdup (line.text));
       if (is_table_heading (line.text, layout))
-        return keeps_its_cells (line.text, layout)
-               || pfo_lines_fail (lines, error,
-                                  _ ("the tabs between the cells were replaced by uneven spaces, so the columns cannot "
-                                     "be told apart. Copy the page again, or open its HTML file"));
+        return TRUE;
     }
   *layout = (Layout){ '\t' };
   return TRUE;
@@ -134,6 +133,35 @@ starts_next_page (const char *line)
 {
   return opens_report (line) || g_str_has_prefix (line, "ASM Fct ID")
          || (g_str_has_prefix (line, "Run ") && strstr (line, "Number processes:") != NULL);
+}
+
+/* Returns what splits the rows, where the layout cannot. */
+static PfoMaqaoSpaced *
+feed_preamble (PfoMaqaoPage *page, const GPtrArray *preamble, const Layout *layout, PfoReading *reading)
+{
+  const char *heading = layout->spaces > 0 ? preamble->pdata[preamble->len - 1] : NULL;
+  PfoMaqaoSpaced *spaced = heading != NULL ? pfo_maqao_spaced_new (heading) : NULL;
+  g_autoptr (GPtrArray) cells = g_ptr_array_new ();
+
+  if (spaced != NULL && is_evenly_spaced (heading, layout->spaces, pfo_maqao_spaced_get_headings (spaced)->len))
+    g_clear_pointer (&spaced, pfo_maqao_spaced_free);
+  for (guint i = 0; i < preamble->len && pfo_job_check (reading->job, NULL); i++)
+    {
+      char *line = preamble->pdata[i];
+
+      g_ptr_array_set_size (cells, 0);
+      if (spaced == NULL)
+        split (cells, line, layout);
+      else if (line == heading)
+        g_ptr_array_extend (cells, (GPtrArray *) pfo_maqao_spaced_get_headings (spaced), NULL, NULL);
+      else if (g_str_has_prefix (line, "ASM Fct ID"))
+        pfo_report_warn (reading->report, _ ("The tabs became spaces, so the source groups cannot be read and the "
+                                             "functions have no source position."));
+      else
+        pfo_maqao_spaced_split_preamble (spaced, cells, line);
+      pfo_maqao_page_feed (page, &(PfoMaqaoLine){ .cells = cells, .exact_share = NAN });
+    }
+  return spaced;
 }
 
 static gboolean
@@ -148,11 +176,9 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 
   if (!read_preamble (lines, preamble, &layout, error))
     return FALSE;
-  for (guint i = 0; i < preamble->len; i++)
-    {
-      split (cells, preamble->pdata[i], &layout);
-      pfo_maqao_page_feed (page, &parsed);
-    }
+
+  g_autoptr (PfoMaqaoSpaced) spaced = feed_preamble (page, preamble, &layout, reading);
+
   for (PfoLine line; pfo_lines_next (lines, &line);)
     {
       if (*pfo_skip_blanks (line.text) == '\0')
@@ -162,17 +188,31 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
           pfo_lines_unread (lines);
           break;
         }
-      split (cells, line.text, &layout);
+      if (spaced != NULL)
+        pfo_maqao_spaced_split_row (spaced, cells, line.text);
+      else
+        split (cells, line.text, &layout);
       if (pfo_lines_is_unterminated (lines))
         pfo_maqao_page_cut_off (page, &parsed);
       else if (!pfo_maqao_page_feed (page, &parsed))
         pfo_skipped_add (&skipped, lines);
     }
-  pfo_skipped_warn (&skipped, reading);
 
   g_autoptr (PfoMaqaoSheet) sheet = pfo_maqao_page_finish (page, reading->report, error);
 
-  return sheet != NULL && pfo_maqao_build_runs (sheet, reading, error);
+  if (sheet == NULL)
+    return FALSE;
+  /* Many rows that do not fit mean that the headings were misread, and the others fit by chance. */
+  if (spaced != NULL && skipped.count > sheet->rows->len / 4)
+    {
+      g_set_error (error, PFO_ERROR, PFO_ERROR_DAMAGED,
+                   _ ("line %lu: the tabs between the cells became spaces, and the figures do not fill the columns. "
+                      "Copy the page again, or open its HTML file"),
+                   (gulong) skipped.first_line);
+      return FALSE;
+    }
+  pfo_skipped_warn (&skipped, reading);
+  return pfo_maqao_build_runs (sheet, reading, error);
 }
 
 const PfoReader pfo_maqao_text_reader = {

@@ -176,7 +176,8 @@ cut_part_by (PfoPerfLayout *layout, guint first, guint end, Rest rest, gboolean 
     if (!take_cell (layout, &layout->columns[i], &rest, TRUE, by_word))
       return FALSE;
   layout->columns[elastic].cell = (PfoSpan){ rest.start, rest.end - rest.start };
-  return rest.start < rest.end;
+  return rest.start < rest.end
+         || (layout->columns[elastic].kind == PFO_PERF_OTHER && layout->by_kind[PFO_PERF_SYMBOL] != NULL);
 }
 
 /* perf parts cells by two spaces. Where those have collapsed, every cell but the elastic one is a word. */
@@ -189,23 +190,22 @@ cut_part (PfoPerfLayout *layout, guint first, guint end, Rest rest)
 /* The symbol and what follows. A cell there can be blank, as a kernel function's source file is; the symbol then
  * ends at the first gap, and the keys that only describe it are left empty. */
 static gboolean
-cut_from_symbol (PfoPerfLayout *layout, guint symbol, Rest rest)
+cut_from_symbol (PfoPerfLayout *layout, guint symbol, Rest rest, gboolean is_padded)
 {
   Rest after = rest;
   PfoSpan name = take_first (&after, FALSE);
+  gboolean has_gap = after.start<after.end, may_be_blank = name.length> 0;
 
-  if (after.start == after.end)
-    return cut_part (layout, symbol, layout->n_columns, rest);
   if (cut_part_by (layout, symbol, layout->n_columns, rest, FALSE))
     return TRUE;
   for (guint i = symbol + 1; i < layout->n_columns; i++)
-    {
-      if (pfo_perf_kind_is_figure (layout->columns[i].kind) || layout->columns[i].kind == PFO_PERF_MODULE)
-        return FALSE;
-      layout->columns[i].cell = (PfoSpan){ "", 0 };
-    }
+    may_be_blank &= !pfo_perf_kind_is_figure (layout->columns[i].kind) && layout->columns[i].kind != PFO_PERF_MODULE;
+  if (!has_gap && !(is_padded && may_be_blank) && cut_part_by (layout, symbol, layout->n_columns, rest, TRUE))
+    return TRUE;
+  for (guint i = symbol + 1; i < layout->n_columns; i++)
+    layout->columns[i].cell = (PfoSpan){ "", 0 };
   layout->columns[symbol].cell = name;
-  return TRUE;
+  return may_be_blank;
 }
 
 /* `perf report -v` puts the address and a letter for the symbol table before the mark. */
@@ -237,7 +237,8 @@ pfo_perf_layout_cut_from (PfoPerfLayout *layout, guint first, const char *text)
     return FALSE;
   layout->mark = mark[1];
   return cut_part (layout, first, index, drop_verbose_address (trimmed (text, mark)))
-         && cut_from_symbol (layout, index, trimmed (mark + MARK_LENGTH, end));
+         && cut_from_symbol (layout, index, trimmed (mark + MARK_LENGTH, end),
+                             mark - text > 2 && mark[-1] == ' ' && mark[-2] == ' ');
 }
 
 /* A table that went through a spreadsheet. */

@@ -27,6 +27,8 @@ typedef struct
   PfoPerfLayout *layout;
   guint n_figures;
   guint64 n_rows;
+  gboolean has_heading;
+  gboolean after_prose;
 } Parser;
 
 static void
@@ -50,12 +52,9 @@ start_side (Parser *parser, guint index, const PfoPerfColumn *change)
     {
       Side added = { .run = pfo_report_add_run (parser->reading->report, "perf-diff") };
       g_autofree char *name = index == 0 ? g_strdup (_ ("baseline")) : g_strdup_printf (_ ("file %u"), index + 1);
-      gboolean is_named = index < parser->names->len;
 
-      /* A file can be compared with itself, and runs of one name would be repeats. */
-      for (guint i = 0; i < index && is_named; i++)
-        is_named = !g_str_equal (parser->names->pdata[i], parser->names->pdata[index]);
-      added.run->name = pfo_run_intern (added.run, is_named ? parser->names->pdata[index] : name, -1);
+      pfo_reading_name_run (parser->reading, added.run,
+                            index < parser->names->len ? parser->names->pdata[index] : name);
       added.keys = pfo_perf_keys_new (added.run);
       g_array_append_val (parser->sides, added);
     }
@@ -111,17 +110,14 @@ start_table (Parser *parser, PfoPerfLayout *layout, GError **error)
   end_table (parser);
   parser->layout = layout;
 
-  /* The same event again is another diff. */
-  if (parser->sides->len > 0)
-    {
-      const PfoRun *run = g_array_index (parser->sides, Side, 0).run;
+  const PfoRun *run = parser->sides->len > 0 ? g_array_index (parser->sides, Side, 0).run : NULL;
 
-      if (parser->event == NULL || pfo_run_find_profile (run, parser->event) != NULL)
-        return pfo_lines_fail (parser->lines, error, _ ("a second perf diff begins here; open each on its own"));
-      if (run->profiles->len >= PFO_LIMIT_EVENTS)
-        return pfo_lines_fail (parser->lines, error, _ ("the number of events is past the limit of %u"),
-                               PFO_LIMIT_EVENTS);
-    }
+  /* The same event again, or one after a prompt or a label, is another diff. */
+  if (run != NULL
+      && (parser->after_prose || parser->event == NULL || pfo_run_find_profile (run, parser->event) != NULL))
+    g_array_set_size (parser->sides, 0);
+  else if (run != NULL && !pfo_check_event_count (run->profiles->len + 1, error))
+    return FALSE;
 
   Side *side = start_side (parser, 0, NULL);
   guint n_sides = 1;
@@ -143,6 +139,7 @@ start_table (Parser *parser, PfoPerfLayout *layout, GError **error)
             _ ("Ratios and weighted differences give no shares of the other files, so only the baseline is "
                "a run. Write the diff with “-c delta” or “--period”."));
     }
+  g_ptr_array_set_size (parser->names, 0);
   return TRUE;
 }
 
@@ -238,6 +235,32 @@ add_row (Parser *parser)
                         function, ratio->figures[0]);
     }
   parser->n_rows++;
+  parser->after_prose = FALSE;
+}
+
+/* The end of a signed percent at `text`, or NULL. */
+static const char *
+find_change (const char *text)
+{
+  double figure;
+  const char *end = scan_figure (pfo_skip_blanks (text), PFO_PERF_DELTA, &figure);
+
+  return end != NULL && end[-1] == '%' ? end : NULL;
+}
+
+/* Under -q, and in many pastes, a row with a change is all that tells the layout. */
+static PfoPerfLayout *
+guess_heading (const char *line)
+{
+  double figure;
+  const char *baseline_end = scan_figure (pfo_skip_blanks (line), PFO_PERF_BASELINE, &figure);
+  const char *keys = find_change (baseline_end != NULL ? baseline_end : line);
+  const char *mark = keys != NULL ? pfo_perf_find_mark (keys) : NULL;
+
+  if (mark == NULL)
+    return NULL;
+  return parse_heading (mark == pfo_skip_blanks (keys) ? "Baseline  Delta  Symbol"
+                                                       : "Baseline  Delta  Shared Object  Symbol");
 }
 
 static gboolean
@@ -253,10 +276,27 @@ read_row (Parser *parser, char *line, GError **error)
   if (keys != NULL && parser->sides->len > 2 && separator == NULL && strstr (line, "  ") == NULL)
     return pfo_lines_fail (parser->lines, error,
                            _ ("the spaces have collapsed, so it is unknown which file a change belongs to"));
-  if (keys != NULL && parser->layout->levels == NULL
+  if (keys != NULL && parser->layout->levels == NULL && (parser->has_heading || find_change (keys) == NULL)
       && pfo_perf_layout_cut_from (parser->layout, parser->n_figures, keys))
     add_row (parser);
   else if (keys != NULL || pfo_perf_find_mark (line) != NULL)
+    pfo_skipped_add (&parser->skipped, parser->lines);
+  else
+    parser->after_prose |= *pfo_skip_blanks (line) != '\0';
+  return TRUE;
+}
+
+static gboolean
+read_line (Parser *parser, char *line, GError **error)
+{
+  PfoPerfLayout *guessed =
+      parser->layout == NULL || (!parser->has_heading && parser->after_prose) ? guess_heading (line) : NULL;
+
+  if (guessed != NULL && !start_table (parser, guessed, error))
+    return FALSE;
+  if (parser->layout != NULL)
+    return read_row (parser, line, error);
+  if (pfo_perf_find_mark (line) != NULL)
     pfo_skipped_add (&parser->skipped, parser->lines);
   return TRUE;
 }
@@ -271,8 +311,8 @@ read_comment (Parser *parser, const char *text)
       g_free (parser->event);
       parser->event = g_strndup (text, strcspn (text, "'"));
     }
-  else if (parser->sides->len == 0 && pfo_scan_literal (&text, "[") && pfo_scan_u64 (&text, &index)
-           && pfo_scan_literal (&text, "] ") && parser->names->len < PFO_LIMIT_COLUMNS)
+  else if (pfo_scan_literal (&text, "[") && pfo_scan_u64 (&text, &index) && pfo_scan_literal (&text, "] ")
+           && parser->names->len < PFO_LIMIT_COLUMNS)
     {
       const char *mark = strstr (text, " (Baseline)");
 
@@ -285,18 +325,19 @@ static gboolean
 parse (Parser *parser, GError **error)
 {
   pfo_lines_limit_count (parser->lines);
-  for (PfoLine line; pfo_lines_next (parser->lines, &line);)
+  for (PfoLine line; parser->reading->report->runs->len <= PFO_LIMIT_RUNS && pfo_lines_next (parser->lines, &line);)
     {
       PfoPerfLayout *heading = parse_heading (line.text);
 
       if (heading != NULL)
         {
+          parser->has_heading = TRUE;
           if (!start_table (parser, heading, error))
             return FALSE;
         }
       else if (*pfo_skip_blanks (line.text) == '#')
         read_comment (parser, pfo_perf_skip_comment_mark (line.text));
-      else if (parser->layout != NULL && !read_row (parser, line.text, error))
+      else if (!read_line (parser, line.text, error))
         return FALSE;
     }
   end_table (parser);
@@ -331,14 +372,21 @@ opens_report (const char *line)
 static int
 sniff (const PfoHead *head)
 {
+  int score = PFO_SCORE_NONE;
+
   for (guint i = 0; i < head->n_lines; i++)
     {
       g_autoptr (PfoPerfLayout) heading = parse_heading (head->lines[i].text);
 
       if (heading != NULL && (heading->by_kind[PFO_PERF_DELTA] != NULL || heading->by_kind[PFO_PERF_RATIO] != NULL))
         return PFO_SCORE_STRONG;
+
+      g_autoptr (PfoPerfLayout) guessed = score == PFO_SCORE_NONE ? guess_heading (head->lines[i].text) : NULL;
+
+      if (guessed != NULL)
+        score = PFO_SCORE_LIKELY + 1;
     }
-  return PFO_SCORE_NONE;
+  return score;
 }
 
 const PfoReader pfo_perf_diff_reader = {

@@ -269,7 +269,7 @@ pfo_perf_graph_read_line (PfoPerfGraph *graph, const char *line)
   /* A bare line is a frame where it stands deeper than prose would. */
   gboolean follows_chain = get_top (graph) != NULL || !isnan (graph->flat_value);
 
-  if (*p != '\0' && (graph->is_indented ? column >= 5 : follows_chain && *p != '$'))
+  if (*p != '\0' && (graph->is_indented ? column >= 5 : follows_chain && !pfo_is_prompt (p)))
     return read_continuation (graph, p);
   return FALSE;
 }

@@ -53,6 +53,10 @@ static const Title titles[] = {
   { "DSO size", PFO_PERF_OTHER },
   { "Trace output", PFO_PERF_OTHER },
   { "Local Weight", PFO_PERF_OTHER },
+  { "Local INSTR Latency", PFO_PERF_OTHER },
+  { "Global INSTR Latency", PFO_PERF_OTHER },
+  { "Local Retire Latency", PFO_PERF_OTHER },
+  { "Global Retire Latency", PFO_PERF_OTHER },
   { "Basic Block Cycles", PFO_PERF_OTHER },
   { "CPU", PFO_PERF_OTHER },
 };

@@ -2,7 +2,7 @@
  * rows, and spaces may have collapsed, so cells are found from both ends and from the "[.]" mark, not by position. */
 #pragma once
 
-#include <glib.h>
+#include "import/pfo-scan.h"
 
 typedef enum
 {
@@ -33,18 +33,12 @@ typedef enum
 
 typedef struct
 {
-  const char *text; /* NULL where the row has no such cell */
-  gsize length;
-} PfoSpan;
-
-typedef struct
-{
   PfoPerfKind kind;
   char *title;
   gsize end; /* the offset in the heading at which the title ends */
 
   /* Of the last row that was cut. */
-  PfoSpan cell;
+  PfoSpan cell;    /* its text is NULL where the row has no such cell */
   double *figures; /* one for each event; NAN where the row has none */
 } PfoPerfColumn;
 

@@ -71,12 +71,8 @@ ensure_table (Parser *parser, GError **error)
     return TRUE;
   if (!ensure_run (parser, error))
     return FALSE;
-  if (parser->run->profiles->len + count_events (parser) > PFO_LIMIT_EVENTS)
-    {
-      g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The number of events is past the limit of %u"),
-                   PFO_LIMIT_EVENTS);
-      return FALSE;
-    }
+  if (!pfo_check_event_count (parser->run->profiles->len + count_events (parser), error))
+    return FALSE;
   parser->table = pfo_perf_table_new (parser->run, parser->keys, &parser->title);
   return TRUE;
 }
@@ -413,12 +409,14 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   return read;
 }
 
+/* perf annotate has the same title, with the frequency; that of perf top also counts lost samples. */
 static gboolean
 opens_report (const char *line)
 {
   return *pfo_skip_blanks (line) == '#'
              ? is_comment_with (line, OPENING) || is_comment_with (line, LOST) || pfo_perf_title_is (line)
-             : pfo_perf_title_is (line) && strstr (line, "[percent:") == NULL;
+             : pfo_perf_title_is (line) && (strstr (line, " Hz, ") == NULL || strstr (line, " lost: ") != NULL)
+                   && strstr (line, "[percent:") == NULL;
 }
 
 static int

@@ -9,6 +9,7 @@
 #include "import/pfo-scan.h"
 
 #define OPENING "Performance counter stats for "
+#define MAX_APART 64 /* the lines of one event on two kinds of core */
 #define JSON_KEY "\"counter-value\""
 
 /* A counter's line. Its value stays text until the whole report has told its decimal mark. */
@@ -17,9 +18,18 @@ typedef struct
   const char *value; /* NULL where the event was not counted */
   const char *unit;
   const char *event;
-  double time;     /* under -I, or NAN */
-  gboolean scaled; /* it shared the hardware with others */
+  double time;       /* under -I, or NAN */
+  double running;    /* the percent of the time for which it counted; perf has scaled it to the whole */
+  gboolean is_whole; /* under -x: it is of no interval and no processor */
 } Count;
+
+/* What was counted. */
+typedef enum
+{
+  SCOPE_UNKNOWN,
+  SCOPE_PROGRAM,
+  SCOPE_PROCESSORS,
+} Scope;
 
 typedef struct
 {
@@ -28,7 +38,9 @@ typedef struct
   PfoRun *run;
   GArray *counts;
   GPtrArray *cells;
-  char point;       /* 0 until a line tells */
+  GStringChunk *texts; /* of the counts */
+  char point;          /* 0 until a line tells */
+  Scope scope;
   gboolean is_text; /* a heading has announced the text form */
 } Parser;
 
@@ -82,7 +94,8 @@ cut_separated (GPtrArray *cells, Count *count)
   count->value = is_uncounted (cells->pdata[i]) ? NULL : cells->pdata[i];
   count->unit = cells->pdata[i + 1];
   count->event = cells->pdata[i + 2];
-  count->scaled = share < 99.99;
+  count->running = share;
+  count->is_whole = i == 0;
   return !g_str_equal (cells->pdata[0], "summary");
 }
 
@@ -110,8 +123,10 @@ parse_text (GPtrArray *cells, char *line, Count *count)
 {
   const char *bracket = strrchr (line, '(');
   char *uncounted = strstr (line, "<not ");
+  const char *percent = bracket != NULL ? pfo_skip_blanks (bracket + 1) : "";
 
-  count->scaled = bracket != NULL && g_ascii_isdigit (*pfo_skip_blanks (bracket + 1)) && strstr (bracket, "%)") != NULL;
+  if (!g_ascii_isdigit (*percent) || !pfo_scan_decimal (&percent, &count->running) || *percent != '%')
+    count->running = 100;
   line[strcspn (line, "#(")] = '\0';
 
   /* Some locales group digits with a narrow space, which arrives as a plain one. */
@@ -138,12 +153,12 @@ parse_text (GPtrArray *cells, char *line, Count *count)
 }
 
 static const char *
-get_string (PfoRun *run, JsonObject *object, const char *name)
+get_string (GStringChunk *texts, JsonObject *object, const char *name)
 {
   JsonNode *node = json_object_get_member (object, name);
 
-  return pfo_run_intern (
-      run, node != NULL && json_node_get_value_type (node) == G_TYPE_STRING ? json_node_get_string (node) : "", -1);
+  return g_string_chunk_insert_const (
+      texts, node != NULL && json_node_get_value_type (node) == G_TYPE_STRING ? json_node_get_string (node) : "");
 }
 
 static double
@@ -155,7 +170,7 @@ get_number (JsonObject *object, const char *name)
 }
 
 static gboolean
-parse_json (PfoRun *run, const char *line, Count *count)
+parse_json (GStringChunk *texts, const char *line, Count *count)
 {
   /* Lines are flat and short, which bounds the nesting that json-glib sees. */
   g_autoptr (JsonNode) root = strlen (line) < 1024 ? json_from_string (line, NULL) : NULL;
@@ -165,11 +180,11 @@ parse_json (PfoRun *run, const char *line, Count *count)
 
   JsonObject *object = json_node_get_object (root);
 
-  count->value = get_string (run, object, "counter-value");
-  count->unit = get_string (run, object, "unit");
-  count->event = get_string (run, object, "event");
+  count->value = get_string (texts, object, "counter-value");
+  count->unit = get_string (texts, object, "unit");
+  count->event = get_string (texts, object, "event");
   count->time = get_number (object, "interval");
-  count->scaled = get_number (object, "pcnt-running") < 99.99;
+  count->running = fmin (get_number (object, "pcnt-running"), 100);
   return is_number (count->value) && is_event (count->event);
 }
 
@@ -202,6 +217,27 @@ find_point (const GArray *counts)
   return '.';
 }
 
+/* A program moves between the two kinds of core, and perf scales each kind's count up to its whole time. Such counts
+ * are estimates of the same total, so each weighs what part of the time it ran for. */
+static double
+weigh_core (const Parser *parser, guint index, const char *sum_name)
+{
+  const Count *counts = (const Count *) parser->counts->data;
+  double running = counts[index].running;
+
+  if (parser->scope == SCOPE_PROCESSORS || !(running > 0 && running < 100))
+    return 1;
+  for (guint i = index - MIN (index, MAX_APART); i < MIN (index + MAX_APART, parser->counts->len); i++)
+    if (counts[i].event != counts[index].event && !islessgreater (counts[i].time, counts[index].time))
+      {
+        g_autofree char *name = pfo_perf_hybrid_get_sum_name (counts[i].event);
+
+        running += g_strcmp0 (name, sum_name) == 0 ? counts[i].running : 0;
+      }
+  /* Without a heading, only times that complete each other tell a program from multiplexed processors. */
+  return running > 100.5 || (parser->scope == SCOPE_UNKNOWN && running < 99.5) ? 1 : counts[index].running / running;
+}
+
 /* Intervals and CPUs add up. Times are kept in nanoseconds, as in the other outputs of perf. */
 static gboolean
 end_run (Parser *parser, GError **error)
@@ -215,6 +251,8 @@ end_run (Parser *parser, GError **error)
       g_autofree char *sum_name = pfo_perf_hybrid_get_sum_name (count->event);
       double value;
 
+      if (!pfo_job_step (parser->reading->job, i, error))
+        return FALSE;
       if (!pfo_parse_grouped (count->value, point, &value) || value > 1e20)
         return pfo_lines_fail (parser->lines, error, _ ("the count “%.40s” of %.80s is no number"), count->value,
                                count->event);
@@ -224,10 +262,10 @@ end_run (Parser *parser, GError **error)
       value = g_str_equal (count->unit, "msec") ? round (value * 1e6) : value;
       add_counter (run, count->event, value);
       if (sum_name != NULL)
-        add_counter (run, sum_name, value);
+        add_counter (run, sum_name, round (value * weigh_core (parser, i, sum_name)));
       if (count->time > 0)
         run->elapsed = fmax (run->elapsed, count->time);
-      if (count->scaled)
+      if (count->running < 99.99)
         pfo_report_warn (parser->reading->report,
                          _ ("Some counters ran for only part of the time, so their counts are perf's estimates."));
     }
@@ -235,6 +273,7 @@ end_run (Parser *parser, GError **error)
     g_ptr_array_remove (parser->reading->report->runs, run);
   g_array_set_size (parser->counts, 0);
   parser->point = 0;
+  parser->scope = SCOPE_UNKNOWN;
   return TRUE;
 }
 
@@ -272,6 +311,19 @@ is_interval_heading (const char *text)
   return *text == '#' && g_str_has_prefix (pfo_skip_blanks (text + 1), "time ") && strstr (text, " counts ") != NULL;
 }
 
+/* Under -x nothing parts two reports, but that the clock or the list of events starts again. */
+static gboolean
+starts_again (const GArray *all, const Count *count)
+{
+  if (all->len == 0)
+    return FALSE;
+
+  const Count *first = &g_array_index (all, Count, 0), *last = first + all->len - 1;
+
+  return count->time < last->time
+         || (count->is_whole && g_str_equal (count->event, first->event) && first->event != last->event);
+}
+
 static gboolean
 read_line (Parser *parser, char *text, GError **error)
 {
@@ -287,21 +339,31 @@ read_line (Parser *parser, char *text, GError **error)
       g_autofree char *value = *p == '\'' && end > p ? g_strndup (p + 1, end - p - 1) : g_strdup (p);
 
       parser->is_text = *text != '#';
+      if (parser->is_text)
+        parser->scope = g_str_equal (value, "system wide") || g_str_has_prefix (value, "CPU(s) ") ? SCOPE_PROCESSORS
+                                                                                                  : SCOPE_PROGRAM;
       pfo_run_set_fact (ensure_run (parser), parser->is_text ? PFO_FACT_COMMAND : PFO_FACT_DATE, value);
+    }
+  else if (pfo_is_prompt (text))
+    {
+      parser->is_text = FALSE;
+      return end_run (parser, error);
     }
   else if (is_interval_heading (text))
     parser->is_text = TRUE;
   else if (*text == '#' || (parser->is_text && read_seconds (parser, text)))
     return TRUE;
-  else if (*text == '{'      ? parse_json (ensure_run (parser), text, &count)
+  else if (*text == '{'      ? parse_json (parser->texts, text, &count)
            : parser->is_text ? parser->point == 0 && parse_text (parser->cells, text, &count)
                              : parse_separated (parser->cells, text, &count) && count.value != NULL)
     {
-      PfoRun *run = ensure_run (parser);
+      if (starts_again (parser->counts, &count) && !end_run (parser, error))
+        return FALSE;
 
-      count.value = pfo_run_intern (run, count.value, -1);
-      count.unit = pfo_run_intern (run, count.unit, -1);
-      count.event = pfo_run_intern (run, count.event, -1);
+      ensure_run (parser);
+      count.value = g_string_chunk_insert (parser->texts, count.value);
+      count.unit = g_string_chunk_insert_const (parser->texts, count.unit);
+      count.event = g_string_chunk_insert_const (parser->texts, count.event);
       g_array_append_val (parser->counts, count);
     }
   return TRUE;
@@ -312,7 +374,8 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 {
   g_autoptr (GArray) counts = g_array_new (FALSE, FALSE, sizeof (Count));
   g_autoptr (GPtrArray) cells = g_ptr_array_new ();
-  Parser parser = { .reading = reading, .lines = lines, .counts = counts, .cells = cells };
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (4096);
+  Parser parser = { .reading = reading, .lines = lines, .counts = counts, .cells = cells, .texts = texts };
   guint n_earlier = reading->report->runs->len;
 
   pfo_lines_limit_count (lines);

@@ -150,7 +150,7 @@ expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint 
       const PfoFrame *holder = pfo_run_frame (base, id);
       PfoDebugInfo *info = get_debug_info (binaries, holder->function);
 
-      if (!report_progress (job, id, base->frames->len, error))
+      if (!report_progress (job, id, base->frames->len, error) || (info != NULL && !pfo_job_check (job, error)))
         return FALSE;
       g_array_set_size (found, 0);
       if (info != NULL)

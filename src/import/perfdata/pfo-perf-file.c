@@ -1,7 +1,6 @@
 #include "import/perfdata/pfo-perf-file.h"
 
-#include "model/pfo-error.h"
-#include "model/pfo-limits.h"
+#include "import/pfo-reader.h"
 
 #include <glib/gi18n.h>
 
@@ -65,12 +64,8 @@ add_event (PfoPerfFile *header, const guint8 *attr, gsize attr_size, PfoCursor i
 
   if (attr == NULL || attr_size < PERF_ATTR_SIZE_VER0)
     return fail_damaged (error);
-  if (header->events->len == PFO_LIMIT_EVENTS)
-    {
-      g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The recording passes the limit of %d events"),
-                   PFO_LIMIT_EVENTS);
-      return FALSE;
-    }
+  if (!pfo_check_event_count (header->events->len + 1, error))
+    return FALSE;
 
   /* No machine opens so many, and a damaged size must not make the whole file a list of ids. */
   ids.left = MIN (ids.left, sizeof (guint64) << 20);

@@ -96,6 +96,8 @@ load_symbols (gpointer task, gpointer data)
   guint index = GPOINTER_TO_UINT (task) - 1;
   PfoPerfModule *module = pfo_perf_module (modules, index);
 
+  if (g_cancellable_is_cancelled (modules->paths.cancellable))
+    return;
   pfo_perf_modules_open (modules, index);
   if (module->binary != NULL)
     module->symbols = pfo_binary_get_symbols (module->binary);

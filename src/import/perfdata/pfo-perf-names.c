@@ -116,9 +116,10 @@ warn_of_binaries (PfoReport *report, const PfoPerfModules *modules, const gboole
 }
 
 GArray *
-pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules, const GArray *places)
+pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules, const GArray *places,
+                        const PfoJob *job, GError **error)
 {
-  GArray *origins = g_array_new (FALSE, FALSE, sizeof (PfoPerfOrigin));
+  g_autoptr (GArray) origins = g_array_new (FALSE, FALSE, sizeof (PfoPerfOrigin));
   g_autofree gboolean *used = g_new0 (gboolean, modules->all->len);
   g_autofree ModuleState *states = g_new0 (ModuleState, modules->all->len);
 
@@ -137,7 +138,7 @@ pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules,
       }
 
   g_array_set_size (run->frames, places->len);
-  for (guint i = 0; i < places->len; i++)
+  for (guint i = 0; i < places->len && pfo_job_step (job, i, NULL); i++)
     {
       PfoPerfPlace place = g_array_index (places, PfoPerfPlace, i);
       PfoPerfOrigin origin = { PFO_PERF_PLACE_MODULE (place), -1 };
@@ -166,5 +167,5 @@ pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules,
 
   for (guint i = 0; i < modules->all->len; i++)
     g_free (states[i].functions);
-  return origins;
+  return pfo_job_check (job, error) ? g_steal_pointer (&origins) : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/perfdata/pfo-perf-modules.h"
+#include "model/pfo-error.h"
 #include "model/pfo-report.h"
 
 /* Where a function of the run lies. */
@@ -12,5 +13,6 @@ typedef struct
 } PfoPerfOrigin;
 
 /* Adds one frame to the run for each of `places`, with the functions and modules that they need, and warns of binaries
- * that could not be used. Returns a PfoPerfOrigin for each function. */
-GArray *pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules, const GArray *places);
+ * that could not be used. Returns a PfoPerfOrigin for each function, or NULL once cancelled. */
+GArray *pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules, const GArray *places,
+                                const PfoJob *job, GError **error);

@@ -254,7 +254,6 @@ warn_of_flaws (PfoReport *report, const PfoPerfSampling *sampling, const Survey 
 {
   const PfoPerfFile *header = sampling->context.header;
   const PfoPerfStackCounts *counts = &sampling->counts;
-  gulong damaged = counts->damaged + pfo_perf_tasks_get_damaged (sampling->tasks);
 
   if (header->unfinished)
     pfo_report_warn (report, _ ("perf did not finish this recording; the samples that it holds are shown."));
@@ -263,9 +262,7 @@ warn_of_flaws (PfoReport *report, const PfoPerfSampling *sampling, const Survey 
                      (gulong) survey->end_offset);
   else if (header->cut || survey->end == PFO_PERF_END_CUT)
     pfo_report_warn (report, _ ("The recording is cut off; the samples that it holds are shown."));
-  if (damaged > 0)
-    pfo_report_warn (report, ngettext ("%lu damaged record was skipped.", "%lu damaged records were skipped.", damaged),
-                     damaged);
+  pfo_warn_of_damage (report, counts->damaged + pfo_perf_tasks_get_damaged (sampling->tasks));
   if (counts->unsupported > 0)
     pfo_report_warn (report,
                      ngettext ("%lu sample has no callers, since DWARF stacks of 32-bit programs are not unwound. Open "
@@ -348,7 +345,9 @@ pfo_perf_recording_read (PfoReading *reading, PfoPerfFile *header, const GArray 
   run->workers = count_workers (run);
   set_times (run, tasks);
   set_facts (run, header, tasks);
-  origins = pfo_perf_names_resolve (reading->report, run, modules, places);
+  origins = pfo_perf_names_resolve (reading->report, run, modules, places, reading->job, error);
+  if (origins == NULL)
+    return FALSE;
   pfo_perf_ratios_add (run);
   pfo_perf_hybrid_combine (run);
   modules->paths = (PfoSearchPaths){ 0 };

@@ -120,7 +120,7 @@ merge_runs (PfoSample *samples, guint first, guint middle, guint end, GArray *sc
 /* perf empties the processors' buffers in turn, so the samples come in sorted runs that overlap only their neighbours.
  * A general sort would not profit from that. */
 static void
-sort_by_time (GArray *array)
+sort_by_time (GArray *array, const PfoJob *job)
 {
   PfoSample *samples = (PfoSample *) array->data;
   g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (guint));
@@ -133,7 +133,7 @@ sort_by_time (GArray *array)
       g_array_append_val (starts, i);
   n_runs = starts->len;
   start = (const guint *) g_array_append_val (starts, array->len)->data;
-  for (guint width = 1; width < n_runs; width *= 2)
+  for (guint width = 1; width < n_runs && pfo_job_check (job, NULL); width *= 2)
     for (guint run = 0; run + width < n_runs; run += 2 * width)
       merge_runs (samples, start[run], start[run + width], start[MIN (run + 2 * width, n_runs)], scratch);
 }
@@ -191,6 +191,6 @@ pfo_perf_samples_read (PfoPerfSampling *sampling, const GArray *parts, const Pfo
       return FALSE;
     }
   for (guint i = 0; i < sampling->run->profiles->len; i++)
-    sort_by_time (((PfoProfile *) sampling->run->profiles->pdata[i])->samples);
-  return TRUE;
+    sort_by_time (((PfoProfile *) sampling->run->profiles->pdata[i])->samples, job);
+  return pfo_job_check (job, error);
 }

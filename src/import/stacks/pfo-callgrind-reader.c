@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "import/pfo-scan.h"
+#include "import/pfo-sniff.h"
 #include "import/stacks/pfo-call-graph.h"
 
 #define MAX_POSITIONS 3
@@ -44,6 +45,12 @@ typedef struct
   double n_calls; /* not NAN while the next line is the cost of a call */
 } Callgrind;
 
+static gboolean
+opens_report (const char *line)
+{
+  return g_str_has_prefix (line, "# callgrind format");
+}
+
 static int
 sniff (const PfoHead *head)
 {
@@ -57,8 +64,7 @@ sniff (const PfoHead *head)
       if (has_events && g_str_has_prefix (text, "fn="))
         return PFO_SCORE_STRONG + 10;
     }
-  return head->n_lines > 0 && g_str_has_prefix (head->lines[0].text, "# callgrind format") ? PFO_SCORE_CERTAIN
-                                                                                           : PFO_SCORE_NONE;
+  return head->n_lines > 0 && opens_report (head->lines[0].text) ? PFO_SCORE_CERTAIN : PFO_SCORE_NONE;
 }
 
 /* "(12) name" defines a short form, and "(12)" uses it. Returns NULL where that was never defined. */
@@ -96,11 +102,9 @@ find_function (Callgrind *self, const char *name, const char *object, const char
 
   if (name == NULL)
     return function;
-  if (mark != NULL && mark > name && pfo_parse_u64 (mark + 1, &level))
-    {
-      function.nested = level > 1;
-      name = pfo_run_intern (self->run, name, mark - name);
-    }
+  /* Other writers' names may hold quotes of their own. */
+  if (mark != NULL && (self->by_valgrind || pfo_parse_u64 (mark + 1, &level)))
+    name = pfo_run_intern (self->run, name, (gssize) pfo_stacks_measure_valgrind_name (name, &function.nested));
   function.id = pfo_run_ensure_function (self->run, name, module,
                                          object != NULL || self->by_cachegrind ? NULL : known_file (file));
   return function;
@@ -267,7 +271,7 @@ read_events (Callgrind *self, const char *value, const PfoLines *lines, GError *
 
       end = pfo_skip_word (value);
       event = g_strndup (value, (gsize) (end - value));
-      if (!pfo_stacks_check_events (n + 1, error))
+      if (!pfo_check_event_count (n + 1, error))
         return FALSE;
       if (self->n_events == 0)
         self->profiles[n] = pfo_run_ensure_profile (self->run, event);
@@ -333,6 +337,15 @@ read_heading (Callgrind *self, const char *key, const char *value, const PfoLine
 }
 
 static gboolean
+starts_another_report (const char *text)
+{
+  /* Nearly every line is a cost, or has a key of a few letters and "=". */
+  if (strchr ("0123456789+-*", *text) != NULL || memchr (text, '=', strnlen (text, strlen ("calls="))) != NULL)
+    return FALSE;
+  return pfo_sniff_opening (text) != NULL || pfo_stacks_is_divider (text);
+}
+
+static gboolean
 read_body (Callgrind *self, PfoLines *lines, GError **error)
 {
   PfoLine line;
@@ -342,8 +355,7 @@ read_body (Callgrind *self, PfoLines *lines, GError **error)
       char *text = pfo_skip_blanks (line.text), *mark = text, separator;
       gboolean valid = text[0] == '\0' || text[0] == '#' || text[0] == '$' || text[0] == '=' || self->n_events == 0;
 
-      if (self->function.id != PFO_NONE
-          && (g_str_has_prefix (text, "# callgrind format") || pfo_stacks_is_divider (text)))
+      if (self->function.id != PFO_NONE && starts_another_report (text))
         {
           pfo_lines_unread (lines);
           break;
@@ -427,4 +439,10 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   return done;
 }
 
-const PfoReader pfo_callgrind_reader = { .name = "callgrind", .sniff = sniff, .read_lines = read_lines };
+const PfoReader pfo_callgrind_reader = {
+  .name = "callgrind",
+  .sniff = sniff,
+  .read_lines = read_lines,
+  .opens_report = opens_report,
+  .finds_its_end = TRUE,
+};

@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "import/stacks/pfo-json-cursor.h"
+#include "import/stacks/pfo-json-documents.h"
 
 typedef struct
 {
@@ -47,13 +47,11 @@ typedef struct
 
 #define NODE(self, index) (&g_array_index ((self)->nodes, Node, (index)))
 
-static int
-sniff (const PfoHead *head)
+static gboolean
+is_named_in (const char *start)
 {
-  return head->data[strspn (head->data, " \t\r\n")] == '{' && strstr (head->data, "\"functionName\"") != NULL
-                 && (strstr (head->data, "\"nodes\"") != NULL || strstr (head->data, "\"head\"") != NULL)
-             ? PFO_SCORE_CERTAIN - 1
-             : PFO_SCORE_NONE;
+  return strstr (start, "\"functionName\"") != NULL
+         && (strstr (start, "\"nodes\"") != NULL || strstr (start, "\"head\"") != NULL);
 }
 
 static void
@@ -198,7 +196,7 @@ hash_id (gconstpointer id)
 static void
 link_nodes (Profile *self)
 {
-  for (guint i = 0; i < self->nodes->len; i++)
+  for (guint i = 0; i < self->nodes->len && pfo_job_step (self->json->job, i, NULL); i++)
     if (!isnan (NODE (self, i)->id))
       g_hash_table_insert (self->by_id, &NODE (self, i)->id, NODE (self, i));
   for (guint i = 0; i < self->nodes->len; i++)
@@ -208,7 +206,7 @@ link_nodes (Profile *self)
       if (parent != NULL)
         NODE (self, i)->parent = (guint) (parent - NODE (self, 0));
     }
-  for (guint i = 0; i < self->links->len; i++)
+  for (guint i = 0; i < self->links->len && pfo_job_step (self->json->job, i, NULL); i++)
     {
       const Link *link = &g_array_index (self->links, Link, i);
       Node *child = find_node (self, link->child_id);
@@ -232,6 +230,7 @@ weigh_by_time (Profile *self)
   const GArray *times = self->deltas->len > 0 ? self->deltas : self->timestamps;
   g_autoptr (GArray) sorted = g_array_new (FALSE, FALSE, sizeof (Sample));
   const Sample *samples;
+  gboolean is_in_order = TRUE;
   double time = 0;
   guint n;
 
@@ -244,13 +243,15 @@ weigh_by_time (Profile *self)
           self->n_skipped++;
           continue;
         }
+      is_in_order &= times == self->deltas ? value >= 0 : value >= time;
       time = times == self->deltas ? time + value : value;
       g_array_append_vals (sorted, &(Sample){ time, g_array_index (self->samples, double, i) }, 1);
     }
-  g_array_sort (sorted, compare_times);
+  if (!is_in_order)
+    g_array_sort (sorted, compare_times);
   samples = (const Sample *) sorted->data;
   n = sorted->len;
-  for (guint i = 0; i < n; i++)
+  for (guint i = 0; i < n && pfo_job_step (self->json->job, i, NULL); i++)
     {
       Node *node = find_node (self, samples[i].id);
 
@@ -375,7 +376,7 @@ build_run (Profile *self, GError **error)
   profile = pfo_run_ensure_profile (self->run, in_time ? "time" : NULL);
   profile->n_samples = n_samples;
   profile->unit = pfo_run_intern (self->run, in_time ? "nanoseconds" : PFO_UNIT_OF_SAMPLES, -1);
-  for (guint i = 0; i < self->nodes->len; i++)
+  for (guint i = 0; i < self->nodes->len && pfo_job_step (self->json->job, i, NULL); i++)
     if (NODE (self, i)->weight > 0 && NODE (self, i)->node != PFO_NONE)
       {
         NODE (self, i)->weight *= in_time ? 1000 : 1;
@@ -389,9 +390,8 @@ build_run (Profile *self, GError **error)
 }
 
 static gboolean
-read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
+read_run (PfoReading *reading, PfoJson *json, GError **error)
 {
-  g_auto (PfoJson) json = { 0 };
   g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (Node));
   g_autoptr (GArray) ticks = g_array_new (FALSE, FALSE, sizeof (Tick));
   g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (Link));
@@ -399,19 +399,39 @@ read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
   g_autoptr (GArray) deltas = g_array_new (FALSE, FALSE, sizeof (double));
   g_autoptr (GArray) timestamps = g_array_new (FALSE, FALSE, sizeof (double));
   g_autoptr (GHashTable) by_id = g_hash_table_new (hash_id, g_double_equal);
-  Profile self = { &json,  pfo_report_add_run (reading->report, "cpuprofile"),
-                   nodes,  ticks,
-                   links,  samples,
-                   deltas, timestamps,
-                   by_id,  NAN,
-                   NAN };
+  Profile self = {
+    .json = json,
+    .run = pfo_report_add_run (reading->report, "cpuprofile"),
+    .nodes = nodes,
+    .ticks = ticks,
+    .links = links,
+    .samples = samples,
+    .deltas = deltas,
+    .timestamps = timestamps,
+    .by_id = by_id,
+    .start = NAN,
+    .end = NAN,
+  };
 
-  pfo_json_init (&json, bytes, reading->job);
   read_document (&self);
-  if (!pfo_json_finish (&json, error) || !build_run (&self, error))
+  if (!pfo_json_finish (json, error) || !build_run (&self, error))
     return FALSE;
-  pfo_stacks_warn_skipped (reading, self.n_skipped);
+  pfo_warn_of_damage (reading->report, self.n_skipped);
   return TRUE;
+}
+
+static const PfoJsonFormat format = { is_named_in, read_run };
+
+static int
+sniff (const PfoHead *head)
+{
+  return pfo_json_documents_sniff (&format, head);
+}
+
+static gboolean
+read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
+{
+  return pfo_json_documents_read (&format, reading, bytes, error);
 }
 
 const PfoReader pfo_cpuprofile_reader = { .name = "cpuprofile", .sniff = sniff, .read_bytes = read_bytes };

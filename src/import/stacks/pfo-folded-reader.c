@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "import/pfo-scan.h"
+#include "import/pfo-sniff.h"
 
 /* Takes the last word of the first `*length` bytes as a weight, and leaves `*length` before it. */
 static gboolean
@@ -29,7 +30,7 @@ split_weight (const char *text, gsize *length, double *weight)
 static gboolean
 is_aside (const char *text)
 {
-  return text[0] == '\0' || text[0] == '#' || g_str_has_prefix (text, "$ ") || g_str_equal (text, "$");
+  return text[0] == '\0' || text[0] == '#' || pfo_is_prompt (text);
 }
 
 static int
@@ -131,7 +132,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
       gsize length = line.length - (gsize) (text - line.text);
       double weight, first_weight;
 
-      if (n_stacks > 0 && pfo_stacks_is_divider (text))
+      if (n_stacks > 0 && (pfo_stacks_is_divider (text) || (text[0] == '#' && pfo_sniff_opening (text) != NULL)))
         {
           pfo_lines_unread (lines);
           break;

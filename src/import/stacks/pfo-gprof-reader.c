@@ -35,6 +35,31 @@ typedef struct
   PfoSkipped skipped;
 } Gprof;
 
+/* In every language, the flat profile's heading has "ms/call" twice in a row. */
+static gboolean
+has_two_rates (const char *text)
+{
+  const char *unit = strstr (text, "s/"), *start = unit;
+
+  if (unit == NULL || g_ascii_isdigit (*text) || *text == '[')
+    return FALSE;
+  while (start > text && !pfo_is_blank (start[-1]))
+    start--;
+
+  const char *end = pfo_skip_word (unit), *second = pfo_skip_blanks (end);
+
+  return start > text && unit - start <= 1 && strncmp (start, second, end - start) == 0
+         && pfo_is_blank (second[end - start]);
+}
+
+/* "index % time …", as other languages have it. Prose can look alike, so it counts only below a flat profile. */
+static gboolean
+is_translated_graph_heading (const char *text)
+{
+  return g_unichar_isalpha (g_utf8_get_char (text)) && g_str_has_prefix (pfo_skip_blanks (pfo_skip_word (text)), "% ")
+         && strpbrk (text, ".,0123456789") == NULL;
+}
+
 static Section
 section_of_heading (const char *text)
 {
@@ -45,7 +70,13 @@ section_of_heading (const char *text)
   if ((g_str_has_prefix (text, "time ") || text[0] == '%') && strstr (text, " calls ") != NULL
       && strstr (text, "/call") != NULL && strstr (text, " name") != NULL)
     return SECTION_FLAT;
-  return SECTION_NONE;
+  return has_two_rates (text) ? SECTION_FLAT : SECTION_NONE;
+}
+
+static gboolean
+opens_report (const char *line)
+{
+  return g_str_has_prefix (line, "Flat profile:");
 }
 
 static int
@@ -90,7 +121,7 @@ scan_calls (const char **cursor)
   return (double) calls + (mark == '+' ? (double) other : 0);
 }
 
-/* Cuts a final " [8]", " (41)" or " <cycle 2>". */
+/* Cuts a final " [8]" or " (41)". */
 static gboolean
 cut_number (char *name, const char *open, char close)
 {
@@ -103,6 +134,26 @@ cut_number (char *name, const char *open, char close)
   *start = '\0';
   g_strchomp (name);
   return TRUE;
+}
+
+/* "<cycle 2>" or "<cycle 2 as a whole>", in any language. */
+static gboolean
+is_cycle (const char *text)
+{
+  const char *number = text + strcspn (text, "0123456789");
+
+  return *text == '<' && *number != '\0' && number[-1] == ' ' && strpbrk (text + 1, "<:,") == NULL
+         && g_str_has_suffix (text, ">");
+}
+
+static void
+cut_cycle (char *name)
+{
+  char *start = g_strrstr (name, " <");
+
+  if (start != NULL && is_cycle (start + 1))
+    *start = '\0';
+  g_strchomp (name);
 }
 
 /* With `gprof -l` a name ends in " (file:line @ address)". */
@@ -130,9 +181,9 @@ read_name (Gprof *self, const char *text)
 
   if (!cut_number (name, " [", ']'))
     cut_number (name, " (", ')');
-  cut_number (name, " <cycle ", '>');
+  cut_cycle (name);
   cut_position (self->run, name, &position);
-  if (name[0] != '\0' && !g_str_has_prefix (name, "<cycle "))
+  if (name[0] != '\0' && !is_cycle (name))
     position.function = pfo_run_ensure_function (self->run, pfo_run_intern (self->run, name, -1), PFO_NONE, NULL);
   return position;
 }
@@ -234,8 +285,9 @@ read_line (Gprof *self, const char *text)
 {
   if (self->section == SECTION_FLAT && g_ascii_isdigit (text[0]))
     return read_flat_row (self, text);
+  /* The index by name has no figures. */
   if (self->section == SECTION_GRAPH && text[0] == '[')
-    return read_entry (self, text);
+    return !g_ascii_isdigit (*pfo_skip_blanks (pfo_skip_word (text))) || read_entry (self, text);
   /* Each caller's line recurs as a callee's line under that caller. */
   if (self->section == SECTION_GRAPH && g_ascii_isdigit (text[0]))
     return self->caller == PFO_NONE || read_callee (self, text);
@@ -335,12 +387,15 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   PfoLine line;
 
   self.profile = pfo_run_ensure_profile (self.run, NULL);
+  pfo_lines_limit_count (lines);
   while (pfo_lines_next (lines, &line))
     {
       const char *text = line.text + strspn (line.text, " \t\f");
-      Section heading = section_of_heading (text);
+      Section heading = self.has_flat && is_translated_graph_heading (text) ? SECTION_GRAPH : section_of_heading (text);
 
-      if (self.has_flat && (heading == SECTION_FLAT || g_str_has_prefix (text, "Flat profile:")))
+      if ((self.has_flat && (heading == SECTION_FLAT || opens_report (text)))
+          || (entries->len > 0
+              && (heading == SECTION_GRAPH || g_str_has_prefix (text, "Call graph") || pfo_is_prompt (text))))
         {
           pfo_lines_unread (lines);
           break;
@@ -348,7 +403,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
       if (heading == SECTION_GRAPH)
         self.graph_total = self.stated_total;
       if (heading == SECTION_FLAT)
-        self.in_cycles = strstr (text, "seconds") == NULL;
+        self.in_cycles = strstr (text, "/call") != NULL && strstr (text, "seconds") == NULL;
       if (heading != SECTION_NONE)
         self.section = heading;
       else if (!read_line (&self, text))
@@ -362,4 +417,9 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   return TRUE;
 }
 
-const PfoReader pfo_gprof_reader = { .name = "gprof", .sniff = sniff, .read_lines = read_lines };
+const PfoReader pfo_gprof_reader = {
+  .name = "gprof",
+  .sniff = sniff,
+  .read_lines = read_lines,
+  .opens_report = opens_report,
+};

@@ -107,7 +107,7 @@ read_sample_type (Pprof *self, PfoMessage message)
   PfoProfile *profile;
 
   pfo_protobuf_numbers (message, numbers, N_NUMBERS);
-  if (!pfo_stacks_check_events (self->run->profiles->len + 1, &self->error))
+  if (!pfo_check_event_count (self->run->profiles->len + 1, &self->error))
     return;
   profile = pfo_profile_new (get_string (self, numbers[TYPE_NAME]));
   profile->unit = get_string (self, numbers[TYPE_UNIT]);
@@ -258,8 +258,7 @@ read_tables (Pprof *self, PfoMessage whole, const PfoJob *job)
       PfoField field;
 
       while (self->error == NULL && pfo_protobuf_next (&message, &field))
-        if (field.number == passes[pass].number && field.is_bytes
-            && (++n_read % 4096 != 0 || pfo_job_check (job, &self->error)))
+        if (field.number == passes[pass].number && field.is_bytes && pfo_job_step (job, n_read++, &self->error))
           passes[pass].read (self, field.bytes);
       if (self->error == NULL && message.at != message.end)
         g_set_error (&self->error, PFO_ERROR, PFO_ERROR_DAMAGED,
@@ -323,7 +322,7 @@ read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
       g_propagate_error (error, self.error);
       return FALSE;
     }
-  pfo_stacks_warn_skipped (reading, self.n_skipped);
+  pfo_warn_of_damage (reading->report, self.n_skipped);
   return TRUE;
 }
 

@@ -1,14 +1,7 @@
 /* The three kinds of line in the output of `perf script`, whatever fields were asked for. */
 #pragma once
 
-#include <glib.h>
-
-/* A part of a line; absent where `length` is 0. */
-typedef struct
-{
-  const char *text;
-  gsize length;
-} PfoSpan;
+#include "import/pfo-scan.h"
 
 /* "comm pid/tid [cpu] time: period event: ip symbol (module)", of which any part may be missing. */
 typedef struct

@@ -7,6 +7,7 @@
 #include "import/perf/pfo-perf-header.h"
 #include "import/perf/pfo-perf-hybrid.h"
 #include "import/pfo-scan.h"
+#include "import/pfo-sniff.h"
 #include "import/stacks/pfo-script-line.h"
 #include "import/stacks/pfo-script-stack.h"
 
@@ -36,8 +37,7 @@ typedef struct
   gboolean after_blank;
   gboolean double_spaced; /* a blank line follows every line, so it ends nothing */
   gboolean anchored;      /* sample lines have a time or an event */
-  gboolean has_modules;
-  gboolean single_lines; /* the last sample had no stack */
+  gboolean single_lines;  /* the last sample had no stack */
   guint64 n_samples, n_without_frames;
   double lost;
 } Script;
@@ -156,7 +156,7 @@ open_sample (Script *script, const PfoScriptSample *sample, GError **error)
       g_autofree char *event = g_strndup (sample->event.text, sample->event.length);
 
       script->profile = pfo_run_ensure_profile (script->run, event);
-      if (!pfo_stacks_check_events (script->run->profiles->len, error))
+      if (!pfo_check_event_count (script->run->profiles->len, error))
         return FALSE;
     }
   if (isnan (script->profile->n_samples))
@@ -294,18 +294,42 @@ read_line (Script *script, const PfoLine *line, GError **error)
   return TRUE;
 }
 
+/* Much quicker than parsing the line: "…123456:". */
+static gboolean
+seems_to_have_time (const char *line)
+{
+  for (const char *colon = line; (colon = strchr (colon, ':')) != NULL; colon++)
+    if (colon - line > 7 && strspn (colon - 6, "0123456789") == 6)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+opens_report (const char *line)
+{
+  PfoScriptSample sample;
+
+  return *line != '#' && seems_to_have_time (line) && pfo_script_parse_sample (line, strlen (line), &sample)
+         && sample.has_time && sample.tid >= 0 && sample.event.length > 0;
+}
+
 static gboolean
 starts_another_report (const PfoLine *line, const char *event)
 {
   PfoScriptSample sample;
 
-  if (line->text[0] == '#')
-    return g_str_has_prefix (line->text, "# captured on");
-  if ((line->text[0] != '$' && line->text[line->length - 1] != ':') || !pfo_stacks_is_divider (line->text))
+  if (line->text[0] != '#' && (line->text[line->length - 1] == ')' || seems_to_have_time (line->text)))
     return FALSE;
+  if (g_str_has_prefix (line->text, "# captured on") || pfo_is_prompt (line->text))
+    return TRUE;
+
+  const PfoReader *opened = pfo_sniff_opening (line->text);
+
+  if (opened != NULL || !pfo_stacks_is_divider (line->text))
+    return opened != NULL && opened != &pfo_script_reader;
   /* With its trailing blank trimmed, a sample line ends in a colon too. */
   pfo_script_parse_sample (line->text, line->length, &sample);
-  return line->text[0] == '$' || (!sample.has_time && sample.tid < 0 && !span_is (sample.event, event));
+  return !sample.has_time && sample.tid < 0 && !span_is (sample.event, event);
 }
 
 static gboolean
@@ -320,7 +344,8 @@ read_samples (PfoReading *reading, Script *script, GError **error)
           script->after_blank = TRUE;
           continue;
         }
-      if (script->has_modules && line.text[line.length - 1] != ')' && pfo_lines_is_unterminated (script->lines)
+      if (script->run->modules->len > 0 && line.text[line.length - 1] != ')'
+          && pfo_lines_is_unterminated (script->lines)
           && (pfo_is_blank (line.text[0])
                   ? script->state == STATE_SINGLE || pfo_script_is_stack_line (line.text, line.length)
                   : strchr (line.text, '$') == NULL))
@@ -338,7 +363,6 @@ read_samples (PfoReading *reading, Script *script, GError **error)
       if (!read_line (script, &line, error))
         return FALSE;
       script->after_blank = FALSE;
-      script->has_modules = script->run->modules->len > 0;
     }
   close_sample (script);
   return pfo_lines_finish (script->lines, error);
@@ -367,4 +391,10 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   return TRUE;
 }
 
-const PfoReader pfo_script_reader = { .name = "perf-script", .sniff = sniff, .read_lines = read_lines };
+const PfoReader pfo_script_reader = {
+  .name = "perf-script",
+  .sniff = sniff,
+  .read_lines = read_lines,
+  .opens_report = opens_report,
+  .finds_its_end = TRUE,
+};

@@ -4,11 +4,11 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "import/stacks/pfo-json-cursor.h"
+#include "import/stacks/pfo-json-documents.h"
 
 typedef struct
 {
-  PfoJson json;
+  PfoJson *json;
   PfoRun *run;
   GArray *frames; /* PfoId, by the file's index */
   guint64 n_skipped;
@@ -22,25 +22,21 @@ typedef struct
   GArray *weights; /* double */
 } Stacks;
 
-static int
-sniff (const PfoHead *head)
+static gboolean
+is_named_in (const char *start)
 {
-  if (head->data[strspn (head->data, " \t\r\n")] != '{')
-    return PFO_SCORE_NONE;
-  if (strstr (head->data, "speedscope.app/file-format-schema") != NULL
-      || (strstr (head->data, "\"shared\"") != NULL && strstr (head->data, "\"frames\"") != NULL)
-      || (strstr (head->data, "\"profiles\"") != NULL
-          && (strstr (head->data, "\"sampled\"") != NULL || strstr (head->data, "\"evented\"") != NULL
-              || strstr (head->data, "\"endValue\"") != NULL)))
-    return PFO_SCORE_CERTAIN;
-  return PFO_SCORE_NONE;
+  return strstr (start, "speedscope.app/file-format-schema") != NULL
+         || (strstr (start, "\"shared\"") != NULL && strstr (start, "\"frames\"") != NULL)
+         || (strstr (start, "\"profiles\"") != NULL
+             && (strstr (start, "\"sampled\"") != NULL || strstr (start, "\"evented\"") != NULL
+                 || strstr (start, "\"endValue\"") != NULL));
 }
 
 /* Some writers give a frame for each line: a function is a name in a file. */
 static void
 read_frame (Speedscope *self)
 {
-  PfoJson *json = &self->json;
+  PfoJson *json = self->json;
   const char *name = NULL;
   PfoFrame frame = { 0 };
   double line = 0;
@@ -73,13 +69,13 @@ read_frame (Speedscope *self)
 static void
 read_shared (Speedscope *self)
 {
-  if (!pfo_json_enter (&self->json, '{'))
+  if (!pfo_json_enter (self->json, '{'))
     return;
-  while (pfo_json_next_member (&self->json))
-    if (!pfo_json_key_is (&self->json, "frames"))
-      pfo_json_skip (&self->json);
-    else if (pfo_json_enter (&self->json, '['))
-      while (pfo_json_next_element (&self->json))
+  while (pfo_json_next_member (self->json))
+    if (!pfo_json_key_is (self->json, "frames"))
+      pfo_json_skip (self->json);
+    else if (pfo_json_enter (self->json, '['))
+      while (pfo_json_next_element (self->json))
         read_frame (self);
 }
 
@@ -93,11 +89,11 @@ static void
 read_sample (Speedscope *self, Stacks *stacks)
 {
   PfoId node = PFO_NONE;
-  gboolean damaged = !pfo_json_enter (&self->json, '[');
+  gboolean damaged = !pfo_json_enter (self->json, '[');
 
-  for (gboolean open = !damaged; open && pfo_json_next_element (&self->json);)
+  for (gboolean open = !damaged; open && pfo_json_next_element (self->json);)
     {
-      PfoId frame = find_frame (self, pfo_json_number (&self->json));
+      PfoId frame = find_frame (self, pfo_json_number (self->json));
 
       damaged |= frame == PFO_NONE;
       node = damaged ? PFO_NONE : pfo_run_ensure_node (self->run, node, frame);
@@ -110,7 +106,7 @@ read_sample (Speedscope *self, Stacks *stacks)
 static void
 read_events (Speedscope *self, Stacks *stacks)
 {
-  PfoJson *json = &self->json;
+  PfoJson *json = self->json;
   PfoId node = PFO_NONE;
   double last = -INFINITY;
 
@@ -159,7 +155,7 @@ add_stacks (Speedscope *self, const Stacks *stacks, const char *name, const char
     profile->unit = isnan (seconds) ? unit : pfo_run_intern (self->run, "nanoseconds", -1);
   self->n_timed += !isnan (seconds) && stacks->nodes->len > 0;
   g_array_append_val (self->run->threads, thread);
-  for (guint i = 0; i < stacks->nodes->len; i++)
+  for (guint i = 0; i < stacks->nodes->len && pfo_job_step (self->json->job, i, NULL); i++)
     {
       PfoId node = g_array_index (stacks->nodes, PfoId, i);
       double weight = i < stacks->weights->len ? g_array_index (stacks->weights, double, i) : NAN;
@@ -176,7 +172,7 @@ add_stacks (Speedscope *self, const Stacks *stacks, const char *name, const char
 static void
 read_profile (Speedscope *self)
 {
-  PfoJson *json = &self->json;
+  PfoJson *json = self->json;
   g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (PfoId));
   g_autoptr (GArray) weights = g_array_new (FALSE, FALSE, sizeof (double));
   Stacks stacks = { nodes, weights };
@@ -208,7 +204,7 @@ read_profile (Speedscope *self)
 static void
 read_document (Speedscope *self)
 {
-  PfoJson *json = &self->json;
+  PfoJson *json = self->json;
   const char *profiles = NULL;
 
   if (!pfo_json_enter (json, '{'))
@@ -226,24 +222,24 @@ read_document (Speedscope *self)
       }
   if (profiles == NULL)
     return;
+
+  const char *end = json->at;
+
   json->at = json->checked = profiles;
   if (pfo_json_enter (json, '['))
     while (pfo_json_next_element (json))
       read_profile (self);
+  json->at = end;
 }
 
 static gboolean
-read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
+read_run (PfoReading *reading, PfoJson *json, GError **error)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (PfoId));
-  Speedscope self = { .run = pfo_report_add_run (reading->report, "speedscope"), .frames = frames };
-  gboolean valid;
+  Speedscope self = { .json = json, .run = pfo_report_add_run (reading->report, "speedscope"), .frames = frames };
 
-  pfo_json_init (&self.json, bytes, reading->job);
   read_document (&self);
-  valid = pfo_json_finish (&self.json, error);
-  pfo_json_clear (&self.json);
-  if (!valid)
+  if (!pfo_json_finish (json, error))
     return FALSE;
   if (self.run->nodes->len == 0)
     {
@@ -254,8 +250,22 @@ read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
   if (self.n_timed > 0)
     pfo_stacks_set_time (pfo_run_ensure_profile (self.run, "time"), 1e-9,
                          self.n_timed > 1 ? PFO_CLOCK_CPU : PFO_CLOCK_WALL);
-  pfo_stacks_warn_skipped (reading, self.n_skipped);
+  pfo_warn_of_damage (reading->report, self.n_skipped);
   return TRUE;
+}
+
+static const PfoJsonFormat format = { is_named_in, read_run };
+
+static int
+sniff (const PfoHead *head)
+{
+  return pfo_json_documents_sniff (&format, head);
+}
+
+static gboolean
+read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
+{
+  return pfo_json_documents_read (&format, reading, bytes, error);
 }
 
 const PfoReader pfo_speedscope_reader = { .name = "speedscope", .sniff = sniff, .read_bytes = read_bytes };

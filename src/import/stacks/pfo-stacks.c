@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "import/pfo-scan.h"
+
 PfoId
 pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length)
 {
@@ -22,8 +24,26 @@ pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length)
 gboolean
 pfo_stacks_is_divider (const char *text)
 {
-  return g_str_has_prefix (text, "$ ")
+  return pfo_is_prompt (text)
          || (g_ascii_isupper (text[0]) && g_str_has_suffix (text, ":") && strchr (text, ';') == NULL);
+}
+
+gsize
+pfo_stacks_measure_valgrind_name (const char *name, gboolean *nested)
+{
+  const char *p = name;
+  guint64 level;
+
+  /* Rust's lifetimes follow a bracket, a space or an ampersand; a C++ lambda is 'lambda'. */
+  while (*p != '\0'
+         && (*p != '\'' || p == name || (strchr ("< &:", p[-1]) != NULL && !g_ascii_isdigit (p[1])) || p[1] == '('
+             || p[1] == '\0'))
+    p++;
+
+  const char *rest = p + (*p != '\0');
+
+  *nested = pfo_scan_u64 (&rest, &level) && level > 1 && (*rest == '\0' || *rest == '\'');
+  return p - name;
 }
 
 gboolean
@@ -33,15 +53,6 @@ pfo_stacks_check_depth (gsize depth, GError **error)
     return TRUE;
   g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("A stack is deeper than the limit of %d frames"),
                PFO_LIMIT_STACK_DEPTH);
-  return FALSE;
-}
-
-gboolean
-pfo_stacks_check_events (gsize n_events, GError **error)
-{
-  if (n_events <= PFO_LIMIT_EVENTS)
-    return TRUE;
-  g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("A run has more than the limit of %d events"), PFO_LIMIT_EVENTS);
   return FALSE;
 }
 
@@ -74,13 +85,4 @@ pfo_stacks_set_time (PfoProfile *profile, double seconds, PfoClock clock)
     weight += g_array_index (profile->samples, PfoSample, i).weight;
   profile->seconds = weight * seconds;
   profile->clock = clock;
-}
-
-void
-pfo_stacks_warn_skipped (PfoReading *reading, guint64 count)
-{
-  if (count > 0)
-    pfo_report_warn (reading->report,
-                     ngettext ("%lu damaged record was skipped", "%lu damaged records were skipped", count),
-                     (gulong) count);
 }

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "import/pfo-reader.h"
-#include "model/pfo-limits.h"
 
-extern const PfoReader pfo_callgrind_reader, pfo_cpuprofile_reader, pfo_folded_reader, pfo_gprof_reader,
-    pfo_pprof_reader, pfo_script_reader, pfo_speedscope_reader;
+extern const PfoReader pfo_callgrind_reader, pfo_callgrind_table_reader, pfo_cpuprofile_reader, pfo_folded_reader,
+    pfo_gprof_reader, pfo_pprof_reader, pfo_script_reader, pfo_speedscope_reader;
 
 /* The module at `path`, named by its last part as in perf's reports. PFO_NONE for an empty path or "???". */
 PfoId pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length);
@@ -13,9 +12,12 @@ PfoId pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length);
 /* Whether a line between records parts two reports of one paste: a shell prompt, or a label such as "After:". */
 gboolean pfo_stacks_is_divider (const char *text);
 
-/* Each returns FALSE, with PFO_ERROR_LIMIT, past its limit. */
+/* The length of a function's own name in Valgrind's `name'2'caller'caller`, where a level of recursion above 1 makes it
+ * `nested`. */
+gsize pfo_stacks_measure_valgrind_name (const char *name, gboolean *nested);
+
+/* Returns FALSE, with PFO_ERROR_LIMIT, past the limit. */
 gboolean pfo_stacks_check_depth (gsize depth, GError **error);
-gboolean pfo_stacks_check_events (gsize n_events, GError **error);
 
 /* Whether a number can be a sample's weight. */
 static inline gboolean
@@ -29,6 +31,3 @@ double pfo_stacks_seconds_per_unit (const char *unit);
 
 /* Declares the weights of the profile's samples to be times, each unit `seconds` long. */
 void pfo_stacks_set_time (PfoProfile *profile, double seconds, PfoClock clock);
-
-/* For formats without lines; nothing where `count` is 0. */
-void pfo_stacks_warn_skipped (PfoReading *reading, guint64 count);
