@@ -264,8 +264,10 @@ test_csv_from_a_spreadsheet (void)
 {
 #define TABLE "time_s,function_name,module,time_p,nb_threads,cats\n3,step,wave,75,2,\n1,sin,libm.so.6,25,2,\n"
   g_autoptr (PfoReport) report = test_import_text (TABLE TABLE);
+  g_autoptr (PfoReport) retitled = test_import_text ("Module;Function Name;TIME_P;Time S\nwave;step;100;4 s\n");
 
   g_assert_cmpuint (report->runs->len, ==, 2);
+  g_assert_true (test_warns (retitled, "“4 s”"));
   g_assert_cmpstr (test_run (report, 1)->format, ==, "maqao");
   test_assert_figure (test_run (report, 1), "step", PFO_ROLE_SHARE, 75);
   test_assert_figure (test_run (report, 1), "step", PFO_ROLE_SECONDS, 3);

@@ -362,10 +362,13 @@ test_rare_keys (void)
       test_import_text ("# Overhead  Symbol  Source File\n  60.00%  [.] grind  mill.c\n  40.00%  [.] sift(int, int)\n");
   g_autoptr (PfoReport) blank =
       test_import_text ("# Overhead  Transaction  Symbol\n  100.00%               [.] grind\n");
+  g_autoptr (PfoReport) moved =
+      test_import_text ("# Samples: 4 of event 'cycles'\nSymbol,# Overhead\n[.] grind,100.00%\n");
   g_autoptr (PfoReport) latency =
       test_import_text ("# Overhead  Local INSTR Latency  Symbol\n  100.00%  0  [.] grind\n");
 
   test_assert_figure (test_run (files, 0), "sift(int, int)", PFO_ROLE_SHARE, 40);
+  test_assert_figure (test_run (moved, 0), "grind", PFO_ROLE_SHARE, 100);
   test_assert_figure (test_run (blank, 0), "grind", PFO_ROLE_SHARE, 100);
   test_assert_figure (test_run (latency, 0), "grind", PFO_ROLE_SHARE, 100);
 }

@@ -22,6 +22,7 @@ typedef struct
   const PfoMaqaoRow *hottest;
   guint busy_threads;
   gboolean derives_seconds;
+  const char *unreadable; /* the first cell that should be a figure and is none */
 } Builder;
 
 static double
@@ -205,6 +206,8 @@ set_cells (Builder *builder, const PfoMaqaoRow *row, PfoColumns *table)
 
       if (*text == '\0' || g_str_equal (text, "NA") || fabs (value) > PFO_LIMIT_FIGURE)
         continue;
+      if (role != PFO_ROLE_OTHER && isnan (value) && builder->unreadable == NULL && strcasestr (text, "nan") == NULL)
+        builder->unreadable = text;
       if (column->use == PFO_MAQAO_OPTIONS && !row->is_loop)
         pfo_run_function (builder->run, row->built)->compile_options = pfo_run_intern (builder->run, text, -1);
       else if (role != PFO_ROLE_OTHER)
@@ -348,6 +351,13 @@ build_run (Builder *builder, PfoReading *reading, GError **error)
   sum_nests (builder, PFO_ROLE_OWN_SHARE, PFO_ROLE_SHARE);
   sum_nests (builder, PFO_ROLE_OWN_SECONDS, PFO_ROLE_SECONDS);
   check_sum (builder, reading->report);
+  if (builder->unreadable != NULL)
+    {
+      g_autofree char *start =
+          g_utf8_substring (builder->unreadable, 0, MIN (g_utf8_strlen (builder->unreadable, -1), 40));
+
+      pfo_report_warn (reading->report, _ ("Cells that hold no number, such as “%s”, were left out."), start);
+    }
   return TRUE;
 }
 

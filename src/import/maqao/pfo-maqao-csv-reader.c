@@ -6,11 +6,25 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-/* A spreadsheet may have moved or removed columns. */
-static gboolean
-is_heading (const char *line)
+static char *
+normalize (char *heading)
 {
-  return strstr (line, "function_name") != NULL && strstr (line, "time_p") != NULL && strpbrk (line, ";,\t") != NULL
+  for (char *p = heading; *p != '\0'; p++)
+    *p = *p == ' ' ? '_' : g_ascii_tolower (*p);
+  return heading;
+}
+
+/* In a spreadsheet, columns may have been moved, removed, or retitled as “Function Name”. */
+static gboolean
+is_heading (const char *text)
+{
+  if ((strstr (text, "unction") == NULL && strstr (text, "UNCTION") == NULL) || strpbrk (text, ";,\t") == NULL)
+    return FALSE;
+
+  g_autofree char *line = normalize (g_strndup (text, 4096));
+  const char *share = strstr (line, "time_p");
+
+  return strstr (line, "function_name") != NULL && share != NULL && strchr (";,\t\"_", share[strlen ("time_p")]) != NULL
          && (strstr (line, "module") != NULL || strstr (line, "function_id") != NULL);
 }
 
@@ -39,6 +53,8 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 
   if (csv == NULL)
     return FALSE;
+  for (guint i = 0; i < csv->headings->len; i++)
+    normalize (csv->headings->pdata[i]);
   if (pfo_maqao_csv_has (csv, "loop_id"))
     {
       g_set_error_literal (

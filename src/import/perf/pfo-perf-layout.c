@@ -133,7 +133,7 @@ dup_separator (const char *text)
   gsize length = 0;
 
   while (length < 8 && start[length] != '\0' && !pfo_is_blank (start[length]) && !g_ascii_isalnum (start[length])
-         && strchr ("[\"", start[length]) == NULL)
+         && strchr (length > 0 && *start != '#' ? "[\"#" : "[\"", start[length]) == NULL)
     length++;
   if (length == 0)
     return memchr (text, '\t', start - text) != NULL ? g_strdup ("\t") : NULL;
@@ -223,6 +223,9 @@ pfo_perf_layout_new_for_heading (const char *line, guint n_events)
 
   while (*p != '\0' && columns->len < PFO_LIMIT_COLUMNS && levels == NULL)
     {
+      /* A spreadsheet moves the comment mark with the first column. */
+      p += separator != NULL && g_str_has_prefix (p, "# ") ? 2 : 0;
+
       const char *end = scan_title (p, separator, &kind);
 
       if (!pfo_perf_kind_is_figure (kind) && columns->len > 0 && strstr (p, " / ") != NULL)

@@ -44,7 +44,8 @@ scan_figure (const PfoPerfScreen *screen, const char *line, const char **cursor,
 {
   const char *p = *cursor;
 
-  if (!g_ascii_isdigit (*p) || !pfo_scan_decimal (&p, figure) || *figure > 1e20
+  /* The address above a function is padded with zeros. */
+  if (!g_ascii_isdigit (*p) || (*p == '0' && g_ascii_isdigit (p[1])) || !pfo_scan_decimal (&p, figure) || *figure > 1e20
       || !(pfo_is_blank (*p) || g_str_has_prefix (p, BAR))
       || (screen->source_column > 0 && (gsize) (p - line) > screen->source_column)
       || (screen->unit == PFO_PERF_SCREEN_PERCENT && (p - *cursor < 4 || g_ascii_isdigit (p[-3]))))
