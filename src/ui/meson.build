@@ -49,6 +49,8 @@ ui_sources = files(
   'pfo-table-view.c',
   'table/pfo-cell-view.c',
   'table/pfo-column-chooser.c',
+  'table/pfo-column-layout.c',
+  'table/pfo-heading.c',
   'table/pfo-row-copy.c',
   'table/pfo-row-list.c',
   'table/pfo-row-order.c',

@@ -124,6 +124,8 @@ pfo_application_startup (GApplication *application)
 
   G_APPLICATION_CLASS (pfo_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (PFO_APP_ID);
+  /* A message that gets the focus is to be read, not copied; and GTK 4.8 warns as it selects one from no focus. */
+  g_object_set (gtk_settings_get_default (), "gtk-label-select-on-focus", FALSE, NULL);
   g_action_map_add_action_entries (G_ACTION_MAP (application), entries, G_N_ELEMENTS (entries), application);
   set_accelerators (GTK_APPLICATION (application));
   g_signal_connect_object (pfo_settings_get (), "changed::color-scheme", G_CALLBACK (apply_color_scheme), application,

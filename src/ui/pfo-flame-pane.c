@@ -187,7 +187,7 @@ pfo_flame_pane_new (PfoSession *session)
   PfoFlamePane *self = g_object_new (PFO_TYPE_FLAME_PANE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
-  GtkWidget *all_levels = gtk_check_button_new_with_label (_ ("All levels"));
+  GtkWidget *all_levels = pfo_check_new (_ ("All levels"), FALSE);
   GtkWidget *scroller;
 
   self->session = g_object_ref (session);

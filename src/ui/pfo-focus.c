@@ -69,17 +69,17 @@ on_tick (GtkWidget *window, GdkFrameClock *clock, gpointer data)
 {
   PfoFocus *self = data;
   GtkWidget *area = choose_area (self);
-  gboolean is_asked_for = self->is_asked_for;
 
   self->quiet_frames = pfo_work_is_idle () ? self->quiet_frames + 1 : 0;
   if (area != NULL && gtk_window_get_focus (self->window) == NULL && !focus_main_widget (area))
     {
       if (self->quiet_frames < QUIET_FRAMES)
         return G_SOURCE_CONTINUE;
-      focus_now (area);
+      if (!focus_now (area))
+        self->area = NULL;
     }
   /* GTK shows the ring only for a focus that moves while the key is down. */
-  if (is_asked_for)
+  if (self->is_asked_for)
     gtk_window_set_focus_visible (self->window, TRUE);
   self->is_asked_for = FALSE;
   self->tick = 0;
@@ -120,24 +120,36 @@ pfo_focus_cycle (PfoFocus *self, gboolean backwards)
     }
 }
 
+static GtkWidget *
+find_area (PfoFocus *self, GtkWidget *widget)
+{
+  for (guint i = 0; i < self->areas->len; i++)
+    if (gtk_widget_is_ancestor (widget, self->areas->pdata[i]))
+      return self->areas->pdata[i];
+  return NULL;
+}
+
+/* GTK passes the focus of a widget that went to the header bar, or to a container, where the arrow keys do nothing. */
+static gboolean
+has_strayed (PfoFocus *self, GtkWidget *focus)
+{
+  return self->area != NULL && (self->last == NULL || !gtk_widget_get_mapped (self->last))
+         && (GTK_IS_PANED (focus) || GTK_IS_SCROLLED_WINDOW (focus) || find_area (self, focus) == NULL);
+}
+
 static void
 on_focus_moved (PfoFocus *self)
 {
   GtkWidget *focus = gtk_window_get_focus (self->window);
-  gboolean is_lost = self->last == NULL || !gtk_widget_get_mapped (self->last);
 
   if (focus == NULL)
     pfo_focus_recover (self);
-  /* GTK passes the focus of a widget that went up to a container, where the arrow keys would do nothing. */
-  else if (is_lost && (GTK_IS_PANED (focus) || GTK_IS_SCROLLED_WINDOW (focus)))
+  else if (has_strayed (self, focus))
     gtk_window_set_focus (self->window, NULL);
   else
     {
       g_set_weak_pointer (&self->last, focus);
-      self->area = NULL;
-      for (guint i = 0; i < self->areas->len; i++)
-        if (gtk_widget_is_ancestor (focus, self->areas->pdata[i]))
-          self->area = self->areas->pdata[i];
+      self->area = find_area (self, focus);
     }
 }
 

@@ -118,35 +118,45 @@ on_label_bind (GtkListItemFactory *factory, GtkListItem *item)
   const char *text = gtk_string_object_get_string (gtk_list_item_get_item (item));
 
   gtk_label_set_text (label, text);
-  gtk_label_set_width_chars (label, (int) MIN (g_utf8_strlen (text, -1), LABEL_CHARS / 2));
+  gtk_label_set_width_chars (label, (int) MIN (g_utf8_strlen (text, -1), LABEL_CHARS / 3));
+}
+
+/* Its label narrows where room is short: names from reports can be of any length. */
+static GtkWidget *
+drop_down_new (const char *name)
+{
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+  GtkWidget *widget;
+
+  g_signal_connect (factory, "setup", G_CALLBACK (on_label_setup), NULL);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_label_bind), NULL);
+  widget = g_object_new (GTK_TYPE_DROP_DOWN, "factory", factory, NULL);
+  pfo_widget_describe (widget, name);
+  return widget;
 }
 
 GtkWidget *
 pfo_option_new_enum (PfoSession *session, const char *view, gsize member, const char *name, const char *const *labels)
 {
-  GtkWidget *widget = gtk_drop_down_new_from_strings (labels);
+  GtkWidget *widget = drop_down_new (name);
+  g_autoptr (GtkStringList) model = gtk_string_list_new (labels);
 
-  pfo_widget_describe (widget, name);
+  gtk_drop_down_set_model (GTK_DROP_DOWN (widget), G_LIST_MODEL (model));
   return bind (widget, session, view, member, FALSE);
 }
 
 GtkWidget *
 pfo_option_new_flag (PfoSession *session, const char *view, gsize member, const char *label)
 {
-  return bind (gtk_check_button_new_with_mnemonic (label), session, view, member, FALSE);
+  return bind (pfo_check_new (label, TRUE), session, view, member, FALSE);
 }
 
 GtkWidget *
 pfo_option_new_text (PfoSession *session, const char *view, gsize member, const char *name)
 {
-  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
-  GtkWidget *widget;
+  GtkWidget *widget = drop_down_new (name);
 
-  /* Names from reports can be of any length. */
-  g_signal_connect (factory, "setup", G_CALLBACK (on_label_setup), NULL);
-  g_signal_connect (factory, "bind", G_CALLBACK (on_label_bind), NULL);
-  widget = g_object_new (GTK_TYPE_DROP_DOWN, "factory", factory, "visible", FALSE, NULL);
-  pfo_widget_describe (widget, name);
+  gtk_widget_set_visible (widget, FALSE);
   return bind (widget, session, view, member, TRUE);
 }
 

@@ -171,8 +171,15 @@ on_row_key (GtkWidget *row, guint key, guint code, GdkModifierType modifiers)
   guint index = index_of (row);
   GtkListBoxRow *next;
 
-  if (key == GDK_KEY_F2 || key == GDK_KEY_Delete)
-    return gtk_widget_activate_action (row, key == GDK_KEY_F2 ? "run.rename" : "run.remove", "u", index);
+  if (key == GDK_KEY_F2)
+    return gtk_widget_activate_action (row, "run.rename", "u", index);
+  if (key == GDK_KEY_Delete)
+    {
+      /* It is the last row that goes, whichever run does. */
+      if (index > 0 && gtk_list_box_get_row_at_index (list, (int) index + 1) == NULL)
+        gtk_widget_grab_focus (GTK_WIDGET (gtk_list_box_get_row_at_index (list, (int) index - 1)));
+      return gtk_widget_activate_action (row, "run.remove", "u", index);
+    }
   if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK)))
     {
       pop_up_menu (GTK_LIST_BOX_ROW (row));

@@ -6,9 +6,11 @@
 #include "ui/pfo-feed.h"
 #include "ui/pfo-widgets.h"
 
-#define MIN_CHART_WIDTH 380
+#define MIN_CHART_WIDTH 340
 #define MIN_TABLE_HEIGHT 90
+#define MIN_CHARTS_HEIGHT 50
 #define MIN_ROOM_FOR_CHARTS 160
+#define CHARTS_SHARE 0.52 /* of the height, at most */
 
 struct _PfoTablePage
 {
@@ -26,6 +28,7 @@ struct _PfoTablePage
   GtkStack *stack;
   AdwBin *error_bin;
   GtkLabel *headline, *caption, *warnings, *notes;
+  GtkPaned *paned;
   GtkWidget *charts, *second_box;
   GtkBox *chart_buttons;
   AdwBin *first_bin, *second_bin, *table_bin;
@@ -33,6 +36,7 @@ struct _PfoTablePage
   PfoTableView *table;
   guint second_chart;
   gboolean is_cramped;
+  guint resize_tick;
 };
 
 G_DEFINE_FINAL_TYPE (PfoTablePage, pfo_table_page, ADW_TYPE_BIN)
@@ -109,47 +113,43 @@ index_of (GtkWidget *toggle)
   return GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (toggle), "index"));
 }
 
+/* Until the user drags its handle, the paned gives the charts their minimum. A chart of one row says nothing, so a low
+ * page goes to the table. */
+static gboolean
+resize_charts (GtkWidget *paned, GdkFrameClock *clock, gpointer data)
+{
+  PfoTablePage *self = data;
+  int room = gtk_widget_get_height (paned);
+  gboolean is_cramped = room > 0 && room - MIN_TABLE_HEIGHT < MIN_ROOM_FOR_CHARTS;
+  gboolean is_dragged;
+  int natural;
+
+  if (self->is_cramped != is_cramped)
+    gtk_paned_set_position (self->paned, is_cramped ? 0 : -1);
+  self->is_cramped = is_cramped;
+  g_object_get (paned, "position-set", &is_dragged, NULL);
+  gtk_widget_measure (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (self->charts)), GTK_ORIENTATION_VERTICAL, -1,
+                      NULL, &natural, NULL, NULL);
+  gtk_widget_set_size_request (self->charts, -1,
+                               is_dragged ? MIN_CHARTS_HEIGHT : MIN (natural, (int) (CHARTS_SHARE * room)));
+  self->resize_tick = 0;
+  return G_SOURCE_REMOVE;
+}
+
+/* The room is told during allocation, too late to act in the same frame. */
+static void
+queue_resize_charts (PfoTablePage *self)
+{
+  if (self->resize_tick == 0)
+    self->resize_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), resize_charts, self, NULL);
+}
+
 static void
 on_chart_chosen (GtkWidget *button, PfoTablePage *self)
 {
   self->second_chart = index_of (button);
   show_chart (self, self->second_bin, pfo_feed_get_view (self->feed), self->second_chart);
-}
-
-/* Until the user drags its handle, the paned shares its height in the ratio of the two minimums. */
-static void
-weigh_charts (PfoTablePage *self, const PfoView *view)
-{
-  double natural = 0;
-  PfoTheme theme;
-
-  pfo_theme_init_for_widget (&theme, GTK_WIDGET (self));
-  for (guint i = 0; i < view->charts->len; i++)
-    natural =
-        fmax (natural, pfo_chart_natural_height (g_ptr_array_index (view->charts, i), NULL, &theme, MIN_CHART_WIDTH));
-  gtk_widget_set_size_request (self->charts, -1, (int) CLAMP (natural / 3.5, 50, 1.1 * MIN_TABLE_HEIGHT));
-}
-
-static gboolean
-fold_charts (GtkWidget *paned, GdkFrameClock *clock, gpointer data)
-{
-  gtk_paned_set_position (GTK_PANED (paned), PFO_TABLE_PAGE (data)->is_cramped ? 0 : -1);
-  gtk_widget_queue_resize (paned);
-  return G_SOURCE_REMOVE;
-}
-
-/* A chart of one row says nothing, so a low page goes to the table. This is told during allocation, too late to move
- * the handle in the same frame. */
-static void
-on_room_changed (GtkWidget *paned, GParamSpec *pspec, PfoTablePage *self)
-{
-  int room;
-
-  g_object_get (paned, "max-position", &room, NULL);
-  if (self->is_cramped == (room < MIN_ROOM_FOR_CHARTS))
-    return;
-  self->is_cramped = !self->is_cramped;
-  gtk_widget_add_tick_callback (paned, fold_charts, self, NULL);
+  queue_resize_charts (self);
 }
 
 /* The main chart always shows, and beside it one of the others. */
@@ -173,12 +173,13 @@ show_charts (PfoTablePage *self, PfoView *view)
       GtkWidget *button = append_toggle (self->chart_buttons, spec->title, i);
 
       gtk_widget_add_css_class (button, "flat");
+      gtk_widget_set_tooltip_text (button, spec->title);
       gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), PANGO_ELLIPSIZE_END);
       gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), i == self->second_chart);
       g_signal_connect (button, "clicked", G_CALLBACK (on_chart_chosen), self);
     }
   if (n_charts > 0)
-    weigh_charts (self, view);
+    queue_resize_charts (self);
 }
 
 static void
@@ -277,6 +278,7 @@ pfo_table_page_class_init (PfoTablePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, caption);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, warnings);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, notes);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, paned);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, charts);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, second_box);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, chart_buttons);
@@ -290,7 +292,8 @@ pfo_table_page_init (PfoTablePage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_widget_set_size_request (GTK_WIDGET (self->table_bin), -1, MIN_TABLE_HEIGHT);
-  g_signal_connect (gtk_widget_get_parent (self->charts), "notify::max-position", G_CALLBACK (on_room_changed), self);
+  g_signal_connect_swapped (self->paned, "notify::max-position", G_CALLBACK (queue_resize_charts), self);
+  g_signal_connect_swapped (self->paned, "notify::position-set", G_CALLBACK (queue_resize_charts), self);
 }
 
 PfoTablePage *

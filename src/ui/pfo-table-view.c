@@ -43,6 +43,8 @@ struct _PfoTableView
   char *search;
   const PfoTableColumn *sort;
   gboolean ascending;
+  PfoColumnLayout *layout;
+  int fitted_width; /* 0 where the columns are out of date */
   PfoRunPage page;
 
   Scroll scroll;
@@ -78,10 +80,30 @@ selected_positions (PfoTableView *self)
   return pfo_row_list_get_selected (pfo_table_grid_get_list (self->grid));
 }
 
+/* A table that has yet to be laid out will be about as wide as what holds it. */
+static int
+get_room (PfoTableView *self)
+{
+  for (GtkWidget *widget = GTK_WIDGET (self); widget != NULL; widget = gtk_widget_get_parent (widget))
+    if (gtk_widget_get_width (widget) > 0)
+      return gtk_widget_get_width (widget);
+  return G_MAXINT;
+}
+
+/* NULL where those on show will do. */
+static GArray *
+fit_columns (PfoTableView *self)
+{
+  if (self->fitted_width == get_room (self))
+    return NULL;
+  self->fitted_width = get_room (self);
+  return pfo_column_layout_fit (self->layout, self->fitted_width, &self->page);
+}
+
 static void
 show_rows (PfoTableView *self)
 {
-  g_autoptr (GPtrArray) columns = pfo_columns_choose (self->view, &self->page);
+  g_autoptr (GArray) columns = fit_columns (self);
   guint n_runs = self->view->table->n_runs;
   guint end = self->page.first + self->page.length;
   /* Translators: a range of runs, and how many there are. */
@@ -225,6 +247,7 @@ pfo_table_view_set_view (PfoTableView *self, PfoView *view)
   if (view == self->view)
     return;
   cancel (self);
+  g_clear_pointer (&self->layout, pfo_column_layout_free);
   g_clear_pointer (&self->view, pfo_view_unref);
   g_clear_pointer (&self->rows, g_array_unref);
   g_clear_pointer (&self->open, g_bytes_unref);
@@ -238,6 +261,8 @@ pfo_table_view_set_view (PfoTableView *self, PfoView *view)
       return;
     }
   self->view = pfo_view_ref (view);
+  self->layout = pfo_column_layout_new (view, GTK_WIDGET (self));
+  self->fitted_width = 0;
   pfo_widget_set_name (self, view->title);
   read_session (self);
   arrange (self, self->selection != NULL ? SCROLL_TO_SELECTION : SCROLL_NOT);
@@ -442,10 +467,17 @@ pfo_table_view_get_rows (PfoTableView *self)
 }
 
 static void
+on_resized (PfoTableView *self)
+{
+  if (self->rows != NULL && self->fitted_width != get_room (self))
+    show_rows (self);
+}
+
+static void
 on_columns_changed (PfoTableView *self)
 {
-  if (self->rows != NULL)
-    show_rows (self);
+  self->fitted_width = 0;
+  on_resized (self);
 }
 
 static void
@@ -453,7 +485,8 @@ create_chooser (GtkMenuButton *button, gpointer data)
 {
   PfoTableView *self = data;
 
-  gtk_menu_button_set_popover (button, self->view != NULL ? pfo_column_chooser_new (self->session, self->view) : NULL);
+  gtk_menu_button_set_popover (
+      button, self->view != NULL ? pfo_column_chooser_new (self->session, self->view, self->layout) : NULL);
 }
 
 GtkWidget *
@@ -493,6 +526,7 @@ pfo_table_view_dispose (GObject *object)
   PfoTableView *self = PFO_TABLE_VIEW (object);
 
   cancel (self);
+  g_clear_pointer (&self->layout, pfo_column_layout_free);
   g_clear_pointer (&self->view, pfo_view_unref);
   g_clear_pointer (&self->rows, g_array_unref);
   g_clear_pointer (&self->open, g_bytes_unref);
@@ -566,6 +600,7 @@ pfo_table_view_init (PfoTableView *self)
 
   add_controllers (self);
   g_signal_connect_swapped (self->grid, "sorted", G_CALLBACK (on_sorted), self);
+  g_signal_connect_swapped (self->grid, "resized", G_CALLBACK (on_resized), self);
   g_signal_connect_swapped (self->grid, "activated", G_CALLBACK (on_activated), self);
   g_signal_connect_object (pfo_table_grid_get_list (self->grid), "selection-changed", G_CALLBACK (on_selection_changed),
                            self, G_CONNECT_SWAPPED);

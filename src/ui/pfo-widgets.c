@@ -33,6 +33,31 @@ pfo_label_show_text (GtkLabel *label, const char *text)
   gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && *text != '\0');
 }
 
+static gboolean
+on_check_key (GtkWidget *check, guint key, guint code, GdkModifierType modifiers)
+{
+  gboolean is_back = key == GDK_KEY_Up || key == GDK_KEY_Left;
+
+  if ((!is_back && key != GDK_KEY_Down && key != GDK_KEY_Right)
+      || (modifiers & gtk_accelerator_get_default_mod_mask ()) != 0)
+    return FALSE;
+  g_signal_emit_by_name (gtk_widget_get_native (check), "move-focus",
+                         is_back ? GTK_DIR_TAB_BACKWARD : GTK_DIR_TAB_FORWARD);
+  return TRUE;
+}
+
+GtkWidget *
+pfo_check_new (const char *label, gboolean has_mnemonic)
+{
+  GtkWidget *check =
+      has_mnemonic ? gtk_check_button_new_with_mnemonic (label) : gtk_check_button_new_with_label (label);
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_check_key), check);
+  gtk_widget_add_controller (check, keys);
+  return check;
+}
+
 void
 pfo_box_clear (GtkBox *box)
 {

@@ -16,6 +16,9 @@ GtkWidget *pfo_paragraph_new (const char *text, const char *css_class);
 /* Hides the label while `text` is NULL or empty. */
 void pfo_label_show_text (GtkLabel *label, const char *text);
 
+/* A check button that the arrow keys leave; in GTK 4.8 they would toggle it. */
+GtkWidget *pfo_check_new (const char *label, gboolean has_mnemonic);
+
 void pfo_box_clear (GtkBox *box);
 /* Removes the rows after the first `length`. */
 void pfo_list_box_truncate (GtkListBox *list, guint length);

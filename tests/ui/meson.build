@@ -13,6 +13,7 @@ ui_tests = [
   'charts',
   'details',
   'keeping',
+  'keyboard',
   'record-dialog',
   'table',
   'window',

@@ -1,3 +1,4 @@
+#include "ui/pfo-chart-view.h"
 #include "ui/pfo-row-menu.h"
 #include "ui/pfo-table-view.h"
 #include "ui/table/pfo-table-grid.h"
@@ -253,6 +254,104 @@ test_large (void)
   test_ui_close (window);
 }
 
+static gboolean
+scrolls_sideways (PfoWindow *window)
+{
+  GtkAdjustment *across =
+      gtk_scrolled_window_get_hadjustment (test_ui_find (grid_of (window), GTK_TYPE_SCROLLED_WINDOW));
+
+  return gtk_adjustment_get_upper (across) > gtk_adjustment_get_page_size (across);
+}
+
+static void
+resize (PfoWindow *window, int width)
+{
+  int old = gtk_widget_get_width (GTK_WIDGET (window));
+
+  gtk_window_set_default_size (GTK_WINDOW (window), width, 800);
+  test_ui_wait_until (gtk_widget_get_width (GTK_WIDGET (window)) != old);
+  test_ui_settle ();
+}
+
+static void
+test_fits_width (void)
+{
+  g_autofree char *folder = test_scratch_path ("wide");
+  PfoWindow *window;
+
+  for (guint i = 0; i < 5; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("wide/run%u.txt", i);
+      g_autofree char *text =
+          g_strdup_printf (HEADER "    5%u.00%%  app  libnumerics.so  [.] a_function_with_a_rather_long_name\n", i);
+
+      g_free (test_scratch_file (name, text, -1));
+    }
+  window = test_ui_open (folder, NULL);
+  test_ui_show_view (window, "functions");
+  g_assert_false (scrolls_sideways (window));
+  test_ui_assert_shows (table_of (window), "libnumerics");
+
+  resize (window, 800);
+  g_assert_false (scrolls_sideways (window));
+  resize (window, 560);
+  g_assert_false (test_ui_shows (table_of (window), "libnumerics"));
+  test_ui_assert_shows (table_of (window), "run4");
+
+  /* The user's choice outweighs the lack of room. */
+  test_ui_click (pfo_window_get_page (window), "Columns");
+  test_ui_click (test_ui_find (window, GTK_TYPE_POPOVER), "Module");
+  test_ui_assert_shows (table_of (window), "libnumerics");
+  test_ui_click (test_ui_find (window, GTK_TYPE_POPOVER), "Reset Columns");
+  g_assert_false (test_ui_shows (table_of (window), "libnumerics"));
+  test_ui_close (window);
+}
+
+static void
+test_charts_leave_no_gap (void)
+{
+  PfoWindow *window = open_functions (before, after);
+  GtkWidget *chart;
+  int natural;
+
+  test_ui_show_view (window, "compare");
+  chart = test_ui_find (pfo_window_get_page (window), PFO_TYPE_CHART_VIEW);
+  gtk_widget_measure (chart, GTK_ORIENTATION_VERTICAL, -1, NULL, &natural, NULL, NULL);
+  g_assert_cmpint (gtk_widget_get_allocated_height (chart), ==, natural);
+  test_ui_close (window);
+}
+
+static void
+test_sort_from_chooser (void)
+{
+  PfoWindow *window = open_functions (before, NULL);
+
+  test_ui_click (pfo_window_get_page (window), "Columns");
+  gtk_drop_down_set_selected (test_ui_find (test_ui_find (window, GTK_TYPE_POPOVER), GTK_TYPE_DROP_DOWN), 1);
+  test_ui_settle ();
+  assert_names (window, "assemble memcpy solve");
+  test_ui_close (window);
+}
+
+static void
+test_note_keeps_view (void)
+{
+  PfoWindow *window = open_functions (before, NULL);
+  PfoSession *session = pfo_window_get_session (window);
+  g_autoptr (PfoView) view = pfo_view_ref (pfo_table_view_get_view (table_of (window)));
+
+  select_position (window, 0);
+  pfo_session_set_note (session, pfo_session_get_selection (session), "h");
+  pfo_session_set_note (session, pfo_session_get_selection (session), "hot");
+  test_ui_settle ();
+  g_assert_true (pfo_session_is_modified (session));
+  test_ui_activate (window, "win.undo", NULL);
+  g_assert_cmpuint (g_hash_table_size (pfo_session_get_study (session)->notes), ==, 0);
+  g_assert_false (pfo_session_is_modified (session));
+  g_assert_true (pfo_table_view_get_view (table_of (window)) == view);
+  test_ui_close (window);
+}
+
 static void
 test_many_runs (void)
 {
@@ -267,8 +366,9 @@ test_many_runs (void)
     }
   window = test_ui_open (folder, NULL);
   test_ui_show_view (window, "functions");
-  test_ui_assert_shows (table_of (window), "Runs 1–9 of 14");
+  test_ui_assert_shows (table_of (window), "Runs 1–");
   g_assert_false (test_ui_shows (table_of (window), "run13"));
+  g_assert_false (scrolls_sideways (window));
   test_ui_click (table_of (window), "Later Runs");
   test_ui_assert_shows (table_of (window), "run13");
   test_ui_assert_shows (table_of (window), "run00");
@@ -288,6 +388,10 @@ main (int argc, char **argv)
   g_test_add_func ("/table/column-chooser", test_column_chooser);
   g_test_add_func ("/table/copy", test_copy);
   g_test_add_func ("/table/large", test_large);
+  g_test_add_func ("/table/fits-width", test_fits_width);
+  g_test_add_func ("/table/charts-leave-no-gap", test_charts_leave_no_gap);
+  g_test_add_func ("/table/sort-from-chooser", test_sort_from_chooser);
+  g_test_add_func ("/table/note-keeps-view", test_note_keeps_view);
   g_test_add_func ("/table/many-runs", test_many_runs);
   return g_test_run ();
 }

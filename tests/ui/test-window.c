@@ -370,9 +370,22 @@ test_several_windows (void)
   test_ui_activate (first, "app.new-window", NULL);
   second = test_ui_find_window (PFO_TYPE_WINDOW);
   g_assert_true (second != first);
+  g_assert_true (gtk_window_get_group (GTK_WINDOW (second)) != gtk_window_get_group (GTK_WINDOW (first)));
   g_assert_cmpuint (study_of (second)->entries->len, ==, 0);
   test_ui_close (first);
   test_ui_close (second);
+}
+
+static void
+test_open_recent (void)
+{
+  g_autofree char *path = write_report ("last_week.txt", 1);
+  PfoWindow *window = test_ui_open (path, NULL);
+
+  test_ui_click (window, "More Ways to Open");
+  test_ui_click (test_ui_find (window, GTK_TYPE_POPOVER), "last_week.txt");
+  g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
+  test_ui_close (window);
 }
 
 static void
@@ -421,6 +434,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/narrow", test_narrow);
   g_test_add_func ("/window/cancel", test_cancel);
   g_test_add_func ("/window/several-windows", test_several_windows);
+  g_test_add_func ("/window/open-recent", test_open_recent);
   g_test_add_func ("/window/remembers-sidebar", test_remembers_sidebar);
   return g_test_run ();
 }

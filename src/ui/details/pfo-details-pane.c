@@ -108,7 +108,7 @@ pfo_details_pane_new (PfoSession *session)
   PfoDetailsPane *self = g_object_new (PFO_TYPE_DETAILS_PANE, NULL);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *toggle = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", _ ("Machine code"), "visible", FALSE, NULL);
+  GtkWidget *toggle = pfo_check_new (_ ("Machine code"), FALSE);
   GtkWidget *note = pfo_note_entry_new (session);
 
   gtk_stack_add_titled (self->stack, build_details (self, session), "details", _ ("Details"));
@@ -120,6 +120,7 @@ pfo_details_pane_new (PfoSession *session)
                         "callers", _ ("Callers"));
   g_signal_connect_object (self->stack, "notify::visible-child", G_CALLBACK (on_tab_changed), toggle, 0);
 
+  gtk_widget_set_visible (toggle, FALSE);
   g_object_set (note, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
   gtk_widget_add_css_class (bar, "pane-bar");
   gtk_widget_add_css_class (bar, "pane-tabs");

@@ -32,12 +32,16 @@ get_buffer (PfoSourceView *self)
 static void
 follow_style (PfoSourceView *self)
 {
-  gboolean dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  AdwStyleManager *style = adw_style_manager_get_default ();
+  gboolean dark = adw_style_manager_get_dark (style);
   GtkSourceStyleSchemeManager *schemes = gtk_source_style_scheme_manager_get_default ();
+  GtkSourceStyleScheme *scheme = NULL;
 
-  gtk_source_buffer_set_style_scheme (
-      GTK_SOURCE_BUFFER (get_buffer (self)),
-      gtk_source_style_scheme_manager_get_scheme (schemes, dark ? "Adwaita-dark" : "Adwaita"));
+  if (adw_style_manager_get_high_contrast (style))
+    scheme = gtk_source_style_scheme_manager_get_scheme (schemes, dark ? "classic-dark" : "classic");
+  if (!scheme)
+    scheme = gtk_source_style_scheme_manager_get_scheme (schemes, dark ? "Adwaita-dark" : "Adwaita");
+  gtk_source_buffer_set_style_scheme (GTK_SOURCE_BUFFER (get_buffer (self)), scheme);
 }
 
 static void
@@ -174,7 +178,7 @@ pfo_source_view_constructed (GObject *object)
   gtk_text_buffer_set_enable_undo (get_buffer (self), FALSE);
   pfo_widget_set_name (self, _ ("Source code"));
   pfo_focus_prefer (self);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (follow_style), self,
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (follow_style), self,
                            G_CONNECT_SWAPPED);
   follow_style (self);
 }

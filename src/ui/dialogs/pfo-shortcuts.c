@@ -16,20 +16,25 @@ static const struct
   { N_ ("Paste a report"), "<Control>v" },
   { N_ ("Record a program"), "<Control>r" },
   { N_ ("Save the study"), "<Control>s" },
+  { N_ ("Save under another name"), "<Control><Shift>s" },
   { N_ ("Export"), "<Control>e" },
   { N_ ("Undo"), "<Control>z" },
   { N_ ("Redo"), "<Control><Shift>z" },
 
   { N_ ("Window"), NULL },
   { N_ ("Go to a page"), "<Alt>1...6" },
+  { N_ ("Go to the next or previous area"), "F6 <Shift>F6" },
   { N_ ("Go back"), "<Alt>Left" },
   { N_ ("Search"), "<Control>f" },
+  { N_ ("End the search"), "Escape" },
   { N_ ("Show or hide the runs"), "F9" },
   { N_ ("Show or hide the details"), "<Control>i" },
+  { N_ ("Main Menu"), "F10" },
   { N_ ("New window"), "<Control>n" },
   { N_ ("Preferences"), "<Control>comma" },
   { N_ ("Keyboard shortcuts"), "<Control>question" },
   { N_ ("Close the window"), "<Control>w" },
+  { N_ ("Quit"), "<Control>q" },
 
   { N_ ("Runs"), NULL },
   { N_ ("Open a run’s menu"), "Return" },
@@ -39,6 +44,7 @@ static const struct
 
   { N_ ("Tables"), NULL },
   { N_ ("Fold or unfold a row"), "Left Right" },
+  { N_ ("Choose columns, or sort"), "<Alt>l" },
   { N_ ("Copy rows"), "<Control>c" },
   { N_ ("Open a row’s menu"), "<Shift>F10" },
 
@@ -53,8 +59,14 @@ static const struct
 
   { N_ ("Presenting"), NULL },
   { N_ ("Add the view to the presentation"), "<Control>d" },
+  { N_ ("List the slides"), "<Control><Shift>d" },
+  { N_ ("Move a slide"), "<Alt>Up <Alt>Down" },
+  { N_ ("Edit a slide"), "F2" },
+  { N_ ("Remove a slide"), "Delete" },
   { N_ ("Present"), "F5" },
   { N_ ("Previous or next slide"), "Left Right" },
+  { N_ ("Point at the next bar or row"), "Tab" },
+  { N_ ("Black screen"), "b" },
   { N_ ("Return or leave"), "Escape" },
 };
 

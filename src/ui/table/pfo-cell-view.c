@@ -5,6 +5,7 @@
 #include "ui/pfo-widgets.h"
 #include "ui/pfo-compat.h"
 
+#define SMALL_SCALE 0.85
 #define INDENT 14
 #define EXPANDER_WIDTH 18
 #define MAX_TOOLTIP_CHARS 2000
@@ -83,6 +84,25 @@ tone_color (const PfoTheme *theme, GdkRGBA plain, PfoTone tone)
   /* Text needs more contrast than a chart's fill. */
   color = pfo_theme_paint (theme, tone == PFO_TONE_WORSE ? PFO_PAINT (SLOWER, 0) : PFO_PAINT (FASTER, 0));
   return pfo_color_to_rgba (pfo_color_mix (color, theme->text, theme->is_high_contrast ? 0.5 : 0.2));
+}
+
+void
+pfo_cell_set_text (PangoLayout *layout, const char *text, gboolean is_small)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum=1"));
+  if (is_small)
+    pango_attr_list_insert (attributes, pango_attr_scale_new (SMALL_SCALE));
+  pango_layout_set_text (layout, text, -1);
+  pango_layout_set_attributes (layout, attributes);
+}
+
+/* Its arrow, unless it is within noise. */
+static char *
+dup_brief_change (const char *change)
+{
+  return g_str_has_suffix (change, "≈") ? g_strdup ("≈") : g_utf8_substring (change, 0, 1);
 }
 
 static int
@@ -167,6 +187,7 @@ draw_figure (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, cons
   int width = gtk_widget_get_width (GTK_WIDGET (self)) - self->source->change_width;
   int height = gtk_widget_get_height (GTK_WIDGET (self));
   GdkRGBA color = tone_color (theme, plain, cell->tone);
+  g_autofree char *change = NULL;
 
   if (!isnan (cell->heat))
     {
@@ -186,7 +207,8 @@ draw_figure (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, cons
   draw_text (self, snapshot, layout, 0, width - PFO_CELL_PADDING, TRUE, color);
   if (cell->change[0] == '\0' || self->source->change_width == 0)
     return;
-  pango_layout_set_text (layout, cell->change, -1);
+  change = self->source->is_brief ? dup_brief_change (cell->change) : g_strdup (cell->change);
+  pfo_cell_set_text (layout, change, TRUE);
   draw_text (self, snapshot, layout, width, self->source->change_width, FALSE,
              tone_color (theme, plain, cell->change_tone));
 }
@@ -199,7 +221,6 @@ pfo_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   const PfoTableColumn *column = self->source->column;
   guint32 row = get_row (self);
   g_autoptr (PangoLayout) layout = NULL;
-  g_autoptr (PangoAttrList) attributes = NULL;
   GdkRGBA plain;
   PfoCell cell;
 
@@ -208,15 +229,18 @@ pfo_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
   pfo_table_get_cell (context->table, row, column, &cell);
   plain = pfo_widget_get_text_color (widget);
-  layout = gtk_widget_create_pango_layout (widget, cell.text);
+  layout = gtk_widget_create_pango_layout (widget, NULL);
+  pfo_cell_set_text (layout, cell.text,
+                     column->unit == PFO_UNIT_VERDICT || !pfo_table_has_cell (context->table, row, column));
   pango_layout_set_single_paragraph_mode (layout, TRUE);
   pango_layout_set_ellipsize (layout, column->unit == PFO_UNIT_SOURCE ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
-  attributes = pango_attr_list_new ();
-  if (pfo_table_column_is_numeric (column))
-    pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum=1"));
   if (cell.is_link)
-    pango_attr_list_insert (attributes, pango_attr_underline_new (PANGO_UNDERLINE_SINGLE));
-  pango_layout_set_attributes (layout, attributes);
+    {
+      g_autoptr (PangoAttrList) attributes = pango_attr_list_copy (pango_layout_get_attributes (layout));
+
+      pango_attr_list_insert (attributes, pango_attr_underline_new (PANGO_UNDERLINE_SINGLE));
+      pango_layout_set_attributes (layout, attributes);
+    }
 
   if (column->unit == PFO_UNIT_NAME)
     draw_name (self, snapshot, layout, row, tone_color (&context->theme, plain, cell.tone));

@@ -6,7 +6,7 @@
 #include "chart/pfo-theme.h"
 #include "present/pfo-table.h"
 
-#define PFO_CELL_PADDING 8
+#define PFO_CELL_PADDING 6
 
 /* What all cells of a table read. */
 typedef struct
@@ -26,6 +26,7 @@ typedef struct
   const PfoCellContext *context;
   const PfoTableColumn *column; /* NULL while unused */
   int change_width;             /* kept free, after the figure */
+  gboolean is_brief;            /* the change is only its arrow */
 } PfoCellColumn;
 
 #define PFO_TYPE_CELL_VIEW (pfo_cell_view_get_type ())
@@ -49,3 +50,6 @@ gboolean pfo_cell_view_hits_expander (PfoCellView *self, double x);
 
 /* Whether the children of the row at `position` are on show. */
 gboolean pfo_cell_context_is_open (const PfoCellContext *context, guint position);
+
+/* In the type of a cell: changes, verdicts and the words for an absent figure are small. */
+void pfo_cell_set_text (PangoLayout *layout, const char *text, gboolean is_small);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "present/pfo-cell.h"
 #include "ui/pfo-widgets.h"
 #include "ui/table/pfo-table-columns.h"
 
@@ -43,14 +44,32 @@ pfo_session_sort_view (PfoSession *session, const PfoView *view, const char *key
   pfo_session_set_request (session, request);
 }
 
+/* NULL for the view's own order. */
+static const PfoTableColumn *
+get_sort_column (const Chooser *chooser)
+{
+  guint index = gtk_drop_down_get_selected (chooser->sort);
+
+  return index < chooser->sortable->len ? g_ptr_array_index (chooser->sortable, index) : NULL;
+}
+
 static void
 on_sort_changed (Chooser *chooser)
 {
-  guint index = gtk_drop_down_get_selected (chooser->sort);
-  const PfoTableColumn *column = index < chooser->sortable->len ? g_ptr_array_index (chooser->sortable, index) : NULL;
+  const PfoTableColumn *column = get_sort_column (chooser);
 
   pfo_session_sort_view (chooser->session, chooser->view, column != NULL ? column->key : NULL,
                          gtk_check_button_get_active (chooser->ascending));
+}
+
+/* As after a click on its heading, words go up and figures down. */
+static void
+on_sort_column_chosen (Chooser *chooser)
+{
+  const PfoTableColumn *column = get_sort_column (chooser);
+
+  gtk_check_button_set_active (chooser->ascending, column != NULL && !pfo_table_column_is_numeric (column));
+  on_sort_changed (chooser);
 }
 
 static void
@@ -59,6 +78,7 @@ add_sorting (Chooser *chooser, GtkBox *box)
   const PfoTable *table = chooser->view->table;
   g_autoptr (PfoRequest) request = pfo_session_dup_request (chooser->session, chooser->view->request->view);
   GtkStringList *names = gtk_string_list_new ((const char *[]){ _ ("Default Order"), NULL });
+  GtkWidget *heading;
   guint selected = 0;
 
   g_ptr_array_add (chooser->sortable, NULL);
@@ -72,13 +92,16 @@ add_sorting (Chooser *chooser, GtkBox *box)
       gtk_string_list_take (names, pfo_table_dup_heading (table, table->columns[i]));
     }
   chooser->sort = GTK_DROP_DOWN (gtk_drop_down_new (G_LIST_MODEL (names), NULL));
-  chooser->ascending = GTK_CHECK_BUTTON (gtk_check_button_new_with_mnemonic (_ ("_Ascending")));
+  chooser->ascending = GTK_CHECK_BUTTON (pfo_check_new (_ ("_Ascending"), TRUE));
   gtk_drop_down_set_selected (chooser->sort, selected);
   gtk_check_button_set_active (chooser->ascending, request->ascending);
   pfo_widget_set_name (chooser->sort, _ ("Sort By"));
-  g_signal_connect_swapped (chooser->sort, "notify::selected", G_CALLBACK (on_sort_changed), chooser);
+  g_signal_connect_swapped (chooser->sort, "notify::selected", G_CALLBACK (on_sort_column_chosen), chooser);
   g_signal_connect_swapped (chooser->ascending, "toggled", G_CALLBACK (on_sort_changed), chooser);
-  gtk_box_append (box, pfo_paragraph_new (_ ("Sort By"), "heading"));
+  heading = pfo_paragraph_new (NULL, "heading");
+  gtk_label_set_text_with_mnemonic (GTK_LABEL (heading), _ ("_Sort By"));
+  gtk_label_set_mnemonic_widget (GTK_LABEL (heading), GTK_WIDGET (chooser->sort));
+  gtk_box_append (box, heading);
   gtk_box_append (box, GTK_WIDGET (chooser->sort));
   gtk_box_append (box, GTK_WIDGET (chooser->ascending));
 }
@@ -91,7 +114,7 @@ on_column_toggled (GtkCheckButton *check, Chooser *chooser)
 }
 
 static GtkWidget *
-column_list_new (Chooser *chooser)
+column_list_new (Chooser *chooser, const PfoColumnLayout *layout)
 {
   const PfoTable *table = chooser->view->table;
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
@@ -104,15 +127,16 @@ column_list_new (Chooser *chooser)
 
       if (column->unit == PFO_UNIT_NAME || !g_hash_table_add (seen, (gpointer) column->id))
         continue;
-      check = gtk_check_button_new_with_label (column->title);
-      gtk_check_button_set_active (GTK_CHECK_BUTTON (check), pfo_columns_is_shown (chooser->view, column));
+      check = pfo_check_new (column->title, FALSE);
+      gtk_check_button_set_active (GTK_CHECK_BUTTON (check), pfo_column_layout_shows (layout, column));
       gtk_widget_set_sensitive (check, g_strcmp0 (column->id, chooser->view->request->metric) != 0);
       g_object_set_data (G_OBJECT (check), "id", (gpointer) column->id);
       g_signal_connect (check, "toggled", G_CALLBACK (on_column_toggled), chooser);
       gtk_box_append (GTK_BOX (list), check);
     }
-  return g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy", GTK_POLICY_NEVER,
-                       "propagate-natural-height", TRUE, "max-content-height", 280, NULL);
+  return g_object_new (
+      GTK_TYPE_SCROLLED_WINDOW, "child", g_object_new (GTK_TYPE_VIEWPORT, "child", list, "scroll-to-focus", TRUE, NULL),
+      "hscrollbar-policy", GTK_POLICY_NEVER, "propagate-natural-height", TRUE, "max-content-height", 280, NULL);
 }
 
 static void
@@ -123,7 +147,7 @@ on_reset (GtkWidget *button, Chooser *chooser)
 }
 
 GtkWidget *
-pfo_column_chooser_new (PfoSession *session, PfoView *view)
+pfo_column_chooser_new (PfoSession *session, PfoView *view, const PfoColumnLayout *layout)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 6));
   GtkWidget *popover = g_object_new (GTK_TYPE_POPOVER, "child", box, NULL);
@@ -134,7 +158,7 @@ pfo_column_chooser_new (PfoSession *session, PfoView *view)
   g_object_set_data_full (G_OBJECT (popover), "chooser", chooser, chooser_free);
   g_signal_connect (popover, "notify::parent", G_CALLBACK (release_when_detached), NULL);
   gtk_box_append (box, pfo_paragraph_new (_ ("Columns"), "heading"));
-  gtk_box_append (box, column_list_new (chooser));
+  gtk_box_append (box, column_list_new (chooser, layout));
   gtk_box_append (box, reset);
   g_signal_connect (reset, "clicked", G_CALLBACK (on_reset), chooser);
   add_sorting (chooser, box);

@@ -2,8 +2,9 @@
 
 #include "present/pfo-cell.h"
 #include "ui/pfo-widgets.h"
-#include "ui/table/pfo-table-columns.h"
 #include "ui/pfo-focus.h"
+#include "ui/table/pfo-heading.h"
+#include "ui/table/pfo-table-columns.h"
 
 #define ROW_PADDING 10
 #define SPARE_ROWS 2
@@ -34,6 +35,8 @@ struct _PfoTableGrid
   guint scroll_source;
   double top, page; /* of the scrolled part, when last seen */
   guint steady_source;
+  double width; /* when last seen */
+  guint resize_source;
 };
 
 G_DEFINE_FINAL_TYPE (PfoTableGrid, pfo_table_grid, ADW_TYPE_BIN)
@@ -42,6 +45,7 @@ enum
 {
   SORTED,
   ACTIVATED,
+  RESIZED,
   N_SIGNALS
 };
 static guint signals[N_SIGNALS];
@@ -134,39 +138,6 @@ add_slot (PfoTableGrid *self)
   g_object_unref (slot->widget);
 }
 
-/* A column's title is only a string, so its colour and alignment are set on the label that GTK made for it. */
-static void
-style_heading (PfoTableGrid *self, GtkWidget *title, const PfoTableColumn *column)
-{
-  static const double alignments[] = { [GTK_JUSTIFY_LEFT] = 0, [GTK_JUSTIFY_CENTER] = 0.5, [GTK_JUSTIFY_RIGHT] = 1 };
-  const PfoTable *table = self->context.table;
-  GtkWidget *box = gtk_widget_get_first_child (title);
-  GtkWidget *label = box != NULL ? gtk_widget_get_first_child (box) : NULL;
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  g_autofree char *heading = pfo_table_dup_heading (table, column);
-  GtkJustification side = GTK_JUSTIFY_LEFT;
-
-  if (!GTK_IS_LABEL (label))
-    return;
-  if (column->run != PFO_NO_RUN && table->n_runs > 1)
-    {
-      PfoColor color = pfo_theme_paint (&self->context.theme, PFO_PAINT (RUN, table->runs[column->run].colour));
-      PangoAttribute *dot =
-          pango_attr_foreground_new (color.red * G_MAXUINT16, color.green * G_MAXUINT16, color.blue * G_MAXUINT16);
-      PangoAttribute *opaque = pango_attr_foreground_alpha_new (G_MAXUINT16);
-
-      dot->end_index = opaque->end_index = strlen (PFO_RUN_MARK);
-      pango_attr_list_insert (attributes, dot);
-      pango_attr_list_insert (attributes, opaque);
-    }
-  /* A figure with its change after it stands about the middle. */
-  if (pfo_table_column_is_numeric (column))
-    side = column->change != NULL ? GTK_JUSTIFY_CENTER : GTK_JUSTIFY_RIGHT;
-  g_object_set (label, "attributes", attributes, "ellipsize", PANGO_ELLIPSIZE_END, "hexpand", TRUE, "xalign",
-                alignments[side], "justify", side, "valign", GTK_ALIGN_END, NULL);
-  pfo_widget_describe (title, heading);
-}
-
 static void
 style_headings (PfoTableGrid *self)
 {
@@ -178,26 +149,36 @@ style_headings (PfoTableGrid *self)
       const Slot *slot = g_ptr_array_index (self->slots, i);
 
       if (slot->cells.column != NULL)
-        style_heading (self, title, slot->cells.column);
+        pfo_heading_style (title, self->context.table, slot->cells.column, &self->context.theme);
     }
 }
 
-static void
-fill_slot (PfoTableGrid *self, Slot *slot, const PfoTableColumn *column)
+static gboolean
+takes_spare_width (const PfoTable *table, const PfoTableColumn *column)
 {
+  return column->unit == PFO_UNIT_NAME || column->unit == PFO_UNIT_TEXT
+         || ((column->flags & PFO_COLUMN_BAR) && table->n_runs <= 2);
+}
+
+/* A NULL `placed` hides it. */
+static void
+fill_slot (PfoTableGrid *self, Slot *slot, const PfoPlacedColumn *placed)
+{
+  const PfoTableColumn *column = placed != NULL ? placed->column : NULL;
   g_autofree char *title = NULL;
 
   slot->cells.column = column;
   gtk_column_view_column_set_visible (slot->widget, column != NULL);
-  /* GTK 4.8 gives a share of the spare width to a hidden column too. */
-  gtk_column_view_column_set_expand (
-      slot->widget, column != NULL && (column->unit == PFO_UNIT_NAME || column->unit == PFO_UNIT_TEXT));
+  /* GTK 4.8 gives a hidden column its width too, and a share of what is spare. */
+  gtk_column_view_column_set_fixed_width (slot->widget, column != NULL ? placed->width : 0);
+  gtk_column_view_column_set_expand (slot->widget, column != NULL && takes_spare_width (self->view->table, column));
   if (column == NULL)
     return;
-  title = pfo_columns_dup_title (self->view->table, column);
+
+  slot->cells.change_width = placed->change_width;
+  slot->cells.is_brief = placed->is_brief;
+  title = pfo_heading_dup_text (self->view->table, column);
   gtk_column_view_column_set_title (slot->widget, title);
-  gtk_column_view_column_set_fixed_width (
-      slot->widget, pfo_columns_measure (self->view, column, GTK_WIDGET (self), &slot->cells.change_width));
 }
 
 static void
@@ -257,6 +238,25 @@ on_scrolled (PfoTableGrid *self)
 }
 
 static gboolean
+tell_resized (gpointer data)
+{
+  PFO_TABLE_GRID (data)->resize_source = 0;
+  g_signal_emit (data, signals[RESIZED], 0);
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes during allocation, when columns must not change. */
+static void
+on_across_changed (PfoTableGrid *self)
+{
+  double width = gtk_adjustment_get_page_size (self->across);
+
+  if (width != self->width && self->resize_source == 0 && self->column_view != NULL)
+    self->resize_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, tell_resized, self, NULL);
+  self->width = width;
+}
+
+static gboolean
 has_nested_rows (const PfoTable *table)
 {
   for (guint i = 0; i < table->n_rows; i++)
@@ -265,35 +265,25 @@ has_nested_rows (const PfoTable *table)
   return FALSE;
 }
 
-static gboolean
-shows_columns (PfoTableGrid *self, const GPtrArray *columns)
-{
-  for (guint i = 0; i < self->slots->len; i++)
-    if (((Slot *) g_ptr_array_index (self->slots, i))->cells.column
-        != (i < columns->len ? g_ptr_array_index (columns, i) : NULL))
-      return FALSE;
-  return columns->len <= self->slots->len;
-}
-
 void
-pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GPtrArray *columns)
+pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArray *columns)
 {
   g_autoptr (PfoView) old_view = self->view;
-  GArray *old_rows = self->context.rows;
-  guint n_columns = view != NULL ? columns->len : 0;
+  g_autoptr (GArray) old_rows = self->context.rows;
+  guint n_columns = columns != NULL ? columns->len : 0;
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
   self->context.table = view != NULL ? view->table : NULL;
   self->context.rows = view != NULL ? g_array_ref (rows) : NULL;
-  g_clear_pointer (&old_rows, g_array_unref);
-  self->scroll_goal = GTK_INVALID_LIST_POSITION;
+  if (rows != old_rows)
+    self->scroll_goal = GTK_INVALID_LIST_POSITION;
   if (view != NULL && view != old_view)
     {
       self->context.is_tree = has_nested_rows (view->table);
       pfo_widget_set_name (self, view->title);
       pfo_widget_set_name (self->column_view, view->title);
     }
-  if (view == NULL || view != old_view || !shows_columns (self, columns))
+  if (view == NULL || columns != NULL)
     {
       self->is_updating = TRUE;
       update_style (self);
@@ -305,7 +295,8 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GPtr
       while (self->slots->len < n_columns)
         add_slot (self);
       for (guint i = 0; i < self->slots->len; i++)
-        fill_slot (self, g_ptr_array_index (self->slots, i), i < n_columns ? g_ptr_array_index (columns, i) : NULL);
+        fill_slot (self, g_ptr_array_index (self->slots, i),
+                   i < n_columns ? &g_array_index (columns, PfoPlacedColumn, i) : NULL);
       style_headings (self);
       self->is_updating = FALSE;
     }
@@ -480,6 +471,7 @@ pfo_table_grid_dispose (GObject *object)
     }
   g_clear_handle_id (&self->scroll_source, g_source_remove);
   g_clear_handle_id (&self->steady_source, g_source_remove);
+  g_clear_handle_id (&self->resize_source, g_source_remove);
   G_OBJECT_CLASS (pfo_table_grid_parent_class)->dispose (object);
 }
 
@@ -508,6 +500,8 @@ pfo_table_grid_class_init (PfoTableGridClass *klass)
                                   G_TYPE_STRING, G_TYPE_BOOLEAN);
   signals[ACTIVATED] = g_signal_new ("activated", PFO_TYPE_TABLE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                      G_TYPE_NONE, 1, G_TYPE_UINT);
+  signals[RESIZED] =
+      g_signal_new ("resized", PFO_TYPE_TABLE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -536,6 +530,7 @@ pfo_table_grid_init (PfoTableGrid *self)
 
   follow (self, self->scroll, "value-changed", G_CALLBACK (on_scrolled));
   follow (self, self->scroll, "changed", G_CALLBACK (on_scrolled));
+  follow (self, self->across, "changed", G_CALLBACK (on_across_changed));
   follow (self, self->list, "items-changed", G_CALLBACK (queue_scroll));
   follow (self, self->column_view, "activate", G_CALLBACK (on_activate));
   follow (self, gtk_column_view_get_sorter (self->column_view), "changed", G_CALLBACK (on_sorter_changed));

@@ -3,6 +3,7 @@
  *
  *   "sorted" (const char *key, gboolean ascending)    by a click on a heading
  *   "activated" (guint position)
+ *   "resized" ()    in width, after the layout in which it was
  */
 #pragma once
 
@@ -10,6 +11,7 @@
 
 #include "present/pfo-view.h"
 #include "ui/table/pfo-cell-view.h"
+#include "ui/table/pfo-column-layout.h"
 #include "ui/table/pfo-row-list.h"
 
 #define PFO_TYPE_TABLE_GRID (pfo_table_grid_get_type ())
@@ -17,8 +19,9 @@ G_DECLARE_FINAL_TYPE (PfoTableGrid, pfo_table_grid, PFO, TABLE_GRID, AdwBin)
 
 GtkWidget *pfo_table_grid_new (void);
 
-/* `rows` are guint32 and `columns` const PfoTableColumn *. All three may be NULL together. */
-void pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GPtrArray *columns);
+/* `rows` are guint32 and `columns` PfoPlacedColumn; NULL `columns` keeps those of the same view. A NULL `view` empties
+ * it. */
+void pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArray *columns);
 
 /* Puts the arrow on a heading; NULL on none. */
 void pfo_table_grid_mark_sort (PfoTableGrid *self, const PfoTableColumn *column, gboolean ascending);

@@ -1,0 +1,295 @@
+#include "ui/table/pfo-column-layout.h"
+
+#include "present/pfo-cell.h"
+#include "ui/table/pfo-cell-view.h"
+#include "ui/table/pfo-heading.h"
+#include "ui/table/pfo-table-columns.h"
+
+/* GTK builds 200 cells for each column, in sight or not. */
+#define MAX_COLUMNS 24
+#define MAX_RUNS 10
+#define MIN_PAGE_LENGTH 3
+#define MEASURED_ROWS 200
+#define HEADING_SLACK 8 /* GTK keeps a gap for the sort arrow */
+#define SORT_ARROW_WIDTH 14
+
+/* What a table can do without, the most missed first. */
+typedef enum
+{
+  EXTRA_NONE = 0,
+  EXTRA_SOURCE = 1 << 0,
+  EXTRA_MODULE = 1 << 1,
+  EXTRA_CHANGES = 1 << 2,
+  EXTRA_REMARKS = 1 << 3,
+} Extra;
+
+/* Widths without the change. */
+typedef struct
+{
+  int least, natural;
+  int change;
+  int heading; /* which may use the room of the change too */
+} Size;
+
+struct PfoColumnLayout
+{
+  const PfoView *view;
+  PangoLayout *text, *heading;
+  int digit;
+  GHashTable *sizes; /* PfoTableColumn to Size */
+  Extra extras;      /* for which the last fit had room */
+};
+
+static int
+measure_text (PangoLayout *layout, const char *text, gboolean is_small)
+{
+  int width;
+
+  pfo_cell_set_text (layout, text, is_small);
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width;
+}
+
+static void
+keep_longer (char *longest, gsize size, const char *text)
+{
+  if (g_utf8_strlen (text, -1) > g_utf8_strlen (longest, -1))
+    g_strlcpy (longest, text, size);
+}
+
+/* Of the first rows, which hold the largest figures, and of some from all over the table. */
+static void
+find_longest (const PfoTable *table, const PfoTableColumn *column, PfoCell *longest, PfoCell *absent)
+{
+  guint step = 1;
+
+  for (guint row = 0; row < table->n_rows; row += step)
+    {
+      PfoCell cell;
+
+      pfo_table_get_cell (table, row, column, &cell);
+      keep_longer ((pfo_table_has_cell (table, row, column) ? longest : absent)->text, sizeof cell.text, cell.text);
+      keep_longer (longest->change, sizeof cell.change, cell.change);
+      if (row == MEASURED_ROWS / 2)
+        step = MAX (table->n_rows / (MEASURED_ROWS / 2), 1);
+    }
+}
+
+static Size
+measure (PfoColumnLayout *self, const PfoTableColumn *column)
+{
+  const PfoTable *table = self->view->table;
+  g_autofree char *title = pfo_heading_dup_text (table, column);
+  int digit = self->digit;
+  int heading = measure_text (self->heading, title, TRUE) + HEADING_SLACK;
+  PfoCell longest = { 0 }, absent = { 0 };
+  int content, least, most;
+  Size size = { 0 };
+
+  find_longest (table, column, &longest, &absent);
+  if (longest.change[0] != '\0')
+    size.change = measure_text (self->text, longest.change, TRUE) + digit * 2 / 3;
+  content = measure_text (self->text, longest.text, column->unit == PFO_UNIT_VERDICT);
+  content = MAX (content, measure_text (self->text, absent.text, TRUE)) + digit / 4;
+  least = most = content;
+
+  if (column->unit == PFO_UNIT_NAME)
+    {
+      content += 3 * digit;
+      least = 21 * digit;
+      most = 44 * digit;
+    }
+  else if (column->unit == PFO_UNIT_MODULE || column->unit == PFO_UNIT_SOURCE)
+    {
+      least = (column->unit == PFO_UNIT_MODULE ? 9 : 13) * digit;
+      most = 24 * digit;
+    }
+  else if (column->unit == PFO_UNIT_TEXT)
+    {
+      least = 14 * digit;
+      most = 40 * digit;
+    }
+  else if ((column->flags & PFO_COLUMN_BAR) && table->n_runs <= 2)
+    content = most = MAX (content, 16 * digit);
+
+  size.heading = MIN (heading, 17 * digit) + 2 * PFO_CELL_PADDING;
+  size.least = MIN (content, least) + 2 * PFO_CELL_PADDING;
+  size.natural = MIN (content, most) + 2 * PFO_CELL_PADDING;
+  return size;
+}
+
+/* The user's width is final, and includes the change. */
+static Size
+get_size (PfoColumnLayout *self, const PfoTableColumn *column, Extra extras)
+{
+  int chosen = pfo_columns_get_width (self->view, column);
+  const Size *measured = g_hash_table_lookup (self->sizes, column);
+  Size size = measured != NULL ? *measured : measure (self, column);
+
+  if (measured == NULL)
+    g_hash_table_insert (self->sizes, (gpointer) column, g_memdup2 (&size, sizeof size));
+  if (chosen > 0)
+    {
+      size.least = size.natural = MAX (chosen, 3 * self->digit) - size.change;
+      return size;
+    }
+  if (!(extras & EXTRA_CHANGES))
+    size.change = MIN (size.change, 3 * self->digit / 2);
+  size.least = MAX (size.least, size.heading - size.change);
+  size.natural = MAX (size.natural, size.heading + SORT_ARROW_WIDTH - size.change);
+  return size;
+}
+
+static Extra
+classify (const PfoColumnLayout *self, const PfoTableColumn *column)
+{
+  if (column->run != PFO_NO_RUN || pfo_columns_is_required (self->view, column))
+    return EXTRA_NONE;
+  if (column->unit == PFO_UNIT_SOURCE || column->unit == PFO_UNIT_MODULE)
+    return column->unit == PFO_UNIT_SOURCE ? EXTRA_SOURCE : EXTRA_MODULE;
+
+  /* A text that only follows the figures remarks on them. */
+  for (guint i = self->view->table->n_columns; column->unit == PFO_UNIT_TEXT && i-- > 0;)
+    if (self->view->table->columns[i] == column)
+      return EXTRA_REMARKS;
+    else if (pfo_table_column_is_numeric (self->view->table->columns[i])
+             && !(self->view->table->columns[i]->flags & PFO_COLUMN_HIDDEN))
+      break;
+  return EXTRA_NONE;
+}
+
+static gboolean
+is_on_page (const PfoTable *table, const PfoTableColumn *column, const PfoRunPage *page)
+{
+  guint run = (guint) column->run;
+
+  return column->run == PFO_NO_RUN || table->runs[run].is_baseline
+         || (run >= page->first && run < page->first + page->length);
+}
+
+static gboolean
+is_placed (const PfoColumnLayout *self, const PfoTableColumn *column, const PfoRunPage *page, Extra extras)
+{
+  return is_on_page (self->view->table, column, page) && (classify (self, column) & ~extras) == 0;
+}
+
+static Size
+add_up (PfoColumnLayout *self, const GPtrArray *columns, const PfoRunPage *page, Extra extras)
+{
+  Size sum = { 0 };
+
+  for (guint i = 0; i < columns->len; i++)
+    if (is_placed (self, columns->pdata[i], page, extras))
+      {
+        Size size = get_size (self, columns->pdata[i], extras);
+
+        sum.least += size.least + size.change;
+        sum.natural += size.natural + size.change;
+      }
+  return sum;
+}
+
+static guint
+count_runs_to_show (const PfoTable *table, const GPtrArray *columns)
+{
+  g_autofree guint *n_by_run = g_new0 (guint, table->n_runs + 1);
+  guint n_common = 0, widest = 1, fitting;
+
+  if (columns->len <= MAX_COLUMNS && table->n_runs <= MAX_RUNS)
+    return table->n_runs;
+  for (guint i = 0; i < columns->len; i++)
+    {
+      const PfoTableColumn *column = columns->pdata[i];
+
+      if (column->run == PFO_NO_RUN)
+        n_common++;
+      else if (++n_by_run[column->run] > widest)
+        widest++;
+    }
+  fitting = (MAX_COLUMNS - MIN (n_common, MAX_COLUMNS)) / widest;
+  return MIN (CLAMP (fitting, 2, MAX_RUNS) - 1, table->n_runs);
+}
+
+/* A table that has pages anyway gets shorter ones rather than a scroll bar. */
+static void
+fit_page (PfoColumnLayout *self, const GPtrArray *columns, int width, PfoRunPage *page)
+{
+  guint n_runs = self->view->table->n_runs, first = page->first;
+
+  for (page->length = count_runs_to_show (self->view->table, columns);; page->length--)
+    {
+      page->first = MIN (first, n_runs - page->length);
+      if (page->length == n_runs || page->length <= MIN_PAGE_LENGTH
+          || add_up (self, columns, page, self->extras).least <= width)
+        return;
+    }
+}
+
+GArray *
+pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
+{
+  const PfoTable *table = self->view->table;
+  g_autoptr (GPtrArray) columns = g_ptr_array_new ();
+  GArray *placed = g_array_new (FALSE, FALSE, sizeof (PfoPlacedColumn));
+  double fill;
+  Size sum;
+
+  for (guint i = 0; i < table->n_columns; i++)
+    if (pfo_columns_is_shown (self->view, table->columns[i]))
+      g_ptr_array_add (columns, table->columns[i]);
+
+  /* The changes are what a comparison is for. */
+  self->extras = g_str_equal (self->view->request->view, "compare") ? EXTRA_CHANGES : EXTRA_NONE;
+  fit_page (self, columns, width, page);
+  for (guint extra = EXTRA_SOURCE; extra <= EXTRA_REMARKS; extra <<= 1)
+    {
+      sum = add_up (self, columns, page, self->extras | extra);
+      /* A remark is not worth cutting the names to the bone. */
+      if ((extra == EXTRA_REMARKS ? (sum.least + sum.natural) / 2 : sum.least) <= width)
+        self->extras |= extra;
+    }
+
+  sum = add_up (self, columns, page, self->extras);
+  fill = CLAMP ((double) (width - sum.least) / MAX (sum.natural - sum.least, 1), 0, 1);
+  for (guint i = 0; i < columns->len; i++)
+    if (is_placed (self, columns->pdata[i], page, self->extras))
+      {
+        Size size = get_size (self, columns->pdata[i], self->extras);
+        PfoPlacedColumn column = { columns->pdata[i],
+                                   size.least + (int) (fill * (size.natural - size.least)) + size.change, size.change,
+                                   size.change < get_size (self, columns->pdata[i], EXTRA_CHANGES).change };
+
+        g_array_append_val (placed, column);
+      }
+  return placed;
+}
+
+gboolean
+pfo_column_layout_shows (const PfoColumnLayout *self, const PfoTableColumn *column)
+{
+  return pfo_columns_is_shown (self->view, column) && (classify (self, column) & ~self->extras) == 0;
+}
+
+PfoColumnLayout *
+pfo_column_layout_new (const PfoView *view, GtkWidget *widget)
+{
+  PfoColumnLayout *self = g_new (PfoColumnLayout, 1);
+  g_autoptr (PangoFontDescription) bold = pango_font_description_new ();
+
+  *self = (PfoColumnLayout){ view, gtk_widget_create_pango_layout (widget, NULL),
+                             .sizes = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+  self->heading = pango_layout_copy (self->text);
+  pango_font_description_set_weight (bold, PANGO_WEIGHT_BOLD);
+  pango_layout_set_font_description (self->heading, bold);
+  self->digit = measure_text (self->text, "0", FALSE);
+  return self;
+}
+
+void
+pfo_column_layout_free (PfoColumnLayout *self)
+{
+  g_object_unref (self->text);
+  g_object_unref (self->heading);
+  g_hash_table_unref (self->sizes);
+  g_free (self);
+}
