@@ -8,7 +8,6 @@
 #include "ui/pfo-feed.h"
 #include "ui/pfo-option.h"
 #include "ui/pfo-settings.h"
-#include "ui/pfo-widgets.h"
 #include "ui/pfo-focus.h"
 
 #define MAX_CHART_HEIGHT 150
