@@ -134,7 +134,9 @@ test_diff_without_heading (void)
 {
   g_autoptr (PfoReport) report = test_import_text (
       "  70.00%  -20.00%  mill  [.] grind\n          +50.00%  mill  [.] sift\n  30.00%           mill  [.] pack\n");
+  g_autoptr (PfoReport) joined = test_import_text ("90.00%  +1.00%  [.] grind\n\n80.00%  +1.00%  [.] grind\n");
 
+  g_assert_true (test_warns (joined, "170.00%"));
   test_assert_figure (test_run (report, 0), "pack", PFO_ROLE_SHARE, 30);
   test_assert_figure (test_run (report, 1), "grind", PFO_ROLE_SHARE, 50);
   g_assert_cmpstr (pfo_run_get_module_name (test_run (report, 1), 0), ==, "mill");

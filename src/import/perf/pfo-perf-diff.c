@@ -69,16 +69,13 @@ start_side (Parser *parser, guint index, const PfoPerfColumn *change)
 }
 
 static double
-sum_column (const PfoColumn *column, double *smallest)
+sum_column (const PfoColumn *column)
 {
   double sum = 0;
 
   for (guint i = 0; column != NULL && i < column->numbers->len; i++)
     if (!isnan (pfo_column_get (column, i)))
-      {
-        sum += pfo_column_get (column, i);
-        *smallest = fmin (*smallest, pfo_column_get (column, i));
-      }
+      sum += pfo_column_get (column, i);
   return sum;
 }
 
@@ -91,14 +88,21 @@ end_table (Parser *parser)
   for (guint i = 0; i < parser->sides->len; i++)
     {
       PfoProfile *profile = g_array_index (parser->sides, Side, i).profile;
-      double smallest = NAN, unused = NAN;
 
       if (profile == NULL)
         continue;
-      if (profile->functions.by_role[PFO_ROLE_SHARE] != NULL)
-        is_complete = sum_column (profile->functions.by_role[PFO_ROLE_SHARE], &smallest) >= 99.5;
+
+      const PfoColumn *shares = profile->functions.by_role[PFO_ROLE_SHARE];
+      double listed = sum_column (shares);
+
+      if (shares != NULL)
+        is_complete = listed >= 99.5;
+      /* A share is the sum of two rounded figures. */
+      if (shares != NULL && listed > 100.5 + 0.01 * shares->numbers->len)
+        pfo_report_warn (parser->reading->report,
+                         _ ("The rows add up to %.2f%%: the report is damaged, or joins several."), listed);
       if (is_complete && profile->functions.by_role[PFO_ROLE_COUNT] != NULL)
-        profile->event_count = sum_column (profile->functions.by_role[PFO_ROLE_COUNT], &unused);
+        profile->event_count = sum_column (profile->functions.by_role[PFO_ROLE_COUNT]);
       g_array_index (parser->sides, Side, i).profile = NULL;
     }
   g_clear_pointer (&parser->layout, pfo_perf_layout_free);
