@@ -64,6 +64,21 @@ pfo_basis_resolve (const PfoScope *scope, PfoBasis *basis, GError **error)
   return FALSE;
 }
 
+gboolean
+pfo_scope_is_told_in_seconds (const PfoScope *scope)
+{
+  guint workers = 0;
+  gboolean lacks_them;
+
+  for (guint i = 0; i < scope->n_entries; i++)
+    {
+      if (workers != 0 && scope->entries[i].workers != 0 && scope->entries[i].workers != workers)
+        return FALSE;
+      workers = MAX (workers, scope->entries[i].workers);
+    }
+  return scope->n_entries > 1 && find_misfit (scope, PFO_BASIS_SECONDS, &lacks_them) == NULL;
+}
+
 double
 pfo_basis_total (const PfoScopeRun *run, PfoBasis basis)
 {

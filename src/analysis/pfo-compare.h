@@ -7,6 +7,9 @@
 /* Turns PFO_BASIS_AUTO into the best basis that all entries have; fails where they lack another that was asked for. */
 gboolean pfo_basis_resolve (const PfoScope *scope, PfoBasis *basis, GError **error);
 
+/* Side by side, shares mislead: a function that did not change seems to grow when another gets faster. This says
+ * whether seconds serve better, which takes several runs of like clocks that are no series of worker counts. */
+gboolean pfo_scope_is_told_in_seconds (const PfoScope *scope);
 /* What 100% of a run stands for. */
 double pfo_basis_total (const PfoScopeRun *run, PfoBasis basis);
 

@@ -4,8 +4,9 @@
 
 #include "analysis/pfo-sort.h"
 
-/* A list names this many runs, and of more counts the rest. */
+/* A list names this many runs. Of more it names a few, and counts the rest. */
 #define MAX_NAMED_RUNS 8
+#define NAMED_OF_MANY 3
 /* MAQAO prints hundredths of a second. */
 #define PROFILED_STEP 0.01
 
@@ -91,7 +92,7 @@ pfo_scope_mean_counters (const PfoScope *scope, guint entry)
 char *
 pfo_run_names_join (const GPtrArray *names)
 {
-  guint n_named = names->len > MAX_NAMED_RUNS ? MAX_NAMED_RUNS - 2 : names->len, n_more = names->len - n_named;
+  guint n_named = names->len > MAX_NAMED_RUNS ? NAMED_OF_MANY : names->len, n_more = names->len - n_named;
   GString *list = g_string_new (NULL);
 
   for (guint i = 0; i < n_named; i++)

@@ -172,7 +172,7 @@ draw_value_heading (const PfoLayout *layout, const PfoRows *rows, PfoRect headin
 {
   pfo_scene_add_text (layout->scene, layout->spec->value_label,
                       PFO_TEXT (.scale = 0.85, .is_dim = TRUE, .align = PFO_ALIGN_END), rows->plot.x - 0.8 * layout->em,
-                      pfo_rect_middle (headings) - 0.1 * layout->em, rows->labels.width - 0.8 * layout->em);
+                      pfo_rect_middle (headings), rows->labels.width - 0.8 * layout->em);
 }
 
 static void
@@ -190,7 +190,7 @@ draw_columns (const PfoLayout *layout, const PfoRows *rows, PfoRect headings, do
       PfoRect rule = { heading.x, heading.y + heading.height - 0.45 * layout->em, width, 0.16 * layout->em };
 
       pfo_scene_add_text (layout->scene, series->name, PFO_TEXT (.scale = 0.85, .is_bold = TRUE), heading.x,
-                          heading.y + 0.7 * layout->em, width);
+                          heading.y + 0.8 * layout->em, width);
       pfo_scene_add_painted (layout->scene, rule, series->paint, 0);
       pfo_scene_add_label_region (layout->scene, heading, series->key, series->name);
     }

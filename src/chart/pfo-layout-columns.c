@@ -96,7 +96,7 @@ pfo_column_names_draw (const PfoLayout *layout, gboolean of_rows, PfoRect strip,
   guint stride = pitch >= ROOMY_PITCH * em ? 1 : (guint) fmin (ceil (widest / pitch), names.n);
   /* Names stand above a plot of series, and below one of rows. */
   double edge = of_rows ? strip.y : strip.y + strip.height - TICK_LENGTH * em;
-  double end = strip.x + names.n * pitch;
+  double end = layout->area.x + layout->area.width, text_width = widest - NAME_GAP * em;
   /* A name that is wider than the room beside the first column starts at its own column. */
   gboolean is_centred = stride == 1 || widest < pitch + 2 * NAME_GAP * em;
 
@@ -109,8 +109,7 @@ pfo_column_names_draw (const PfoLayout *layout, gboolean of_rows, PfoRect strip,
 
       pfo_scene_add_label_region (layout->scene, (PfoRect){ x, strip.y, pitch, strip.height }, NULL,
                                   name_at (&names, i));
-      if (i % stride != 0
-          || (stride > 1 && x + (is_centred ? (pitch + widest) / 2 : widest) - NAME_GAP * em > end && i > 0))
+      if (i % stride != 0 || (stride > 1 && x + (is_centred ? (pitch + text_width) / 2 : text_width) > end && i > 0))
         continue;
       pfo_scene_add_text (layout->scene, name_at (&names, i) + skipped, style, x + (is_centred ? pitch / 2 : 0),
                           pfo_rect_middle (strip), room);

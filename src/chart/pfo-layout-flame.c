@@ -112,13 +112,22 @@ measure_flame (const PfoLayout *layout)
   return legend_height (layout) + count_rows (&window, MAX_NATURAL_ROWS) * round (ROW_HEIGHT * layout->em);
 }
 
+/* A frame is the background of its label, so high contrast makes it pale under black type. */
+static PfoColor
+soften (PfoColor color, const PfoTheme *theme)
+{
+  if (theme->is_high_contrast)
+    return pfo_color_mix (color, (PfoColor){ 1, 1, 1, 1 }, 0.55);
+  return pfo_color_mix (color, theme->background, theme->is_dark ? 0.1 : 0.25);
+}
+
 PfoColor
 pfo_flame_get_color (const PfoChartSpec *spec, guint32 frame, const PfoTheme *theme)
 {
   const PfoFlameFrame *data = frame_at (spec, frame);
 
   if (!spec->is_differential || data->paint.kind == PFO_PAINT_ABSENT)
-    return pfo_color_mix (pfo_theme_paint (theme, data->paint), theme->background, theme->is_dark ? 0.1 : 0.25);
+    return soften (pfo_theme_paint (theme, data->paint), theme);
 
   double now = isnan (data->value) ? 0 : data->value, before = isnan (data->baseline) ? 0 : data->baseline;
 
@@ -228,9 +237,10 @@ draw_cut_note (PfoLayout *layout, guint n_skipped, gboolean is_cut)
 
   if (n_skipped > 0)
     g_string_append_printf (
-        note, ngettext ("%u outer frame is not drawn.", "%u outer frames are not drawn.", n_skipped), n_skipped);
+        note, ngettext ("%u frame at the root is left out.", "%u frames at the root are left out.", n_skipped),
+        n_skipped);
   if (is_cut)
-    g_string_append_printf (note, "%s%s", note->len > 0 ? " " : "", _ ("Stacks go deeper than is drawn."));
+    g_string_append_printf (note, "%s%s", note->len > 0 ? " " : "", _ ("The deepest frames do not fit."));
   pfo_scene_add_text (layout->scene, note->str, PFO_TEXT (.scale = PFO_AXIS_TEXT_SCALE, .is_dim = TRUE), strip.x,
                       pfo_rect_middle (strip), strip.width);
 }

@@ -2,6 +2,8 @@
 #include "chart/pfo-layout.h"
 
 #define MANY_ROWS 12
+#define MIN_LABEL_SCALE 0.7
+#define MIN_LABELLED_WIDTH 1.5
 
 static const PfoRows row_form = { .min_height = 1.1, .max_height = 4.2, .has_axis = TRUE };
 
@@ -27,17 +29,21 @@ label_segment (const PfoLayout *layout, guint32 index, PfoRect rect)
   const char *name = item->series < layout->spec->series->len ? pfo_layout_series (layout, item->series)->name : NULL;
   gboolean is_absent = pfo_chart_spec_get_paint (layout->spec, index).kind == PFO_PAINT_ABSENT;
   PfoTextStyle style = {
-    .scale = fmin (PFO_SMALL_TEXT, rect.height / (PFO_TEXT_HEIGHT * layout->em)),
+    /* In steps, as each size loads a font. */
+    .scale = fmin (PFO_SMALL_TEXT, floor (20 * rect.height / (PFO_TEXT_HEIGHT * layout->em)) / 20),
     .color = is_absent ? layout->scene->theme.text : pfo_color_ink (pfo_layout_item_color (layout, index)),
     .align = PFO_ALIGN_CENTER,
   };
+
+  if (style.scale < MIN_LABEL_SCALE || rect.width < MIN_LABELLED_WIDTH * layout->em)
+    return;
+
   g_autofree char *figure = pfo_chart_spec_dup_text (layout->spec, index);
   g_autofree char *both = name != NULL ? g_strconcat (name, " · ", figure, NULL) : NULL;
   double room = rect.width - 0.5 * layout->em;
   const char *text = both != NULL && pfo_scene_measure (layout->scene, both, style) <= room ? both : figure;
 
-  if (style.scale >= 0.7)
-    pfo_layout_add_whole_text (layout, text, style, rect.x + rect.width / 2, pfo_rect_middle (rect), room);
+  pfo_layout_add_whole_text (layout, text, style, rect.x + rect.width / 2, pfo_rect_middle (rect), room);
 }
 
 static double

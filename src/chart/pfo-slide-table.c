@@ -35,7 +35,8 @@ typedef struct
   guint n_columns; /* that the view shows, of which `columns` is a part */
   guint n_rows;
   double scale;
-  double bar_length; /* the same in all columns, so that runs compare */
+  gboolean has_noise; /* some change is marked “≈” */
+  double bar_length;  /* the same in all columns, so that runs compare */
 } Grid;
 
 #define column_at(grid, i) (&g_array_index ((grid)->columns, Column, (i)))
@@ -186,7 +187,10 @@ add_headings (const Grid *grid, PfoRect strip)
       PfoTextStyle style = { .scale = 0.85 * grid->scale,
                              .is_bold = TRUE,
                              .align = is_numeric ? PFO_ALIGN_END : PFO_ALIGN_START };
-      double x = place->x + (is_numeric ? place->width : 0), y = bottom - 0.85 * em;
+      /* A heading stands over the figures, as far as it fits there, and not over their changes. */
+      double heading = fmax (pfo_scene_measure (scene, title, style), pfo_scene_measure (scene, run, style));
+      double end = fmin (fmax (place->width - place->change * grid->scale * em, heading), place->width);
+      double x = place->x + (is_numeric ? end : 0), y = bottom - 0.85 * em;
 
       if (run != NULL)
         {
@@ -214,7 +218,7 @@ style_of (const Grid *grid, PfoTone tone, double scale, PfoAlign align)
 }
 
 static void
-add_cell (const Grid *grid, guint32 row, const Column *place, PfoRect band)
+add_cell (Grid *grid, guint32 row, const Column *place, PfoRect band)
 {
   PfoScene *scene = grid->scene;
   const PfoTableColumn *column = place->column;
@@ -229,6 +233,7 @@ add_cell (const Grid *grid, guint32 row, const Column *place, PfoRect band)
   PfoTextStyle style =
       style_of (grid, cell.tone, 1, pfo_table_column_is_numeric (column) ? PFO_ALIGN_END : PFO_ALIGN_START);
 
+  grid->has_noise |= strstr (cell.change, "≈") != NULL;
   if (cell.bar > 0)
     {
       PfoPaint paint = PFO_PAINT (RUN, column->run != PFO_NO_RUN ? grid->table->runs[column->run].colour : 0);
@@ -288,7 +293,10 @@ add_extent (const Grid *grid, PfoRect strip)
                                 grid->columns->len, grid->n_columns);
     }
   pfo_scene_add_text (grid->scene, text->str, PFO_TEXT (.scale = 0.75, .is_dim = TRUE, .align = PFO_ALIGN_END),
-                      strip.x + strip.width, pfo_rect_middle (strip), strip.width);
+                      strip.x + strip.width, pfo_rect_middle (strip), strip.width / 2);
+  if (grid->has_noise)
+    pfo_scene_add_text (grid->scene, _ ("≈ within noise, or too small to show"),
+                        PFO_TEXT (.scale = 0.75, .is_dim = TRUE), strip.x, pfo_rect_middle (strip), strip.width / 2);
 }
 
 void

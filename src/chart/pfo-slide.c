@@ -307,8 +307,7 @@ pfo_figure_layout (const PfoView *view, const PfoChartSpec *chart, const PfoThem
   pfo_scene_add_box (scene, (PfoRect){ 0, 0, width, 1 }, theme->background, 0);
   put_at_top (scene, &area, chart->title != NULL ? chart->title : view->title, PFO_TEXT (.scale = 1.4, .is_bold = TRUE),
               2);
-  put_at_top (scene, &area, view->headline, PFO_TEXT (.scale = 1), 4);
-  put_at_top (scene, &area, chart->explanation, PFO_TEXT (.scale = 1, .is_dim = TRUE), 2);
+  put_at_top (scene, &area, chart->explanation != NULL ? chart->explanation : view->headline, PFO_TEXT (.scale = 1), 4);
   pfo_rect_take_top (&area, 0.8 * em);
 
   double height =

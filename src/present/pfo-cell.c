@@ -185,6 +185,18 @@ fill_name (const PfoRow *row, PfoCell *cell)
   set_text (cell, shortened != NULL ? shortened : row->name);
 }
 
+/* Where both runs list everything, the remainder's change is what their shares' rounding leaves. */
+static gboolean
+is_only_rounding (const PfoTable *table, guint32 row, const PfoTableColumn *column)
+{
+  if (table->rows[row].kind != PFO_ROW_UNLISTED || column->numbers[row] != 0)
+    return FALSE;
+  for (guint run = 0; run < table->n_runs; run++)
+    if (table->runs[run].is_baseline)
+      return figure_of (pfo_table_find_column (table, column->id, (int) run), row) == 0;
+  return FALSE;
+}
+
 void
 pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColumn *column, PfoCell *cell)
 {
@@ -213,7 +225,7 @@ pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColumn *co
   else
     fill_figure (column, row, cell);
 
-  if (column->change != NULL && column->unit != PFO_UNIT_VERDICT)
+  if (column->change != NULL && column->unit != PFO_UNIT_VERDICT && !is_only_rounding (table, row, column))
     fill_change (column, row, cell);
 }
 

@@ -107,7 +107,7 @@ typedef struct
   PfoChartKind kind;
   const char *title;
   PfoChartUnit unit;       /* of `value` */
-  const char *explanation; /* how to read it, where the view's headline does not say; optional */
+  const char *explanation; /* how to read it; stands in for the view's headline where that is about something else */
   double time_step;        /* seconds show no finer digit */
   const char *value_label; /* names the value axis; optional */
   GArray *series;          /* PfoChartSeries; with a flame graph or a timeline, only the legend */
@@ -122,8 +122,9 @@ typedef struct
   /* Flame graph */
   GArray *frames; /* PfoFlameFrame */
   gboolean is_differential;
-  const char *run_name, *baseline_name; /* for a differential graph's tooltips and legend */
-  double total_width, total_value;      /* of the roots; set by pfo_chart_spec_finish(), as is max_depth */
+  const char *run_name;            /* the run that is drawn; a timeline has it too */
+  const char *baseline_name;       /* for a differential graph's tooltips and legend */
+  double total_width, total_value; /* of the roots; set by pfo_chart_spec_finish(), as is max_depth */
   guint32 max_depth;
 
   /*< private >*/

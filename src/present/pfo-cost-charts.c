@@ -289,6 +289,7 @@ pfo_chart_coverage (const PfoViewBuilder *builder, const PfoBuckets *functions)
   PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_LINES, _ ("Cumulative coverage"), PFO_CHART_UNIT_PERCENT);
 
   spec->x_label = pfo_chart_spec_intern (spec, _ ("Hottest functions"));
+  spec->explanation = _ ("How much of a run its hottest functions take together");
   spec->log_x = TRUE;
   add_coverage_series (spec, builder);
   for (guint entry = 0; entry < builder->scope->n_entries; entry++)

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/pfo-compare.h"
+
 /* With more runs than this beside the baseline, the comparison is shown once, for the run that it chooses. */
 #define MAX_COMPARED_RUNS 5
 
@@ -108,36 +110,6 @@ visit_each_run (Tour *tour, const PfoTable *overview, StopFlags flags, GError **
   return TRUE;
 }
 
-static gboolean
-same_field (const PfoTableRun *a, const PfoTableRun *b, const char *field)
-{
-  JsonNode *first = json_object_get_member (a->fields, field), *second = json_object_get_member (b->fields, field);
-
-  return first == NULL || second == NULL ? first == second : json_node_equal (first, second);
-}
-
-/* Side by side, shares mislead: a function that did not change seems to grow when another gets faster. */
-static gboolean
-has_comparable_times (const PfoTable *table)
-{
-  for (guint i = 0; i < table->n_runs; i++)
-    if (json_object_get_string_member_with_default (table->runs[i].fields, "clock", NULL) == NULL
-        || !(json_object_get_double_member_with_default (table->runs[i].fields, "seconds", 0) > 0)
-        || !same_field (&table->runs[0], &table->runs[i], "clock"))
-      return FALSE;
-  return table->n_runs > 1;
-}
-
-static gboolean
-is_series (const PfoTable *table)
-{
-  for (guint i = 1; i < table->n_runs; i++)
-    if (json_object_get_int_member_with_default (table->runs[i].fields, "workers", 0) > 0
-        && !same_field (&table->runs[0], &table->runs[i], "workers"))
-      return TRUE;
-  return FALSE;
-}
-
 GPtrArray *
 pfo_tour_build (const PfoStudy *study, const PfoRequest *options, PfoTourLength length, const PfoJob *job,
                 GError **error)
@@ -156,7 +128,7 @@ pfo_tour_build (const PfoStudy *study, const PfoRequest *options, PfoTourLength 
     return NULL;
   g_ptr_array_add (views, overview);
 
-  gboolean shows_times = has_comparable_times (overview->table) && !is_series (overview->table);
+  gboolean shows_times = pfo_scope_is_told_in_seconds (overview->table->matching->scope);
 
   for (guint i = 0; i < G_N_ELEMENTS (stops); i++)
     {

@@ -28,6 +28,8 @@ void pfo_view_set_basis (PfoViewBuilder *builder, const char *basis);
 /* `beside_shares` says that the figures are shares, whatever the changes are in. */
 void pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis, gboolean beside_shares);
 
+/* For what must go wherever the view goes: slides and pictures have its caption, but not its notes. */
+void pfo_view_extend_caption (PfoView *view, const char *remark);
 /* The request's basis where the runs have it, else the best that they have. */
 PfoBasis pfo_view_choose_basis (const PfoViewBuilder *builder);
 

@@ -353,6 +353,8 @@ pfo_build_compare (PfoViewBuilder *builder, GError **error)
   for (guint entry = 0; entry < scope->n_entries; entry++)
     set_run_fields (&self, entry);
   pfo_view_set_basis_of_changes (builder, self.basis, FALSE);
+  if (!is_tested (&self, self.focus))
+    pfo_view_extend_caption (builder->view, _ ("Not tested against noise"));
   builder->table->runs[self.focus].is_focus = TRUE;
   builder->view->headline =
       pfo_result_of_change (builder->matching, self.costs.main, self.costs.by, self.focus, self.basis);

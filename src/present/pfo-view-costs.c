@@ -16,6 +16,9 @@ get_metric (const PfoViewBuilder *builder)
 {
   gboolean has_shares = FALSE;
 
+  if (builder->request->metric == NULL && pfo_view_is (builder->view, "overview")
+      && pfo_scope_is_told_in_seconds (builder->scope))
+    return "seconds";
   for (guint r = 0; r < builder->scope->n_runs; r++)
     has_shares |= builder->scope->runs[r].profile->functions.by_role[PFO_ROLE_SHARE] != NULL;
   return builder->request->metric != NULL ? builder->request->metric : has_shares ? "share" : "total_share";
@@ -178,7 +181,7 @@ pfo_build_overview (PfoViewBuilder *builder, GError **error)
   const char *metric;
 
   pfo_cost_table_init (&costs, builder, PFO_BY_FUNCTION, PFO_NEST_NOTHING);
-  weights = pfo_buckets_weigh (costs.main);
+  weights = weigh_rows (&costs);
   ranks = pfo_rank (weights, costs.main->n);
   for (guint i = OVERVIEW_ROWS; i < ranks->len; i++)
     weights[g_array_index (ranks, guint32, i)] = NAN;
@@ -186,14 +189,19 @@ pfo_build_overview (PfoViewBuilder *builder, GError **error)
   pfo_cost_table_add_name_columns (&costs, NULL);
   metric = add_figures (&costs);
   pfo_cost_table_add_source_columns (&costs);
+
+  gboolean in_seconds = g_str_equal (metric, "seconds") && pfo_scope_is_told_in_seconds (builder->scope);
+
+  if (in_seconds)
+    pfo_view_set_basis (builder, pfo_clock_describe (builder->scope->entries[0].clock));
   builder->view->headline =
       pfo_result_of_study (builder->matching, costs.main, pfo_view_choose_basis (builder), builder->request->weak);
   if (builder->view->headline == NULL)
     set_headline (builder, PFO_ROW_FUNCTION);
   g_ptr_array_add (charts,
                    pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric, _ ("Hottest functions"), NULL));
-  g_ptr_array_add (charts, pfo_chart_composition (builder, modules, PFO_BY_MODULE, FALSE));
-  g_ptr_array_add (charts, pfo_chart_composition (builder, categories, PFO_BY_CATEGORY, FALSE));
+  g_ptr_array_add (charts, pfo_chart_composition (builder, modules, PFO_BY_MODULE, in_seconds));
+  g_ptr_array_add (charts, pfo_chart_composition (builder, categories, PFO_BY_CATEGORY, in_seconds));
   g_ptr_array_add (charts, pfo_chart_coverage (builder, costs.main));
   return TRUE;
 }

@@ -264,6 +264,7 @@ start_spec (Flame *flame)
   flame->spec->is_differential = TRUE;
   flame->spec->baseline_name = pfo_chart_spec_intern (flame->spec, scope->entries[flame->baseline].name);
   pfo_view_set_basis (flame->builder, pfo_basis_describe (flame->basis, scope->entries[flame->run].clock));
+  pfo_view_extend_caption (flame->builder->view, _ ("Not tested against noise"));
   pfo_view_add_note (flame->builder->view, _ ("The colours show differences that are not tested against noise; the "
                                               "Compare page does that."));
 }

@@ -308,6 +308,8 @@ add_listing (PfoViewBuilder *builder, guint run, const GPtrArray *listing)
 {
   PfoTable *table = builder->table;
   PfoTableColumn *addresses, *shares;
+  /* Some listings print no addresses. */
+  gboolean has_addresses = ((const PfoInstruction *) g_ptr_array_index (listing, listing->len - 1))->address != 0;
 
   for (guint i = 0; i < listing->len; i++)
     {
@@ -316,7 +318,7 @@ add_listing (PfoViewBuilder *builder, guint run, const GPtrArray *listing)
       g_autofree char *key = pfo_matching_dup_key (builder->matching, group);
       PfoRow *row = pfo_table_add_row (table, PFO_ROW_INSTRUCTION, PFO_NO_ROW, instruction->text);
 
-      row->key = pfo_table_printf (table, "%s\n%" G_GINT64_MODIFIER "x", key, instruction->address);
+      row->key = pfo_table_printf (table, "%s\n%" G_GINT64_MODIFIER "x", key, has_addresses ? instruction->address : i);
       row->group = group;
       row->file = instruction->file;
       row->line = instruction->line;
@@ -330,7 +332,7 @@ add_listing (PfoViewBuilder *builder, guint run, const GPtrArray *listing)
     {
       const PfoInstruction *instruction = g_ptr_array_index (listing, i);
 
-      addresses->texts[i] = strrchr (table->rows[i].key, '\n') + 1;
+      addresses->texts[i] = has_addresses ? strrchr (table->rows[i].key, '\n') + 1 : NULL;
       if (instruction->share > 0)
         shares->numbers[i] = instruction->share;
     }

@@ -161,6 +161,7 @@ add_lanes (PfoViewBuilder *builder, const Timeline *self, guint entry, guint n_d
   PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_TIMELINE, title, PFO_CHART_UNIT_PLAIN);
   PfoTableColumn *starts, *ends, *waiting;
 
+  spec->run_name = pfo_chart_spec_intern (spec, table->runs[entry].name);
   g_ptr_array_add (builder->view->charts, spec);
   pfo_chart_spec_add_series (
       spec, &(PfoChartSeries){ .name = _ ("Running"), .paint = PFO_PAINT (RUN, table->runs[entry].colour) });

@@ -212,6 +212,14 @@ pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis, gboolean
   pfo_view_set_basis (builder, description);
 }
 
+void
+pfo_view_extend_caption (PfoView *view, const char *remark)
+{
+  g_autofree char *old = view->caption;
+
+  view->caption = g_strconcat (old, " · ", remark, NULL);
+}
+
 PfoBasis
 pfo_view_choose_basis (const PfoViewBuilder *builder)
 {

@@ -288,7 +288,7 @@ test_deep_flame_shows_its_crown (void)
 
   g_assert_cmpuint (scene->regions->len, <, 40);
   g_assert_nonnull (find_element (scene, 99999));
-  g_assert_true (test_scene_says (scene, "outer frames are not drawn"));
+  g_assert_true (test_scene_says (scene, "frames at the root are left out"));
 }
 
 static void

@@ -133,6 +133,7 @@ test_tour_follows_the_data (void)
   g_assert_null (find_slide (of_two, "calls"));
   g_assert_null (find_slide (of_two, "scaling"));
   g_assert_cmpint (cover->layout, ==, PFO_DECK_COVER);
+  g_assert_nonnull (strstr (find_slide (of_two, "compare")->view->caption, "Not tested against noise"));
   g_assert_cmpstr (cover->headline, ==, find_slide (of_two, "compare")->headline);
 
   pfo_study_entry (two, 0)->workers = 1;

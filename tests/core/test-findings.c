@@ -1,4 +1,5 @@
 #include "analysis/pfo-findings.h"
+#include "present/pfo-chart-spec.h"
 #include "support/test-views.h"
 
 #define FLAT "a=1; b=1; c=1; d=1; e=1; f=1; g=1; h=1"
@@ -122,6 +123,11 @@ test_change_leads (void)
   test_study_take (study, "new", test_run_new ("f=9; g=2"));
   assert_overview (study, "new is 1.00 s (10.0%) slower than old in CPU time");
   pfo_view_unref (assert_rules (study, "largest-change dominant-function"));
+
+  g_autoptr (PfoView) overview = test_view (study, "overview");
+
+  g_assert_cmpint (((const PfoChartSpec *) overview->charts->pdata[0])->unit, ==, PFO_CHART_UNIT_SECONDS);
+
   test_study_take (study, "tuned", test_run_new ("f=7; g=1"));
   assert_overview (study, "Against old, the change in CPU time ranges from −20.0% (tuned) to +10.0% (new)");
   assert_overview (noisy, "Every run is within noise of a in CPU time");

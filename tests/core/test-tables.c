@@ -3,6 +3,7 @@
 #include "study/pfo-study-open.h"
 #include "export/pfo-table-writer.h"
 #include "present/pfo-arrange.h"
+#include "present/pfo-cell.h"
 #include "present/pfo-chart-spec.h"
 #include "present/pfo-format.h"
 #include "support/test-views.h"
@@ -327,6 +328,25 @@ test_unnamed_module_is_no_name (void)
   g_assert_cmpstr (view->headline, ==, "The report names no module for 75.0% of a");
 }
 
+static void
+test_rounding_is_no_change (void)
+{
+  g_autoptr (PfoStudy) study = test_study_new ("a", "f=10", NULL);
+  PfoRun *over = test_run_new ("f=10.002");
+  PfoCell cell;
+
+  test_profile (over)->event_count = 10e9;
+  test_study_take (study, "b", over);
+  test_study_take (study, "c", test_run_new ("f=10"));
+
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  pfo_table_get_cell (view->table, test_row (view, "Not listed"), pfo_table_find_column (view->table, "cost", 1),
+                      &cell);
+  test_assert_cell (view, "Not listed", "delta", 1, -0.002);
+  g_assert_cmpstr (cell.change, ==, "");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -345,5 +365,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tables/verdict-comes-early", test_verdict_comes_early);
   g_test_add_func ("/tables/chart-agrees-with-table", test_chart_agrees_with_table);
   g_test_add_func ("/tables/unnamed-module-is-no-name", test_unnamed_module_is_no_name);
+  g_test_add_func ("/tables/rounding-is-no-change", test_rounding_is_no_change);
   return g_test_run ();
 }
