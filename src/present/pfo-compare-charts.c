@@ -117,17 +117,23 @@ add_interval (PfoChartSpec *spec, PfoChartItem item, const double *values, guint
   pfo_chart_spec_add_item (spec, &item);
 }
 
+static const char *
+explain_intervals (void)
+{
+  /* xgettext:no-c-format */
+  return _ ("Small dots are single repeats; the large one is their mean, with its 95% interval");
+}
+
 PfoChartSpec *
 pfo_chart_totals (const PfoScope *scope, PfoBasis basis)
 {
   gboolean by_elapsed = pfo_scope_has_elapsed (scope);
   PfoChartSpec *spec;
 
-  /* xgettext:no-c-format */
-  spec = pfo_chart_spec_new (PFO_CHART_INTERVALS,
-                             scope->n_runs > scope->n_entries ? _ ("Single runs, means and 95% intervals")
-                                                              : _ ("Total of each run"),
+  spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, _ ("Total of each run"),
                              by_elapsed ? PFO_CHART_UNIT_SECONDS : pfo_unit_to_chart (pfo_basis_get_unit (basis)));
+  if (scope->n_runs > scope->n_entries)
+    spec->explanation = explain_intervals ();
   spec->value_label = pfo_chart_spec_intern (spec, by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL)
                                                               : pfo_basis_describe (basis, scope->entries[0].clock));
   for (guint entry = 0; entry < scope->n_entries; entry++)
@@ -171,6 +177,7 @@ pfo_chart_row_repeats (const PfoCostTable *costs, PfoBasis basis, const GPtrArra
   g_autofree double *order = pfo_absent_new (costs->main->n);
   g_autoptr (GArray) buckets = NULL;
 
+  spec->explanation = explain_intervals ();
   for (guint b = 0; b < costs->main->n; b++)
     if (row_of[b] != PFO_NO_ROW)
       order[b] = shows_all ? -(double) row_of[b] : fabs (changes->delta->numbers[row_of[b]]);

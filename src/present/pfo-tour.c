@@ -18,6 +18,7 @@ typedef enum
   STOP_DIFFERENTIAL = 1 << 5,
   STOP_READING = 1 << 6,
   STOP_TIMES = 1 << 7,
+  STOP_NOT_LONG_SERIES = 1 << 8, /* left out of a meeting on three or more worker counts; two may be before and after */
 } StopFlags;
 
 static const struct
@@ -28,7 +29,7 @@ static const struct
   /* What came of the runs goes before where their time lies. */
   { "scaling", STOP_SEVERAL_RUNS },
   { "findings", STOP_ALWAYS },
-  { "compare", STOP_SEVERAL_RUNS | STOP_EACH_RUN | STOP_NOT_SCALING },
+  { "compare", STOP_SEVERAL_RUNS | STOP_EACH_RUN | STOP_NOT_LONG_SERIES },
   { "calls", STOP_SEVERAL_RUNS | STOP_NOT_SCALING | STOP_CHART | STOP_DIFFERENTIAL },
   { "differences", STOP_SEVERAL_RUNS | STOP_NOT_SCALING },
   { "functions", STOP_TIMES },
@@ -94,7 +95,8 @@ visit_each_run (Tour *tour, const PfoTable *overview, StopFlags flags, GError **
   /* Left to itself, the view chooses the run that makes the best headline. */
   if (!visit (tour, flags, error))
     return FALSE;
-  if (tour->request->run != NULL || overview->n_runs == 2 || overview->n_runs > MAX_COMPARED_RUNS + 1)
+  if (tour->request->run != NULL || overview->n_runs == 2 || overview->n_runs > MAX_COMPARED_RUNS + 1
+      || has_view (tour->views, "scaling"))
     return TRUE;
 
   g_ptr_array_set_size (tour->views, (int) n_before);
@@ -136,7 +138,9 @@ pfo_tour_build (const PfoStudy *study, const PfoRequest *options, PfoTourLength 
 
       if ((flags & STOP_SEVERAL_RUNS && overview->table->n_runs < 2)
           || (flags & STOP_READING && length == PFO_TOUR_BRIEF)
-          || (flags & STOP_NOT_SCALING && has_view (views, "scaling")))
+          || (flags & STOP_NOT_SCALING && has_view (views, "scaling"))
+          || (flags & STOP_NOT_LONG_SERIES && length == PFO_TOUR_BRIEF && overview->table->n_runs > 2
+              && has_view (views, "scaling")))
         continue;
       pfo_request_set (&request->view, stops[i].view);
       pfo_request_set (&request->metric, flags & STOP_TIMES && shows_times ? "seconds" : NULL);

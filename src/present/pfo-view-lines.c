@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "analysis/pfo-compare.h"
 #include "model/pfo-index.h"
 #include "present/pfo-cell.h"
 #include "present/pfo-format.h"
@@ -24,6 +25,7 @@ typedef struct
   guint32 group, line;
   const char *file, *base;
   const Source *source;
+  const char *build_id; /* of its module, or NULL */
   guint32 function_line;
   guint entry;       /* the first that has it */
   gboolean has_twin; /* an earlier line has the same number in another text */
@@ -87,6 +89,12 @@ have_both_texts (const Source *a, const Source *b)
 }
 
 static gboolean
+are_of_one_build (const Line *a, const Line *b)
+{
+  return a->entry == b->entry || (a->build_id != NULL && g_strcmp0 (a->build_id, b->build_id) == 0);
+}
+
+static gboolean
 same_number (gconstpointer lines, guint32 id, gconstpointer key)
 {
   const Line *held = (const Line *) lines + id, *wanted = key;
@@ -102,7 +110,7 @@ same_line (gconstpointer lines, guint32 id, gconstpointer key)
 
   if (!same_number (lines, id, key))
     return FALSE;
-  if (held->entry == wanted->entry)
+  if (are_of_one_build (held, wanted))
     return TRUE;
   if (have_both_texts (held->source, wanted->source))
     return g_str_equal (held->source->digest, wanted->source->digest);
@@ -112,7 +120,8 @@ same_line (gconstpointer lines, guint32 id, gconstpointer key)
 static void
 add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost *given)
 {
-  const char *file = given->file != NULL ? given->file : pfo_run_function (run->run, given->function)->file;
+  const PfoFunction *function = pfo_run_function (run->run, given->function);
+  const char *file = given->file != NULL ? given->file : function->file;
   const PfoScopeEntry *entry = &self->scope->entries[run->entry];
   Line line = {
     .group = group,
@@ -120,7 +129,8 @@ add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost 
     .file = file,
     .base = file != NULL ? pfo_base_name (file) : "",
     .source = get_source (self, entry, file != NULL ? file : ""),
-    .function_line = pfo_run_function (run->run, given->function)->line,
+    .build_id = function->module != PFO_NONE ? pfo_run_module (run->run, function->module)->build_id : NULL,
+    .function_line = function->line,
     .entry = run->entry,
     .id = self->lines->len,
   };
@@ -145,7 +155,7 @@ add_cost (Lines *self, const PfoScopeRun *run, guint32 group, const PfoLineCost 
 
   /* The builds' texts may differ, so the row leads to the file of the run in which it costs most. */
   held = &g_array_index (self->lines, Line, id);
-  self->is_assumed |= held->entry != line.entry && !have_both_texts (held->source, line.source);
+  self->is_assumed |= !are_of_one_build (held, &line) && !have_both_texts (held->source, line.source);
   if (cost->share > held->weight)
     {
       held->weight = cost->share;
@@ -225,9 +235,13 @@ add_line_rows (PfoViewBuilder *builder, const Lines *self)
 static void
 add_line_columns (PfoTable *table, const Lines *self, int entry)
 {
-  PfoTableColumn *shares = pfo_table_add_column (table, "share", _ ("Share"), entry, PFO_UNIT_PERCENT, PFO_COLUMN_BAR);
+  gboolean in_seconds = pfo_scope_is_told_in_seconds (self->scope);
+  PfoTableColumn *shares = pfo_table_add_column (table, "share", _ ("Share"), entry, PFO_UNIT_PERCENT,
+                                                 in_seconds ? PFO_COLUMN_HIDDEN : PFO_COLUMN_BAR);
   PfoTableColumn *seconds = pfo_table_add_column (table, "seconds", _ ("Time"), entry, PFO_UNIT_SECONDS,
-                                                  table->n_runs > 1 ? PFO_COLUMN_HIDDEN : 0);
+                                                  in_seconds          ? PFO_COLUMN_BAR
+                                                  : table->n_runs > 1 ? PFO_COLUMN_HIDDEN
+                                                                      : 0);
   PfoTableColumn *counts = pfo_table_add_column (table, "count", _ ("Count"), entry, PFO_UNIT_COUNT, PFO_COLUMN_HIDDEN);
 
   for (guint i = 0; i < self->lines->len; i++)
@@ -279,6 +293,8 @@ pfo_build_lines (PfoViewBuilder *builder, GError **error)
                                               : _ ("The hottest line is %s, with %s of the run"),
                          builder->table->rows[0].name,
                          pfo_format_brief (g_array_index (lines, Line, 0).weight, PFO_UNIT_PERCENT).text);
+  if (pfo_scope_is_told_in_seconds (scope))
+    pfo_view_set_basis (builder, pfo_clock_describe (scope->entries[0].clock));
   if (self.differing != NULL)
     pfo_view_add_note (
         builder->view,

@@ -142,6 +142,7 @@ test_tour_follows_the_data (void)
   g_autoptr (GPtrArray) of_series = build_deck (two);
 
   g_assert_true (find_slide (of_series, "scaling") == of_series->pdata[1]);
+  g_assert_nonnull (find_slide (of_series, "compare"));
 }
 
 static void
