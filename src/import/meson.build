@@ -39,6 +39,7 @@ core_sources += files(
   'pfo-sheet.c',
   'pfo-sniff.c',
   'pfo-source.c',
+  'pfo-strays.c',
   'pfo-unwrap.c',
   'pfo-web-page.c',
 )

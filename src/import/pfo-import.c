@@ -5,13 +5,25 @@
 #include "import/pfo-folder.h"
 #include "import/pfo-lines-private.h"
 #include "import/pfo-sniff.h"
+#include "import/pfo-strays.h"
 #include "import/pfo-web-page.h"
 
-static gboolean
-opens_other_format (const char *line, gpointer reader)
+typedef struct
 {
-  const PfoReader *opened = pfo_sniff_opening (line);
+  const PfoLines *lines;
+  const PfoReader *reader;
+  PfoStrays strays;
+} Watch;
 
+/* Returns whether the line opens a report of another format. */
+static gboolean
+watch_line (const char *line, gpointer data)
+{
+  Watch *watch = data;
+  const PfoReader *reader = watch->reader;
+  const PfoReader *opened = reader->opens_report != NULL && !reader->finds_its_end ? pfo_sniff_opening (line) : NULL;
+
+  pfo_strays_watch (&watch->strays, reader, line, pfo_lines_get_number (watch->lines) + 1);
   return opened != NULL && opened != reader;
 }
 
@@ -25,11 +37,19 @@ sniff_rest (PfoLines *lines)
   return reader != NULL && reader->read_lines != NULL ? reader : NULL;
 }
 
+static void
+skip_rest (PfoLines *lines)
+{
+  for (PfoLine line; pfo_lines_next (lines, &line);)
+    ;
+}
+
 static gboolean
 read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GError **error)
 {
   g_autoptr (PfoLines) lines = pfo_lines_new (source);
   g_autoptr (GError) failure = NULL;
+  Watch watch = { lines };
 
   pfo_lines_limit_functions (lines, reading->report);
   for (guint n_parts = 1; reader != NULL; n_parts++)
@@ -38,8 +58,8 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
       guint n_runs = reading->report->runs->len;
       g_autoptr (GError) cause = NULL;
 
-      pfo_lines_set_stop (lines, reader->opens_report != NULL && !reader->finds_its_end ? opens_other_format : NULL,
-                          (gpointer) reader);
+      watch.reader = reader;
+      pfo_lines_set_stop (lines, watch_line, &watch);
 
       gboolean read = reader->read_lines (reading, lines, &cause);
 
@@ -59,8 +79,7 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
           g_ptr_array_set_size (reading->report->runs, n_runs);
           if (failure == NULL)
             failure = g_steal_pointer (&cause);
-          for (PfoLine line; pfo_lines_next (lines, &line);)
-            ;
+          skip_rest (lines);
         }
       if (n_parts > PFO_LIMIT_PARTS)
         {
@@ -78,6 +97,8 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
     }
   if (failure != NULL)
     pfo_report_warn (reading->report, _ ("A part of the input was left out (%s)."), failure->message);
+  skip_rest (lines);
+  pfo_strays_warn (&watch.strays, reading->report);
   return pfo_lines_finish (lines, error);
 }
 

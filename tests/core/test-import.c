@@ -288,6 +288,33 @@ test_mixed_paste (void)
 }
 
 static void
+test_strays (void)
+{
+  static const char json[] = "{\"shared\": {\"frames\": [{\"name\": \"a\"}]},\n"
+                             " \"profiles\": [{\"type\": \"sampled\", \"samples\": [[0]], \"weights\": [1]}]}\n";
+  static const struct
+  {
+    const char *before, *after, *warning;
+  } pastes[] = {
+    { "main;a 1\nmain;b 2\n", REPORT, "folded stacks near line 1 " },
+    { REPORT, "Function,Time (s)\nsolve,1.5\n", "table near line 6 " },
+    { REPORT, json, "JSON profile near line 6 " },
+    { json, REPORT, "report near line 4 " },
+    { "See a;b 1\nName, time and all\n", REPORT, NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (pastes); i++)
+    {
+      g_autofree char *text = g_strconcat (pastes[i].before, "\n", pastes[i].after, NULL);
+      g_autoptr (PfoReport) report = test_import_text (text);
+
+      g_assert_cmpuint (report->runs->len, ==, 1);
+      g_assert_cmpuint (report->warnings->len, ==, pastes[i].warning != NULL);
+      g_assert_true (pastes[i].warning == NULL || test_warns (report, pastes[i].warning));
+    }
+}
+
+static void
 test_folder (void)
 {
   static const char *const names[] = { "runs/a/t10.txt", "runs/a/t2.txt", "runs/a/.hidden", "runs/a/t2.txt~" };
@@ -380,5 +407,6 @@ main (int argc, char **argv)
   g_test_add_func ("/import/too-many-functions", test_too_many_functions);
   g_test_add_func ("/import/prompts", test_prompts);
   g_test_add_func ("/import/pairs", test_pairs);
+  g_test_add_func ("/import/strays", test_strays);
   return g_test_run ();
 }

@@ -18,6 +18,12 @@ is_heading (const char *line)
          && strstr (line, "| Coverage") != NULL;
 }
 
+static gboolean
+opens_report (const char *line)
+{
+  return is_heading (line) || (*pfo_skip_blanks (line) == '+' && strstr (line, "-  Experiment Summary ") != NULL);
+}
+
 static int
 sniff (const PfoHead *head)
 {
@@ -101,4 +107,9 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   return pfo_maqao_build_runs (sheet, reading, error);
 }
 
-const PfoReader pfo_maqao_terminal_reader = { .name = "maqao-terminal", .sniff = sniff, .read_lines = read_lines };
+const PfoReader pfo_maqao_terminal_reader = {
+  .name = "maqao-terminal",
+  .sniff = sniff,
+  .read_lines = read_lines,
+  .opens_report = opens_report,
+};

@@ -318,7 +318,9 @@ starts_another_report (const PfoLine *line, const char *event)
 {
   PfoScriptSample sample;
 
-  if (line->text[0] != '#' && (line->text[line->length - 1] == ')' || seems_to_have_time (line->text)))
+  if (line->text[0] != '#'
+      && ((line->text[line->length - 1] == ')' && g_ascii_isxdigit (*pfo_skip_blanks (line->text)))
+          || seems_to_have_time (line->text)))
     return FALSE;
   if (g_str_has_prefix (line->text, "# captured on") || pfo_is_prompt (line->text))
     return TRUE;
