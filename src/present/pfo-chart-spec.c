@@ -59,7 +59,8 @@ pfo_chart_spec_add_series (PfoChartSpec *spec, const PfoChartSeries *series)
 guint32
 pfo_chart_spec_add_row (PfoChartSpec *spec, const char *label, const char *key)
 {
-  PfoChartRow row = { pfo_chart_spec_intern (spec, label != NULL ? label : ""), pfo_chart_spec_intern (spec, key) };
+  PfoChartRow row = { pfo_chart_spec_intern (spec, label != NULL ? label : ""), pfo_chart_spec_intern (spec, key),
+                      PFO_CHART_NONE };
 
   g_array_append_val (spec->rows, row);
   return spec->rows->len - 1;

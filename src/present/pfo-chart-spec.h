@@ -66,6 +66,7 @@ typedef struct
 {
   const char *label; /* already shortened by meaning; the layout cuts it to fit */
   const char *key;   /* the table row that a click selects */
+  guint32 table_row; /* its number, for the view that fills the spec; PFO_CHART_NONE unless that sets it */
 } PfoChartRow;
 
 typedef struct

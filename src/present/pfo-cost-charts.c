@@ -74,18 +74,15 @@ tell_from_namesakes (PfoChartSpec *spec, const PfoTable *table, const PfoRow *ro
     {
       PfoChartRow *other = &g_array_index (spec->rows, PfoChartRow, i);
       gboolean is_bare = g_str_equal (other->label, label);
-      guint32 namesake = is_bare || g_str_has_prefix (other->label, qualified_start)
-                             ? pfo_table_find_key (table, other->key)
-                             : PFO_NO_ROW;
 
-      if (namesake == PFO_NO_ROW)
+      if (other->table_row == PFO_CHART_NONE || !(is_bare || g_str_has_prefix (other->label, qualified_start)))
         continue;
 
-      g_autofree char *its_label = dup_qualified (label, &table->rows[namesake], row);
+      g_autofree char *its_label = dup_qualified (label, &table->rows[other->table_row], row);
 
       if (is_bare)
         other->label = pfo_chart_spec_intern (spec, its_label);
-      return dup_qualified (label, row, &table->rows[namesake]);
+      return dup_qualified (label, row, &table->rows[other->table_row]);
     }
   return g_strdup (label);
 }
@@ -107,8 +104,10 @@ pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row)
     label = pfo_name_dup_short (r->name);
 
   g_autofree char *distinct = tell_from_namesakes (spec, table, r, label);
+  guint32 chart_row = pfo_chart_spec_add_row (spec, distinct, key);
 
-  return pfo_chart_spec_add_row (spec, distinct, key);
+  g_array_index (spec->rows, PfoChartRow, chart_row).table_row = row;
+  return chart_row;
 }
 
 /* One pass, as ranking a million rows for a few bars would set the peak of memory. */
