@@ -121,13 +121,6 @@ void pfo_profile_free (PfoProfile *profile);
  * yourself. A recording appends to `samples` instead. */
 void pfo_profile_add_weight (PfoProfile *profile, PfoId node, PfoId thread, double weight);
 
-static inline gboolean
-pfo_profile_lists (const PfoProfile *profile, PfoId function)
-{
-  return !isnan (pfo_columns_get (&profile->functions, PFO_ROLE_SHARE, function))
-         || !isnan (pfo_columns_get (&profile->functions, PFO_ROLE_TOTAL_SHARE, function));
-}
-
 /* TRUE for events that count nanoseconds of CPU time: cpu-clock and task-clock, with any modifiers. */
 gboolean pfo_event_is_cpu_time (const char *event);
 

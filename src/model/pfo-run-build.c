@@ -11,6 +11,12 @@ pfo_run_intern (PfoRun *run, const char *text, gssize length)
   return pfo_strings_intern (run->priv->strings, text, length < 0 ? strlen (text) : (gsize) length);
 }
 
+void
+pfo_run_expect_text (const PfoRun *run, const char *text, gsize length)
+{
+  pfo_strings_prefetch (run->priv->strings, text, length);
+}
+
 typedef guint32 (*HashFunc) (gconstpointer entry);
 
 /* Inlined into each caller, so that the two functions become direct calls: readers come here for every frame. */

@@ -160,6 +160,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoRun, pfo_run_unref)
 
 /* Building. A negative `length` means a string; NULL gives NULL. Bytes that are not UTF-8 become U+FFFD. */
 const char *pfo_run_intern (PfoRun *run, const char *text, gssize length);
+/* Starts the cache miss that interning this text will have, so that other work can go on meanwhile. */
+void pfo_run_expect_text (const PfoRun *run, const char *text, gsize length);
 
 /* Each `ensure` finds the equal entry or adds it. Strings passed to them must be interned. */
 PfoId pfo_run_ensure_module (PfoRun *run, const char *name);

@@ -106,6 +106,12 @@ find (const PfoStrings *strings, const Key *key, guint32 hash)
   return NULL;
 }
 
+void
+pfo_strings_prefetch (const PfoStrings *strings, const char *text, gsize length)
+{
+  pfo_index_prefetch (&strings->index, pfo_hash_bytes (text, length));
+}
+
 const char *
 pfo_strings_intern (PfoStrings *strings, const char *text, gsize length)
 {

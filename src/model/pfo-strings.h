@@ -13,4 +13,5 @@ void pfo_strings_drop_index (PfoStrings *strings);
 guint pfo_strings_count (const PfoStrings *strings);
 /* Whether `text` is one of the last few, and was not yet there when the set held `count`. */
 gboolean pfo_strings_is_new (const PfoStrings *strings, const char *text, guint count);
+void pfo_strings_prefetch (const PfoStrings *strings, const char *text, gsize length);
 const char *pfo_strings_intern (PfoStrings *strings, const char *text, gsize length);

@@ -5,7 +5,6 @@
 #include "model/pfo-memory.h"
 #include "present/pfo-cell.h"
 
-#define ROWS_BETWEEN_CHECKS 65536
 #define NAMES_AHEAD 16
 
 typedef enum
@@ -73,7 +72,7 @@ mark_hits (const PfoTable *table, const char *search, guint8 *marks, const PfoJo
     {
       guint32 parent = table->rows[row].parent;
 
-      if (row % ROWS_BETWEEN_CHECKS == 0 && !pfo_job_check (job, error))
+      if (!pfo_job_step (job, row, error))
         return FALSE;
       __builtin_prefetch (table->rows[MIN (row + NAMES_AHEAD, table->n_rows - 1)].name);
       if (parent != PFO_NO_ROW && (marks[parent] & (HIT | BELOW_HIT)))

@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#define BUCKETS_BETWEEN_CHECKS 8192
-
 PfoUnit
 pfo_basis_get_unit (PfoBasis basis)
 {
@@ -91,7 +89,7 @@ fill_set (PfoCostTable *self, const PfoRowSet *set, const PfoPair *pair, const P
                                                                 : NULL;
       PfoChange change;
 
-      if (b % BUCKETS_BETWEEN_CHECKS == 0 && !pfo_job_check (self->builder->job, error))
+      if (!pfo_job_step (self->builder->job, b, error))
         return FALSE;
       /* A spelling or a loop that one build lacks has not lost its cost: that is in another row. */
       if (set->row_of[b] == PFO_NO_ROW || (lacking != NULL && set != &self->sets[PFO_SET_MAIN]))

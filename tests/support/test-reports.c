@@ -74,7 +74,8 @@ describe_profile (GString *text, const PfoRun *run, const PfoProfile *profile)
 {
   g_string_append_printf (text, "event %s, %g s\n", profile->event != NULL ? profile->event : "", profile->seconds);
   for (PfoId id = 0; id < run->functions->len; id++)
-    if (pfo_profile_lists (profile, id))
+    if (!isnan (pfo_columns_get (&profile->functions, PFO_ROLE_SHARE, id))
+        || !isnan (pfo_columns_get (&profile->functions, PFO_ROLE_TOTAL_SHARE, id)))
       {
         const char *module = pfo_run_get_module_name (run, id);
 

@@ -192,12 +192,14 @@ cut_part (PfoPerfLayout *layout, guint first, guint end, Rest rest)
 static gboolean
 cut_from_symbol (PfoPerfLayout *layout, guint symbol, Rest rest, gboolean is_padded)
 {
-  Rest after = rest;
-  PfoSpan name = take_first (&after, FALSE);
-  gboolean has_gap = after.start<after.end, may_be_blank = name.length> 0;
-
   if (cut_part_by (layout, symbol, layout->n_columns, rest, FALSE))
     return TRUE;
+
+  Rest after = rest;
+  PfoSpan name = take_first (&after, FALSE);
+  gboolean has_gap = after.start < after.end;
+  gboolean may_be_blank = name.length > 0;
+
   for (guint i = symbol + 1; i < layout->n_columns; i++)
     may_be_blank &= !pfo_perf_kind_is_figure (layout->columns[i].kind) && layout->columns[i].kind != PFO_PERF_MODULE;
   if (!has_gap && !(is_padded && may_be_blank) && cut_part_by (layout, symbol, layout->n_columns, rest, TRUE))

@@ -369,11 +369,29 @@ cut_scroll_bar (PfoLine line)
 }
 
 static gboolean
+take_line (Parser *parser, PfoLine line, GError **error)
+{
+  const char *mark = pfo_perf_find_mark (line.text);
+
+  if (mark == NULL)
+    return read_line (parser, cut_scroll_bar (line), error);
+  if (pfo_perf_has_lost_breaks (line.text))
+    return read_reflowed (parser, cut_scroll_bar (line), error);
+
+  const char *text = cut_scroll_bar (line), *symbol = mark + strnlen (mark, strlen ("[.] "));
+
+  /* In most layouts the symbol ends the row. */
+  if (parser->run != NULL)
+    pfo_run_expect_text (parser->run, symbol, strlen (symbol));
+  return read_line (parser, text, error);
+}
+
+static gboolean
 parse (Parser *parser, GError **error)
 {
   pfo_lines_limit_count (parser->lines);
   for (PfoLine line; pfo_lines_next (parser->lines, &line);)
-    if (!(pfo_perf_has_lost_breaks (line.text) ? read_reflowed : read_line) (parser, cut_scroll_bar (line), error))
+    if (!take_line (parser, line, error))
       return FALSE;
   if (!end_run (parser, error))
     return FALSE;
