@@ -63,6 +63,7 @@ report (const char *name, guint steps)
            (read_clock (CLOCK_PROCESS_CPUTIME_ID) - watch.processor) / steps, watch.stall);
 }
 
+/* Rows fall in cost, as perf prints them. Names are in no order, and in another one for each seed. */
 static char *
 write_report (const char *name, guint n_rows, guint seed)
 {
@@ -70,10 +71,19 @@ write_report (const char *name, guint n_rows, guint seed)
   g_autoptr (GString) text = g_string_new ("# Samples: 100M of event 'cpu-clock'\n"
                                            "# Event count (approx.): 100000000000\n"
                                            "# Overhead       Samples  Command  Shared Object  Symbol\n");
+  g_autofree guint *functions = g_new0 (guint, n_rows);
 
   for (guint i = 0; i < n_rows; i++)
     {
-      double share = g_rand_double_range (random, 0, 190.0 / n_rows);
+      guint other = (guint) g_rand_int_range (random, 0, (gint32) i + 1);
+
+      functions[i] = functions[other];
+      functions[other] = i;
+    }
+  for (guint row = 0; row < n_rows; row++)
+    {
+      double share = 190.0 * (n_rows - row - g_rand_double (random)) / n_rows / n_rows;
+      guint i = functions[row];
 
       g_string_append_printf (text, "%9.2f%%  %12.0f  solver   libpart%02u.so   [.] mesh::cell_%08x::update_%u\n",
                               share, share * 1e6, i % 40, i * 2654435761U, i);
