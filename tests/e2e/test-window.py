@@ -25,7 +25,7 @@ def main() -> None:
         with Window(sys.argv[1], str(before)) as window:
             window.wait_for("solve")
             window.press("alt+2")
-            window.wait_for("75")
+            window.wait_for("75.00")  # the table, where the overview has 75.0
             window.press("shift+F10")
             window.wait_for("Merge Into Caller")
             window.press("Escape")

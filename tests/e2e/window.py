@@ -25,6 +25,14 @@ def xdotool(*words: str) -> str:
     return subprocess.run(["xdotool", *words], capture_output=True, text=True, check=False).stdout.strip()
 
 
+def name_of(node: Any) -> str:
+    """GTK 4.22 gives a menu item no name of its own, only the label that it is labelled by."""
+    if node.get_name() or node.get_role() != Atspi.Role.MENU_ITEM:
+        return str(node.get_name() or "")
+    return " ".join(Atspi.Text.get_text(relation.get_target(0), 0, -1) for relation in node.get_relation_set()
+                    if relation.get_relation_type() == Atspi.RelationType.LABELLED_BY and relation.get_n_targets() > 0)
+
+
 class Window:
     def __init__(self, *command: str) -> None:
         self.errors = tempfile.TemporaryFile("w+")
@@ -57,7 +65,7 @@ class Window:
     def shows(self, text: str) -> bool:
         assert self.process.poll() is None, "the program ended"
         try:
-            return any(text in (node.get_name() or "") for node in self.nodes())
+            return any(text in name_of(node) for node in self.nodes())
         except GLib.Error:  # a widget went away during the walk
             return False
 
