@@ -227,8 +227,8 @@ time_opening (const char *name, const char *path)
   return window;
 }
 
-static void
-time_cancelling (const char *path)
+static PfoWindow *
+open_a_third (const char *path)
 {
   PfoWindow *window = test_ui_open_empty ();
   PfoSession *session = pfo_window_get_session (window);
@@ -237,12 +237,25 @@ time_cancelling (const char *path)
   pfo_open_paths (session, (const char *[]){ path, NULL });
   while (pfo_work_get_progress (session, NULL, &fraction) && fraction < 0.3)
     g_usleep (G_TIME_SPAN_MILLISECOND);
+  return window;
+}
+
+static void
+time_cancelling (const char *path)
+{
+  PfoWindow *window = open_a_third (path);
+
   start_watch ();
-  pfo_work_cancel (session);
+  pfo_work_cancel (pfo_window_get_session (window));
   while (!pfo_work_is_idle ())
     g_main_context_iteration (NULL, TRUE);
   report ("Cancel, until the worker has stopped", 1);
   test_ui_close (window);
+
+  window = open_a_third (path);
+  start_watch ();
+  test_ui_close (window);
+  report ("Close while it is read, until all is freed", 1);
 }
 
 static void
