@@ -8,7 +8,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
   build_packages=(gcc libc6-dev meson ninja-build pkgconf gettext libgtk-4-dev libadwaita-1-dev
     libgtksourceview-5-dev libjson-glib-dev libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev libxml2-dev
-    libxml2-utils libcapstone-dev adwaita-icon-theme librsvg2-common fonts-cantarell)
+    libxml2-utils libcapstone-dev libarchive-dev libgit2-dev libyaml-dev adwaita-icon-theme librsvg2-common
+    fonts-cantarell)
   test_packages=(xvfb xauth openbox xdotool xclip dbus dbus-x11 at-spi2-core gir1.2-atspi-2.0 python3 python3-gi
     linux-perf valgrind binutils g++ gfortran clang libomp-dev openmpi-bin libopenmpi-dev zstd poppler-utils
     fonts-dejavu-core locales desktop-file-utils appstream groff-base shared-mime-info libglib2.0-bin)
@@ -29,7 +30,7 @@ install_packages() {
 
   if ! command -v apt-get >/dev/null; then
     if ! command -v meson >/dev/null || ! pkg-config --exists gtk4 libadwaita-1 gtksourceview-5 json-glib-1.0 libdw \
-      libzstd libxml-2.0 capstone 2>/dev/null; then
+      libzstd libxml-2.0 capstone libarchive libgit2 yaml-0.1 2>/dev/null; then
       echo "Install your distribution's equivalents of these Debian packages, then run this again:" >&2
       echo "  $*" >&2
       return 1

@@ -1,26 +1,11 @@
 core_sources += files(
-  'pfo-matching-pool.c',
-  'pfo-findings.c',
-  'pfo-scaling.c',
   'pfo-activity.c',
-  'pfo-calltree-graph.c',
-  'pfo-calltree-stacks.c',
-  'pfo-calltree-draft.c',
-  'pfo-calltree.c',
-  'pfo-buckets.c',
-  'pfo-compare.c',
-  'pfo-figures.c',
-  'pfo-groups.c',
-  'pfo-loop-matching.c',
-  'pfo-match-functions.c',
-  'pfo-match-regions.c',
-  'pfo-matching.c',
-  'pfo-module-matching.c',
   'pfo-scope.c',
-  'pfo-sort.c',
-  'pfo-spellings.c',
-  'pfo-statistics.c',
-  'pfo-filter-apply.c',
-  'pfo-filter.c',
-  'pfo-stack-edit.c',
 )
+
+subdir('calltree')
+subdir('compare')
+subdir('filter')
+subdir('findings')
+subdir('match')
+subdir('scaling')

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/pfo-sort.h"
+#include "analysis/match/pfo-sort.h"
 
 /* A list names this many runs. Of more it names a few, and counts the rest. */
 #define MAX_NAMED_RUNS 8
@@ -22,12 +22,12 @@ scope_clear (gpointer data)
 {
   PfoScope *scope = data;
 
-  for (guint i = 0; i < scope->n_entries; i++)
-    g_free (scope->entries[i].name);
   for (guint i = 0; i < scope->n_runs; i++)
-    pfo_run_unref (scope->runs[i].run);
-  g_free (scope->entries);
+    g_free (scope->runs[i].name);
+  for (guint i = 0; i < scope->n_repeats; i++)
+    pfo_run_unref (scope->repeats[i].data);
   g_free (scope->runs);
+  g_free (scope->repeats);
   g_ptr_array_unref (scope->warnings);
   pfo_profile_free (scope->no_profile);
 }
@@ -45,10 +45,10 @@ pfo_scope_unref (PfoScope *scope)
 }
 
 guint
-pfo_scope_find_entry (const PfoScope *scope, const char *name)
+pfo_scope_find_run (const PfoScope *scope, const char *name)
 {
-  for (guint i = 0; name != NULL && i < scope->n_entries; i++)
-    if (g_str_equal (scope->entries[i].name, name))
+  for (guint i = 0; name != NULL && i < scope->n_runs; i++)
+    if (g_str_equal (scope->runs[i].name, name))
       return i;
   return PFO_NONE;
 }
@@ -56,24 +56,24 @@ pfo_scope_find_entry (const PfoScope *scope, const char *name)
 gboolean
 pfo_scope_has_elapsed (const PfoScope *scope)
 {
-  for (guint i = 0; i < scope->n_entries; i++)
-    if (!(scope->entries[i].elapsed > 0))
+  for (guint i = 0; i < scope->n_runs; i++)
+    if (!(scope->runs[i].elapsed > 0))
       return FALSE;
   return TRUE;
 }
 
 GArray *
-pfo_scope_mean_counters (const PfoScope *scope, guint entry)
+pfo_scope_mean_counters (const PfoScope *scope, guint run)
 {
   g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) repeats = g_array_new (FALSE, TRUE, sizeof (guint));
   GArray *means = g_array_new (FALSE, FALSE, sizeof (PfoCounter));
-  const PfoScopeRun *runs = pfo_scope_entry_run (scope, entry);
+  const PfoScopeRepeat *runs = pfo_scope_first_repeat (scope, run);
 
-  for (guint r = 0; r < scope->entries[entry].n_runs; r++)
-    for (guint i = 0; i < runs[r].run->counters->len; i++)
+  for (guint r = 0; r < scope->runs[run].n_repeats; r++)
+    for (guint i = 0; i < runs[r].data->counters->len; i++)
       {
-        const PfoCounter *counter = &g_array_index (runs[r].run->counters, PfoCounter, i);
+        const PfoCounter *counter = &g_array_index (runs[r].data->counters, PfoCounter, i);
         guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, counter->event));
         PfoCounter *mean;
 
@@ -139,9 +139,9 @@ pfo_events_are_alike (const char *a, const char *b)
 }
 
 static gboolean
-is_chosen (const PfoEntry *entry, const char *const *names)
+is_chosen (const PfoStudyRun *run, const char *const *names)
 {
-  return names != NULL ? g_strv_contains (names, entry->name) : !entry->hidden;
+  return names != NULL ? g_strv_contains (names, run->name) : !run->hidden;
 }
 
 static char *
@@ -157,18 +157,18 @@ check_event (const PfoStudy *study, const PfoScopeOptions *options, GError **err
   g_autoptr (GPtrArray) events = g_ptr_array_new ();
   g_autofree char *list = NULL;
 
-  for (guint i = 0; i < study->entries->len; i++)
+  for (guint i = 0; i < study->runs->len; i++)
     {
-      const PfoEntry *entry = pfo_study_entry (study, i);
-      const PfoRun *run = pfo_entry_run (entry, 0);
+      const PfoStudyRun *run = pfo_study_run (study, i);
+      const PfoRun *repeat = pfo_study_run_repeat (run, 0);
 
-      if (!is_chosen (entry, options->names))
+      if (!is_chosen (run, options->names))
         continue;
-      if (pfo_run_find_profile (run, options->event) != NULL)
+      if (pfo_run_find_profile (repeat, options->event) != NULL)
         return TRUE;
-      for (guint j = 0; j < run->profiles->len; j++)
+      for (guint j = 0; j < repeat->profiles->len; j++)
         {
-          const char *event = ((const PfoProfile *) g_ptr_array_index (run->profiles, j))->event;
+          const char *event = ((const PfoProfile *) g_ptr_array_index (repeat->profiles, j))->event;
 
           if (event != NULL && !g_ptr_array_find_with_equal_func (events, event, g_str_equal, NULL))
             g_ptr_array_add (events, (gpointer) event);
@@ -254,76 +254,76 @@ choose_profile (PfoScope *scope, const char *name, const PfoRun *run, const char
 }
 
 static void
-summarise_entry (PfoScope *scope, PfoScopeEntry *entry)
+summarise_run (PfoScope *scope, PfoScopeRun *run)
 {
-  const PfoProfile *first = scope->runs[entry->first_run].profile;
+  const PfoProfile *first = scope->repeats[run->first_repeat].profile;
   gboolean alike = TRUE;
 
-  entry->event = first->event;
-  entry->clock = first->clock;
-  entry->threshold = NAN;
-  for (guint i = 0; i < entry->n_runs; i++)
+  run->event = first->event;
+  run->clock = first->clock;
+  run->threshold = NAN;
+  for (guint i = 0; i < run->n_repeats; i++)
     {
-      const PfoScopeRun *run = &scope->runs[entry->first_run + i];
+      const PfoScopeRepeat *repeat = &scope->repeats[run->first_repeat + i];
 
-      entry->seconds += run->profile->seconds / entry->n_runs;
-      entry->elapsed += run->run->elapsed / entry->n_runs;
-      entry->event_count += run->profile->event_count / entry->n_runs;
-      entry->n_samples += run->profile->n_samples / entry->n_runs;
-      entry->lost += run->profile->lost / entry->n_runs;
-      entry->listed += run->profile->listed / entry->n_runs;
-      entry->threshold = fmax (entry->threshold, run->profile->threshold);
-      if (run->profile->clock != first->clock)
-        entry->seconds = NAN;
-      alike &= run->profile->clock == first->clock && pfo_events_are_alike (run->profile->event, first->event);
+      run->seconds += repeat->profile->seconds / run->n_repeats;
+      run->elapsed += repeat->data->elapsed / run->n_repeats;
+      run->event_count += repeat->profile->event_count / run->n_repeats;
+      run->n_samples += repeat->profile->n_samples / run->n_repeats;
+      run->lost += repeat->profile->lost / run->n_repeats;
+      run->listed += repeat->profile->listed / run->n_repeats;
+      run->threshold = fmax (run->threshold, repeat->profile->threshold);
+      if (repeat->profile->clock != first->clock)
+        run->seconds = NAN;
+      alike &= repeat->profile->clock == first->clock && pfo_events_are_alike (repeat->profile->event, first->event);
     }
   if (!alike)
     {
-      entry->event_count = NAN;
-      warn_once (scope, g_strdup_printf (_ ("The repeats of %s measure different events."), entry->name));
+      run->event_count = NAN;
+      warn_once (scope, g_strdup_printf (_ ("The repeats of %s measure different events."), run->name));
     }
 }
 
 static gboolean
-add_entry (PfoScope *scope, Remarks *remarks, const PfoStudy *study, guint index, const PfoScopeOptions *options,
-           const PfoJob *job, GError **error)
+add_run (PfoScope *scope, Remarks *remarks, const PfoStudy *study, guint index, const PfoScopeOptions *options,
+         const PfoJob *job, GError **error)
 {
-  const PfoEntry *source = pfo_study_entry (study, index);
+  const PfoStudyRun *source = pfo_study_run (study, index);
   const char *event = options->event != NULL ? options->event : study->event;
-  PfoScopeEntry *entry = &scope->entries[scope->n_entries++];
+  PfoScopeRun *run = &scope->runs[scope->n_runs++];
 
-  *entry = (PfoScopeEntry){
+  *run = (PfoScopeRun){
     .name = g_strdup (source->name),
     .index = index,
     .colour = source->colour,
-    .workers = pfo_entry_get_workers (source),
-    .first_run = scope->n_runs,
-    .n_runs = source->repeats->len,
+    .workers = pfo_study_run_get_workers (source),
+    .first_repeat = scope->n_repeats,
+    .n_repeats = source->repeats->len,
   };
   for (guint i = 0; i < source->repeats->len; i++)
     {
-      PfoRun *run = prepare_run (remarks, source->name, pfo_entry_run (source, i), options, job, error);
+      PfoRun *repeat = prepare_run (remarks, source->name, pfo_study_run_repeat (source, i), options, job, error);
 
-      if (run == NULL)
+      if (repeat == NULL)
         return FALSE;
-      scope->runs[scope->n_runs++] =
-          (PfoScopeRun){ run, choose_profile (scope, source->name, run, event), scope->n_entries - 1 };
+      scope->repeats[scope->n_repeats++] =
+          (PfoScopeRepeat){ repeat, choose_profile (scope, source->name, repeat, event), scope->n_runs - 1 };
     }
-  summarise_entry (scope, entry);
+  summarise_run (scope, run);
   return TRUE;
 }
 
 /* One sample, shared among the repeats; where a report prints only shares, their last digit. */
 static double
-get_time_step (const PfoScope *scope, guint entry)
+get_time_step (const PfoScope *scope, guint run)
 {
-  const PfoScopeEntry *e = &scope->entries[entry];
-  PfoColumn *const *columns = pfo_scope_entry_run (scope, entry)->profile->functions.by_role;
+  const PfoScopeRun *e = &scope->runs[run];
+  PfoColumn *const *columns = pfo_scope_first_repeat (scope, run)->profile->functions.by_role;
   gboolean is_counted = columns[PFO_ROLE_COUNT] != NULL || columns[PFO_ROLE_SAMPLES] != NULL;
 
   if (e->clock == PFO_CLOCK_PROFILED)
     return PROFILED_STEP;
-  return e->n_samples > 0 ? e->seconds * fmax (1 / e->n_samples, is_counted ? 0 : PFO_PRINTED_STEP) / e->n_runs : 0;
+  return e->n_samples > 0 ? e->seconds * fmax (1 / e->n_samples, is_counted ? 0 : PFO_PRINTED_STEP) / e->n_repeats : 0;
 }
 
 static double
@@ -331,9 +331,9 @@ find_time_step (const PfoScope *scope)
 {
   double finest = NAN;
 
-  for (guint entry = 0; entry < scope->n_entries; entry++)
-    if (scope->entries[entry].seconds > 0)
-      finest = fmin (finest, get_time_step (scope, entry));
+  for (guint run = 0; run < scope->n_runs; run++)
+    if (scope->runs[run].seconds > 0)
+      finest = fmin (finest, get_time_step (scope, run));
   return fmax (finest, 0);
 }
 
@@ -343,14 +343,14 @@ choose_baseline (PfoScope *scope, const PfoStudy *study, const char *name, GErro
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autofree char *list = NULL;
 
-  for (guint i = 0; i < scope->n_entries; i++)
+  for (guint i = 0; i < scope->n_runs; i++)
     {
-      if (name != NULL ? g_str_equal (name, scope->entries[i].name) : scope->entries[i].index == study->baseline)
+      if (name != NULL ? g_str_equal (name, scope->runs[i].name) : scope->runs[i].index == study->baseline)
         {
           scope->baseline = i;
           return TRUE;
         }
-      g_ptr_array_add (names, scope->entries[i].name);
+      g_ptr_array_add (names, scope->runs[i].name);
     }
   if (name == NULL)
     return TRUE;
@@ -363,30 +363,30 @@ PfoScope *
 pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job, GError **error)
 {
   g_autoptr (PfoScope) scope = g_atomic_rc_box_new0 (PfoScope);
-  g_autofree PfoSortItem *chosen = g_new (PfoSortItem, study->entries->len);
+  g_autofree PfoSortItem *chosen = g_new (PfoSortItem, study->runs->len);
   g_autoptr (GPtrArray) sentences = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   Remarks remarks = { sentences, names };
   guint n_chosen = 0, n_runs = 0;
 
-  for (guint i = 0; i < study->entries->len; i++)
+  for (guint i = 0; i < study->runs->len; i++)
     {
-      const PfoEntry *entry = pfo_study_entry (study, i);
+      const PfoStudyRun *run = pfo_study_run (study, i);
 
-      if (!is_chosen (entry, options->names))
+      if (!is_chosen (run, options->names))
         continue;
-      chosen[n_chosen++] = (PfoSortItem){ options->by_workers ? pfo_entry_get_workers (entry) : 0, i };
-      n_runs += entry->repeats->len;
+      chosen[n_chosen++] = (PfoSortItem){ options->by_workers ? pfo_study_run_get_workers (run) : 0, i };
+      n_runs += run->repeats->len;
     }
-  scope->entries = g_new0 (PfoScopeEntry, n_chosen);
-  scope->runs = g_new0 (PfoScopeRun, n_runs);
+  scope->runs = g_new0 (PfoScopeRun, n_chosen);
+  scope->repeats = g_new0 (PfoScopeRepeat, n_runs);
   scope->warnings = g_ptr_array_new_with_free_func (g_free);
   scope->no_profile = pfo_profile_new (NULL);
 
   if (n_runs == 0)
     {
       g_set_error_literal (error, PFO_ERROR, PFO_ERROR_NO_DATA,
-                           study->entries->len == 0 ? _ ("No run is open. Open a report, or record a program.")
+                           study->runs->len == 0    ? _ ("No run is open. Open a report, or record a program.")
                            : options->names == NULL ? _ ("Every run is hidden. Show one in the list of runs.")
                                                     : _ ("The runs of this view were removed or renamed."));
       return NULL;
@@ -395,7 +395,7 @@ pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJ
     return NULL;
   pfo_sort_items (chosen, n_chosen);
   for (guint i = 0; i < n_chosen; i++)
-    if (!add_entry (scope, &remarks, study, chosen[i].index, options, job, error))
+    if (!add_run (scope, &remarks, study, chosen[i].index, options, job, error))
       return NULL;
   warn_of_remarks (scope, &remarks);
   scope->time_step = find_time_step (scope);

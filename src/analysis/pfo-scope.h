@@ -2,7 +2,7 @@
  * of the study. */
 #pragma once
 
-#include "analysis/pfo-filter.h"
+#include "analysis/filter/pfo-filter.h"
 #include "study/pfo-study.h"
 
 /* Reports print shares to this part of the run. */
@@ -10,10 +10,10 @@
 
 typedef struct
 {
-  PfoRun *run;
+  PfoRun *data;
   const PfoProfile *profile; /* never NULL: a run of counters alone has an empty one */
-  guint entry;
-} PfoScopeRun;
+  guint run;
+} PfoScopeRepeat;
 
 /* Figures are means over the repeats, and NAN unless every repeat has them. */
 typedef struct
@@ -22,21 +22,21 @@ typedef struct
   guint index; /* in the study */
   guint colour;
   guint workers;
-  guint first_run; /* its repeats lie together in the scope's runs */
-  guint n_runs;
+  guint first_repeat; /* its repeats lie together in the scope's repeats */
+  guint n_repeats;
   const char *event;
   PfoClock clock;
   double seconds, elapsed, event_count, n_samples, lost, listed;
   double threshold; /* the highest of the repeats' */
-} PfoScopeEntry;
+} PfoScopeRun;
 
 typedef struct
 {
-  PfoScopeEntry *entries;
-  guint n_entries;
   PfoScopeRun *runs;
   guint n_runs;
-  guint baseline;      /* an index into `entries` */
+  PfoScopeRepeat *repeats;
+  guint n_repeats;
+  guint baseline;      /* an index into `runs` */
   GPtrArray *warnings; /* char * */
   double time_step;    /* the finest difference in seconds that any run can tell; 0 where that is unknown */
   PfoProfile *no_profile;
@@ -51,13 +51,13 @@ typedef enum
 
 typedef struct
 {
-  const char *const *names; /* NULL: the entries that are not hidden */
+  const char *const *names; /* NULL: the runs that are not hidden */
   const char *baseline;     /* NULL: the study's */
   const char *event;        /* NULL: the study's */
   const PfoFilter *filter;
   PfoInline inlined; /* where the filter does not say */
   PfoScopeDetail detail;
-  gboolean by_workers; /* order the entries by their worker counts, and make the first the baseline */
+  gboolean by_workers; /* order the runs by their worker counts, and make the first the baseline */
 } PfoScopeOptions;
 
 PfoScope *pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job, GError **error);
@@ -65,17 +65,17 @@ PfoScope *pfo_scope_ref (const PfoScope *scope);
 void pfo_scope_unref (PfoScope *scope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoScope, pfo_scope_unref)
 
-/* The first repeat of an entry. */
-#define pfo_scope_entry_run(scope, entry) (&(scope)->runs[(scope)->entries[entry].first_run])
+/* The first repeat of a run. */
+#define pfo_scope_first_repeat(scope, run) (&(scope)->repeats[(scope)->runs[run].first_repeat])
 
-/* Returns PFO_NONE where there is no such entry. */
-guint pfo_scope_find_entry (const PfoScope *scope, const char *name);
+/* Returns PFO_NONE where there is no such run. */
+guint pfo_scope_find_run (const PfoScope *scope, const char *name);
 
-/* Whether every entry has a wall time. */
+/* Whether every run has a wall time. */
 gboolean pfo_scope_has_elapsed (const PfoScope *scope);
 
-/* An entry's PfoCounter, each the mean over the repeats that have it. */
-GArray *pfo_scope_mean_counters (const PfoScope *scope, guint entry);
+/* A run's PfoCounter, each the mean over the repeats that have it. */
+GArray *pfo_scope_mean_counters (const PfoScope *scope, guint run);
 
 /* Names a few runs and counts the rest: "a, b, c and 9 more runs". `names` holds strings. */
 char *pfo_run_names_join (const GPtrArray *names);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "chart/pfo-scene-build.h"
-#include "present/pfo-deck.h"
+#include "present/deck/pfo-deck.h"
 
 void pfo_slide_add_table (PfoScene *scene, const PfoDeckSlide *slide, const char *selected_key, PfoRect area);
 

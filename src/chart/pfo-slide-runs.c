@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-format.h"
+#include "present/wording/pfo-format.h"
 
 /* In font sizes. */
 #define LINE_HEIGHT 1.75

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 
 /* In font sizes. */
 #define ROW_HEIGHT 1.7

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "chart/pfo-chart.h"
-#include "present/pfo-deck.h"
+#include "present/deck/pfo-deck.h"
 
 #define PFO_SLIDE_RATIO (16.0 / 9.0)
 

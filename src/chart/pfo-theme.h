@@ -1,7 +1,7 @@
 /* Colours and type of charts and slides. Palettes are safe for colour-blind readers. */
 #pragma once
 
-#include "present/pfo-chart-spec.h"
+#include "present/charts/pfo-chart-spec.h"
 
 /* Laid out as a GdkRGBA. */
 typedef struct

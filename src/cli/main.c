@@ -6,7 +6,7 @@
 
 #include "cli/pfo-cli-memory.h"
 #include "cli/pfo-cli.h"
-#include "present/pfo-locale.h"
+#include "present/wording/pfo-locale.h"
 
 static const struct
 {

@@ -28,12 +28,12 @@ guint
 pfo_cli_choose_run (const PfoStudy *study, const char *option, const char *name, GError **error)
 {
   g_autoptr (GString) names = g_string_new (NULL);
-  guint index = pfo_study_find_entry (study, name);
+  guint index = pfo_study_find_run (study, name);
 
   if (index != PFO_NONE)
     return index;
-  for (guint i = 0; i < study->entries->len; i++)
-    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", pfo_study_entry (study, i)->name);
+  for (guint i = 0; i < study->runs->len; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", pfo_study_run (study, i)->name);
   g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("%s cannot be “%s”; the choices are: %s"), option, name,
                names->str);
   return PFO_NONE;
@@ -271,9 +271,9 @@ assign_workers (PfoStudy *study, const char *list, GError **error)
   g_auto (GStrv) counts = g_strsplit (list, ",", -1);
   g_autoptr (GPtrArray) shown = g_ptr_array_new ();
 
-  for (guint i = 0; i < study->entries->len; i++)
-    if (!pfo_study_entry (study, i)->hidden)
-      g_ptr_array_add (shown, pfo_study_entry (study, i));
+  for (guint i = 0; i < study->runs->len; i++)
+    if (!pfo_study_run (study, i)->hidden)
+      g_ptr_array_add (shown, pfo_study_run (study, i));
   if (g_strv_length (counts) != shown->len)
     {
       g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE,
@@ -287,7 +287,7 @@ assign_workers (PfoStudy *study, const char *list, GError **error)
 
       if (!g_ascii_string_to_unsigned (g_strstrip (counts[i]), 10, 1, MAX_WORKERS, &count, NULL))
         return bad_value ("--workers", list, "1,2,4", error);
-      ((PfoEntry *) g_ptr_array_index (shown, i))->workers = (guint) count;
+      ((PfoStudyRun *) g_ptr_array_index (shown, i))->workers = (guint) count;
     }
   return TRUE;
 }

@@ -221,8 +221,9 @@ save_rank (const PfoStudy *recorded, const Options *options, GError **error)
   if (g_str_has_suffix (stem, EXTENSION) && !g_str_equal (stem, EXTENSION))
     stem[strlen (stem) - strlen (EXTENSION)] = '\0';
 
-  g_autoptr (PfoStudy) study = pfo_study_new_for_rank (pfo_entry_run (pfo_study_entry (recorded, 0), 0), &options->rank,
-                                                       options->names != NULL ? options->names[0] : stem, error);
+  g_autoptr (PfoStudy) study =
+      pfo_study_new_for_rank (pfo_study_run_repeat (pfo_study_run (recorded, 0), 0), &options->rank,
+                              options->names != NULL ? options->names[0] : stem, error);
 
   if (study == NULL)
     return FALSE;
@@ -252,7 +253,7 @@ pfo_cli_record (GStrv *arguments, const char *summary, GError **error)
   if (study == NULL)
     return PFO_EXIT_REFUSED;
   if (plan->pid != 0 && options.names != NULL)
-    pfo_study_rename_entry (study, 0, options.names[0]);
+    pfo_study_rename_run (study, 0, options.names[0]);
   for (guint i = 0; i < study->warnings->len; i++)
     pfo_cli_warn (study->warnings->pdata[i]);
 

@@ -6,7 +6,7 @@
 #include "export/pfo-html.h"
 #include "export/pfo-picture.h"
 #include "export/pfo-table-writer.h"
-#include "present/pfo-tour.h"
+#include "present/deck/pfo-auto-deck.h"
 #include "study/pfo-study-anonymise.h"
 #include "study/pfo-study-file.h"
 
@@ -99,7 +99,7 @@ static GPtrArray *
 build_page_views (const Export *task, GError **error)
 {
   if (!names_view (task))
-    return pfo_tour_build (task->study, task->options->request, PFO_TOUR_FULL, task->job, error);
+    return pfo_auto_deck_build (task->study, task->options->request, PFO_AUTO_DECK_FULL, task->job, error);
 
   PfoView *view = build_view (task, error);
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/pfo-calltree.h"
+#include "analysis/calltree/pfo-calltree.h"
 
 #define FLUSH_BYTES (1 << 16)
 
@@ -33,27 +33,27 @@ flush (GString *text, GOutputStream *stream, const PfoJob *job, GError **error)
 }
 
 static gboolean
-write_entry (const PfoMatching *matching, const PfoCallTree *tree, guint entry, GOutputStream *stream,
-             const PfoJob *job, GError **error)
+write_run (const PfoMatching *matching, const PfoCallTree *tree, guint run, GOutputStream *stream, const PfoJob *job,
+           GError **error)
 {
-  const PfoScopeEntry *run = &matching->scope->entries[entry];
+  const PfoScopeRun *scope_run = &matching->scope->runs[run];
   g_autofree gsize *lengths = g_new (gsize, tree->n_nodes + 1);
   g_autoptr (GString) text = g_string_new ("# ");
   g_autoptr (GString) path = g_string_new (NULL);
   gsize root_length;
 
   /* The comment must not end in a number, or it would be read as a stack. */
-  append_name (text, run->name);
+  append_name (text, scope_run->name);
   g_string_append (text, " (");
-  append_name (text, run->event != NULL ? run->event : "count");
+  append_name (text, scope_run->event != NULL ? scope_run->event : "count");
   g_string_append (text, ")\n");
-  if (tree->n_entries > 1)
-    append_name (path, run->name);
+  if (tree->n_runs > 1)
+    append_name (path, scope_run->name);
   root_length = path->len;
 
   for (guint32 node = 0; node < tree->n_nodes; node++)
     {
-      const PfoCallCost *cost = pfo_call_tree_cost (tree, node, entry);
+      const PfoCallCost *cost = pfo_call_tree_cost (tree, node, run);
 
       if (isnan (cost->total))
         continue;
@@ -66,7 +66,7 @@ write_entry (const PfoMatching *matching, const PfoCallTree *tree, guint entry, 
       if (!(cost->self > 0))
         continue;
       g_string_append_len (text, path->str, (gssize) path->len);
-      append_weight (text, cost->self * run->event_count / 100);
+      append_weight (text, cost->self * scope_run->event_count / 100);
       if (text->len > FLUSH_BYTES && !flush (text, stream, job, error))
         return FALSE;
     }
@@ -92,10 +92,10 @@ pfo_folded_write (const PfoStudy *study, const PfoRequest *request, GOutputStrea
 
   if (tree == NULL)
     return FALSE;
-  for (guint entry = 0; entry < tree->n_entries; entry++)
-    if (tree->sources[entry] == PFO_CALLS_STACKS)
+  for (guint run = 0; run < tree->n_runs; run++)
+    if (tree->sources[run] == PFO_CALLS_STACKS)
       {
-        if (!write_entry (matching, tree, entry, stream, job, error))
+        if (!write_run (matching, tree, run, stream, job, error))
           return FALSE;
         any = TRUE;
       }

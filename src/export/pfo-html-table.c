@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/pfo-sort.h"
+#include "analysis/match/pfo-sort.h"
 #include "export/pfo-markup.h"
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 
 /* A browser is slow past this many cells in one table. */
 #define DEFAULT_ROWS 1000

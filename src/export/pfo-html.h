@@ -1,7 +1,7 @@
 /* One page that needs no network. */
 #pragma once
 
-#include "present/pfo-deck.h"
+#include "present/deck/pfo-deck.h"
 
 typedef struct
 {

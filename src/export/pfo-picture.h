@@ -1,7 +1,7 @@
 /* Charts as PNG and SVG, and decks as PDF. All are drawn on white. */
 #pragma once
 
-#include "present/pfo-deck.h"
+#include "present/deck/pfo-deck.h"
 
 GBytes *pfo_chart_to_svg (const PfoView *view, const PfoChartSpec *chart);
 GBytes *pfo_chart_to_png (const PfoView *view, const PfoChartSpec *chart, GError **error);

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "present/pfo-cell.h"
-#include "present/pfo-format.h"
+#include "present/table/pfo-cell.h"
+#include "present/wording/pfo-format.h"
 
 /* A spreadsheet would run a cell that starts like a formula; an apostrophe makes it text. */
 static void

@@ -1,8 +1,8 @@
 /* Written by hand and streamed, since a tree of a million rows would not fit the memory that the rest needs. */
 #include "export/pfo-table-formats.h"
 
-#include "analysis/pfo-matching.h"
-#include "present/pfo-format.h"
+#include "analysis/match/pfo-matching.h"
+#include "present/wording/pfo-format.h"
 
 #define SCHEMA 1
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 
 #define MAX_INDENT 16
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 #include "symbols/pfo-symbol.h"
 
 #define GAP 2

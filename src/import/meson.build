@@ -39,7 +39,7 @@ core_sources += files(
   'pfo-sheet.c',
   'pfo-sniff.c',
   'pfo-source.c',
-  'pfo-strays.c',
+  'pfo-other-reports.c',
   'pfo-unwrap.c',
   'pfo-web-page.c',
 )

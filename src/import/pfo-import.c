@@ -5,14 +5,14 @@
 #include "import/pfo-folder.h"
 #include "import/pfo-lines-private.h"
 #include "import/pfo-sniff.h"
-#include "import/pfo-strays.h"
+#include "import/pfo-other-reports.h"
 #include "import/pfo-web-page.h"
 
 typedef struct
 {
   const PfoLines *lines;
   const PfoReader *reader;
-  PfoStrays strays;
+  PfoOtherReports others;
 } Watch;
 
 /* Returns whether the line opens a report of another format. */
@@ -23,7 +23,7 @@ watch_line (const char *line, gpointer data)
   const PfoReader *reader = watch->reader;
   const PfoReader *opened = reader->opens_report != NULL && !reader->finds_its_end ? pfo_sniff_opening (line) : NULL;
 
-  pfo_strays_watch (&watch->strays, reader, line, pfo_lines_get_number (watch->lines) + 1);
+  pfo_other_reports_watch (&watch->others, reader, line, pfo_lines_get_number (watch->lines) + 1);
   return opened != NULL && opened != reader;
 }
 
@@ -98,7 +98,7 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
   if (failure != NULL)
     pfo_report_warn (reading->report, _ ("A part of the input was left out (%s)."), failure->message);
   skip_rest (lines);
-  pfo_strays_warn (&watch.strays, reading->report);
+  pfo_other_reports_warn (&watch.others, reading->report);
   return pfo_lines_finish (lines, error);
 }
 

@@ -1,33 +1,11 @@
 core_sources += files(
-  'pfo-compare-charts.c',
-  'pfo-results.c',
-  'pfo-run-facts.c',
-  'pfo-view-compare.c',
-  'pfo-view-details.c',
-  'pfo-view-findings.c',
-  'pfo-view-runs.c',
-  'pfo-view-scaling.c',
-  'pfo-view-timeline.c',
-  'pfo-view-threads.c',
-  'pfo-view-lines.c',
-  'pfo-view-flame.c',
-  'pfo-view-calls.c',
-  'pfo-deck.c',
-  'pfo-tour.c',
-  'pfo-view-gate.c',
-  'pfo-arrange.c',
-  'pfo-cell.c',
-  'pfo-cost-changes.c',
-  'pfo-cost-charts.c',
-  'pfo-cost-columns.c',
-  'pfo-cost-rows.c',
-  'pfo-format.c',
   'pfo-request.c',
-  'pfo-table.c',
-  'pfo-view-costs.c',
   'pfo-view.c',
-  'pfo-listing.c',
-  'pfo-chart-spec.c',
-  'pfo-module-paints.c',
-  'pfo-locale.c',
 )
+
+subdir('charts')
+subdir('costs')
+subdir('deck')
+subdir('table')
+subdir('views')
+subdir('wording')

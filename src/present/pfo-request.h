@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/pfo-filter.h"
+#include "analysis/filter/pfo-filter.h"
 #include "analysis/pfo-options.h"
 
 typedef enum
@@ -16,7 +16,7 @@ typedef struct
 {
   char *view;  /* a name that pfo_view_build() knows, such as "functions" */
   char *event; /* NULL: each run's first event that has samples */
-  char **runs; /* names of the entries to show; NULL: all that are not hidden */
+  char **runs; /* names of the runs to show; NULL: all that are not hidden */
   PfoMatchMode match;
   PfoInline inlining; /* PFO_INLINE_DEFAULT: as the filter says, else the view's choice */
   GVariant *filter;   /* a PfoFilter in its serialised form */
@@ -36,8 +36,8 @@ typedef struct
 
   /* modules, compare */
   PfoGrouping by;
-  char *baseline; /* an entry's name; NULL: the study's baseline */
-  char *run;      /* the entry that headline and chart are about; NULL: the view chooses */
+  char *baseline; /* a run's name; NULL: the study's baseline */
+  char *run;      /* the run that headline and chart are about; NULL: the view chooses */
   PfoBasis basis;
 
   /* scaling */

@@ -1,7 +1,7 @@
 /* What a view's own function is given. A new view is one such function and one line in the table of pfo-view.c. */
 #pragma once
 
-#include "analysis/pfo-matching.h"
+#include "analysis/match/pfo-matching.h"
 #include "present/pfo-view.h"
 
 typedef struct
@@ -10,7 +10,7 @@ typedef struct
   const PfoRequest *request;
   const PfoJob *job;
   const PfoFilter *filter;
-  const PfoScope *scope;       /* its entries run parallel to the table's runs */
+  const PfoScope *scope;       /* its runs run parallel to the table's runs */
   const PfoMatching *matching; /* the table's */
   PfoView *view;               /* has its title and caption; the function may replace them */
   PfoTable *table;             /* the view's, with its runs and no rows */

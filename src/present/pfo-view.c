@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/pfo-compare.h"
-#include "present/pfo-arrange.h"
-#include "present/pfo-chart-spec.h"
-#include "present/pfo-stack-views.h"
-#include "present/pfo-views.h"
+#include "analysis/compare/pfo-compare.h"
+#include "present/table/pfo-arrange.h"
+#include "present/charts/pfo-chart-spec.h"
+#include "present/views/pfo-stack-views.h"
+#include "present/views/pfo-views.h"
 
 typedef struct
 {
@@ -153,10 +153,10 @@ append_runs (GString *caption, const PfoScope *scope)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
-  for (const PfoScopeEntry *e = scope->entries; e < scope->entries + scope->n_entries; e++)
-    g_ptr_array_add (names, e->n_runs > 1 ? g_strdup_printf (ngettext ("%s (%u repeat)", "%s (%u repeats)", e->n_runs),
-                                                             e->name, e->n_runs)
-                                          : g_strdup (e->name));
+  for (const PfoScopeRun *e = scope->runs; e < scope->runs + scope->n_runs; e++)
+    g_ptr_array_add (names, e->n_repeats > 1 ? g_strdup_printf (
+                                ngettext ("%s (%u repeat)", "%s (%u repeats)", e->n_repeats), e->name, e->n_repeats)
+                                             : g_strdup (e->name));
 
   g_autofree char *list = pfo_run_names_join (names);
 
@@ -168,12 +168,12 @@ append_events (GString *caption, const PfoScope *scope)
 {
   g_autoptr (GPtrArray) events = g_ptr_array_new ();
 
-  for (guint i = 0; i < scope->n_entries; i++)
+  for (guint i = 0; i < scope->n_runs; i++)
     {
-      const PfoScopeEntry *entry = &scope->entries[i];
-      const char *event = entry->event != NULL             ? entry->event
-                          : entry->clock != PFO_CLOCK_NONE ? pfo_clock_describe (entry->clock)
-                                                           : _ ("not named");
+      const PfoScopeRun *run = &scope->runs[i];
+      const char *event = run->event != NULL             ? run->event
+                          : run->clock != PFO_CLOCK_NONE ? pfo_clock_describe (run->clock)
+                                                         : _ ("not named");
 
       if (g_ptr_array_find_with_equal_func (events, event, g_str_equal, NULL))
         continue;
@@ -202,7 +202,7 @@ pfo_view_set_basis (PfoViewBuilder *builder, const char *basis)
 void
 pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis, gboolean beside_shares)
 {
-  const PfoScopeEntry *baseline = &builder->scope->entries[builder->scope->baseline];
+  const PfoScopeRun *baseline = &builder->scope->runs[builder->scope->baseline];
   /* Translators: a basis, such as "CPU time", then the name of the baseline. */
   g_autofree char *description = g_strdup_printf (beside_shares && basis != PFO_BASIS_SHARE
                                                       ? _ ("shares of each run, with changes in %s against %s")
@@ -232,9 +232,9 @@ pfo_view_choose_basis (const PfoViewBuilder *builder)
 guint
 pfo_view_get_chosen_run (const PfoViewBuilder *builder, guint fallback)
 {
-  guint entry = pfo_scope_find_entry (builder->scope, builder->request->run);
+  guint run = pfo_scope_find_run (builder->scope, builder->request->run);
 
-  return entry != PFO_NONE ? entry : fallback;
+  return run != PFO_NONE ? run : fallback;
 }
 
 void
@@ -247,9 +247,9 @@ pfo_json_set_figure (JsonObject *object, const char *member, double figure)
 }
 
 static JsonObject *
-describe_counters (const PfoScope *scope, guint entry)
+describe_counters (const PfoScope *scope, guint run)
 {
-  g_autoptr (GArray) means = pfo_scope_mean_counters (scope, entry);
+  g_autoptr (GArray) means = pfo_scope_mean_counters (scope, run);
   JsonObject *counters = json_object_new ();
 
   for (guint i = 0; i < means->len; i++)
@@ -259,35 +259,35 @@ describe_counters (const PfoScope *scope, guint entry)
 }
 
 static void
-describe_run (const PfoScope *scope, guint index, PfoTableRun *run)
+describe_run (const PfoScope *scope, guint index, PfoTableRun *table_run)
 {
-  const PfoScopeEntry *entry = &scope->entries[index];
-  const PfoRun *first = pfo_scope_entry_run (scope, index)->run;
-  JsonObject *fields = run->fields;
+  const PfoScopeRun *run = &scope->runs[index];
+  const PfoRun *first = pfo_scope_first_repeat (scope, index)->data;
+  JsonObject *fields = table_run->fields;
   JsonArray *events = json_array_new ();
 
-  *run = (PfoTableRun){
-    entry->name, entry->index, entry->colour, index == scope->baseline, .threshold = entry->threshold, .fields = fields
-  };
+  *table_run =
+      (PfoTableRun){ run->name,       run->index, run->colour, index == scope->baseline, .threshold = run->threshold,
+                     .fields = fields };
   for (guint i = 0; i < first->profiles->len; i++)
     if (((const PfoProfile *) g_ptr_array_index (first->profiles, i))->event != NULL)
       json_array_add_string_element (events, ((const PfoProfile *) g_ptr_array_index (first->profiles, i))->event);
 
-  json_object_set_string_member (fields, "name", entry->name);
+  json_object_set_string_member (fields, "name", run->name);
   json_object_set_string_member (fields, "format", first->format);
-  json_object_set_string_member (fields, "event", entry->event);
+  json_object_set_string_member (fields, "event", run->event);
   json_object_set_array_member (fields, "events", events);
-  pfo_json_set_figure (fields, "samples", entry->n_samples);
-  pfo_json_set_figure (fields, "event_count", entry->event_count);
-  pfo_json_set_figure (fields, "lost", entry->lost);
-  pfo_json_set_figure (fields, "seconds", entry->seconds);
+  pfo_json_set_figure (fields, "samples", run->n_samples);
+  pfo_json_set_figure (fields, "event_count", run->event_count);
+  pfo_json_set_figure (fields, "lost", run->lost);
+  pfo_json_set_figure (fields, "seconds", run->seconds);
   json_object_set_string_member (fields, "clock",
-                                 entry->clock != PFO_CLOCK_NONE ? pfo_clock_to_string (entry->clock) : NULL);
-  pfo_json_set_figure (fields, "elapsed", entry->elapsed);
-  pfo_json_set_figure (fields, "workers", entry->workers != 0 ? (double) entry->workers : (double) NAN);
-  pfo_json_set_figure (fields, "repeats", entry->n_runs);
-  pfo_json_set_figure (fields, "listed", entry->listed);
-  pfo_json_set_figure (fields, "threshold", entry->threshold);
+                                 run->clock != PFO_CLOCK_NONE ? pfo_clock_to_string (run->clock) : NULL);
+  pfo_json_set_figure (fields, "elapsed", run->elapsed);
+  pfo_json_set_figure (fields, "workers", run->workers != 0 ? (double) run->workers : (double) NAN);
+  pfo_json_set_figure (fields, "repeats", run->n_repeats);
+  pfo_json_set_figure (fields, "listed", run->listed);
+  pfo_json_set_figure (fields, "threshold", run->threshold);
   json_object_set_object_member (fields, "counters", describe_counters (scope, index));
 }
 
@@ -313,10 +313,10 @@ view_new (const PfoStudy *study, const PfoRequest *request, const char *title, P
   view->import_warnings = copy_strings (study->warnings);
   view->charts = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_chart_spec_free);
   view->links = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_request_free);
-  view->table = pfo_table_new (matching->scope->n_entries);
+  view->table = pfo_table_new (matching->scope->n_runs);
   view->table->time_step = matching->scope->time_step;
   pfo_table_set_matching (view->table, matching);
-  for (guint i = 0; i < matching->scope->n_entries; i++)
+  for (guint i = 0; i < matching->scope->n_runs; i++)
     describe_run (matching->scope, i, &view->table->runs[i]);
   return view;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "present/pfo-request.h"
-#include "present/pfo-table.h"
+#include "present/table/pfo-table.h"
 #include "study/pfo-study.h"
 
 /* What one page, slide or command shows. It keeps its runs alive, and does not point into the study.

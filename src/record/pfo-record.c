@@ -262,7 +262,7 @@ take_steps (Recorder *recorder, GError **error)
 }
 
 static void
-add_entries (const Recorder *recorder)
+add_runs (const Recorder *recorder)
 {
   for (guint i = 0; i < recorder->variants->len; i++)
     {
@@ -271,10 +271,10 @@ add_entries (const Recorder *recorder)
       if (variant->runs->len == 0)
         continue;
 
-      PfoEntry *entry = pfo_study_add_entry (recorder->study, variant->name, variant->runs->pdata[0]);
+      PfoStudyRun *run = pfo_study_add_run (recorder->study, variant->name, variant->runs->pdata[0]);
 
       for (guint repeat = 1; repeat < variant->runs->len; repeat++)
-        g_ptr_array_add (entry->repeats, pfo_run_ref (variant->runs->pdata[repeat]));
+        g_ptr_array_add (run->repeats, pfo_run_ref (variant->runs->pdata[repeat]));
     }
 }
 
@@ -322,6 +322,6 @@ pfo_record (const PfoRecordPlan *plan, const PfoRecordWatch *watch, const PfoJob
   /* Hours of earlier runs are not lost to the last one. */
   if (failure != NULL)
     pfo_study_warn (study, _ ("Recording ended early"), failure->message);
-  add_entries (&recorder);
+  add_runs (&recorder);
   return g_steal_pointer (&study);
 }

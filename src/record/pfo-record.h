@@ -61,6 +61,6 @@ gboolean pfo_record_plan_set_threads (PfoRecordPlan *plan, const char *text, GEr
 /* Says what is wrong with the plan, or that perf is missing. Runs nothing. pfo_record() calls it too. */
 gboolean pfo_record_plan_check (const PfoRecordPlan *plan, GError **error);
 
-/* Runs the plan, and blocks. The study has an entry for each program and thread count, with its repeats; a program that
+/* Runs the plan, and blocks. The study has a run for each program and thread count, with its repeats; a program that
  * failed is among its warnings. The job's stage names the run in progress. */
 PfoStudy *pfo_record (const PfoRecordPlan *plan, const PfoRecordWatch *watch, const PfoJob *job, GError **error);

@@ -84,25 +84,24 @@ static guint
 index_folder (GHashTable *by_name, const char *folder, GQueue *pending)
 {
   DIR *dir = opendir (folder);
-  const struct dirent *entry;
+  const struct dirent *run;
   guint seen = 0;
 
   if (!dir)
     return 0;
-  while ((entry = readdir (dir)))
+  while ((run = readdir (dir)))
     {
       g_autofree char *path = NULL;
       struct stat info;
 
-      if (entry->d_name[0] == '.')
+      if (run->d_name[0] == '.')
         continue;
       seen++;
-      path = g_build_filename (folder, entry->d_name, NULL);
-      if (entry->d_type == DT_DIR
-          || (entry->d_type == DT_UNKNOWN && lstat (path, &info) == 0 && S_ISDIR (info.st_mode)))
+      path = g_build_filename (folder, run->d_name, NULL);
+      if (run->d_type == DT_DIR || (run->d_type == DT_UNKNOWN && lstat (path, &info) == 0 && S_ISDIR (info.st_mode)))
         g_queue_push_tail (pending, g_steal_pointer (&path));
-      else if (entry->d_type == DT_REG || g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        index_file (by_name, entry->d_name, g_steal_pointer (&path));
+      else if (run->d_type == DT_REG || g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        index_file (by_name, run->d_name, g_steal_pointer (&path));
     }
   closedir (dir);
   return seen;

@@ -221,7 +221,7 @@ scrub_run (Scrubber *scrubber, PfoStudy *study, const PfoRun *run, GError **erro
           source->file = g_strdup (short_path (scrubber, file));
         }
     }
-  pfo_study_replace_run (study, run, clean);
+  pfo_study_replace_repeat (study, run, clean);
   return TRUE;
 }
 
@@ -284,7 +284,7 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
   if (copy == NULL)
     return NULL;
 
-  g_autoptr (GPtrArray) runs = pfo_study_list_runs (copy);
+  g_autoptr (GPtrArray) runs = pfo_study_list_repeats (copy);
   g_auto (Scrubber) scrubber = {
     /* A path from the root, the home or the working folder, also glued to an option as in -I/opt/include. */
     .folders = g_regex_new ("((?:^|[\\s=:,;'\"“‘«(\\[<@])(?:-[A-Za-z]+)?)(?:~[\\w-]*|\\.{1,2})?/+"
@@ -314,11 +314,11 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
     if (!pfo_job_check (job, error) || !scrub_run (&scrubber, copy, g_ptr_array_index (runs, i), error))
       return NULL;
 
-  for (guint i = 0; i < copy->entries->len; i++)
+  for (guint i = 0; i < copy->runs->len; i++)
     {
-      g_autofree char *name = scrub_prose (&scrubber, pfo_study_entry (copy, i)->name);
+      g_autofree char *name = scrub_prose (&scrubber, pfo_study_run (copy, i)->name);
 
-      pfo_study_rename_entry_freely (copy, i, name);
+      pfo_study_rename_run_freely (copy, i, name);
     }
   for (guint i = 0; i < copy->warnings->len; i++)
     scrub_in_place (&scrubber, (char **) &copy->warnings->pdata[i]);

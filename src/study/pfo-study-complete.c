@@ -88,7 +88,7 @@ PfoStudy *
 pfo_study_complete (const PfoStudy *study, gboolean with_sources, const PfoJob *job, GError **error)
 {
   g_autoptr (PfoStudy) copy = pfo_study_copy (study);
-  g_autoptr (GPtrArray) runs = pfo_study_list_runs (copy);
+  g_autoptr (GPtrArray) runs = pfo_study_list_repeats (copy);
   g_autoptr (GPtrArray) folders = g_ptr_array_new ();
 
   g_ptr_array_extend (folders, study->source_folders, NULL, NULL);
@@ -109,7 +109,7 @@ pfo_study_complete (const PfoStudy *study, gboolean with_sources, const PfoJob *
 
       if (detailed == NULL)
         return NULL;
-      pfo_study_replace_run (copy, run, detailed);
+      pfo_study_replace_repeat (copy, run, detailed);
       if (with_sources)
         keep_sources (copy, detailed, finder, job != NULL ? job->cancellable : NULL);
     }

@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  PfoEntry *entry;
+  PfoStudyRun *run;
   GStrv parts;
   guint n_parts;
   guint shown;         /* how many parts of the path are in the name */
@@ -54,8 +54,8 @@ spell (Naming *naming)
     }
   if (!naming->whole_file)
     cut_extension (name, file_start);
-  if (naming->entry->own_name != NULL)
-    g_string_append_printf (name, "%s%s", name->len > 0 ? "/" : "", naming->entry->own_name);
+  if (naming->run->own_name != NULL)
+    g_string_append_printf (name, "%s%s", name->len > 0 ? "/" : "", naming->run->own_name);
   g_free (naming->name);
   naming->name = g_utf8_make_valid (name->str, -1);
 }
@@ -63,8 +63,8 @@ spell (Naming *naming)
 static gboolean
 in_one_folder (const Naming *a, const Naming *b)
 {
-  g_autofree char *folder_a = g_path_get_dirname (a->entry->input);
-  g_autofree char *folder_b = g_path_get_dirname (b->entry->input);
+  g_autofree char *folder_a = g_path_get_dirname (a->run->input);
+  g_autofree char *folder_b = g_path_get_dirname (b->run->input);
 
   return g_str_equal (folder_a, folder_b);
 }
@@ -99,7 +99,7 @@ lengthen_clashes (GArray *namings)
 
       if (first == NULL)
         g_hash_table_insert (first_of_name, naming->name, naming);
-      else if (!g_str_equal (first->entry->input, naming->entry->input))
+      else if (!g_str_equal (first->run->input, naming->run->input))
         {
           changed |= lengthen (naming, first);
           if (g_hash_table_add (lengthened, first))
@@ -116,19 +116,19 @@ pfo_study_settle_names (PfoStudy *study)
   g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
 
   g_array_set_clear_func (namings, naming_clear);
-  for (guint i = 0; i < study->entries->len; i++)
+  for (guint i = 0; i < study->runs->len; i++)
     {
-      PfoEntry *entry = pfo_study_entry (study, i);
-      Naming naming = { .entry = entry };
+      PfoStudyRun *run = pfo_study_run (study, i);
+      Naming naming = { .run = run };
 
-      if (entry->input == NULL)
+      if (run->input == NULL)
         {
-          g_hash_table_add (taken, entry->name);
+          g_hash_table_add (taken, run->name);
           continue;
         }
-      naming.parts = g_strsplit (entry->input + (entry->input[0] == '/'), "/", -1);
+      naming.parts = g_strsplit (run->input + (run->input[0] == '/'), "/", -1);
       naming.n_parts = g_strv_length (naming.parts);
-      naming.shown = entry->own_name != NULL ? 0 : MIN (naming.n_parts, 1);
+      naming.shown = run->own_name != NULL ? 0 : MIN (naming.n_parts, 1);
       g_array_append_val (namings, naming);
     }
 
@@ -145,8 +145,8 @@ pfo_study_settle_names (PfoStudy *study)
           g_free (name);
           name = g_strdup_printf ("%s (%u)", naming->name, number);
         }
-      g_free (naming->entry->name);
-      naming->entry->name = name;
+      g_free (naming->run->name);
+      naming->run->name = name;
       g_hash_table_add (taken, name);
     }
 }

@@ -72,17 +72,17 @@ detail_with_counters (const PfoRun *run, PfoDetail detail, gpointer data, const 
 
 /* Adds a repeat, unless it and an earlier one are the profile and the counters of one execution. */
 static gboolean
-add_repeat (PfoStudy *study, PfoEntry *entry, const PfoRun *run, GError **error)
+add_repeat (PfoStudy *study, PfoStudyRun *run, const PfoRun *repeat, GError **error)
 {
-  for (guint i = 0; i < entry->repeats->len; i++)
+  for (guint i = 0; i < run->repeats->len; i++)
     {
-      const PfoRun *held = pfo_entry_run (entry, i);
-      const PfoRun *profiled = run->profiles->len > 0 ? run : held;
-      const PfoRun *counted = run->profiles->len > 0 ? held : run;
+      const PfoRun *held = pfo_study_run_repeat (run, i);
+      const PfoRun *profiled = repeat->profiles->len > 0 ? repeat : held;
+      const PfoRun *counted = repeat->profiles->len > 0 ? held : repeat;
 
       if (profiled->profiles->len == 0 || counted->profiles->len > 0)
         continue;
-      if (profiled == held && held->counters->len > 0 && i + 1 < entry->repeats->len)
+      if (profiled == held && held->counters->len > 0 && i + 1 < run->repeats->len)
         continue;
 
       g_autoptr (PfoRun) joined = copy_with_counters (profiled, counted, error);
@@ -94,10 +94,10 @@ add_repeat (PfoStudy *study, PfoEntry *entry, const PfoRun *run, GError **error)
 
       *pair = (Pair){ pfo_run_ref (profiled), pfo_run_ref (counted) };
       pfo_run_set_detail_func (joined, detail_with_counters, pair, pair_free);
-      pfo_study_replace_run (study, held, joined);
+      pfo_study_replace_repeat (study, held, joined);
       return TRUE;
     }
-  g_ptr_array_add (entry->repeats, pfo_run_ref (run));
+  g_ptr_array_add (run->repeats, pfo_run_ref (repeat));
   return TRUE;
 }
 
@@ -107,8 +107,8 @@ add_repeat (PfoStudy *study, PfoEntry *entry, const PfoRun *run, GError **error)
 static gboolean
 check_run_count (const PfoStudy *study, const PfoStudy *read, const char *label, GError **error)
 {
-  g_autoptr (GPtrArray) held = pfo_study_list_runs (study);
-  g_autoptr (GPtrArray) arriving = pfo_study_list_runs (read);
+  g_autoptr (GPtrArray) held = pfo_study_list_repeats (study);
+  g_autoptr (GPtrArray) arriving = pfo_study_list_repeats (read);
 
   if (held->len + arriving->len <= PFO_LIMIT_RUNS)
     return TRUE;
@@ -120,40 +120,40 @@ check_run_count (const PfoStudy *study, const PfoStudy *read, const char *label,
 static gboolean
 join (PfoStudy *study, PfoStudy *read, const char *label, const char *name, GError **error)
 {
-  gboolean several = read->entries->len > 1;
+  gboolean several = read->runs->len > 1;
 
   if (!check_run_count (study, read, label, error))
     return FALSE;
-  for (guint i = 0; name != NULL && i < read->entries->len; i++)
+  for (guint i = 0; name != NULL && i < read->runs->len; i++)
     {
-      PfoEntry *entry = pfo_study_entry (read, i);
-      g_autofree char *full = several ? g_strconcat (name, "/", entry->name, NULL) : g_strdup (name);
+      PfoStudyRun *run = pfo_study_run (read, i);
+      g_autofree char *full = several ? g_strconcat (name, "/", run->name, NULL) : g_strdup (name);
 
-      g_free (entry->name);
-      entry->name = g_utf8_make_valid (full, -1);
-      entry->named = TRUE;
-      g_clear_pointer (&entry->input, g_free);
+      g_free (run->name);
+      run->name = g_utf8_make_valid (full, -1);
+      run->named = TRUE;
+      g_clear_pointer (&run->input, g_free);
     }
-  for (guint i = read->entries->len; name != NULL && i-- > 0;)
+  for (guint i = read->runs->len; name != NULL && i-- > 0;)
     {
-      const PfoEntry *entry = pfo_study_entry (read, i);
-      guint index = pfo_study_find_entry (study, entry->name);
+      const PfoStudyRun *run = pfo_study_run (read, i);
+      guint index = pfo_study_find_run (study, run->name);
 
       if (index == PFO_NONE)
         continue;
-      if (!pfo_study_entry (study, index)->named)
+      if (!pfo_study_run (study, index)->named)
         {
           /* The user's name goes before one that came from a file, which is worked out again. */
-          if (pfo_study_entry (study, index)->input != NULL)
-            pfo_study_entry (study, index)->name[0] = '\0';
+          if (pfo_study_run (study, index)->input != NULL)
+            pfo_study_run (study, index)->name[0] = '\0';
           continue;
         }
-      for (guint repeat = 0; repeat < entry->repeats->len; repeat++)
-        if (!add_repeat (study, pfo_study_entry (study, index), pfo_entry_run (entry, repeat), error))
+      for (guint repeat = 0; repeat < run->repeats->len; repeat++)
+        if (!add_repeat (study, pfo_study_run (study, index), pfo_study_run_repeat (run, repeat), error))
           return FALSE;
 
-      /* Not pfo_study_remove_entry(), which would drop the runs' sources. */
-      g_ptr_array_remove_index (read->entries, i);
+      /* Not pfo_study_remove_run(), which would drop the runs' sources. */
+      g_ptr_array_remove_index (read->runs, i);
     }
   pfo_study_append (study, read);
   return TRUE;
@@ -168,24 +168,24 @@ study_of_report (const PfoReport *report, const char *label)
 
   for (guint i = 0; i < report->runs->len; i++)
     {
-      const PfoRun *run = g_ptr_array_index (report->runs, i);
-      PfoEntry *entry = run->name != NULL ? g_hash_table_lookup (by_name, run->name) : NULL;
+      const PfoRun *repeat = g_ptr_array_index (report->runs, i);
+      PfoStudyRun *run = repeat->name != NULL ? g_hash_table_lookup (by_name, repeat->name) : NULL;
 
-      if (entry != NULL)
+      if (run != NULL)
         {
-          g_ptr_array_add (entry->repeats, pfo_run_ref (run));
+          g_ptr_array_add (run->repeats, pfo_run_ref (repeat));
           continue;
         }
 
       g_autofree char *place = g_strdup_printf ("%u", i);
 
-      entry = pfo_study_add_entry (study, place, run);
-      entry->input = g_strdup (label);
-      if (run->name != NULL)
-        g_hash_table_insert (by_name, (gpointer) run->name, entry);
+      run = pfo_study_add_run (study, place, repeat);
+      run->input = g_strdup (label);
+      if (repeat->name != NULL)
+        g_hash_table_insert (by_name, (gpointer) repeat->name, run);
     }
-  for (guint i = 0; study->entries->len > 1 && i < study->entries->len; i++)
-    pfo_study_entry (study, i)->own_name = g_strdup (pfo_entry_run (pfo_study_entry (study, i), 0)->name);
+  for (guint i = 0; study->runs->len > 1 && i < study->runs->len; i++)
+    pfo_study_run (study, i)->own_name = g_strdup (pfo_study_run_repeat (pfo_study_run (study, i), 0)->name);
   pfo_study_settle_names (study);
   for (guint i = 0; i < report->warnings->len; i++)
     pfo_study_warn (study, shown, g_ptr_array_index (report->warnings, i));
@@ -267,7 +267,7 @@ read_folder (const char *path, const PfoImportOptions *options, const PfoJob *jo
     }
   if (!pfo_job_check (job, error) || !pfo_study_merge_ranks (study, job, error))
     return NULL;
-  if (study->entries->len > 0)
+  if (study->runs->len > 0)
     return g_steal_pointer (&study);
   g_set_error (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT, _ ("%s: The folder holds no report that Perfolio can read"),
                shown);
@@ -381,8 +381,8 @@ pfo_study_reload (PfoStudy *study, const char *path, const PfoJob *job, GError *
   g_autofree char *origin = g_canonicalize_filename (path, NULL);
   g_autofree char *shown = g_filename_display_basename (origin);
   g_autofree char *prefix = g_strconcat (shown, ": ", NULL);
-  g_autoptr (GPtrArray) fresh = pfo_study_list_runs (read);
-  g_autoptr (GPtrArray) held = pfo_study_list_runs (study);
+  g_autoptr (GPtrArray) fresh = pfo_study_list_repeats (read);
+  g_autoptr (GPtrArray) held = pfo_study_list_repeats (study);
 
   for (guint i = study->warnings->len; i-- > 0;)
     if (g_str_has_prefix (g_ptr_array_index (study->warnings, i), prefix))
@@ -406,7 +406,7 @@ pfo_study_reload (PfoStudy *study, const char *path, const PfoJob *job, GError *
       for (guint source = study->sources->len; source-- > 0;)
         if (((const PfoSourceText *) g_ptr_array_index (study->sources, source))->run == old)
           g_ptr_array_remove_index (study->sources, source);
-      pfo_study_replace_run (study, old, run);
+      pfo_study_replace_repeat (study, old, run);
     }
   return TRUE;
 }

@@ -52,19 +52,19 @@ pack_sources (const PfoStudy *study, const PfoRun *run)
 }
 
 static GVariant *
-pack_entry (const PfoStudy *study, const PfoEntry *entry)
+pack_study_run (const PfoStudy *study, const PfoStudyRun *run)
 {
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder repeats = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(a{sv}a(say))"));
 
-  for (guint i = 0; i < entry->repeats->len; i++)
-    g_variant_builder_add (&repeats, "(@a{sv}@a(say))", pfo_run_pack (pfo_entry_run (entry, i), NULL, NULL),
-                           pack_sources (study, pfo_entry_run (entry, i)));
-  g_variant_builder_add (&packed, "{sv}", "name", pack_text (entry->name));
-  g_variant_builder_add (&packed, "{sv}", "colour", g_variant_new_uint32 (entry->colour));
-  g_variant_builder_add (&packed, "{sv}", "hidden", g_variant_new_boolean (entry->hidden));
-  g_variant_builder_add (&packed, "{sv}", "named", g_variant_new_boolean (entry->named));
-  g_variant_builder_add (&packed, "{sv}", "workers", g_variant_new_uint32 (entry->workers));
+  for (guint i = 0; i < run->repeats->len; i++)
+    g_variant_builder_add (&repeats, "(@a{sv}@a(say))", pfo_run_pack (pfo_study_run_repeat (run, i), NULL, NULL),
+                           pack_sources (study, pfo_study_run_repeat (run, i)));
+  g_variant_builder_add (&packed, "{sv}", "name", pack_text (run->name));
+  g_variant_builder_add (&packed, "{sv}", "colour", g_variant_new_uint32 (run->colour));
+  g_variant_builder_add (&packed, "{sv}", "hidden", g_variant_new_boolean (run->hidden));
+  g_variant_builder_add (&packed, "{sv}", "named", g_variant_new_boolean (run->named));
+  g_variant_builder_add (&packed, "{sv}", "workers", g_variant_new_uint32 (run->workers));
   g_variant_builder_add (&packed, "{sv}", "repeats", g_variant_builder_end (&repeats));
   return g_variant_builder_end (&packed);
 }
@@ -73,12 +73,12 @@ GVariant *
 pfo_study_pack (const PfoStudy *study)
 {
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
-  GVariantBuilder entries = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
+  GVariantBuilder runs = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
   GVariantBuilder aliases = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(smss)"));
   GVariantBuilder slides = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(msmsa{sv})"));
 
-  for (guint i = 0; i < study->entries->len; i++)
-    g_variant_builder_add_value (&entries, pack_entry (study, pfo_study_entry (study, i)));
+  for (guint i = 0; i < study->runs->len; i++)
+    g_variant_builder_add_value (&runs, pack_study_run (study, pfo_study_run (study, i)));
   for (guint i = 0; i < study->aliases->len; i++)
     {
       const PfoAlias *alias = g_ptr_array_index (study->aliases, i);
@@ -104,7 +104,7 @@ pfo_study_pack (const PfoStudy *study)
   g_variant_builder_add (&packed, "{sv}", "source_folders", pack_strings (study->source_folders));
   g_variant_builder_add (&packed, "{sv}", "category_rules", pack_strings (study->category_rules));
   g_variant_builder_add (&packed, "{sv}", "warnings", pack_strings (study->warnings));
-  g_variant_builder_add (&packed, "{sv}", "entries", g_variant_builder_end (&entries));
+  g_variant_builder_add (&packed, "{sv}", "entries", g_variant_builder_end (&runs));
   return g_variant_builder_end (&packed);
 }
 
@@ -160,10 +160,10 @@ unpack_sources (PfoStudy *study, const PfoRun *run, GVariant *sources)
 }
 
 static gboolean
-unpack_entry (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob *job, GError **error)
+unpack_study_run (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob *job, GError **error)
 {
   g_autoptr (GVariantIter) repeats = iterate (packed, "repeats", "a(a{sv}a(say))");
-  PfoEntry *entry = NULL;
+  PfoStudyRun *run = NULL;
   const char *name = NULL;
 
   *n_runs += MIN (g_variant_iter_n_children (repeats), PFO_LIMIT_RUNS + 1);
@@ -185,21 +185,21 @@ unpack_entry (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob *jo
 
       g_variant_iter_next (repeats, "(@a{sv}@a(say))", &saved, &sources);
 
-      g_autoptr (PfoRun) run = pfo_run_unpack (saved, job, error);
+      g_autoptr (PfoRun) repeat = pfo_run_unpack (saved, job, error);
 
-      if (run == NULL || !pfo_run_freeze (run, job, error))
+      if (repeat == NULL || !pfo_run_freeze (repeat, job, error))
         return FALSE;
-      if (entry == NULL)
-        entry = pfo_study_add_entry (study, name, run);
+      if (run == NULL)
+        run = pfo_study_add_run (study, name, repeat);
       else
-        g_ptr_array_add (entry->repeats, pfo_run_ref (run));
-      unpack_sources (study, run, sources);
+        g_ptr_array_add (run->repeats, pfo_run_ref (repeat));
+      unpack_sources (study, repeat, sources);
     }
-  g_variant_lookup (packed, "colour", "u", &entry->colour);
-  g_variant_lookup (packed, "hidden", "b", &entry->hidden);
-  g_variant_lookup (packed, "named", "b", &entry->named);
-  g_variant_lookup (packed, "workers", "u", &entry->workers);
-  entry->colour %= PFO_LIMIT_RUNS;
+  g_variant_lookup (packed, "colour", "u", &run->colour);
+  g_variant_lookup (packed, "hidden", "b", &run->hidden);
+  g_variant_lookup (packed, "named", "b", &run->named);
+  g_variant_lookup (packed, "workers", "u", &run->workers);
+  run->colour %= PFO_LIMIT_RUNS;
   return TRUE;
 }
 
@@ -207,23 +207,23 @@ PfoStudy *
 pfo_study_unpack (GVariant *packed, const PfoJob *job, GError **error)
 {
   g_autoptr (PfoStudy) study = pfo_study_new ();
-  g_autoptr (GVariant) entries = g_variant_lookup_value (packed, "entries", G_VARIANT_TYPE ("aa{sv}"));
+  g_autoptr (GVariant) runs = g_variant_lookup_value (packed, "entries", G_VARIANT_TYPE ("aa{sv}"));
   g_autoptr (GVariantIter) aliases = iterate (packed, "aliases", "a(smss)");
   g_autoptr (GVariantIter) slides = iterate (packed, "slides", "a(msmsa{sv})");
   const char *texts[3];
   GVariant *request;
   guint n_runs = 0;
 
-  if (entries == NULL)
+  if (runs == NULL)
     {
       g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The study is damaged: a run is missing"));
       return NULL;
     }
-  for (gsize i = 0; i < g_variant_n_children (entries); i++)
+  for (gsize i = 0; i < g_variant_n_children (runs); i++)
     {
-      g_autoptr (GVariant) entry = g_variant_get_child_value (entries, i);
+      g_autoptr (GVariant) run = g_variant_get_child_value (runs, i);
 
-      if (!unpack_entry (study, entry, &n_runs, job, error))
+      if (!unpack_study_run (study, run, &n_runs, job, error))
         return NULL;
     }
 
@@ -240,7 +240,7 @@ pfo_study_unpack (GVariant *packed, const PfoJob *job, GError **error)
   g_variant_lookup (packed, "title", "s", &study->title);
   g_variant_lookup (packed, "event", "s", &study->event);
   g_variant_lookup (packed, "baseline", "u", &study->baseline);
-  if (study->baseline >= study->entries->len)
+  if (study->baseline >= study->runs->len)
     study->baseline = 0;
   unpack_map (packed, "notes", study->notes);
   unpack_map (packed, "source_choices", study->source_choices);

@@ -79,7 +79,7 @@ pfo_study_new_for_rank (const PfoRun *recorded, const PfoRank *rank, const char 
   g_autoptr (PfoRun) run = pfo_run_merge (&(PfoRankRun){ recorded, rank->rank }, 1, NULL, NULL);
   g_autofree char *number = g_strdup_printf ("%d", rank->rank);
   g_autofree char *size = g_strdup_printf ("%d", rank->size);
-  g_autofree char *entry_name = g_strdup_printf ("%s/rank-%d", name, rank->rank);
+  g_autofree char *run_name = g_strdup_printf ("%s/rank-%d", name, rank->rank);
 
   run->name = pfo_run_intern (run, name, -1);
   run->workers = count_workers (pfo_run_find_profile (recorded, NULL));
@@ -91,7 +91,7 @@ pfo_study_new_for_rank (const PfoRun *recorded, const PfoRank *rank, const char 
 
   PfoStudy *study = pfo_study_new ();
 
-  pfo_study_add_entry (study, entry_name, run);
+  pfo_study_add_run (study, run_name, run);
   return study;
 }
 
@@ -156,23 +156,23 @@ replace_ranks (PfoStudy *study, const GArray *ranks, const PfoRun *merged)
   gboolean is_placed = FALSE;
 
   for (guint i = 0; i < ranks->len; i++)
-    pfo_study_replace_run (study, g_array_index (ranks, PfoRankRun, i).run, merged);
-  for (guint i = 0; i < study->entries->len;)
+    pfo_study_replace_repeat (study, g_array_index (ranks, PfoRankRun, i).run, merged);
+  for (guint i = 0; i < study->runs->len;)
     {
-      PfoEntry *entry = pfo_study_entry (study, i);
+      PfoStudyRun *run = pfo_study_run (study, i);
       gboolean holds_it = FALSE;
 
-      while (g_ptr_array_remove (entry->repeats, (gpointer) merged))
+      while (g_ptr_array_remove (run->repeats, (gpointer) merged))
         holds_it = TRUE;
       if (holds_it && !is_placed)
         {
-          g_ptr_array_add (entry->repeats, pfo_run_ref (merged));
-          if (!entry->named)
-            pfo_study_rename_entry_freely (study, i, merged->name);
+          g_ptr_array_add (run->repeats, pfo_run_ref (merged));
+          if (!run->named)
+            pfo_study_rename_run_freely (study, i, merged->name);
           is_placed = TRUE;
         }
-      if (entry->repeats->len == 0)
-        pfo_study_remove_entry (study, i);
+      if (run->repeats->len == 0)
+        pfo_study_remove_run (study, i);
       else
         i++;
     }
@@ -208,7 +208,7 @@ merge_job (PfoStudy *study, GArray *ranks, const PfoJob *job, GError **error)
 gboolean
 pfo_study_merge_ranks (PfoStudy *study, const PfoJob *job, GError **error)
 {
-  g_autoptr (GPtrArray) runs = pfo_study_list_runs (study);
+  g_autoptr (GPtrArray) runs = pfo_study_list_repeats (study);
   g_autoptr (GPtrArray) jobs = group_ranks (runs);
 
   for (guint i = 0; i < jobs->len; i++)

@@ -2,26 +2,26 @@
 
 #include "study/pfo-study-slides.h"
 
-static PfoEntry *
-entry_new (const char *name)
+static PfoStudyRun *
+run_new (const char *name)
 {
-  PfoEntry *entry = g_new0 (PfoEntry, 1);
+  PfoStudyRun *run = g_new0 (PfoStudyRun, 1);
 
-  entry->name = g_utf8_make_valid (name, -1);
-  entry->repeats = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_run_unref);
-  return entry;
+  run->name = g_utf8_make_valid (name, -1);
+  run->repeats = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_run_unref);
+  return run;
 }
 
 static void
-entry_free (gpointer data)
+run_free (gpointer data)
 {
-  PfoEntry *entry = data;
+  PfoStudyRun *run = data;
 
-  g_free (entry->name);
-  g_free (entry->input);
-  g_free (entry->own_name);
-  g_ptr_array_unref (entry->repeats);
-  g_free (entry);
+  g_free (run->name);
+  g_free (run->input);
+  g_free (run->own_name);
+  g_ptr_array_unref (run->repeats);
+  g_free (run);
 }
 
 static void
@@ -62,7 +62,7 @@ pfo_study_new (void)
 {
   PfoStudy *study = g_new0 (PfoStudy, 1);
 
-  study->entries = g_ptr_array_new_with_free_func (entry_free);
+  study->runs = g_ptr_array_new_with_free_func (run_free);
   study->aliases = g_ptr_array_new_with_free_func (alias_free);
   study->slides = g_ptr_array_new_with_free_func (slide_free);
   study->notes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
@@ -89,7 +89,7 @@ pfo_study_copy (const PfoStudy *study)
 void
 pfo_study_free (PfoStudy *study)
 {
-  g_ptr_array_unref (study->entries);
+  g_ptr_array_unref (study->runs);
   g_free (study->event);
   g_free (study->title);
   g_ptr_array_unref (study->aliases);
@@ -106,10 +106,10 @@ pfo_study_free (PfoStudy *study)
 }
 
 guint
-pfo_study_find_entry (const PfoStudy *study, const char *name)
+pfo_study_find_run (const PfoStudy *study, const char *name)
 {
-  for (guint i = 0; i < study->entries->len; i++)
-    if (g_str_equal (pfo_study_entry (study, i)->name, name))
+  for (guint i = 0; i < study->runs->len; i++)
+    if (g_str_equal (pfo_study_run (study, i)->name, name))
       return i;
   return PFO_NONE;
 }
@@ -117,64 +117,64 @@ pfo_study_find_entry (const PfoStudy *study, const char *name)
 static guint
 first_free_colour (const PfoStudy *study)
 {
-  g_autofree gboolean *taken = g_new0 (gboolean, study->entries->len + 1);
+  g_autofree gboolean *taken = g_new0 (gboolean, study->runs->len + 1);
   guint colour = 0;
 
-  for (guint i = 0; i < study->entries->len; i++)
-    if (pfo_study_entry (study, i)->colour < study->entries->len)
-      taken[pfo_study_entry (study, i)->colour] = TRUE;
+  for (guint i = 0; i < study->runs->len; i++)
+    if (pfo_study_run (study, i)->colour < study->runs->len)
+      taken[pfo_study_run (study, i)->colour] = TRUE;
   while (taken[colour])
     colour++;
   return colour;
 }
 
-PfoEntry *
-pfo_study_add_entry (PfoStudy *study, const char *name, const PfoRun *run)
+PfoStudyRun *
+pfo_study_add_run (PfoStudy *study, const char *name, const PfoRun *repeat)
 {
-  PfoEntry *entry = entry_new (name);
+  PfoStudyRun *run = run_new (name);
 
-  if (pfo_study_find_entry (study, entry->name) != PFO_NONE)
+  if (pfo_study_find_run (study, run->name) != PFO_NONE)
     {
-      g_autofree char *wanted = g_steal_pointer (&entry->name);
+      g_autofree char *wanted = g_steal_pointer (&run->name);
       g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
 
-      for (guint i = 0; i < study->entries->len; i++)
-        g_hash_table_add (taken, pfo_study_entry (study, i)->name);
-      for (guint number = 2; entry->name == NULL || g_hash_table_contains (taken, entry->name); number++)
+      for (guint i = 0; i < study->runs->len; i++)
+        g_hash_table_add (taken, pfo_study_run (study, i)->name);
+      for (guint number = 2; run->name == NULL || g_hash_table_contains (taken, run->name); number++)
         {
-          g_free (entry->name);
-          entry->name = g_strdup_printf ("%s (%u)", wanted, number);
+          g_free (run->name);
+          run->name = g_strdup_printf ("%s (%u)", wanted, number);
         }
     }
-  entry->colour = first_free_colour (study);
-  g_ptr_array_add (entry->repeats, pfo_run_ref (run));
-  g_ptr_array_add (study->entries, entry);
-  return entry;
+  run->colour = first_free_colour (study);
+  g_ptr_array_add (run->repeats, pfo_run_ref (repeat));
+  g_ptr_array_add (study->runs, run);
+  return run;
 }
 
 gboolean
-pfo_study_rename_entry (PfoStudy *study, guint index, const char *name)
+pfo_study_rename_run (PfoStudy *study, guint index, const char *name)
 {
-  PfoEntry *entry = pfo_study_entry (study, index);
+  PfoStudyRun *run = pfo_study_run (study, index);
   g_autofree char *clean = g_strstrip (g_utf8_make_valid (name, -1));
-  guint holder = pfo_study_find_entry (study, clean);
+  guint holder = pfo_study_find_run (study, clean);
 
   if (*clean == '\0' || (holder != PFO_NONE && holder != index))
     return FALSE;
-  pfo_study_rename_in_slides (study, entry->name, clean);
-  g_free (entry->name);
-  entry->name = g_steal_pointer (&clean);
-  entry->named = TRUE;
-  g_clear_pointer (&entry->input, g_free);
+  pfo_study_rename_in_slides (study, run->name, clean);
+  g_free (run->name);
+  run->name = g_steal_pointer (&clean);
+  run->named = TRUE;
+  g_clear_pointer (&run->input, g_free);
   return TRUE;
 }
 
 void
-pfo_study_rename_entry_freely (PfoStudy *study, guint index, const char *name)
+pfo_study_rename_run_freely (PfoStudy *study, guint index, const char *name)
 {
   g_autofree char *numbered = g_strdup (name);
 
-  for (guint n = 2; !pfo_study_rename_entry (study, index, numbered) && n <= study->entries->len; n++)
+  for (guint n = 2; !pfo_study_rename_run (study, index, numbered) && n <= study->runs->len; n++)
     {
       g_free (numbered);
       numbered = g_strdup_printf ("%s (%u)", name, n);
@@ -182,69 +182,69 @@ pfo_study_rename_entry_freely (PfoStudy *study, guint index, const char *name)
 }
 
 static void
-restore_baseline (PfoStudy *study, gconstpointer entry)
+restore_baseline (PfoStudy *study, gconstpointer run)
 {
-  if (!g_ptr_array_find (study->entries, entry, &study->baseline))
+  if (!g_ptr_array_find (study->runs, run, &study->baseline))
     study->baseline = 0;
 }
 
 void
-pfo_study_move_entry (PfoStudy *study, guint from, guint to)
+pfo_study_move_run (PfoStudy *study, guint from, guint to)
 {
-  const PfoEntry *baseline = pfo_study_entry (study, study->baseline);
-  PfoEntry *entry = g_ptr_array_steal_index (study->entries, from);
+  const PfoStudyRun *baseline = pfo_study_run (study, study->baseline);
+  PfoStudyRun *run = g_ptr_array_steal_index (study->runs, from);
 
-  g_ptr_array_insert (study->entries, (gint) MIN (to, study->entries->len), entry);
+  g_ptr_array_insert (study->runs, (gint) MIN (to, study->runs->len), run);
   restore_baseline (study, baseline);
 }
 
 void
-pfo_study_remove_entry (PfoStudy *study, guint index)
+pfo_study_remove_run (PfoStudy *study, guint index)
 {
-  const PfoEntry *baseline = pfo_study_entry (study, study->baseline);
-  PfoEntry *entry = g_ptr_array_steal_index (study->entries, index);
+  const PfoStudyRun *baseline = pfo_study_run (study, study->baseline);
+  PfoStudyRun *run = g_ptr_array_steal_index (study->runs, index);
 
   restore_baseline (study, baseline);
   for (guint i = study->sources->len; i-- > 0;)
-    if (g_ptr_array_find (entry->repeats, ((PfoSourceText *) g_ptr_array_index (study->sources, i))->run, NULL))
+    if (g_ptr_array_find (run->repeats, ((PfoSourceText *) g_ptr_array_index (study->sources, i))->run, NULL))
       g_ptr_array_remove_index (study->sources, i);
-  entry_free (entry);
+  run_free (run);
 }
 
 void
-pfo_study_group_entries (PfoStudy *study, guint into, guint from)
+pfo_study_group_runs (PfoStudy *study, guint into, guint from)
 {
-  GPtrArray *repeats = pfo_study_entry (study, from)->repeats;
+  GPtrArray *repeats = pfo_study_run (study, from)->repeats;
 
   if (into == from)
     return;
   while (repeats->len > 0)
-    g_ptr_array_add (pfo_study_entry (study, into)->repeats, g_ptr_array_steal_index (repeats, 0));
+    g_ptr_array_add (pfo_study_run (study, into)->repeats, g_ptr_array_steal_index (repeats, 0));
   if (study->baseline == from)
     study->baseline = into;
-  pfo_study_remove_entry (study, from);
+  pfo_study_remove_run (study, from);
 }
 
 void
-pfo_study_ungroup_entry (PfoStudy *study, guint index)
+pfo_study_ungroup_run (PfoStudy *study, guint index)
 {
-  PfoEntry *group = pfo_study_entry (study, index);
+  PfoStudyRun *group = pfo_study_run (study, index);
 
   for (guint place = index + 1; group->repeats->len > 1; place++)
     {
-      g_autoptr (PfoRun) run = g_ptr_array_steal_index (group->repeats, 1);
-      PfoEntry *entry = pfo_study_add_entry (study, group->name, run);
+      g_autoptr (PfoRun) repeat = g_ptr_array_steal_index (group->repeats, 1);
+      PfoStudyRun *run = pfo_study_add_run (study, group->name, repeat);
 
-      entry->hidden = group->hidden;
-      entry->workers = group->workers;
-      pfo_study_move_entry (study, study->entries->len - 1, place);
+      run->hidden = group->hidden;
+      run->workers = group->workers;
+      pfo_study_move_run (study, study->runs->len - 1, place);
     }
 }
 
 guint
-pfo_entry_get_workers (const PfoEntry *entry)
+pfo_study_run_get_workers (const PfoStudyRun *run)
 {
-  return entry->workers > 0 ? entry->workers : pfo_entry_run (entry, 0)->workers;
+  return run->workers > 0 ? run->workers : pfo_study_run_repeat (run, 0)->workers;
 }
 
 void
@@ -333,13 +333,13 @@ pfo_study_get_source_text (const PfoStudy *study, const PfoRun *run, const char 
 }
 
 void
-pfo_study_replace_run (PfoStudy *study, const PfoRun *old, const PfoRun *run)
+pfo_study_replace_repeat (PfoStudy *study, const PfoRun *old, const PfoRun *run)
 {
   g_autoptr (PfoRun) kept = pfo_run_ref (old);
 
-  for (guint i = 0; i < study->entries->len; i++)
+  for (guint i = 0; i < study->runs->len; i++)
     {
-      GPtrArray *repeats = pfo_study_entry (study, i)->repeats;
+      GPtrArray *repeats = pfo_study_run (study, i)->repeats;
 
       for (guint repeat = 0; repeat < repeats->len; repeat++)
         if (repeats->pdata[repeat] == kept)
@@ -361,13 +361,13 @@ pfo_study_replace_run (PfoStudy *study, const PfoRun *old, const PfoRun *run)
 }
 
 GPtrArray *
-pfo_study_list_runs (const PfoStudy *study)
+pfo_study_list_repeats (const PfoStudy *study)
 {
   GPtrArray *runs = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_run_unref);
 
-  for (guint i = 0; i < study->entries->len; i++)
-    for (guint repeat = 0; repeat < pfo_study_entry (study, i)->repeats->len; repeat++)
-      g_ptr_array_add (runs, pfo_run_ref (pfo_entry_run (pfo_study_entry (study, i), repeat)));
+  for (guint i = 0; i < study->runs->len; i++)
+    for (guint repeat = 0; repeat < pfo_study_run (study, i)->repeats->len; repeat++)
+      g_ptr_array_add (runs, pfo_run_ref (pfo_study_run_repeat (pfo_study_run (study, i), repeat)));
   return runs;
 }
 
@@ -381,19 +381,19 @@ pfo_study_warn (PfoStudy *study, const char *input, const char *warning)
 }
 
 static void
-append_entry (PfoStudy *study, const PfoEntry *entry, gboolean keep_colour)
+append_run (PfoStudy *study, const PfoStudyRun *run, gboolean keep_colour)
 {
-  PfoEntry *copy = pfo_study_add_entry (study, entry->name, pfo_entry_run (entry, 0));
+  PfoStudyRun *copy = pfo_study_add_run (study, run->name, pfo_study_run_repeat (run, 0));
 
-  for (guint repeat = 1; repeat < entry->repeats->len; repeat++)
-    g_ptr_array_add (copy->repeats, pfo_run_ref (pfo_entry_run (entry, repeat)));
+  for (guint repeat = 1; repeat < run->repeats->len; repeat++)
+    g_ptr_array_add (copy->repeats, pfo_run_ref (pfo_study_run_repeat (run, repeat)));
   if (keep_colour)
-    copy->colour = entry->colour;
-  copy->hidden = entry->hidden;
-  copy->named = entry->named;
-  copy->workers = entry->workers;
-  copy->input = g_strdup (entry->input);
-  copy->own_name = g_strdup (entry->own_name);
+    copy->colour = run->colour;
+  copy->hidden = run->hidden;
+  copy->named = run->named;
+  copy->workers = run->workers;
+  copy->input = g_strdup (run->input);
+  copy->own_name = g_strdup (run->own_name);
 }
 
 static void
@@ -405,7 +405,7 @@ insert_copy (gpointer key, gpointer value, gpointer table)
 void
 pfo_study_append (PfoStudy *study, const PfoStudy *other)
 {
-  gboolean was_empty = study->entries->len == 0;
+  gboolean was_empty = study->runs->len == 0;
 
   if (was_empty)
     {
@@ -415,8 +415,8 @@ pfo_study_append (PfoStudy *study, const PfoStudy *other)
       g_free (study->title);
       study->title = g_strdup (other->title);
     }
-  for (guint i = 0; i < other->entries->len; i++)
-    append_entry (study, pfo_study_entry (other, i), was_empty);
+  for (guint i = 0; i < other->runs->len; i++)
+    append_run (study, pfo_study_run (other, i), was_empty);
   if (!was_empty)
     pfo_study_settle_names (study);
   for (guint i = 0; i < other->aliases->len; i++)

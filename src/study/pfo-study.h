@@ -4,11 +4,11 @@
 
 #include "model/pfo-report.h"
 
-/* One column of every table: a run, or the repeats of one. */
+/* What the user calls a run: one column of every table. Each of its repeats is one execution, a PfoRun. */
 typedef struct
 {
   char *name;
-  guint colour; /* an index into the palette, which follows the entry when it moves */
+  guint colour; /* an index into the palette, which follows the run when it moves */
   gboolean hidden;
   gboolean named;     /* the user chose the name, so further inputs under it are repeats */
   guint workers;      /* set by the user; 0 leaves it to the runs */
@@ -17,7 +17,7 @@ typedef struct
   /* While the name follows from the input, which is until it is saved or renamed: */
   char *input;    /* that input's path, else NULL */
   char *own_name; /* the report's name for the run, where it has several */
-} PfoEntry;
+} PfoStudyRun;
 
 /* Overrides matching for one symbol: symbols of one `group` are one row, so a group of one splits a symbol off. */
 typedef struct
@@ -37,15 +37,15 @@ typedef struct
 /* The text of a source file as one run saw it. */
 typedef struct
 {
-  PfoRun *run; /* one of an entry's repeats */
+  PfoRun *run; /* one of a run's repeats */
   char *file;  /* as the run names it */
   GBytes *text;
 } PfoSourceText;
 
 typedef struct
 {
-  GPtrArray *entries; /* PfoEntry */
-  guint baseline;     /* an index into `entries` */
+  GPtrArray *runs;    /* PfoStudyRun */
+  guint baseline;     /* an index into `runs` */
   char *event;        /* NULL for each run's default */
   char *title;        /* or NULL */
   GPtrArray *aliases; /* PfoAlias */
@@ -63,38 +63,38 @@ typedef struct
   gboolean allow_network;
 } PfoStudy;
 
-#define pfo_study_entry(study, index) ((PfoEntry *) g_ptr_array_index ((study)->entries, (index)))
-#define pfo_entry_run(entry, index) ((const PfoRun *) g_ptr_array_index ((entry)->repeats, (index)))
+#define pfo_study_run(study, index) ((PfoStudyRun *) g_ptr_array_index ((study)->runs, (index)))
+#define pfo_study_run_repeat(run, index) ((const PfoRun *) g_ptr_array_index ((run)->repeats, (index)))
 
 PfoStudy *pfo_study_new (void);
 PfoStudy *pfo_study_copy (const PfoStudy *study);
 void pfo_study_free (PfoStudy *study);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoStudy, pfo_study_free)
 
-/* Entries. Edits keep the baseline on the same entry, or move it to the first where that one goes. */
+/* Runs. Edits keep the baseline on the same run, or move it to the first where that one goes. */
 
-/* Appends an entry with the first free colour. A name that is taken gets a number: "perf (2)". */
-PfoEntry *pfo_study_add_entry (PfoStudy *study, const char *name, const PfoRun *run);
-/* Names the entries that follow their input, adding parent folders where two would clash. */
+/* Appends a run with the first free colour. A name that is taken gets a number: "perf (2)". */
+PfoStudyRun *pfo_study_add_run (PfoStudy *study, const char *name, const PfoRun *repeat);
+/* Names the runs that follow their input, adding parent folders where two would clash. */
 void pfo_study_settle_names (PfoStudy *study);
-/* Returns PFO_NONE where no entry has the name. */
-guint pfo_study_find_entry (const PfoStudy *study, const char *name);
-/* Returns FALSE where the name is empty or another entry's. */
-gboolean pfo_study_rename_entry (PfoStudy *study, guint index, const char *name);
+/* Returns PFO_NONE where no run has the name. */
+guint pfo_study_find_run (const PfoStudy *study, const char *name);
+/* Returns FALSE where the name is empty or another run's. */
+gboolean pfo_study_rename_run (PfoStudy *study, guint index, const char *name);
 /* A name that is taken gets a number. */
-void pfo_study_rename_entry_freely (PfoStudy *study, guint index, const char *name);
-void pfo_study_move_entry (PfoStudy *study, guint from, guint to);
-void pfo_study_remove_entry (PfoStudy *study, guint index);
-/* Makes the runs of entry `from` repeats of entry `into`. */
-void pfo_study_group_entries (PfoStudy *study, guint into, guint from);
-/* Gives each repeat an entry of its own. */
-void pfo_study_ungroup_entry (PfoStudy *study, guint index);
-/* Puts `run` wherever `old` stands; the source kept for `old` passes to it. */
-void pfo_study_replace_run (PfoStudy *study, const PfoRun *old, const PfoRun *run);
-/* Every run of every entry, in order. The array holds references. */
-GPtrArray *pfo_study_list_runs (const PfoStudy *study);
+void pfo_study_rename_run_freely (PfoStudy *study, guint index, const char *name);
+void pfo_study_move_run (PfoStudy *study, guint from, guint to);
+void pfo_study_remove_run (PfoStudy *study, guint index);
+/* Makes the repeats of run `from` repeats of run `into`. */
+void pfo_study_group_runs (PfoStudy *study, guint into, guint from);
+/* Gives each repeat a run of its own. */
+void pfo_study_ungroup_run (PfoStudy *study, guint index);
+/* Puts `repeat` wherever `old` stands; the source kept for `old` passes to it. */
+void pfo_study_replace_repeat (PfoStudy *study, const PfoRun *old, const PfoRun *repeat);
+/* Every repeat of every run, in order. The array holds references. */
+GPtrArray *pfo_study_list_repeats (const PfoStudy *study);
 /* The user's count, else the first run's; 0 where unknown. */
-guint pfo_entry_get_workers (const PfoEntry *entry);
+guint pfo_study_run_get_workers (const PfoStudyRun *run);
 
 /* A NULL `group` removes the symbol's alias. */
 void pfo_study_set_alias (PfoStudy *study, const char *symbol, const char *module, const char *group);

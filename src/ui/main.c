@@ -1,4 +1,4 @@
-#include "present/pfo-locale.h"
+#include "present/wording/pfo-locale.h"
 #include "ui/pfo-application.h"
 
 int

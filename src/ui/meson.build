@@ -25,7 +25,7 @@ ui_sources = files(
   'pfo-application.c',
   'pfo-banner.c',
   'pfo-compat.c',
-  'pfo-feed.c',
+  'pfo-view-loader.c',
   'pfo-filter-bar.c',
   'pfo-focus.c',
   'pfo-open.c',

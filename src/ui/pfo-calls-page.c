@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-feed.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-flame-pane.h"
 #include "ui/pfo-option.h"
 #include "ui/pfo-table-view.h"
@@ -25,7 +25,7 @@ struct _PfoCallsPage
 
   PfoSession *session;
   GSimpleActionGroup *actions;
-  PfoFeed *feed;
+  PfoViewLoader *loader;
   GtkWidget *run_choice, *column_button;
   PfoFlamePane *flame;
   PfoTableView *tree;
@@ -46,7 +46,7 @@ follow_session (PfoCallsPage *self)
 {
   g_autoptr (PfoRequest) request = pfo_session_dup_request (self->session, "calls");
   g_autoptr (PfoFilter) filter = pfo_session_dup_filter (self->session);
-  const PfoView *view = pfo_feed_get_view (self->feed);
+  const PfoView *view = pfo_view_loader_get_view (self->loader);
   /* The fragments of a perf report cannot be turned round, whatever was asked for. */
   gboolean bottom_up = view ? json_object_get_boolean_member (view->table->fields, "bottom_up") : request->bottom_up;
 
@@ -64,7 +64,7 @@ follow_session (PfoCallsPage *self)
 static void
 show_form (PfoCallsPage *self)
 {
-  PfoView *view = pfo_feed_get_view (self->feed);
+  PfoView *view = pfo_view_loader_get_view (self->loader);
 
   gtk_widget_set_visible (self->hot_path, self->shows_tree);
   gtk_widget_set_visible (self->column_button, self->shows_tree);
@@ -111,7 +111,7 @@ change_option (GSimpleAction *action, GVariant *state, gpointer data)
 
       request->differential = g_variant_get_boolean (state);
       /* The baseline does not differ from itself; let the view choose another run. */
-      if (request->differential && request->run && pfo_study_find_entry (study, request->run) == study->baseline)
+      if (request->differential && request->run && pfo_study_find_run (study, request->run) == study->baseline)
         pfo_request_set (&request->run, NULL);
     }
   pfo_session_set_request (self->session, request);
@@ -265,7 +265,8 @@ pfo_calls_page_new (PfoSession *session)
   gtk_box_prepend (self->tools, self->run_choice);
   gtk_box_insert_child_after (self->tools, self->column_button, self->hot_path);
 
-  self->feed = pfo_feed_attach (GTK_WIDGET (self), session, "calls", PFO_FEED_DEFAULT, adjust_request, show_view);
+  self->loader =
+      pfo_view_loader_attach (GTK_WIDGET (self), session, "calls", PFO_VIEW_LOADER_DEFAULT, adjust_request, show_view);
   g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
   show_form (self);
   return GTK_WIDGET (self);

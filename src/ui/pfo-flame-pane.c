@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-format.h"
+#include "present/wording/pfo-format.h"
 #include "ui/pfo-chart-view.h"
 #include "ui/pfo-widgets.h"
 #include "ui/pfo-focus.h"

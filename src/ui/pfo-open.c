@@ -116,7 +116,7 @@ on_loaded (gpointer data, const GError *error)
 {
   Load *load = data;
   PfoSession *session = load->session;
-  gboolean was_empty = pfo_session_get_study (session)->entries->len == 0;
+  gboolean was_empty = pfo_session_get_study (session)->runs->len == 0;
   PfoStudy *study;
 
   if (error != NULL)
@@ -125,7 +125,7 @@ on_loaded (gpointer data, const GError *error)
     pfo_session_add_problem (session, g_ptr_array_index (load->failures, i));
   for (guint i = 0; i < load->opened_paths->len; i++)
     pfo_recent_add (g_ptr_array_index (load->opened_paths, i));
-  if (load->study->entries->len == 0)
+  if (load->study->runs->len == 0)
     return;
 
   /* Once every run is removed, the window starts anew: Save must not overwrite the file that was open before. */

@@ -1,6 +1,6 @@
 #include "ui/pfo-option.h"
 
-#include "present/pfo-chart-spec.h"
+#include "present/charts/pfo-chart-spec.h"
 #include "ui/pfo-widgets.h"
 
 #define LABEL_CHARS 30

@@ -4,9 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 #include "ui/pfo-chart-view.h"
-#include "ui/pfo-feed.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
 
 #define MAX_WIDTH 1600
@@ -258,8 +258,9 @@ pfo_overview_page_new (PfoSession *session)
   PfoOverviewPage *self = g_object_new (PFO_TYPE_OVERVIEW_PAGE, NULL);
 
   self->session = g_object_ref (session);
-  pfo_feed_attach (GTK_WIDGET (self), session, "overview", PFO_FEED_DEFAULT, NULL, show_overview);
-  pfo_feed_attach (GTK_WIDGET (self->findings), session, "findings", PFO_FEED_DEFAULT, NULL, show_findings);
-  pfo_feed_attach (GTK_WIDGET (self->facts), session, "runs", PFO_FEED_DEFAULT, NULL, show_facts);
+  pfo_view_loader_attach (GTK_WIDGET (self), session, "overview", PFO_VIEW_LOADER_DEFAULT, NULL, show_overview);
+  pfo_view_loader_attach (GTK_WIDGET (self->findings), session, "findings", PFO_VIEW_LOADER_DEFAULT, NULL,
+                          show_findings);
+  pfo_view_loader_attach (GTK_WIDGET (self->facts), session, "runs", PFO_VIEW_LOADER_DEFAULT, NULL, show_facts);
   return GTK_WIDGET (self);
 }

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 #include "ui/pfo-calls-page.h"
 #include "ui/pfo-option.h"
 #include "ui/pfo-overview-page.h"

@@ -101,8 +101,8 @@ slot_describe (const Slot *slot, const PfoStudy *study)
 {
   g_autoptr (GString) names = g_string_new (NULL);
 
-  for (guint i = 0; i < MIN (study->entries->len, MAX_NAMES + 1); i++)
-    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", i < MAX_NAMES ? pfo_study_entry (study, i)->name : "…");
+  for (guint i = 0; i < MIN (study->runs->len, MAX_NAMES + 1); i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", i < MAX_NAMES ? pfo_study_run (study, i)->name : "…");
   return ftruncate (slot->lock, 0) == 0 && pwrite (slot->lock, names->str, names->len, 0) == (gssize) names->len;
 }
 
@@ -186,7 +186,7 @@ forget (PfoRecovery *self)
 static void
 follow_session (PfoRecovery *self)
 {
-  if (!pfo_session_is_modified (self->session) || pfo_session_get_study (self->session)->entries->len == 0)
+  if (!pfo_session_is_modified (self->session) || pfo_session_get_study (self->session)->runs->len == 0)
     forget (self);
   else if (!self->saving && self->timeout == 0 && self->kept_revision != pfo_session_get_revision (self->session))
     self->timeout = g_timeout_add (DELAY_MS, keep, self);

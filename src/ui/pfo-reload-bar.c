@@ -129,10 +129,10 @@ follow_session (PfoReloadBar *self, guint changes)
     return;
   old = self->watches;
   self->watches = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, watch_free);
-  for (guint e = 0; e < study->entries->len; e++)
-    for (guint r = 0; r < pfo_study_entry (study, e)->repeats->len; r++)
+  for (guint e = 0; e < study->runs->len; e++)
+    for (guint r = 0; r < pfo_study_run (study, e)->repeats->len; r++)
       {
-        const char *origin = pfo_entry_run (pfo_study_entry (study, e), r)->origin;
+        const char *origin = pfo_study_run_repeat (pfo_study_run (study, e), r)->origin;
         gpointer path, watch;
 
         if (!origin || g_hash_table_contains (self->watches, origin))

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/pfo-matching.h"
+#include "analysis/match/pfo-matching.h"
 #include "symbols/pfo-symbol.h"
 #include "ui/details/pfo-editor.h"
 #include "ui/pfo-widgets.h"
@@ -40,7 +40,7 @@ pfo_row_open_source (PfoSession *session, const PfoTable *table, guint32 row, in
   guint line, last_line;
 
   if (pfo_table_get_source (table, row, run, &file, &line, &last_line))
-    pfo_session_open_source (session, file, line, last_line, run != PFO_NO_RUN ? (int) table->runs[run].entry : -1);
+    pfo_session_open_source (session, file, line, last_line, run != PFO_NO_RUN ? (int) table->runs[run].index : -1);
 }
 
 static void

@@ -13,21 +13,21 @@ session_of (GtkWidget *widget)
   return g_object_get_data (G_OBJECT (widget), "run-session");
 }
 
-/* A copy to edit, or NULL where `index` is no entry. */
+/* A copy to edit, or NULL where `index` is no run. */
 static PfoStudy *
 edit (GtkWidget *widget, guint index)
 {
   const PfoStudy *study = pfo_session_get_study (session_of (widget));
 
-  return index < study->entries->len ? pfo_study_copy (study) : NULL;
+  return index < study->runs->len ? pfo_study_copy (study) : NULL;
 }
 
-/* PFO_NONE where every other entry is hidden. */
+/* PFO_NONE where every other run is hidden. */
 static guint
 find_other_shown (const PfoStudy *study, guint index)
 {
-  for (guint i = 0; i < study->entries->len; i++)
-    if (i != index && !pfo_study_entry (study, i)->hidden)
+  for (guint i = 0; i < study->runs->len; i++)
+    if (i != index && !pfo_study_run (study, i)->hidden)
       return i;
   return PFO_NONE;
 }
@@ -36,13 +36,13 @@ find_other_shown (const PfoStudy *study, guint index)
 static void
 commit (GtkWidget *widget, PfoStudy *study, const char *message)
 {
-  if (study->entries->len > 0 && pfo_study_entry (study, study->baseline)->hidden)
+  if (study->runs->len > 0 && pfo_study_run (study, study->baseline)->hidden)
     {
       guint other = find_other_shown (study, study->baseline);
 
       if (other != PFO_NONE)
         study->baseline = other;
-      pfo_study_entry (study, study->baseline)->hidden = FALSE;
+      pfo_study_run (study, study->baseline)->hidden = FALSE;
     }
   pfo_session_commit (session_of (widget), study, message);
 }
@@ -56,7 +56,7 @@ set_baseline (GSimpleAction *action, GVariant *parameter, gpointer widget)
   if (study == NULL)
     return;
   study->baseline = index;
-  pfo_study_entry (study, index)->hidden = FALSE;
+  pfo_study_run (study, index)->hidden = FALSE;
   commit (widget, study, NULL);
 }
 
@@ -68,12 +68,12 @@ toggle_hidden (GSimpleAction *action, GVariant *parameter, gpointer widget)
 
   if (study == NULL)
     return;
-  pfo_study_entry (study, index)->hidden = !pfo_study_entry (study, index)->hidden;
+  pfo_study_run (study, index)->hidden = !pfo_study_run (study, index)->hidden;
   commit (widget, study, NULL);
 }
 
 static void
-remove_entry (GSimpleAction *action, GVariant *parameter, gpointer widget)
+remove_run (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   guint index = g_variant_get_uint32 (parameter);
   PfoStudy *study = edit (widget, index);
@@ -81,9 +81,9 @@ remove_entry (GSimpleAction *action, GVariant *parameter, gpointer widget)
 
   if (study == NULL)
     return;
-  message = g_strdup_printf (_ ("“%s” removed"), pfo_study_entry (study, index)->name);
-  pfo_study_remove_entry (study, index);
-  if (study->entries->len == 0)
+  message = g_strdup_printf (_ ("“%s” removed"), pfo_study_run (study, index)->name);
+  pfo_study_remove_run (study, index);
+  if (study->runs->len == 0)
     g_ptr_array_set_size (study->warnings, 0);
   commit (widget, study, message);
 }
@@ -96,7 +96,7 @@ ungroup (GSimpleAction *action, GVariant *parameter, gpointer widget)
 
   if (study == NULL)
     return;
-  pfo_study_ungroup_entry (study, index);
+  pfo_study_ungroup_run (study, index);
   commit (widget, study, NULL);
 }
 
@@ -115,7 +115,7 @@ move (GSimpleAction *action, GVariant *parameter, gpointer widget)
 
   if (study == NULL)
     return;
-  pfo_study_move_entry (study, from, to);
+  pfo_study_move_run (study, from, to);
   commit (widget, study, NULL);
 }
 
@@ -128,17 +128,17 @@ group (GSimpleAction *action, GVariant *parameter, gpointer widget)
 
   if (study == NULL)
     return;
-  message = g_strdup_printf (_ ("“%1$s” is now a repeat of “%2$s”"), pfo_study_entry (study, from)->name,
-                             pfo_study_entry (study, into)->name);
-  pfo_study_group_entries (study, into, from);
+  message = g_strdup_printf (_ ("“%1$s” is now a repeat of “%2$s”"), pfo_study_run (study, from)->name,
+                             pfo_study_run (study, into)->name);
+  pfo_study_group_runs (study, into, from);
   commit (widget, study, message);
 }
 
-/* `data` is the entry's name, since a load may finish while the dialog is open. */
+/* `data` is the run's name, since a load may finish while the dialog is open. */
 static void
 on_answered (GtkWidget *widget, const char *id, GtkWidget *field, gpointer data)
 {
-  guint index = pfo_study_find_entry (pfo_session_get_study (session_of (widget)), data);
+  guint index = pfo_study_find_run (pfo_session_get_study (session_of (widget)), data);
   g_autoptr (PfoStudy) study = g_str_equal (id, "cancel") ? NULL : edit (widget, index);
   g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (GTK_EDITABLE (field))));
   guint64 workers = 0;
@@ -149,14 +149,14 @@ on_answered (GtkWidget *widget, const char *id, GtkWidget *field, gpointer data)
     {
       if (*text == '\0' || g_str_equal (text, data))
         return;
-      if (!pfo_study_rename_entry (study, index, text))
+      if (!pfo_study_rename_run (study, index, text))
         {
           pfo_session_toast (session_of (widget), _ ("Another run is already called “%s”"), text);
           return;
         }
     }
   else if (*text == '\0' || g_ascii_string_to_unsigned (text, 10, 1, MAX_WORKERS, &workers, NULL))
-    pfo_study_entry (study, index)->workers = (guint) workers;
+    pfo_study_run (study, index)->workers = (guint) workers;
   else
     {
       pfo_session_toast (session_of (widget), _ ("“%s” is not a number of workers"), text);
@@ -166,7 +166,7 @@ on_answered (GtkWidget *widget, const char *id, GtkWidget *field, gpointer data)
 }
 
 static void
-ask (GtkWidget *widget, const PfoEntry *entry, PfoQuestion question, const char *text)
+ask (GtkWidget *widget, const PfoStudyRun *entry, PfoQuestion question, const char *text)
 {
   question.extra = g_object_new (GTK_TYPE_ENTRY, "text", text, "activates-default", TRUE, NULL);
   question.answers[0] = (PfoAnswer){ "cancel", _ ("_Cancel") };
@@ -176,15 +176,15 @@ ask (GtkWidget *widget, const PfoEntry *entry, PfoQuestion question, const char 
 }
 
 static void
-rename_entry (GSimpleAction *action, GVariant *parameter, gpointer widget)
+rename_run (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   guint index = g_variant_get_uint32 (parameter);
   g_autoptr (PfoStudy) study = edit (widget, index);
 
   if (study != NULL)
-    ask (widget, pfo_study_entry (study, index),
+    ask (widget, pfo_study_run (study, index),
          (PfoQuestion){ _ ("Rename Run"), .answers[1] = { "rename", _ ("_Rename") } },
-         pfo_study_entry (study, index)->name);
+         pfo_study_run (study, index)->name);
 }
 
 static void
@@ -192,11 +192,11 @@ set_workers (GSimpleAction *action, GVariant *parameter, gpointer widget)
 {
   guint index = g_variant_get_uint32 (parameter);
   g_autoptr (PfoStudy) study = edit (widget, index);
-  guint workers = study != NULL ? pfo_entry_get_workers (pfo_study_entry (study, index)) : 0;
+  guint workers = study != NULL ? pfo_study_run_get_workers (pfo_study_run (study, index)) : 0;
   g_autofree char *text = workers > 0 ? g_strdup_printf ("%u", workers) : g_strdup ("");
 
   if (study != NULL)
-    ask (widget, pfo_study_entry (study, index),
+    ask (widget, pfo_study_run (study, index),
          (PfoQuestion){ _ ("Worker Count"), _ ("The threads of all processes. Leave it empty to go by the report."),
                         .answers[1] = { "workers", _ ("_Set") } },
          text);
@@ -206,10 +206,10 @@ void
 pfo_run_actions_install (GtkWidget *widget, PfoSession *session)
 {
   static const GActionEntry entries[] = {
-    { "baseline", set_baseline, "u" }, { "rename", rename_entry, "u" },
+    { "baseline", set_baseline, "u" }, { "rename", rename_run, "u" },
     { "workers", set_workers, "u" },   { "toggle-hidden", toggle_hidden, "u" },
     { "move", move, "(uu)" },          { "group", group, "(uu)" },
-    { "ungroup", ungroup, "u" },       { "remove", remove_entry, "u" },
+    { "ungroup", ungroup, "u" },       { "remove", remove_run, "u" },
   };
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
@@ -232,16 +232,16 @@ append_repeat_items (GMenu *section, const PfoStudy *study, guint index)
 {
   g_autoptr (GMenu) others = g_menu_new ();
 
-  for (guint i = 0; i < study->entries->len; i++)
+  for (guint i = 0; i < study->runs->len; i++)
     {
-      g_autofree char *label = pfo_escape_mnemonics (pfo_study_entry (study, i)->name);
+      g_autofree char *label = pfo_escape_mnemonics (pfo_study_run (study, i)->name);
 
       if (i != index)
         append (others, label, "run.group", g_variant_new ("(uu)", i, index));
     }
-  if (study->entries->len > 1)
+  if (study->runs->len > 1)
     g_menu_append_submenu (section, _ ("Make a Re_peat Of"), G_MENU_MODEL (others));
-  if (pfo_study_entry (study, index)->repeats->len > 1)
+  if (pfo_study_run (study, index)->repeats->len > 1)
     append (section, _ ("Un_group Repeats"), "run.ungroup", g_variant_new_uint32 (index));
 }
 
@@ -261,11 +261,11 @@ pfo_run_menu_new (const PfoStudy *study, guint index)
   section = pfo_menu_add_section (menu);
   if (index > 0)
     append (section, _ ("Move _Up"), "run.move", g_variant_new ("(uu)", index, index - 1));
-  if (index + 1 < study->entries->len)
+  if (index + 1 < study->runs->len)
     append (section, _ ("Move _Down"), "run.move", g_variant_new ("(uu)", index, index + 1));
 
   section = pfo_menu_add_section (menu);
-  if (pfo_study_entry (study, index)->hidden)
+  if (pfo_study_run (study, index)->hidden)
     append (section, _ ("_Show"), "run.toggle-hidden", target);
   else if (find_other_shown (study, index) != PFO_NONE)
     append (section, _ ("_Hide"), "run.toggle-hidden", target);

@@ -1,4 +1,4 @@
-/* Editing a study's entries. Each action takes an entry's index ("u"), but for "group" (into, from) and "move" (from,
+/* Editing a study's runs. Each action takes a run's index ("u"), but for "group" (into, from) and "move" (from,
  * to), which take two ("(uu)"). */
 #pragma once
 
@@ -7,5 +7,5 @@
 /* Gives `widget` and its children run.baseline, rename, workers, toggle-hidden, move, group, ungroup and remove. */
 void pfo_run_actions_install (GtkWidget *widget, PfoSession *session);
 
-/* Those that apply to one entry. */
+/* Those that apply to one run. */
 GMenu *pfo_run_menu_new (const PfoStudy *study, guint index);

@@ -7,7 +7,7 @@
 #define DELAY_MS 60
 
 static GtkEditable *
-entry_of (GtkSearchBar *bar)
+run_of (GtkSearchBar *bar)
 {
   return GTK_EDITABLE (adw_clamp_get_child (ADW_CLAMP (gtk_search_bar_get_child (bar))));
 }
@@ -29,7 +29,7 @@ static void
 follow_session (PfoSession *session, guint changes, GtkSearchBar *bar)
 {
   const char *search = pfo_session_get_search (session);
-  GtkEditable *entry = entry_of (bar);
+  GtkEditable *entry = run_of (bar);
 
   if (!(changes & PFO_CHANGE_SEARCH))
     return;
@@ -72,6 +72,6 @@ void
 pfo_search_bar_start (GtkSearchBar *bar)
 {
   gtk_search_bar_set_search_mode (bar, TRUE);
-  gtk_widget_grab_focus (GTK_WIDGET (entry_of (bar)));
-  gtk_editable_select_region (entry_of (bar), 0, -1);
+  gtk_widget_grab_focus (GTK_WIDGET (run_of (bar)));
+  gtk_editable_select_region (run_of (bar), 0, -1);
 }

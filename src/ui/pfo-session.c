@@ -10,7 +10,7 @@ typedef struct
 {
   PfoStudy *study;
   guint revision;
-  PfoChange change; /* from the state before it */
+  PfoSessionChange change; /* from the state before it */
 } State;
 
 struct _PfoSession
@@ -78,7 +78,7 @@ dismiss_undo_toast (PfoSession *self)
 }
 
 static void
-push_state (PfoSession *self, PfoStudy *study, PfoChange change, gboolean saved)
+push_state (PfoSession *self, PfoStudy *study, PfoSessionChange change, gboolean saved)
 {
   State *state = g_new (State, 1);
 
@@ -94,15 +94,15 @@ push_state (PfoSession *self, PfoStudy *study, PfoChange change, gboolean saved)
 }
 
 static gboolean
-has_entry (PfoSession *self, const char *name)
+has_run (PfoSession *self, const char *name)
 {
-  guint index = pfo_study_find_entry (current_state (self)->study, name);
+  guint index = pfo_study_find_run (current_state (self)->study, name);
 
-  return index != PFO_NONE && !pfo_study_entry (current_state (self)->study, index)->hidden;
+  return index != PFO_NONE && !pfo_study_run (current_state (self)->study, index)->hidden;
 }
 
 static void
-study_changed (PfoSession *self, PfoChange change)
+study_changed (PfoSession *self, PfoSessionChange change)
 {
   dismiss_undo_toast (self);
   g_clear_pointer (&self->noted_key, g_free);
@@ -124,8 +124,8 @@ pfo_session_count_shown_runs (PfoSession *self)
   const PfoStudy *study = pfo_session_get_study (self);
   guint count = 0;
 
-  for (guint i = 0; i < study->entries->len; i++)
-    count += !pfo_study_entry (study, i)->hidden;
+  for (guint i = 0; i < study->runs->len; i++)
+    count += !pfo_study_run (study, i)->hidden;
   return count;
 }
 
@@ -153,7 +153,7 @@ plain_toast_new (const char *text)
 }
 
 static void
-commit (PfoSession *self, PfoStudy *study, PfoChange change, const char *message)
+commit (PfoSession *self, PfoStudy *study, PfoSessionChange change, const char *message)
 {
   g_autoptr (AdwToast) toast = message != NULL ? plain_toast_new (message) : NULL;
 
@@ -252,7 +252,7 @@ pfo_session_is_modified (PfoSession *self)
 {
   const State *state = current_state (self);
 
-  return state->study->entries->len > 0
+  return state->study->runs->len > 0
          && !g_hash_table_contains (self->saved_revisions, GUINT_TO_POINTER (state->revision));
 }
 
@@ -300,10 +300,10 @@ pfo_session_dup_request (PfoSession *self, const char *view)
   PfoRequest *request = stored != NULL ? pfo_request_copy (stored) : pfo_request_new (name);
 
   copy_shared (request, self->shared);
-  /* An entry may have been renamed, hidden or removed since. */
-  if (request->run != NULL && !has_entry (self, request->run))
+  /* A run may have been renamed, hidden or removed since. */
+  if (request->run != NULL && !has_run (self, request->run))
     pfo_request_set (&request->run, NULL);
-  if (request->baseline != NULL && !has_entry (self, request->baseline))
+  if (request->baseline != NULL && !has_run (self, request->baseline))
     pfo_request_set (&request->baseline, NULL);
   return request;
 }
@@ -391,7 +391,7 @@ pfo_session_get_view (PfoSession *self)
 }
 
 static void
-set_shared_text (PfoSession *self, char **member, const char *text, PfoChange change)
+set_shared_text (PfoSession *self, char **member, const char *text, PfoSessionChange change)
 {
   if (g_strcmp0 (*member, text) == 0)
     return;
@@ -484,9 +484,9 @@ pfo_session_toast (PfoSession *self, const char *format, ...)
 }
 
 void
-pfo_session_open_source (PfoSession *self, const char *file, guint line, guint last_line, int entry)
+pfo_session_open_source (PfoSession *self, const char *file, guint line, guint last_line, int run)
 {
-  g_signal_emit (self, signals[OPEN_SOURCE], 0, file, line, last_line, entry);
+  g_signal_emit (self, signals[OPEN_SOURCE], 0, file, line, last_line, run);
 }
 
 void

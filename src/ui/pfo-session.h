@@ -1,9 +1,9 @@
 /* What one window shows: a study with its undo history, and the request behind each view. Widgets do not know of each
  * other; they change the session and follow its signals. Main thread only.
  *
- *   "changed" (guint changes)    PfoChange flags
+ *   "changed" (guint changes)    PfoSessionChange flags
  *   "toast" (AdwToast *)
- *   "open-source" (const char *file, guint line, guint last_line, int entry)    `entry` is -1 for any run
+ *   "open-source" (const char *file, guint line, guint last_line, int run)    `run` is -1 for any run
  *   "open-details" ()
  *   "work-changed" ()    see pfo-work.h
  */
@@ -11,7 +11,7 @@
 
 #include <adwaita.h>
 
-#include "analysis/pfo-filter.h"
+#include "analysis/filter/pfo-filter.h"
 #include "present/pfo-view.h"
 
 typedef enum
@@ -24,7 +24,7 @@ typedef enum
   PFO_CHANGE_FILE = 1 << 5, /* its path, or whether it is saved */
   PFO_CHANGE_PROBLEMS = 1 << 6,
   PFO_CHANGE_REMARKS = 1 << 7, /* only the study's notes or slides, on which no view depends */
-} PfoChange;
+} PfoSessionChange;
 
 #define PFO_TYPE_SESSION (pfo_session_get_type ())
 G_DECLARE_FINAL_TYPE (PfoSession, pfo_session, PFO, SESSION, GObject)
@@ -105,7 +105,7 @@ void pfo_session_switch_filter_step (PfoSession *self, const PfoFilterStep *step
 /* Plain text. */
 void pfo_session_toast (PfoSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-void pfo_session_open_source (PfoSession *self, const char *file, guint line, guint last_line, int entry);
+void pfo_session_open_source (PfoSession *self, const char *file, guint line, guint last_line, int run);
 void pfo_session_open_details (PfoSession *self);
 
 /* Failures that stand in the banner until they are dismissed, such as an input that could not be read. */

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-format.h"
-#include "ui/pfo-feed.h"
+#include "present/wording/pfo-format.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-option.h"
 #include "ui/pfo-run-actions.h"
 #include "ui/pfo-widgets.h"
@@ -111,7 +111,7 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
     {
       g_autofree char *figures = dup_figures (view->table->runs[i].fields);
 
-      row = gtk_list_box_get_row_at_index (self->list, (int) view->table->runs[i].entry);
+      row = gtk_list_box_get_row_at_index (self->list, (int) view->table->runs[i].index);
       pfo_label_show_text (row_of (row)->figures, figures);
     }
 }
@@ -119,27 +119,27 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
 static void
 fill_row (GtkListBoxRow *widget, const PfoStudy *study, guint index)
 {
-  const PfoEntry *entry = pfo_study_entry (study, index);
-  guint n_repeats = entry->repeats->len, workers = pfo_entry_get_workers (entry);
+  const PfoStudyRun *run = pfo_study_run (study, index);
+  guint n_repeats = run->repeats->len, workers = pfo_study_run_get_workers (run);
   g_autoptr (GString) facts = g_string_new (NULL);
-  g_autofree char *button_name = g_strdup_printf (_ ("Edit “%s”"), entry->name);
+  g_autofree char *button_name = g_strdup_printf (_ ("Edit “%s”"), run->name);
   Row *row = row_of (widget);
 
-  if (entry->hidden)
+  if (run->hidden)
     add_part (facts, _ ("hidden"));
-  if (index == study->baseline && study->entries->len > 1)
+  if (index == study->baseline && study->runs->len > 1)
     add_part (facts, _ ("baseline"));
   if (n_repeats > 1)
     add_part (facts, ngettext ("%u repeat", "%u repeats", n_repeats), n_repeats);
   if (workers > 0)
     add_part (facts, ngettext ("%u worker", "%u workers", workers), workers);
 
-  adw_bin_set_child (row->dot, pfo_run_dot_new (entry->colour));
-  pfo_label_show_text (row->name, entry->name);
+  adw_bin_set_child (row->dot, pfo_run_dot_new (run->colour));
+  pfo_label_show_text (row->name, run->name);
   pfo_label_show_text (row->facts, facts->str);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (row->name), entry->name);
-  gtk_widget_set_opacity (gtk_list_box_row_get_child (widget), entry->hidden ? 0.5 : 1);
-  pfo_widget_set_name (widget, entry->name);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (row->name), run->name);
+  gtk_widget_set_opacity (gtk_list_box_row_get_child (widget), run->hidden ? 0.5 : 1);
+  pfo_widget_set_name (widget, run->name);
   pfo_widget_describe (row->button, button_name);
 }
 
@@ -270,9 +270,9 @@ offer_events (PfoSidebar *self, const PfoStudy *study)
   g_autoptr (GPtrArray) events = g_ptr_array_new_null_terminated (1, NULL, TRUE);
   const char *fallback = study->event;
 
-  for (guint i = 0; i < study->entries->len; i++)
+  for (guint i = 0; i < study->runs->len; i++)
     {
-      const PfoRun *run = pfo_entry_run (pfo_study_entry (study, i), 0);
+      const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, i), 0);
 
       /* Runs that each have one event leave nothing to choose, even where those differ. */
       for (guint p = 0; run->profiles->len > 1 && p < run->profiles->len; p++)
@@ -296,8 +296,8 @@ on_session_changed (PfoSidebar *self, guint changes)
 
   if (!(changes & PFO_CHANGE_STUDY))
     return;
-  pfo_list_box_truncate (self->list, study->entries->len);
-  for (guint i = 0; i < study->entries->len; i++)
+  pfo_list_box_truncate (self->list, study->runs->len);
+  for (guint i = 0; i < study->runs->len; i++)
     {
       if (gtk_list_box_get_row_at_index (self->list, (int) i) == NULL)
         gtk_list_box_append (self->list, row_new (self));
@@ -362,6 +362,6 @@ pfo_sidebar_new (PfoSession *session)
   pfo_run_actions_install (GTK_WIDGET (self), session);
   g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
   on_session_changed (self, PFO_CHANGE_STUDY);
-  pfo_feed_attach (GTK_WIDGET (self), session, "runs", PFO_FEED_DEFAULT, adjust, show);
+  pfo_view_loader_attach (GTK_WIDGET (self), session, "runs", PFO_VIEW_LOADER_DEFAULT, adjust, show);
   return GTK_WIDGET (self);
 }

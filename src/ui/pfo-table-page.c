@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-chart-view.h"
-#include "ui/pfo-feed.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
 
 #define MIN_CHART_WIDTH 340
@@ -19,7 +19,7 @@ struct _PfoTablePage
   PfoSession *session;
   const PfoPageView *views;
   const PfoPageView *current;
-  PfoFeed *feed;
+  PfoViewLoader *loader;
 
   GtkBox *view_buttons;
   GtkStack *controls; /* a box for each view */
@@ -148,7 +148,7 @@ static void
 on_chart_chosen (GtkWidget *button, PfoTablePage *self)
 {
   self->second_chart = index_of (button);
-  show_chart (self, self->second_bin, pfo_feed_get_view (self->feed), self->second_chart);
+  show_chart (self, self->second_bin, pfo_view_loader_get_view (self->loader), self->second_chart);
   queue_resize_charts (self);
 }
 
@@ -315,10 +315,11 @@ pfo_table_page_new (PfoSession *session, const PfoPageView *views)
     }
   gtk_widget_set_visible (GTK_WIDGET (self->view_buttons), views[1].name != NULL);
 
-  /* Before the feed, which must find `current` up to date. */
+  /* Before the loader, which must find `current` up to date. */
   g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
   follow_session (self);
-  self->feed = pfo_feed_attach (GTK_WIDGET (self), session, views->name, PFO_FEED_DEFAULT, adjust, show);
-  g_object_bind_property (self->feed, "busy", self->spinner, "spinning", G_BINDING_SYNC_CREATE);
+  self->loader =
+      pfo_view_loader_attach (GTK_WIDGET (self), session, views->name, PFO_VIEW_LOADER_DEFAULT, adjust, show);
+  g_object_bind_property (self->loader, "busy", self->spinner, "spinning", G_BINDING_SYNC_CREATE);
   return self;
 }

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-chart-view.h"
-#include "ui/pfo-feed.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-option.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-focus.h"
@@ -27,12 +27,12 @@ G_DEFINE_FINAL_TYPE (PfoTimelineDock, pfo_timeline_dock, ADW_TYPE_BIN)
 static gboolean
 has_time_stamps (const PfoStudy *study)
 {
-  for (guint i = 0; i < study->entries->len; i++)
+  for (guint i = 0; i < study->runs->len; i++)
     {
-      const PfoEntry *entry = pfo_study_entry (study, i);
-      const PfoProfile *profile = pfo_run_find_profile (pfo_entry_run (entry, 0), study->event);
+      const PfoStudyRun *run = pfo_study_run (study, i);
+      const PfoProfile *profile = pfo_run_find_profile (pfo_study_run_repeat (run, 0), study->event);
 
-      if (!entry->hidden && profile && profile->timed)
+      if (!run->hidden && profile && profile->timed)
         return TRUE;
     }
   return FALSE;
@@ -125,7 +125,7 @@ pfo_timeline_dock_new (PfoSession *session)
   gtk_box_append (GTK_BOX (box), scroller);
   adw_bin_set_child (ADW_BIN (self), box);
 
-  pfo_feed_attach (GTK_WIDGET (self->chart), session, "timeline", PFO_FEED_DEFAULT, NULL, show_view);
+  pfo_view_loader_attach (GTK_WIDGET (self->chart), session, "timeline", PFO_VIEW_LOADER_DEFAULT, NULL, show_view);
   g_signal_connect_swapped (self->chart, "range-selected", G_CALLBACK (on_range_selected), self);
   g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
   follow_session (self, PFO_CHANGE_OPTIONS);

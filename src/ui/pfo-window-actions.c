@@ -145,7 +145,7 @@ update (PfoWindow *window)
   g_autoptr (PfoFilter) filter = pfo_session_dup_filter (session);
 
   for (gsize i = 0; i < G_N_ELEMENTS (need_runs); i++)
-    g_simple_action_set_enabled (find (window, need_runs[i]), pfo_session_get_study (session)->entries->len > 0);
+    g_simple_action_set_enabled (find (window, need_runs[i]), pfo_session_get_study (session)->runs->len > 0);
   g_simple_action_set_enabled (find (window, "undo"), pfo_session_can_undo (session));
   g_simple_action_set_enabled (find (window, "redo"), pfo_session_can_redo (session));
   g_simple_action_set_enabled (find (window, "back"), pfo_session_can_go_back (session));

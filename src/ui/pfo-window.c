@@ -60,7 +60,7 @@ G_DEFINE_FINAL_TYPE (PfoWindow, pfo_window, ADW_TYPE_APPLICATION_WINDOW)
 static gboolean
 has_runs (PfoWindow *self)
 {
-  return pfo_session_get_study (self->session)->entries->len > 0;
+  return pfo_session_get_study (self->session)->runs->len > 0;
 }
 
 PfoSession *
@@ -160,7 +160,7 @@ dup_study_name (PfoWindow *self)
     return g_strdup ("Perfolio");
   if (pfo_session_get_path (self->session) != NULL)
     return g_filename_display_basename (pfo_session_get_path (self->session));
-  return g_strdup (study->title != NULL ? study->title : pfo_study_entry (study, 0)->name);
+  return g_strdup (study->title != NULL ? study->title : pfo_study_run (study, 0)->name);
 }
 
 static void

@@ -64,7 +64,7 @@ main (int argc, char **argv)
   clock_t start = clock ();
 
   g_assert_true (pfo_study_open_path (study, folder, NULL, NULL, NULL));
-  g_assert_cmpuint (pfo_entry_get_workers (pfo_study_entry (study, 0)), ==, N_RANKS);
+  g_assert_cmpuint (pfo_study_run_get_workers (pfo_study_run (study, 0)), ==, N_RANKS);
   printf ("%d ranks open in %.2f s of processor time\n", N_RANKS, (double) (clock () - start) / CLOCKS_PER_SEC);
   return 0;
 }

@@ -37,7 +37,7 @@ main (int argc, char **argv)
   g_autoptr (PfoStudy) study = pfo_study_new ();
   g_autoptr (PfoStudy) opened = pfo_study_new ();
 
-  pfo_study_add_entry (study, "large", run);
+  pfo_study_add_run (study, "large", run);
   g_test_timer_start ();
   g_assert_true (pfo_study_save (study, path, PFO_SAVE_DEFAULT, NULL, NULL));
   printf ("save: %.2f s\n", g_test_timer_elapsed ());

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "present/pfo-arrange.h"
+#include "present/table/pfo-arrange.h"
 #include "support/test-views.h"
 
 static double
@@ -12,12 +12,12 @@ cpu_milliseconds (void)
 }
 
 static PfoStudy *
-study_new (guint n_entries, guint n_repeats, guint n_functions)
+study_new (guint n_runs, guint n_repeats, guint n_functions)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   PfoStudy *study = pfo_study_new ();
 
-  for (guint r = 0; r < n_entries * n_repeats; r++)
+  for (guint r = 0; r < n_runs * n_repeats; r++)
     {
       g_autoptr (GString) costs = g_string_new (NULL);
       g_autofree char *name = g_strdup_printf ("run%u", r / n_repeats);
@@ -65,10 +65,10 @@ time_one_run (guint n_functions)
 }
 
 static void
-time_comparison (guint n_entries, guint n_repeats)
+time_comparison (guint n_runs, guint n_repeats)
 {
-  g_autoptr (PfoStudy) study = study_new (n_entries, n_repeats, 20000);
-  g_autofree char *label = g_strdup_printf ("compare %u runs with %u repeats of 20000 functions", n_entries, n_repeats);
+  g_autoptr (PfoStudy) study = study_new (n_runs, n_repeats, 20000);
+  g_autofree char *label = g_strdup_printf ("compare %u runs with %u repeats of 20000 functions", n_runs, n_repeats);
 
   pfo_view_unref (time_view (label, study, &(PfoRequest){ (char *) "compare", .nested = TRUE }));
 }

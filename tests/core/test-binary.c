@@ -172,13 +172,13 @@ static void
 test_x86_odd_flow (void)
 {
   static const guint8 backward_jump[] = { 0x74, 0x01, 0xc3, 0xff, 0xc0, 0xeb, 0xfb };
-  static const guint8 two_entries[] = { 0x74, 0x02, 0xff, 0xc0, 0xff, 0xc9, 0x75, 0xfa, 0xc3 };
+  static const guint8 two_runs[] = { 0x74, 0x02, 0xff, 0xc0, 0xff, 0xc9, 0x75, 0xfa, 0xc3 };
   static const guint8 switch_cases[] = { 0xff, 0xe0, 0x90, 0xff, 0xc0, 0xeb, 0xf9, 0xc3 };
   static const guint8 fatal_call[] = { 0xe8, 0xfb, 0x0f, 0x00, 0x00, 0xeb, 0xf9 };
   g_autoptr (PfoSymbolTable) symbols = pfo_symbol_table_parse_jit_map ("2000 10 abort@plt", 17);
 
   pfo_loop_nest_free (assert_loops (EM_X86_64, backward_jump, sizeof backward_jump, NULL, "...."));
-  pfo_loop_nest_free (assert_loops (EM_X86_64, two_entries, sizeof two_entries, NULL, ".000."));
+  pfo_loop_nest_free (assert_loops (EM_X86_64, two_runs, sizeof two_runs, NULL, ".000."));
   pfo_loop_nest_free (assert_loops (EM_X86_64, switch_cases, sizeof switch_cases, NULL, "0.00."));
   pfo_loop_nest_free (assert_loops (EM_X86_64, fatal_call, sizeof fatal_call, NULL, "00"));
   pfo_loop_nest_free (assert_loops (EM_X86_64, fatal_call, sizeof fatal_call, symbols, ".."));

@@ -3,7 +3,7 @@
 
 #include "analysis/pfo-activity.h"
 #include "export/pfo-folded.h"
-#include "present/pfo-stack-views.h"
+#include "present/views/pfo-stack-views.h"
 #include "study/pfo-study-open.h"
 #include "support/test-files.h"
 #include "support/test-views.h"
@@ -253,7 +253,7 @@ test_large_tree_is_pruned (void)
       pfo_profile_add_weight (profile, node, PFO_NONE, depth == 4999 ? 1e9 : 1);
     }
   g_assert_true (pfo_run_freeze (run, NULL, NULL));
-  pfo_study_add_entry (study, "deep", run);
+  pfo_study_add_run (study, "deep", run);
   view = build (study, REQUEST ("calls", .bottom_up = TRUE), NULL);
   totals = pfo_table_find_column (view->table, "total_share", 0);
   for (guint row = 0; row < view->table->n_rows; row++)
@@ -268,7 +268,7 @@ static void
 test_broken_stacks (void)
 {
   g_autoptr (PfoStudy) study = OPEN ("[unknown];mix 3\n[unknown];main;mix 3\nmain;[unknown] 4\n");
-  const PfoRun *run = pfo_entry_run (pfo_study_entry (study, 0), 0);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, 0), 0);
 
   g_assert_cmpfloat_with_epsilon (pfo_broken_stack_share (run, pfo_run_find_profile (run, NULL)), 30, 1e-9);
 }
@@ -326,7 +326,7 @@ make_recording (gint32 worker_rank)
       if (thread == 0 ? ms < 50 : ms >= 20 && (ms < 50 || ms >= 60))
         g_array_append_vals (profile->samples, &(PfoSample){ node, thread, 1e6, MS (ms) }, 1);
   g_assert_true (pfo_run_freeze (run, NULL, NULL));
-  pfo_study_add_entry (study, "app", run);
+  pfo_study_add_run (study, "app", run);
   return study;
 }
 
@@ -334,7 +334,7 @@ static void
 test_waiting (void)
 {
   g_autoptr (PfoStudy) study = make_recording (-1);
-  const PfoRun *run = pfo_entry_run (pfo_study_entry (study, 0), 0);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, 0), 0);
   PfoWaiting waiting;
 
   g_assert_true (pfo_activity_get_waiting (run, pfo_run_find_profile (run, NULL), &waiting));

@@ -1,6 +1,6 @@
-#include "analysis/pfo-statistics.h"
-#include "present/pfo-cell.h"
-#include "present/pfo-chart-spec.h"
+#include "analysis/compare/pfo-statistics.h"
+#include "present/table/pfo-cell.h"
+#include "present/charts/pfo-chart-spec.h"
 #include "support/test-views.h"
 
 static void

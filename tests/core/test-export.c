@@ -136,8 +136,8 @@ test_tour_follows_the_data (void)
   g_assert_nonnull (strstr (find_slide (of_two, "compare")->view->caption, "Not tested against noise"));
   g_assert_cmpstr (cover->headline, ==, find_slide (of_two, "compare")->headline);
 
-  pfo_study_entry (two, 0)->workers = 1;
-  pfo_study_entry (two, 1)->workers = 2;
+  pfo_study_run (two, 0)->workers = 1;
+  pfo_study_run (two, 1)->workers = 2;
 
   g_autoptr (GPtrArray) of_series = build_deck (two);
 
@@ -190,7 +190,7 @@ test_pinned_slides_keep_their_view (void)
   pfo_request_set (&request->view, "overview");
   request->part = PFO_PART_CHART + 1;
   pfo_study_add_slide (study, NULL, NULL, pfo_request_to_variant (request));
-  pfo_study_rename_entry (study, 0, "old");
+  pfo_study_rename_run (study, 0, "old");
 
   g_autoptr (GPtrArray) deck = build_deck (study);
   g_autoptr (PfoScene) scene = lay_out (deck->pdata[0]);
@@ -371,7 +371,7 @@ test_stripping_reaches_every_format (void)
   g_autoptr (PfoStudy) study = study_of_two ();
   g_autoptr (PfoRequest) request = pfo_request_new (NULL);
 
-  pfo_study_rename_entry (study, 0, "/home/secret/before");
+  pfo_study_rename_run (study, 0, "/home/secret/before");
   pfo_study_add_slide (study, "In /home/secret/src", "See /home/secret/notes",
                        g_variant_new_parsed ("{'view': <'compare'>, 'baseline': <'/home/secret/before'>}"));
   request->baseline = g_strdup ("/home/secret/before");

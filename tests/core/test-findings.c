@@ -1,5 +1,5 @@
-#include "analysis/pfo-findings.h"
-#include "present/pfo-chart-spec.h"
+#include "analysis/findings/pfo-findings.h"
+#include "present/charts/pfo-chart-spec.h"
 #include "support/test-views.h"
 
 #define FLAT "a=1; b=1; c=1; d=1; e=1; f=1; g=1; h=1"

@@ -145,8 +145,8 @@ test_runs_and_repeats (void)
 
   put ("several", "RESULTS/wave_stability_one_html/functions.html", "<title>OV - Stability Functions</title>");
   g_assert_true (pfo_study_open_path (study, path, NULL, NULL, NULL));
-  g_assert_cmpuint (study->entries->len, ==, 1);
-  g_assert_cmpuint (pfo_study_entry (study, 0)->repeats->len, ==, 3);
+  g_assert_cmpuint (study->runs->len, ==, 1);
+  g_assert_cmpuint (pfo_study_run (study, 0)->repeats->len, ==, 3);
 }
 
 static void

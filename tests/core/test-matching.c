@@ -1,4 +1,4 @@
-#include "analysis/pfo-matching.h"
+#include "analysis/match/pfo-matching.h"
 #include "support/test-views.h"
 
 typedef struct

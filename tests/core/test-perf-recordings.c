@@ -432,7 +432,7 @@ test_saved_without_binaries (void)
 
   g_autoptr (PfoStudy) opened = pfo_study_from_bytes (bytes, NULL, NULL);
 
-  assert_details (pfo_entry_run (pfo_study_entry (opened, 0), 0));
+  assert_details (pfo_study_run_repeat (pfo_study_run (opened, 0), 0));
 }
 
 int

@@ -18,7 +18,7 @@ assert_result_or_error (const void *data, gsize length)
   g_autoptr (GError) error = NULL;
 
   if (pfo_study_open_bytes (study, bytes, "input", NULL, &error))
-    g_assert_cmpuint (study->entries->len, >, 0);
+    g_assert_cmpuint (study->runs->len, >, 0);
   else
     g_assert_true (g_str_has_prefix (error->message, "input: ") && g_utf8_validate (error->message, -1, NULL));
 }
@@ -138,7 +138,7 @@ test_deltas (gconstpointer path)
       g_autoptr (PfoView) view = pfo_view_build (study, request, NULL, &error);
 
       /* Counters alone have no rows to compare. */
-      if (pfo_entry_run (pfo_study_entry (study, 1), 0)->profiles->len == 0)
+      if (pfo_study_run_repeat (pfo_study_run (study, 1), 0)->profiles->len == 0)
         return;
       g_assert_no_error (error);
       for (guint run = 1; run < view->table->n_runs; run++)
@@ -156,7 +156,7 @@ test_deltas (gconstpointer path)
 static char *
 describe_study (const PfoStudy *study)
 {
-  g_autoptr (GPtrArray) runs = pfo_study_list_runs (study);
+  g_autoptr (GPtrArray) runs = pfo_study_list_repeats (study);
 
   return test_describe_report (&(PfoReport){ .runs = runs });
 }

@@ -55,12 +55,12 @@ test_job (void)
     save_rank ("job", &(PfoRank){ rank, 3, "a" });
 
   g_autoptr (PfoStudy) study = open_folder ("job");
-  const PfoRun *run = pfo_entry_run (pfo_study_entry (study, 0), 0);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, 0), 0);
   const PfoProfile *profile = pfo_run_find_profile (run, NULL);
 
-  g_assert_cmpuint (study->entries->len, ==, 1);
+  g_assert_cmpuint (study->runs->len, ==, 1);
   g_assert_cmpuint (study->warnings->len, ==, 0);
-  g_assert_cmpstr (pfo_study_entry (study, 0)->name, ==, "wave");
+  g_assert_cmpstr (pfo_study_run (study, 0)->name, ==, "wave");
   g_assert_cmpuint (run->workers, ==, 3);
   g_assert_cmpfloat (run->elapsed, ==, 4);
   g_assert_cmpint (pfo_run_thread (run, 2)->rank, ==, 2);
@@ -83,8 +83,8 @@ test_two_jobs_in_one_folder (void)
 
   g_autoptr (PfoStudy) study = open_folder ("mixed");
 
-  g_assert_cmpuint (study->entries->len, ==, 2);
-  g_assert_cmpstr (pfo_study_entry (study, 1)->name, ==, "wave (2)");
+  g_assert_cmpuint (study->runs->len, ==, 2);
+  g_assert_cmpstr (pfo_study_run (study, 1)->name, ==, "wave (2)");
   g_assert_cmpuint (study->warnings->len, ==, 1);
   g_assert_nonnull (strstr (study->warnings->pdata[0], "Only 2 of the job’s 4 ranks"));
 }

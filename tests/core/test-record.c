@@ -122,15 +122,15 @@ test_sweep (void)
 
   g_assert_no_error (error);
 
-  const PfoEntry *entry = pfo_study_entry (study, 1);
-  const PfoRun *run = pfo_entry_run (entry, 1);
+  const PfoStudyRun *run = pfo_study_run (study, 1);
+  const PfoRun *repeat = pfo_study_run_repeat (run, 1);
 
-  g_assert_cmpstr (entry->name, ==, "spin ×3");
-  g_assert_cmpuint (entry->repeats->len, ==, 2);
-  g_assert_cmpuint (run->workers, ==, 3);
-  g_assert_cmpfloat (run->elapsed, >, 0.05);
-  g_assert_cmpfloat (test_sum_figure (run, NULL, "spin", PFO_ROLE_SHARE), >, 0);
-  g_assert_cmpstr (pfo_run_get_fact (run, PFO_FACT_COMMAND), ==, "./spin 63");
+  g_assert_cmpstr (run->name, ==, "spin ×3");
+  g_assert_cmpuint (run->repeats->len, ==, 2);
+  g_assert_cmpuint (repeat->workers, ==, 3);
+  g_assert_cmpfloat (repeat->elapsed, >, 0.05);
+  g_assert_cmpfloat (test_sum_figure (repeat, NULL, "spin", PFO_ROLE_SHARE), >, 0);
+  g_assert_cmpstr (pfo_run_get_fact (repeat, PFO_FACT_COMMAND), ==, "./spin 63");
   g_assert_nonnull (strstr (output->str, "spinning 63 with 3\n"));
   g_assert_null (strchr (output->str, ']'));
 }
@@ -179,7 +179,7 @@ test_ending_early (void)
 
   g_autoptr (PfoStudy) study = pfo_record (plan, &(PfoRecordWatch){ cancel_on_output, stop, stop }, NULL, NULL);
 
-  g_assert_cmpuint (study->entries->len, ==, 1);
+  g_assert_cmpuint (study->runs->len, ==, 1);
 }
 
 static void
@@ -204,8 +204,8 @@ test_attach (void)
   g_subprocess_wait (process, NULL, NULL);
   g_assert_no_error (error);
   g_assert_true (survived);
-  g_assert_cmpfloat (test_sum_figure (pfo_entry_run (pfo_study_entry (study, 0), 0), NULL, "spin", PFO_ROLE_SHARE), >,
-                     0);
+  g_assert_cmpfloat (test_sum_figure (pfo_study_run_repeat (pfo_study_run (study, 0), 0), NULL, "spin", PFO_ROLE_SHARE),
+                     >, 0);
 }
 
 static void
@@ -236,9 +236,9 @@ test_open_mpi (void)
   g_assert_nonnull (printed);
   g_unlink (program);
   g_assert_true (pfo_study_open_path (study, folder, NULL, NULL, NULL));
-  g_assert_cmpuint (study->entries->len, ==, 1);
+  g_assert_cmpuint (study->runs->len, ==, 1);
 
-  const PfoRun *run = pfo_entry_run (pfo_study_entry (study, 0), 0);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, 0), 0);
 
   for (PfoId thread = 0; thread < run->threads->len; thread++)
     ranks |= 1U << pfo_run_thread (run, thread)->rank;

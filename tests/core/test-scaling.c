@@ -56,8 +56,8 @@ test_weak (void)
   g_autoptr (PfoStudy) study = test_study_new ("one", "work=2; halo=1", "four", "work=8; halo=8", NULL);
   g_autoptr (PfoView) view = NULL;
 
-  pfo_study_entry (study, 0)->workers = 1;
-  pfo_study_entry (study, 1)->workers = 4;
+  pfo_study_run (study, 0)->workers = 1;
+  pfo_study_run (study, 1)->workers = 4;
   view = test_view (study, "scaling", .weak = TRUE);
   test_assert_cell (view, "work", "efficiency", 1, 1);
   test_assert_cell (view, "halo", "efficiency", 1, 0.5);
@@ -80,11 +80,11 @@ test_refusals (void)
   g_autoptr (PfoStudy) study = test_study_new ("a", "f=1", "b", "f=1", NULL);
   PfoRequest request = { (char *) "scaling" };
 
-  pfo_study_entry (study, 0)->workers = 2;
+  pfo_study_run (study, 0)->workers = 2;
   test_assert_no_view (study, &request, PFO_ERROR_NO_DATA, "b has none");
-  pfo_study_entry (study, 1)->workers = 2;
+  pfo_study_run (study, 1)->workers = 2;
   test_assert_no_view (study, &request, PFO_ERROR_NO_DATA, "different numbers");
-  pfo_study_entry (study, 1)->workers = 4;
+  pfo_study_run (study, 1)->workers = 4;
   request.time = PFO_TIME_SLOWEST;
   test_assert_no_view (study, &request, PFO_ERROR_USAGE, "slowest thread");
 }

@@ -1,7 +1,7 @@
 /* Finding the source files that reports name, and laying costs and loops on their lines. */
 #include <unistd.h>
 
-#include "present/pfo-listing.h"
+#include "present/table/pfo-listing.h"
 #include "support/test-files.h"
 
 static void
@@ -88,36 +88,36 @@ test_read (void)
 static void
 add_run (PfoStudy *study, const char *name, const char *file, guint line, double share, const char *text)
 {
-  g_autoptr (PfoRun) run = pfo_run_new ("test");
-  PfoProfile *profile = pfo_run_ensure_profile (run, "cpu-clock");
-  PfoId function = pfo_run_add_function (run, pfo_run_intern (run, "work", -1), PFO_NONE);
-  PfoLineCost cost = { function, line, pfo_run_intern (run, file, -1), share, NAN };
-  PfoLoop loop = { function, PFO_NONE, pfo_run_intern (run, "Loop", -1), cost.file, 1, 3 };
+  g_autoptr (PfoRun) repeat = pfo_run_new ("test");
+  PfoProfile *profile = pfo_run_ensure_profile (repeat, "cpu-clock");
+  PfoId function = pfo_run_add_function (repeat, pfo_run_intern (repeat, "work", -1), PFO_NONE);
+  PfoLineCost cost = { function, line, pfo_run_intern (repeat, file, -1), share, NAN };
+  PfoLoop loop = { function, PFO_NONE, pfo_run_intern (repeat, "Loop", -1), cost.file, 1, 3 };
   g_autoptr (GBytes) bytes = text ? g_bytes_new (text, strlen (text)) : NULL;
-  guint entry = pfo_study_find_entry (study, name);
+  guint run = pfo_study_find_run (study, name);
 
   pfo_columns_set (&profile->functions, PFO_ROLE_SHARE, function, share);
   g_array_append_val (profile->lines, cost);
-  loop.parent = pfo_run_add_loop (run, &loop);
+  loop.parent = pfo_run_add_loop (repeat, &loop);
   loop.line = loop.last_line = 2;
-  pfo_run_add_loop (run, &loop);
-  g_assert_true (pfo_run_freeze (run, NULL, NULL));
+  pfo_run_add_loop (repeat, &loop);
+  g_assert_true (pfo_run_freeze (repeat, NULL, NULL));
 
-  if (entry == PFO_NONE)
-    pfo_study_add_entry (study, name, run);
+  if (run == PFO_NONE)
+    pfo_study_add_run (study, name, repeat);
   else
-    g_ptr_array_add (pfo_study_entry (study, entry)->repeats, pfo_run_ref (run));
+    g_ptr_array_add (pfo_study_run (study, run)->repeats, pfo_run_ref (repeat));
   if (bytes)
-    pfo_study_set_source_text (study, run, file, bytes);
+    pfo_study_set_source_text (study, repeat, file, bytes);
 }
 
 static PfoListing *
-list (const PfoStudy *study, const char *root, const char *file, guint entry)
+list (const PfoStudy *study, const char *root, const char *file, guint run)
 {
   g_autofree char *folder = test_scratch_path (root);
   g_autoptr (PfoSourceFinder) finder = pfo_source_finder_new ((const char *[]){ folder, NULL });
   g_autoptr (PfoScope) scope = pfo_scope_new (study, &(PfoScopeOptions){ .detail = PFO_SCOPE_FULL }, NULL, NULL);
-  PfoListing *listing = pfo_listing_new (study, scope, finder, file, entry, NULL, NULL);
+  PfoListing *listing = pfo_listing_new (study, scope, finder, file, run, NULL, NULL);
 
   g_assert_nonnull (listing);
   return listing;

@@ -49,8 +49,8 @@ make_study (const char *file)
   g_autoptr (PfoRun) old = make_run (file, 2);
   g_autoptr (PfoRun) new = make_run (file, 3);
 
-  g_ptr_array_add (pfo_study_add_entry (study, "old", old)->repeats, make_run (file, 2.5));
-  pfo_study_add_entry (study, "new", new)->workers = 8;
+  g_ptr_array_add (pfo_study_add_run (study, "old", old)->repeats, make_run (file, 2.5));
+  pfo_study_add_run (study, "new", new)->workers = 8;
   study->baseline = 1;
   pfo_study_set_alias (study, "a", NULL, "joined");
   pfo_study_set_note (study, "key", "a note");
@@ -62,14 +62,14 @@ make_study (const char *file)
 static void
 assert_whole (const PfoStudy *study)
 {
-  const PfoRun *run = pfo_entry_run (pfo_study_entry (study, 0), 1);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, 0), 1);
   const PfoProfile *profile = pfo_run_find_profile (run, NULL);
   const PfoSlide *slide = g_ptr_array_index (study->slides, 0);
   GBytes *source = pfo_study_get_source_text (study, run, pfo_run_function (run, 0)->file);
   const char *view = NULL;
 
-  g_assert_cmpstr (pfo_study_entry (study, study->baseline)->name, ==, "new");
-  g_assert_cmpuint (pfo_study_entry (study, 1)->workers, ==, 8);
+  g_assert_cmpstr (pfo_study_run (study, study->baseline)->name, ==, "new");
+  g_assert_cmpuint (pfo_study_run (study, 1)->workers, ==, 8);
   g_assert_cmpstr (pfo_run_function (run, 0)->symbol, ==, "net/http.solve");
   g_assert_cmpfloat (pfo_columns_get (&profile->functions, PFO_ROLE_SECONDS, 0), ==, 2.5);
   g_assert_cmpfloat (pfo_columns_get (&profile->loops, PFO_ROLE_SECONDS, 0), ==, 2);
@@ -188,7 +188,7 @@ test_anonymise (void)
   g_autofree char *file = test_scratch_file ("solve.c", SOURCE_TEXT, -1);
   g_autoptr (PfoStudy) study = make_study (file);
   g_autoptr (PfoStudy) clean = pfo_study_anonymise (study, NULL, NULL);
-  const PfoRun *run = pfo_entry_run (pfo_study_entry (clean, 0), 0);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (clean, 0), 0);
 
   assert_whole (clean);
   g_assert_cmpstr (pfo_run_function (run, 0)->file, ==, "solve.c");

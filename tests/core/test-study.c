@@ -20,13 +20,13 @@ open_file (PfoStudy *study, const char *prefix, const char *name, const char *co
 
 /* As "name×repeats …", with a star on the baseline. */
 static void
-assert_entries (const PfoStudy *study, const char *expected)
+assert_runs (const PfoStudy *study, const char *expected)
 {
   g_autoptr (GString) listed = g_string_new (NULL);
 
-  for (guint i = 0; i < study->entries->len; i++)
+  for (guint i = 0; i < study->runs->len; i++)
     g_string_append_printf (listed, "%s%s%s×%u", i > 0 ? " " : "", i == study->baseline ? "*" : "",
-                            pfo_study_entry (study, i)->name, pfo_study_entry (study, i)->repeats->len);
+                            pfo_study_run (study, i)->name, pfo_study_run (study, i)->repeats->len);
   g_assert_cmpstr (listed->str, ==, expected);
 }
 
@@ -36,13 +36,13 @@ test_names (void)
   g_autoptr (PfoStudy) study = pfo_study_new ();
 
   open_file (study, "", "names/before/perf.txt", STACKS);
-  assert_entries (study, "*perf×1");
+  assert_runs (study, "*perf×1");
   open_file (study, "", "names/after/perf.txt", STACKS);
   open_file (study, "", "names/out.1", STACKS);
   open_file (study, "", "names/out.2", STACKS);
   open_file (study, "", "names/n=4.txt", STACKS);
   open_file (study, "", "names/n=4.txt", STACKS);
-  assert_entries (study, "*before/perf×1 after/perf×1 out.1×1 out.2×1 n=4×1 n=4 (2)×1");
+  assert_runs (study, "*before/perf×1 after/perf×1 out.1×1 out.2×1 n=4×1 n=4 (2)×1");
 }
 
 static void
@@ -55,7 +55,7 @@ test_only_explicit_names_make_repeats (void)
   open_file (study, "new=", "repeats/2.txt", STACKS);
   open_file (study, "old=", "repeats/3.txt", STACKS);
   open_file (study, "old=", "repeats/4.txt", STACKS);
-  assert_entries (study, "*old (2)×1 new×2 old×2");
+  assert_runs (study, "*old (2)×1 new×2 old×2");
 }
 
 static void
@@ -67,10 +67,10 @@ test_counters_join_their_run (void)
   open_file (study, "a=", "counters/stat", COUNTERS);
   open_file (study, "b=", "counters/stat", COUNTERS);
   open_file (study, "b=", "counters/stacks", STACKS);
-  assert_entries (study, "*a×1 b×1");
+  assert_runs (study, "*a×1 b×1");
   for (guint i = 0; i < 2; i++)
     {
-      const PfoRun *run = pfo_entry_run (pfo_study_entry (study, i), 0);
+      const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, i), 0);
 
       g_assert_cmpfloat (g_array_index (run->counters, PfoCounter, 0).count, ==, 1200);
       g_assert_cmpfloat (pfo_run_find_profile (run, NULL)->listed, ==, 100);
@@ -91,7 +91,7 @@ test_folder_and_failure (void)
   g_assert_nonnull (strstr (g_ptr_array_index (study->warnings, 0), "notes"));
   g_assert_false (pfo_study_open (study, stray, NULL, &error));
   g_assert_error (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT);
-  assert_entries (study, "*run2×1 run10×1");
+  assert_runs (study, "*run2×1 run10×1");
 }
 
 static void
@@ -106,16 +106,16 @@ test_edits_keep_the_baseline (void)
 
   g_autoptr (PfoStudy) before = pfo_study_copy (study);
 
-  pfo_study_move_entry (study, 2, 0);
-  assert_entries (study, "c×1 a×1 *b×1");
-  pfo_study_group_entries (study, 1, 2);
-  assert_entries (study, "c×1 *a×2");
-  pfo_study_ungroup_entry (study, 1);
-  g_assert_false (pfo_study_rename_entry (study, 2, "c"));
-  assert_entries (study, "c×1 *a×1 a (2)×1");
-  pfo_study_remove_entry (study, 1);
-  assert_entries (study, "*c×1 a (2)×1");
-  assert_entries (before, "a×1 *b×1 c×1");
+  pfo_study_move_run (study, 2, 0);
+  assert_runs (study, "c×1 a×1 *b×1");
+  pfo_study_group_runs (study, 1, 2);
+  assert_runs (study, "c×1 *a×2");
+  pfo_study_ungroup_run (study, 1);
+  g_assert_false (pfo_study_rename_run (study, 2, "c"));
+  assert_runs (study, "c×1 *a×1 a (2)×1");
+  pfo_study_remove_run (study, 1);
+  assert_runs (study, "*c×1 a (2)×1");
+  assert_runs (before, "a×1 *b×1 c×1");
 }
 
 static void
@@ -128,8 +128,9 @@ test_reload (void)
   g_autofree char *path = test_scratch_file ("reload", "main;solve 9\nmain;load 1\n", -1);
 
   g_assert_true (pfo_study_reload (study, path, NULL, NULL));
-  assert_entries (study, "*kept×1");
-  g_assert_cmpfloat (pfo_run_find_profile (pfo_entry_run (pfo_study_entry (study, 0), 0), NULL)->event_count, ==, 10);
+  assert_runs (study, "*kept×1");
+  g_assert_cmpfloat (pfo_run_find_profile (pfo_study_run_repeat (pfo_study_run (study, 0), 0), NULL)->event_count, ==,
+                     10);
 }
 
 int

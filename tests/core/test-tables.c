@@ -1,11 +1,11 @@
-#include "analysis/pfo-matching.h"
-#include "analysis/pfo-sort.h"
+#include "analysis/match/pfo-matching.h"
+#include "analysis/match/pfo-sort.h"
 #include "study/pfo-study-open.h"
 #include "export/pfo-table-writer.h"
-#include "present/pfo-arrange.h"
-#include "present/pfo-cell.h"
-#include "present/pfo-chart-spec.h"
-#include "present/pfo-format.h"
+#include "present/table/pfo-arrange.h"
+#include "present/table/pfo-cell.h"
+#include "present/charts/pfo-chart-spec.h"
+#include "present/wording/pfo-format.h"
 #include "support/test-views.h"
 
 static void

@@ -58,7 +58,7 @@ build_views (const PfoStudy *study)
   static const char *const names[] = { "functions", "loops",   "modules", "calls",
                                        "lines",     "threads", "compare", "findings" };
 
-  for (guint i = 0; i < G_N_ELEMENTS (names) && study->entries->len <= 8; i++)
+  for (guint i = 0; i < G_N_ELEMENTS (names) && study->runs->len <= 8; i++)
     {
       g_autoptr (PfoRequest) request = pfo_request_new (names[i]);
       g_autoptr (GError) error = NULL;

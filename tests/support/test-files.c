@@ -26,7 +26,7 @@ test_corpus_path (const char *name)
 }
 
 static int
-remove_entry (const char *path, const struct stat *status, int type, struct FTW *walk)
+remove_run (const char *path, const struct stat *status, int type, struct FTW *walk)
 {
   return remove (path);
 }
@@ -34,7 +34,7 @@ remove_entry (const char *path, const struct stat *status, int type, struct FTW 
 static void
 remove_scratch_folder (void)
 {
-  nftw (scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  nftw (scratch_folder, remove_run, 16, FTW_DEPTH | FTW_PHYS);
   g_free (scratch_folder);
 }
 

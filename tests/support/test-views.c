@@ -35,18 +35,18 @@ test_run_new (const char *costs)
 }
 
 void
-test_study_take (PfoStudy *study, const char *name, PfoRun *run)
+test_study_take (PfoStudy *study, const char *name, PfoRun *repeat)
 {
   g_autoptr (GError) error = NULL;
-  guint entry = pfo_study_find_entry (study, name);
+  guint run = pfo_study_find_run (study, name);
 
-  pfo_run_freeze (run, NULL, &error);
+  pfo_run_freeze (repeat, NULL, &error);
   g_assert_no_error (error);
-  if (entry == PFO_NONE)
-    pfo_study_add_entry (study, name, run);
+  if (run == PFO_NONE)
+    pfo_study_add_run (study, name, repeat);
   else
-    g_ptr_array_add (pfo_study_entry (study, entry)->repeats, pfo_run_ref (run));
-  pfo_run_unref (run);
+    g_ptr_array_add (pfo_study_run (study, run)->repeats, pfo_run_ref (repeat));
+  pfo_run_unref (repeat);
 }
 
 PfoStudy *

@@ -207,9 +207,9 @@ test_runs (void)
 
   test_ui_activate (window, "win.cycle-focus", "1");
   press (window, "<Alt>Down");
-  g_assert_cmpstr (pfo_study_entry (pfo_session_get_study (session), 1)->name, ==, "before");
+  g_assert_cmpstr (pfo_study_run (pfo_session_get_study (session), 1)->name, ==, "before");
   press (window, "Delete");
-  g_assert_cmpuint (pfo_session_get_study (session)->entries->len, ==, 1);
+  g_assert_cmpuint (pfo_session_get_study (session)->runs->len, ==, 1);
   test_ui_assert_shows (get_focus (window), "after");
   press (window, "<Shift>F10");
   test_ui_assert_shows (test_ui_find (window, GTK_TYPE_POPOVER), "Rename");

@@ -45,7 +45,7 @@ has_printed (GtkWindow *dialog, const char *text)
 static guint
 count_runs (PfoWindow *window)
 {
-  return pfo_session_get_study (pfo_window_get_session (window))->entries->len;
+  return pfo_session_get_study (pfo_window_get_session (window))->runs->len;
 }
 
 static void
@@ -73,7 +73,7 @@ test_two_programs (void)
   test_ui_settle ();
   g_assert_null (test_ui_find_window (PFO_TYPE_RECORD_DIALOG));
   g_assert_cmpstr (pfo_session_get_view (pfo_window_get_session (window)), ==, "compare");
-  g_assert_cmpstr (pfo_study_entry (pfo_session_get_study (pfo_window_get_session (window)), 1)->name, ==, "new");
+  g_assert_cmpstr (pfo_study_run (pfo_session_get_study (pfo_window_get_session (window)), 1)->name, ==, "new");
   test_ui_close (window);
 }
 

@@ -116,7 +116,7 @@ test_choose_event (void)
 {
   g_autofree char *path = test_fixture_path ("perf/group.txt");
   PfoWindow *window = test_ui_open (path, NULL);
-  const PfoRun *run = pfo_entry_run (pfo_study_entry (study_of (window), 0), 0);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study_of (window), 0), 0);
   g_autofree char *caption =
       g_strconcat ("Event: ", ((PfoProfile *) g_ptr_array_index (run->profiles, 1))->event, NULL);
 
@@ -159,13 +159,13 @@ test_edit_runs (void)
   edit_run (window, "fast", "Rename");
   test_ui_answer ("rename", "<b>_new");
   edit_run (window, "<b>_new", "Move Up");
-  g_assert_cmpstr (pfo_study_entry (study_of (window), 0)->name, ==, "<b>_new");
+  g_assert_cmpstr (pfo_study_run (study_of (window), 0)->name, ==, "<b>_new");
   g_assert_cmpuint (study_of (window)->baseline, ==, 1);
 
   test_ui_activate (test_ui_find (window, PFO_TYPE_SIDEBAR), "run.group", "(@u 1, @u 0)");
   test_ui_assert_shows (window, "2\u00a0repeats");
   edit_run (window, "slow", "Ungroup Repeats");
-  g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
+  g_assert_cmpuint (study_of (window)->runs->len, ==, 2);
   test_ui_close (window);
 }
 
@@ -181,10 +181,10 @@ test_remove_and_undo (void)
   test_ui_click (window, "Undo");
   test_ui_assert_shows (pfo_window_get_page (window), "memcpy");
   test_ui_activate (window, "win.undo", NULL);
-  g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
+  g_assert_cmpuint (study_of (window)->runs->len, ==, 2);
   g_assert_false (pfo_session_is_modified (pfo_window_get_session (window)));
   test_ui_activate (window, "win.redo", NULL);
-  g_assert_cmpuint (study_of (window)->entries->len, ==, 1);
+  g_assert_cmpuint (study_of (window)->runs->len, ==, 1);
   test_ui_close (window);
 }
 
@@ -218,7 +218,7 @@ test_bad_input (void)
   test_ui_assert_shows (window, "letter.txt");
   pfo_open_paths (pfo_window_get_session (window), (const char *[]){ missing, NULL });
   test_ui_settle ();
-  g_assert_cmpuint (study_of (window)->entries->len, ==, 1);
+  g_assert_cmpuint (study_of (window)->runs->len, ==, 1);
   test_ui_click (window, "Show 2 Messages");
   test_ui_assert_shows (test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG), "missing.txt");
   test_ui_assert_shows (test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG), "letter.txt");
@@ -352,7 +352,7 @@ test_cancel (void)
   pfo_work_cancel (session);
   g_assert_false (pfo_work_get_progress (session, NULL, NULL));
   test_ui_settle ();
-  g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
+  g_assert_cmpuint (study_of (window)->runs->len, ==, 2);
   g_assert_cmpuint (pfo_session_get_problems (session)->len, ==, 0);
 
   /* Closing, with a load and a view under way. */
@@ -371,7 +371,7 @@ test_several_windows (void)
   second = test_ui_find_window (PFO_TYPE_WINDOW);
   g_assert_true (second != first);
   g_assert_true (gtk_window_get_group (GTK_WINDOW (second)) != gtk_window_get_group (GTK_WINDOW (first)));
-  g_assert_cmpuint (study_of (second)->entries->len, ==, 0);
+  g_assert_cmpuint (study_of (second)->runs->len, ==, 0);
   test_ui_close (first);
   test_ui_close (second);
 }
@@ -384,7 +384,7 @@ test_open_recent (void)
 
   test_ui_click (window, "More Ways to Open");
   test_ui_click (test_ui_find (window, GTK_TYPE_POPOVER), "last_week.txt");
-  g_assert_cmpuint (study_of (window)->entries->len, ==, 2);
+  g_assert_cmpuint (study_of (window)->runs->len, ==, 2);
   test_ui_close (window);
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "import/pfo-scan.h"
-#include "import/pfo-strays.h"
+#include "import/pfo-other-reports.h"
 
 #define START_BYTES 65536
 
@@ -95,6 +95,6 @@ pfo_json_documents_read (const PfoJsonFormat *format, PfoReading *reading, GByte
     if (!format->read (reading, &json, error))
       return FALSE;
   while (reading->report->runs->len <= PFO_LIMIT_RUNS && find_next (format, &json, reading->report));
-  pfo_strays_warn_beside_json (reading, bytes);
+  pfo_other_reports_warn_beside_json (reading, bytes);
   return pfo_json_finish (&json, error);
 }

@@ -62,7 +62,7 @@ sniff (const PfoHead *head)
   PfoMessage message = { (const guint8 *) head->data, (const guint8 *) head->data + head->length };
   gboolean has_type = FALSE, has_empty_string = FALSE;
   guint n_fields = 0;
-  PfoField field;
+  PfoProtobufField field;
 
   for (; pfo_protobuf_next (&message, &field); n_fields++)
     {
@@ -167,7 +167,7 @@ read_location (Pprof *self, PfoMessage message)
   GArray *ids = g_array_new (FALSE, FALSE, sizeof (PfoId));
   PfoFrame frame = { .function = PFO_NONE }, outer = { 0 };
   guint64 numbers[N_NUMBERS];
-  PfoField field;
+  PfoProtobufField field;
   PfoId module;
 
   pfo_protobuf_numbers (message, numbers, N_NUMBERS);
@@ -221,7 +221,7 @@ static void
 read_sample (Pprof *self, PfoMessage message)
 {
   gboolean negative = FALSE;
-  PfoField field;
+  PfoProtobufField field;
   PfoId node;
 
   g_array_set_size (self->stack, 0);
@@ -255,7 +255,7 @@ read_tables (Pprof *self, PfoMessage whole, const PfoJob *job)
   for (gsize pass = 0; pass < G_N_ELEMENTS (passes) && self->error == NULL; pass++)
     {
       PfoMessage message = whole;
-      PfoField field;
+      PfoProtobufField field;
 
       while (self->error == NULL && pfo_protobuf_next (&message, &field))
         if (field.number == passes[pass].number && field.is_bytes && pfo_job_step (job, n_read++, &self->error))

@@ -14,7 +14,7 @@ typedef struct
   gboolean is_bytes; /* a string, a message or packed numbers, which are in `bytes` */
   guint64 value;
   PfoMessage bytes;
-} PfoField;
+} PfoProtobufField;
 
 static inline gboolean
 pfo_protobuf_varint (PfoMessage *message, guint64 *value)
@@ -33,14 +33,14 @@ pfo_protobuf_varint (PfoMessage *message, guint64 *value)
 
 /* Returns FALSE at the end, and at a broken field, before which it leaves the message. */
 static inline gboolean
-pfo_protobuf_next (PfoMessage *message, PfoField *field)
+pfo_protobuf_next (PfoMessage *message, PfoProtobufField *field)
 {
   PfoMessage rest = *message;
   guint64 tag, size = 0;
 
   if (!pfo_protobuf_varint (&rest, &tag))
     return FALSE;
-  *field = (PfoField){ .number = tag >> 3, .is_bytes = (tag & 7) == 2 };
+  *field = (PfoProtobufField){ .number = tag >> 3, .is_bytes = (tag & 7) == 2 };
   if ((tag & 7) == 1 || (tag & 7) == 5)
     size = (tag & 7) == 1 ? 8 : 4;
   else if (((tag & 7) != 0 && !field->is_bytes)
@@ -57,7 +57,7 @@ pfo_protobuf_next (PfoMessage *message, PfoField *field)
 static inline void
 pfo_protobuf_numbers (PfoMessage message, guint64 *values, guint n_values)
 {
-  PfoField field;
+  PfoProtobufField field;
 
   for (guint i = 0; i < n_values; i++)
     values[i] = 0;
@@ -68,7 +68,7 @@ pfo_protobuf_numbers (PfoMessage message, guint64 *values, guint n_values)
 
 /* Appends one occurrence of a repeated field, packed or not, to an array of guint64. */
 static inline void
-pfo_protobuf_append (PfoField field, GArray *values)
+pfo_protobuf_append (PfoProtobufField field, GArray *values)
 {
   if (!field.is_bytes)
     g_array_append_val (values, field.value);

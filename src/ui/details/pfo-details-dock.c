@@ -65,14 +65,14 @@ on_open_details (PfoDetailsDock *self)
 }
 
 static void
-on_open_source (PfoDetailsDock *self, const char *file, guint line, guint last_line, int entry)
+on_open_source (PfoDetailsDock *self, const char *file, guint line, guint last_line, int run)
 {
   gboolean was_built = adw_bin_get_child (ADW_BIN (self)) != NULL;
 
   on_open_details (self);
   /* A pane that was built just now has missed this emission. */
   if (!was_built)
-    pfo_session_open_source (self->session, file, line, last_line, entry);
+    pfo_session_open_source (self->session, file, line, last_line, run);
 }
 
 static gboolean

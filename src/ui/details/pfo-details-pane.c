@@ -21,9 +21,9 @@ struct _PfoDetailsPane
 G_DEFINE_FINAL_TYPE (PfoDetailsPane, pfo_details_pane, ADW_TYPE_BIN)
 
 static void
-on_open_source (PfoDetailsPane *self, const char *file, guint line, guint last_line, int entry)
+on_open_source (PfoDetailsPane *self, const char *file, guint line, guint last_line, int run)
 {
-  pfo_source_pane_open (self->source, file, line, last_line, entry);
+  pfo_source_pane_open (self->source, file, line, last_line, run);
   gtk_stack_set_visible_child_name (self->stack, "source");
 }
 

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-listing.h"
+#include "present/table/pfo-listing.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-work.h"
 

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-feed.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-table-view.h"
 #include "ui/pfo-widgets.h"
 
@@ -161,6 +161,6 @@ pfo_selection_table_new (PfoSession *session, const char *view, const char *titl
     }
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->stack));
   adw_bin_set_child (ADW_BIN (self), box);
-  pfo_feed_attach (GTK_WIDGET (self), session, view, PFO_FEED_SELECTION, adjust_request, show_view);
+  pfo_view_loader_attach (GTK_WIDGET (self), session, view, PFO_VIEW_LOADER_SELECTION, adjust_request, show_view);
   return GTK_WIDGET (self);
 }

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-format.h"
+#include "present/wording/pfo-format.h"
 #include "ui/pfo-widgets.h"
 
 #define PADDING 6

@@ -3,7 +3,7 @@
 
 #include <gtksourceview/gtksource.h>
 
-#include "present/pfo-listing.h"
+#include "present/table/pfo-listing.h"
 
 #define PFO_TYPE_SOURCE_GUTTER (pfo_source_gutter_get_type ())
 G_DECLARE_FINAL_TYPE (PfoSourceGutter, pfo_source_gutter, PFO, SOURCE_GUTTER, GtkSourceGutterRenderer)

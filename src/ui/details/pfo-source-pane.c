@@ -4,11 +4,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/pfo-matching.h"
+#include "analysis/match/pfo-matching.h"
 #include "ui/details/pfo-editor.h"
 #include "ui/details/pfo-source-view.h"
 #include "ui/pfo-compat.h"
-#include "ui/pfo-feed.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-settings.h"
 #include "ui/pfo-widgets.h"
 #include "ui/pfo-work.h"
@@ -20,7 +20,7 @@ typedef struct
   char *file;
   guint line, last_line;
   gboolean is_function; /* so it opens at its hottest line */
-  int entry;            /* a place in the study, or -1 */
+  int run;              /* a place in the study, or -1 */
   gboolean is_link;
 } Target;
 
@@ -38,7 +38,7 @@ struct _PfoSourcePane
   PfoSourceView *text; /* made on first need, since its languages and styles take a while to load */
 
   PfoSession *session;
-  PfoFeed *feed; /* the functions with their loops: where each lies, and the runs with their lines resolved */
+  PfoViewLoader *loader; /* the functions with their loops: where each lies, and the runs with their lines resolved */
   PfoSourceFinder *finder;
   GCancellable *loading;
   Target target;
@@ -56,26 +56,26 @@ typedef struct
   PfoScope *scope;
   PfoSourceFinder *finder;
   char *file;
-  guint entry;
+  guint run;
   PfoListing *listing;
 } Load;
 
 static const PfoTable *
 get_table (PfoSourcePane *self)
 {
-  const PfoView *view = pfo_feed_get_view (self->feed);
+  const PfoView *view = pfo_view_loader_get_view (self->loader);
 
   return view ? view->table : NULL;
 }
 
-/* The table's run for the target's entry. */
+/* The table's run for the target's run. */
 static int
 find_run (PfoSourcePane *self)
 {
   const PfoTable *table = get_table (self);
 
   for (guint run = 0; table && run < table->n_runs; run++)
-    if ((int) table->runs[run].entry == self->target.entry)
+    if ((int) table->runs[run].index == self->target.run)
       return (int) run;
   return PFO_NO_RUN;
 }
@@ -173,7 +173,7 @@ load_run (gpointer data, const PfoJob *job, GError **error)
 {
   Load *load = data;
 
-  load->listing = pfo_listing_new (load->study, load->scope, load->finder, load->file, load->entry, job, error);
+  load->listing = pfo_listing_new (load->study, load->scope, load->finder, load->file, load->run, job, error);
   return load->listing != NULL;
 }
 
@@ -232,7 +232,7 @@ load_target (PfoSourcePane *self)
     self->finder = pfo_editor_new_finder (load->study);
   load->finder = pfo_source_finder_ref (self->finder);
   load->file = g_strdup (self->target.file);
-  load->entry = run == PFO_NO_RUN ? PFO_NONE : (guint) run;
+  load->run = run == PFO_NO_RUN ? PFO_NONE : (guint) run;
   self->loading = g_cancellable_new ();
   pfo_work_run (self->loading, load_run, load_done, load, load_free);
 }
@@ -280,13 +280,13 @@ complete_link (Target *target, const PfoTable *table, const char *selection)
     return;
   if (g_strcmp0 (r->file, target->file) == 0 && r->line == target->line && r->last_line == target->last_line)
     target->is_link = FALSE;
-  for (guint i = 0, first = find_heaviest_run (table, row); i < table->n_runs && target->entry < 0; i++)
+  for (guint i = 0, first = find_heaviest_run (table, row); i < table->n_runs && target->run < 0; i++)
     {
       guint run = (first + i) % table->n_runs;
       const char *file;
 
       if (pfo_table_get_source (table, row, (int) run, &file, NULL, NULL) && g_str_equal (file, target->file))
-        target->entry = (int) table->runs[run].entry;
+        target->run = (int) table->runs[run].index;
     }
 }
 
@@ -306,7 +306,7 @@ aim_at (PfoSourcePane *self, const PfoTable *table, const char *key, guint32 gro
         continue;
       g_free (self->target.file);
       self->target =
-          (Target){ g_strdup (place.file), place.line, place.last_line, is_function, (int) table->runs[run].entry };
+          (Target){ g_strdup (place.file), place.line, place.last_line, is_function, (int) table->runs[run].index };
       return TRUE;
     }
   return FALSE;
@@ -322,7 +322,7 @@ update (PfoSourcePane *self)
   stop_loading (self);
   if (!gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
-  if (self->target.is_link && self->target.entry < 0 && table && selection)
+  if (self->target.is_link && self->target.run < 0 && table && selection)
     complete_link (&self->target, table, selection);
   if (self->target.is_link)
     load_target (self);
@@ -386,7 +386,7 @@ on_run_chosen (PfoSourcePane *self)
 
   if (!table || run >= table->n_runs)
     return;
-  self->target.entry = (int) table->runs[run].entry;
+  self->target.run = (int) table->runs[run].index;
   self->run_is_chosen = TRUE;
   if (pfo_session_get_selection (self->session))
     self->target.is_link = FALSE;
@@ -493,7 +493,7 @@ pfo_source_pane_class_init (PfoSourcePaneClass *klass)
 static void
 pfo_source_pane_init (PfoSourcePane *self)
 {
-  self->target.entry = -1;
+  self->target.run = -1;
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
@@ -503,8 +503,8 @@ pfo_source_pane_new (PfoSession *session)
   PfoSourcePane *self = g_object_new (PFO_TYPE_SOURCE_PANE, NULL);
 
   self->session = g_object_ref (session);
-  self->feed =
-      pfo_feed_attach (GTK_WIDGET (self), session, "functions", PFO_FEED_DEFAULT, adjust_request, show_functions);
+  self->loader = pfo_view_loader_attach (GTK_WIDGET (self), session, "functions", PFO_VIEW_LOADER_DEFAULT,
+                                         adjust_request, show_functions);
   g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (pfo_settings_get (), "changed::source-folders", G_CALLBACK (on_folders_changed), self,
                            G_CONNECT_SWAPPED);
@@ -513,12 +513,12 @@ pfo_source_pane_new (PfoSession *session)
 }
 
 void
-pfo_source_pane_open (PfoSourcePane *self, const char *file, guint line, guint last_line, int entry)
+pfo_source_pane_open (PfoSourcePane *self, const char *file, guint line, guint last_line, int run)
 {
   char *copy = g_strdup (file);
 
   g_free (self->target.file);
-  self->target = (Target){ .file = copy, .line = line, .last_line = last_line, .entry = entry, .is_link = TRUE };
+  self->target = (Target){ .file = copy, .line = line, .last_line = last_line, .run = run, .is_link = TRUE };
   self->shown_line = 0;
   update (self);
 }

@@ -8,5 +8,5 @@ G_DECLARE_FINAL_TYPE (PfoSourcePane, pfo_source_pane, PFO, SOURCE_PANE, AdwBin)
 
 GtkWidget *pfo_source_pane_new (PfoSession *session);
 
-/* Shows that range until the selection changes. `entry` is a place in the study, or -1. */
-void pfo_source_pane_open (PfoSourcePane *self, const char *file, guint line, guint last_line, int entry);
+/* Shows that range until the selection changes. `run` is a place in the study, or -1. */
+void pfo_source_pane_open (PfoSourcePane *self, const char *file, guint line, guint last_line, int run);

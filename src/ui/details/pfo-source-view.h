@@ -3,7 +3,7 @@
 
 #include <gtksourceview/gtksource.h>
 
-#include "present/pfo-listing.h"
+#include "present/table/pfo-listing.h"
 
 #define PFO_TYPE_SOURCE_VIEW (pfo_source_view_get_type ())
 G_DECLARE_FINAL_TYPE (PfoSourceView, pfo_source_view, PFO, SOURCE_VIEW, GtkSourceView)

@@ -154,7 +154,7 @@ recording_done (gpointer data, const GError *error)
   pfo_session_commit (self->session, study, NULL);
   if (recording->plan->thread_counts->len > 1)
     pfo_session_set_view (self->session, "scaling");
-  else if (study->entries->len > 1)
+  else if (study->runs->len > 1)
     pfo_session_set_view (self->session, "compare");
 
   if (recording->result->warnings->len > 0 && recording->output->len > 0)

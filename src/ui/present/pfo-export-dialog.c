@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "present/pfo-chart-spec.h"
+#include "present/charts/pfo-chart-spec.h"
 #include "ui/pfo-compat.h"
-#include "ui/pfo-feed.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/present/pfo-export-work.h"
 
 #define PFO_TYPE_EXPORT_DIALOG (pfo_export_dialog_get_type ())
@@ -115,7 +115,7 @@ suggest_name (PfoExportDialog *self, PfoExportFormat format)
   const char *path = pfo_session_get_path (self->session);
   g_autofree char *stem = path != NULL
                               ? g_filename_display_basename (path)
-                              : g_strdup (study->entries->len == 1 ? pfo_study_entry (study, 0)->name : _ ("analysis"));
+                              : g_strdup (study->runs->len == 1 ? pfo_study_run (study, 0)->name : _ ("analysis"));
 
   if (g_str_has_suffix (stem, pfo_export_format_get_extension (PFO_EXPORT_STUDY)))
     *strrchr (stem, '.') = '\0';
@@ -194,6 +194,7 @@ pfo_export_dialog_new (GtkWindow *parent, PfoSession *session)
   PfoExportDialog *self = g_object_new (PFO_TYPE_EXPORT_DIALOG, "transient-for", parent, NULL);
 
   self->session = g_object_ref (session);
-  pfo_feed_attach (GTK_WIDGET (self), session, pfo_session_get_view (session), PFO_FEED_DEFAULT, NULL, list_charts);
+  pfo_view_loader_attach (GTK_WIDGET (self), session, pfo_session_get_view (session), PFO_VIEW_LOADER_DEFAULT, NULL,
+                          list_charts);
   return GTK_WINDOW (self);
 }

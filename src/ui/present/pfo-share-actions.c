@@ -38,7 +38,7 @@ on_changed (PfoSession *session, guint changes, GActionMap *window)
       GAction *action = g_action_map_lookup_action (window, entries[i].name);
 
       if (action != NULL)
-        g_simple_action_set_enabled (G_SIMPLE_ACTION (action), pfo_session_get_study (session)->entries->len > 0);
+        g_simple_action_set_enabled (G_SIMPLE_ACTION (action), pfo_session_get_study (session)->runs->len > 0);
     }
 }
 

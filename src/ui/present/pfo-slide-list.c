@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-compat.h"
-#include "ui/pfo-feed.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
 #include "ui/present/pfo-presenter.h"
 
@@ -27,9 +27,9 @@ dup_shown_runs (const PfoStudy *study)
 {
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
 
-  for (guint i = 0; i < study->entries->len; i++)
-    if (!pfo_study_entry (study, i)->hidden)
-      g_strv_builder_add (names, pfo_study_entry (study, i)->name);
+  for (guint i = 0; i < study->runs->len; i++)
+    if (!pfo_study_run (study, i)->hidden)
+      g_strv_builder_add (names, pfo_study_run (study, i)->name);
   return g_strv_builder_end (names);
 }
 
@@ -38,7 +38,7 @@ pin (PfoSession *session, const char *title, const char *note, guint part)
 {
   PfoStudy *study = pfo_study_copy (pfo_session_get_study (session));
   g_autoptr (PfoRequest) request = pfo_session_dup_request (session, NULL);
-  const PfoEntry *baseline = pfo_study_entry (study, study->baseline);
+  const PfoStudyRun *baseline = pfo_study_run (study, study->baseline);
 
   request->part = part;
   if (request->runs == NULL)
@@ -55,7 +55,7 @@ pin (PfoSession *session, const char *title, const char *note, guint part)
 }
 
 static GtkWidget *
-entry_new (const char *name, const char *text)
+run_new (const char *name, const char *text)
 {
   GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", name, "text", text != NULL ? text : "",
                                    "activates-default", TRUE, "width-chars", 36, NULL);
@@ -86,7 +86,7 @@ part_chooser_new (PfoSession *session)
       gtk_drop_down_new_from_strings ((const char *[]){ _ ("Chart or table, as fits"), _ ("Table"), NULL });
 
   pfo_widget_set_name (chooser, _ ("What the slide shows"));
-  pfo_feed_attach (chooser, session, pfo_session_get_view (session), PFO_FEED_DEFAULT, NULL, list_charts);
+  pfo_view_loader_attach (chooser, session, pfo_session_get_view (session), PFO_VIEW_LOADER_DEFAULT, NULL, list_charts);
   return chooser;
 }
 
@@ -99,10 +99,10 @@ ask_for_words (GtkWidget *owner, const char *heading, const char *verb, const Pf
     .extra = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6),
     .answers = { { "cancel", _ ("_Cancel") }, { "accept", verb, ADW_RESPONSE_SUGGESTED } },
   };
-  GtkWidget *title = entry_new (_ ("Title"), slide->title);
+  GtkWidget *title = run_new (_ ("Title"), slide->title);
 
   gtk_box_append (GTK_BOX (question.extra), title);
-  gtk_box_append (GTK_BOX (question.extra), entry_new (_ ("Note"), slide->note));
+  gtk_box_append (GTK_BOX (question.extra), run_new (_ ("Note"), slide->note));
   if (slide->request == NULL)
     gtk_box_append (GTK_BOX (question.extra), part_chooser_new (session));
   pfo_ask (owner, &question, answered, g_object_ref (session), g_object_unref);
@@ -124,7 +124,7 @@ get_note (GtkWidget *words)
 static void
 on_pin_answered (GtkWidget *owner, const char *id, GtkWidget *words, gpointer session)
 {
-  if (g_str_equal (id, "accept") && pfo_session_get_study (session)->entries->len > 0)
+  if (g_str_equal (id, "accept") && pfo_session_get_study (session)->runs->len > 0)
     pin (session, get_title (words), get_note (words),
          gtk_drop_down_get_selected (GTK_DROP_DOWN (gtk_widget_get_last_child (words))));
 }

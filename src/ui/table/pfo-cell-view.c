@@ -1,6 +1,6 @@
 #include "ui/table/pfo-cell-view.h"
 
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 #include "symbols/pfo-symbol.h"
 #include "ui/pfo-widgets.h"
 #include "ui/pfo-compat.h"

@@ -4,7 +4,7 @@
 #include <gtk/gtk.h>
 
 #include "chart/pfo-theme.h"
-#include "present/pfo-table.h"
+#include "present/table/pfo-table.h"
 
 #define PFO_CELL_PADDING 6
 

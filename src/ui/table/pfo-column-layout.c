@@ -1,6 +1,6 @@
 #include "ui/table/pfo-column-layout.h"
 
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 #include "ui/table/pfo-cell-view.h"
 #include "ui/table/pfo-heading.h"
 #include "ui/table/pfo-table-columns.h"

@@ -4,7 +4,7 @@
 #include <gtk/gtk.h>
 
 #include "chart/pfo-theme.h"
-#include "present/pfo-table.h"
+#include "present/table/pfo-table.h"
 
 /* With several runs, two lines: a dot and the run's name, then the figure's. */
 char *pfo_heading_dup_text (const PfoTable *table, const PfoTableColumn *column);

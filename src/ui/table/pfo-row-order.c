@@ -1,6 +1,6 @@
 #include "ui/table/pfo-row-order.h"
 
-#include "present/pfo-arrange.h"
+#include "present/table/pfo-arrange.h"
 
 static guint8 *
 dup_open_flags (const PfoRowOrder *order)

@@ -1,6 +1,6 @@
 #include "ui/table/pfo-table-grid.h"
 
-#include "present/pfo-cell.h"
+#include "present/table/pfo-cell.h"
 #include "ui/pfo-widgets.h"
 #include "ui/pfo-focus.h"
 #include "ui/table/pfo-heading.h"

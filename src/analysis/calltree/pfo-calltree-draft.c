@@ -1,0 +1,156 @@
+#include "analysis/calltree/pfo-calltree-draft.h"
+
+#include <string.h>
+
+/* A cell is one run's figures at one node. */
+#define MAX_CELLS 3000000
+
+void
+pfo_draft_init (PfoDraft *draft, const PfoMatching *matching)
+{
+  guint n_runs = matching->scope->n_runs;
+
+  *draft = (PfoDraft){
+    .matching = matching,
+    .n_runs = n_runs,
+    .nodes = g_array_new (FALSE, FALSE, sizeof (PfoCallNode)),
+    .costs = g_array_new (FALSE, FALSE, n_runs * sizeof (PfoCallCost)),
+    .max_nodes = MAX_CELLS / n_runs,
+  };
+}
+
+void
+pfo_draft_clear (PfoDraft *draft)
+{
+  g_clear_pointer (&draft->nodes, g_array_unref);
+  g_clear_pointer (&draft->costs, g_array_unref);
+  pfo_index_clear (&draft->index);
+}
+
+static gboolean
+same_node (gconstpointer nodes, guint32 id, gconstpointer key)
+{
+  return memcmp ((const PfoCallNode *) nodes + id, key, sizeof (PfoCallNode)) == 0;
+}
+
+guint32
+pfo_draft_child (PfoDraft *draft, guint32 parent, guint32 group)
+{
+  PfoCallNode node = { parent, group };
+  guint32 hash = pfo_hash_pair (parent, group);
+  guint32 id = pfo_index_find (&draft->index, hash, same_node, draft->nodes->data, &node);
+
+  if (id != PFO_INDEX_NONE)
+    return id;
+  id = draft->nodes->len;
+  g_array_append_val (draft->nodes, node);
+  pfo_index_insert (&draft->index, hash, id);
+  g_array_set_size (draft->costs, id + 1);
+  for (guint run = 0; run < draft->n_runs; run++)
+    *pfo_draft_cost (draft, id, run) = (PfoCallCost){ NAN, NAN, NAN, NAN };
+  return id;
+}
+
+void
+pfo_draft_add (PfoDraft *draft, guint32 node, guint repeat, double total, double self)
+{
+  const PfoScope *scope = draft->matching->scope;
+  const PfoScopeRun *run = &scope->runs[scope->repeats[repeat].run];
+  PfoCallCost *cost = pfo_draft_cost (draft, node, scope->repeats[repeat].run);
+  double seconds = isnan (run->seconds) ? NAN : scope->repeats[repeat].profile->seconds / 100 / run->n_repeats;
+
+  pfo_accumulate (&cost->total, total / run->n_repeats);
+  pfo_accumulate (&cost->self, self / run->n_repeats);
+  pfo_accumulate (&cost->total_seconds, total * seconds);
+  pfo_accumulate (&cost->self_seconds, self * seconds);
+}
+
+typedef struct
+{
+  double weight;
+  guint32 node, group;
+} Sibling;
+
+static int
+compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Sibling *x = a, *y = b;
+  const PfoGroup *groups = data;
+
+  if (x->group == PFO_NONE || y->group == PFO_NONE)
+    return (x->group == PFO_NONE) - (y->group == PFO_NONE);
+  if (x->weight != y->weight)
+    return x->weight > y->weight ? -1 : 1;
+  return strcmp (groups[x->group].name, groups[y->group].name);
+}
+
+/* The children of node n lie from starts[n + 1] to starts[n + 2], sorted; the roots come first. */
+static Sibling *
+sort_siblings (const PfoDraft *draft, guint32 *starts)
+{
+  const PfoCallNode *nodes = (const PfoCallNode *) draft->nodes->data;
+  guint n_nodes = draft->nodes->len;
+  Sibling *siblings = g_new (Sibling, n_nodes + 1);
+
+  /* PFO_NONE + 1 wraps to 0. */
+  for (guint32 node = 0; node < n_nodes; node++)
+    starts[nodes[node].parent + 1]++;
+  for (guint i = 1; i <= n_nodes + 1; i++)
+    starts[i] += starts[i - 1];
+  for (guint32 node = n_nodes; node-- > 0;)
+    {
+      Sibling sibling = { 0, node, nodes[node].group };
+
+      for (guint run = 0; run < draft->n_runs; run++)
+        sibling.weight = fmax (sibling.weight, pfo_draft_cost (draft, node, run)->total);
+      siblings[--starts[nodes[node].parent + 1]] = sibling;
+    }
+  for (guint i = 0; i <= n_nodes; i++)
+    if (starts[i + 1] - starts[i] > 1)
+      g_qsort_with_data (siblings + starts[i], (gint) (starts[i + 1] - starts[i]), sizeof (Sibling), compare_siblings,
+                         draft->matching->groups);
+  return siblings;
+}
+
+PfoCallTree *
+pfo_draft_finish (const PfoDraft *draft)
+{
+  guint n_nodes = draft->nodes->len, n_waiting = 0;
+  g_autofree guint32 *starts = g_new0 (guint32, n_nodes + 2);
+  g_autofree Sibling *siblings = sort_siblings (draft, starts);
+  g_autofree guint32 *waiting = g_new (guint32, n_nodes + 1);
+  g_autofree guint32 *places = g_new (guint32, n_nodes + 1);
+  PfoCallTree *tree = g_new0 (PfoCallTree, 1);
+
+  tree->nodes = g_new (PfoCallNode, n_nodes);
+  tree->n_runs = draft->n_runs;
+  tree->costs = g_new (PfoCallCost, (gsize) n_nodes * draft->n_runs);
+  tree->sources = g_new0 (PfoCallSource, draft->n_runs);
+  tree->cut = draft->cut;
+  for (guint32 node = PFO_NONE;;)
+    {
+      for (guint32 i = starts[node + 2]; i-- > starts[node + 1];)
+        waiting[n_waiting++] = siblings[i].node;
+      if (n_waiting == 0)
+        return tree;
+      node = waiting[--n_waiting];
+
+      PfoCallNode placed = g_array_index (draft->nodes, PfoCallNode, node);
+
+      if (placed.parent != PFO_NONE)
+        placed.parent = places[placed.parent];
+      places[node] = tree->n_nodes++;
+      tree->nodes[places[node]] = placed;
+      memcpy (pfo_call_tree_cost (tree, places[node], 0), pfo_draft_cost (draft, node, 0),
+              draft->n_runs * sizeof (PfoCallCost));
+    }
+}
+
+void
+pfo_call_tree_free (PfoCallTree *tree)
+{
+  g_free (tree->nodes);
+  g_free (tree->costs);
+  g_free (tree->sources);
+  g_free (tree);
+}

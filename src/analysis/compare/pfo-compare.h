@@ -1,0 +1,73 @@
+/* What changed between the baseline and another run, and whether repeats show it to be real. docs/comparison.md has
+ * the method. */
+#pragma once
+
+#include "analysis/compare/pfo-buckets.h"
+
+/* Turns PFO_BASIS_AUTO into the best basis that all runs have; fails where they lack another that was asked for. */
+gboolean pfo_basis_resolve (const PfoScope *scope, PfoBasis *basis, GError **error);
+
+/* Side by side, shares mislead: a function that did not change seems to grow when another gets faster. This says
+ * whether seconds serve better, which takes several runs of like clocks that are no series of worker counts. */
+gboolean pfo_scope_is_told_in_seconds (const PfoScope *scope);
+/* What 100% of a run stands for. */
+double pfo_basis_total (const PfoScopeRepeat *repeat, PfoBasis basis);
+
+/* A run's cost in the basis's unit. */
+typedef struct
+{
+  guint run;
+  guint n_repeats;
+  double **repeats; /* [repeat][bucket]; NAN where that run does not list it */
+  double *means;    /* NAN where none does */
+  double total;
+} PfoCosts;
+
+PfoCosts *pfo_costs_new (const PfoBuckets *buckets, guint run, PfoBasis basis);
+void pfo_costs_free (PfoCosts *costs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoCosts, pfo_costs_free)
+
+/* Half the width of the 95% interval of a bucket's mean; NAN without repeats. */
+double pfo_costs_get_margin (const PfoCosts *costs, guint32 bucket);
+
+typedef struct
+{
+  double delta;
+  double percent;   /* NAN unless both sides have a figure, and the baseline's is not 0 */
+  double low, high; /* NAN without repeats */
+  PfoVerdict verdict;
+} PfoChange;
+
+/* Two runs' costs over the same buckets, which must outlive it. */
+typedef struct
+{
+  const PfoScope *scope;
+  PfoBasis basis;
+  const PfoCosts *before, *after;
+  double *factors;      /* of each repeat, the baseline's first: its median ratio. NULL where too few rows are large */
+  double common_factor; /* NAN unless everything moved together */
+} PfoPair;
+
+void pfo_pair_init (PfoPair *pair, const PfoScope *scope, PfoBasis basis, const PfoCosts *before, const PfoCosts *after,
+                    guint n_buckets);
+void pfo_pair_clear (PfoPair *pair);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoPair, pfo_pair_clear)
+
+/* Its `delta` is NAN where neither side lists the bucket. */
+PfoChange pfo_pair_compare (const PfoPair *pair, guint32 bucket);
+
+typedef struct
+{
+  PfoChange cost;
+  PfoChange elapsed;  /* its `delta` is NAN unless both have a wall time */
+  PfoVerdict verdict; /* by wall time where it is known */
+} PfoRunChange;
+
+PfoRunChange pfo_compare_runs (const PfoScope *scope, guint run, PfoBasis basis);
+
+/* The change that a run is judged by. */
+static inline const PfoChange *
+pfo_run_change_get_main (const PfoRunChange *change)
+{
+  return isnan (change->elapsed.delta) ? &change->cost : &change->elapsed;
+}

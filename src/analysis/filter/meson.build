@@ -1,0 +1,5 @@
+core_sources += files(
+  'pfo-filter-apply.c',
+  'pfo-filter.c',
+  'pfo-stack-edit.c',
+)

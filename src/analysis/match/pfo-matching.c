@@ -1,0 +1,252 @@
+#include "analysis/match/pfo-matching.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/match/pfo-matching-pool.h"
+#include "analysis/match/pfo-spellings.h"
+#include "model/pfo-memory.h"
+#include "symbols/pfo-symbol.h"
+
+static void
+free_arrays (PfoMatching *matching)
+{
+  for (guint r = 0; r < matching->scope->n_repeats; r++)
+    g_free (matching->group_of[r]);
+  g_free (matching->group_of);
+  g_free (matching->groups);
+  g_free (matching->members);
+  g_free (matching->reasons);
+  g_free (matching->qualifiers);
+  g_string_chunk_free (matching->strings);
+  pfo_module_matching_free (matching->modules);
+}
+
+PfoMatching *
+pfo_matching_ref (const PfoMatching *matching)
+{
+  PfoMatching *self = (PfoMatching *) matching;
+
+  g_atomic_ref_count_inc (&self->references);
+  return self;
+}
+
+void
+pfo_matching_unref (PfoMatching *matching)
+{
+  if (!pfo_matching_pool_release (matching))
+    return;
+  if (matching->lender != NULL)
+    pfo_matching_unref (matching->lender);
+  else
+    free_arrays (matching);
+  pfo_scope_unref (matching->scope);
+  g_free (matching);
+}
+
+/* What the user joined or split is out of the rules' reach. */
+static void
+apply_aliases (PfoSpellings *spellings, const GPtrArray *aliases)
+{
+  g_autoptr (GHashTable) symbols = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) first_by_group = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < aliases->len; i++)
+    g_hash_table_add (symbols, ((const PfoAlias *) g_ptr_array_index (aliases, i))->symbol);
+  for (guint32 id = 0; id < spellings->n; id++)
+    {
+      PfoSpelling *spelling = &spellings->all[id];
+
+      if (spelling->symbol == NULL || !g_hash_table_contains (symbols, spelling->symbol))
+        continue;
+      for (guint i = 0; i < aliases->len; i++)
+        {
+          const PfoAlias *alias = g_ptr_array_index (aliases, i);
+          gpointer first;
+
+          if (!g_str_equal (alias->symbol, spelling->symbol)
+              || g_strcmp0 (alias->module, pfo_member_module (spellings->matching, &spelling->first)) != 0)
+            continue;
+          spelling->is_settled = TRUE;
+          if (g_hash_table_lookup_extended (first_by_group, alias->group, NULL, &first))
+            pfo_spellings_unite (spellings, GPOINTER_TO_UINT (first), id, PFO_MATCH_BY_HAND);
+          else
+            g_hash_table_insert (first_by_group, alias->group, GUINT_TO_POINTER (id));
+        }
+    }
+}
+
+static const char *
+take_string (PfoMatching *matching, char *text)
+{
+  const char *kept = g_string_chunk_insert (matching->strings, text);
+
+  g_free (text);
+  return kept;
+}
+
+static const char *
+name_of_symbol (PfoMatching *matching, const char *symbol)
+{
+  char *decoded = symbol != NULL ? pfo_symbol_decode (symbol) : g_strdup (_ ("[unresolved addresses]"));
+
+  return decoded != NULL ? take_string (matching, decoded) : symbol;
+}
+
+/* The regions of one parent must not all read the same. */
+static char *
+dup_common_name (const PfoSymbolKey *key, guint source_line)
+{
+  g_autofree char *name = pfo_symbol_key_to_name (key);
+  guint line = source_line != 0 ? source_line : key->line;
+
+  if (key->kind != PFO_SYMBOL_REGION || (line == 0 && key->ordinal == 0) || !g_str_has_suffix (name, "]"))
+    return g_steal_pointer (&name);
+  return g_strdup_printf (line != 0 ? "%.*s L%u]" : "%.*s #%u]", (int) strlen (name) - 1, name,
+                          line != 0 ? line : key->ordinal);
+}
+
+/* What the spellings have in common, from the one that tells most. */
+static const char *
+name_of_merged (PfoMatching *matching, guint32 group)
+{
+  g_autoptr (GPtrArray) spellings = pfo_matching_list_spellings (matching, group);
+  g_autofree char *name = NULL;
+  int best = -1;
+
+  for (guint i = 0; i < spellings->len; i++)
+    {
+      const PfoFunction *function = pfo_member_function (matching, g_ptr_array_index (spellings, i));
+      g_auto (PfoSymbolKey) key = { 0 };
+      int detail;
+
+      pfo_symbol_key_init (&key, function->symbol);
+      detail = (key.base[0] != '\0') * 2 + (key.parameters != NULL);
+      if (detail > best)
+        {
+          best = detail;
+          g_free (name);
+          name = dup_common_name (&key, pfo_matching_get_place (matching, group, PFO_NONE).line);
+        }
+    }
+  return g_string_chunk_insert (matching->strings, name);
+}
+
+static void
+list_members (PfoMatching *matching, const guint32 *group_of_spelling)
+{
+  const PfoScope *scope = matching->scope;
+  guint32 n_members = 0;
+
+  for (guint r = 0; r < scope->n_repeats; r++)
+    for (PfoId f = 0; f < scope->repeats[r].data->functions->len; f++)
+      {
+        matching->group_of[r][f] = group_of_spelling[matching->group_of[r][f]];
+        matching->groups[matching->group_of[r][f]].n_members++;
+      }
+  for (guint32 g = 0; g < matching->n_groups; g++)
+    {
+      matching->groups[g].first_member = n_members;
+      n_members += matching->groups[g].n_members;
+      matching->groups[g].n_members = 0;
+    }
+  matching->members = pfo_new_dense (PfoMember, n_members);
+  for (guint r = 0; r < scope->n_repeats; r++)
+    for (PfoId f = 0; f < scope->repeats[r].data->functions->len; f++)
+      {
+        PfoGroup *group = &matching->groups[matching->group_of[r][f]];
+
+        matching->members[group->first_member + group->n_members++] = (PfoMember){ r, f };
+      }
+}
+
+static gboolean
+make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, GError **error)
+{
+  g_autofree guint32 *group_of_spelling = g_new (guint32, spellings->n);
+  g_autofree guint8 *has_several_symbols = g_new0 (guint8, spellings->n);
+
+  matching->groups = pfo_new_dense (PfoGroup, spellings->n);
+  matching->reasons = g_new0 (guint16, spellings->n);
+  matching->qualifiers = g_new0 (const char *, spellings->n);
+  for (guint32 id = 0; id < spellings->n; id++)
+    {
+      const PfoSpelling *spelling = &spellings->all[id];
+      guint32 root = pfo_spellings_find (spellings, id);
+      guint32 group = group_of_spelling[id] = root == id ? matching->n_groups++ : group_of_spelling[root];
+
+      if (!pfo_job_step (job, id, error))
+        return FALSE;
+      if (root == id)
+        {
+          matching->groups[group] = (PfoGroup){ name_of_symbol (matching, spelling->symbol) };
+          matching->reasons[group] = spelling->reasons;
+          if (spelling->qualifier != NULL)
+            matching->qualifiers[group] = spelling->qualifier;
+        }
+      else
+        {
+          matching->groups[group].is_merged = TRUE;
+          has_several_symbols[group] |= g_strcmp0 (spelling->symbol, spellings->all[root].symbol) != 0;
+        }
+    }
+  list_members (matching, group_of_spelling);
+  for (guint32 group = 0; group < matching->n_groups; group++)
+    if (has_several_symbols[group])
+      matching->groups[group].name = name_of_merged (matching, group);
+  return TRUE;
+}
+
+static PfoMatching *
+match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gboolean fold_addresses, const PfoJob *job,
+       GError **error)
+{
+  g_autoptr (PfoMatching) matching = g_new0 (PfoMatching, 1);
+  g_autoptr (GArray) regions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_auto (PfoSpellings) spellings = { 0 };
+
+  g_atomic_ref_count_init (&matching->references);
+  matching->scope = pfo_scope_ref (scope);
+  matching->mode = mode;
+  matching->folds_addresses = fold_addresses;
+  matching->modules = pfo_module_matching_new (scope, mode);
+  matching->group_of = g_new0 (guint32 *, scope->n_repeats);
+  matching->strings = g_string_chunk_new (65536);
+
+  if (!pfo_spellings_init (&spellings, matching, fold_addresses, job, error))
+    return NULL;
+  if (mode == PFO_MATCH_SMART)
+    {
+      if (aliases != NULL && aliases->len > 0)
+        apply_aliases (&spellings, aliases);
+      if (!pfo_spellings_unite_functions (&spellings, regions, job, error))
+        return NULL;
+      if (regions->len > 1)
+        pfo_spellings_unite_regions (&spellings, regions);
+    }
+  return make_groups (matching, &spellings, job, error) ? g_steal_pointer (&matching) : NULL;
+}
+
+PfoMatching *
+pfo_matching_new (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gboolean fold_addresses,
+                  const PfoJob *job, GError **error)
+{
+  g_autofree char *signature = pfo_matching_dup_signature (scope, mode, aliases, fold_addresses);
+  PfoMatching *lender, *matching;
+
+  if (!pfo_matching_pool_claim (signature, &lender, job, error))
+    return NULL;
+  if (lender == NULL)
+    {
+      matching = match (scope, mode, aliases, fold_addresses, job, error);
+      pfo_matching_pool_fill (signature, matching);
+      return matching;
+    }
+
+  /* The scopes may still differ in baseline, colours and workers. */
+  matching = g_new0 (PfoMatching, 1);
+  memcpy (matching, lender, G_STRUCT_OFFSET (PfoMatching, lender));
+  matching->scope = pfo_scope_ref (scope);
+  matching->lender = lender;
+  g_atomic_ref_count_init (&matching->references);
+  return matching;
+}

@@ -1,0 +1,205 @@
+#include "analysis/match/pfo-spellings.h"
+
+#include "model/pfo-index.h"
+#include "model/pfo-memory.h"
+#include "symbols/pfo-symbol.h"
+
+const char *
+pfo_spellings_intern_file (PfoSpellings *spellings, const char *file)
+{
+  const char *name, *preprocessed;
+  g_autofree char *stem = NULL;
+
+  if (file == NULL)
+    return NULL;
+  name = strrchr (file, '/') != NULL ? strrchr (file, '/') + 1 : file;
+  preprocessed = strstr (name, "-pp.");
+  stem = g_ascii_strdown (name, preprocessed != NULL ? preprocessed - name : -1);
+  return g_string_chunk_insert_const (spellings->matching->strings, stem);
+}
+
+typedef struct
+{
+  PfoSpellings *spellings;
+  const PfoModuleMatching *modules; /* by exact name */
+  gboolean fold_addresses;
+  GHashTable *namesakes;
+  PfoIndex index;
+  guint capacity;
+} Builder;
+
+/* Symbols that some run has in several source files of one module: static functions, old Clang's regions. */
+static GHashTable *
+find_namesakes (PfoSpellings *spellings)
+{
+  const PfoScope *scope = spellings->matching->scope;
+  GHashTable *namesakes = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint r = 0; r < scope->n_repeats; r++)
+    {
+      g_autoptr (GHashTable) last_by_symbol = g_hash_table_new (NULL, NULL);
+      const PfoRun *run = scope->repeats[r].data;
+
+      for (PfoId f = 0; f < run->functions->len; f++)
+        {
+          const PfoFunction *function = pfo_run_function (run, f), *other;
+
+          if (function->file == NULL)
+            continue;
+          other = g_hash_table_lookup (last_by_symbol, function->symbol);
+          if (other != NULL && other->module == function->module
+              && pfo_spellings_intern_file (spellings, other->file)
+                     != pfo_spellings_intern_file (spellings, function->file))
+            g_hash_table_add (namesakes, (gpointer) function->symbol);
+          g_hash_table_insert (last_by_symbol, (gpointer) function->symbol, (gpointer) function);
+        }
+    }
+  return namesakes;
+}
+
+/* An address means something in one build only. Without a build id, only repeats are known to share one. */
+static const char *
+intern_build (PfoMatching *matching, const PfoScopeRepeat *repeat, PfoId module)
+{
+  const char *build_id = module != PFO_NONE ? pfo_run_module (repeat->data, module)->build_id : NULL;
+
+  return g_string_chunk_insert_const (matching->strings,
+                                      build_id != NULL ? build_id : matching->scope->runs[repeat->run].name);
+}
+
+static PfoSpelling
+describe (Builder *builder, PfoMember member)
+{
+  PfoMatching *matching = builder->spellings->matching;
+  const PfoFunction *function = pfo_member_function (matching, &member);
+  gboolean smart = matching->mode == PFO_MATCH_SMART;
+  PfoSpelling spelling = {
+    .symbol = function->symbol,
+    .first = member,
+    .module = pfo_module_matching_get (builder->modules, member.repeat, function->module),
+  };
+
+  if ((builder->fold_addresses || smart) && pfo_symbol_is_address (function->symbol))
+    {
+      if (builder->fold_addresses)
+        spelling.symbol = NULL;
+      else
+        spelling.qualifier = intern_build (matching, &matching->scope->repeats[member.repeat], function->module);
+      spelling.is_settled = !builder->fold_addresses;
+    }
+  else if (smart && function->file != NULL && g_hash_table_contains (builder->namesakes, function->symbol))
+    spelling.qualifier = pfo_spellings_intern_file (builder->spellings, function->file);
+  return spelling;
+}
+
+static gboolean
+is_same_spelling (gconstpointer all, guint32 id, gconstpointer key)
+{
+  const PfoSpelling *a = (const PfoSpelling *) all + id, *b = key;
+
+  return a->module == b->module && a->qualifier == b->qualifier && g_strcmp0 (a->symbol, b->symbol) == 0;
+}
+
+static guint32
+hash_spelling (const PfoSpelling *spelling)
+{
+  guint64 symbol_hash = spelling->symbol != NULL ? pfo_hash_bytes (spelling->symbol, strlen (spelling->symbol)) : 0;
+
+  return pfo_hash_pair (symbol_hash << 32 | spelling->module, (guintptr) spelling->qualifier);
+}
+
+static guint32
+ensure_spelling (Builder *builder, const PfoSpelling *spelling, guint32 hash)
+{
+  PfoSpellings *spellings = builder->spellings;
+  guint32 id = pfo_index_find (&builder->index, hash, is_same_spelling, spellings->all, spelling);
+
+  if (id != PFO_INDEX_NONE)
+    return id;
+  if (spellings->n == builder->capacity)
+    spellings->all = g_renew (PfoSpelling, spellings->all, builder->capacity *= 2);
+  spellings->all[spellings->n] = *spelling;
+  spellings->all[spellings->n].parent = spellings->n;
+  pfo_index_insert (&builder->index, hash, spellings->n);
+  return spellings->n++;
+}
+
+static void
+add_batch (Builder *builder, guint32 run, PfoId first, guint n)
+{
+  PfoSpelling batch[PFO_INDEX_BATCH];
+  guint32 hashes[PFO_INDEX_BATCH];
+
+  for (guint i = 0; i < n; i++)
+    {
+      batch[i] = describe (builder, (PfoMember){ run, first + i });
+      hashes[i] = hash_spelling (&batch[i]);
+      pfo_index_prefetch (&builder->index, hashes[i]);
+    }
+  for (guint i = 0; i < n; i++)
+    builder->spellings->matching->group_of[run][first + i] = ensure_spelling (builder, &batch[i], hashes[i]);
+}
+
+gboolean
+pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fold_addresses, const PfoJob *job,
+                    GError **error)
+{
+  const PfoScope *scope = matching->scope;
+  g_autoptr (PfoModuleMatching) modules = pfo_module_matching_new (scope, PFO_MATCH_EXACT);
+  g_autoptr (GHashTable) namesakes = NULL;
+  Builder builder = { spellings, modules, fold_addresses, .capacity = scope->repeats[0].data->functions->len + 16 };
+  gboolean going = TRUE;
+
+  *spellings = (PfoSpellings){ matching, pfo_new_dense (PfoSpelling, builder.capacity), 0 };
+  pfo_index_reserve (&builder.index, builder.capacity);
+  if (matching->mode == PFO_MATCH_SMART)
+    builder.namesakes = namesakes = find_namesakes (spellings);
+  for (guint r = 0; going && r < scope->n_repeats; r++)
+    {
+      guint n_functions = scope->repeats[r].data->functions->len;
+
+      matching->group_of[r] = g_new (guint32, n_functions);
+      for (PfoId f = 0; going && f < n_functions; f += PFO_INDEX_BATCH)
+        {
+          add_batch (&builder, r, f, MIN (PFO_INDEX_BATCH, n_functions - f));
+          going = pfo_job_step (job, f, error);
+        }
+    }
+  pfo_index_clear (&builder.index);
+  return going;
+}
+
+void
+pfo_spellings_clear (PfoSpellings *spellings)
+{
+  g_clear_pointer (&spellings->all, g_free);
+}
+
+guint32
+pfo_spellings_find (PfoSpellings *spellings, guint32 id)
+{
+  while (spellings->all[id].parent != id)
+    id = spellings->all[id].parent = spellings->all[spellings->all[id].parent].parent;
+  return id;
+}
+
+void
+pfo_spellings_unite (PfoSpellings *spellings, guint32 a, guint32 b, PfoMatchReason reasons)
+{
+  guint32 root_a = pfo_spellings_find (spellings, a), root_b = pfo_spellings_find (spellings, b);
+  guint32 first = MIN (root_a, root_b), second = MAX (root_a, root_b);
+
+  if (first == second)
+    return;
+  spellings->all[second].parent = first;
+  spellings->all[first].reasons |= spellings->all[second].reasons | reasons;
+}
+
+guint32
+pfo_spellings_get_module (const PfoSpellings *spellings, guint32 id)
+{
+  const PfoMember *member = &spellings->all[id].first;
+
+  return pfo_module_matching_get (spellings->matching->modules, member->repeat,
+                                  pfo_member_function (spellings->matching, member)->module);
+}

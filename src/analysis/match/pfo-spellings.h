@@ -1,0 +1,41 @@
+/* The working state of matching. A spelling is a symbol in a module, over all runs; the rules unite spellings. */
+#pragma once
+
+#include "analysis/match/pfo-matching.h"
+
+typedef struct
+{
+  const char *symbol;    /* NULL for the folded addresses of a module */
+  const char *qualifier; /* tells namesakes apart: a file, or the build of an address. Interned, or NULL */
+  PfoMember first;
+  guint32 module; /* its group by exact name */
+  guint32 parent; /* the spelling that it was united with, or itself */
+  guint16 reasons;
+  guint16 is_settled; /* no rule may unite it any further */
+} PfoSpelling;
+
+typedef struct
+{
+  PfoMatching *matching; /* until the groups exist, its `group_of` holds spellings */
+  PfoSpelling *all;
+  guint n;
+} PfoSpellings;
+
+gboolean pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fold_addresses, const PfoJob *job,
+                             GError **error);
+void pfo_spellings_clear (PfoSpellings *spellings);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoSpellings, pfo_spellings_clear)
+
+/* The earliest of the spellings that are united with this one. */
+guint32 pfo_spellings_find (PfoSpellings *spellings, guint32 id);
+void pfo_spellings_unite (PfoSpellings *spellings, guint32 a, guint32 b, PfoMatchReason reasons);
+
+/* Its group in the matching's modules. */
+guint32 pfo_spellings_get_module (const PfoSpellings *spellings, guint32 id);
+
+/* A source file's name without folders and preprocessor suffixes, interned in the matching; NULL gives NULL. */
+const char *pfo_spellings_intern_file (PfoSpellings *spellings, const char *file);
+
+/* The rules. Functions go first, and list the spellings (guint32) that are OpenMP regions. */
+gboolean pfo_spellings_unite_functions (PfoSpellings *spellings, GArray *regions, const PfoJob *job, GError **error);
+void pfo_spellings_unite_regions (PfoSpellings *spellings, const GArray *ids);

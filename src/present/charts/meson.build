@@ -1,0 +1,6 @@
+core_sources += files(
+  'pfo-chart-spec.c',
+  'pfo-compare-charts.c',
+  'pfo-cost-charts.c',
+  'pfo-module-paints.c',
+)

@@ -1,0 +1,197 @@
+#include "present/charts/pfo-compare-charts.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/match/pfo-sort.h"
+#include "analysis/compare/pfo-statistics.h"
+#include "present/table/pfo-cell.h"
+#include "present/charts/pfo-cost-charts.h"
+
+#define MAX_STEPS 8
+#define MAX_INTERVAL_ROWS 6
+#define MAX_INTERVAL_LANES 3
+
+/* A step smaller than this part of the largest could not be seen. */
+#define LEAST_STEP 0.01
+
+static void
+add_total (PfoChartSpec *spec, const PfoScope *scope, guint run, PfoBasis basis)
+{
+  const PfoScopeRun *e = &scope->runs[run];
+  double total = basis == PFO_BASIS_SECONDS ? e->seconds : basis == PFO_BASIS_EVENTS ? e->event_count : 100;
+
+  pfo_chart_spec_add_item (spec, &(PfoChartItem){
+                                     .row = pfo_chart_spec_add_row (spec, e->name, NULL),
+                                     .value = total,
+                                     .paint = PFO_PAINT (RUN, e->colour),
+                                     .is_total = TRUE,
+                                 });
+}
+
+static void
+add_step (PfoChartSpec *spec, const PfoTable *table, guint32 row, const PfoChangeColumns *changes)
+{
+  PfoVerdict verdict = (PfoVerdict) changes->verdict->numbers[row];
+  g_autofree char *name = pfo_name_dup_short (table->rows[row].name);
+  g_autofree char *change = pfo_table_dup_cell_text (table, row, changes->delta);
+  g_autofree char *tooltip = g_strconcat (name, "\n", change, NULL);
+  PfoChartItem item = { pfo_chart_add_table_row (spec, table, row), .value = changes->delta->numbers[row],
+                        .tooltip = tooltip };
+
+  if (table->rows[row].kind == PFO_ROW_UNLISTED)
+    item.paint = PFO_PAINT (ABSENT, 0);
+  else if (verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN)
+    item.paint = PFO_PAINT (NEUTRAL, 0);
+  pfo_chart_spec_add_item (spec, &item);
+}
+
+PfoChartSpec *
+pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint run, const PfoChangeColumns *changes)
+{
+  const PfoScope *scope = costs->builder->scope;
+  const PfoTable *table = costs->table;
+  const double *deltas = changes->delta->numbers;
+  g_autofree char *title =
+      g_strdup_printf (_ ("From %s to %s"), scope->runs[scope->baseline].name, scope->runs[run].name);
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_WATERFALL, title, pfo_unit_to_chart (pfo_basis_get_unit (basis)));
+  g_autofree double *sizes = pfo_absent_new (table->n_rows);
+  g_autoptr (GArray) ranks = NULL;
+  guint n_others = 0;
+  double others = 0, largest = 0;
+
+  spec->value_label = pfo_chart_spec_intern (spec, pfo_basis_describe (basis, scope->runs[run].clock));
+  for (guint32 row = 0; row < table->n_rows; row++)
+    if (table->rows[row].depth == 0 && row != costs->unlisted_row && deltas[row] != 0)
+      largest = fmax (largest, sizes[row] = fabs (deltas[row]));
+  ranks = pfo_rank (sizes, table->n_rows);
+
+  add_total (spec, scope, scope->baseline, basis);
+  for (guint i = 0; i < ranks->len; i++)
+    {
+      guint32 row = g_array_index (ranks, guint32, i);
+
+      if ((i < MAX_STEPS && sizes[row] >= LEAST_STEP * largest) || (n_others == 0 && i + 1 == ranks->len))
+        add_step (spec, table, row, changes);
+      else
+        {
+          others += deltas[row];
+          n_others++;
+        }
+    }
+  /* Changes that cancel leave only the rounding of their sum. */
+  if (fabs (others) < 1e-9 * largest)
+    others = 0;
+  if (n_others > 0)
+    {
+      g_autofree char *label = g_strdup_printf (ngettext ("%u other", "%u others", n_others), n_others);
+
+      pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = pfo_chart_spec_add_row (spec, label, NULL),
+                                                      .value = others,
+                                                      .paint = PFO_PAINT (NEUTRAL, 0) });
+    }
+  if (fabs (deltas[costs->unlisted_row]) > 0)
+    add_step (spec, table, costs->unlisted_row, changes);
+  add_total (spec, scope, run, basis);
+  return spec;
+}
+
+static void
+add_interval (PfoChartSpec *spec, PfoChartItem item, const double *values, guint n)
+{
+  PfoMoments moments = { 0 };
+  PfoChartItem single = item;
+
+  single.is_sample = TRUE;
+  for (guint i = 0; i < n; i++)
+    {
+      pfo_moments_add (&moments, single.value = fmax (values[i], 0));
+      if (n > 1)
+        pfo_chart_spec_add_item (spec, &single);
+    }
+  item.value = moments.mean;
+  if (n > 1)
+    {
+      item.low = fmax (moments.mean - pfo_moments_margin (&moments), 0);
+      item.high = moments.mean + pfo_moments_margin (&moments);
+    }
+  pfo_chart_spec_add_item (spec, &item);
+}
+
+static const char *
+explain_intervals (void)
+{
+  /* xgettext:no-c-format */
+  return _ ("Small dots are single repeats; the large one is their mean, with its 95% interval");
+}
+
+PfoChartSpec *
+pfo_chart_totals (const PfoScope *scope, PfoBasis basis)
+{
+  gboolean by_elapsed = pfo_scope_has_elapsed (scope);
+  PfoChartSpec *spec;
+
+  spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, _ ("Total of each run"),
+                             by_elapsed ? PFO_CHART_UNIT_SECONDS : pfo_unit_to_chart (pfo_basis_get_unit (basis)));
+  if (scope->n_repeats > scope->n_runs)
+    spec->explanation = explain_intervals ();
+  spec->value_label = pfo_chart_spec_intern (spec, by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL)
+                                                              : pfo_basis_describe (basis, scope->runs[0].clock));
+  for (guint run = 0; run < scope->n_runs; run++)
+    {
+      const PfoScopeRun *e = &scope->runs[run];
+      const PfoScopeRepeat *runs = pfo_scope_first_repeat (scope, run);
+      g_autofree double *totals = g_new (double, e->n_repeats);
+
+      for (guint i = 0; i < e->n_repeats; i++)
+        totals[i] = by_elapsed ? runs[i].data->elapsed : pfo_basis_total (&runs[i], basis);
+      add_interval (
+          spec,
+          (PfoChartItem){ .row = pfo_chart_spec_add_row (spec, e->name, NULL), .paint = PFO_PAINT (RUN, e->colour) },
+          totals, e->n_repeats);
+    }
+  return spec;
+}
+
+static void
+add_row_interval (PfoChartSpec *spec, guint32 row, guint32 series, const PfoCosts *costs, guint32 bucket)
+{
+  g_autofree double *values = g_new (double, costs->n_repeats);
+
+  for (guint r = 0; r < costs->n_repeats; r++)
+    values[r] = costs->repeats[r][bucket];
+  if (!isnan (costs->means[bucket]))
+    add_interval (spec, (PfoChartItem){ .row = row, .series = series }, values, costs->n_repeats);
+}
+
+PfoChartSpec *
+pfo_chart_row_repeats (const PfoCostTable *costs, PfoBasis basis, const GPtrArray *all, guint run,
+                       const PfoChangeColumns *changes)
+{
+  const PfoTable *table = costs->table;
+  const guint32 *row_of = costs->sets[PFO_SET_MAIN].row_of;
+  gboolean shows_all = all->len <= MAX_INTERVAL_LANES;
+  g_autofree char *title = shows_all ? g_strdup (_ ("Largest changes, run by run"))
+                                     : g_strdup_printf (_ ("Largest changes in %s, run by run"), table->runs[run].name);
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, title, pfo_unit_to_chart (pfo_basis_get_unit (basis)));
+  g_autofree double *order = pfo_absent_new (costs->main->n);
+  g_autoptr (GArray) buckets = NULL;
+
+  spec->explanation = explain_intervals ();
+  for (guint b = 0; b < costs->main->n; b++)
+    if (row_of[b] != PFO_NO_ROW)
+      order[b] = shows_all ? -(double) row_of[b] : fabs (changes->delta->numbers[row_of[b]]);
+  buckets = pfo_rank (order, costs->main->n);
+  g_array_set_size (buckets, MIN (buckets->len, MAX_INTERVAL_ROWS));
+  for (guint i = 0; i < buckets->len; i++)
+    pfo_chart_add_table_row (spec, table, row_of[g_array_index (buckets, guint32, i)]);
+
+  for (guint other = 0; other < table->n_runs; other++)
+    if (shows_all || other == run || table->runs[other].is_baseline)
+      {
+        guint32 series = pfo_chart_add_run (spec, &table->runs[other]);
+
+        for (guint32 row = 0; row < buckets->len; row++)
+          add_row_interval (spec, row, series, g_ptr_array_index (all, other), g_array_index (buckets, guint32, row));
+      }
+  return spec;
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "present/charts/pfo-chart-spec.h"
+#include "present/costs/pfo-cost-table.h"
+
+/* From the baseline's total to the run's, by steps that add up exactly. */
+PfoChartSpec *pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint run,
+                                   const PfoChangeColumns *changes);
+
+/* Each run's total, in wall time where all have it; with repeats, its mean, 95% interval and single runs. */
+PfoChartSpec *pfo_chart_totals (const PfoScope *scope, PfoBasis basis);
+
+/* The same for the rows that changed most in `run`. `all` holds the PfoCosts of each run; of many, only that one
+ * and the baseline are drawn. */
+PfoChartSpec *pfo_chart_row_repeats (const PfoCostTable *costs, PfoBasis basis, const GPtrArray *all, guint run,
+                                     const PfoChangeColumns *changes);

@@ -1,0 +1,30 @@
+/* Charts of where the cost lies, shared by the overview and the views of functions and modules. */
+#pragma once
+
+#include "analysis/compare/pfo-buckets.h"
+#include "present/charts/pfo-chart-spec.h"
+#include "present/pfo-view-builder.h"
+
+/* A name short enough for a chart or a sentence. */
+char *pfo_name_dup_short (const char *name);
+
+PfoChartUnit pfo_unit_to_chart (PfoUnit unit);
+
+/* Adds the series of one run. */
+guint32 pfo_chart_add_run (PfoChartSpec *spec, const PfoTableRun *run);
+/* Adds a series for each of the table's runs, so that a run's number is its series'. */
+void pfo_chart_add_run_series (PfoChartSpec *spec, const PfoTable *table);
+
+/* Adds a chart row that stands for a table row. */
+guint32 pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row);
+
+/* Bars of the columns with that id, for the largest rows of one kind that `search` (nullable) leaves. */
+PfoChartSpec *pfo_chart_top_rows (const PfoTable *table, PfoRowKind kind, const char *id, const char *title,
+                                  const char *search);
+
+/* One bar for each run, cut into modules or categories; in shares, or in seconds. */
+PfoChartSpec *pfo_chart_composition (const PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGrouping by,
+                                     gboolean in_seconds);
+
+/* How much of each run its hottest functions cover. */
+PfoChartSpec *pfo_chart_coverage (const PfoViewBuilder *builder, const PfoBuckets *functions);

@@ -1,0 +1,5 @@
+core_sources += files(
+  'pfo-cost-changes.c',
+  'pfo-cost-columns.c',
+  'pfo-cost-rows.c',
+)

@@ -1,0 +1,4 @@
+core_sources += files(
+  'pfo-auto-deck.c',
+  'pfo-deck.c',
+)

@@ -1,0 +1,293 @@
+/* A call tree as a flame graph: of one run, or of a run against the baseline. */
+#include "present/views/pfo-stack-views.h"
+
+#include <glib/gi18n.h>
+
+#include "present/charts/pfo-cost-charts.h"
+#include "present/costs/pfo-cost-table.h"
+#include "present/wording/pfo-format.h"
+#include "present/charts/pfo-module-paints.h"
+#include "symbols/pfo-category.h"
+#include "symbols/pfo-symbol.h"
+
+#define LABEL_CHARS 60
+#define MAX_LEGEND 8
+
+typedef struct
+{
+  PfoViewBuilder *builder;
+  const PfoCallTree *tree;
+  PfoChartSpec *spec;
+  guint run, baseline; /* `baseline` is PFO_NONE unless the graph is differential */
+  PfoBasis basis;
+  PfoModulePaints *paints;
+  const PfoBuckets *categories; /* NULL: colour by module */
+  PfoFlameFrame *looks;         /* by group, once `label` is set: what all its frames share */
+  GHashTable *legend;           /* the name of a module or category to its Swatch */
+} Flame;
+
+typedef struct
+{
+  const char *name;
+  PfoPaint paint;
+  double weight;
+} Swatch;
+
+static double
+cost_of (const Flame *flame, guint32 node, guint run)
+{
+  const PfoCallCost *cost;
+
+  if (run == PFO_NONE)
+    return NAN;
+  cost = pfo_call_tree_cost (flame->tree, node, run);
+  if (flame->basis == PFO_BASIS_SECONDS)
+    return cost->total_seconds;
+  return flame->basis == PFO_BASIS_EVENTS ? cost->total * flame->builder->scope->runs[run].event_count / 100
+                                          : cost->total;
+}
+
+static void
+choose_runs (Flame *flame)
+{
+  const PfoCallTree *tree = flame->tree;
+  guint baseline = flame->builder->scope->baseline, other = PFO_NONE;
+  gboolean has_baseline = tree->sources[baseline] != PFO_CALLS_NONE;
+  gboolean differential = flame->builder->request->differential;
+
+  for (guint run = tree->n_runs; run-- > 0;)
+    if (run != baseline && tree->sources[run] != PFO_CALLS_NONE)
+      other = run;
+  flame->run = pfo_view_get_chosen_run (flame->builder, baseline);
+  if (other != PFO_NONE && (tree->sources[flame->run] == PFO_CALLS_NONE || (differential && flame->run == baseline)))
+    flame->run = other;
+  else if (tree->sources[flame->run] == PFO_CALLS_NONE)
+    flame->run = baseline;
+  flame->baseline = differential && has_baseline && flame->run != baseline ? baseline : PFO_NONE;
+  flame->basis = flame->baseline != PFO_NONE ? flame->builder->request->basis : PFO_BASIS_SHARE;
+  if (differential && flame->baseline == PFO_NONE)
+    pfo_view_add_note (flame->builder->view,
+                       _ ("A differential flame graph needs calls in the baseline and in one other run."));
+}
+
+/* Each frame is as wide as its children, plus the larger of the two runs' remainders, so every path of both shows. */
+static double *
+measure_widths (const Flame *flame)
+{
+  const PfoCallTree *tree = flame->tree;
+  double *widths = g_new0 (double, tree->n_nodes + 1);
+  g_autofree double *in_run = g_new0 (double, tree->n_nodes + 1);
+  g_autofree double *in_baseline = g_new0 (double, tree->n_nodes + 1);
+
+  for (guint32 node = tree->n_nodes; node-- > 0;)
+    {
+      guint32 parent = tree->nodes[node].parent;
+      double value = fmax (cost_of (flame, node, flame->run), 0);
+      double before = fmax (cost_of (flame, node, flame->baseline), 0);
+
+      widths[node] += fmax (0, fmax (value - in_run[node], before - in_baseline[node]));
+      if (parent == PFO_NONE)
+        continue;
+      widths[parent] += widths[node];
+      in_run[parent] += value;
+      in_baseline[parent] += before;
+    }
+  return widths;
+}
+
+static void
+drop_contained_roots (const Flame *flame, double *widths)
+{
+  const PfoCallTree *tree = flame->tree;
+  g_autofree guint8 *drawn = g_new0 (guint8, flame->builder->matching->n_groups);
+  gboolean dropping = FALSE;
+  double share = 0;
+
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    {
+      guint32 group = tree->nodes[node].group;
+
+      if (tree->nodes[node].parent == PFO_NONE)
+        {
+          double total = fmax (pfo_call_tree_cost (tree, node, flame->run)->total, 0);
+
+          dropping = drawn[group] || share + total > 100.5;
+          share += dropping ? 0 : total;
+        }
+      if (dropping)
+        widths[node] = 0;
+      else if (group != PFO_NONE && widths[node] > 0)
+        drawn[group] = TRUE;
+    }
+}
+
+static Swatch
+choose_swatch (Flame *flame, guint32 group, const PfoRow *row)
+{
+  const char *category;
+
+  if (flame->categories == NULL)
+    /* Without modules, grey frames would look disabled. */
+    return (Swatch){ row->module,
+                     row->module != NULL ? pfo_module_paint (flame->paints, row->module) : PFO_PAINT (MODULE, 0) };
+  category = g_ptr_array_index (flame->categories->names,
+                                pfo_buckets_of_group (flame->categories, flame->builder->matching, group));
+  return (Swatch){ pfo_category_label (category), pfo_category_paint (category) };
+}
+
+/* The table's rows run parallel to the tree's nodes. */
+static PfoFlameFrame
+look_of (Flame *flame, guint32 node, double width)
+{
+  guint32 group = flame->tree->nodes[node].group;
+  const PfoRow *row = &flame->builder->table->rows[node];
+  g_autofree char *label = NULL;
+  g_autofree char *key = NULL;
+  Swatch swatch;
+
+  if (group == PFO_NONE)
+    return (PfoFlameFrame){ .label = row->name, .key = row->key, .paint = PFO_PAINT (ABSENT, 0) };
+  if (flame->looks[group].label != NULL)
+    return flame->looks[group];
+
+  label = pfo_symbol_shorten (row->name, LABEL_CHARS);
+  key = pfo_matching_dup_key (flame->builder->matching, group);
+  swatch = choose_swatch (flame, group, row);
+  if (swatch.name != NULL && !g_hash_table_contains (flame->legend, swatch.name))
+    g_hash_table_insert (flame->legend, (gpointer) swatch.name, g_memdup2 (&swatch, sizeof swatch));
+  if (swatch.name != NULL)
+    ((Swatch *) g_hash_table_lookup (flame->legend, swatch.name))->weight += width;
+  return flame->looks[group] = (PfoFlameFrame){
+    .label = pfo_chart_spec_intern (flame->spec, label),
+    .name = pfo_chart_spec_intern (flame->spec, row->name),
+    .module = pfo_chart_spec_intern (flame->spec, row->module),
+    .key = pfo_chart_spec_intern (flame->spec, key),
+    .paint = swatch.paint,
+  };
+}
+
+static int
+compare_swatches (gconstpointer a, gconstpointer b)
+{
+  const Swatch *x = a, *y = b;
+
+  return x->weight != y->weight ? (x->weight < y->weight ? 1 : -1) : strcmp (x->name, y->name);
+}
+
+static void
+add_legend (const Flame *flame)
+{
+  g_autoptr (GList) swatches = g_list_sort (g_hash_table_get_values (flame->legend), compare_swatches);
+
+  for (const GList *l = swatches; l != NULL && flame->spec->series->len < MAX_LEGEND; l = l->next)
+    pfo_chart_spec_add_series (flame->spec, &(PfoChartSeries){ .name = ((const Swatch *) l->data)->name,
+                                                               .paint = ((const Swatch *) l->data)->paint });
+}
+
+static void
+add_frames (Flame *flame)
+{
+  const PfoCallTree *tree = flame->tree;
+  g_autofree double *widths = measure_widths (flame);
+  g_autofree guint32 *frames = g_new (guint32, tree->n_nodes + 1);
+
+  if (tree->roots_overlap)
+    drop_contained_roots (flame, widths);
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    if (widths[node] > 0)
+      {
+        PfoFlameFrame frame = look_of (flame, node, widths[node]);
+
+        frame.width = widths[node];
+        frame.value = cost_of (flame, node, flame->run);
+        frame.baseline = cost_of (flame, node, flame->baseline);
+        frame.parent = tree->nodes[node].parent != PFO_NONE ? frames[tree->nodes[node].parent] : PFO_CHART_NONE;
+        frames[node] = pfo_chart_spec_add_frame (flame->spec, &frame);
+      }
+  pfo_chart_spec_finish (flame->spec);
+}
+
+/* The path where cost itself arises: the node whose remainder, or its change, is largest. */
+static void
+set_headline (const Flame *flame)
+{
+  const PfoCallTree *tree = flame->tree;
+  const PfoScope *scope = flame->builder->scope;
+  g_autofree double *rest = g_new0 (double, tree->n_nodes + 1);
+  g_autofree char *name = NULL;
+  guint32 best = PFO_NONE;
+
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    {
+      double value = fmax (cost_of (flame, node, flame->run), 0) - fmax (cost_of (flame, node, flame->baseline), 0);
+
+      if (!tree->bottom_up || tree->nodes[node].parent == PFO_NONE)
+        rest[node] += value;
+      if (!tree->bottom_up && tree->nodes[node].parent != PFO_NONE)
+        rest[tree->nodes[node].parent] -= value;
+    }
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    if (tree->nodes[node].group != PFO_NONE && fabs (rest[node]) > (best != PFO_NONE ? fabs (rest[best]) : 1e-9))
+      best = node;
+  if (best == PFO_NONE || tree->roots_overlap)
+    return;
+
+  name = pfo_name_dup_short (flame->builder->table->rows[best].name);
+  if (flame->baseline != PFO_NONE)
+    pfo_view_set_headline (flame->builder->view, _ ("From %s to %s, the path that changed most ends in %s (%s)"),
+                           scope->runs[flame->baseline].name, scope->runs[flame->run].name, name,
+                           pfo_format_with (rest[best], pfo_basis_get_change_unit (flame->basis),
+                                            .step = scope->time_step, .is_brief = TRUE, .is_signed = TRUE)
+                               .text);
+  else
+    pfo_view_set_headline (flame->builder->view,
+                           tree->bottom_up ? _ ("%s has the highest self cost, %s of %s")
+                                           : _ ("The hottest path ends in %s, with %s of %s"),
+                           name, pfo_format_brief (rest[best], PFO_UNIT_PERCENT).text, scope->runs[flame->run].name);
+}
+
+static void
+start_spec (Flame *flame)
+{
+  const PfoScope *scope = flame->builder->scope;
+  const char *name = scope->runs[flame->run].name;
+  g_autofree char *title =
+      flame->baseline != PFO_NONE
+          ? g_strdup_printf (_ ("Calls of %s against %s"), name, scope->runs[flame->baseline].name)
+          : g_strdup_printf (flame->tree->bottom_up ? _ ("Callers in %s") : _ ("Calls of %s"), name);
+
+  flame->spec = pfo_chart_spec_new (PFO_CHART_FLAME, title, pfo_unit_to_chart (pfo_basis_get_unit (flame->basis)));
+  g_ptr_array_add (flame->builder->view->charts, flame->spec);
+  flame->spec->run_name = pfo_chart_spec_intern (flame->spec, name);
+  if (flame->baseline == PFO_NONE)
+    return;
+  flame->spec->is_differential = TRUE;
+  flame->spec->baseline_name = pfo_chart_spec_intern (flame->spec, scope->runs[flame->baseline].name);
+  pfo_view_set_basis (flame->builder, pfo_basis_describe (flame->basis, scope->runs[flame->run].clock));
+  pfo_view_extend_caption (flame->builder->view, _ ("Not tested against noise"));
+  pfo_view_add_note (flame->builder->view, _ ("The colours show differences that are not tested against noise; the "
+                                              "Compare page does that."));
+}
+
+gboolean
+pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **error)
+{
+  g_autoptr (PfoModulePaints) paints = pfo_module_paints_new (builder->study);
+  g_autoptr (PfoBuckets) categories = NULL;
+  g_autoptr (GHashTable) legend = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  g_autofree PfoFlameFrame *looks = g_new0 (PfoFlameFrame, builder->matching->n_groups);
+  Flame flame = { .builder = builder, .tree = tree, .paints = paints, .looks = looks, .legend = legend };
+
+  if (builder->request->by == PFO_BY_CATEGORY)
+    flame.categories = categories =
+        pfo_buckets_new_by (builder->matching, PFO_BY_CATEGORY, builder->study->category_rules);
+  choose_runs (&flame);
+  if (!pfo_basis_resolve (builder->scope, &flame.basis, error))
+    return FALSE;
+  start_spec (&flame);
+  add_frames (&flame);
+  if (flame.baseline == PFO_NONE)
+    add_legend (&flame);
+  set_headline (&flame);
+  return pfo_job_check (builder->job, error);
+}

@@ -1,0 +1,6 @@
+core_sources += files(
+  'pfo-format.c',
+  'pfo-locale.c',
+  'pfo-results.c',
+  'pfo-run-facts.c',
+)

@@ -1,0 +1,19 @@
+/* What is known about each run as a whole, in words. */
+#pragma once
+
+#include "analysis/pfo-scope.h"
+
+typedef struct
+{
+  char *label;
+  char **texts; /* by run; NULL where it is unknown */
+  guint n_texts;
+  gboolean is_setting; /* how the run was made, not what came of it */
+  gboolean is_flags;   /* a list of words, such as compile options */
+} PfoRunFact;
+
+/* The PfoRunFact that at least one run has. */
+GPtrArray *pfo_run_facts_collect (const PfoScope *scope);
+
+/* The labels of the settings that two runs both state, differently; NULL where there are none. */
+char *pfo_run_facts_describe_differences (const PfoScope *scope, guint a, guint b);

@@ -1,0 +1,212 @@
+#include "ui/pfo-view-loader.h"
+
+#include "ui/pfo-work.h"
+
+struct _PfoViewLoader
+{
+  GObject parent_instance;
+
+  GtkWidget *owner; /* NULL once it is destroyed */
+  PfoSession *session;
+  char *name;
+  PfoViewLoaderFlags flags;
+  PfoViewLoaderAdjustFunc adjust;
+  PfoViewLoaderShowFunc show;
+
+  PfoView *view;
+  GVariant *asked;           /* what is shown or being built; NULL where that is out of date */
+  GCancellable *cancellable; /* while building */
+};
+
+G_DEFINE_FINAL_TYPE (PfoViewLoader, pfo_view_loader, G_TYPE_OBJECT)
+
+enum
+{
+  PROP_BUSY = 1
+};
+
+typedef struct
+{
+  PfoViewLoader *loader;
+  PfoStudy *study;
+  PfoRequest *request;
+  PfoView *view;
+} Build;
+
+static void
+build_free (gpointer data)
+{
+  Build *build = data;
+
+  g_object_unref (build->loader);
+  pfo_study_free (build->study);
+  pfo_request_free (build->request);
+  g_clear_pointer (&build->view, pfo_view_unref);
+  g_free (build);
+}
+
+static gboolean
+build_view (gpointer data, const PfoJob *job, GError **error)
+{
+  Build *build = data;
+
+  build->view = pfo_view_build (build->study, build->request, job, error);
+  return build->view != NULL;
+}
+
+static void
+deliver (PfoViewLoader *self, PfoView *view, const GError *error)
+{
+  PfoView *old = self->view;
+
+  self->view = view != NULL ? pfo_view_ref (view) : NULL;
+  self->show (self->owner, view, error);
+  g_clear_pointer (&old, pfo_view_unref);
+}
+
+static void
+on_built (gpointer data, const GError *error)
+{
+  Build *build = data;
+
+  g_clear_object (&build->loader->cancellable);
+  g_object_notify (G_OBJECT (build->loader), "busy");
+  deliver (build->loader, build->view, error);
+}
+
+static void
+stop (PfoViewLoader *self)
+{
+  if (self->cancellable == NULL)
+    return;
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->asked, g_variant_unref);
+  g_object_notify (G_OBJECT (self), "busy");
+}
+
+/* The part of a request on which the view depends. */
+static GVariant *
+identify (PfoViewLoader *self, const PfoRequest *request)
+{
+  g_autoptr (PfoRequest) copy = pfo_request_copy (request);
+
+  if (request->view == NULL)
+    return g_variant_ref_sink (g_variant_new_boolean (FALSE));
+  pfo_request_set (&copy->sort, NULL);
+  copy->ascending = FALSE;
+  if (!(self->flags & PFO_VIEW_LOADER_SELECTION))
+    pfo_request_set (&copy->selection, NULL);
+  pfo_request_set (&copy->search, NULL);
+  pfo_request_set (&copy->zoom, NULL);
+  return g_variant_ref_sink (pfo_request_to_variant (copy));
+}
+
+static void
+refresh (PfoViewLoader *self)
+{
+  g_autoptr (PfoRequest) request = NULL;
+  g_autoptr (GVariant) asked = NULL;
+  Build *build;
+
+  if (self->owner == NULL || !gtk_widget_get_mapped (self->owner))
+    return;
+  request = pfo_session_dup_request (self->session, self->name);
+  if (pfo_session_get_study (self->session)->runs->len == 0)
+    pfo_request_set (&request->view, NULL);
+  else if (self->adjust != NULL)
+    self->adjust (self->owner, request);
+  asked = identify (self, request);
+  if (self->asked != NULL && g_variant_equal (asked, self->asked))
+    return;
+
+  stop (self);
+  g_clear_pointer (&self->asked, g_variant_unref);
+  self->asked = g_steal_pointer (&asked);
+  if (request->view == NULL)
+    {
+      deliver (self, NULL, NULL);
+      return;
+    }
+  build = g_new (Build, 1);
+  *build = (Build){ g_object_ref (self), pfo_session_dup_study (self->session), g_steal_pointer (&request) };
+  self->cancellable = g_cancellable_new ();
+  pfo_work_run (self->cancellable, build_view, on_built, build, build_free);
+  g_object_notify (G_OBJECT (self), "busy");
+}
+
+static void
+on_session_changed (PfoViewLoader *self, guint changes)
+{
+  if (changes & PFO_CHANGE_STUDY)
+    g_clear_pointer (&self->asked, g_variant_unref);
+  refresh (self);
+}
+
+static void
+on_owner_destroyed (PfoViewLoader *self)
+{
+  stop (self);
+  self->owner = NULL;
+  g_object_unref (self);
+}
+
+PfoViewLoader *
+pfo_view_loader_attach (GtkWidget *owner, PfoSession *session, const char *view, PfoViewLoaderFlags flags,
+                        PfoViewLoaderAdjustFunc adjust, PfoViewLoaderShowFunc show)
+{
+  PfoViewLoader *self = g_object_new (PFO_TYPE_VIEW_LOADER, NULL);
+
+  self->owner = owner;
+  self->session = g_object_ref (session);
+  self->name = g_strdup (view);
+  self->flags = flags;
+  self->adjust = adjust;
+  self->show = show;
+  g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (owner, "map", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (owner, "unmap", G_CALLBACK (stop), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (owner, "destroy", G_CALLBACK (on_owner_destroyed), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+PfoView *
+pfo_view_loader_get_view (PfoViewLoader *self)
+{
+  return self->view;
+}
+
+static void
+pfo_view_loader_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_boolean (value, PFO_VIEW_LOADER (object)->cancellable != NULL);
+}
+
+static void
+pfo_view_loader_finalize (GObject *object)
+{
+  PfoViewLoader *self = PFO_VIEW_LOADER (object);
+
+  g_object_unref (self->session);
+  g_free (self->name);
+  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->asked, g_variant_unref);
+  G_OBJECT_CLASS (pfo_view_loader_parent_class)->finalize (object);
+}
+
+static void
+pfo_view_loader_class_init (PfoViewLoaderClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = pfo_view_loader_get_property;
+  object_class->finalize = pfo_view_loader_finalize;
+  g_object_class_install_property (
+      object_class, PROP_BUSY,
+      g_param_spec_boolean ("busy", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+pfo_view_loader_init (PfoViewLoader *self)
+{
+}
