@@ -1,5 +1,6 @@
 core_sources += files(
   'pfo-activity.c',
+  'pfo-context.c',
   'pfo-scope.c',
 )
 

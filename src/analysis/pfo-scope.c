@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/filter/pfo-filtered-run.h"
 #include "analysis/match/pfo-sort.h"
 
 /* A list names this many runs. Of more it names a few, and counts the rest. */
@@ -10,12 +11,15 @@
 /* MAQAO prints hundredths of a second. */
 #define PROFILED_STEP 0.01
 
-/* What filters say of runs. Each sentence is given once, for all the runs that it is true of. */
 typedef struct
 {
+  PfoContext *context;
+  guint n_repeats;
+
+  /* What filters say of runs. Each sentence is given once, for all the runs that it is true of. */
   GPtrArray *sentences;
   GPtrArray *names; /* by sentence, a GPtrArray */
-} Remarks;
+} Preparation;
 
 static void
 scope_clear (gpointer data)
@@ -193,40 +197,39 @@ warn_once (PfoScope *scope, char *warning)
 }
 
 static void
-add_remark (Remarks *remarks, const char *name, const char *sentence)
+add_remark (Preparation *preparation, const char *name, const char *sentence)
 {
   guint index;
 
-  if (!g_ptr_array_find_with_equal_func (remarks->sentences, sentence, g_str_equal, &index))
+  if (!g_ptr_array_find_with_equal_func (preparation->sentences, sentence, g_str_equal, &index))
     {
-      index = remarks->sentences->len;
-      g_ptr_array_add (remarks->sentences, g_strdup (sentence));
-      g_ptr_array_add (remarks->names, g_ptr_array_new ());
+      index = preparation->sentences->len;
+      g_ptr_array_add (preparation->sentences, g_strdup (sentence));
+      g_ptr_array_add (preparation->names, g_ptr_array_new ());
     }
-  if (!g_ptr_array_find (g_ptr_array_index (remarks->names, index), name, NULL))
-    g_ptr_array_add (g_ptr_array_index (remarks->names, index), (gpointer) name);
+  if (!g_ptr_array_find (g_ptr_array_index (preparation->names, index), name, NULL))
+    g_ptr_array_add (g_ptr_array_index (preparation->names, index), (gpointer) name);
 }
 
 static void
-warn_of_remarks (PfoScope *scope, const Remarks *remarks)
+warn_of_remarks (PfoScope *scope, const Preparation *preparation)
 {
-  for (guint i = 0; i < remarks->sentences->len; i++)
+  for (guint i = 0; i < preparation->sentences->len; i++)
     {
-      g_autofree char *names = pfo_run_names_join (g_ptr_array_index (remarks->names, i));
+      g_autofree char *names = pfo_run_names_join (g_ptr_array_index (preparation->names, i));
 
-      g_ptr_array_add (scope->warnings, g_strconcat (names, ": ", g_ptr_array_index (remarks->sentences, i), NULL));
+      g_ptr_array_add (scope->warnings, g_strconcat (names, ": ", g_ptr_array_index (preparation->sentences, i), NULL));
     }
 }
 
 static PfoRun *
-prepare_run (Remarks *remarks, const char *name, const PfoRun *run, const PfoScopeOptions *options, const PfoJob *job,
-             GError **error)
+prepare_run (Preparation *preparation, const char *name, const PfoRun *run, const PfoScopeOptions *options,
+             const PfoJob *job, GError **error)
 {
   PfoInline inlined = pfo_filter_get_inline (options->filter);
   gboolean needs_inlining = (inlined != PFO_INLINE_DEFAULT ? inlined : options->inlined) == PFO_INLINE_SHOW;
-  g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (PfoRun) detailed = NULL;
-  PfoRun *filtered;
+  g_autoptr (PfoFilteredRun) filtered = NULL;
 
   if (options->detail == PFO_SCOPE_FULL || needs_inlining)
     detailed = pfo_run_get_detailed (run, PFO_DETAIL_FULL, job, error);
@@ -237,10 +240,13 @@ prepare_run (Remarks *remarks, const char *name, const PfoRun *run, const PfoSco
   if (detailed == NULL)
     return NULL;
 
-  filtered = pfo_filter_apply (options->filter, detailed, options->inlined, notes, job, error);
-  for (guint i = 0; i < notes->len; i++)
-    add_remark (remarks, name, g_ptr_array_index (notes, i));
-  return filtered;
+  filtered = pfo_filtered_run_new (preparation->context, detailed, options->filter, options->inlined,
+                                   preparation->n_repeats, job, error);
+  if (filtered == NULL)
+    return NULL;
+  for (guint i = 0; i < filtered->notes->len; i++)
+    add_remark (preparation, name, g_ptr_array_index (filtered->notes, i));
+  return pfo_run_ref (filtered->run);
 }
 
 static const PfoProfile *
@@ -285,7 +291,7 @@ summarise_run (PfoScope *scope, PfoScopeRun *run)
 }
 
 static gboolean
-add_run (PfoScope *scope, Remarks *remarks, const PfoStudy *study, guint index, const PfoScopeOptions *options,
+add_run (PfoScope *scope, Preparation *preparation, const PfoStudy *study, guint index, const PfoScopeOptions *options,
          const PfoJob *job, GError **error)
 {
   const PfoStudyRun *source = pfo_study_run (study, index);
@@ -302,7 +308,7 @@ add_run (PfoScope *scope, Remarks *remarks, const PfoStudy *study, guint index, 
   };
   for (guint i = 0; i < source->repeats->len; i++)
     {
-      PfoRun *repeat = prepare_run (remarks, source->name, pfo_study_run_repeat (source, i), options, job, error);
+      PfoRun *repeat = prepare_run (preparation, source->name, pfo_study_run_repeat (source, i), options, job, error);
 
       if (repeat == NULL)
         return FALSE;
@@ -360,14 +366,15 @@ choose_baseline (PfoScope *scope, const PfoStudy *study, const char *name, GErro
 }
 
 PfoScope *
-pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job, GError **error)
+pfo_scope_new (PfoContext *context, const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job,
+               GError **error)
 {
   g_autoptr (PfoScope) scope = g_atomic_rc_box_new0 (PfoScope);
   g_autofree PfoSortItem *chosen = g_new (PfoSortItem, study->runs->len);
   g_autoptr (GPtrArray) sentences = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-  Remarks remarks = { sentences, names };
-  guint n_chosen = 0, n_runs = 0;
+  Preparation preparation = { context, 0, sentences, names };
+  guint n_chosen = 0;
 
   for (guint i = 0; i < study->runs->len; i++)
     {
@@ -376,14 +383,14 @@ pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJ
       if (!is_chosen (run, options->names))
         continue;
       chosen[n_chosen++] = (PfoSortItem){ options->by_workers ? pfo_study_run_get_workers (run) : 0, i };
-      n_runs += run->repeats->len;
+      preparation.n_repeats += run->repeats->len;
     }
   scope->runs = g_new0 (PfoScopeRun, n_chosen);
-  scope->repeats = g_new0 (PfoScopeRepeat, n_runs);
+  scope->repeats = g_new0 (PfoScopeRepeat, preparation.n_repeats);
   scope->warnings = g_ptr_array_new_with_free_func (g_free);
   scope->no_profile = pfo_profile_new (NULL);
 
-  if (n_runs == 0)
+  if (n_chosen == 0)
     {
       g_set_error_literal (error, PFO_ERROR, PFO_ERROR_NO_DATA,
                            study->runs->len == 0    ? _ ("No run is open. Open a report, or record a program.")
@@ -395,9 +402,9 @@ pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJ
     return NULL;
   pfo_sort_items (chosen, n_chosen);
   for (guint i = 0; i < n_chosen; i++)
-    if (!add_run (scope, &remarks, study, chosen[i].index, options, job, error))
+    if (!add_run (scope, &preparation, study, chosen[i].index, options, job, error))
       return NULL;
-  warn_of_remarks (scope, &remarks);
+  warn_of_remarks (scope, &preparation);
   scope->time_step = find_time_step (scope);
   return options->by_workers || choose_baseline (scope, study, options->baseline, error) ? g_steal_pointer (&scope)
                                                                                          : NULL;

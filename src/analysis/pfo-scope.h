@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/filter/pfo-filter.h"
+#include "analysis/pfo-context.h"
 #include "study/pfo-study.h"
 
 /* Reports print shares to this part of the run. */
@@ -60,7 +61,8 @@ typedef struct
   gboolean by_workers; /* order the runs by their worker counts, and make the first the baseline */
 } PfoScopeOptions;
 
-PfoScope *pfo_scope_new (const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job, GError **error);
+PfoScope *pfo_scope_new (PfoContext *context, const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job,
+                         GError **error);
 PfoScope *pfo_scope_ref (const PfoScope *scope);
 void pfo_scope_unref (PfoScope *scope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoScope, pfo_scope_unref)

@@ -80,7 +80,7 @@ pfo_cli_table (GStrv *arguments, const char *summary, GError **error)
     return PFO_EXIT_REFUSED;
   pfo_query_set_view (&query, command);
 
-  g_autoptr (PfoView) view = pfo_view_build (query.study, query.request, NULL, error);
+  g_autoptr (PfoView) view = pfo_view_build (NULL, query.study, query.request, NULL, error);
 
   if (view == NULL || (fail_on != NULL && !pfo_view_check_gate (view, percent, &met, error))
       || !print_view (view, formats[format], query.top, error))

@@ -22,6 +22,7 @@ typedef struct
   PfoExportFormat format;
   const PfoExportOptions *options;
   const PfoJob *job;
+  PfoContext *context;
 } Export;
 
 const char *
@@ -72,7 +73,7 @@ build_view (const Export *task, GError **error)
 {
   g_autoptr (PfoRequest) request = dup_request (task);
 
-  return pfo_view_build (task->study, request, task->job, error);
+  return pfo_view_build (task->context, task->study, request, task->job, error);
 }
 
 static GBytes *
@@ -91,7 +92,7 @@ write_pdf (const Export *task, GError **error)
       pfo_deck_add_view (deck, view);
     }
   else
-    deck = pfo_deck_build (task->study, task->options->request, task->job, error);
+    deck = pfo_deck_build (task->context, task->study, task->options->request, task->job, error);
   return deck != NULL ? pfo_deck_to_pdf (deck, title, task->job, error) : NULL;
 }
 
@@ -99,7 +100,8 @@ static GPtrArray *
 build_page_views (const Export *task, GError **error)
 {
   if (!names_view (task))
-    return pfo_auto_deck_build (task->study, task->options->request, PFO_AUTO_DECK_FULL, task->job, error);
+    return pfo_auto_deck_build (task->context, task->study, task->options->request, PFO_AUTO_DECK_FULL, task->job,
+                                error);
 
   PfoView *view = build_view (task, error);
 
@@ -123,7 +125,7 @@ write_html (const Export *task, GError **error)
     return NULL;
   if (!names_view (task) && task->study->slides->len > 0)
     {
-      pinned = pfo_deck_build (task->study, NULL, task->job, error);
+      pinned = pfo_deck_build (task->context, task->study, NULL, task->job, error);
       if (pinned == NULL)
         return NULL;
     }
@@ -230,7 +232,8 @@ pfo_export_to_bytes (const PfoStudy *study, PfoExportFormat format, const PfoExp
                      GError **error)
 {
   static const PfoExportOptions defaults = { 0 };
-  Export task = { study, format, options != NULL ? options : &defaults, job };
+  g_autoptr (PfoContext) context = pfo_context_new ();
+  Export task = { study, format, options != NULL ? options : &defaults, job, context };
 
   return task.options->anonymise ? write_stripped (&task, error) : write_export (&task, error);
 }

@@ -84,9 +84,9 @@ pfo_folded_write (const PfoStudy *study, const PfoRequest *request, GOutputStrea
     .filter = filter,
     .inlined = request->inlining != PFO_INLINE_DEFAULT ? request->inlining : PFO_INLINE_SHOW,
   };
-  g_autoptr (PfoScope) scope = pfo_scope_new (study, &options, job, error);
+  g_autoptr (PfoScope) scope = pfo_scope_new (NULL, study, &options, job, error);
   g_autoptr (PfoMatching) matching =
-      scope != NULL ? pfo_matching_new (scope, request->match, study->aliases, FALSE, job, error) : NULL;
+      scope != NULL ? pfo_matching_new (NULL, study, scope, request->match, FALSE, job, error) : NULL;
   g_autoptr (PfoCallTree) tree = matching != NULL ? pfo_call_tree_new (matching, FALSE, job, error) : NULL;
   gboolean any = FALSE;
 

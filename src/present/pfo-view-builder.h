@@ -6,6 +6,7 @@
 
 typedef struct
 {
+  PfoContext *context; /* may be NULL */
   const PfoStudy *study;
   const PfoRequest *request;
   const PfoJob *job;

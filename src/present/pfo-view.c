@@ -330,7 +330,8 @@ needs_loops (const ViewKind *kind, const PfoRequest *request)
 }
 
 PfoView *
-pfo_view_build (const PfoStudy *study, const PfoRequest *request, const PfoJob *job, GError **error)
+pfo_view_build (PfoContext *context, const PfoStudy *study, const PfoRequest *request, const PfoJob *job,
+                GError **error)
 {
   const ViewKind *kind = find_kind (request->view);
   g_autoptr (PfoFilter) filter = pfo_filter_from_variant (request->filter);
@@ -352,14 +353,14 @@ pfo_view_build (const PfoStudy *study, const PfoRequest *request, const PfoJob *
   options.detail = needs_loops (kind, request) ? PFO_SCOPE_FULL : kind->detail;
   options.by_workers = kind->build == pfo_build_scaling;
 
-  if ((scope = pfo_scope_new (study, &options, job, error)) == NULL)
+  if ((scope = pfo_scope_new (context, study, &options, job, error)) == NULL)
     return NULL;
-  if ((matching = pfo_matching_new (scope, request->match, study->aliases, request->fold_addresses, job, error))
+  if ((matching = pfo_matching_new (context, study, scope, request->match, request->fold_addresses, job, error))
       == NULL)
     return NULL;
 
   view = view_new (study, request, _ (kind->title), matching);
-  builder = (PfoViewBuilder){ study, view->request, job, filter, scope, matching, view, view->table };
+  builder = (PfoViewBuilder){ context, study, view->request, job, filter, scope, matching, view, view->table };
   pfo_view_set_basis (&builder, pfo_basis_describe (PFO_BASIS_SHARE, PFO_CLOCK_NONE));
   if (!kind->build (&builder, error) || !pfo_job_check (job, error))
     return NULL;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/pfo-context.h"
 #include "present/pfo-request.h"
 #include "present/table/pfo-table.h"
 #include "study/pfo-study.h"
@@ -34,8 +35,9 @@ typedef struct
 } PfoView;
 
 /* Fails with PFO_ERROR_NO_DATA where the runs cannot fill the view, and PFO_ERROR_USAGE where the request does not fit
- * them; both messages are for the user. */
-PfoView *pfo_view_build (const PfoStudy *study, const PfoRequest *request, const PfoJob *job, GError **error);
+ * them; both messages are for the user. With a NULL `context`, the view shares nothing with others. */
+PfoView *pfo_view_build (PfoContext *context, const PfoStudy *study, const PfoRequest *request, const PfoJob *job,
+                         GError **error);
 
 PfoView *pfo_view_ref (PfoView *view);
 void pfo_view_unref (PfoView *view);

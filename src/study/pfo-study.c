@@ -247,6 +247,21 @@ pfo_study_run_get_workers (const PfoStudyRun *run)
   return run->workers > 0 ? run->workers : pfo_study_run_repeat (run, 0)->workers;
 }
 
+static gpointer
+alias_copy (gconstpointer data, gpointer unused)
+{
+  const PfoAlias *alias = data;
+  const PfoAlias copy = { g_strdup (alias->symbol), g_strdup (alias->module), g_strdup (alias->group) };
+
+  return g_memdup2 (&copy, sizeof copy);
+}
+
+GPtrArray *
+pfo_study_dup_aliases (const PfoStudy *study)
+{
+  return g_ptr_array_copy (study->aliases, alias_copy, NULL);
+}
+
 void
 pfo_study_set_alias (PfoStudy *study, const char *symbol, const char *module, const char *group)
 {

@@ -96,6 +96,7 @@ GPtrArray *pfo_study_list_repeats (const PfoStudy *study);
 /* The user's count, else the first run's; 0 where unknown. */
 guint pfo_study_run_get_workers (const PfoStudyRun *run);
 
+GPtrArray *pfo_study_dup_aliases (const PfoStudy *study);
 /* A NULL `group` removes the symbol's alias. */
 void pfo_study_set_alias (PfoStudy *study, const char *symbol, const char *module, const char *group);
 /* A NULL or empty `text` removes the note. */

@@ -50,7 +50,7 @@ build_view (gpointer data, const PfoJob *job, GError **error)
 {
   Build *build = data;
 
-  build->view = pfo_view_build (build->study, build->request, job, error);
+  build->view = pfo_view_build (NULL, build->study, build->request, job, error);
   return build->view != NULL;
 }
 

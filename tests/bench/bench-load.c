@@ -20,7 +20,7 @@ load (const char *path, const PfoJob *job, GError **error)
   g_autoptr (PfoStudy) study = pfo_study_new ();
   g_autoptr (PfoRequest) request = pfo_request_new ("functions");
   g_autoptr (PfoView) view =
-      pfo_study_open_path (study, path, NULL, job, error) ? pfo_view_build (study, request, job, error) : NULL;
+      pfo_study_open_path (study, path, NULL, job, error) ? pfo_view_build (NULL, study, request, job, error) : NULL;
 
   return view != NULL;
 }

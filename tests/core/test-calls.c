@@ -47,7 +47,7 @@ build (const PfoStudy *study, PfoRequest *request, const PfoFilterStep *step)
   if (step != NULL)
     pfo_filter_add (filter, step);
   request->filter = variant = g_variant_ref_sink (pfo_filter_to_variant (filter));
-  view = pfo_view_build (study, request, NULL, &error);
+  view = pfo_view_build (NULL, study, request, NULL, &error);
   g_assert_no_error (error);
   return view;
 }
@@ -294,7 +294,7 @@ test_no_data (void)
     {
       g_autoptr (GError) error = NULL;
 
-      g_assert_null (pfo_view_build (study, REQUEST (views[i], ), NULL, &error));
+      g_assert_null (pfo_view_build (NULL, study, REQUEST (views[i], ), NULL, &error));
       g_assert_error (error, PFO_ERROR, PFO_ERROR_NO_DATA);
     }
 }

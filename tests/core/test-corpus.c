@@ -44,7 +44,7 @@ check_figure (const PfoStudy *study, GStrv cells)
   request->match = PFO_MATCH_EXACT;
   pfo_request_set (&request->event, g_str_equal (cells[EVENT], "-") ? NULL : cells[EVENT]);
 
-  g_autoptr (PfoView) view = pfo_view_build (study, request, NULL, &error);
+  g_autoptr (PfoView) view = pfo_view_build (NULL, study, request, NULL, &error);
 
   g_assert_no_error (error);
   g_assert_true (pfo_parse_decimal (cells[VALUE], &want));

@@ -52,7 +52,7 @@ static GPtrArray *
 build_deck (const PfoStudy *study)
 {
   g_autoptr (GError) error = NULL;
-  GPtrArray *deck = pfo_deck_build (study, NULL, NULL, &error);
+  GPtrArray *deck = pfo_deck_build (NULL, study, NULL, NULL, &error);
 
   g_assert_no_error (error);
   return deck;
@@ -217,8 +217,8 @@ test_slides_drill_down (void)
   g_autofree char *library = pfo_table_dup_key (modules->view->table, 1);
   g_autoptr (PfoRequest) within = pfo_deck_slide_drill (modules, library);
   g_autoptr (PfoRequest) details = pfo_deck_slide_drill (functions, pfo_chart_spec_get_key (functions->chart, 0));
-  g_autoptr (PfoView) of_library = pfo_view_build (study, within, NULL, NULL);
-  g_autoptr (PfoView) of_function = pfo_view_build (study, details, NULL, NULL);
+  g_autoptr (PfoView) of_library = pfo_view_build (NULL, study, within, NULL, NULL);
+  g_autoptr (PfoView) of_function = pfo_view_build (NULL, study, details, NULL, NULL);
 
   g_assert_cmpstr (of_library->table->rows[0].name, ==, "memcpy");
   g_assert_cmpstr (of_function->request->view, ==, "details");

@@ -99,7 +99,7 @@ static double
 sum_shares (const PfoStudy *study, const char *name)
 {
   g_autoptr (PfoRequest) request = pfo_request_new (name);
-  g_autoptr (PfoView) view = pfo_view_build (study, request, NULL, NULL);
+  g_autoptr (PfoView) view = pfo_view_build (NULL, study, request, NULL, NULL);
   const PfoTableColumn *shares = view != NULL ? pfo_table_find_column (view->table, "share", 0) : NULL;
   double sum = 0;
 
@@ -135,7 +135,7 @@ test_deltas (gconstpointer path)
   for (request->by = PFO_BY_FUNCTION; request->by <= PFO_BY_CATEGORY; request->by++)
     {
       g_autoptr (GError) error = NULL;
-      g_autoptr (PfoView) view = pfo_view_build (study, request, NULL, &error);
+      g_autoptr (PfoView) view = pfo_view_build (NULL, study, request, NULL, &error);
 
       /* Counters alone have no rows to compare. */
       if (pfo_study_run_repeat (pfo_study_run (study, 1), 0)->profiles->len == 0)

@@ -116,7 +116,7 @@ list (const PfoStudy *study, const char *root, const char *file, guint run)
 {
   g_autofree char *folder = test_scratch_path (root);
   g_autoptr (PfoSourceFinder) finder = pfo_source_finder_new ((const char *[]){ folder, NULL });
-  g_autoptr (PfoScope) scope = pfo_scope_new (study, &(PfoScopeOptions){ .detail = PFO_SCOPE_FULL }, NULL, NULL);
+  g_autoptr (PfoScope) scope = pfo_scope_new (NULL, study, &(PfoScopeOptions){ .detail = PFO_SCOPE_FULL }, NULL, NULL);
   PfoListing *listing = pfo_listing_new (study, scope, finder, file, run, NULL, NULL);
 
   g_assert_nonnull (listing);

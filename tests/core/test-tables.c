@@ -238,12 +238,13 @@ test_cancel (void)
   g_autoptr (GError) error = NULL;
 
   g_cancellable_cancel (cancellable);
-  g_assert_null (pfo_view_build (study, &(PfoRequest){ (char *) "compare" }, &(PfoJob){ cancellable }, &error));
+  g_assert_null (pfo_view_build (NULL, study, &(PfoRequest){ (char *) "compare" }, &(PfoJob){ cancellable }, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 
 typedef struct
 {
+  PfoContext *context;
   const PfoStudy *study;
   GCancellable *cancellable;
 } Asker;
@@ -254,7 +255,7 @@ ask_for_functions (gpointer data)
   const Asker *asker = data;
   g_autoptr (PfoRequest) request = pfo_request_new ("functions");
 
-  return pfo_view_build (asker->study, request, &(PfoJob){ asker->cancellable }, NULL);
+  return pfo_view_build (asker->context, asker->study, request, &(PfoJob){ asker->cancellable }, NULL);
 }
 
 /* Views that are built at once share one matching, and one that is cancelled leaves the work to the others. */
@@ -265,7 +266,8 @@ test_views_at_once (void)
   g_autoptr (PfoStudy) study = pfo_study_new ();
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GBytes) bytes = NULL;
-  Asker patient = { study }, impatient = { study, cancellable };
+  g_autoptr (PfoContext) context = pfo_context_new ();
+  Asker patient = { context, study }, impatient = { context, study, cancellable };
 
   for (guint i = 0; i < 50000; i++)
     g_string_append_printf (text, "main;function_%u 1\n", i);

@@ -62,7 +62,7 @@ build_views (const PfoStudy *study)
     {
       g_autoptr (PfoRequest) request = pfo_request_new (names[i]);
       g_autoptr (GError) error = NULL;
-      g_autoptr (PfoView) view = pfo_view_build (study, request, NULL, &error);
+      g_autoptr (PfoView) view = pfo_view_build (NULL, study, request, NULL, &error);
 
       g_assert_true ((view == NULL) == (error != NULL));
     }

@@ -66,7 +66,7 @@ PfoView *
 test_view_new (const PfoStudy *study, const PfoRequest *request)
 {
   g_autoptr (GError) error = NULL;
-  PfoView *view = pfo_view_build (study, request, NULL, &error);
+  PfoView *view = pfo_view_build (NULL, study, request, NULL, &error);
 
   g_assert_no_error (error);
   return view;
@@ -77,7 +77,7 @@ test_assert_no_view (const PfoStudy *study, const PfoRequest *request, PfoError 
 {
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (pfo_view_build (study, request, NULL, &error));
+  g_assert_null (pfo_view_build (NULL, study, request, NULL, &error));
   g_assert_error (error, PFO_ERROR, (int) code);
   if (strstr (error->message, words) == NULL)
     g_error ("“%s” lacks “%s”", error->message, words);

@@ -67,7 +67,7 @@ check_report (const char *path)
 {
   PfoWindow *window = test_ui_open (path, NULL);
   g_autoptr (PfoRequest) request = pfo_request_new ("functions");
-  g_autoptr (PfoView) view = pfo_view_build (study_of (window), request, NULL, NULL);
+  g_autoptr (PfoView) view = pfo_view_build (NULL, study_of (window), request, NULL, NULL);
 
   g_assert_nonnull (view);
   visit_every_view (window);

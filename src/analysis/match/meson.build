@@ -4,7 +4,6 @@ core_sources += files(
   'pfo-loop-matching.c',
   'pfo-match-functions.c',
   'pfo-match-regions.c',
-  'pfo-matching-pool.c',
   'pfo-matching.c',
   'pfo-module-matching.c',
   'pfo-sort.c',

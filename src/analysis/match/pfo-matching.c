@@ -2,10 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-matching-pool.h"
 #include "analysis/match/pfo-spellings.h"
 #include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
+
+/* A window asks for the runs with and without their lines and inlined frames. */
+#define KEPT_MATCHINGS 4
 
 static void
 free_arrays (PfoMatching *matching)
@@ -33,10 +35,10 @@ pfo_matching_ref (const PfoMatching *matching)
 void
 pfo_matching_unref (PfoMatching *matching)
 {
-  if (!pfo_matching_pool_release (matching))
+  if (!g_atomic_ref_count_dec (&matching->references))
     return;
-  if (matching->lender != NULL)
-    pfo_matching_unref (matching->lender);
+  if (matching->original != NULL)
+    pfo_matching_unref (matching->original);
   else
     free_arrays (matching);
   pfo_scope_unref (matching->scope);
@@ -226,27 +228,82 @@ match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gbool
   return make_groups (matching, &spellings, job, error) ? g_steal_pointer (&matching) : NULL;
 }
 
-PfoMatching *
-pfo_matching_new (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gboolean fold_addresses,
-                  const PfoJob *job, GError **error)
+typedef struct
 {
-  g_autofree char *signature = pfo_matching_dup_signature (scope, mode, aliases, fold_addresses);
-  PfoMatching *lender, *matching;
+  PfoScope *scope;
+  PfoMatchMode mode;
+  GPtrArray *aliases;
+  gboolean fold_addresses;
+} Question;
 
-  if (!pfo_matching_pool_claim (signature, &lender, job, error))
-    return NULL;
-  if (lender == NULL)
+static void
+question_free (gpointer data)
+{
+  Question *question = data;
+
+  pfo_scope_unref (question->scope);
+  g_ptr_array_unref (question->aliases);
+  g_free (question);
+}
+
+/* Scopes that differ only in baseline, colours and workers have the same groups. */
+static gboolean
+have_equal_repeats (const PfoScope *a, const PfoScope *b)
+{
+  gboolean equal = a->n_repeats == b->n_repeats;
+
+  for (guint i = 0; equal && i < a->n_repeats; i++)
     {
-      matching = match (scope, mode, aliases, fold_addresses, job, error);
-      pfo_matching_pool_fill (signature, matching);
-      return matching;
-    }
+      const PfoScopeRepeat *x = &a->repeats[i], *y = &b->repeats[i];
 
-  /* The scopes may still differ in baseline, colours and workers. */
+      equal = x->data == y->data && (x->profile == y->profile || x->profile == a->no_profile)
+              && g_str_equal (a->runs[x->run].name, b->runs[y->run].name);
+    }
+  return equal;
+}
+
+static gboolean
+equal_questions (gconstpointer first, gconstpointer second)
+{
+  const Question *a = first, *b = second;
+  gboolean equal = a->mode == b->mode && a->fold_addresses == b->fold_addresses && a->aliases->len == b->aliases->len;
+
+  for (guint i = 0; equal && i < a->aliases->len; i++)
+    {
+      const PfoAlias *x = g_ptr_array_index (a->aliases, i), *y = g_ptr_array_index (b->aliases, i);
+
+      equal = g_str_equal (x->symbol, y->symbol) && g_strcmp0 (x->module, y->module) == 0
+              && g_str_equal (x->group, y->group);
+    }
+  return equal && have_equal_repeats (a->scope, b->scope);
+}
+
+static gpointer
+answer (gconstpointer data, const PfoJob *job, GError **error)
+{
+  const Question *question = data;
+
+  return match (question->scope, question->mode, question->aliases, question->fold_addresses, job, error);
+}
+
+PfoMatching *
+pfo_matching_new (PfoContext *context, const PfoStudy *study, const PfoScope *scope, PfoMatchMode mode,
+                  gboolean fold_addresses, const PfoJob *job, GError **error)
+{
+  static const PfoQuestionType type = {
+    equal_questions, question_free, answer, (GBoxedCopyFunc) pfo_matching_ref, (GDestroyNotify) pfo_matching_unref,
+  };
+  const Question question = { pfo_scope_ref (scope), mode, pfo_study_dup_aliases (study), fold_addresses };
+  PfoMatching *original =
+      pfo_context_ask (context, &type, g_memdup2 (&question, sizeof question), KEPT_MATCHINGS, job, error);
+  PfoMatching *matching;
+
+  if (original == NULL || original->scope == scope)
+    return original;
   matching = g_new0 (PfoMatching, 1);
-  memcpy (matching, lender, G_STRUCT_OFFSET (PfoMatching, lender));
+  memcpy (matching, original, G_STRUCT_OFFSET (PfoMatching, original));
   matching->scope = pfo_scope_ref (scope);
-  matching->lender = lender;
+  matching->original = original;
   g_atomic_ref_count_init (&matching->references);
   return matching;
 }

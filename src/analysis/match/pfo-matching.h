@@ -33,13 +33,13 @@ struct PfoMatching
   guint16 *reasons;        /* by group: the PfoMatchReason that its members' names do not show */
   const char **qualifiers; /* by group: what tells it from one with the same symbol and module; mostly NULL */
   GStringChunk *strings;
-  PfoMatching *lender; /* whose arrays these are, or NULL */
+  PfoMatching *original; /* the matching of an equal scope, whose arrays these are; or NULL */
   gatomicrefcount references;
 };
 
-/* `aliases` (PfoAlias, nullable) apply to smart matching. `fold_addresses` makes one group of each module's raw
- * addresses. Returns NULL only when cancelled. */
-PfoMatching *pfo_matching_new (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases,
+/* The study's aliases apply to smart matching. `fold_addresses` makes one group of each module's raw addresses. Returns
+ * NULL only when cancelled. */
+PfoMatching *pfo_matching_new (PfoContext *context, const PfoStudy *study, const PfoScope *scope, PfoMatchMode mode,
                                gboolean fold_addresses, const PfoJob *job, GError **error);
 PfoMatching *pfo_matching_ref (const PfoMatching *matching);
 void pfo_matching_unref (PfoMatching *matching);

@@ -43,6 +43,7 @@ static const struct
 
 typedef struct
 {
+  PfoContext *context;
   const PfoStudy *study;
   const PfoJob *job;
   PfoRequest *request;
@@ -64,7 +65,7 @@ static gboolean
 visit (AutoDeck *deck, StopFlags flags, GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  g_autoptr (PfoView) view = pfo_view_build (deck->study, deck->request, deck->job, &failure);
+  g_autoptr (PfoView) view = pfo_view_build (deck->context, deck->study, deck->request, deck->job, &failure);
 
   if (view != NULL && is_worth_showing (view, flags))
     g_ptr_array_add (deck->views, g_steal_pointer (&view));
@@ -113,18 +114,19 @@ visit_each_run (AutoDeck *deck, const PfoTable *overview, StopFlags flags, GErro
 }
 
 GPtrArray *
-pfo_auto_deck_build (const PfoStudy *study, const PfoRequest *options, PfoAutoDeckLength length, const PfoJob *job,
-                     GError **error)
+pfo_auto_deck_build (PfoContext *context, const PfoStudy *study, const PfoRequest *options, PfoAutoDeckLength length,
+                     const PfoJob *job, GError **error)
 {
   g_autoptr (PfoRequest) request = options != NULL ? pfo_request_copy (options) : pfo_request_new (NULL);
   g_autoptr (GPtrArray) views = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_view_unref);
-  AutoDeck deck = { study, job, request, views };
+  g_autoptr (PfoContext) shared = pfo_context_ref_or_new (context);
+  AutoDeck deck = { shared, study, job, request, views };
 
   pfo_request_set (&request->search, NULL);
   pfo_request_set (&request->selection, NULL);
   pfo_request_set (&request->view, "overview");
 
-  PfoView *overview = pfo_view_build (study, request, job, error);
+  PfoView *overview = pfo_view_build (shared, study, request, job, error);
 
   if (overview == NULL)
     return NULL;

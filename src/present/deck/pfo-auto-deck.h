@@ -11,5 +11,5 @@ typedef enum
 
 /* Returns PfoView: the overview, headed by the result of the whole study, then those that the data can fill. `options`
  * may be NULL; all but its `view`, search and selection go to each view. */
-GPtrArray *pfo_auto_deck_build (const PfoStudy *study, const PfoRequest *options, PfoAutoDeckLength length,
-                                const PfoJob *job, GError **error);
+GPtrArray *pfo_auto_deck_build (PfoContext *context, const PfoStudy *study, const PfoRequest *options,
+                                PfoAutoDeckLength length, const PfoJob *job, GError **error);

@@ -227,11 +227,12 @@ add_auto_deck (GPtrArray *deck, const PfoStudy *study, const GPtrArray *views)
 }
 
 static gboolean
-add_pinned (GPtrArray *deck, const PfoStudy *study, const PfoSlide *pinned, const PfoJob *job, GError **error)
+add_pinned (GPtrArray *deck, PfoContext *context, const PfoStudy *study, const PfoSlide *pinned, const PfoJob *job,
+            GError **error)
 {
   g_autoptr (PfoRequest) request = pfo_request_new_from_variant (pinned->request);
   g_autoptr (GError) failure = NULL;
-  g_autoptr (PfoView) view = pfo_view_build (study, request, job, &failure);
+  g_autoptr (PfoView) view = pfo_view_build (context, study, request, job, &failure);
 
   if (view != NULL)
     g_ptr_array_add (deck, pfo_deck_slide_new (view, pinned->title, pinned->note));
@@ -262,18 +263,19 @@ pfo_deck_new (void)
 }
 
 GPtrArray *
-pfo_deck_build (const PfoStudy *study, const PfoRequest *options, const PfoJob *job, GError **error)
+pfo_deck_build (PfoContext *context, const PfoStudy *study, const PfoRequest *options, const PfoJob *job,
+                GError **error)
 {
   g_autoptr (GPtrArray) deck = pfo_deck_new ();
 
   for (guint i = 0; i < study->slides->len; i++)
     if (!pfo_job_report (job, (double) i / study->slides->len, _ ("Building views"), error)
-        || !add_pinned (deck, study, g_ptr_array_index (study->slides, i), job, error))
+        || !add_pinned (deck, context, study, g_ptr_array_index (study->slides, i), job, error))
       return NULL;
 
   if (deck->len == 0)
     {
-      g_autoptr (GPtrArray) views = pfo_auto_deck_build (study, options, PFO_AUTO_DECK_BRIEF, job, error);
+      g_autoptr (GPtrArray) views = pfo_auto_deck_build (context, study, options, PFO_AUTO_DECK_BRIEF, job, error);
 
       if (views == NULL)
         return NULL;

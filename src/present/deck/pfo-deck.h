@@ -29,7 +29,8 @@ typedef struct
 GPtrArray *pfo_deck_new (void);
 
 /* Returns at least one PfoDeckSlide. `options` are those of pfo_auto_deck_build(); pinned slides keep their own. */
-GPtrArray *pfo_deck_build (const PfoStudy *study, const PfoRequest *options, const PfoJob *job, GError **error);
+GPtrArray *pfo_deck_build (PfoContext *context, const PfoStudy *study, const PfoRequest *options, const PfoJob *job,
+                           GError **error);
 
 /* As many slides as it takes to show every chart of `view`, and the top of its table. */
 void pfo_deck_add_view (GPtrArray *deck, PfoView *view);

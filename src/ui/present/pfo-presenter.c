@@ -143,7 +143,7 @@ static gboolean
 build_drilled (gpointer data, const PfoJob *job, GError **error)
 {
   Drill *drill = data;
-  g_autoptr (PfoView) view = pfo_view_build (drill->study, drill->request, job, error);
+  g_autoptr (PfoView) view = pfo_view_build (NULL, drill->study, drill->request, job, error);
 
   if (view != NULL)
     drill->slide = pfo_deck_slide_new (view, NULL, NULL);
@@ -320,7 +320,7 @@ build_deck (gpointer data, const PfoJob *job, GError **error)
 {
   Start *start = data;
 
-  start->deck = pfo_deck_build (start->study, start->options, job, error);
+  start->deck = pfo_deck_build (NULL, start->study, start->options, job, error);
   return start->deck != NULL;
 }
 
