@@ -1,11 +1,14 @@
 core_sources += files(
+  'pfo-binary-cache.c',
   'pfo-binary-search.c',
   'pfo-binary.c',
   'pfo-code-source.c',
   'pfo-debug-info.c',
   'pfo-disassembly.c',
   'pfo-elf-symbols.c',
+  'pfo-kernel-symbols.c',
   'pfo-loop-nest.c',
+  'pfo-mapping.c',
   'pfo-symbol-table.c',
   'pfo-unwind.c',
 )

@@ -4,7 +4,6 @@
 
 #include <elfutils/libdwelf.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <zlib.h>
 
 #define DEBUG_ROOT "/usr/lib/debug"
@@ -15,8 +14,8 @@ get_root (const PfoSearchPaths *paths)
   return paths->sysroot != NULL ? paths->sysroot : "/";
 }
 
-static void
-add_in_folders (GPtrArray *candidates, const PfoSearchPaths *paths, const char *name)
+void
+pfo_search_list_in_folders (GPtrArray *candidates, const PfoSearchPaths *paths, const char *name)
 {
   for (gsize i = 0; paths->folders != NULL && paths->folders[i] != NULL; i++)
     g_ptr_array_add (candidates, g_build_filename (paths->folders[i], name, NULL));
@@ -30,9 +29,9 @@ build_id_name (const PfoBuildId *id, const char *suffix)
   return g_strdup_printf (".build-id/%.2s/%s%s", hex, hex + 2, suffix);
 }
 
-/* perf's build-id cache; `perf archive` unpacks to the same layout, so symbol folders are tried as caches too. */
-static void
-add_cached (GPtrArray *candidates, const PfoSearchPaths *paths, const PfoBuildId *id, const char *member)
+/* `perf archive` unpacks to the layout of the cache, so symbol folders are tried as caches too. */
+void
+pfo_search_list_cached (GPtrArray *candidates, const PfoSearchPaths *paths, const PfoBuildId *id, const char *member)
 {
   const char *cache = g_getenv ("PERF_BUILDID_DIR");
   g_autofree char *name = NULL;
@@ -40,7 +39,7 @@ add_cached (GPtrArray *candidates, const PfoSearchPaths *paths, const PfoBuildId
   if (id->length == 0)
     return;
   name = build_id_name (id, member);
-  add_in_folders (candidates, paths, name);
+  pfo_search_list_in_folders (candidates, paths, name);
   g_ptr_array_add (candidates, cache != NULL ? g_build_filename (cache, name, NULL)
                                              : g_build_filename (g_get_home_dir (), ".debug", name, NULL));
 }
@@ -55,11 +54,11 @@ add_debug_by_id (GPtrArray *candidates, const PfoSearchPaths *paths, const PfoBu
     return;
   name = build_id_name (id, ".debug");
   hex = pfo_build_id_to_string (id);
-  add_in_folders (candidates, paths, name);
+  pfo_search_list_in_folders (candidates, paths, name);
   if (paths->sysroot != NULL)
     g_ptr_array_add (candidates, g_build_filename (paths->sysroot, DEBUG_ROOT, name, NULL));
   g_ptr_array_add (candidates, g_build_filename (DEBUG_ROOT, name, NULL));
-  add_cached (candidates, paths, id, "/debug");
+  pfo_search_list_cached (candidates, paths, id, "/debug");
   g_ptr_array_add (candidates, g_build_filename (g_get_user_cache_dir (), "debuginfod_client", hex, "debuginfo", NULL));
 }
 
@@ -114,8 +113,8 @@ attach_debug_file (PfoBinary *binary, const PfoSearchPaths *paths, const char *r
       g_autofree char *base = g_path_get_basename (recorded);
       g_autofree char *name = link != NULL ? g_path_get_basename (link) : g_strconcat (base, ".debug", NULL);
 
-      add_in_folders (candidates, paths, name);
-      add_in_folders (candidates, paths, base);
+      pfo_search_list_in_folders (candidates, paths, name);
+      pfo_search_list_in_folders (candidates, paths, base);
       g_ptr_array_add (candidates, g_build_filename (folder, name, NULL));
       g_ptr_array_add (candidates, g_build_filename (folder, ".debug", name, NULL));
       g_ptr_array_add (candidates, g_build_filename (get_root (paths), DEBUG_ROOT, recorded_folder, name, NULL));
@@ -173,29 +172,30 @@ pfo_search_binary (const PfoSearchPaths *paths, const char *path, const PfoBuild
   PfoBinary *binary = NULL;
 
   *found = PFO_FOUND_NOTHING;
-  if (is_vdso && (id->length > 0 || paths->sysroot == NULL))
+  if (is_vdso && (id->length > 0 || (paths->sysroot == NULL && paths->under_this_kernel)))
     binary = check_candidate (pfo_binary_open_vdso (), id, found);
   if (!is_vdso)
     {
       g_autofree char *base = g_path_get_basename (path);
 
-      add_in_folders (candidates, paths, path);
-      add_in_folders (candidates, paths, base);
+      pfo_search_list_in_folders (candidates, paths, path);
+      pfo_search_list_in_folders (candidates, paths, base);
       g_ptr_array_add (candidates, g_build_filename (get_root (paths), path, NULL));
       /* With a sysroot, this machine's own file serves only where its id proves that it is the same. */
       if (paths->sysroot != NULL && id->length > 0)
         g_ptr_array_add (candidates, g_strdup (path));
     }
-  add_cached (candidates, paths, id, is_vdso ? "/vdso" : "/elf");
-  add_cached (candidates, paths, id, "");
+  pfo_search_list_cached (candidates, paths, id, is_vdso ? "/vdso" : "/elf");
+  pfo_search_list_cached (candidates, paths, id, "");
 
   for (guint i = 0; binary == NULL && i < candidates->len; i++)
     binary = check_candidate (pfo_binary_open (candidates->pdata[i]), id, found);
   if (binary == NULL && !is_vdso)
     binary = check_candidate (download (paths, "executable", id), id, found);
-  if (binary != NULL)
-    attach_debug_file (binary, paths, path);
-  return binary;
+  if (binary == NULL)
+    return NULL;
+  attach_debug_file (binary, paths, path);
+  return pfo_binary_share (binary);
 }
 
 static char *
@@ -208,73 +208,13 @@ load_regular_file (const char *path, gsize *length)
   return content;
 }
 
-static PfoFound
-check_running_kernel (const PfoKernelIdentity *kernel)
-{
-  gsize length = 0;
-  g_autofree char *notes = load_regular_file ("/sys/kernel/notes", &length);
-  PfoBuildId running;
-  struct utsname system;
-
-  if (kernel->id.length > 0 && pfo_build_id_from_notes ((const guint8 *) notes, length, &running))
-    return pfo_build_id_equal (&running, &kernel->id) ? PFO_FOUND_VERIFIED : PFO_FOUND_OTHER_BUILD;
-  if (kernel->release != NULL && uname (&system) == 0 && !g_str_equal (system.release, kernel->release))
-    return PFO_FOUND_OTHER_BUILD;
-  return PFO_FOUND_UNVERIFIED;
-}
-
-static PfoSymbolTable *
-load_kallsyms (const char *path, const PfoKernelIdentity *kernel, guint64 *shift)
-{
-  gsize length = 0;
-  g_autofree char *text = load_regular_file (path, &length);
-  guint64 anchor = 0;
-  g_autoptr (PfoSymbolTable) table = pfo_symbol_table_parse_kallsyms (text, length, kernel->anchor, &anchor);
-
-  *shift = anchor != 0 && kernel->anchor_address != 0 ? anchor - kernel->anchor_address : 0;
-  return pfo_symbol_table_get_size (table) > 0 ? g_steal_pointer (&table) : NULL;
-}
-
-PfoSymbolTable *
-pfo_search_kernel_symbols (const PfoSearchPaths *paths, const PfoKernelIdentity *kernel, guint64 *shift,
-                           PfoFound *found)
-{
-  g_autoptr (GPtrArray) copies = g_ptr_array_new_with_free_func (g_free);
-  PfoFound running = check_running_kernel (kernel);
-  PfoSymbolTable *table = NULL;
-  guint n_unverified;
-
-  /* A copy that the user supplies carries no id, and is taken at their word. */
-  add_in_folders (copies, paths, "kallsyms");
-  if (paths->sysroot != NULL)
-    g_ptr_array_add (copies, g_build_filename (paths->sysroot, "proc", "kallsyms", NULL));
-  n_unverified = copies->len;
-  if (running == PFO_FOUND_VERIFIED)
-    g_ptr_array_add (copies, g_strdup ("/proc/kallsyms"));
-  add_cached (copies, paths, &kernel->id, "/kallsyms");
-
-  for (guint i = 0; i < copies->len; i++)
-    {
-      table = load_kallsyms (copies->pdata[i], kernel, shift);
-      if (table != NULL)
-        {
-          *found = i < n_unverified ? PFO_FOUND_UNVERIFIED : PFO_FOUND_VERIFIED;
-          return table;
-        }
-    }
-  if (running == PFO_FOUND_UNVERIFIED && paths->sysroot == NULL)
-    table = load_kallsyms ("/proc/kallsyms", kernel, shift);
-  *found = table != NULL || running == PFO_FOUND_OTHER_BUILD ? running : PFO_FOUND_NOTHING;
-  return table;
-}
-
 PfoSymbolTable *
 pfo_search_jit_symbols (const PfoSearchPaths *paths, gint32 pid)
 {
   g_autoptr (GPtrArray) candidates = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *name = g_strdup_printf ("perf-%d.map", pid);
 
-  add_in_folders (candidates, paths, name);
+  pfo_search_list_in_folders (candidates, paths, name);
   g_ptr_array_add (candidates, g_build_filename (get_root (paths), "tmp", name, NULL));
   for (guint i = 0; i < candidates->len; i++)
     {

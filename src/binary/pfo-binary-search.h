@@ -11,6 +11,7 @@ typedef struct
   const char *const *folders; /* or NULL */
   const char *debuginfod;     /* the path of debuginfod-find; without it nothing uses the network */
   GCancellable *cancellable;  /* stops a download and further searches; or NULL */
+  gboolean under_this_kernel; /* the recording was made under the running kernel, whose vDSO then needs no build id */
 } PfoSearchPaths;
 
 typedef enum
@@ -23,20 +24,14 @@ typedef enum
 
 #define PFO_VDSO_NAME "[vdso]"
 
-/* The binary that was mapped from `path` (or PFO_VDSO_NAME), with its debug file; NULL where there is none. */
+/* The binary that was mapped from `path` (or PFO_VDSO_NAME), with its debug file; NULL where there is none. It is
+ * shared, as by pfo_binary_share(). */
 PfoBinary *pfo_search_binary (const PfoSearchPaths *paths, const char *path, const PfoBuildId *id, PfoFound *found);
-
-typedef struct
-{
-  PfoBuildId id;
-  const char *release;    /* as uname -r gave it, or NULL */
-  const char *anchor;     /* a symbol, such as "_text"; or NULL */
-  guint64 anchor_address; /* where it lay during the recording */
-} PfoKernelIdentity;
-
-/* The kernel's symbols, or NULL. Adding `shift` to a recorded address gives the table's: each boot moves the kernel. */
-PfoSymbolTable *pfo_search_kernel_symbols (const PfoSearchPaths *paths, const PfoKernelIdentity *kernel, guint64 *shift,
-                                           PfoFound *found);
 
 /* What the process wrote to /tmp/perf-PID.map, or NULL. */
 PfoSymbolTable *pfo_search_jit_symbols (const PfoSearchPaths *paths, gint32 pid);
+
+/* These append to `candidates` the paths of `name` in each symbol folder, and of `member` in perf's build-id caches. */
+void pfo_search_list_in_folders (GPtrArray *candidates, const PfoSearchPaths *paths, const char *name);
+void pfo_search_list_cached (GPtrArray *candidates, const PfoSearchPaths *paths, const PfoBuildId *id,
+                             const char *member);

@@ -1,6 +1,10 @@
 #include "binary/pfo-binary.h"
 
+#include "binary/pfo-binary-cache.h"
+#include "binary/pfo-debug-info.h"
 #include "binary/pfo-elf-symbols.h"
+#include "binary/pfo-mapping.h"
+#include "binary/pfo-unwind.h"
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -8,7 +12,6 @@
 #include <link.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct PfoBinary
@@ -16,12 +19,18 @@ struct PfoBinary
   char *path;
   char *image; /* the vDSO's copy, which has no file */
   Elf *elf;
+  PfoMapGuard *guard;
   struct stat opened;
   guint machine;
   PfoBuildId build_id;
   GArray *segments; /* GElf_Phdr, the loadable ones */
   PfoBinary *debug;
+
+  GRecMutex lock;
   PfoSymbolTable *symbols;
+  PfoUnwindTable *unwind;
+  PfoDebugInfo *debug_info;
+  gboolean debug_info_tried;
 };
 
 gboolean
@@ -71,6 +80,13 @@ pfo_build_id_from_notes (const guint8 *notes, gsize length, PfoBuildId *id)
   return FALSE;
 }
 
+char *
+pfo_describe_file_version (const struct stat *status)
+{
+  return g_strdup_printf ("%ju %ju %jd %jd.%ld", (uintmax_t) status->st_dev, (uintmax_t) status->st_ino,
+                          (intmax_t) status->st_size, (intmax_t) status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
+}
+
 static void
 start_libelf (void)
 {
@@ -91,6 +107,7 @@ read_headers (PfoBinary *binary)
   const void *id = NULL;
   ssize_t id_length;
 
+  g_rec_mutex_init (&binary->lock);
   binary->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
   if (binary->elf == NULL || elf_kind (binary->elf) != ELF_K_ELF || gelf_getehdr (binary->elf, &header) == NULL
       || elf_getphdrnum (binary->elf, &count) != 0)
@@ -130,7 +147,13 @@ pfo_binary_open (const char *path)
   binary->opened = status;
   binary->elf = elf_begin (fd, ELF_C_READ_MMAP, NULL);
   if (binary->elf != NULL)
-    elf_cntl (binary->elf, ELF_C_FDDONE);
+    {
+      size_t size = 0;
+      const char *content = elf_rawfile (binary->elf, &size);
+
+      binary->guard = content != NULL ? pfo_map_guard_new (content, size) : NULL;
+      elf_cntl (binary->elf, ELF_C_FDDONE);
+    }
   close (fd);
   return read_headers (binary) ? g_steal_pointer (&binary) : NULL;
 }
@@ -160,8 +183,12 @@ pfo_binary_free (PfoBinary *binary)
     {
       PfoBinary *debug = binary->debug;
 
+      pfo_debug_info_free (binary->debug_info);
+      pfo_unwind_table_free (binary->unwind);
       pfo_symbol_table_free (binary->symbols);
+      g_rec_mutex_clear (&binary->lock);
       g_array_unref (binary->segments);
+      pfo_map_guard_free (binary->guard);
       elf_end (binary->elf);
       g_free (binary->image);
       g_free (binary->path);
@@ -176,6 +203,43 @@ pfo_binary_set_debug_file (PfoBinary *binary, PfoBinary *debug)
   g_return_if_fail (binary->debug == NULL && binary->symbols == NULL);
 
   binary->debug = debug;
+}
+
+/* Stripping keeps the build id, so the sizes of the files tell whether they hold the same. */
+static char *
+make_key (const PfoBinary *binary)
+{
+  g_autofree char *build = binary->build_id.length > 0 ? pfo_build_id_to_string (&binary->build_id)
+                                                       : pfo_describe_file_version (&binary->opened);
+
+  return g_strdup_printf ("binary %s %jd %jd", build, (intmax_t) binary->opened.st_size,
+                          binary->debug != NULL ? (intmax_t) binary->debug->opened.st_size : 0);
+}
+
+PfoBinary *
+pfo_binary_share (PfoBinary *binary)
+{
+  g_autofree char *key = make_key (binary);
+  PfoBinary *held = pfo_binary_cache_acquire (key);
+  PfoBinary *shared;
+
+  if (held != NULL && pfo_binary_was_overwritten (held))
+    pfo_binary_cache_forget (held);
+  shared = pfo_binary_cache_share (key, binary, (GDestroyNotify) pfo_binary_free);
+  pfo_binary_cache_release (held);
+  return shared;
+}
+
+void
+pfo_binary_lock (PfoBinary *binary)
+{
+  g_rec_mutex_lock (&binary->lock);
+}
+
+void
+pfo_binary_unlock (PfoBinary *binary)
+{
+  g_rec_mutex_unlock (&binary->lock);
 }
 
 const char *
@@ -227,6 +291,8 @@ pfo_binary_was_overwritten (const PfoBinary *binary)
       const struct stat *then = &binary->opened;
       struct stat now;
 
+      if (pfo_map_guard_was_hit (binary->guard))
+        return TRUE;
       /* A file that was removed or replaced is harmless: the mapping keeps the old one. */
       if (binary->path == NULL || stat (binary->path, &now) != 0 || now.st_ino != then->st_ino
           || now.st_dev != then->st_dev)
@@ -279,17 +345,47 @@ pfo_binary_get_code (const PfoBinary *binary, guint64 address, guint64 size)
   return NULL;
 }
 
+static PfoSymbolTable *
+read_symbols (const PfoBinary *binary)
+{
+  PfoSymbolTable *symbols = pfo_symbol_table_new ();
+
+  if (!pfo_elf_add_symbols (binary->elf, SHT_SYMTAB, symbols)
+      && (binary->debug == NULL || !pfo_elf_add_symbols (binary->debug->elf, SHT_SYMTAB, symbols)))
+    pfo_elf_add_symbols (binary->elf, SHT_DYNSYM, symbols);
+  pfo_elf_add_plt_symbols (binary->elf, binary->machine, symbols);
+  pfo_symbol_table_finish (symbols);
+  return symbols;
+}
+
 const PfoSymbolTable *
 pfo_binary_get_symbols (PfoBinary *binary)
 {
-  if (binary->symbols != NULL)
-    return binary->symbols;
+  if (g_atomic_pointer_get (&binary->symbols) == NULL)
+    {
+      G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
 
-  binary->symbols = pfo_symbol_table_new ();
-  if (!pfo_elf_add_symbols (binary->elf, SHT_SYMTAB, binary->symbols)
-      && (binary->debug == NULL || !pfo_elf_add_symbols (binary->debug->elf, SHT_SYMTAB, binary->symbols)))
-    pfo_elf_add_symbols (binary->elf, SHT_DYNSYM, binary->symbols);
-  pfo_elf_add_plt_symbols (binary->elf, binary->machine, binary->symbols);
-  pfo_symbol_table_finish (binary->symbols);
+      if (binary->symbols == NULL)
+        g_atomic_pointer_set (&binary->symbols, read_symbols (binary));
+    }
   return binary->symbols;
+}
+
+PfoUnwindTable *
+pfo_binary_get_unwind_table (PfoBinary *binary)
+{
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
+
+  if (binary->unwind == NULL && pfo_unwind_supports (binary->machine))
+    binary->unwind = pfo_unwind_table_new (binary);
+  return binary->unwind;
+}
+
+PfoDebugInfo *
+pfo_binary_get_debug_info (PfoBinary *binary)
+{
+  if (!binary->debug_info_tried)
+    binary->debug_info = pfo_debug_info_new (binary);
+  binary->debug_info_tried = TRUE;
+  return binary->debug_info;
 }

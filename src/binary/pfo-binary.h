@@ -1,11 +1,13 @@
 /* One executable or library with its debug file: its segments, code and symbols.
  *
- * Addresses are the file's own, as objdump shows them. One thread at a time may use a binary. */
+ * Addresses are the file's own, as objdump shows them. libelf and libdw are not safe from several threads, so whoever
+ * uses the ELF or the DWARF of a shared binary holds its lock. */
 #pragma once
 
 #include "binary/pfo-symbol-table.h"
 
 #include <libelf.h>
+#include <sys/stat.h>
 
 #define PFO_BUILD_ID_MAX 20
 
@@ -22,7 +24,12 @@ char *pfo_build_id_to_string (const PfoBuildId *id);
 /* Looks for the id among ELF notes in this machine's byte order. */
 gboolean pfo_build_id_from_notes (const guint8 *notes, gsize length, PfoBuildId *id);
 
+/* Text that differs for any other file, and for this one once it is written to. */
+char *pfo_describe_file_version (const struct stat *status);
+
 typedef struct PfoBinary PfoBinary;
+typedef struct PfoDebugInfo PfoDebugInfo;
+typedef struct PfoUnwindTable PfoUnwindTable;
 
 /* NULL unless `path` is a regular ELF file. */
 PfoBinary *pfo_binary_open (const char *path);
@@ -35,6 +42,14 @@ void pfo_binary_free (PfoBinary *binary);
 /* Takes `debug`, the file that holds the symbols and DWARF stripped from `binary`. */
 void pfo_binary_set_debug_file (PfoBinary *binary, PfoBinary *debug);
 
+/* Takes `binary`, and gives the one of the same build that the cache holds, to be released with
+ * pfo_binary_cache_release(). Its symbols, DWARF and unwind rules are then read once for all runs. */
+PfoBinary *pfo_binary_share (PfoBinary *binary);
+
+/* The lock is recursive. Whoever takes several takes them in order of their addresses. */
+void pfo_binary_lock (PfoBinary *binary);
+void pfo_binary_unlock (PfoBinary *binary);
+
 const char *pfo_binary_get_path (const PfoBinary *binary);
 const PfoBuildId *pfo_binary_get_build_id (const PfoBinary *binary);
 guint pfo_binary_get_machine (const PfoBinary *binary); /* EM_X86_64, … */
@@ -46,7 +61,7 @@ Elf *pfo_binary_get_dwarf_elf (const PfoBinary *binary);
 /* FALSE for a debug file, whose segments are empty. */
 gboolean pfo_binary_has_code (const PfoBinary *binary);
 
-/* Whether the file was written over in place since it was opened. Its mapping must not be read then. */
+/* Whether the file was written over in place since it was opened. What it says is void then. */
 gboolean pfo_binary_was_overwritten (const PfoBinary *binary);
 
 /* The address that an offset into the file is loaded at. Any thread may call it. */
@@ -55,7 +70,13 @@ gboolean pfo_binary_offset_to_address (const PfoBinary *binary, guint64 offset, 
 /* The `size` bytes at `address`, or NULL where the file does not hold them all. */
 const guint8 *pfo_binary_get_code (const PfoBinary *binary, guint64 address, guint64 size);
 
-/* From symtab, dynsym, the debug file and the PLT; read on first use. */
+/* From symtab, dynsym, the debug file and the PLT; read on first use. Safe from any thread. */
 const PfoSymbolTable *pfo_binary_get_symbols (PfoBinary *binary);
+
+/* NULL for a machine whose stacks cannot be unwound. Safe from any thread. */
+PfoUnwindTable *pfo_binary_get_unwind_table (PfoBinary *binary);
+
+/* NULL where there is no DWARF. The caller holds the lock, for as long as it uses the result. */
+PfoDebugInfo *pfo_binary_get_debug_info (PfoBinary *binary);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoBinary, pfo_binary_free)

@@ -27,8 +27,6 @@ typedef struct
   const char *compile_options; /* compiler and flags; NULL where the compiler recorded no flags */
 } PfoFunctionSource;
 
-typedef struct PfoDebugInfo PfoDebugInfo;
-
 /* NULL where the binary has no DWARF. */
 PfoDebugInfo *pfo_debug_info_new (const PfoBinary *binary);
 void pfo_debug_info_free (PfoDebugInfo *info);

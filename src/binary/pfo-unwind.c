@@ -56,8 +56,7 @@ struct PfoUnwindRule
 
 struct PfoUnwindTable
 {
-  GMutex lock;
-  const PfoBinary *binary;
+  PfoBinary *binary; /* whose lock guards the table */
   Dwarf_CFI *eh_frame;
   Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first fails */
   gboolean dwarf_tried;
@@ -83,11 +82,10 @@ pfo_unwind_get_stack_register (guint machine)
 }
 
 PfoUnwindTable *
-pfo_unwind_table_new (const PfoBinary *binary)
+pfo_unwind_table_new (PfoBinary *binary)
 {
   PfoUnwindTable *table = g_new0 (PfoUnwindTable, 1);
 
-  g_mutex_init (&table->lock);
   table->binary = binary;
   table->eh_frame = dwarf_getcfi_elf (pfo_binary_get_elf (binary));
   table->rules = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -102,7 +100,6 @@ pfo_unwind_table_free (PfoUnwindTable *table)
   g_hash_table_unref (table->rules);
   dwarf_cfi_end (table->eh_frame);
   dwarf_end (table->dwarf);
-  g_mutex_clear (&table->lock);
   g_free (table);
 }
 
@@ -200,7 +197,7 @@ pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
 {
   gpointer rule = NULL;
 
-  g_mutex_lock (&table->lock);
+  pfo_binary_lock (table->binary);
   if (!g_hash_table_lookup_extended (table->rules, GSIZE_TO_POINTER (address), NULL, &rule))
     {
       Dwarf_Frame *frame = find_frame (table, address);
@@ -210,7 +207,7 @@ pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
       free (frame);
       g_hash_table_insert (table->rules, GSIZE_TO_POINTER (address), rule);
     }
-  g_mutex_unlock (&table->lock);
+  pfo_binary_unlock (table->binary);
   return rule;
 }
 

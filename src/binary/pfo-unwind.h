@@ -28,7 +28,6 @@ typedef enum
 } PfoStep;
 
 typedef struct PfoUnwindRule PfoUnwindRule;
-typedef struct PfoUnwindTable PfoUnwindTable;
 
 gboolean pfo_unwind_supports (guint machine);
 
@@ -36,7 +35,7 @@ gboolean pfo_unwind_supports (guint machine);
 guint pfo_unwind_get_stack_register (guint machine);
 
 /* The table must not outlive the binary. */
-PfoUnwindTable *pfo_unwind_table_new (const PfoBinary *binary);
+PfoUnwindTable *pfo_unwind_table_new (PfoBinary *binary);
 void pfo_unwind_table_free (PfoUnwindTable *table);
 
 /* The rule at an address, worked out once and then kept; NULL where the binary has none. Safe from any thread. */

@@ -181,9 +181,9 @@ find_rule (Walk *walk, PfoPerfPlace place)
       guint64 address;
 
       *cached = (struct PfoPerfCachedRule){ place, NULL };
-      if (module->unwind != NULL && pfo_binary_get_machine (module->binary) == walk->context->machine
+      if (module->binary != NULL && pfo_binary_get_machine (module->binary) == walk->context->machine
           && pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), &address))
-        cached->rule = pfo_unwind_table_lookup (module->unwind, address);
+        cached->rule = pfo_unwind_table_lookup (pfo_binary_get_unwind_table (module->binary), address);
     }
   return cached->rule;
 }

@@ -1,6 +1,7 @@
 /* perf.data as a file, a pipe or the folder of `perf record --threads`; and perf script for what we cannot read. */
 #include "import/perfdata/pfo-perf-data.h"
 
+#include "binary/pfo-mapping.h"
 #include "import/perfdata/pfo-perf-chunks.h"
 #include "import/perfdata/pfo-perf-recording.h"
 
@@ -75,10 +76,7 @@ read_through_perf (PfoReading *reading, const char *feature, GError **error)
 static GBytes *
 map_file (const char *path)
 {
-  g_autoptr (GMappedFile) file =
-      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
-
-  return file != NULL ? g_mapped_file_get_bytes (file) : NULL;
+  return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? pfo_map_path (path, NULL) : NULL;
 }
 
 /* Each thread of perf writes its samples to a file of its own: data.0, data.1, … */
@@ -99,22 +97,31 @@ add_other_parts (GArray *parts, GPtrArray *mappings, const char *path)
     }
 }
 
-/* `path` is the file that `bytes` holds, or NULL. */
-static gboolean
-read_natively (PfoReading *reading, const char *path, GBytes *bytes, GError **error)
+/* `perf record --kcore` makes a folder of the file "data" and of what the kernel said of itself. */
+static char *
+find_kallsyms (const char *path)
 {
-  g_autoptr (GPtrArray) mappings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *base = g_path_get_basename (path);
+
+  return g_str_equal (base, "data") ? g_build_filename (folder, "kcore_dir", "kallsyms", NULL) : NULL;
+}
+
+/* Adds to `mappings` the other files that it reads. */
+static gboolean
+read_parts (PfoReading *reading, const char *path, GBytes *bytes, GPtrArray *mappings, GError **error)
+{
   g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (PfoPerfPart));
   g_auto (PfoPerfFile) header = { 0 };
-  /* Pages are given back as they are read, which is safe only with a mapping known to be of a file. */
-  g_autoptr (GBytes) mapping = path != NULL ? map_file (path) : NULL;
   gsize size;
-  const guint8 *file = g_bytes_get_data (mapping != NULL ? mapping : bytes, &size);
+  const guint8 *file = g_bytes_get_data (bytes, &size);
 
   if (!pfo_perf_file_init (&header, file, size, error))
     return FALSE;
   g_array_append_vals (
-      parts, &(PfoPerfPart){ file + header.data_offset, header.data_size, header.data_offset, mapping != NULL }, 1);
+      parts, &(PfoPerfPart){ file + header.data_offset, header.data_size, header.data_offset, mappings->len > 0 }, 1);
+  if (path != NULL)
+    header.kallsyms = find_kallsyms (path);
   if (header.is_in_parts && path != NULL)
     add_other_parts (parts, mappings, path);
   if (header.is_in_parts && parts->len == 1)
@@ -124,6 +131,23 @@ read_natively (PfoReading *reading, const char *path, GBytes *bytes, GError **er
       return FALSE;
     }
   return pfo_perf_recording_read (reading, &header, parts, error);
+}
+
+/* `path` is the file that `bytes` holds, or NULL. */
+static gboolean
+read_natively (PfoReading *reading, const char *path, GBytes *bytes, GError **error)
+{
+  g_autoptr (GPtrArray) mappings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  /* Pages are given back as they are read, which is safe only with a mapping known to be of a file. */
+  GBytes *mapping = path != NULL ? map_file (path) : NULL;
+  gboolean read;
+
+  if (mapping != NULL)
+    g_ptr_array_add (mappings, mapping);
+  read = read_parts (reading, path, mapping != NULL ? mapping : bytes, mappings, error);
+  for (guint i = 0; i < mappings->len; i++)
+    read &= pfo_map_check (mappings->pdata[i], error);
+  return read;
 }
 
 static gboolean

@@ -239,6 +239,7 @@ static PfoRun *
 make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob *job, GError **error)
 {
   const Binaries *binaries = data;
+  G_GNUC_UNUSED g_autoptr (GPtrArray) locks = pfo_perf_modules_lock (binaries->modules);
   g_autoptr (PfoRun) run =
       pfo_run_derive (base, detail == PFO_DETAIL_SOURCE ? PFO_DERIVE_STACKS | PFO_DERIVE_COSTS : 0);
 

@@ -37,6 +37,7 @@ pfo_perf_file_clear (PfoPerfFile *header)
   g_clear_pointer (&header->counters, g_hash_table_unref);
   g_clear_pointer (&header->build_ids, g_hash_table_unref);
   g_clear_pointer (&header->arguments, g_ptr_array_unref);
+  g_clear_pointer (&header->kallsyms, g_free);
   g_clear_pointer (&header->host, g_free);
   g_clear_pointer (&header->release, g_free);
   g_clear_pointer (&header->version, g_free);

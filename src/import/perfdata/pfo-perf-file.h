@@ -29,6 +29,7 @@ typedef struct
   char *architecture;
   char *processor;
   GPtrArray *arguments; /* perf's own command line */
+  char *kallsyms;       /* the path of the copy that `perf record --kcore` made, or NULL */
 
   gsize data_offset;
   gsize data_size;

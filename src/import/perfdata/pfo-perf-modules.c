@@ -1,14 +1,14 @@
 #include "import/perfdata/pfo-perf-modules.h"
 
+#include "binary/pfo-binary-cache.h"
+
 static void
 free_module (gpointer data)
 {
   PfoPerfModule *module = data;
 
-  pfo_debug_info_free (module->debug_info);
   pfo_symbol_table_free (module->own_symbols);
-  pfo_unwind_table_free (module->unwind);
-  pfo_binary_free (module->binary);
+  pfo_binary_cache_release (module->binary);
   g_free (module->name);
   g_free (module->path);
   g_free (module);
@@ -36,7 +36,7 @@ pfo_perf_modules_free (PfoPerfModules *modules)
   g_ptr_array_unref (modules->all);
   g_hash_table_unref (modules->by_key);
   g_string_chunk_free (modules->strings);
-  pfo_symbol_table_free (modules->kernel_symbols);
+  pfo_binary_cache_release (modules->kernel_symbols);
   g_free (modules);
 }
 
@@ -71,8 +71,6 @@ pfo_perf_modules_open (PfoPerfModules *modules, guint index)
     {
       if (module->kind == PFO_PERF_CODE_FILE)
         module->binary = pfo_search_binary (&modules->paths, module->path, &module->id, &module->found);
-      if (module->binary != NULL && pfo_unwind_supports (pfo_binary_get_machine (module->binary)))
-        module->unwind = pfo_unwind_table_new (module->binary);
       g_once_init_leave (&module->opened, 1);
     }
   return module;
@@ -83,8 +81,9 @@ pfo_perf_modules_load_kernel (PfoPerfModules *modules)
 {
   if (g_once_init_enter (&modules->kernel_loaded))
     {
-      modules->kernel_symbols =
-          pfo_search_kernel_symbols (&modules->paths, &modules->kernel, &modules->kernel_shift, &modules->kernel_found);
+      modules->kernel_symbols = pfo_kernel_symbols_find (&modules->paths, &modules->kernel, &modules->kernel_found);
+      if (modules->kernel_symbols != NULL)
+        modules->kernel_shift = pfo_kernel_symbols_get_shift (modules->kernel_symbols, &modules->kernel);
       g_once_init_leave (&modules->kernel_loaded, 1);
     }
 }
@@ -113,7 +112,7 @@ load_symbols (gpointer task, gpointer data)
     {
       pfo_perf_modules_load_kernel (modules);
       module->found = modules->kernel_found;
-      module->symbols = modules->kernel_symbols;
+      module->symbols = modules->kernel_symbols != NULL ? modules->kernel_symbols->table : NULL;
 
       /* After another boot the kernel has moved as a whole, but its modules lie anywhere. */
       if (module->kind == PFO_PERF_CODE_KERNEL_MODULE && module->symbols != NULL)
@@ -153,11 +152,31 @@ pfo_perf_modules_get_address (const PfoPerfModules *modules, PfoPerfPlace place,
          || pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), address);
 }
 
+static int
+compare_addresses (gconstpointer a, gconstpointer b)
+{
+  guintptr left = (guintptr) * (const gpointer *) a;
+  guintptr right = (guintptr) * (const gpointer *) b;
+
+  return (left > right) - (left < right);
+}
+
+GPtrArray *
+pfo_perf_modules_lock (const PfoPerfModules *modules)
+{
+  GPtrArray *binaries = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_binary_unlock);
+
+  for (guint i = 0; i < modules->all->len; i++)
+    if (pfo_perf_module (modules, i)->binary != NULL)
+      g_ptr_array_add (binaries, pfo_perf_module (modules, i)->binary);
+  g_ptr_array_sort (binaries, compare_addresses);
+  for (guint i = 0; i < binaries->len; i++)
+    pfo_binary_lock (binaries->pdata[i]);
+  return binaries;
+}
+
 PfoDebugInfo *
 pfo_perf_module_get_debug_info (PfoPerfModule *module)
 {
-  if (module->binary != NULL && !module->debug_info_tried)
-    module->debug_info = pfo_debug_info_new (module->binary);
-  module->debug_info_tried = TRUE;
-  return module->debug_info;
+  return module->binary != NULL ? pfo_binary_get_debug_info (module->binary) : NULL;
 }

@@ -1,8 +1,8 @@
 /* The files and other stretches of code that a recording maps, and their binaries once found. */
 #pragma once
 
-#include "binary/pfo-binary-search.h"
 #include "binary/pfo-debug-info.h"
+#include "binary/pfo-kernel-symbols.h"
 #include "binary/pfo-unwind.h"
 
 /* A module's index in the top 16 bits and an offset into it below: the same in every process that maps it. */
@@ -45,15 +45,11 @@ typedef struct
   /* Set by pfo_perf_modules_open(). */
   gsize opened;
   PfoFound found;
-  PfoBinary *binary;
-  PfoUnwindTable *unwind;
+  PfoBinary *binary; /* shared with other runs */
 
   /* Set by pfo_perf_modules_load_symbols(). */
   const PfoSymbolTable *symbols;
   PfoSymbolTable *own_symbols;
-
-  PfoDebugInfo *debug_info;
-  gboolean debug_info_tried;
 } PfoPerfModule;
 
 typedef struct
@@ -65,7 +61,7 @@ typedef struct
   PfoKernelIdentity kernel;
   GStringChunk *strings;
   gsize kernel_loaded;
-  PfoSymbolTable *kernel_symbols;
+  const PfoKernelSymbols *kernel_symbols;
   guint64 kernel_shift;
   PfoFound kernel_found;
 } PfoPerfModules;
@@ -90,6 +86,10 @@ void pfo_perf_modules_load_symbols (PfoPerfModules *modules, const gboolean *wan
 /* The address under which the module's symbols and DWARF know an offset. FALSE where it lies outside the binary. */
 gboolean pfo_perf_modules_get_address (const PfoPerfModules *modules, PfoPerfPlace place, guint64 *address);
 
+/* Holds the lock of every binary, until the result is freed. */
+GPtrArray *pfo_perf_modules_lock (const PfoPerfModules *modules);
+
+/* The modules must be locked. */
 PfoDebugInfo *pfo_perf_module_get_debug_info (PfoPerfModule *module);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoPerfModules, pfo_perf_modules_free)

@@ -75,12 +75,14 @@ warn_of_binaries (PfoReport *report, const PfoPerfModules *modules, const gboole
       if (!used[i])
         continue;
       if (module->kind == PFO_PERF_CODE_KERNEL && module->symbols == NULL)
-        pfo_report_warn (report, "%s",
-                         module->found == PFO_FOUND_OTHER_BUILD
-                             ? _ ("The recording was made under another kernel, so kernel code is shown as addresses. "
-                                  "Put a copy of that machine’s /proc/kallsyms in a symbol folder.")
-                             : _ ("The kernel hides its symbols, so its code is shown as addresses. To see them, run: "
-                                  "sudo sysctl kernel.kptr_restrict=0 kernel.perf_event_paranoid=1"));
+        pfo_report_warn (
+            report, "%s",
+            module->found == PFO_FOUND_OTHER_BUILD
+                ? _ ("The recording was made under another kernel, or does not say which, so kernel code is shown as "
+                     "addresses. "
+                     "Put a copy of that machine’s /proc/kallsyms in a symbol folder, or record with --kcore.")
+                : _ ("The kernel hides its symbols, so its code is shown as addresses. To see them, run: "
+                     "sudo sysctl kernel.kptr_restrict=0 kernel.perf_event_paranoid=1"));
       if (module->kind != PFO_PERF_CODE_FILE)
         continue;
       if (module->found == PFO_FOUND_OTHER_BUILD)

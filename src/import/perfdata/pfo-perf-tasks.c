@@ -301,6 +301,7 @@ static void
 complete_modules (PfoPerfTasks *tasks)
 {
   PfoPerfModules *modules = tasks->modules;
+  PfoFound running;
 
   for (guint i = 0; i < modules->all->len; i++)
     {
@@ -315,6 +316,13 @@ complete_modules (PfoPerfTasks *tasks)
     }
   if (tasks->header->release != NULL)
     modules->kernel.release = g_string_chunk_insert (modules->strings, tasks->header->release);
+  if (tasks->header->host != NULL)
+    modules->kernel.host = g_string_chunk_insert (modules->strings, tasks->header->host);
+  if (tasks->header->kallsyms != NULL)
+    modules->kernel.kallsyms = g_string_chunk_insert (modules->strings, tasks->header->kallsyms);
+
+  running = pfo_kernel_check_running (&modules->kernel);
+  modules->paths.under_this_kernel = running == PFO_FOUND_VERIFIED || running == PFO_FOUND_UNVERIFIED;
 }
 
 void

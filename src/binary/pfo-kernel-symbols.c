@@ -1,0 +1,126 @@
+#include "binary/pfo-kernel-symbols.h"
+
+#include "binary/pfo-binary-cache.h"
+
+#include <string.h>
+#include <sys/utsname.h>
+
+#define RUNNING_KALLSYMS "/proc/kallsyms"
+
+PfoFound
+pfo_kernel_check_running (const PfoKernelIdentity *kernel)
+{
+  g_autofree char *notes = NULL;
+  gsize length = 0;
+  PfoBuildId running;
+  struct utsname system;
+
+  if (kernel->id.length > 0 && g_file_get_contents ("/sys/kernel/notes", &notes, &length, NULL)
+      && pfo_build_id_from_notes ((const guint8 *) notes, length, &running))
+    return pfo_build_id_equal (&running, &kernel->id) ? PFO_FOUND_VERIFIED : PFO_FOUND_OTHER_BUILD;
+  if (kernel->release == NULL || kernel->host == NULL || uname (&system) != 0)
+    return PFO_FOUND_NOTHING;
+  return g_str_equal (system.release, kernel->release) && g_str_equal (system.nodename, kernel->host)
+             ? PFO_FOUND_UNVERIFIED
+             : PFO_FOUND_OTHER_BUILD;
+}
+
+static void
+free_symbols (gpointer data)
+{
+  PfoKernelSymbols *symbols = data;
+
+  pfo_symbol_table_free (symbols->table);
+  g_free (symbols);
+}
+
+/* The running kernel's symbols change with its modules: their names and addresses, but not their counts of users. */
+static char *
+describe_loaded_modules (void)
+{
+  g_autoptr (GRegex) between = g_regex_new (" .* 0x", 0, 0, NULL);
+  g_autofree char *list = NULL;
+
+  if (!g_file_get_contents ("/proc/modules", &list, NULL, NULL))
+    return g_strdup ("");
+  return g_regex_replace_literal (between, list, -1, 0, " ", 0, NULL);
+}
+
+static const PfoKernelSymbols *
+load_kallsyms (const char *path, const PfoKernelIdentity *kernel)
+{
+  g_autofree char *id = pfo_build_id_to_string (&kernel->id);
+  g_autofree char *version = NULL;
+  g_autofree char *key = NULL;
+  g_autofree char *text = NULL;
+  PfoKernelSymbols *symbols;
+  struct stat status;
+  gsize length;
+
+  if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+    return NULL;
+  version = g_str_equal (path, RUNNING_KALLSYMS) ? describe_loaded_modules () : pfo_describe_file_version (&status);
+  key = g_strdup_printf ("kernel %s %s %s", id, kernel->anchor != NULL ? kernel->anchor : "", version);
+  symbols = pfo_binary_cache_acquire (key);
+  if (symbols != NULL || !g_file_get_contents (path, &text, &length, NULL))
+    return symbols;
+
+  symbols = g_new (PfoKernelSymbols, 1);
+  symbols->table = pfo_symbol_table_parse_kallsyms (text, length, kernel->anchor, &symbols->anchor_address);
+  if (pfo_symbol_table_get_size (symbols->table) > 0)
+    return pfo_binary_cache_share (key, symbols, free_symbols);
+  free_symbols (symbols);
+  return NULL;
+}
+
+static const PfoKernelSymbols *
+load_first (const GPtrArray *paths, const PfoKernelIdentity *kernel)
+{
+  const PfoKernelSymbols *symbols = NULL;
+
+  for (guint i = 0; symbols == NULL && i < paths->len; i++)
+    symbols = load_kallsyms (paths->pdata[i], kernel);
+  return symbols;
+}
+
+const PfoKernelSymbols *
+pfo_kernel_symbols_find (const PfoSearchPaths *paths, const PfoKernelIdentity *kernel, PfoFound *found)
+{
+  g_autoptr (GPtrArray) supplied = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) by_id = g_ptr_array_new_with_free_func (g_free);
+  PfoFound running = pfo_kernel_check_running (kernel);
+  const PfoKernelSymbols *symbols;
+
+  *found = PFO_FOUND_VERIFIED;
+  if ((symbols = load_kallsyms (kernel->kallsyms, kernel)) != NULL)
+    return symbols;
+
+  /* A copy that the user supplies carries no id, and is taken at their word. */
+  *found = PFO_FOUND_UNVERIFIED;
+  pfo_search_list_in_folders (supplied, paths, "kallsyms");
+  if (paths->sysroot != NULL)
+    g_ptr_array_add (supplied, g_build_filename (paths->sysroot, RUNNING_KALLSYMS, NULL));
+  if ((symbols = load_first (supplied, kernel)) != NULL)
+    return symbols;
+
+  *found = PFO_FOUND_VERIFIED;
+  if (running == PFO_FOUND_VERIFIED)
+    g_ptr_array_add (by_id, g_strdup (RUNNING_KALLSYMS));
+  pfo_search_list_cached (by_id, paths, &kernel->id, "/kallsyms");
+  if ((symbols = load_first (by_id, kernel)) != NULL)
+    return symbols;
+
+  if (running == PFO_FOUND_UNVERIFIED && paths->sysroot == NULL)
+    symbols = load_kallsyms (RUNNING_KALLSYMS, kernel);
+  *found = symbols != NULL                                                    ? PFO_FOUND_UNVERIFIED
+           : running == PFO_FOUND_VERIFIED || running == PFO_FOUND_UNVERIFIED ? PFO_FOUND_NOTHING
+                                                                              : PFO_FOUND_OTHER_BUILD;
+  return symbols;
+}
+
+guint64
+pfo_kernel_symbols_get_shift (const PfoKernelSymbols *symbols, const PfoKernelIdentity *kernel)
+{
+  return symbols->anchor_address != 0 && kernel->anchor_address != 0 ? symbols->anchor_address - kernel->anchor_address
+                                                                     : 0;
+}
