@@ -22,6 +22,7 @@ typedef struct
   guint32 zoom;         /* the frame that fills the width; its ancestors stay, dimmed, and a click on one zooms out */
   gboolean is_inverted; /* roots at the top */
   const PfoFlameMatches *matches;
+  gboolean marks_focus; /* outline the frame that the headline names */
 
   /* Timeline: the range in force or being dragged, where start < end */
   double range_start, range_end;

@@ -1,5 +1,5 @@
-/* Horizontal bars. A few series share each row; more get a column each; still more become a strip of
- * upright bars. */
+/* Horizontal bars. A few series share each row; more become dots on one bar; still more become a strip of upright bars.
+ */
 #include "chart/pfo-layout.h"
 
 #include <glib/gi18n.h>
@@ -9,21 +9,22 @@
 #define MIN_ROW_HEIGHT 1.35
 #define GROUPED_BAR_HEIGHT 1.0
 #define GROUP_GAP 0.55
-#define MIN_COLUMN_WIDTH 4.6
+
 #define COLUMN_GAP 0.6
 #define HEADING_HEIGHT 1.9
 #define FIGURE_GAP 0.4
 #define MIN_RANGE_WIDTH 10
 
 #define MAX_GROUPED 3
-#define ENOUGH_ROWS 8
+#define MAX_DOTTED 8
+#define ENOUGH_ROWS 6
 #define RANGE_PART 0.34
 #define PALENESS 0.55
 
 typedef enum
 {
   FORM_GROUPED,
-  FORM_COLUMNS,
+  FORM_DOTS,
   FORM_STRIPS,
 } Form;
 
@@ -43,13 +44,11 @@ static Form
 choose_form (const PfoLayout *layout)
 {
   guint n_series = count_series (layout);
-  double column = (layout->area.width - pfo_rows_measure_labels (layout)) / n_series;
   double needed = (MIN (layout->spec->rows->len, ENOUGH_ROWS) * row_height (layout, FORM_GROUPED) + 4) * layout->em;
-  gboolean columns_fit = column >= MIN_COLUMN_WIDTH * layout->em;
 
-  if (n_series == 1 || (n_series <= MAX_GROUPED && (needed <= layout->area.height || !columns_fit)))
+  if (n_series == 1 || (n_series <= MAX_GROUPED && needed <= layout->area.height))
     return FORM_GROUPED;
-  return columns_fit ? FORM_COLUMNS : FORM_STRIPS;
+  return n_series <= MAX_DOTTED ? FORM_DOTS : FORM_STRIPS;
 }
 
 static PfoRows
@@ -72,7 +71,8 @@ measure_bars (const PfoLayout *layout)
                : count_series (layout) > 1 ? pfo_legend_measure (layout)
                                            : 0;
 
-  return top + pfo_rows_measure (layout, &rows, row_height (layout, form));
+  return form == FORM_DOTS ? pfo_dots_measure (layout)
+                           : top + pfo_rows_measure (layout, &rows, row_height (layout, form));
 }
 
 static gboolean
@@ -175,82 +175,9 @@ draw_value_heading (const PfoLayout *layout, const PfoRows *rows, PfoRect headin
                       pfo_rect_middle (headings), rows->labels.width - 0.8 * layout->em);
 }
 
-static void
-draw_columns (const PfoLayout *layout, const PfoRows *rows, PfoRect headings, double min, double max)
-{
-  PfoTextStyle style = { .scale = 0.85 };
-  double pitch = rows->plot.width / count_series (layout), width = pitch - COLUMN_GAP * layout->em;
-  double length = fmax (width - measure_figures (layout, rows, style), width / 8);
-
-  draw_value_heading (layout, rows, headings);
-  for (guint i = 0; i < layout->spec->series->len; i++)
-    {
-      const PfoChartSeries *series = pfo_layout_series (layout, i);
-      PfoRect heading = { rows->plot.x + i * pitch, headings.y, width, headings.height };
-      PfoRect rule = { heading.x, heading.y + heading.height - 0.45 * layout->em, width, 0.16 * layout->em };
-
-      pfo_scene_add_text (layout->scene, series->name, PFO_TEXT (.scale = 0.85, .is_bold = TRUE), heading.x,
-                          heading.y + 0.8 * layout->em, width);
-      pfo_scene_add_painted (layout->scene, rule, series->paint, 0);
-      pfo_scene_add_label_region (layout->scene, heading, series->key, series->name);
-    }
-  for (guint32 i = 0; i < layout->spec->items->len; i++)
-    {
-      const PfoChartItem *item = pfo_layout_item (layout, i);
-      PfoRect slot = pfo_rows_get_band (rows, item->row);
-      PfoAxis axis;
-
-      if (!is_shown (layout, rows, item))
-        continue;
-      slot.x += item->series * pitch;
-      slot.width = width;
-      pfo_axis_init (&axis, layout->spec->unit, min, max, slot.x, slot.x + length, INFINITY);
-      draw_bar (layout, i, &axis, slot, 0.62 * slot.height, style);
-    }
-}
-
-/* The items that are the least and the most of a row. */
-typedef struct
-{
-  guint32 least, most;
-} Range;
-
-static void
-find_row_ranges (const PfoLayout *layout, const PfoRows *rows, Range *ranges)
-{
-  for (guint row = 0; row < rows->n_shown; row++)
-    ranges[row] = (Range){ PFO_CHART_NONE, PFO_CHART_NONE };
-  for (guint32 i = 0; i < layout->spec->items->len; i++)
-    {
-      const PfoChartItem *item = pfo_layout_item (layout, i);
-
-      if (!is_shown (layout, rows, item) || isnan (item->value))
-        continue;
-
-      Range *range = &ranges[item->row];
-
-      if (range->least == PFO_CHART_NONE || item->value < pfo_layout_item (layout, range->least)->value)
-        range->least = i;
-      if (range->most == PFO_CHART_NONE || item->value > pfo_layout_item (layout, range->most)->value)
-        range->most = i;
-    }
-}
-
-static char *
-dup_range (const PfoLayout *layout, const Range *range)
-{
-  if (range->most == PFO_CHART_NONE)
-    return g_strdup ("–");
-
-  g_autofree char *least = pfo_chart_spec_dup_text (layout->spec, range->least);
-  g_autofree char *most = pfo_chart_spec_dup_text (layout->spec, range->most);
-
-  return g_str_equal (least, most) ? g_steal_pointer (&most) : g_strdup_printf (_ ("%s to %s"), least, most);
-}
-
 /* A bar to the least figure of each row, which goes on paler to the most. All share one scale. */
 static void
-draw_ranges (const PfoLayout *layout, const PfoRows *rows, const Range *ranges, PfoRect area, double max)
+draw_ranges (const PfoLayout *layout, const PfoRows *rows, const PfoRowRange *ranges, PfoRect area, double max)
 {
   PfoScene *scene = layout->scene;
   PfoTextStyle style = { .scale = 0.85 };
@@ -259,7 +186,7 @@ draw_ranges (const PfoLayout *layout, const PfoRows *rows, const Range *ranges, 
   PfoAxis axis;
 
   for (guint row = 0; row < rows->n_shown; row++)
-    widest = fmax (widest, pfo_scene_measure (scene, texts[row] = dup_range (layout, &ranges[row]), style));
+    widest = fmax (widest, pfo_scene_measure (scene, texts[row] = pfo_layout_dup_range (layout, &ranges[row]), style));
   pfo_axis_init (&axis, layout->spec->unit, 0, max, area.x, area.x + fmax (area.width - widest - gap, 0), INFINITY);
   for (guint row = 0; row < rows->n_shown; row++)
     {
@@ -285,7 +212,7 @@ static void
 draw_strips (const PfoLayout *layout, const PfoRows *rows, PfoRect headings, double max)
 {
   PfoScene *scene = layout->scene;
-  g_autofree Range *ranges = g_new (Range, rows->n_shown);
+  g_autofree PfoRowRange *ranges = pfo_layout_find_ranges (layout, rows->n_shown);
   guint n_series = count_series (layout);
   PfoRect strips = rows->plot;
   PfoRect bars = pfo_rect_take_left (
@@ -293,7 +220,6 @@ draw_strips (const PfoLayout *layout, const PfoRows *rows, PfoRect headings, dou
   PfoRect corner = pfo_rect_take_left (&headings, strips.x - headings.x);
   double pitch = strips.width / n_series, width = fmin (0.8 * pitch, layout->em);
 
-  find_row_ranges (layout, rows, ranges);
   pfo_rect_take_right (&bars, COLUMN_GAP * layout->em);
   draw_ranges (layout, rows, ranges, bars, max);
   draw_value_heading (layout, rows, pfo_rect_take_left (&corner, rows->labels.width));
@@ -325,7 +251,12 @@ draw_bars (PfoLayout *layout)
   PfoRect headings = { 0 };
   double min, max;
 
-  if (form != FORM_GROUPED)
+  if (form == FORM_DOTS)
+    {
+      pfo_dots_draw (layout);
+      return;
+    }
+  if (form == FORM_STRIPS)
     headings = pfo_rect_take_top (&layout->area, HEADING_HEIGHT * layout->em);
   else if (count_series (layout) > 1)
     pfo_legend_draw (layout);
@@ -337,8 +268,7 @@ draw_bars (PfoLayout *layout)
 
   if (form == FORM_GROUPED)
     draw_grouped (layout, &rows, min, max);
-  else if (form == FORM_COLUMNS)
-    draw_columns (layout, &rows, headings, min, max);
+
   else
     draw_strips (layout, &rows, headings, max);
 }

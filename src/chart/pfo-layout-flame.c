@@ -17,6 +17,8 @@
 
 /* A frame that holds this part of its parent is on the trunk, which says little and goes first when room is short. */
 #define TRUNK_PART 0.99
+#define INLINED_PALENESS 0.6
+#define INLINED_KEY_WIDTH 6
 
 #define frame_at(spec, i) (&g_array_index ((spec)->frames, PfoFlameFrame, (i)))
 
@@ -98,10 +100,24 @@ count_rows (const Window *window, guint limit)
   return MIN (n_rows, limit);
 }
 
+/* Leaves room for the key to inlined frames. */
+static PfoLayout
+narrow_for_legend (const PfoLayout *layout)
+{
+  PfoLayout rest = *layout;
+
+  if (layout->spec->has_inlined && rest.area.width > 3 * INLINED_KEY_WIDTH * layout->em)
+    pfo_rect_take_right (&rest.area, INLINED_KEY_WIDTH * layout->em);
+  return rest;
+}
+
 static double
 legend_height (const PfoLayout *layout)
 {
-  return layout->spec->is_differential ? FOOTER_HEIGHT * layout->em : pfo_legend_measure (layout);
+  PfoLayout rest = narrow_for_legend (layout);
+  double least = layout->spec->is_differential || layout->spec->has_inlined ? FOOTER_HEIGHT * layout->em : 0;
+
+  return fmax (least, layout->spec->is_differential ? 0 : pfo_legend_measure (&rest));
 }
 
 static double
@@ -112,35 +128,30 @@ measure_flame (const PfoLayout *layout)
   return legend_height (layout) + count_rows (&window, MAX_NATURAL_ROWS) * round (ROW_HEIGHT * layout->em);
 }
 
-/* A frame is the background of its label, so high contrast makes it pale under black type. */
-static PfoColor
-soften (PfoColor color, const PfoTheme *theme)
-{
-  if (theme->is_high_contrast)
-    return pfo_color_mix (color, (PfoColor){ 1, 1, 1, 1 }, 0.55);
-  return pfo_color_mix (color, theme->background, theme->is_dark ? 0.1 : 0.25);
-}
-
 PfoColor
 pfo_flame_get_color (const PfoChartSpec *spec, guint32 frame, const PfoTheme *theme)
 {
   const PfoFlameFrame *data = frame_at (spec, frame);
 
   if (!spec->is_differential || data->paint.kind == PFO_PAINT_ABSENT)
-    return soften (pfo_theme_paint (theme, data->paint), theme);
+    {
+      PfoColor color = pfo_color_vary (pfo_theme_paint (theme, data->paint), data->variant);
+
+      return data->is_inlined ? pfo_color_mix (color, theme->background, INLINED_PALENESS) : color;
+    }
 
   double now = isnan (data->value) ? 0 : data->value, before = isnan (data->baseline) ? 0 : data->baseline;
 
   /* The colour is full where a cost has doubled or halved. */
-  return pfo_theme_change (theme, now != before ? 2 * (now - before) / fmax (now, before) : 0);
+  return pfo_theme_change (theme, now != before && !data->is_noise ? 2 * (now - before) / fmax (now, before) : 0);
 }
 
-static const char *
-change_mark (const PfoFlameFrame *frame)
+const char *
+pfo_frame_get_change_mark (const PfoFlameFrame *frame)
 {
   double now = isnan (frame->value) ? 0 : frame->value, before = isnan (frame->baseline) ? 0 : frame->baseline;
 
-  return now > 1.25 * before ? "▲" : before > 1.25 * now ? "▼" : NULL;
+  return frame->is_noise ? NULL : now > 1.25 * before ? "▲" : before > 1.25 * now ? "▼" : NULL;
 }
 
 static void
@@ -148,12 +159,24 @@ label_frame (const PfoLayout *layout, const PfoFlameFrame *frame, PfoRect box, P
 {
   PfoTextStyle style = { .scale = fmin (PFO_SMALL_TEXT, box.height / (PFO_TEXT_HEIGHT * layout->em)), .color = ink };
   double pad = 0.25 * layout->em, y = pfo_rect_middle (box);
-  double used = pfo_scene_add_text (layout->scene, frame->label, style, box.x + pad, y, box.width - 2 * pad);
-  const char *mark = layout->spec->is_differential ? change_mark (frame) : NULL;
+  double used =
+      pfo_scene_add_symbol (layout->scene, frame->label, frame->name, style, box.x + pad, y, box.width - 2 * pad);
+  const char *mark = layout->spec->is_differential ? pfo_frame_get_change_mark (frame) : NULL;
 
   /* The direction of a change must not rest on colour alone. */
   if (mark != NULL && box.width - used > 4 * pad + layout->em)
     pfo_scene_add_text (layout->scene, mark, style, box.x + used + 2 * pad, y, layout->em);
+}
+
+/* An inlined frame is hollow, as it is no frame on the stack. */
+static void
+outline_inlined (PfoScene *scene, PfoRect box, PfoColor fill)
+{
+  double line = pfo_scene_hairline (scene);
+
+  pfo_scene_add_outline (scene, (PfoRect){ box.x + line / 2, box.y + line / 2, box.width - line, box.height - line },
+                         pfo_color_mix (fill, scene->theme.text, 0.3), line);
+  g_array_index (scene->shapes, PfoShape, scene->shapes->len - 1).is_dashed = box.width > line && box.height > line;
 }
 
 static void
@@ -175,9 +198,15 @@ draw_frame (const PfoLayout *layout, guint32 index, PfoRect cell, gboolean is_an
     pfo_scene_add_painted (scene, box, frame->paint, 0);
   else
     pfo_scene_add_box (scene, box, color, 0);
+  if (frame->is_inlined && box.width > layout->em / 2)
+    outline_inlined (scene, box, color);
+  else if (scene->theme.is_high_contrast && box.width > layout->em / 2)
+    pfo_scene_add_outline (scene, box, scene->theme.text, seam);
   if (box.width >= MIN_LABELLED_WIDTH * layout->em)
     label_frame (layout, frame, box, frame->paint.kind == PFO_PAINT_ABSENT ? scene->theme.text : pfo_color_ink (color));
-  if (box.width > 2 && pfo_layout_is_selected (layout, frame->key))
+  if (box.width > 2
+      && (pfo_layout_is_selected (layout, frame->key)
+          || (layout->state->marks_focus && layout->spec->has_focus && layout->spec->focus == index)))
     pfo_scene_add_outline (scene, (PfoRect){ box.x + 1, box.y + 1, box.width - 2, box.height - 2 }, scene->theme.text,
                            2);
   pfo_scene_add_element_region (scene, cell, layout->spec, index);
@@ -191,23 +220,23 @@ pfo_flame_dup_less_label (const PfoChartSpec *spec)
 }
 
 static void
-draw_change_legend (PfoLayout *layout)
+draw_legend (PfoLayout *layout)
 {
   PfoScene *scene = layout->scene;
+  PfoLayout rest = narrow_for_legend (layout);
   PfoRect strip = pfo_rect_take_top (&layout->area, legend_height (layout));
-  PfoTextStyle style = { .scale = PFO_SMALL_TEXT };
-  g_autofree char *less = pfo_flame_dup_less_label (layout->spec);
-  double em = layout->em, y = strip.y + 0.65 * em;
+  double em = layout->em, x = rest.area.x + rest.area.width + em;
 
-  if (strip.width < 16 * em)
-    return;
-
-  double x = strip.x + pfo_scene_add_text (scene, less, style, strip.x, y, strip.width - 12 * em) + em / 2;
-
-  for (int step = -2; step <= 2; step++)
-    pfo_scene_add_box (scene, (PfoRect){ x + (step + 2) * em, y - 0.4 * em, em, 0.8 * em },
-                       pfo_theme_change (&scene->theme, step / 2.0), 0);
-  pfo_scene_add_text (scene, _ ("▲ more"), style, x + 5.5 * em, y, 6 * em);
+  if (layout->spec->is_differential)
+    pfo_legend_draw_changes (layout, rest.area);
+  else
+    pfo_legend_draw (&rest);
+  if (rest.area.width < strip.width)
+    {
+      outline_inlined (scene, (PfoRect){ x, strip.y + 0.3 * em, 0.9 * em, 0.9 * em }, scene->theme.grid);
+      pfo_scene_add_text (scene, _ ("inlined"), PFO_TEXT (.scale = PFO_SMALL_TEXT), x + 1.3 * em, strip.y + 0.75 * em,
+                          (INLINED_KEY_WIDTH - 2.3) * em);
+    }
 }
 
 /* Moves the first row up the trunk by at most `n_wanted` rows. */
@@ -230,11 +259,21 @@ climb_trunk (const PfoLayout *layout, Window window, guint n_wanted)
 }
 
 static void
-draw_cut_note (PfoLayout *layout, guint n_skipped, gboolean is_cut)
+draw_cut_note (PfoLayout *layout, const Window *window, gboolean is_cut)
 {
+  guint n_skipped = window->base;
   PfoRect strip = pfo_rect_take_bottom (&layout->area, FOOTER_HEIGHT * layout->em);
   g_autoptr (GString) note = g_string_new (NULL);
 
+  if (window->top != PFO_CHART_NONE && !layout->state->is_zoomed
+      && frame_at (layout->spec, window->top)->width < TRUNK_PART * layout->spec->total_width)
+    {
+      g_autofree char *share =
+          pfo_chart_format (PFO_CHART_UNIT_PERCENT, pfo_flame_get_share (layout->spec, window->top));
+
+      g_string_append_printf (note, _ ("Zoomed to %s of the run."), share);
+      g_string_append_c (note, ' ');
+    }
   if (n_skipped > 0)
     g_string_append_printf (
         note, ngettext ("%u frame at the root is left out.", "%u frames at the root are left out.", n_skipped),
@@ -249,6 +288,25 @@ static guint
 count_fitting_rows (const PfoLayout *layout)
 {
   return (guint) fmin (layout->area.height / ceil (MIN_ROW_HEIGHT * layout->em), MAX_NATURAL_ROWS);
+}
+
+/* Where the frame that the headline names lies too deep, its callers from the root give way to it. */
+static Window
+reach_focus (const PfoLayout *layout, Window window, guint n_fitting)
+{
+  const PfoChartSpec *spec = layout->spec;
+  guint32 focus = spec->focus;
+
+  if (!spec->has_focus || frame_at (spec, focus)->depth < window.base + n_fitting)
+    return window;
+
+  guint32 base = frame_at (spec, focus)->depth + 1 - n_fitting;
+
+  while (frame_at (spec, focus)->depth > base)
+    focus = frame_at (spec, focus)->parent;
+  window = open_window (layout, focus);
+  window.base = base;
+  return window;
 }
 
 /* Returns the number of rows to draw. */
@@ -267,9 +325,10 @@ fit_window (PfoLayout *layout, Window *window)
   guint n_fitting = count_fitting_rows (&rest);
 
   if (window->top == PFO_CHART_NONE)
-    *window = climb_trunk (layout, *window, count_rows (window, G_MAXUINT) - n_fitting);
+    *window = reach_focus (layout, climb_trunk (layout, *window, count_rows (window, G_MAXUINT) - n_fitting),
+                           MAX (n_fitting, 1));
   n_rows = count_rows (window, n_fitting + 1);
-  draw_cut_note (layout, window->base, n_rows > n_fitting);
+  draw_cut_note (layout, window, n_rows > n_fitting);
   return MIN (n_rows, n_fitting);
 }
 
@@ -281,10 +340,7 @@ draw_flame (PfoLayout *layout)
 
   if (!(spec->total_width > 0) || layout->area.height < legend_height (layout) + 1.2 * layout->em)
     return;
-  if (spec->is_differential)
-    draw_change_legend (layout);
-  else
-    pfo_legend_draw (layout);
+  draw_legend (layout);
 
   guint n_rows = fit_window (layout, &window);
 

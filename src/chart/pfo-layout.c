@@ -167,8 +167,8 @@ pfo_rows_draw_label (const PfoLayout *layout, const PfoRows *rows, guint place, 
       pfo_scene_add_box (scene, (PfoRect){ label.x, band.y, label.width + band.width, band.height }, tint,
                          0.3 * layout->em);
     }
-  pfo_scene_add_text (scene, row->label, style, label.x + room, pfo_rect_middle (band), room);
-  pfo_scene_add_label_region (scene, label, row->key, row->label);
+  pfo_scene_add_symbol (scene, row->label, row->symbol, style, label.x + room, pfo_rect_middle (band), room);
+  pfo_scene_add_label_region (scene, label, row->key, row->symbol != NULL ? row->symbol : row->label);
 }
 
 void

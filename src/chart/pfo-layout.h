@@ -21,9 +21,10 @@ typedef struct
 } PfoLayoutKind;
 
 extern const PfoLayoutKind pfo_bars_layout, pfo_stacked_layout, pfo_waterfall_layout, pfo_intervals_layout,
-    pfo_lines_layout, pfo_heat_map_layout, pfo_flame_layout, pfo_timeline_layout;
+    pfo_lines_layout, pfo_heat_map_layout, pfo_flame_layout, pfo_timeline_layout, pfo_treemap_layout;
 
 #define pfo_layout_item(layout, i) (&g_array_index ((layout)->spec->items, PfoChartItem, (i)))
+#define pfo_layout_frame(layout, i) (&g_array_index ((layout)->spec->frames, PfoFlameFrame, (i)))
 #define pfo_layout_row(layout, i) (&g_array_index ((layout)->spec->rows, PfoChartRow, (i)))
 #define pfo_layout_series(layout, i) (&g_array_index ((layout)->spec->series, PfoChartSeries, (i)))
 
@@ -63,6 +64,25 @@ gboolean pfo_upright_is_natural (const PfoLayout *layout);
 /* Where the rows are better upright, `n_fitting` being those that fit otherwise, names them and returns TRUE. */
 gboolean pfo_upright_place (PfoLayout *layout, guint n_fitting, PfoUpright *upright);
 PfoRect pfo_upright_get_band (const PfoUpright *upright, guint row);
+
+/* Bars of many runs: a dot for each run on the bar of its row. */
+double pfo_dots_measure (const PfoLayout *layout);
+void pfo_dots_draw (PfoLayout *layout);
+
+/* The items that are the least and the most of a row; PFO_CHART_NONE where it has no figure. */
+typedef struct
+{
+  guint32 least, most;
+} PfoRowRange;
+
+PfoRowRange *pfo_layout_find_ranges (const PfoLayout *layout, guint n_rows);
+/* "1.2 s to 1.9 s" */
+char *pfo_layout_dup_range (const PfoLayout *layout, const PfoRowRange *range);
+
+/* The scale of a differential chart's colours, from the left of `strip`. */
+void pfo_legend_draw_changes (const PfoLayout *layout, PfoRect strip);
+/* "▲", "▼" or NULL: the direction of a change must not rest on colour alone. */
+const char *pfo_frame_get_change_mark (const PfoFlameFrame *frame);
 
 /* The legend of the named series, along the top of the area. */
 double pfo_legend_measure (const PfoLayout *layout);

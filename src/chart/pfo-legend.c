@@ -106,3 +106,22 @@ pfo_legend_draw (PfoLayout *layout)
 {
   pfo_rect_take_top (&layout->area, flow (layout, TRUE));
 }
+
+void
+pfo_legend_draw_changes (const PfoLayout *layout, PfoRect strip)
+{
+  PfoScene *scene = layout->scene;
+  PfoTextStyle style = { .scale = PFO_SMALL_TEXT };
+  g_autofree char *less = pfo_flame_dup_less_label (layout->spec);
+  double em = layout->em, y = strip.y + 0.75 * em;
+
+  if (strip.width < 16 * em)
+    return;
+
+  double x = strip.x + pfo_scene_add_text (scene, less, style, strip.x, y, strip.width - 12 * em) + em / 2;
+
+  for (int step = -2; step <= 2; step++)
+    pfo_scene_add_box (scene, (PfoRect){ x + (step + 2) * em, y - 0.4 * em, em, 0.8 * em },
+                       pfo_theme_change (&scene->theme, step / 2.0), 0);
+  pfo_scene_add_text (scene, _ ("▲ more"), style, x + 5.5 * em, y, 6 * em);
+}

@@ -1,9 +1,11 @@
 #include "chart/pfo-scene-build.h"
 
 #include "chart/pfo-typesetter.h"
+#include "symbols/pfo-symbol.h"
 
 /* From the middle of a line down to its baseline, in font sizes: half the height of a digit. */
 #define BASELINE_DROP 0.35
+#define MIN_SYMBOL_CHARS 4
 
 static PfoShape *
 add_shape (PfoScene *scene, PfoShapeKind kind, PfoRect rect, PfoColor color, double size)
@@ -33,7 +35,12 @@ pfo_scene_add_painted (PfoScene *scene, PfoRect rect, PfoPaint paint, double rad
   PfoColor color = pfo_theme_paint (&scene->theme, paint);
 
   if (paint.kind != PFO_PAINT_ABSENT)
-    pfo_scene_add_box (scene, rect, color, radius);
+    {
+      pfo_scene_add_box (scene, rect, color, radius);
+      /* The quiet colours of parts do not stand out from the background by themselves. */
+      if (scene->theme.is_high_contrast && (paint.kind == PFO_PAINT_MODULE || paint.kind == PFO_PAINT_CATEGORY))
+        pfo_scene_add_outline (scene, rect, scene->theme.text, pfo_scene_hairline (scene));
+    }
   else if (has_area (rect))
     {
       pfo_scene_add_box (scene, rect, pfo_color_mix (color, scene->theme.background, 0.8), 0);
@@ -98,6 +105,25 @@ pfo_scene_add_text (PfoScene *scene, const char *text, PfoTextStyle style, doubl
   shape->align = style.align;
   shape->is_bold = style.is_bold != FALSE;
   return width;
+}
+
+double
+pfo_scene_add_symbol (PfoScene *scene, const char *label, const char *symbol, PfoTextStyle style, double x, double y,
+                      double max_width)
+{
+  g_autofree char *shorter = NULL;
+  double width = pfo_scene_measure (scene, label, style);
+
+  /* Letters differ in width, so the first guess may be a little long. */
+  while (symbol != NULL && width > max_width + 0.01 && g_utf8_strlen (label, -1) > MIN_SYMBOL_CHARS)
+    {
+      guint n_chars = (guint) fmax ((double) g_utf8_strlen (label, -1) * max_width / width, MIN_SYMBOL_CHARS);
+
+      g_free (shorter);
+      label = shorter = pfo_symbol_shorten (symbol, n_chars);
+      width = pfo_scene_measure (scene, label, style);
+    }
+  return pfo_scene_add_text (scene, label, style, x, y, max_width);
 }
 
 static GStrv

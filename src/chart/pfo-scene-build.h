@@ -33,6 +33,9 @@ double pfo_scene_measure (PfoScene *scene, const char *text, PfoTextStyle style)
 /* One line, cut to `max_width`, aligned at `x` and centred on `y`. Returns its width. */
 double pfo_scene_add_text (PfoScene *scene, const char *text, PfoTextStyle style, double x, double y, double max_width);
 
+/* The same for the `label` of a function, which shortens by meaning from its whole `symbol`, unless that is NULL. */
+double pfo_scene_add_symbol (PfoScene *scene, const char *label, const char *symbol, PfoTextStyle style, double x,
+                             double y, double max_width);
 /* Wraps `text` from the top of `area`, to as many lines as that holds and at least one. Both return the height. */
 double pfo_scene_add_paragraph (PfoScene *scene, const char *text, PfoTextStyle style, PfoRect area);
 double pfo_scene_measure_paragraph (PfoScene *scene, const char *text, PfoTextStyle style, PfoRect area);

@@ -54,26 +54,26 @@ static void
 draw_line (cairo_t *cr, const PfoShape *shape)
 {
   PfoRect line = shape->rect;
-  double dashes[] = { 3 * shape->size, 3 * shape->size };
 
   /* A thin upright or level line is crisp only down the middle of a pixel. */
   if (shape->size == 1 && line.width == 0)
     line.x = floor (line.x) + 0.5;
   if (shape->size == 1 && line.height == 0)
     line.y = floor (line.y) + 0.5;
-  cairo_set_dash (cr, dashes, shape->is_dashed ? G_N_ELEMENTS (dashes) : 0, 0);
+
   cairo_move_to (cr, line.x, line.y);
   cairo_rel_line_to (cr, line.width, line.height);
   cairo_stroke (cr);
-  cairo_set_dash (cr, NULL, 0, 0);
 }
 
 static void
 draw_shape (const PfoScene *scene, const PfoShape *shape, cairo_t *cr)
 {
   PfoRect rect = shape->rect;
+  double dash = 3 * shape->size;
 
   set_color (cr, shape->color);
+  cairo_set_dash (cr, &dash, shape->is_dashed, 0);
   cairo_set_line_width (cr, shape->size);
   switch (shape->kind)
     {

@@ -1,11 +1,22 @@
 #include "chart/pfo-theme.h"
 
-/* The first seven are Okabe and Ito's palette, the rest Paul Tol's "muted". Vermilion comes late, since it is also
- * the colour of a slowdown. */
-static const guint32 light_colors[PFO_DISTINCT_COLORS] = { 0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00,
-                                                           0xddcc44, 0x5b4aa8, 0x88ccaa, 0x882255, 0x999933, 0x8c6d4f };
-static const guint32 dark_colors[PFO_DISTINCT_COLORS] = { 0x3d95d1, 0xe9a926, 0x20b088, 0xd48bb4, 0x8ccdf2, 0xe57a2e,
-                                                          0xe6d860, 0x8f80d9, 0xa0dbbd, 0xbb5588, 0xadad47, 0xb08f6e };
+/* Runs are strong colours, parts of a program are quiet ones near the background, and red and green belong to changes
+ * alone. Each palette is given for a light and for a dark background; the tests measure how far apart they lie. */
+static const guint32 run_colors[2][PFO_DISTINCT_COLORS] = {
+  { 0x1358ca, 0xc67e06, 0x743d8a, 0x0896d9, 0x59083e, 0x27217b, 0xa6a54c, 0x9b47b7, 0x3c6b96, 0x865715, 0x8578f0,
+    0xa96889 },
+  { 0x81a4fc, 0xf5ce67, 0xa073b7, 0x6eddff, 0xfff0fa, 0x4872ea, 0xb9ba79, 0xe384e9, 0x3d95d2, 0xbd7a35, 0x8b5dda,
+    0xf7b1e3 },
+};
+static const guint32 module_colors[2][PFO_DISTINCT_PARTS] = {
+  { 0xf2ce89, 0x7fdadd, 0xc4a5cd, 0xe2f2b4, 0xf9a8a0, 0x93befa, 0xb4f5d1, 0xffd0de },
+  { 0x906b22, 0x4c8489, 0x735592, 0x34684d, 0x6e352a, 0x044c77, 0x655e23, 0x8d4560 },
+};
+static const guint32 category_colors[2][PFO_DISTINCT_PARTS] = {
+  { 0xb7d9a2, 0xd2a77c, 0x96a1d9, 0x82c6c2, 0xb89193, 0xa6dffe, 0xcfbf8c, 0xd9c2d6 },
+  { 0x5a7b4a, 0x4b2f1c, 0x393462, 0x0b4242, 0x7c5657, 0x275c7c, 0x54420f, 0x593255 },
+};
+static const guint32 slower_colors[2] = { 0xc4281c, 0xff7b6b }, faster_colors[2] = { 0x00806b, 0x3fd6b4 };
 
 #define MAX_SHADE 0.45
 
@@ -24,7 +35,7 @@ pfo_theme_init (PfoTheme *theme, gboolean dark, gboolean high_contrast, const ch
     .font_size = PFO_THEME_FONT_SIZE * text_scale,
     .background = rgb (dark ? 0x1e1e1e : 0xffffff),
     .text = rgb (high_contrast ? (dark ? 0xffffff : 0x000000) : (dark ? 0xf2f2f2 : 0x1f2328)),
-    .accent = rgb (dark ? dark_colors[0] : light_colors[0]),
+    .accent = rgb (dark ? 0xaab8cc : 0x46566c),
   };
   theme->dim_text = pfo_color_mix (theme->text, theme->background, high_contrast ? 0.1 : 0.33);
   theme->grid = pfo_color_mix (theme->text, theme->background, high_contrast ? 0.5 : 0.87);
@@ -45,26 +56,36 @@ shade (PfoColor color, guint round)
                         MAX_SHADE * (2 * level - 1 - n_steps + (level == 1)) / n_steps);
 }
 
+/* A second round of the palette lies nearer to the type. */
+static PfoColor
+paint_part (const PfoTheme *theme, const guint32 *colors, guint index)
+{
+  PfoColor color = rgb (colors[index % PFO_DISTINCT_PARTS]);
+
+  return pfo_color_mix (color, theme->text, index / PFO_DISTINCT_PARTS % 2 == 1 ? 0.2 : 0);
+}
+
 PfoColor
 pfo_theme_paint (const PfoTheme *theme, PfoPaint paint)
 {
-  const guint32 *colors = theme->is_dark ? dark_colors : light_colors;
-  PfoColor color = rgb (colors[paint.index % PFO_DISTINCT_COLORS]);
+  guint dark = theme->is_dark ? 1 : 0;
+  /* High contrast moves strong colours away from the background, and quiet ones away from the type on them. */
+  double contrast = theme->is_high_contrast ? 0.15 : 0;
 
   switch ((PfoPaintKind) paint.kind)
     {
     case PFO_PAINT_RUN:
-      return shade (color, paint.index / PFO_DISTINCT_COLORS);
+      return pfo_color_mix (
+          shade (rgb (run_colors[dark][paint.index % PFO_DISTINCT_COLORS]), paint.index / PFO_DISTINCT_COLORS),
+          theme->text, contrast);
     case PFO_PAINT_MODULE:
+      return pfo_color_mix (paint_part (theme, module_colors[dark], paint.index), theme->background, contrast);
     case PFO_PAINT_CATEGORY:
-      /* Softer than a run's, so that one is not taken for the other and text reads on them. A second round of the
-       * palette is paler still. */
-      return pfo_color_mix (color, theme->background,
-                            (theme->is_high_contrast ? 0 : 0.25) + 0.3 * (paint.index / PFO_DISTINCT_COLORS % 2 == 1));
+      return pfo_color_mix (paint_part (theme, category_colors[dark], paint.index), theme->background, contrast);
     case PFO_PAINT_SLOWER:
-      return rgb (theme->is_dark ? 0xff8a5c : 0xc8421b);
+      return pfo_color_mix (rgb (slower_colors[dark]), theme->text, contrast);
     case PFO_PAINT_FASTER:
-      return rgb (theme->is_dark ? 0x4fc9bd : 0x00807a);
+      return pfo_color_mix (rgb (faster_colors[dark]), theme->text, contrast);
     case PFO_PAINT_NEUTRAL:
     case PFO_PAINT_ABSENT:
       return pfo_color_mix (theme->text, theme->background, theme->is_high_contrast ? 0.45 : 0.62);
@@ -77,7 +98,7 @@ pfo_theme_paint (const PfoTheme *theme, PfoPaint paint)
 PfoColor
 pfo_theme_get_crowd_color (const PfoTheme *theme)
 {
-  return pfo_color_mix (theme->accent, theme->dim_text, 0.6);
+  return pfo_color_mix (theme->accent, theme->background, 0.2);
 }
 
 PfoColor
@@ -105,6 +126,21 @@ pfo_theme_change (const PfoTheme *theme, double change)
 
   return pfo_color_mix (unchanged, pfo_theme_paint (theme, change > 0 ? PFO_PAINT (SLOWER, 0) : PFO_PAINT (FASTER, 0)),
                         fmin (fabs (change), 1));
+}
+
+PfoColor
+pfo_color_vary (PfoColor color, guint variant)
+{
+  static const struct
+  {
+    guint32 towards;
+    double amount;
+  } variants[PFO_N_VARIANTS] = {
+    { 0x000000, 0 }, { 0xffffff, 0.2 }, { 0x000000, 0.08 }, { 0xff5030, 0.12 }, { 0xffffa0, 0.2 },
+  };
+
+  return pfo_color_mix (color, rgb (variants[variant % PFO_N_VARIANTS].towards),
+                        variants[variant % PFO_N_VARIANTS].amount);
 }
 
 PfoColor

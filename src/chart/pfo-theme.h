@@ -15,7 +15,8 @@ typedef struct
   gboolean is_high_contrast;
   char font_family[64];
   double font_size; /* in device-independent pixels; every other length follows from it */
-  PfoColor background, text, dim_text, grid, accent;
+  PfoColor background, text, dim_text, grid;
+  PfoColor accent; /* of what is neither a run, a part nor a change */
 } PfoTheme;
 
 #define PFO_THEME_FONT_SIZE 13.0
@@ -37,6 +38,8 @@ PfoColor pfo_theme_heat (const PfoTheme *theme, double heat);
 /* A diverging scale: -1 is fastest, 0 unchanged, 1 slowest. */
 PfoColor pfo_theme_change (const PfoTheme *theme, double change);
 
+/* One of PFO_N_VARIANTS near relations of a colour, which tell neighbours apart and still read as that colour. */
+PfoColor pfo_color_vary (PfoColor color, guint variant);
 /* `from` at 0, `to` at 1. */
 PfoColor pfo_color_mix (PfoColor from, PfoColor to, double amount);
 

@@ -276,12 +276,6 @@ static const char *const categories[] = {
   N_ ("Unknown"),     NULL,
 };
 
-const char *const *
-pfo_category_list (void)
-{
-  return categories;
-}
-
 const char *
 pfo_category_label (const char *category)
 {

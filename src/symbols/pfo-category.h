@@ -36,7 +36,4 @@ gboolean pfo_category_rule_is_valid (const char *rule);
 /* The translation of a built-in category; any other as it is. */
 const char *pfo_category_label (const char *category);
 
-/* The built-in categories in a fixed order, for palettes; NULL-terminated. */
-const char *const *pfo_category_list (void);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoCategorizer, pfo_categorizer_free)

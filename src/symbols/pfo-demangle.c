@@ -56,6 +56,29 @@ pfo_demangle_native (const char *symbol)
   return text->len > 0 ? g_utf8_make_valid (text->str, (gssize) text->len) : NULL;
 }
 
+/* The vector function ABI: _ZGV, an instruction set, M or N for masked or not, the lanes, the parameters, the name. */
+char *
+pfo_demangle_vector (const char *symbol)
+{
+  static const char codes[] = "bcdens";
+  static const char *const sets[] = { "SSE", "AVX", "AVX2", "AVX-512", "Neon", "SVE" };
+
+  if (!g_str_has_prefix (symbol, "_ZGV") || strspn (symbol + 4, codes) != 1 || strspn (symbol + 5, "MN") != 1)
+    return NULL;
+
+  const char *lanes = symbol + 6, *name = strchr (lanes, '_');
+  int n_digits = (int) strspn (lanes, "0123456789");
+
+  if ((n_digits == 0 && *lanes != 'x') || name == NULL || name[1] == '\0')
+    return NULL;
+
+  g_autofree char *decoded = pfo_demangle_native (name + 1);
+
+  return g_strdup_printf ("%s [%s%s%.*s%s]", decoded != NULL ? decoded : name + 1,
+                          sets[strchr (codes, symbol[4]) - codes], n_digits > 0 ? " ×" : "", n_digits, lanes,
+                          symbol[5] == 'M' ? ", masked" : "");
+}
+
 static char
 z_escape (char prefix, char code)
 {
@@ -85,8 +108,9 @@ append_z_decoded (GString *text, const char *word)
   return TRUE;
 }
 
-char *
-pfo_demangle_ghc (const char *symbol)
+/* The package, where there is one, the module and the name, still encoded. */
+static GStrv
+split_ghc (const char *symbol)
 {
   static const char *const suffixes[] = { "_con_info", "_con_entry", "_info", "_entry" };
   gsize length = 0;
@@ -111,12 +135,35 @@ pfo_demangle_ghc (const char *symbol)
   /* C has names like Curl_get_info too, so ask for something that only GHC writes. */
   gboolean is_haskell = g_str_equal (module, "Main") || (dot != NULL && g_ascii_isupper (dot[2]))
                         || g_str_has_prefix (name, "zd") || strstr (name, "zu") != NULL;
+
+  return is_haskell && g_ascii_isupper (module[0]) && name[0] != '\0' ? g_steal_pointer (&parts) : NULL;
+}
+
+static char *
+dup_z_decoded (const char *word)
+{
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (!is_haskell || !g_ascii_isupper (module[0]) || name[0] == '\0' || !append_z_decoded (text, module)
-      || !append_z_decoded (g_string_append_c (text, '.'), name))
-    return NULL;
-  return g_string_free (g_steal_pointer (&text), FALSE);
+  return append_z_decoded (text, word) ? g_string_free (g_steal_pointer (&text), FALSE) : NULL;
+}
+
+char *
+pfo_demangle_ghc (const char *symbol)
+{
+  g_auto (GStrv) parts = split_ghc (symbol);
+  g_autofree char *qualified = parts != NULL ? g_strjoinv ("zi", parts + g_strv_length (parts) - 2) : NULL;
+
+  return qualified != NULL ? dup_z_decoded (qualified) : NULL;
+}
+
+char *
+pfo_demangle_ghc_module (const char *symbol, char **package)
+{
+  g_auto (GStrv) parts = split_ghc (symbol);
+  gboolean has_package = parts != NULL && parts[2] != NULL;
+
+  *package = has_package ? dup_z_decoded (parts[0]) : NULL;
+  return parts != NULL ? dup_z_decoded (parts[has_package]) : NULL;
 }
 
 static char *

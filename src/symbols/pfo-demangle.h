@@ -6,8 +6,13 @@
 /* Itanium C++ and both of Rust's. Names that would expand past 64 KiB stay mangled. */
 char *pfo_demangle_native (const char *symbol);
 
+/* A vector variant of a function: `_ZGVeN16v_tanhf` gives `tanhf [AVX-512 ×16]`. */
+char *pfo_demangle_vector (const char *symbol);
+
 /* `Main_fibbzuslow_info` gives `Main.fibb_slow`. */
 char *pfo_demangle_ghc (const char *symbol);
+/* The module of the same, and its package with its version, or NULL where the symbol names none. */
+char *pfo_demangle_ghc_module (const char *symbol, char **package);
 
 /* A module procedure of gfortran, Intel, LLVM Flang or Cray, as `module::procedure`. */
 char *pfo_demangle_fortran (const char *symbol);

@@ -177,8 +177,8 @@ decode_stem (const char *stem, PfoSymbolParts *parts)
 {
   char *name;
 
-  if ((name = pfo_demangle_native (stem)) != NULL || (name = pfo_demangle_ghc (stem)) != NULL
-      || (name = pfo_demangle_rust_escapes (stem)) != NULL)
+  if ((name = pfo_demangle_vector (stem)) != NULL || (name = pfo_demangle_native (stem)) != NULL
+      || (name = pfo_demangle_ghc (stem)) != NULL || (name = pfo_demangle_rust_escapes (stem)) != NULL)
     parts->reasons |= PFO_MATCH_MANGLED;
   else if ((name = pfo_demangle_fortran (stem)) != NULL)
     parts->reasons |= PFO_MATCH_FORTRAN;
@@ -288,4 +288,66 @@ pfo_symbol_skip_return_type (const char *name, const char *parameters)
         start = p + 1;
     }
   return start;
+}
+
+const char *
+pfo_symbol_find_outside_brackets (const char *name, const char *needle)
+{
+  guint depth = 0;
+
+  for (const char *p = name; *p != '\0';)
+    {
+      gsize length = g_str_has_prefix (p, "->") ? 2 : pfo_symbol_operator_length (name, p);
+
+      if (depth == 0 && g_str_has_prefix (p, needle))
+        return p;
+      /* What follows `operator ` is a type, whose scopes are not the function's. */
+      if (depth == 0 && length > 0 && p[length - 1] == ' ')
+        return NULL;
+      if (length == 0 && strchr ("<([{", *p) != NULL)
+        depth++;
+      else if (length == 0 && strchr (">)]}", *p) != NULL && depth > 0)
+        depth--;
+      p += MAX (length, 1);
+    }
+  return NULL;
+}
+
+GPtrArray *
+pfo_symbol_split_scopes (const char *name)
+{
+  GPtrArray *scopes = g_ptr_array_new_with_free_func (g_free);
+
+  for (const char *end; (end = pfo_symbol_find_outside_brackets (name, "::")) != NULL; name = end + strlen ("::"))
+    g_ptr_array_add (scopes, g_strndup (name, end - name));
+  g_ptr_array_add (scopes, g_strdup (name));
+  return scopes;
+}
+
+guint
+pfo_symbol_find_function_scope (const GPtrArray *scopes)
+{
+  guint function = 0;
+
+  for (guint i = 0; i < scopes->len; i++)
+    {
+      const char *scope = g_ptr_array_index (scopes, i);
+
+      if (scope[0] == '{' && i > 0)
+        break;
+      if (scope[0] != '<')
+        function = i;
+      /* Only a function has parameters; what follows is local to it. */
+      if (scope[0] != '(' && pfo_symbol_find_outside_brackets (scope, "(") != NULL)
+        break;
+    }
+  return function;
+}
+
+gboolean
+pfo_symbol_has_clone_suffix (const char *name)
+{
+  g_autoptr (GString) text = g_string_new (name);
+
+  return find_clone_suffixes (text) < text->len;
 }

@@ -33,4 +33,12 @@ const char *pfo_symbol_skip_return_type (const char *name, const char *parameter
 /* The length of `operator<<` or the like at `p`, whose brackets open and close nothing; else 0. */
 gsize pfo_symbol_operator_length (const char *name, const char *p);
 
+/* The first `needle` that no bracket of any kind encloses, or NULL. */
+const char *pfo_symbol_find_outside_brackets (const char *name, const char *needle);
+/* The strings between the `::` that no bracket encloses; at least one. */
+GPtrArray *pfo_symbol_split_scopes (const char *name);
+/* Which of those is the function, as against its namespaces, and the closures and arguments that follow it. */
+guint pfo_symbol_find_function_scope (const GPtrArray *scopes);
+gboolean pfo_symbol_has_clone_suffix (const char *name);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoSymbolParts, pfo_symbol_parts_clear)

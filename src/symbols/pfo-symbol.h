@@ -9,7 +9,8 @@
 char *pfo_symbol_decode (const char *symbol);
 
 /* A decoded name in at most `max_chars` characters. What says least goes first: hashes, parameters, the return type,
- * template arguments, outer namespaces, then the middle. Always returns a new string. */
+ * the namespaces of template arguments, outer namespaces, the arguments, the class, then the middle. Always returns a
+ * new string. */
 char *pfo_symbol_shorten (const char *name, guint max_chars);
 
 /* Whether a profiler printed an address for want of a name: `0x00007f3a1c2b`, `0000000000401a2c`, `app+0x1a2c`. */

@@ -196,7 +196,7 @@ test_labels_never_overlap (void)
   static const double sizes[][2] = { { 1200, 0 }, { 420, 0 }, { 700, 160 }, { 200, 90 }, { 30, 20 }, { 1, 1 } };
   g_autoptr (GRand) rand = g_rand_new_with_seed (4);
 
-  for (PfoChartKind kind = 0; kind <= PFO_CHART_TIMELINE; kind++)
+  for (PfoChartKind kind = 0; kind <= PFO_CHART_TREEMAP; kind++)
     for (guint i = 0; i < 2 * G_N_ELEMENTS (series_counts); i++)
       {
         g_autoptr (PfoChartSpec) spec = random_spec (kind, series_counts[i / 2], rand);
@@ -347,6 +347,147 @@ test_runs_differ_in_colour (void)
     }
 }
 
+/* Oklab, as seen with all three kinds of cone or without one: the matrices are Machado's, for linear light. */
+static void
+see (PfoColor color, guint vision, double lab[3])
+{
+  static const double visions[4][3][3] = {
+    { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } },
+    { { 0.152, 1.053, -0.205 }, { 0.115, 0.786, 0.099 }, { -0.004, -0.048, 1.052 } },
+    { { 0.367, 0.861, -0.228 }, { 0.280, 0.673, 0.047 }, { -0.012, 0.043, 0.969 } },
+    { { 1.256, -0.077, -0.179 }, { -0.078, 0.931, 0.148 }, { 0.005, 0.691, 0.304 } },
+  };
+  static const double to_cones[3][3] = { { 0.4122, 0.5363, 0.0514 },
+                                         { 0.2119, 0.6807, 0.1074 },
+                                         { 0.0883, 0.2817, 0.63 } };
+  static const double to_lab[3][3] = { { 0.2105, 0.7936, -0.0041 },
+                                       { 1.978, -2.4286, 0.4506 },
+                                       { 0.0259, 0.7828, -0.8087 } };
+  const double (*steps[])[3] = { visions[vision], to_cones, to_lab };
+  double in[3] = { pow (color.red, 2.2), pow (color.green, 2.2), pow (color.blue, 2.2) };
+
+  for (guint step = 0; step < 3; step++)
+    {
+      for (guint i = 0; i < 3; i++)
+        lab[i] = steps[step][i][0] * in[0] + steps[step][i][1] * in[1] + steps[step][i][2] * in[2];
+      for (guint i = 0; i < 3; i++)
+        in[i] = step == 1 ? cbrt (fmax (lab[i], 0)) : lab[i];
+    }
+}
+
+/* The least distance between the first six colours of two palettes, where 100 is that from black to white. */
+static double
+measure_palettes (const PfoTheme *theme, PfoPaintKind first, PfoPaintKind second, guint vision)
+{
+  double least = INFINITY, a[3], b[3];
+
+  for (guint16 i = 0; i < 6; i++)
+    for (guint16 j = first == second ? i + 1 : 0; j < 6; j++)
+      {
+        see (pfo_theme_paint (theme, (PfoPaint){ first, i }), vision, a);
+        see (pfo_theme_paint (theme, (PfoPaint){ second, j }), vision, b);
+        least = fmin (least, 100 * hypot (hypot (a[0] - b[0], a[1] - b[1]), a[2] - b[2]));
+      }
+  return least;
+}
+
+static void
+test_palettes_stay_apart (void)
+{
+  for (guint style = 0; style < 4; style++)
+    for (PfoPaintKind first = PFO_PAINT_RUN; first < PFO_PAINT_FASTER; first++)
+      for (PfoPaintKind second = first + (first == PFO_PAINT_SLOWER); second <= PFO_PAINT_FASTER; second++)
+        for (guint vision = 0; vision < 4; vision++)
+          {
+            /* Modules and categories are both parts, and never meet in one chart. */
+            gboolean are_parts = first == PFO_PAINT_MODULE && second == PFO_PAINT_CATEGORY;
+            double least = vision == 0 ? (are_parts ? 4 : 7) : (are_parts ? 0 : 4.5);
+            PfoTheme theme;
+
+            pfo_theme_init (&theme, style % 2 == 1, style >= 2, NULL, 1);
+            if (measure_palettes (&theme, first, second, vision) < least)
+              g_test_fail_printf ("Palettes %u and %u lie %.1f apart in style %u and vision %u", first, second,
+                                  measure_palettes (&theme, first, second, vision), style, vision);
+          }
+}
+
+static void
+test_many_runs_share_one_axis (void)
+{
+  static const double costs[] = { 450, 12, 6, 3 };
+  g_autoptr (PfoChartSpec) spec = pfo_chart_spec_new (PFO_CHART_BARS, "Hottest", PFO_CHART_UNIT_SECONDS);
+
+  for (guint run = 0; run < 5; run++)
+    pfo_chart_spec_add_series (spec, &(PfoChartSeries){ .name = "run", .paint = PFO_PAINT (RUN, run) });
+  for (guint i = 0; i < 5 * G_N_ELEMENTS (costs); i++)
+    pfo_chart_spec_add_item (spec, &(PfoChartItem){ i % 5 == 0 ? pfo_chart_spec_add_row (spec, "f", NULL) : i / 5,
+                                                    i % 5, costs[i / 5] + i % 5 });
+
+  g_autoptr (PfoScene) scene = lay_out (spec, NULL, 800, 0);
+  double second = find_element (scene, 6)->rect.x - find_element (scene, 5)->rect.x;
+
+  /* The first row would leave a second less than two pixels. */
+  g_assert_cmpfloat (second, >, 20);
+  g_assert_cmpfloat_with_epsilon (find_element (scene, 5)->rect.x - find_element (scene, 10)->rect.x, 6 * second, 1e-6);
+  g_assert_cmpfloat (find_element (scene, 0)->rect.x, >, find_element (scene, 9)->rect.x);
+  g_assert_true (test_scene_says (scene, "450 s to 454 s"));
+  test_assert_scene_is_tidy (scene);
+}
+
+static void
+test_treemap_areas_are_proportional (void)
+{
+  static const double widths[] = { 40, 25, 15, 10, 6, 4 };
+  g_autoptr (PfoChartSpec) spec = pfo_chart_spec_new (PFO_CHART_TREEMAP, "Parts", PFO_CHART_UNIT_PERCENT);
+
+  for (guint i = 0; i < G_N_ELEMENTS (widths); i++)
+    pfo_chart_spec_add_frame (
+        spec, &(PfoFlameFrame){ .label = "part", .width = widths[i], .value = widths[i], .parent = PFO_CHART_NONE });
+  pfo_chart_spec_finish (spec);
+
+  g_autoptr (PfoScene) scene = lay_out (spec, NULL, 800, 500);
+
+  for (guint i = 0; i < G_N_ELEMENTS (widths); i++)
+    {
+      PfoRect tile = find_element (scene, i)->rect;
+
+      /* A seam of three pixels comes off each tile. */
+      g_assert_cmpfloat_with_epsilon ((tile.width + 3) * (tile.height + 3), widths[i] / 100 * 800 * 500, 1);
+      g_assert_cmpfloat (fmax (tile.width / tile.height, tile.height / tile.width), <, 3.5);
+    }
+  g_assert_true (test_scene_says (scene, "part 40"));
+}
+
+static void
+test_flame_tells_frames_apart (void)
+{
+  g_autoptr (PfoChartSpec) spec = pfo_chart_spec_new (PFO_CHART_FLAME, "Calls", PFO_CHART_UNIT_PERCENT);
+  PfoFlameFrame frame = { .label = "solver::linear::Matrix<double>::invert(int)",
+                          .width = 100,
+                          .parent = PFO_CHART_NONE };
+
+  pfo_chart_spec_add_frame (spec, &frame);
+  frame.parent = 0;
+  frame.width = 10;
+  for (guint i = 0; i < 10; i++, frame.is_inlined = i == 9)
+    pfo_chart_spec_add_frame (spec, &frame);
+  pfo_chart_spec_finish (spec);
+
+  g_autoptr (PfoScene) scene = lay_out (spec, NULL, 600, 0);
+  g_autofree char *tooltip = pfo_chart_spec_dup_tooltip (spec, 10);
+
+  for (guint i = 1; i <= 10; i++)
+    {
+      PfoColor own = pfo_flame_get_color (spec, i, &scene->theme),
+               before = pfo_flame_get_color (spec, i - 1, &scene->theme);
+
+      g_assert_cmpfloat (fabsf (own.green - before.green) + fabsf (own.blue - before.blue), >, 0.02F);
+    }
+  g_assert_true (test_scene_says (scene, "invert invert"));
+  g_assert_true (test_scene_says (scene, "inlined"));
+  g_assert_nonnull (strstr (tooltip, "Inlined"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -363,5 +504,9 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/timeline-maps-to-time", test_timeline_maps_to_time);
   g_test_add_func ("/chart/text-is-cut-to-fit", test_text_is_cut_to_fit);
   g_test_add_func ("/chart/runs-differ-in-colour", test_runs_differ_in_colour);
+  g_test_add_func ("/chart/palettes-stay-apart", test_palettes_stay_apart);
+  g_test_add_func ("/chart/many-runs-share-one-axis", test_many_runs_share_one_axis);
+  g_test_add_func ("/chart/treemap-areas-are-proportional", test_treemap_areas_are_proportional);
+  g_test_add_func ("/chart/flame-tells-frames-apart", test_flame_tells_frames_apart);
   return g_test_run ();
 }

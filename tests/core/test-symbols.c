@@ -1,5 +1,6 @@
 #include "symbols/pfo-category.h"
 #include "symbols/pfo-module-name.h"
+#include "symbols/pfo-namespace.h"
 #include "symbols/pfo-symbol-key.h"
 #include "symbols/pfo-symbol.h"
 
@@ -142,12 +143,24 @@ test_shorten (void)
   } cases[] = {
     { name, 200, name },
     { name, 60, "geo::mesh::Tree<std::pair<int, long>>::visit<Order>(…)" },
-    { name, 50, "geo::mesh::Tree<std::pair<…>>::visit<Order>(…)" },
-    { name, 35, "geo::mesh::Tree<…>::visit<…>(…)" },
+    { name, 50, "geo::mesh::Tree<pair<int, long>>::visit<Order>(…)" },
+    { name, 45, "geo::mesh::Tree<pair<…>>::visit<Order>(…)" },
+    { name, 35, "…::Tree<pair<…>>::visit<Order>(…)" },
     { name, 24, "…::Tree<…>::visit<…>(…)" },
-    { "<geo::Tree<alloc::Box<u8>> as Drop>::drop", 32, "<geo::Tree<…> as Drop>::drop" },
+    { name, 16, "…::Tree::visit" },
+    { name, 8, "visit" },
+    { "<geo::Tree<alloc::Box<u8>> as Drop>::drop", 34, "<geo::Tree<Box<u8>> as Drop>::drop" },
+    { "<geo::Tree<alloc::Box<u8>> as Drop>::drop", 32, "geo::Tree<Box<…>>::drop" },
+    { "<alloc::heap::Heap<net::queue::Packet>>::pop", 24, "…::Heap<Packet>::pop" },
+    { "<alloc::heap::Heap<net::timer::Alarm>>::pop", 24, "…::Heap<Alarm>::pop" },
+    { "geo::mesh::refine::{closure#1}", 20, "refine::{closure#1}" },
+    { "geo::mesh::sort::<geo::Point>", 6, "sort" },
+    { "geo::Vec::operator<<(geo::Vec const&)", 12, "operator<<" },
+    { "java/util/zip/Deflater.deflate", 18, "…Deflater.deflate" },
+    { "net/http.(*conn).serve.func1", 12, "…serve.func1" },
     { "sweep(int, double, long) [OpenMP #1]", 22, "sweep(…) [OpenMP #1]" },
-    { "éééééééééé", 5, "éé…éé" },
+    { "éééééééééé", 5, "éééé…" },
+    { "blas_kernel_for_doubles_zen", 17, "blas_ker…bles_zen" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -155,6 +168,88 @@ test_shorten (void)
       g_autofree char *shortened = pfo_symbol_shorten (cases[i].name, cases[i].max_chars);
 
       g_assert_cmpstr (shortened, ==, cases[i].expected);
+    }
+}
+
+static void
+test_vector_variants (void)
+{
+  static const char *const cases[][2] = {
+    { "_ZGVeN16v_tanhf", "tanhf [AVX-512 ×16]" },
+    { "_ZGVdM4vv_pow@@GLIBC_2.22", "pow [AVX2 ×4, masked]@@GLIBC_2.22" },
+    { "_ZGVsMxv_sin", "sin [SVE, masked]" },
+    { "_ZGVbN2v__ZN3geo4normEd", "geo::norm(double) [SSE ×2]" },
+    { "_ZGVN3geo5cacheE", "guard variable for geo::cache" },
+    { "_ZGVe", NULL },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *name = pfo_symbol_decode (cases[i][0]);
+
+      g_assert_cmpstr (name, ==, cases[i][1]);
+    }
+}
+
+static void
+test_namespaces (void)
+{
+  /* A symbol, its outermost namespace, its innermost, and its file. */
+  static const char *const cases[][4] = {
+    { "_ZN4grid4mesh4stepEi.isra.0", "grid", "grid::mesh" },
+    { "std::vector<int, std::allocator<int> >::push_back(int const&)", "std", "std::vector" },
+    { "std::__cxx11::basic_string<char>::append(char const*)", "std", "std::basic_string" },
+    { "std::pair<int, int> geo::find<geo::Point>(int)", "geo", "geo" },
+    { "double mill::draw<double, 53ul, std::engine<unsigned lo...", "mill", "mill" },
+    { "geo::Tree::walk(int) const::{lambda(int)#1}::operator()(int) const", "geo", "geo::Tree" },
+    { "geo::Vec::operator std::string() const", "geo", "geo::Vec" },
+    { "geo::Vec::operator<(geo::Vec const&)", "geo", "geo::Vec" },
+    { "void (anonymous namespace)::fill<int>(int)", "(anonymous namespace)", "(anonymous namespace)" },
+    { "geo::(anonymous namespace)::fill(int)", "geo", "geo" },
+    { "sweep(geo::Grid&, int)" },
+    { "net::queue::drain::{closure#1}", "net", "net::queue" },
+    { "core::slice::sort::<net::Packet, net::order::{closure#0}>", "core", "core::slice" },
+    { "<alloc::heap::Heap<net::Packet>>::pop", "alloc", "alloc::heap::Heap" },
+    { "<&mut net::Queue as core::fmt::Debug>::fmt", "net", "net::Queue" },
+    { "<u32 as keys::sort::Key>::order::<net::Packet>", "keys", "keys::sort::Key" },
+    { "<[net::Packet] as keys::Key>::order", "keys", "keys::Key" },
+    { "net::wire::<impl core::fmt::Debug for net::Packet>::fmt", "net", "net::Packet" },
+    { "core::slice::<impl [T]>::reverse", "core", "core::slice" },
+    { "_ZN4grid4step17h0123456789abcdefE", "grid", "grid" },
+    { "containerszm0zi6zi7_DataziMapziInternal_balanceL_info", "containers", "containers:Data.Map.Internal" },
+    { "ghczmprim_GHCziClasses_zeze_info", "ghc-prim", "ghc-prim:GHC.Classes" },
+    { "Main_sumzuall_info", "Main", "Main" },
+    { "stg_gc_noregs", "rts", "rts" },
+    { "c1ab_info" },
+    { "__wave_MOD_advance._omp_fn.0", "wave", "wave" },
+    { "wave_mp_advance_", "wave", "wave" },
+    { "Ljava/util/HashMap$Node;::get", "java", "java.util.HashMap" },
+    { "java/util/HashMap:.get_[j]", "java", "java.util.HashMap" },
+    { "int java.util.HashMap$Node.hash(java.lang.Object)", "java", "java.util.HashMap" },
+    { "runtime.mallocgc", "runtime", "runtime" },
+    { "main.run.func1.2", "main", "main" },
+    { "net/http.(*conn).serve.func1", "net", "net/http.conn" },
+    { "example.org/team/tool/lex.Scan[go.shape.int]", "example.org/team/tool", "example.org/team/tool/lex" },
+    { "py::decode:/usr/lib/python3.12/json/decoder.py", "json", "json.decoder" },
+    { "dot (/opt/env/lib/python3.9/site-packages/grid/core/__init__.py:12)", "grid", "grid.core" },
+    { "<frozen importlib._bootstrap>:_load:680", "importlib", "importlib._bootstrap" },
+    { "/srv/job/solve.py:main:4", "solve", "solve" },
+    { "step", "solve", "solve", "/srv/job/solve.py" },
+    { "step.part.0" },
+    { "step._omp_fn.1" },
+    { "counter.1234" },
+    { "libz.so.1" },
+    { "libz.so.1+0x1234" },
+    { "memcpy@@GLIBC_2.14" },
+    { "" },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_auto (GStrv) paths = pfo_symbol_list_namespaces (cases[i][0], cases[i][3]);
+
+      g_assert_cmpstr (paths[0], ==, cases[i][1]);
+      g_assert_cmpstr (paths[MAX (g_strv_length (paths), 1) - 1], ==, cases[i][2]);
     }
 }
 
@@ -233,6 +328,8 @@ main (int argc, char **argv)
   g_test_add_func ("/symbols/parameters", test_parameters);
   g_test_add_func ("/symbols/addresses", test_addresses);
   g_test_add_func ("/symbols/shorten", test_shorten);
+  g_test_add_func ("/symbols/vector-variants", test_vector_variants);
+  g_test_add_func ("/symbols/namespaces", test_namespaces);
   g_test_add_func ("/symbols/module-keys", test_module_keys);
   g_test_add_func ("/symbols/categories", test_categories);
   g_test_add_func ("/symbols/shorten-cut-name", test_shorten_cut_name);

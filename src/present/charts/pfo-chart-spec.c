@@ -5,6 +5,7 @@
 #include "present/wording/pfo-format.h"
 
 #define DESCRIBED_ELEMENTS 6
+#define NAMED_VARIANT_PART 1e-4
 
 static const PfoUnit units[] = {
   [PFO_CHART_UNIT_PLAIN] = PFO_UNIT_NUMBER,    [PFO_CHART_UNIT_PERCENT] = PFO_UNIT_PERCENT,
@@ -100,6 +101,20 @@ pfo_chart_spec_add_frame (PfoChartSpec *spec, const PfoFlameFrame *frame)
   return spec->frames->len - 1;
 }
 
+/* By name, so that a function looks the same in two graphs. Reading the names of a million slivers would take long. */
+static guint8
+choose_variant (const PfoChartSpec *spec, const PfoFlameFrame *frame, const PfoFlameFrame *before)
+{
+  guint variant =
+      frame->width > NAMED_VARIANT_PART * spec->total_width ? g_str_hash (frame->label) % PFO_N_VARIANTS : 0;
+  guint of_parent = frame->parent != PFO_CHART_NONE ? g_array_index (spec->frames, PfoFlameFrame, frame->parent).variant
+                                                    : PFO_N_VARIANTS;
+
+  while (variant == of_parent || (before != NULL && variant == before->variant))
+    variant = (variant + 1) % PFO_N_VARIANTS;
+  return (guint8) variant;
+}
+
 void
 pfo_chart_spec_finish (PfoChartSpec *spec)
 {
@@ -137,17 +152,30 @@ pfo_chart_spec_finish (PfoChartSpec *spec)
         frame->depth = frames[frame->parent].depth + 1;
 
       if (frame->first_child != PFO_CHART_NONE)
-        frames[frame->first_child].start = frame->start;
+        {
+          frames[frame->first_child].start = frame->start;
+          frames[frame->first_child].variant = choose_variant (spec, &frames[frame->first_child], NULL);
+        }
       if (frame->next_sibling != PFO_CHART_NONE)
-        frames[frame->next_sibling].start = frame->start + frame->width;
+        {
+          frames[frame->next_sibling].start = frame->start + frame->width;
+          frames[frame->next_sibling].variant = choose_variant (spec, &frames[frame->next_sibling], frame);
+        }
+      spec->has_inlined |= frame->is_inlined;
       spec->max_depth = MAX (spec->max_depth, frame->depth);
     }
+}
+
+gboolean
+pfo_chart_spec_has_frames (const PfoChartSpec *spec)
+{
+  return spec->kind == PFO_CHART_FLAME || spec->kind == PFO_CHART_TREEMAP;
 }
 
 static guint32
 count_elements (const PfoChartSpec *spec)
 {
-  return spec->kind == PFO_CHART_FLAME ? spec->frames->len : spec->items->len;
+  return pfo_chart_spec_has_frames (spec) ? spec->frames->len : spec->items->len;
 }
 
 gboolean
@@ -171,7 +199,7 @@ series_of (const PfoChartSpec *spec, const PfoChartItem *item)
 const char *
 pfo_chart_spec_get_key (const PfoChartSpec *spec, guint32 element)
 {
-  if (spec->kind == PFO_CHART_FLAME)
+  if (pfo_chart_spec_has_frames (spec))
     return g_array_index (spec->frames, PfoFlameFrame, element).key;
 
   const PfoChartItem *item = &g_array_index (spec->items, PfoChartItem, element);
@@ -212,8 +240,8 @@ pfo_chart_format (PfoChartUnit unit, double value)
   return g_strdup (pfo_format_brief (value, is_whole ? PFO_UNIT_COUNT : units[unit]).text);
 }
 
-static char *
-dup_figure (const PfoChartSpec *spec, double value)
+char *
+pfo_chart_spec_dup_figure (const PfoChartSpec *spec, double value)
 {
   if (spec->unit != PFO_CHART_UNIT_SECONDS)
     return pfo_chart_format (spec->unit, value);
@@ -226,7 +254,7 @@ pfo_chart_spec_dup_change (const PfoChartSpec *spec, double change)
   /* A difference of shares is in points, not in percent. */
   g_autofree char *amount = spec->unit == PFO_CHART_UNIT_PERCENT
                                 ? g_strdup (pfo_format_brief (fabs (change), PFO_UNIT_POINTS).text)
-                                : dup_figure (spec, fabs (change));
+                                : pfo_chart_spec_dup_figure (spec, fabs (change));
 
   return g_strconcat (change > 0 ? "▲ +" : change < 0 ? "▼ −" : "", amount, NULL);
 }
@@ -242,7 +270,8 @@ pfo_chart_spec_dup_text (const PfoChartSpec *spec, guint32 item)
   /* A waterfall's totals may differ only in the fourth digit. */
   if (data->is_total)
     return g_strdup (pfo_format_with (data->value, units[spec->unit], .step = spec->time_step).text);
-  return is_step (spec, data) ? pfo_chart_spec_dup_change (spec, data->value) : dup_figure (spec, data->value);
+  return is_step (spec, data) ? pfo_chart_spec_dup_change (spec, data->value)
+                              : pfo_chart_spec_dup_figure (spec, data->value);
 }
 
 static void
@@ -261,17 +290,19 @@ static char *
 frame_tooltip (const PfoChartSpec *spec, const PfoFlameFrame *frame)
 {
   GString *text = g_string_new (frame->name);
-  g_autofree char *value = dup_figure (spec, frame->value);
+  g_autofree char *value = pfo_chart_spec_dup_figure (spec, frame->value);
 
   if (frame->module != NULL && *frame->module != '\0')
     append_figure (text, NULL, frame->module);
+  if (frame->is_inlined)
+    append_figure (text, NULL, _ ("Inlined into its caller"));
   if (!spec->is_differential)
     {
-      append_figure (text, _ ("Total"), value);
+      append_figure (text, spec->kind == PFO_CHART_TREEMAP ? spec->run_name : _ ("Total"), value);
       return g_string_free (text, FALSE);
     }
 
-  g_autofree char *baseline = dup_figure (spec, frame->baseline);
+  g_autofree char *baseline = pfo_chart_spec_dup_figure (spec, frame->baseline);
 
   append_figure (text, spec->baseline_name, isnan (frame->baseline) ? _ ("not listed") : baseline);
   append_figure (text, spec->run_name, isnan (frame->value) ? _ ("not listed") : value);
@@ -279,7 +310,7 @@ frame_tooltip (const PfoChartSpec *spec, const PfoFlameFrame *frame)
     {
       g_autofree char *change = pfo_chart_spec_dup_change (spec, frame->value - frame->baseline);
 
-      append_figure (text, _ ("Change"), change);
+      append_figure (text, frame->is_noise ? _ ("Change, within noise") : _ ("Change"), change);
     }
   return g_string_free (text, FALSE);
 }
@@ -287,7 +318,7 @@ frame_tooltip (const PfoChartSpec *spec, const PfoFlameFrame *frame)
 char *
 pfo_chart_spec_dup_tooltip (const PfoChartSpec *spec, guint32 element)
 {
-  if (spec->kind == PFO_CHART_FLAME)
+  if (pfo_chart_spec_has_frames (spec))
     return frame_tooltip (spec, &g_array_index (spec->frames, PfoFlameFrame, element));
 
   const PfoChartItem *item = &g_array_index (spec->items, PfoChartItem, element);
@@ -320,8 +351,8 @@ pfo_chart_spec_dup_tooltip (const PfoChartSpec *spec, guint32 element)
   append_figure (text, series != NULL ? series->name : NULL, figure);
   if (item->low < item->high)
     {
-      g_autofree char *low = dup_figure (spec, item->low);
-      g_autofree char *high = dup_figure (spec, item->high);
+      g_autofree char *low = pfo_chart_spec_dup_figure (spec, item->low);
+      g_autofree char *high = pfo_chart_spec_dup_figure (spec, item->high);
 
       g_string_append_c (text, '\n');
       g_string_append_printf (text, _ ("Interval: %s to %s"), low, high);
@@ -337,6 +368,7 @@ pfo_chart_spec_describe (const PfoChartSpec *spec)
     [PFO_CHART_WATERFALL] = N_ ("Waterfall"), [PFO_CHART_INTERVALS] = N_ ("Interval chart"),
     [PFO_CHART_LINES] = N_ ("Line chart"),    [PFO_CHART_HEAT_MAP] = N_ ("Heat map"),
     [PFO_CHART_FLAME] = N_ ("Flame graph"),   [PFO_CHART_TIMELINE] = N_ ("Timeline"),
+    [PFO_CHART_TREEMAP] = N_ ("Treemap"),
   };
   GString *text = g_string_new (NULL);
 

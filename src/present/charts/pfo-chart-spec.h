@@ -8,12 +8,15 @@
 
 /* So many colours can be told apart. Later ones are shades of them, on which no chart may rely. */
 #define PFO_DISTINCT_COLORS 12
+/* The same for modules, namespaces, folders and categories. */
+#define PFO_DISTINCT_PARTS 8
+#define PFO_N_VARIANTS 5
 
 typedef enum
 {
   PFO_PAINT_DEFAULT,  /* that of the item's series, else the accent */
   PFO_PAINT_RUN,      /* index: the study run's colour */
-  PFO_PAINT_MODULE,   /* from pfo_module_paint() */
+  PFO_PAINT_MODULE,   /* from pfo_module_paint(); also a namespace or a folder, by its rank */
   PFO_PAINT_CATEGORY, /* index: the category's number */
   PFO_PAINT_SLOWER,
   PFO_PAINT_FASTER,
@@ -42,6 +45,7 @@ typedef enum
   PFO_CHART_HEAT_MAP,  /* row, series (the column), value: an efficiency in percent, hotter as it falls */
   PFO_CHART_FLAME,     /* frames, not items */
   PFO_CHART_TIMELINE,  /* row, x to x_end in seconds, value: the part of the lane's height that is filled, 0 to 1 */
+  PFO_CHART_TREEMAP,   /* frames, each with the area of its width; the rows are the breadcrumb that leads to them */
 } PfoChartKind;
 
 typedef enum
@@ -64,9 +68,10 @@ typedef struct
 
 typedef struct
 {
-  const char *label; /* already shortened by meaning; the layout cuts it to fit */
-  const char *key;   /* the table row that a click selects */
-  guint32 table_row; /* its number, for the view that fills the spec; PFO_CHART_NONE unless that sets it */
+  const char *label;  /* already shortened by meaning; the layout cuts it to fit */
+  const char *key;    /* the table row that a click selects */
+  guint32 table_row;  /* its number, for the view that fills the spec; PFO_CHART_NONE unless that sets it */
+  const char *symbol; /* the whole name that the label shortens, for a layout to shorten further; or NULL */
 } PfoChartRow;
 
 typedef struct
@@ -84,7 +89,7 @@ typedef struct
   guint is_sample : 1;
 } PfoChartItem;
 
-/* A node of a flame graph. There may be a million, so its tooltip is composed on demand. */
+/* A node of a flame graph or a treemap. There may be a million, so its tooltip is composed on demand. */
 typedef struct
 {
   const char *label;  /* short */
@@ -97,7 +102,12 @@ typedef struct
   guint32 parent;  /* an earlier frame, or PFO_CHART_NONE for a root; siblings are drawn in the order added */
   PfoPaint paint;  /* a differential graph ignores any but PFO_PAINT_ABSENT */
 
+  guint8 is_inlined : 1; /* it has no frame of its own on the stack */
+  guint8 is_part : 1;    /* a module, a namespace or the like, whose name is no symbol */
+  guint8 is_noise : 1;   /* its change is within noise, and gets no colour */
+
   /* Set by pfo_chart_spec_finish(). */
+  guint8 variant; /* of its colour, unlike those of its parent and of the sibling before it */
   guint32 first_child, next_sibling, depth;
   float widest_after; /* of the later siblings: lets a layout stop where all the rest is thinner than a pixel */
   double start;       /* from the left edge of the whole graph, in the unit of `width` */
@@ -120,13 +130,16 @@ typedef struct
   const char *x_label;
   gboolean log_x, log_y; /* base 2, for worker counts and speed-ups */
 
-  /* Flame graph */
+  /* Flame graph and treemap */
   GArray *frames; /* PfoFlameFrame */
   gboolean is_differential;
   const char *run_name;            /* the run that is drawn; a timeline has it too */
   const char *baseline_name;       /* for a differential graph's tooltips and legend */
   double total_width, total_value; /* of the roots; set by pfo_chart_spec_finish(), as is max_depth */
   guint32 max_depth;
+  gboolean has_inlined;
+  gboolean has_focus;
+  guint32 focus; /* the frame that the headline names, which stays in sight where not all frames fit */
 
   /*< private >*/
   GStringChunk *strings;
@@ -147,9 +160,10 @@ guint32 pfo_chart_spec_add_item (PfoChartSpec *spec, const PfoChartItem *item);
 /* Unlike the others this does not copy strings, which a million frames share: intern each function's once. */
 guint32 pfo_chart_spec_add_frame (PfoChartSpec *spec, const PfoFlameFrame *frame);
 
-/* Links and places the frames of a flame graph. Other kinds do not need it. */
+/* Links and places the frames of a flame graph or a treemap. Other kinds do not need it. */
 void pfo_chart_spec_finish (PfoChartSpec *spec);
 
+gboolean pfo_chart_spec_has_frames (const PfoChartSpec *spec);
 gboolean pfo_chart_spec_is_empty (const PfoChartSpec *spec);
 
 /* An element is an item or, in a flame graph, a frame. These apply the defaults; the key may be NULL. */
@@ -164,6 +178,8 @@ char *pfo_chart_spec_describe (const PfoChartSpec *spec);
 /* A figure with its unit, in the locale's digits. */
 char *pfo_chart_format (PfoChartUnit unit, double value);
 
+/* The same, no finer than the reports can tell. */
+char *pfo_chart_spec_dup_figure (const PfoChartSpec *spec, double value);
 /* With a sign and an arrow. */
 char *pfo_chart_spec_dup_change (const PfoChartSpec *spec, double change);
 

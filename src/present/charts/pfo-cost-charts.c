@@ -82,6 +82,7 @@ tell_from_namesakes (PfoChartSpec *spec, const PfoTable *table, const PfoRow *ro
 
       if (is_bare)
         other->label = pfo_chart_spec_intern (spec, its_label);
+      other->symbol = NULL;
       return dup_qualified (label, row, &table->rows[other->table_row]);
     }
   return g_strdup (label);
@@ -106,7 +107,11 @@ pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row)
   g_autofree char *distinct = tell_from_namesakes (spec, table, r, label);
   guint32 chart_row = pfo_chart_spec_add_row (spec, distinct, key);
 
-  g_array_index (spec->rows, PfoChartRow, chart_row).table_row = row;
+  PfoChartRow *added = &g_array_index (spec->rows, PfoChartRow, chart_row);
+
+  added->table_row = row;
+  if (r->kind == PFO_ROW_FUNCTION && g_str_equal (distinct, label))
+    added->symbol = pfo_chart_spec_intern (spec, r->name);
   return chart_row;
 }
 

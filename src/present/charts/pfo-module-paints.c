@@ -136,11 +136,16 @@ pfo_module_paint (PfoModulePaints *paints, const char *module)
 PfoPaint
 pfo_category_paint (const char *category)
 {
-  const char *const *known = pfo_category_list ();
-  guint n_known = g_strv_length ((char **) known);
+  /* Those that profiles have most often come first, where colours differ most. */
+  static const char *const known[] = { PFO_CATEGORY_APPLICATION, PFO_CATEGORY_KERNEL,  PFO_CATEGORY_MATH,
+                                       PFO_CATEGORY_MPI,         PFO_CATEGORY_MEMORY,  PFO_CATEGORY_OPENMP,
+                                       PFO_CATEGORY_SYSTEM,      PFO_CATEGORY_STRING,  PFO_CATEGORY_LIBRARY,
+                                       PFO_CATEGORY_IO,          PFO_CATEGORY_THREADS, PFO_CATEGORY_RUNTIME,
+                                       PFO_CATEGORY_UNKNOWN };
+  const guint n_known = G_N_ELEMENTS (known);
 
   for (guint i = 0; i < n_known; i++)
     if (g_str_equal (known[i], category))
       return PFO_PAINT (CATEGORY, i);
-  return PFO_PAINT (CATEGORY, n_known + g_str_hash (category) % 64);
+  return PFO_PAINT (CATEGORY, n_known + g_str_hash (category) % (2 * PFO_DISTINCT_PARTS - n_known));
 }
