@@ -94,6 +94,8 @@ typedef struct
 #define PFO_FACT_DATE "date"
 #define PFO_FACT_DIRECTORY "directory"
 #define PFO_FACT_TOOL "tool"
+#define PFO_FACT_COMMIT "commit"   /* the hash, followed by "-dirty" where the checkout had changes */
+#define PFO_FACT_SUBJECT "subject" /* the first line of that commit's message */
 #define PFO_FACT_SCALING "scaling" /* "weak" or "strong" */
 
 typedef struct
@@ -107,6 +109,23 @@ typedef struct
   const char *event;
   double count;
 } PfoCounter;
+
+/* How a program was run, and how it ended. Each member is 0 where that is unknown. */
+typedef struct
+{
+  guint32 exit_status; /* unless it was the expected one */
+  guint32 signal;      /* that ended it */
+  guint32 expected_status;
+  guint32 session;       /* a random number that the rounds of one recording share */
+  guint32 round;         /* from 1 */
+  guint32 is_open_ended; /* the number of rounds depended on their results */
+  double until;          /* the change, in percent, that the recording was to show or rule out */
+  double duration;       /* the seconds after which it was to be ended */
+  guint32 frequency;
+  guint32 stack_bytes;     /* copied with each sample for DWARF unwinding */
+  const char *environment; /* what was added to it, as words for a shell */
+  guint64 commit_time;     /* of PFO_FACT_COMMIT, in seconds since 1970 */
+} PfoExecution;
 
 typedef enum
 {
@@ -130,6 +149,7 @@ struct _PfoRun
   double elapsed;     /* wall time; NAN where unknown */
   guint default_profile;
   gboolean show_inlined; /* self cost goes to the innermost inlined frame, not to the symbol that holds it */
+  PfoExecution execution;
 
   GArray *modules;     /* PfoModule */
   GArray *functions;   /* PfoFunction */
@@ -152,6 +172,9 @@ struct _PfoRun
 #define pfo_run_frame(run, id) (&g_array_index ((run)->frames, PfoFrame, (id)))
 #define pfo_run_node(run, id) (&g_array_index ((run)->nodes, PfoNode, (id)))
 #define pfo_run_thread(run, id) (&g_array_index ((run)->threads, PfoThread, (id)))
+
+#define pfo_run_has_failed(run) \
+  (((const PfoRun *) (run))->execution.exit_status != 0 || ((const PfoRun *) (run))->execution.signal != 0)
 
 PfoRun *pfo_run_new (const char *format);
 PfoRun *pfo_run_ref (const PfoRun *run);

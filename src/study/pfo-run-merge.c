@@ -170,6 +170,9 @@ add_rank (PfoRun *to, const PfoRankRun *rank, GHashTable *loop_ids)
     add_profile (&mapping, from->profiles->pdata[i]);
   to->workers += MAX (from->workers, 1);
   to->elapsed = fmax (to->elapsed, from->elapsed);
+  to->execution.exit_status = MAX (to->execution.exit_status, from->execution.exit_status);
+  to->execution.signal = MAX (to->execution.signal, from->execution.signal);
+  to->execution.stack_bytes = from->execution.stack_bytes;
 }
 
 /* Where each loop belongs in depth-first order. Later ranks bring loops that earlier ones never entered. */

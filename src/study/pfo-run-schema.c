@@ -110,8 +110,26 @@ static const PfoField thread_cost_fields[] = {
 };
 
 const PfoField pfo_run_fields[] = {
-  PROSE (PfoRun, name),     NAME (PfoRun, format),         PATH (PfoRun, origin),      U32 (PfoRun, workers),
-  DOUBLE (PfoRun, elapsed), U32 (PfoRun, default_profile), U32 (PfoRun, show_inlined), { NULL },
+  PROSE (PfoRun, name),
+  NAME (PfoRun, format),
+  PATH (PfoRun, origin),
+  U32 (PfoRun, workers),
+  DOUBLE (PfoRun, elapsed),
+  U32 (PfoRun, default_profile),
+  U32 (PfoRun, show_inlined),
+  U32 (PfoRun, execution.exit_status),
+  U32 (PfoRun, execution.signal),
+  U32 (PfoRun, execution.expected_status),
+  U32 (PfoRun, execution.session),
+  U32 (PfoRun, execution.round),
+  U32 (PfoRun, execution.is_open_ended),
+  DOUBLE (PfoRun, execution.until),
+  DOUBLE (PfoRun, execution.duration),
+  U32 (PfoRun, execution.frequency),
+  U32 (PfoRun, execution.stack_bytes),
+  PROSE (PfoRun, execution.environment),
+  U64 (PfoRun, execution.commit_time),
+  { NULL },
 };
 
 const PfoField pfo_profile_fields[] = {

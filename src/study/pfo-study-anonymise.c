@@ -204,8 +204,10 @@ scrub_run (Scrubber *scrubber, PfoStudy *study, const PfoRun *run, GError **erro
   if (clean == NULL)
     return FALSE;
   clean->origin = NULL;
+  clean->execution.environment = NULL;
   for (guint i = clean->facts->len; i-- > 0;)
-    if (g_str_equal (g_array_index (clean->facts, PfoFact, i).key, PFO_FACT_DIRECTORY))
+    if (g_strv_contains ((const char *const[]){ PFO_FACT_DIRECTORY, PFO_FACT_SUBJECT, NULL },
+                         g_array_index (clean->facts, PfoFact, i).key))
       g_array_remove_index (clean->facts, i);
   if (!pfo_run_freeze (clean, NULL, error))
     return FALSE;

@@ -3,10 +3,20 @@
 #include <glib/gi18n.h>
 
 #include "analysis/match/pfo-sort.h"
-#include "analysis/compare/pfo-statistics.h"
+#include "analysis/compare/pfo-sequential.h"
 
 #define LEVEL 0.05
 #define LEAST_LEVEL 1e-12
+
+/* A recording that stops by itself keeps its false alarms below 1%: half for the run, and half for its rows. A row that
+ * must also pass the test for drift can afford more. */
+#define SEQUENTIAL_LEVEL 0.005
+#define SEQUENTIAL_LEVEL_WITH_DRIFT 0.02
+
+/* A timer ticks regularly, so its samples vary less than counts of random events. This caps their variance. */
+#define MAX_SAMPLING_VARIANCE 25
+
+#define MAX_REPEATS_NEEDED 1000
 
 /* Drift is measured on the rows above this part of the run, where there are enough of them. */
 #define LARGE_ROW 0.01
@@ -144,29 +154,117 @@ or_nothing (double figure)
   return isnan (figure) ? 0 : figure;
 }
 
-/* `factors`, or NULL, divide each repeat. */
-static PfoMoments
-measure (const PfoCosts *costs, guint32 bucket, const double *factors)
+double
+pfo_costs_get_margin (const PfoCosts *costs, guint32 bucket)
 {
   PfoMoments moments = { 0 };
 
   for (guint i = 0; i < costs->n_repeats; i++)
-    pfo_moments_add (&moments, or_nothing (costs->repeats[i][bucket]) / (factors != NULL ? factors[i] : 1));
-  return moments;
-}
-
-double
-pfo_costs_get_margin (const PfoCosts *costs, guint32 bucket)
-{
-  PfoMoments moments = measure (costs, bucket, NULL);
-
+    pfo_moments_add (&moments, or_nothing (costs->repeats[i][bucket]));
   return isnan (costs->means[bucket]) ? (double) NAN : pfo_moments_margin (&moments);
 }
 
-static gboolean
-has_repeats (const PfoPair *pair)
+guint
+pfo_scope_count_failures (const PfoScope *scope, guint run)
 {
-  return pair->before->n_repeats > 1 && pair->after->n_repeats > 1;
+  guint n_failed = 0;
+
+  for (guint i = 0; i < scope->runs[run].n_repeats; i++)
+    n_failed += pfo_run_has_failed (pfo_scope_first_repeat (scope, run)[i].data);
+  return n_failed;
+}
+
+static gboolean
+either_failed (const PfoScope *scope, guint before, guint after)
+{
+  return pfo_scope_count_failures (scope, before) + pfo_scope_count_failures (scope, after) > 0;
+}
+
+static gboolean
+can_test (const PfoScope *scope, guint before, guint after)
+{
+  return scope->runs[before].n_repeats > 1 && scope->runs[after].n_repeats > 1 && !either_failed (scope, before, after);
+}
+
+/* One run's figures, a figure for each repeat. */
+typedef struct
+{
+  guint n;
+  const double *figures;
+  const double *factors; /* divide them; or NULL */
+  double least_variance;
+} Side;
+
+static double
+get_figure (const Side *side, guint repeat)
+{
+  return or_nothing (side->figures[repeat]) / (side->factors != NULL ? side->factors[repeat] : 1);
+}
+
+static PfoMoments
+measure (const Side *side)
+{
+  PfoMoments moments = { 0 };
+
+  for (guint i = 0; i < side->n; i++)
+    pfo_moments_add (&moments, get_figure (side, i));
+  return moments;
+}
+
+static PfoMoments
+measure_rounds (const GArray *rounds, const Side *before, const Side *after)
+{
+  PfoMoments differences = { 0 };
+
+  for (guint i = 0; i < rounds->len; i++)
+    {
+      const PfoRound *round = &g_array_index (rounds, PfoRound, i);
+
+      pfo_moments_add (&differences, get_figure (after, round->after) - get_figure (before, round->before));
+    }
+  return differences;
+}
+
+typedef struct
+{
+  double low, high;
+} Interval;
+
+/* Of the difference between the sides: by the paired test where there are `rounds`, else by Welch's. */
+static Interval
+find_interval (const GArray *rounds, const Side *before, const Side *after, double level)
+{
+  PfoMoments a = measure (before), b = measure (after);
+  double delta = b.mean - a.mean, margin;
+
+  if (rounds == NULL)
+    {
+      margin = pfo_welch_margin (&a, before->least_variance, &b, after->least_variance, level);
+      return (Interval){ delta - margin, delta + margin };
+    }
+
+  PfoMoments differences = measure_rounds (rounds, before, after);
+
+  margin = pfo_sequential_margin (
+      differences.n, fmax (pfo_moments_variance (&differences), before->least_variance + after->least_variance), level);
+  /* A repeat without a partner counts in the change that is shown, but not in the test. */
+  return (Interval){ fmin (differences.mean - margin, delta), fmax (differences.mean + margin, delta) };
+}
+
+static PfoVerdict
+judge (Interval interval)
+{
+  return interval.low > 0 ? PFO_VERDICT_SLOWER : interval.high < 0 ? PFO_VERDICT_FASTER : PFO_VERDICT_WITHIN_NOISE;
+}
+
+static void
+set_interval (PfoChange *change, Interval interval)
+{
+  change->verdict = judge (interval);
+  if (!isfinite (interval.high - interval.low))
+    return;
+  change->low = interval.low;
+  change->high = interval.high;
 }
 
 static double
@@ -186,13 +284,11 @@ median_ratio (const double *figures, const double *reference, const GArray *rows
 static double
 find_common_factor (const PfoPair *pair, const GArray *rows)
 {
-  PfoMoments before = { 0 }, after = { 0 };
-  double factor;
+  const Side before = { pair->before->n_repeats, pair->factors };
+  const Side after = { pair->after->n_repeats, pair->factors + before.n };
+  double factor = measure (&after).mean / measure (&before).mean;
   guint n_along = 0;
 
-  for (guint i = 0; i < pair->before->n_repeats + pair->after->n_repeats; i++)
-    pfo_moments_add (i < pair->before->n_repeats ? &before : &after, pair->factors[i]);
-  factor = after.mean / before.mean;
   for (guint i = 0; i < rows->len; i++)
     {
       guint32 b = g_array_index (rows, guint32, i);
@@ -201,9 +297,9 @@ find_common_factor (const PfoPair *pair, const GArray *rows)
     }
   if (n_along < MOVED_TOGETHER * rows->len)
     return NAN;
-  if (!has_repeats (pair))
+  if (!pair->is_tested)
     return fabs (factor - 1) >= LEAST_UNTESTED_DRIFT ? factor : (double) NAN;
-  if (fabs (after.mean - before.mean) <= pfo_welch_margin (&before, 0, &after, 0, LEVEL))
+  if (judge (find_interval (pair->rounds, &before, &after, LEVEL)) == PFO_VERDICT_WITHIN_NOISE)
     return NAN;
   return fabs (factor - 1) >= LEAST_TESTED_DRIFT ? factor : (double) NAN;
 }
@@ -215,7 +311,10 @@ pfo_pair_init (PfoPair *pair, const PfoScope *scope, PfoBasis basis, const PfoCo
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree double *factors = g_new (double, before->n_repeats + after->n_repeats);
 
-  *pair = (PfoPair){ scope, basis, before, after, NULL, NAN };
+  *pair = (PfoPair){ scope, basis, before, after, NULL, NAN, can_test (scope, before->run, after->run) };
+  if (either_failed (scope, before->run, after->run))
+    return;
+  pair->rounds = pfo_sequential_list_rounds (scope, before->run, after->run);
   for (guint32 b = 0; basis != PFO_BASIS_SHARE && b < n_buckets; b++)
     if (before->means[b] > LARGE_ROW * before->total && after->means[b] > 0)
       g_array_append_val (rows, b);
@@ -236,6 +335,7 @@ void
 pfo_pair_clear (PfoPair *pair)
 {
   g_clear_pointer (&pair->factors, g_free);
+  g_clear_pointer (&pair->rounds, g_array_unref);
 }
 
 /* Repeats can agree by luck or by rounding. They cannot be more exact than sampling and printing allow. */
@@ -247,42 +347,38 @@ least_variance (const PfoPair *pair, const PfoCosts *costs, double mean)
   double sample = n_samples > 0 ? costs->total / n_samples : 0;
   double step = columns->by_role[PFO_ROLE_COUNT] == NULL ? costs->total * PFO_PRINTED_STEP : 0;
 
-  return MAX (sample * MAX (mean, sample), step * step);
+  return MAX (sample * CLAMP (mean, sample, MAX_SAMPLING_VARIANCE * sample), step * step);
 }
 
 /* How much of the mean may hide below the thresholds of the repeats that do not list the bucket. */
 static double
-hidden_cost (const PfoPair *pair, const PfoCosts *costs, guint32 bucket)
+hidden_cost (const PfoPair *pair, const PfoCosts *costs, const double *figures)
 {
   const PfoScopeRepeat *runs = pfo_scope_first_repeat (pair->scope, costs->run);
   double hidden = 0;
 
   for (guint i = 0; i < costs->n_repeats; i++)
-    if (isnan (costs->repeats[i][bucket]))
+    if (isnan (figures[i]))
       hidden += or_nothing (runs[i].profile->threshold) / 100 * pfo_basis_total (&runs[i], pair->basis);
   return hidden / costs->n_repeats;
 }
 
-static PfoVerdict
-judge (double low, double high)
+static Interval
+test_row (const PfoPair *pair, const double *before, const double *after, const double *factors)
 {
-  return low > 0 ? PFO_VERDICT_SLOWER : high < 0 ? PFO_VERDICT_FASTER : PFO_VERDICT_WITHIN_NOISE;
-}
+  Side a = { pair->before->n_repeats, before, factors };
+  Side b = { pair->after->n_repeats, after, factors != NULL ? factors + a.n : NULL };
+  double mean_a = measure (&a).mean, mean_b = measure (&b).mean;
+  double share = (mean_a + mean_b) / (pair->before->total + pair->after->total);
+  double level = pair->rounds == NULL ? LEVEL : pair->factors != NULL ? SEQUENTIAL_LEVEL_WITH_DRIFT : SEQUENTIAL_LEVEL;
 
-static PfoVerdict
-test_bucket (const PfoPair *pair, guint32 bucket, const double *factors, double *low, double *high)
-{
-  PfoMoments before = measure (pair->before, bucket, factors);
-  PfoMoments after = measure (pair->after, bucket, factors != NULL ? factors + pair->before->n_repeats : NULL);
-  double share = (or_nothing (pair->before->means[bucket]) + or_nothing (pair->after->means[bucket]))
-                 / (pair->before->total + pair->after->total);
-  double margin =
-      pfo_welch_margin (&before, least_variance (pair, pair->before, before.mean), &after,
-                        least_variance (pair, pair->after, after.mean), fmax (LEVEL * fmin (share, 1), LEAST_LEVEL));
+  a.least_variance = least_variance (pair, pair->before, mean_a);
+  b.least_variance = least_variance (pair, pair->after, mean_b);
 
-  *low = after.mean - before.mean - margin - hidden_cost (pair, pair->before, bucket);
-  *high = after.mean - before.mean + margin + hidden_cost (pair, pair->after, bucket);
-  return judge (*low, *high);
+  Interval interval = find_interval (pair->rounds, &a, &b, fmax (level * fmin (share, 1), LEAST_LEVEL));
+
+  return (Interval){ interval.low - hidden_cost (pair, pair->before, before),
+                     interval.high + hidden_cost (pair, pair->after, after) };
 }
 
 /* Equal costs that were summed in another order differ in their last bits, which is no change. */
@@ -297,60 +393,141 @@ subtract (double before, double after)
   return (PfoChange){ after - before, isfinite (percent) ? percent : (double) NAN, NAN, NAN, PFO_VERDICT_UNTESTED };
 }
 
-PfoChange
-pfo_pair_compare (const PfoPair *pair, guint32 bucket)
+/* NAN where no repeat lists the row. */
+static double
+find_mean (const double *figures, guint n)
 {
-  double before = pair->before->means[bucket], after = pair->after->means[bucket], low, high;
-  PfoChange change = subtract (before, after);
+  double mean = NAN;
 
-  if (isnan (before) && isnan (after))
+  for (guint i = 0; i < n; i++)
+    if (!isnan (figures[i]))
+      mean = or_nothing (mean) + figures[i] / n;
+  return mean;
+}
+
+PfoChange
+pfo_pair_compare_figures (const PfoPair *pair, const double *before, const double *after)
+{
+  double mean_before = find_mean (before, pair->before->n_repeats);
+  double mean_after = find_mean (after, pair->after->n_repeats);
+  PfoChange change = subtract (mean_before, mean_after);
+
+  if (isnan (mean_before) && isnan (mean_after))
     return change;
   if (isnan (change.delta))
-    change.delta = or_nothing (after) - or_nothing (before);
-  if (!has_repeats (pair))
+    change.delta = or_nothing (mean_after) - or_nothing (mean_before);
+  if (!pair->is_tested)
     return change;
-  change.verdict = test_bucket (pair, bucket, NULL, &change.low, &change.high);
+  set_interval (&change, test_row (pair, before, after, NULL));
   if (change.verdict != PFO_VERDICT_WITHIN_NOISE && pair->factors != NULL
-      && test_bucket (pair, bucket, pair->factors, &low, &high) != change.verdict)
+      && judge (test_row (pair, before, after, pair->factors)) != change.verdict)
     change.verdict = PFO_VERDICT_WITH_RUN;
   return change;
 }
 
-static PfoChange
-compare_moments (const PfoMoments *before, const PfoMoments *after)
+PfoChange
+pfo_pair_compare (const PfoPair *pair, guint32 bucket)
 {
-  PfoChange change = subtract (before->mean, after->mean);
+  guint n_before = pair->before->n_repeats, n = n_before + pair->after->n_repeats;
 
-  if (before->n > 1 && after->n > 1 && !isnan (change.delta))
+  if (n == 2)
+    return pfo_pair_compare_figures (pair, &pair->before->means[bucket], &pair->after->means[bucket]);
+
+  g_autofree double *figures = g_new (double, n);
+
+  for (guint i = 0; i < n; i++)
+    figures[i] = (i < n_before ? pair->before->repeats[i] : pair->after->repeats[i - n_before])[bucket];
+  return pfo_pair_compare_figures (pair, figures, figures + n_before);
+}
+
+/* The wall times or the totals of the baseline and another run. */
+typedef struct
+{
+  Side before, after;
+  double *figures;
+  gboolean is_known;
+} Wholes;
+
+static void
+wholes_clear (Wholes *wholes)
+{
+  g_free (wholes->figures);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Wholes, wholes_clear)
+
+static Wholes
+list_wholes (const PfoScope *scope, guint run, PfoBasis basis, gboolean by_elapsed)
+{
+  guint n_before = scope->runs[scope->baseline].n_repeats, n_after = scope->runs[run].n_repeats;
+  double *figures = g_new (double, n_before + n_after);
+  /* Shares always add up to the same, and tell nothing about the whole. */
+  Wholes wholes = {
+    { n_before, figures }, { n_after, figures + n_before }, figures, by_elapsed || basis != PFO_BASIS_SHARE
+  };
+
+  for (guint i = 0; i < n_before + n_after; i++)
     {
-      double margin = pfo_welch_margin (before, 0, after, 0, LEVEL);
+      const PfoScopeRepeat *repeat = i < n_before ? &pfo_scope_first_repeat (scope, scope->baseline)[i]
+                                                  : &pfo_scope_first_repeat (scope, run)[i - n_before];
 
-      change.low = change.delta - margin;
-      change.high = change.delta + margin;
-      change.verdict = judge (change.low, change.high);
+      figures[i] = by_elapsed ? repeat->data->elapsed : pfo_basis_total (repeat, basis);
+      wholes.is_known &= !isnan (figures[i]);
     }
+  return wholes;
+}
+
+static PfoChange
+compare_wholes (const Wholes *wholes, gboolean is_tested, const GArray *rounds)
+{
+  if (!wholes->is_known)
+    return subtract (NAN, NAN);
+
+  PfoChange change = subtract (measure (&wholes->before).mean, measure (&wholes->after).mean);
+
+  if (is_tested)
+    set_interval (&change,
+                  find_interval (rounds, &wholes->before, &wholes->after, rounds != NULL ? SEQUENTIAL_LEVEL : LEVEL));
   return change;
 }
 
 PfoRunChange
 pfo_compare_runs (const PfoScope *scope, guint run, PfoBasis basis)
 {
-  PfoMoments costs[2] = { 0 }, elapsed[2] = { 0 };
-  PfoRunChange change;
+  g_auto (Wholes) costs = list_wholes (scope, run, basis, FALSE);
+  g_auto (Wholes) elapsed = list_wholes (scope, run, basis, TRUE);
+  g_autoptr (GArray) rounds = pfo_sequential_list_rounds (scope, scope->baseline, run);
+  gboolean is_tested = can_test (scope, scope->baseline, run);
+  PfoRunChange change = {
+    .cost = basis == PFO_BASIS_SHARE ? subtract (0, 0) : compare_wholes (&costs, is_tested, rounds),
+    .elapsed = compare_wholes (&elapsed, is_tested, rounds),
+    .baseline = measure (elapsed.is_known ? &elapsed.before : &costs.before).mean,
+    .n_rounds = rounds != NULL ? rounds->len : 0,
+    .has_failed = either_failed (scope, scope->baseline, run),
+  };
 
-  for (guint side = 0; side < 2; side++)
-    {
-      const PfoScopeRun *e = &scope->runs[side == 0 ? scope->baseline : run];
-
-      for (guint r = e->first_repeat; r < e->first_repeat + e->n_repeats; r++)
-        {
-          pfo_moments_add (&costs[side], pfo_basis_total (&scope->repeats[r], basis));
-          pfo_moments_add (&elapsed[side], scope->repeats[r].data->elapsed);
-        }
-    }
-  /* Shares always add up to the same, and tell nothing about the whole. */
-  change.cost = basis == PFO_BASIS_SHARE ? subtract (0, 0) : compare_moments (&costs[0], &costs[1]);
-  change.elapsed = compare_moments (&elapsed[0], &elapsed[1]);
   change.verdict = pfo_run_change_get_main (&change)->verdict;
   return change;
+}
+
+guint
+pfo_count_repeats_needed (const PfoScope *scope, guint run, PfoBasis basis, double margin)
+{
+  gboolean by_elapsed = !isnan (scope->runs[run].elapsed) && !isnan (scope->runs[scope->baseline].elapsed);
+  g_auto (Wholes) wholes = list_wholes (scope, run, basis, by_elapsed);
+  g_autoptr (GArray) rounds = pfo_sequential_list_rounds (scope, scope->baseline, run);
+  PfoMoments before = measure (&wholes.before), after = measure (&wholes.after);
+  double variance = pfo_moments_variance (&before) + pfo_moments_variance (&after);
+
+  if (rounds != NULL)
+    {
+      PfoMoments differences = measure_rounds (rounds, &wholes.before, &wholes.after);
+
+      variance = pfo_moments_variance (&differences);
+    }
+  /* Going on after a look at the result takes the paired test, whatever was used so far. */
+  for (guint n = MIN (before.n, after.n) + 1; n <= MAX_REPEATS_NEEDED; n++)
+    if (pfo_sequential_margin (n, variance, SEQUENTIAL_LEVEL) < margin)
+      return n;
+  return 0;
 }

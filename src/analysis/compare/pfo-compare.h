@@ -1,4 +1,4 @@
-/* What changed between the baseline and another run, and whether repeats show it to be real. docs/comparison.md has
+/* What changed between the baseline and another run, and whether repeats show it to be real. docs/verdicts.md has
  * the method. */
 #pragma once
 
@@ -34,9 +34,12 @@ typedef struct
 {
   double delta;
   double percent;   /* NAN unless both sides have a figure, and the baseline's is not 0 */
-  double low, high; /* NAN without repeats */
+  double low, high; /* NAN without repeats, and in the first few rounds of a recording that was free to stop */
   PfoVerdict verdict;
 } PfoChange;
+
+/* How many of a run's repeats ended in failure. Such a run is compared, but never tested. */
+guint pfo_scope_count_failures (const PfoScope *scope, guint run);
 
 /* Two runs' costs over the same buckets, which must outlive it. */
 typedef struct
@@ -46,6 +49,8 @@ typedef struct
   const PfoCosts *before, *after;
   double *factors;      /* of each repeat, the baseline's first: its median ratio. NULL where too few rows are large */
   double common_factor; /* NAN unless everything moved together */
+  gboolean is_tested;   /* both sides have repeats, and none failed */
+  GArray *rounds;       /* PfoRound, where the paired test applies; else NULL */
 } PfoPair;
 
 void pfo_pair_init (PfoPair *pair, const PfoScope *scope, PfoBasis basis, const PfoCosts *before, const PfoCosts *after,
@@ -56,11 +61,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoPair, pfo_pair_clear)
 /* Its `delta` is NAN where neither side lists the bucket. */
 PfoChange pfo_pair_compare (const PfoPair *pair, guint32 bucket);
 
+/* The same test for any figures in the pair's basis, such as a line's cost or a total with callees. `before` and
+ * `after` have one for each repeat of their run, and NAN where that repeat does not list it. The pair gives the runs,
+ * their rounds and their drift, so make it from the functions' own costs. */
+PfoChange pfo_pair_compare_figures (const PfoPair *pair, const double *before, const double *after);
+
 typedef struct
 {
   PfoChange cost;
-  PfoChange elapsed;  /* its `delta` is NAN unless both have a wall time */
-  PfoVerdict verdict; /* by wall time where it is known */
+  PfoChange elapsed;   /* its `delta` is NAN unless both have a wall time */
+  PfoVerdict verdict;  /* by wall time where it is known */
+  double baseline;     /* the baseline's figure in that measure */
+  guint n_rounds;      /* where the paired test applies; else 0 */
+  gboolean has_failed; /* a program of either side did */
 } PfoRunChange;
 
 PfoRunChange pfo_compare_runs (const PfoScope *scope, guint run, PfoBasis basis);
@@ -71,3 +84,7 @@ pfo_run_change_get_main (const PfoRunChange *change)
 {
   return isnan (change->elapsed.delta) ? &change->cost : &change->elapsed;
 }
+
+/* About how many repeats a side would narrow the interval of a run's main change to ± `margin`, if they vary as these
+ * did. 0 where no number in reach would. */
+guint pfo_count_repeats_needed (const PfoScope *scope, guint run, PfoBasis basis, double margin);

@@ -12,6 +12,12 @@ typedef struct
 
 void pfo_moments_add (PfoMoments *moments, double value);
 
+static inline double
+pfo_moments_variance (const PfoMoments *moments)
+{
+  return moments->squares / (moments->n - 1);
+}
+
 /* Half the width of the mean's 95% interval; NAN with fewer than two measurements. */
 double pfo_moments_margin (const PfoMoments *moments);
 
@@ -22,6 +28,9 @@ double pfo_welch_margin (const PfoMoments *a, double least_variance_a, const Pfo
 
 /* The t that |T| exceeds with probability `level`, for any real number of degrees of freedom from 1 up. */
 double pfo_student_quantile (double level, double freedom);
+
+/* Turns the median absolute deviation of normal data into their standard deviation. */
+#define PFO_MAD_SCALE 1.4826
 
 /* Reorders `values`. */
 double pfo_median (double *values, guint n);

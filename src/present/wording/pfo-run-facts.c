@@ -21,6 +21,7 @@ static const struct
   { PFO_FACT_PROCESSOR, N_ ("Processor"), TRUE }, { PFO_FACT_SYSTEM, N_ ("System"), TRUE },
   { PFO_FACT_DIRECTORY, N_ ("Folder"), TRUE },    { PFO_FACT_TOOL, N_ ("Profiler"), TRUE },
   { PFO_FACT_SCALING, N_ ("Scaling"), TRUE },     { PFO_FACT_DATE, N_ ("Date"), FALSE },
+  { PFO_FACT_COMMIT, N_ ("Commit"), FALSE },      { PFO_FACT_SUBJECT, N_ ("Commit subject"), FALSE },
 };
 
 static void

@@ -1,0 +1,87 @@
+#include "analysis/compare/pfo-compare-ranking.h"
+
+static guint
+find_most_moved (const PfoMatching *matching, guint fallback)
+{
+  const PfoScope *scope = matching->scope;
+  g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (matching, PFO_BY_FUNCTION, NULL);
+  g_autoptr (PfoCosts) before = pfo_costs_new (functions, scope->baseline, PFO_BASIS_SHARE);
+  double most = 0;
+  guint found = fallback;
+
+  for (guint run = 0; run < scope->n_runs; run++)
+    {
+      g_autoptr (PfoCosts) after = pfo_costs_new (functions, run, PFO_BASIS_SHARE);
+      double moved = 0;
+
+      for (guint32 b = 0; b < functions->n; b++)
+        moved += fabs (fmax (after->means[b], 0) - fmax (before->means[b], 0));
+      if (moved > most)
+        {
+          most = moved;
+          found = run;
+        }
+    }
+  return found;
+}
+
+PfoChange
+pfo_ranking_get_change (const PfoRanking *ranking, const PfoScope *scope, guint run, PfoBasis basis)
+{
+  if (!pfo_basis_resolve (scope, &basis, NULL))
+    basis = PFO_BASIS_SHARE;
+
+  PfoRunChange change = pfo_compare_runs (scope, run, basis);
+
+  return ranking->by_elapsed ? change.elapsed : change.cost;
+}
+
+static int
+get_precedence (const PfoScope *scope, guint run, const PfoChange *change)
+{
+  return pfo_scope_count_failures (scope, run) > 0 ? 0 : change->verdict == PFO_VERDICT_WITHIN_NOISE ? 1 : 2;
+}
+
+PfoRanking
+pfo_rank_runs (const PfoMatching *matching, PfoBasis basis)
+{
+  const PfoScope *scope = matching->scope;
+  PfoRanking ranking = { scope->baseline, PFO_NONE, PFO_NONE, NAN, pfo_scope_has_elapsed (scope) };
+  double low = INFINITY, high = -INFINITY, furthest = 0;
+  int best = -1;
+
+  if (scope->n_runs < 2)
+    return ranking;
+  if (!pfo_basis_resolve (scope, &basis, NULL))
+    basis = PFO_BASIS_SHARE;
+  if (basis == PFO_BASIS_SHARE && !ranking.by_elapsed)
+    {
+      ranking.focus = find_most_moved (matching, scope->baseline == 0 ? 1 : 0);
+      return ranking;
+    }
+
+  ranking.all_in_noise = TRUE;
+  for (guint run = 0; run < scope->n_runs; run++)
+    {
+      PfoRunChange both = pfo_compare_runs (scope, run, basis);
+      const PfoChange *change = ranking.by_elapsed ? &both.elapsed : &both.cost;
+      int precedence = get_precedence (scope, run, change);
+
+      if (precedence > 0 && change->percent < low)
+        low = change->percent, ranking.fastest = run;
+      if (precedence > 0 && change->percent >= high)
+        high = change->percent, ranking.slowest = run;
+      if (run == scope->baseline)
+        continue;
+      ranking.all_in_noise &= change->verdict == PFO_VERDICT_WITHIN_NOISE;
+      if (precedence > best || (precedence == best && fabs (change->delta) > furthest))
+        {
+          best = precedence;
+          furthest = fabs (change->delta);
+          ranking.focus = run;
+        }
+    }
+  ranking.spread = ranking.fastest != ranking.slowest ? high - low : (double) NAN;
+  ranking.all_but_equal = ranking.spread < PFO_NEGLIGIBLE_PERCENT;
+  return ranking;
+}

@@ -1,0 +1,157 @@
+#include "analysis/compare/pfo-gate.h"
+
+#include <glib/gi18n.h>
+
+static void
+sum_changed_rows (PfoGate *gate, const PfoMatching *matching)
+{
+  const PfoScope *scope = matching->scope;
+  g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (matching, PFO_BY_FUNCTION, NULL);
+  g_autoptr (PfoCosts) before = pfo_costs_new (functions, scope->baseline, gate->basis);
+  g_autoptr (PfoCosts) after = pfo_costs_new (functions, gate->run, gate->basis);
+  g_auto (PfoPair) pair = { 0 };
+  guint32 extremes[2] = { PFO_NONE, PFO_NONE };
+  double deltas[2] = { 0 }, sum = 0;
+
+  pfo_pair_init (&pair, scope, gate->basis, before, after, functions->n);
+  for (guint32 b = 0; b < functions->n; b++)
+    {
+      PfoChange change = pfo_pair_compare (&pair, b);
+      gboolean is_slower = change.verdict == PFO_VERDICT_SLOWER;
+
+      if (!is_slower && change.verdict != PFO_VERDICT_FASTER)
+        continue;
+      gate->n_rows++;
+      sum += change.delta;
+      if (fabs (change.delta) > fabs (deltas[is_slower]))
+        {
+          deltas[is_slower] = change.delta;
+          extremes[is_slower] = b;
+        }
+    }
+  gate->rows_percent = before->total > 0 ? sum / before->total * 100 : 0;
+  gate->top_row = extremes[sum > 0];
+  gate->top_delta = deltas[sum > 0];
+}
+
+static PfoGateResult
+decide (PfoGate *gate)
+{
+  const PfoChange *change = pfo_run_change_get_main (&gate->change);
+
+  if (change->verdict == PFO_VERDICT_UNTESTED)
+    return change->percent > gate->threshold ? PFO_GATE_FAIL : PFO_GATE_PASS;
+  if (change->verdict == PFO_VERDICT_SLOWER && change->percent > gate->threshold)
+    return PFO_GATE_FAIL;
+  gate->by_rows = change->verdict != PFO_VERDICT_FASTER && gate->rows_percent > gate->threshold;
+  return gate->by_rows ? PFO_GATE_FAIL : gate->high <= gate->threshold ? PFO_GATE_PASS : PFO_GATE_INCONCLUSIVE;
+}
+
+PfoGate
+pfo_gate_check_run (const PfoMatching *matching, guint run, PfoBasis basis, double threshold)
+{
+  const PfoScope *scope = matching->scope;
+  PfoGate gate = { .threshold = threshold,
+                   .basis = basis,
+                   .run = run,
+                   .change = pfo_compare_runs (scope, run, basis),
+                   .top_row = PFO_NONE };
+  const PfoChange *change = pfo_run_change_get_main (&gate.change);
+  double whole = gate.change.baseline;
+
+  gate.low = change->low / whole * 100;
+  gate.high = change->high / whole * 100;
+  if (basis != PFO_BASIS_SHARE && change->verdict != PFO_VERDICT_UNTESTED)
+    sum_changed_rows (&gate, matching);
+  gate.result = decide (&gate);
+  gate.is_settled =
+      change->verdict != PFO_VERDICT_UNTESTED
+      && (gate.result == PFO_GATE_FAIL
+          || (gate.result == PFO_GATE_PASS
+              && (gate.low >= -threshold || change->verdict == PFO_VERDICT_FASTER || gate.rows_percent < -threshold)));
+
+  /* Above the threshold, the interval must leave zero; below it, the threshold. */
+  if (gate.result == PFO_GATE_INCONCLUSIVE)
+    gate.repeats_needed = pfo_count_repeats_needed (
+        scope, run, basis, (change->percent > threshold ? change->percent : threshold - change->percent) / 100 * whole);
+  return gate;
+}
+
+static gboolean
+check_success (const PfoScope *scope, GError **error)
+{
+  for (guint run = 0; run < scope->n_runs; run++)
+    {
+      guint n_failed = pfo_scope_count_failures (scope, run), n = scope->runs[run].n_repeats;
+
+      if (n_failed == n)
+        g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE,
+                     _ ("The program of %s failed, so its time says nothing. Fix it and record again, or give “record "
+                        "--expect-status” the status with which it normally ends."),
+                     scope->runs[run].name);
+      else if (n_failed > 0)
+        g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE,
+                     _ ("The program of %1$s failed in %2$u of %3$u repeats, so its time says nothing. Fix it and "
+                        "record again, or judge the others with “--leave-out failed”."),
+                     scope->runs[run].name, n_failed, n);
+      if (n_failed > 0)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+is_worse (const PfoGate *a, const PfoGate *b)
+{
+  if (a->result != b->result)
+    return a->result > b->result;
+  return pfo_run_change_get_main (&a->change)->percent > pfo_run_change_get_main (&b->change)->percent;
+}
+
+gboolean
+pfo_gate_check (PfoGate *gate, const PfoMatching *matching, PfoBasis basis, double threshold, GError **error)
+{
+  const PfoScope *scope = matching->scope;
+  gboolean is_first = TRUE, is_settled = TRUE;
+
+  g_return_val_if_fail (scope->n_runs > 1, FALSE);
+
+  if (!check_success (scope, error) || !pfo_basis_resolve (scope, &basis, error))
+    return FALSE;
+  if (basis == PFO_BASIS_SHARE && !pfo_scope_has_elapsed (scope))
+    {
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_USAGE,
+                           _ ("Shares cannot tell whether a run is slower. A limit needs runs with seconds or wall "
+                              "times, or with counts of the same event."));
+      return FALSE;
+    }
+  for (guint run = 0; run < scope->n_runs; run++)
+    {
+      if (run == scope->baseline)
+        continue;
+
+      PfoGate of_run = pfo_gate_check_run (matching, run, basis, threshold);
+
+      is_settled &= of_run.is_settled;
+      if (is_first || is_worse (&of_run, gate))
+        *gate = of_run;
+      is_first = FALSE;
+    }
+  gate->is_settled = is_settled;
+  return TRUE;
+}
+
+double
+pfo_gate_get_recorded_threshold (const PfoScope *scope)
+{
+  for (guint i = scope->n_repeats; i-- > 0;)
+    if (scope->repeats[i].data->execution.until > 0)
+      return scope->repeats[i].data->execution.until;
+  return 0;
+}
+
+const char *
+pfo_gate_result_to_string (PfoGateResult result)
+{
+  return result == PFO_GATE_PASS ? "pass" : result == PFO_GATE_FAIL ? "fail" : "inconclusive";
+}

@@ -1,0 +1,20 @@
+/* Repeats that stand apart from the others of their run, and leaving repeats out. */
+#pragma once
+
+#include "analysis/pfo-scope.h"
+
+typedef struct
+{
+  guint repeat;        /* within its run */
+  gboolean by_elapsed; /* else by the seconds or the event count of its profile */
+  double figure, typical;
+} PfoOutlier;
+
+/* The repeat that lies furthest out, if one does. It takes four repeats to tell. */
+gboolean pfo_outlier_find (const PfoScope *scope, guint run, PfoOutlier *outlier);
+
+/* Moves a repeat to a hidden run of its own, so that nothing is lost. The run must have another. */
+void pfo_study_leave_out_repeat (PfoStudy *study, guint run, guint repeat);
+
+/* Each choice is "NAME:N", where repeats count from 1 as they stand before the call, or "failed". */
+gboolean pfo_study_leave_out (PfoStudy *study, const char *const *choices, GError **error);
