@@ -1,4 +1,5 @@
 core_sources += files(
+  'pfo-advice.c',
   'pfo-error.c',
   'pfo-columns.c',
   'pfo-index.c',

@@ -343,6 +343,8 @@ pfo_run_derive (const PfoRun *run, PfoDeriveFlags flags)
   append_all (copy->waits, run->waits);
   append_all (copy->facts, run->facts);
   append_all (copy->counters, run->counters);
+  append_all (copy->advice, run->advice);
+  append_all (copy->metrics, run->metrics);
   if (flags & PFO_DERIVE_STACKS)
     {
       append_all (copy->frames, run->frames);

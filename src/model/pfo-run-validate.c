@@ -126,6 +126,11 @@ pfo_run_validate (const PfoRun *run, GError **error)
   REQUIRE_EACH (PfoLoop, run->loops,
                 item->function < n_functions && item->name != NULL && is_optional_id (item->parent, i)
                     && (item->parent == PFO_NONE || pfo_run_loop (run, item->parent)->function == item->function))
+  REQUIRE_EACH (PfoLoop, run->loops,
+                (guint64) item->first_advice + item->n_advice <= run->advice->len && is_cost (item->operations)
+                    && is_cost (item->bytes_loaded) && is_cost (item->bytes_stored))
+  REQUIRE_EACH (PfoAdvice, run->advice, is_cost (item->figure) && is_cost (item->share) && is_cost (item->saving))
+  REQUIRE_EACH (PfoMetric, run->metrics, item->key != NULL && is_figure (item->value))
   REQUIRE_EACH (PfoFrame, run->frames, item->function < n_functions)
   REQUIRE_EACH (PfoNode, run->nodes, is_optional_id (item->parent, i) && item->frame < run->frames->len)
   REQUIRE_EACH (PfoWait, run->waits, item->thread < run->threads->len && item->start <= item->end)

@@ -25,6 +25,8 @@ pfo_run_new_sharing (PfoStrings *strings)
   run->waits = g_array_new (FALSE, FALSE, sizeof (PfoWait));
   run->facts = g_array_new (FALSE, FALSE, sizeof (PfoFact));
   run->counters = g_array_new (FALSE, FALSE, sizeof (PfoCounter));
+  run->advice = g_array_new (FALSE, FALSE, sizeof (PfoAdvice));
+  run->metrics = g_array_new (FALSE, FALSE, sizeof (PfoMetric));
   run->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_profile_free);
   return run;
 }
@@ -73,8 +75,8 @@ pfo_run_unref (PfoRun *run)
   g_mutex_clear (&priv->detail_lock);
   g_free (priv);
 
-  GArray *arrays[] = { run->modules, run->functions, run->loops, run->frames,  run->nodes,
-                       run->threads, run->waits,     run->facts, run->counters };
+  GArray *arrays[] = { run->modules, run->functions, run->loops,    run->frames, run->nodes,  run->threads,
+                       run->waits,   run->facts,     run->counters, run->advice, run->metrics };
   for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_array_unref (arrays[i]);
   g_ptr_array_unref (run->profiles);

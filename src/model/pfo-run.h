@@ -3,6 +3,7 @@
  * run are one pointer, and all are valid UTF-8. */
 #pragma once
 
+#include "model/pfo-advice.h"
 #include "model/pfo-error.h"
 #include "model/pfo-profile.h"
 
@@ -44,12 +45,24 @@ typedef struct
 {
   PfoId function;
   PfoId parent;     /* an earlier loop, or PFO_NONE */
-  const char *name; /* "Loop 18" */
+  const char *name; /* "Loop 18" in every language; see pfo_loop_get_number() */
   const char *file;
   guint32 line;
   guint32 last_line;
   guint32 guessed; /* its place in the nest is a guess */
+
+  guint32 first_advice; /* its rows in the run's advice */
+  guint32 n_advice;
+
+  /* Of one iteration of the machine code, without inner loops. None is known where `instructions` is 0. */
+  guint32 instructions;
+  double operations; /* on floating-point numbers */
+  double bytes_loaded;
+  double bytes_stored;
 } PfoLoop;
+
+/* The number that ends its name, which is all that identifies it. */
+guint pfo_loop_get_number (const PfoLoop *loop);
 
 typedef struct
 {
@@ -160,6 +173,8 @@ struct _PfoRun
   GArray *waits;       /* PfoWait */
   GArray *facts;       /* PfoFact */
   GArray *counters;    /* PfoCounter */
+  GArray *advice;      /* PfoAdvice: the loops', and the checks of the experiment */
+  GArray *metrics;     /* PfoMetric */
   GPtrArray *profiles; /* PfoProfile, one for each event; none in `perf stat` output */
 
   struct _PfoRunPrivate *priv;
@@ -169,6 +184,7 @@ struct _PfoRun
 #define pfo_run_module(run, id) (&g_array_index ((run)->modules, PfoModule, (id)))
 #define pfo_run_function(run, id) (&g_array_index ((run)->functions, PfoFunction, (id)))
 #define pfo_run_loop(run, id) (&g_array_index ((run)->loops, PfoLoop, (id)))
+#define pfo_run_advice(run, id) (&g_array_index ((run)->advice, PfoAdvice, (id)))
 #define pfo_run_frame(run, id) (&g_array_index ((run)->frames, PfoFrame, (id)))
 #define pfo_run_node(run, id) (&g_array_index ((run)->nodes, PfoNode, (id)))
 #define pfo_run_thread(run, id) (&g_array_index ((run)->threads, PfoThread, (id)))
@@ -202,6 +218,10 @@ PfoId pfo_run_add_loop (PfoRun *run, const PfoLoop *loop);
 PfoProfile *pfo_run_ensure_profile (PfoRun *run, const char *event);
 void pfo_run_set_fact (PfoRun *run, const char *key, const char *value);
 void pfo_run_add_counter (PfoRun *run, const char *event, double count);
+void pfo_run_set_metric (PfoRun *run, const char *key, double value);
+/* `loop` is PFO_NONE for a check of the experiment. Give one loop all of its rows before the next. */
+void pfo_run_add_advice (PfoRun *run, PfoId loop, const PfoAdvice *advice);
+const char *pfo_run_intern_loop_name (PfoRun *run, guint number);
 
 void pfo_run_set_detail_func (PfoRun *run, PfoDetailFunc func, gpointer data, GDestroyNotify destroy);
 
@@ -220,8 +240,8 @@ typedef enum
 } PfoDeriveFlags;
 
 /* An unfrozen copy with the same ids, which shares the strings of the frozen `run`. It always has the modules,
- * functions, threads, waits, facts, counters and each profile's totals. Without PFO_DERIVE_COSTS, freezing sums the
- * samples again, against the old `event_count` unless that is reset to NAN. */
+ * functions, threads, waits, facts, counters, advice, metrics and each profile's totals. Without PFO_DERIVE_COSTS,
+ * freezing sums the samples again, against the old `event_count` unless that is reset to NAN. */
 PfoRun *pfo_run_derive (const PfoRun *run, PfoDeriveFlags flags);
 
 /* Reading a frozen run. */
@@ -232,6 +252,8 @@ PfoRun *pfo_run_get_detailed (const PfoRun *run, PfoDetail detail, const PfoJob 
 /* NULL gives the default. "cycles" also finds "cycles:Pu" and "cpu/cycles/P". Returns NULL where there is none. */
 const PfoProfile *pfo_run_find_profile (const PfoRun *run, const char *event);
 const char *pfo_run_get_fact (const PfoRun *run, const char *key);
+/* NAN where the run lacks it. */
+double pfo_run_get_metric (const PfoRun *run, const char *key);
 /* NULL where the function has no module. */
 const char *pfo_run_get_module_name (const PfoRun *run, PfoId function);
 

@@ -79,7 +79,11 @@ map_loops (Mapping *mapping)
         continue;
       loop.name = copy (mapping, loop.name);
       loop.file = copy (mapping, loop.file);
+      loop.first_advice = loop.n_advice = 0;
       mapping->loops[id] = pfo_run_add_loop (mapping->to, &loop);
+      for (guint i = 0; i < pfo_run_loop (mapping->from, id)->n_advice; i++)
+        pfo_run_add_advice (mapping->to, mapping->loops[id],
+                            pfo_run_advice (mapping->from, pfo_run_loop (mapping->from, id)->first_advice + i));
       g_hash_table_insert (mapping->loop_ids, g_steal_pointer (&key), GUINT_TO_POINTER (mapping->loops[id] + 1));
     }
 }

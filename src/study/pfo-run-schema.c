@@ -29,8 +29,40 @@ static const PfoField function_fields[] = {
 };
 
 static const PfoField loop_fields[] = {
-  U32 (PfoLoop, function), U32 (PfoLoop, parent),    NAME (PfoLoop, name),   SOURCE (PfoLoop, file),
-  U32 (PfoLoop, line),     U32 (PfoLoop, last_line), U32 (PfoLoop, guessed), { NULL },
+  U32 (PfoLoop, function),
+  U32 (PfoLoop, parent),
+  NAME (PfoLoop, name),
+  SOURCE (PfoLoop, file),
+  U32 (PfoLoop, line),
+  U32 (PfoLoop, last_line),
+  U32 (PfoLoop, guessed),
+  U32 (PfoLoop, first_advice),
+  U32 (PfoLoop, n_advice),
+  U32 (PfoLoop, instructions),
+  DOUBLE (PfoLoop, operations),
+  DOUBLE (PfoLoop, bytes_loaded),
+  DOUBLE (PfoLoop, bytes_stored),
+  { NULL },
+};
+
+static const PfoField advice_fields[] = {
+  U32 (PfoAdvice, kind),
+  U32 (PfoAdvice, count),
+  U32 (PfoAdvice, line),
+  SOURCE (PfoAdvice, file),
+  NAME (PfoAdvice, subject),
+  PROSE (PfoAdvice, text),
+  PROSE (PfoAdvice, remedy),
+  DOUBLE (PfoAdvice, figure),
+  DOUBLE (PfoAdvice, share),
+  DOUBLE (PfoAdvice, saving),
+  { NULL },
+};
+
+static const PfoField metric_fields[] = {
+  NAME (PfoMetric, key),
+  DOUBLE (PfoMetric, value),
+  { NULL },
 };
 
 static const PfoField frame_fields[] = {
@@ -157,7 +189,8 @@ const PfoSchemaTable pfo_run_tables[] = {
   TABLE (PfoRun, loops, loop_fields),       TABLE (PfoRun, frames, frame_fields),
   TABLE (PfoRun, nodes, node_fields),       TABLE (PfoRun, threads, thread_fields),
   TABLE (PfoRun, waits, wait_fields),       TABLE (PfoRun, facts, fact_fields),
-  TABLE (PfoRun, counters, counter_fields), { NULL },
+  TABLE (PfoRun, counters, counter_fields), TABLE (PfoRun, advice, advice_fields),
+  TABLE (PfoRun, metrics, metric_fields),   { NULL },
 };
 
 const PfoSchemaTable pfo_profile_tables[] = {

@@ -155,6 +155,10 @@ unpack (PfoRun *run, GVariant *packed, const PfoJob *job)
       || !unpack_strings (run, packed, strings, job) || !pfo_job_check (job, NULL)
       || !unpack_struct (strings, packed, run, pfo_run_fields, pfo_run_tables))
     return FALSE;
+  /* The first release saved these names in the user's language. */
+  for (PfoId id = 0; id < run->loops->len; id++)
+    if (pfo_run_loop (run, id)->name != NULL)
+      pfo_run_loop (run, id)->name = pfo_run_intern_loop_name (run, pfo_loop_get_number (pfo_run_loop (run, id)));
   for (gsize i = 0; i < g_variant_n_children (profiles); i++)
     {
       g_autoptr (GVariant) saved = g_variant_get_child_value (profiles, i);

@@ -256,11 +256,10 @@ add_loop (Builder *builder, PfoMaqaoRow *row)
 {
   PfoRun *run = builder->run;
   const PfoMaqaoRow *holder = pfo_maqao_row (builder->sheet, row->parent);
-  g_autofree char *name = g_strdup_printf ("Loop %" G_GINT64_FORMAT, row->id);
   PfoLoop loop = {
     .function = holder->is_loop ? pfo_run_loop (run, holder->built)->function : holder->built,
     .parent = holder->is_loop ? holder->built : PFO_NONE,
-    .name = pfo_run_intern (run, name, -1),
+    .name = pfo_run_intern_loop_name (run, (guint) row->id),
     .file = pfo_run_intern (run, row->source.file, -1),
     .line = row->source.line,
     .last_line = row->source.last_line,

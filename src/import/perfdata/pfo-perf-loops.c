@@ -2,8 +2,6 @@
 
 #include "binary/pfo-code-source.h"
 
-#include <glib/gi18n.h>
-
 /* Percent of an event. It bounds what a saved study holds to a thousand functions for each. */
 #define HOT_SHARE 0.1
 #define MAX_FUNCTION_BYTES (1 << 20)
@@ -156,11 +154,10 @@ add_loop (PfoRun *run, const Code *code, guint index, PfoId parent, guint number
 {
   const PfoCodeLoop *found = pfo_loop_nest_get (code->nest, index);
   PfoSourceRange range = pfo_code_source_of_loop (code->source, code->nest, index);
-  g_autofree char *name = g_strdup_printf (_ ("Loop %u"), number);
   PfoLoop loop = {
     .function = code->function,
     .parent = parent,
-    .name = pfo_run_intern (run, name, -1),
+    .name = pfo_run_intern_loop_name (run, number),
     .file = pfo_run_intern (run, range.file, -1),
     .line = range.line,
     .last_line = range.last_line,
