@@ -2,6 +2,7 @@ core_sources += files(
   'pfo-binary-cache.c',
   'pfo-binary-search.c',
   'pfo-binary.c',
+  'pfo-code-hash.c',
   'pfo-code-source.c',
   'pfo-debug-info.c',
   'pfo-disassembly.c',

@@ -29,6 +29,7 @@ struct PfoBinary
   GRecMutex lock;
   PfoSymbolTable *symbols;
   PfoUnwindTable *unwind;
+  GHashTable *code_hashes;
   PfoDebugInfo *debug_info;
   gboolean debug_info_tried;
 };
@@ -185,6 +186,7 @@ pfo_binary_free (PfoBinary *binary)
 
       pfo_debug_info_free (binary->debug_info);
       pfo_unwind_table_free (binary->unwind);
+      g_clear_pointer (&binary->code_hashes, g_hash_table_unref);
       pfo_symbol_table_free (binary->symbols);
       g_rec_mutex_clear (&binary->lock);
       g_array_unref (binary->segments);
@@ -379,6 +381,14 @@ pfo_binary_get_unwind_table (PfoBinary *binary)
   if (binary->unwind == NULL && pfo_unwind_supports (binary->machine))
     binary->unwind = pfo_unwind_table_new (binary);
   return binary->unwind;
+}
+
+GHashTable *
+pfo_binary_get_code_hashes (PfoBinary *binary)
+{
+  if (binary->code_hashes == NULL)
+    binary->code_hashes = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  return binary->code_hashes;
 }
 
 PfoDebugInfo *

@@ -76,6 +76,9 @@ const PfoSymbolTable *pfo_binary_get_symbols (PfoBinary *binary);
 /* NULL for a machine whose stacks cannot be unwound. Safe from any thread. */
 PfoUnwindTable *pfo_binary_get_unwind_table (PfoBinary *binary);
 
+/* What pfo_code_hash() has worked out, by address. The caller holds the lock. */
+GHashTable *pfo_binary_get_code_hashes (PfoBinary *binary);
+
 /* NULL where there is no DWARF. The caller holds the lock, for as long as it uses the result. */
 PfoDebugInfo *pfo_binary_get_debug_info (PfoBinary *binary);
 

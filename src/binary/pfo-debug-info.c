@@ -401,7 +401,7 @@ pfo_debug_info_describe (PfoDebugInfo *info, const PfoAddressSymbol *symbol, Pfo
     return FALSE;
 
   producer = get_string (&unit->content, DW_AT_producer);
-  if (producer != NULL && strstr (producer, " -") != NULL)
+  if (producer != NULL && !g_str_has_prefix (producer, "GNU AS"))
     source->compile_options = producer;
 
   function = find_function (unit, symbol->start);

@@ -24,7 +24,7 @@ typedef struct
   guint last_line; /* the last that has code */
   const char *entry_file;
   guint entry_line;            /* of the first instruction */
-  const char *compile_options; /* compiler and flags; NULL where the compiler recorded no flags */
+  const char *compile_options; /* the compiler, and its flags where it recorded them; or NULL */
 } PfoFunctionSource;
 
 /* NULL where the binary has no DWARF. */

@@ -34,10 +34,12 @@ typedef struct
   const char *symbol; /* as the report spells it */
   const char *file;   /* or NULL */
   const char *compile_options;
-  PfoId module;      /* or PFO_NONE */
-  guint32 line;      /* 0 where unknown */
-  guint32 last_line; /* 0 where unknown */
-  guint32 flags;     /* PfoFunctionFlags */
+  PfoId module;        /* or PFO_NONE */
+  guint32 line;        /* 0 where unknown */
+  guint32 last_line;   /* 0 where unknown */
+  guint32 flags;       /* PfoFunctionFlags */
+  guint32 code_hash;   /* of its instructions, without their addresses */
+  guint32 code_length; /* in instructions; 0 where the hash is unknown */
 } PfoFunction;
 
 /* Loops lie depth first, and those of one function together. */

@@ -49,7 +49,7 @@ map_functions (Mapping *mapping)
 
       PfoFunction *merged = pfo_run_function (mapping->to, mapping->functions[id]);
 
-      if (merged->compile_options != NULL)
+      if (merged->compile_options != NULL && merged->code_length >= function.code_length)
         continue;
       function.compile_options = copy (mapping, function.compile_options);
       *merged = function;

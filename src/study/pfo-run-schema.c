@@ -25,6 +25,8 @@ static const PfoField function_fields[] = {
   U32 (PfoFunction, line),
   U32 (PfoFunction, last_line),
   U32 (PfoFunction, flags),
+  U32 (PfoFunction, code_hash),
+  U32 (PfoFunction, code_length),
   { NULL },
 };
 

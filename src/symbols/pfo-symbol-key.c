@@ -99,6 +99,33 @@ pfo_symbol_key_to_name (const PfoSymbolKey *key)
 }
 
 char *
+pfo_symbol_key_dup_identifier (const PfoSymbolKey *key)
+{
+  GString *identifier = g_string_new (NULL);
+  guint depth = 0;
+
+  for (const char *at = key->base; *at != '\0'; at++)
+    {
+      gsize length = pfo_symbol_operator_length (key->base, at);
+
+      if (length > 0)
+        {
+          g_string_append_len (identifier, at, depth == 0 ? (gssize) length : 0);
+          at += length - 1;
+        }
+      else if (strchr ("<({[", *at) != NULL)
+        depth++;
+      else if (strchr (">)}]", *at) != NULL)
+        depth -= depth > 0;
+      else if (depth == 0 && *at == ':')
+        g_string_truncate (identifier, 0);
+      else if (depth == 0)
+        g_string_append_c (identifier, *at);
+    }
+  return g_strchomp (g_string_free (identifier, FALSE));
+}
+
+char *
 pfo_match_reason_describe (PfoMatchReason reasons)
 {
   static const struct
@@ -107,6 +134,10 @@ pfo_match_reason_describe (PfoMatchReason reasons)
     const char *words;
   } descriptions[] = {
     { PFO_MATCH_BY_HAND, N_ ("joined by hand") },
+    { PFO_MATCH_SAME_NAME, N_ ("same name with another signature") },
+    { PFO_MATCH_SIMILAR_TEXT, N_ ("similar source text") },
+    { PFO_MATCH_SAME_CODE, N_ ("same instructions") },
+    { PFO_MATCH_SAME_CALLS, N_ ("same callers and callees") },
     { PFO_MATCH_OPENMP, N_ ("same OpenMP region") },
     { PFO_MATCH_SOURCE, N_ ("same source position") },
     { PFO_MATCH_CLONE, N_ ("compiler clone") },

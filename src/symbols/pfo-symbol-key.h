@@ -27,6 +27,13 @@ typedef enum
   PFO_MATCH_RENAMED_PROGRAM = 1 << 8,
   PFO_MATCH_SOURCE = 1 << 9,
   PFO_MATCH_BY_HAND = 1 << 10,
+  PFO_MATCH_SIMILAR_TEXT = 1 << 11,
+  PFO_MATCH_SAME_CODE = 1 << 12,
+  PFO_MATCH_SAME_CALLS = 1 << 13,
+  PFO_MATCH_SAME_NAME = 1 << 14, /* but for parameters, template arguments or scope */
+
+  /* The evidence for a rename. */
+  PFO_MATCH_RENAMED = PFO_MATCH_SIMILAR_TEXT | PFO_MATCH_SAME_CODE | PFO_MATCH_SAME_CALLS | PFO_MATCH_SAME_NAME,
 } PfoMatchReason;
 
 typedef struct
@@ -50,6 +57,9 @@ void pfo_symbol_key_clear (PfoSymbolKey *key);
 
 /* The name of a row that merges several spellings: `solve`, `mesh::refine(int)`, `vloc_psi_k [OpenMP]`. */
 char *pfo_symbol_key_to_name (const PfoSymbolKey *key);
+
+/* The name as the definition spells it, without scope and template arguments: `push` of `stack<int>::push<char>`. */
+char *pfo_symbol_key_dup_identifier (const PfoSymbolKey *key);
 
 /* The reasons as a translated list: "compiler clone, library version". */
 char *pfo_match_reason_describe (PfoMatchReason reasons);

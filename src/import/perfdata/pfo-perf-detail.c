@@ -1,5 +1,6 @@
 #include "import/perfdata/pfo-perf-detail.h"
 
+#include "binary/pfo-code-hash.h"
 #include "import/perfdata/pfo-perf-loops.h"
 #include "import/perfdata/pfo-perf-ratios.h"
 #include "symbols/pfo-symbol-key.h"
@@ -7,6 +8,10 @@
 #include <glib/gi18n.h>
 
 #define ITEMS_PER_REPORT 256
+
+/* Instructions are hashed from these percents of a run, without and with callees. */
+#define HASHED_SHARE 0.05
+#define HASHED_TOTAL_SHARE 1
 
 typedef struct
 {
@@ -224,6 +229,30 @@ add_code (PfoRun *run, const PfoRun *base, const Binaries *binaries, const guint
 }
 
 static gboolean
+add_code_hashes (PfoRun *run, const PfoRun *base, const Binaries *binaries, const PfoJob *job, GError **error)
+{
+  for (guint i = 0; i < base->profiles->len; i++)
+    for (PfoId id = 0; id < base->functions->len; id++)
+      {
+        const PfoColumns *costs = &((const PfoProfile *) base->profiles->pdata[i])->functions;
+        const PfoAddressSymbol *symbol = get_symbol (binaries, id);
+        const PfoPerfModule *module = get_usable_module (binaries, id);
+        PfoCodeHash code;
+
+        if (symbol == NULL
+            || !(pfo_columns_get (costs, PFO_ROLE_SHARE, id) >= HASHED_SHARE
+                 || pfo_columns_get (costs, PFO_ROLE_TOTAL_SHARE, id) >= HASHED_TOTAL_SHARE))
+          continue;
+        if (!pfo_job_check (job, error))
+          return FALSE;
+        code = pfo_code_hash (module->binary, module->symbols, symbol);
+        pfo_run_function (run, id)->code_hash = code.hash;
+        pfo_run_function (run, id)->code_length = code.length;
+      }
+  return TRUE;
+}
+
+static gboolean
 add_everything (PfoRun *run, const PfoRun *base, const Binaries *binaries, const PfoJob *job, GError **error)
 {
   g_autofree guint *starts = g_new (guint, base->frames->len + 1);
@@ -232,7 +261,7 @@ add_everything (PfoRun *run, const PfoRun *base, const Binaries *binaries, const
     return FALSE;
   expand_stacks (run, base, starts);
   pfo_perf_ratios_add (run);
-  return pfo_job_check (job, error);
+  return add_code_hashes (run, base, binaries, job, error) && pfo_job_check (job, error);
 }
 
 static PfoRun *
