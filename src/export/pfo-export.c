@@ -7,6 +7,7 @@
 #include "export/pfo-picture.h"
 #include "export/pfo-table-writer.h"
 #include "present/deck/pfo-auto-deck.h"
+#include "study/pfo-output.h"
 #include "study/pfo-study-anonymise.h"
 #include "study/pfo-study-file.h"
 
@@ -243,10 +244,17 @@ pfo_export (const PfoStudy *study, const char *path, const PfoExportOptions *opt
 {
   PfoExportFormat format;
 
-  if (!pfo_export_format_from_path (path, &format, error))
+  return pfo_export_format_from_path (path, &format, error) && pfo_export_as (study, path, format, options, job, error);
+}
+
+gboolean
+pfo_export_as (const PfoStudy *study, const char *path, PfoExportFormat format, const PfoExportOptions *options,
+               const PfoJob *job, GError **error)
+{
+  if (!pfo_output_check_for_study (path, study, format == PFO_EXPORT_STUDY, error))
     return FALSE;
 
   g_autoptr (GBytes) content = pfo_export_to_bytes (study, format, options, job, error);
 
-  return content != NULL && pfo_job_check (job, error) && pfo_replace_file (path, content, error);
+  return content != NULL && pfo_output_write (path, content, job, error);
 }

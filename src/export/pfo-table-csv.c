@@ -6,23 +6,35 @@
 #include "present/table/pfo-cell.h"
 #include "present/wording/pfo-format.h"
 
-/* A spreadsheet would run a cell that starts like a formula; an apostrophe makes it text. */
+/* The bytes of the control character at `text`, or 0. Terminals also obey U+0080 to U+009F. */
+static gsize
+measure_control (const char *text)
+{
+  if ((guchar) text[0] == 0xc2)
+    return (guchar) text[1] >= 0x80 && (guchar) text[1] < 0xa0 ? 2 : 0;
+  return *text != '\0' && g_ascii_iscntrl (*text);
+}
+
+/* A spreadsheet would run a cell that starts like a formula; an apostrophe makes it text. Control codes become spaces.
+ */
 static void
 append_text (GString *text, const char *cell, char separator)
 {
-  const char special[] = { separator, ';', '"', '\n', '\r', '\0' };
-  const char *start = cell + strspn (cell, " ");
+  const char special[] = { separator, ';', '"', '\n', '\0' };
+  const char *start = cell;
   gboolean quoted = strpbrk (cell, special) != NULL;
 
+  while (*start == ' ' || (*start != '\t' && measure_control (start) > 0))
+    start += MAX (measure_control (start), 1);
   if (quoted)
     g_string_append_c (text, '"');
-  if (*start != '\0' && strchr ("=+-@\t\r", *start) != NULL)
+  if (*start != '\0' && strchr ("=+-@\t", *start) != NULL)
     g_string_append_c (text, '\'');
-  for (const char *c = cell; *c != '\0'; c++)
+  for (const char *c = cell; *c != '\0'; c += MAX (measure_control (c), 1))
     {
       if (*c == '"')
         g_string_append_c (text, '"');
-      g_string_append_c (text, *c);
+      g_string_append_c (text, measure_control (c) > 0 && *c != '\t' && *c != '\n' ? ' ' : *c);
     }
   if (quoted)
     g_string_append_c (text, '"');

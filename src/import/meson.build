@@ -27,6 +27,7 @@ core_sources += files(
   'perf/pfo-perf-header.c',
   'perf/pfo-perf-layout.c',
   'perf/pfo-perf-reflow.c',
+  'pfo-archive.c',
   'pfo-cells.c',
   'pfo-decoder.c',
   'pfo-folder.c',

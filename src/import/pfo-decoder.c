@@ -1,96 +1,148 @@
+/* libarchive decompresses, but for gzip: it does not verify that format's checksum, so damage would pass as figures.
+ * GIO does, and also converts UTF-16. */
 #include "import/pfo-decoder.h"
 
-#define ZLIB_CONST
-#include <errno.h>
+#include <archive.h>
 #include <glib/gi18n.h>
-#include <zlib.h>
-#include <zstd.h>
 
 struct PfoDecoder
 {
-  gboolean (*step) (PfoDecoder *decoder, PfoDecoderBuffers *buffers, GError **error);
-  gboolean within_member;
-  z_stream gzip;
-  ZSTD_DStream *zstd;
-  GIConv utf16;
+  PfoDecoderInput input;
+  gboolean is_unfinished; /* within a member */
+  gboolean input_ended;
+
+  GConverter *converter;
+
+  struct archive *archive;
+  gboolean is_open;
+  const char *block; /* decompressed, and not yet given */
+  gsize block_length;
+  GError *input_error;
 };
 
-static void
-advance (PfoDecoderBuffers *buffers, gsize taken, gsize made)
-{
-  buffers->in += taken;
-  buffers->in_left -= taken;
-  buffers->out += made;
-  buffers->out_left -= made;
-}
-
-static gboolean
+static gssize
 fail (GError **error, const char *cause)
 {
-  g_set_error (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The compressed data is damaged (%s)"), cause);
-  return FALSE;
+  g_set_error (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The compressed data is damaged (%s)"),
+               cause != NULL ? cause : "?");
+  return -1;
 }
 
-static gboolean
-step_gzip (PfoDecoder *decoder, PfoDecoderBuffers *buffers, GError **error)
+static gssize
+convert (PfoDecoder *decoder, char *buffer, gsize size, GError **error)
 {
-  z_stream *z = &decoder->gzip;
+  gboolean is_gzip = G_IS_ZLIB_DECOMPRESSOR (decoder->converter);
+  gsize made = 0;
 
-  /* Block devices and some archivers pad a file with zeros. */
-  while (!decoder->within_member && buffers->in_left > 0 && *buffers->in == '\0')
-    advance (buffers, 1, 0);
-  if (!decoder->within_member && buffers->in_left == 0)
-    return TRUE;
-
-  z->next_in = (const Bytef *) buffers->in;
-  z->avail_in = MIN (buffers->in_left, G_MAXUINT);
-  z->next_out = (Bytef *) buffers->out;
-  z->avail_out = MIN (buffers->out_left, G_MAXUINT);
-
-  int status = inflate (z, Z_NO_FLUSH);
-
-  advance (buffers, (const char *) z->next_in - buffers->in, (char *) z->next_out - buffers->out);
-  decoder->within_member = status != Z_STREAM_END;
-  if (status == Z_STREAM_END)
-    inflateReset (z);
-  else if (status != Z_OK && status != Z_BUF_ERROR)
-    return fail (error, z->msg != NULL ? z->msg : zError (status));
-  return TRUE;
-}
-
-static gboolean
-step_zstd (PfoDecoder *decoder, PfoDecoderBuffers *buffers, GError **error)
-{
-  ZSTD_inBuffer in = { buffers->in, buffers->in_left, 0 };
-  ZSTD_outBuffer out = { buffers->out, buffers->out_left, 0 };
-  gsize status = ZSTD_decompressStream (decoder->zstd, &out, &in);
-
-  if (ZSTD_isError (status))
-    return fail (error, ZSTD_getErrorName (status));
-  if (in.pos > 0 || out.pos > 0)
-    decoder->within_member = status != 0;
-  advance (buffers, in.pos, out.pos);
-  return TRUE;
-}
-
-static gboolean
-step_utf16 (PfoDecoder *decoder, PfoDecoderBuffers *buffers, GError **error)
-{
-  gsize status = g_iconv (decoder->utf16, (char **) &buffers->in, &buffers->in_left, &buffers->out, &buffers->out_left);
-
-  /* Half a surrogate pair. */
-  if (status == (gsize) -1 && errno == EILSEQ && buffers->out_left > 0)
+  while (made == 0)
     {
-      *buffers->out = '?';
-      advance (buffers, 2, 1);
+      g_autoptr (GError) failure = NULL;
+      gsize length, taken = 0;
+      const char *data = decoder->input.peek (decoder->input.data, &length, error);
+
+      if (data == NULL)
+        return -1;
+      if (length == 0 && !decoder->is_unfinished)
+        break;
+      /* Block devices and some archivers pad a file with zeros. */
+      while (is_gzip && !decoder->is_unfinished && taken < length && data[taken] == '\0')
+        taken++;
+      if (taken == 0)
+        {
+          GConverterResult result = g_converter_convert (decoder->converter, data, length, buffer, size,
+                                                         G_CONVERTER_NO_FLAGS, &taken, &made, &failure);
+
+          if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
+            return 0;
+          if (failure != NULL && is_gzip)
+            return fail (error, failure->message);
+          if (failure != NULL)
+            {
+              /* Half a surrogate pair. */
+              *buffer = '?';
+              taken = MIN (length, 2);
+              made = 1;
+            }
+          decoder->is_unfinished = is_gzip && result != G_CONVERTER_FINISHED;
+          if (result == G_CONVERTER_FINISHED)
+            g_converter_reset (decoder->converter);
+        }
+      decoder->input.take (decoder->input.data, taken);
     }
-  return TRUE;
+  return (gssize) made;
+}
+
+static la_ssize_t
+feed (struct archive *archive, void *data, const void **block)
+{
+  PfoDecoder *decoder = data;
+  gsize length;
+
+  if (decoder->input_error != NULL
+      || (*block = decoder->input.peek (decoder->input.data, &length, &decoder->input_error)) == NULL)
+    return -1;
+  decoder->input.take (decoder->input.data, length);
+  decoder->input_ended = length == 0;
+  return (la_ssize_t) length;
+}
+
+static int
+next_block (PfoDecoder *decoder)
+{
+  struct archive_entry *entry;
+  la_int64_t offset;
+
+  if (!decoder->is_open)
+    {
+      int status = archive_read_open (decoder->archive, decoder, NULL, feed, NULL);
+
+      decoder->is_open = TRUE;
+      if (status != ARCHIVE_OK || (status = archive_read_next_header (decoder->archive, &entry)) != ARCHIVE_OK)
+        return status;
+    }
+  return archive_read_data_block (decoder->archive, (const void **) &decoder->block, &decoder->block_length, &offset);
+}
+
+static gssize
+decompress (PfoDecoder *decoder, char *buffer, gsize size, GError **error)
+{
+  int status = decoder->block_length > 0 ? ARCHIVE_OK : next_block (decoder);
+
+  if (decoder->input_error != NULL)
+    {
+      g_propagate_error (error, g_error_copy (decoder->input_error));
+      return -1;
+    }
+  if (status != ARCHIVE_OK)
+    {
+      decoder->is_unfinished = status != ARCHIVE_EOF;
+      return status == ARCHIVE_EOF || decoder->input_ended ? 0 : fail (error, archive_error_string (decoder->archive));
+    }
+  size = MIN (size, decoder->block_length);
+  memcpy (buffer, decoder->block, size);
+  decoder->block += size;
+  decoder->block_length -= size;
+  return (gssize) size;
 }
 
 static gboolean
 starts_with (const char *start, gsize length, const char *magic)
 {
   return length >= strlen (magic) && memcmp (start, magic, strlen (magic)) == 0;
+}
+
+/* libarchive could tell these itself, but a plain file must not pass through it: that would cost a copy. */
+static int
+find_filter (const char *start, gsize length)
+{
+  /* pzstd opens with a skippable frame. */
+  if (starts_with (start, length, "\x28\xb5\x2f\xfd") || starts_with (start, length, "\x50\x2a\x4d\x18"))
+    return ARCHIVE_FILTER_ZSTD;
+  if (starts_with (start, length, "\3757zXZ"))
+    return ARCHIVE_FILTER_XZ;
+  if (starts_with (start, length, "BZh") && length > 4 && starts_with (start + 4, length - 4, "1AY&SY"))
+    return ARCHIVE_FILTER_BZIP2;
+  return starts_with (start, length, "\x04\x22\x4d\x18") ? ARCHIVE_FILTER_LZ4 : ARCHIVE_FILTER_NONE;
 }
 
 /* Without a mark, UTF-16 shows by the zero beside each ASCII character, which stands at `low`. */
@@ -106,51 +158,43 @@ is_bare_utf16 (const char *start, gsize length, guint low)
 }
 
 PfoDecoder *
-pfo_decoder_new (const char *start, gsize length)
+pfo_decoder_new (const char *start, gsize length, const PfoDecoderInput *input)
 {
-  g_autofree PfoDecoder *decoder = g_new0 (PfoDecoder, 1);
+  PfoDecoder decoder = { .input = *input };
   gboolean little_endian = starts_with (start, length, "\xff\xfe") || is_bare_utf16 (start, length, 0);
+  int filter = find_filter (start, length);
 
-  if (starts_with (start, length, "\x1f\x8b\x08"))
+  if (filter != ARCHIVE_FILTER_NONE)
     {
-      if (inflateInit2 (&decoder->gzip, MAX_WBITS + 16) == Z_OK)
-        decoder->step = step_gzip;
+      decoder.archive = archive_read_new ();
+      archive_read_support_format_raw (decoder.archive);
+      archive_read_support_format_empty (decoder.archive);
+      archive_read_append_filter (decoder.archive, filter);
     }
-  /* pzstd opens with a skippable frame. */
-  else if (starts_with (start, length, "\x28\xb5\x2f\xfd") || starts_with (start, length, "\x50\x2a\x4d\x18"))
-    {
-      if ((decoder->zstd = ZSTD_createDStream ()) != NULL)
-        decoder->step = step_zstd;
-    }
+  else if (starts_with (start, length, "\x1f\x8b\x08"))
+    decoder.converter = G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP));
   else if (little_endian || starts_with (start, length, "\xfe\xff") || is_bare_utf16 (start, length, 1))
-    {
-      decoder->utf16 = g_iconv_open ("UTF-8", little_endian ? "UTF-16LE" : "UTF-16BE");
-      if (GPOINTER_TO_SIZE (decoder->utf16) != (gsize) -1)
-        decoder->step = step_utf16;
-    }
-  return decoder->step != NULL ? g_steal_pointer (&decoder) : NULL;
+    decoder.converter = G_CONVERTER (g_charset_converter_new ("UTF-8", little_endian ? "UTF-16LE" : "UTF-16BE", NULL));
+  return decoder.archive != NULL || decoder.converter != NULL ? g_memdup2 (&decoder, sizeof decoder) : NULL;
 }
 
 void
 pfo_decoder_free (PfoDecoder *decoder)
 {
-  if (decoder->step == step_gzip)
-    inflateEnd (&decoder->gzip);
-  else if (decoder->step == step_zstd)
-    ZSTD_freeDStream (decoder->zstd);
-  else
-    g_iconv_close (decoder->utf16);
+  g_clear_object (&decoder->converter);
+  g_clear_pointer (&decoder->archive, archive_read_free);
+  g_clear_error (&decoder->input_error);
   g_free (decoder);
 }
 
-gboolean
-pfo_decoder_step (PfoDecoder *decoder, PfoDecoderBuffers *buffers, GError **error)
+gssize
+pfo_decoder_read (PfoDecoder *decoder, char *buffer, gsize size, GError **error)
 {
-  return decoder->step (decoder, buffers, error);
+  return decoder->archive != NULL ? decompress (decoder, buffer, size, error) : convert (decoder, buffer, size, error);
 }
 
 gboolean
-pfo_decoder_is_within_member (const PfoDecoder *decoder)
+pfo_decoder_is_cut_off (const PfoDecoder *decoder)
 {
-  return decoder->within_member;
+  return decoder->is_unfinished;
 }

@@ -155,8 +155,16 @@ read_input (PfoReading *reading, PfoSource *source, GError **error)
 {
   if (source != NULL)
     {
-      if (!read_source (reading, source, error))
-        return FALSE;
+      g_autoptr (GError) failure = NULL;
+
+      if (!read_source (reading, source, &failure))
+        {
+          if (pfo_source_is_cut_off (source) && g_error_matches (failure, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT))
+            g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The compressed data is cut off or damaged"));
+          else
+            g_propagate_error (error, g_steal_pointer (&failure));
+          return FALSE;
+        }
       if (pfo_source_is_cut_off (source))
         pfo_report_warn (reading->report, _ ("The compressed data is cut off; what it holds is shown."));
       return TRUE;
@@ -178,9 +186,9 @@ name_error (GError **error, const char *name)
 }
 
 /* Without a source, `path` is a folder. */
-static PfoReport *
-import (PfoSource *source, const char *path, const char *name, const PfoImportOptions *options, const PfoJob *job,
-        GError **error)
+PfoReport *
+pfo_import_source (PfoSource *source, const char *path, const char *name, const PfoImportOptions *options,
+                   const PfoJob *job, GError **error)
 {
   static const PfoImportOptions defaults;
   g_autoptr (PfoReport) report = pfo_report_new ();
@@ -204,7 +212,7 @@ pfo_import_path (const char *path, const PfoImportOptions *options, const PfoJob
   g_autoptr (PfoSource) source = NULL;
 
   if (g_file_test (path, G_FILE_TEST_IS_DIR) || (source = pfo_source_new_for_path (path, job, error)) != NULL)
-    return import (source, path, name, options, job, error);
+    return pfo_import_source (source, path, name, options, job, error);
   name_error (error, name);
   return NULL;
 }
@@ -214,7 +222,7 @@ pfo_import_bytes (GBytes *bytes, const char *name, const PfoImportOptions *optio
 {
   g_autoptr (PfoSource) source = pfo_source_new_for_bytes (bytes, job);
 
-  return import (source, NULL, name, options, job, error);
+  return pfo_import_source (source, NULL, name, options, job, error);
 }
 
 PfoReport *
@@ -223,5 +231,5 @@ pfo_import_stream (GInputStream *stream, const char *name, const PfoImportOption
 {
   g_autoptr (PfoSource) source = pfo_source_new (stream, 0, job);
 
-  return import (source, NULL, name, options, job, error);
+  return pfo_import_source (source, NULL, name, options, job, error);
 }

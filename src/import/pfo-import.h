@@ -1,7 +1,7 @@
 /* Bytes to model. The format is told by content, and every error begins with the input's name. */
 #pragma once
 
-#include "model/pfo-error.h"
+#include "import/pfo-source.h"
 #include "model/pfo-report.h"
 
 /* Where the reader of perf.data looks for binaries. NULL, or any member left zero, means the default. */
@@ -16,10 +16,13 @@ typedef struct
  * with PFO_ERROR_UNKNOWN_FORMAT. The runs of the report are frozen. */
 PfoReport *pfo_import_path (const char *path, const PfoImportOptions *options, const PfoJob *job, GError **error);
 
-/* The same for a paste or for standard input. `name` stands in messages. */
+/* The same for a paste or a pipe. `name` stands in messages. */
 PfoReport *pfo_import_bytes (GBytes *bytes, const char *name, const PfoImportOptions *options, const PfoJob *job,
                              GError **error);
 PfoReport *pfo_import_stream (GInputStream *stream, const char *name, const PfoImportOptions *options,
+                              const PfoJob *job, GError **error);
+/* The same for a source of which nothing has been read. `path` is its file, or NULL. */
+PfoReport *pfo_import_source (PfoSource *source, const char *path, const char *name, const PfoImportOptions *options,
                               const PfoJob *job, GError **error);
 
 /* Whether the folder is one report, as a MAQAO result folder is. */

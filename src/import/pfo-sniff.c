@@ -82,16 +82,11 @@ describe_unknown (const PfoHead *head)
     const char *cause;
   } kinds[] = {
     { "\177ELF", N_ ("This is a program, not a profile; record it first") },
-    { "PK\3\4", N_ ("This is a ZIP archive or a workbook; unpack it, or save the sheet as CSV") },
-    { "\3757zXZ", N_ ("This is compressed with xz; only gzip and zstd are read") },
-    { "BZh", N_ ("This is compressed with bzip2; only gzip and zstd are read") },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
     if (g_str_has_prefix (head->data, kinds[i].magic))
       return _ (kinds[i].cause);
-  if (head->length > 262 && g_str_has_prefix (head->data + 257, "ustar"))
-    return _ ("This is a tar archive; unpack it and open the folder");
   if (is_binary (head->data, head->length))
     return _ ("This is binary data of no known profile format");
   return head->n_lines == 0 ? _ ("The input is empty") : _ ("This text holds no profile of a known format");

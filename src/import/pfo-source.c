@@ -14,6 +14,7 @@
 /* The stream, or a decoder of the layer below. */
 typedef struct
 {
+  PfoSource *source;
   PfoDecoder *decoder;
   GString *ready; /* made, and not yet taken from `taken` on */
   gsize taken;
@@ -33,7 +34,6 @@ struct PfoSource
   guint top;
   gboolean started;
   gboolean has_mark;
-  gboolean cut_off;
 };
 
 PfoSource *
@@ -42,7 +42,7 @@ pfo_source_new (GInputStream *stream, guint64 size, const PfoJob *job)
   PfoSource *source = g_new (PfoSource, 1);
 
   *source = (PfoSource){ .stream = g_object_ref (stream), .size = size, .job = job, .fd = -1 };
-  source->layers[0].ready = g_string_new (NULL);
+  source->layers[0] = (Layer){ .source = source, .ready = g_string_new (NULL) };
   return source;
 }
 
@@ -104,53 +104,30 @@ get_ready (const Layer *layer)
   return layer->ready->len - layer->taken;
 }
 
-static gboolean fill (PfoSource *source, Layer *layer, gsize wanted, GError **error);
-
-static gssize
-decode (PfoSource *source, Layer *layer, char *buffer, gsize size, GError **error)
+gboolean
+pfo_source_check_expansion (const PfoSource *source, guint64 made, GError **error)
 {
-  Layer *below = layer - 1;
-  PfoDecoderBuffers buffers = { .out = buffer, .out_left = size };
-
-  while (buffers.out == buffer)
-    {
-      if (!fill (source, below, PFO_DECODER_MIN_BYTES, error))
-        return -1;
-
-      gsize offered = get_ready (below);
-
-      buffers.in = below->ready->str + below->taken;
-      buffers.in_left = offered;
-      if (!pfo_decoder_step (layer->decoder, &buffers, error))
-        return -1;
-      below->taken += offered - buffers.in_left;
-      if (buffers.out == buffer && buffers.in_left == offered)
-        {
-          source->cut_off |= pfo_decoder_is_within_member (layer->decoder);
-          break;
-        }
-    }
-  return buffers.out - buffer;
+  if (made > PFO_LIMIT_STREAM_BYTES)
+    g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The decompressed size is past the limit of %u GiB"),
+                 (guint) (PFO_LIMIT_STREAM_BYTES >> 30));
+  else if (made > PFO_LIMIT_DOCUMENT_BYTES && made / PFO_LIMIT_EXPANSION > source->layers[0].made)
+    g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
+                 _ ("The decompressed size is past the limit of %u times the compressed size"), PFO_LIMIT_EXPANSION);
+  else
+    return TRUE;
+  return FALSE;
 }
 
 static gboolean
 check_size (const PfoSource *source, const Layer *layer, GError **error)
 {
-  guint64 raw = source->layers[0].made;
+  double fraction = source->size > 0 ? MIN (1, (double) source->layers[0].made / source->size) : -1;
 
-  if (layer->decoder != NULL && layer->made > PFO_LIMIT_STREAM_BYTES)
-    g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The decompressed size is past the limit of %u GiB"),
-                 (guint) (PFO_LIMIT_STREAM_BYTES >> 30));
-  else if (layer->made > PFO_LIMIT_DOCUMENT_BYTES && layer->made / PFO_LIMIT_EXPANSION > raw)
-    g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
-                 _ ("The decompressed size is past the limit of %u times the compressed size"), PFO_LIMIT_EXPANSION);
-  else
-    return pfo_job_report (source->job, source->size > 0 ? MIN (1, (double) raw / source->size) : -1, _ ("Reading"),
-                           error);
-  return FALSE;
+  return (layer->decoder == NULL || pfo_source_check_expansion (source, layer->made, error))
+         && pfo_job_report (source->job, fraction, _ ("Reading"), error);
 }
 
-/* New bytes of a layer. This and fill() call each other once for each layer below. */
+/* New bytes of a layer. Its decoder calls fill() for the layer below. */
 static gssize
 make (PfoSource *source, Layer *layer, char *buffer, gsize size, GError **error)
 {
@@ -158,7 +135,7 @@ make (PfoSource *source, Layer *layer, char *buffer, gsize size, GError **error)
     return 0;
 
   GCancellable *cancellable = source->job != NULL ? source->job->cancellable : NULL;
-  gssize made = layer->decoder != NULL ? decode (source, layer, buffer, size, error)
+  gssize made = layer->decoder != NULL ? pfo_decoder_read (layer->decoder, buffer, size, error)
                                        : g_input_stream_read (source->stream, buffer, size, cancellable, error);
 
   if (made < 0)
@@ -188,6 +165,23 @@ fill (PfoSource *source, Layer *layer, gsize wanted, GError **error)
   return TRUE;
 }
 
+static const char *
+peek_layer (gpointer data, gsize *length, GError **error)
+{
+  Layer *layer = data;
+
+  if (!fill (layer->source, layer, PFO_DECODER_MIN_BYTES, error))
+    return NULL;
+  *length = get_ready (layer);
+  return layer->ready->str + layer->taken;
+}
+
+static void
+take_from_layer (gpointer layer, gsize length)
+{
+  ((Layer *) layer)->taken += length;
+}
+
 /* Stacks a decoder for each encoding that shows, and returns the top layer. */
 static Layer *
 start (PfoSource *source, GError **error)
@@ -199,7 +193,8 @@ start (PfoSource *source, GError **error)
       if (!fill (source, layer, PFO_DECODER_MIN_BYTES, error))
         return NULL;
 
-      PfoDecoder *decoder = pfo_decoder_new (layer->ready->str, layer->ready->len);
+      PfoDecoder *decoder = pfo_decoder_new (layer->ready->str, layer->ready->len,
+                                             &(PfoDecoderInput){ peek_layer, take_from_layer, layer });
 
       if (decoder == NULL)
         {
@@ -208,7 +203,7 @@ start (PfoSource *source, GError **error)
           layer->taken = source->has_mark ? 3 : 0;
         }
       else if (source->top < PFO_LIMIT_COMPRESSION_LAYERS)
-        source->layers[++source->top] = (Layer){ .decoder = decoder, .ready = g_string_new (NULL) };
+        source->layers[++source->top] = (Layer){ .source = source, .decoder = decoder, .ready = g_string_new (NULL) };
       else
         {
           pfo_decoder_free (decoder);
@@ -299,5 +294,8 @@ pfo_source_is_plain_file (const PfoSource *source)
 gboolean
 pfo_source_is_cut_off (const PfoSource *source)
 {
-  return source->cut_off;
+  for (guint i = 1; i <= source->top; i++)
+    if (pfo_decoder_is_cut_off (source->layers[i].decoder))
+      return TRUE;
+  return FALSE;
 }

@@ -1,4 +1,4 @@
-/* The bytes of an input, with compression, UTF-16 and a byte-order mark taken off. For the importer's own use. */
+/* The bytes of an input, with compression, UTF-16 and a byte-order mark taken off. */
 #pragma once
 
 #include "model/pfo-error.h"
@@ -25,6 +25,9 @@ GBytes *pfo_source_read_all (PfoSource *source, GError **error);
 
 /* Whether the content is a regular file's, byte for byte. Known after the first peek. */
 gboolean pfo_source_is_plain_file (const PfoSource *source);
+
+/* Returns FALSE, with PFO_ERROR_LIMIT, where `made` bytes are too many to get from what has been read so far. */
+gboolean pfo_source_check_expansion (const PfoSource *source, guint64 made, GError **error);
 
 /* Whether compressed data ended in the middle. Known at the end. */
 gboolean pfo_source_is_cut_off (const PfoSource *source);

@@ -8,6 +8,7 @@
 #define PFO_LIMIT_DOCUMENT_BYTES ((gsize) 512 << 20) /* decompressed input that is held whole */
 #define PFO_LIMIT_EXPANSION 1000 /* bytes out for each compressed one, past the size of a document */
 #define PFO_LIMIT_COMPRESSION_LAYERS 3
+#define PFO_LIMIT_MEMBERS 100000                  /* of an archive */
 #define PFO_LIMIT_STUDY_BYTES ((guint64) 8 << 30) /* a .perfolio file, decompressed */
 #define PFO_LIMIT_TABLE_LINES 20000000            /* of a text table, whose lines each cost memory */
 #define PFO_LIMIT_FUNCTIONS 4000000               /* of a run that is read from text; so many fit in a gigabyte */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'pfo-output.c',
   'pfo-run-merge.c',
   'pfo-study-ranks.c',
   'pfo-study-slides.c',

@@ -3,11 +3,11 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
 
 #include "model/pfo-limits.h"
+#include "study/pfo-output.h"
 #include "study/pfo-study-complete.h"
 #include "study/pfo-study-pack.h"
 
@@ -102,33 +102,12 @@ pfo_study_to_bytes (const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job
 gboolean
 pfo_study_save (const PfoStudy *study, const char *path, PfoSaveFlags flags, const PfoJob *job, GError **error)
 {
+  if (!pfo_output_check_for_study (path, study, TRUE, error))
+    return FALSE;
+
   g_autoptr (GBytes) bytes = pfo_study_to_bytes (study, flags, job, error);
 
-  return bytes != NULL && pfo_job_check (job, error) && pfo_replace_file (path, bytes, error);
-}
-
-gboolean
-pfo_replace_file (const char *path, GBytes *content, GError **error)
-{
-  g_autoptr (GError) failure = NULL;
-  g_autofree char *target = realpath (path, NULL); /* so that a link stays a link */
-  GStatBuf old;
-  gsize length;
-  const char *data = g_bytes_get_data (content, &length);
-  gboolean replacing = target != NULL && g_stat (target, &old) == 0;
-
-  if (g_file_set_contents_full (target != NULL ? target : path, data, (gssize) length,
-                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                replacing ? (int) (old.st_mode & 0777) : 0666, &failure))
-    return TRUE;
-
-  /* GLib's message names the temporary file, and ends with the cause. */
-  const char *cause = g_strrstr (failure->message, ": ");
-  g_autofree char *shown = g_filename_display_name (path);
-
-  g_set_error (error, failure->domain, failure->code, _ ("%s: The file could not be written: %s"), shown,
-               cause != NULL ? cause + 2 : failure->message);
-  return FALSE;
+  return bytes != NULL && pfo_output_write (path, bytes, job, error);
 }
 
 static GBytes *

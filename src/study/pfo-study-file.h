@@ -13,7 +13,7 @@ typedef enum
 } PfoSaveFlags;
 
 /* Fills in each recording's details and finds the source of hot functions first, so that the file needs no binary.
- * The old file stays whole until the new one is complete. */
+ * The old file stays whole until the new one is complete, and pfo-output.h says which files are refused. */
 gboolean pfo_study_save (const PfoStudy *study, const char *path, PfoSaveFlags flags, const PfoJob *job,
                          GError **error);
 GBytes *pfo_study_to_bytes (const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job, GError **error);
@@ -24,6 +24,3 @@ PfoStudy *pfo_study_from_bytes (GBytes *bytes, const PfoJob *job, GError **error
 /* Both tell by content. */
 gboolean pfo_study_file_sniff (const void *data, gsize length);
 gboolean pfo_study_file_test (const char *path);
-
-/* Writes any file as a study is written: whole or not at all. The error names the file. */
-gboolean pfo_replace_file (const char *path, GBytes *content, GError **error);

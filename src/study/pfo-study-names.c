@@ -33,7 +33,7 @@ cut_extension (GString *name, gsize file_start)
 
       if (dot == NULL || dot == name->str + file_start)
         return;
-      compressed = g_str_equal (dot, ".gz") || g_str_equal (dot, ".zst");
+      compressed = g_strv_contains ((const char *const[]){ ".gz", ".zst", ".xz", ".bz2", ".lz4", NULL }, dot);
       g_string_truncate (name, (gsize) (dot - name->str));
     }
   while (compressed);

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "import/pfo-archive.h"
 #include "import/pfo-import.h"
 #include "model/pfo-limits.h"
 #include "study/pfo-study-file.h"
@@ -202,30 +203,60 @@ pfo_study_add_report (PfoStudy *study, const PfoReport *report, const char *labe
 
 /* Reading. */
 
-static PfoStudy *
-read_saved (GBytes *bytes, const char *label, const PfoJob *job, GError **error)
+typedef struct
 {
-  PfoStudy *study = pfo_study_from_bytes (bytes, job, error);
+  const PfoImportOptions *options;
+  const PfoJob *job;
+  /* Within an archive: */
+  const PfoArchive *archive;
+  const char *archive_label;
+  const char *archive_origin; /* or NULL */
+} Opening;
 
-  if (study == NULL)
-    g_prefix_error (error, "%s: ", label);
-  return study;
+typedef struct
+{
+  const char *path;  /* or NULL */
+  const char *label; /* names its runs */
+  const char *shown; /* names it in errors */
+} Input;
+
+static PfoStudy *read_path (const Opening *opening, const char *path, GError **error);
+
+/* What stands for a path in names: a member of an archive lies below the archive, not in a temporary folder. */
+static char *
+dup_label (const Opening *opening, const char *path)
+{
+  if (opening->archive == NULL)
+    return g_canonicalize_filename (path, NULL);
+  return g_strconcat (opening->archive_label, path + strlen (opening->archive->folder), NULL);
+}
+
+static char *
+dup_shown (const Opening *opening, const char *path)
+{
+  if (opening->archive == NULL)
+    return g_filename_display_name (path);
+
+  g_autofree char *name = g_path_get_basename (opening->archive_label);
+  g_autofree char *member = g_strconcat (name, path + strlen (opening->archive->folder), NULL);
+
+  return g_filename_display_name (member);
 }
 
 static PfoStudy *
-read_one (const char *path, const PfoImportOptions *options, const PfoJob *job, GError **error)
+name_error (const char *shown, GError **error)
 {
-  if (pfo_study_file_test (path))
-    {
-      g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, error);
-      g_autoptr (GBytes) bytes = file != NULL ? g_mapped_file_get_bytes (file) : NULL;
-      g_autofree char *shown = g_filename_display_name (path);
+  if (error != NULL && !g_error_matches (*error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_prefix_error (error, "%s: ", shown);
+  return NULL;
+}
 
-      return bytes != NULL ? read_saved (bytes, shown, job, error) : NULL;
-    }
-
-  g_autoptr (PfoReport) report = pfo_import_path (path, options, job, error);
-  g_autofree char *origin = g_canonicalize_filename (path, NULL);
+static PfoStudy *
+read_report (const Opening *opening, const Input *input, PfoSource *source, GError **error)
+{
+  g_autoptr (PfoReport) report =
+      pfo_import_source (source, input->path, input->shown, opening->options, opening->job, error);
+  const char *origin = opening->archive != NULL ? opening->archive_origin : input->path != NULL ? input->label : NULL;
 
   if (report == NULL)
     return NULL;
@@ -237,19 +268,118 @@ read_one (const char *path, const PfoImportOptions *options, const PfoJob *job, 
 
       run->origin = pfo_run_intern (run, origin, -1);
     }
-  return study_of_report (report, origin);
+  return study_of_report (report, input->label);
+}
+
+/* An archive often holds one folder, with everything in that. */
+static char *
+find_content (const char *folder)
+{
+  char *content = g_strdup (folder);
+
+  while (!pfo_import_is_report_folder (content))
+    {
+      g_autoptr (GDir) dir = g_dir_open (content, 0, NULL);
+      g_autofree char *only = NULL;
+      guint n_entries = 0;
+
+      for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+        if (*name != '.' && !g_str_equal (name, "__MACOSX") && n_entries++ == 0)
+          only = g_build_filename (content, name, NULL);
+      if (n_entries != 1)
+        break;
+      g_free (content);
+      content = g_steal_pointer (&only);
+    }
+  return content;
 }
 
 static PfoStudy *
-read_folder (const char *path, const PfoImportOptions *options, const PfoJob *job, GError **error)
+read_archive (const Opening *outer, const Input *input, PfoSource *source, GError **error)
+{
+  if (outer->archive != NULL)
+    {
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_UNSUPPORTED,
+                           _ ("An archive within an archive is not opened; unpack the outer one"));
+      return name_error (input->shown, error);
+    }
+
+  g_autoptr (PfoArchive) archive = pfo_archive_unpack (source, outer->job, error);
+
+  if (archive == NULL)
+    return name_error (input->shown, error);
+
+  Opening opening = { outer->options, outer->job, archive, input->label, input->path != NULL ? input->label : NULL };
+  g_autofree char *content = find_content (archive->folder);
+  PfoStudy *study = read_path (&opening, content, error);
+
+  if (study != NULL && archive->n_left_out > 0)
+    {
+      g_autofree char *shown = g_filename_display_basename (input->label);
+      g_autofree char *warning = g_strdup_printf (
+          ngettext ("%u member was left out: it is no plain file, or its name is taken or leads out of the archive.",
+                    "%u members were left out: they are no plain files, or their names are taken or lead out of the "
+                    "archive.",
+                    archive->n_left_out),
+          archive->n_left_out);
+
+      pfo_study_warn (study, shown, warning);
+    }
+  return study;
+}
+
+static PfoStudy *
+read_source (const Opening *opening, const Input *input, PfoSource *source, GError **error)
+{
+  gsize length;
+  const char *head = pfo_source_peek (source, PFO_ARCHIVE_HEAD_BYTES, &length, error);
+
+  if (head == NULL)
+    return name_error (input->shown, error);
+  if (pfo_archive_sniff (head, length))
+    return read_archive (opening, input, source, error);
+  if (!pfo_study_file_sniff (head, length))
+    return read_report (opening, input, source, error);
+
+  g_autoptr (GBytes) bytes = pfo_source_read_all (source, error);
+  PfoStudy *study = bytes != NULL ? pfo_study_from_bytes (bytes, opening->job, error) : NULL;
+
+  return study != NULL ? study : name_error (input->shown, error);
+}
+
+/* A file, or a folder that is one report. */
+static PfoStudy *
+read_one (const Opening *opening, const char *path, GError **error)
+{
+  g_autofree char *label = dup_label (opening, path);
+  g_autofree char *shown = dup_shown (opening, path);
+  g_autoptr (PfoSource) source = NULL;
+  Input input = { path, label, shown };
+
+  if (!g_file_test (path, G_FILE_TEST_IS_DIR) && (source = pfo_source_new_for_path (path, opening->job, error)) == NULL)
+    return name_error (shown, error);
+
+  PfoStudy *study =
+      source != NULL ? read_source (opening, &input, source, error) : read_report (opening, &input, NULL, error);
+
+  if (study != NULL && opening->archive == NULL)
+    g_ptr_array_add (study->inputs, g_steal_pointer (&label));
+  return study;
+}
+
+static PfoStudy *
+read_folder (const Opening *opening, const char *path, GError **error)
 {
   g_auto (GStrv) paths = pfo_import_list_folder (path, error);
   g_autoptr (PfoStudy) study = pfo_study_new ();
-  g_autofree char *shown = g_filename_display_name (path);
-  PfoJob quiet = { .cancellable = job != NULL ? job->cancellable : NULL };
+  g_autofree char *shown = dup_shown (opening, path);
+  const PfoJob *job = opening->job;
+  PfoJob quiet_job = { .cancellable = job != NULL ? job->cancellable : NULL };
+  Opening quiet = *opening;
 
   if (paths == NULL)
     return NULL;
+  quiet.job = &quiet_job;
   for (guint i = 0, n_paths = g_strv_length (paths); i < n_paths; i++)
     {
       g_autoptr (GError) failure = NULL;
@@ -257,7 +387,7 @@ read_folder (const char *path, const PfoImportOptions *options, const PfoJob *jo
       if (!pfo_job_report (job, (double) i / n_paths, _ ("Reading"), error))
         return NULL;
 
-      g_autoptr (PfoStudy) one = read_one (paths[i], options, &quiet, &failure);
+      g_autoptr (PfoStudy) one = read_one (&quiet, paths[i], &failure);
 
       /* One stray file must not keep the others from opening. */
       if (one == NULL)
@@ -269,18 +399,26 @@ read_folder (const char *path, const PfoImportOptions *options, const PfoJob *jo
     return NULL;
   if (study->runs->len > 0)
     return g_steal_pointer (&study);
-  g_set_error (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT, _ ("%s: The folder holds no report that Perfolio can read"),
+  g_set_error (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT,
+               opening->archive != NULL ? _ ("%s: The archive holds no report that Perfolio can read")
+                                        : _ ("%s: The folder holds no report that Perfolio can read"),
                shown);
   return NULL;
+}
+
+static PfoStudy *
+read_path (const Opening *opening, const char *path, GError **error)
+{
+  return g_file_test (path, G_FILE_TEST_IS_DIR) && !pfo_import_is_report_folder (path)
+             ? read_folder (opening, path, error)
+             : read_one (opening, path, error);
 }
 
 gboolean
 pfo_study_open_path (PfoStudy *study, const char *path, const char *name, const PfoJob *job, GError **error)
 {
   PfoImportOptions options = import_options (study);
-  g_autoptr (PfoStudy) read = g_file_test (path, G_FILE_TEST_IS_DIR) && !pfo_import_is_report_folder (path)
-                                  ? read_folder (path, &options, job, error)
-                                  : read_one (path, &options, job, error);
+  g_autoptr (PfoStudy) read = read_path (&(Opening){ &options, job }, path, error);
 
   return read != NULL && join (study, read, path, name, error);
 }
@@ -289,57 +427,26 @@ gboolean
 pfo_study_open_bytes (PfoStudy *study, GBytes *bytes, const char *label, const PfoJob *job, GError **error)
 {
   PfoImportOptions options = import_options (study);
+  g_autoptr (PfoSource) source = pfo_source_new_for_bytes (bytes, job);
+  g_autoptr (PfoStudy) read = read_source (&(Opening){ &options, job }, &(Input){ NULL, label, label }, source, error);
 
-  if (pfo_study_file_sniff (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes)))
-    {
-      g_autoptr (PfoStudy) read = read_saved (bytes, label, job, error);
-
-      return read != NULL && join (study, read, label, NULL, error);
-    }
-
-  g_autoptr (PfoReport) report = pfo_import_bytes (bytes, label, &options, job, error);
-
-  return report != NULL && pfo_study_add_report (study, report, label, NULL, error);
+  return read != NULL && join (study, read, label, NULL, error);
 }
 
-static PfoStudy *
-read_standard_input (const PfoImportOptions *options, const PfoJob *job, GError **error)
+static gboolean
+open_standard_input (PfoStudy *study, const char *name, const PfoJob *job, GError **error)
 {
-  const char *label = _ ("standard input");
-  GCancellable *cancellable = job != NULL ? job->cancellable : NULL;
-  g_autoptr (GInputStream) raw = g_unix_input_stream_new (STDIN_FILENO, FALSE);
-  g_autoptr (GInputStream) stream = g_buffered_input_stream_new (raw);
-  const void *head = NULL;
-  gsize length = 0;
-  gssize filled;
+  PfoImportOptions options = import_options (study);
+  g_autoptr (GInputStream) stream = g_unix_input_stream_new (STDIN_FILENO, FALSE);
+  g_autoptr (PfoSource) source = pfo_source_new (stream, 0, job);
+  g_autoptr (PfoStudy) read =
+      read_source (&(Opening){ &options, job }, &(Input){ NULL, "stdin", _ ("standard input") }, source, error);
 
-  do
-    {
-      filled = g_buffered_input_stream_fill (G_BUFFERED_INPUT_STREAM (stream), -1, cancellable, error);
-      head = g_buffered_input_stream_peek_buffer (G_BUFFERED_INPUT_STREAM (stream), &length);
-    }
-  while (filled > 0 && length < PFO_STUDY_FILE_HEADER_SIZE);
-  if (filled < 0)
-    {
-      g_prefix_error (error, "%s: ", label);
-      return NULL;
-    }
-
-  if (pfo_study_file_sniff (head, length))
-    {
-      g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
-
-      if (g_output_stream_splice (memory, stream, G_OUTPUT_STREAM_SPLICE_CLOSE_TARGET, cancellable, error) < 0)
-        return NULL;
-
-      g_autoptr (GBytes) bytes = g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory));
-
-      return read_saved (bytes, label, job, error);
-    }
-
-  g_autoptr (PfoReport) report = pfo_import_stream (stream, label, options, job, error);
-
-  return report != NULL ? study_of_report (report, "stdin") : NULL;
+  if (read == NULL)
+    return FALSE;
+  /* The shell may have opened a file for it. */
+  g_ptr_array_add (read->inputs, g_strdup ("/dev/stdin"));
+  return join (study, read, "-", name, error);
 }
 
 gboolean
@@ -350,13 +457,8 @@ pfo_study_open (PfoStudy *study, const char *input, const PfoJob *job, GError **
   g_autofree char *name = named ? g_strndup (input, (gsize) (equals - input)) : NULL;
   const char *path = named ? equals + 1 : input;
 
-  if (!g_str_equal (path, "-"))
-    return pfo_study_open_path (study, path, name, job, error);
-
-  PfoImportOptions options = import_options (study);
-  g_autoptr (PfoStudy) read = read_standard_input (&options, job, error);
-
-  return read != NULL && join (study, read, path, name, error);
+  return g_str_equal (path, "-") ? open_standard_input (study, name, job, error)
+                                 : pfo_study_open_path (study, path, name, job, error);
 }
 
 /* The first of `fresh` that goes by the name of `old` in its report, taken out of the array. */
@@ -373,7 +475,7 @@ gboolean
 pfo_study_reload (PfoStudy *study, const char *path, const PfoJob *job, GError **error)
 {
   PfoImportOptions options = import_options (study);
-  g_autoptr (PfoStudy) read = read_one (path, &options, job, error);
+  g_autoptr (PfoStudy) read = read_one (&(Opening){ &options, job }, path, error);
 
   if (read == NULL)
     return FALSE;

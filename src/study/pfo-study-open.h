@@ -4,7 +4,8 @@
 
 #include "study/pfo-study.h"
 
-/* `input` is a file (a report or a .perfolio file), a folder, "-" for standard input, or NAME=FILE. */
+/* `input` is a file (a report or a .perfolio file), a folder, an archive of one, "-" for standard input, or NAME=FILE.
+ */
 gboolean pfo_study_open (PfoStudy *study, const char *input, const PfoJob *job, GError **error);
 
 /* `path` is taken as it is. `name`, or NULL, works as in NAME=FILE. */

@@ -71,6 +71,7 @@ pfo_study_new (void)
   study->sources = g_ptr_array_new_with_free_func (source_free);
   study->category_rules = g_ptr_array_new_with_free_func (g_free);
   study->warnings = g_ptr_array_new_with_free_func (g_free);
+  study->inputs = g_ptr_array_new_with_free_func (g_free);
   return study;
 }
 
@@ -100,6 +101,7 @@ pfo_study_free (PfoStudy *study)
   g_ptr_array_unref (study->sources);
   g_ptr_array_unref (study->category_rules);
   g_ptr_array_unref (study->warnings);
+  g_ptr_array_unref (study->inputs);
   g_free (study->sysroot);
   g_strfreev (study->symbol_folders);
   g_free (study);
@@ -460,4 +462,6 @@ pfo_study_append (PfoStudy *study, const PfoStudy *other)
     add_once (study->category_rules, g_ptr_array_index (other->category_rules, i));
   for (guint i = 0; i < other->warnings->len; i++)
     add_once (study->warnings, g_ptr_array_index (other->warnings, i));
+  for (guint i = 0; i < other->inputs->len; i++)
+    g_ptr_array_add (study->inputs, g_strdup (g_ptr_array_index (other->inputs, i)));
 }

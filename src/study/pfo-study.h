@@ -57,6 +57,8 @@ typedef struct
   GPtrArray *category_rules;  /* strings, in the form that the symbols layer reads */
   GPtrArray *warnings;        /* sentences, each beginning with its input's name */
 
+  GPtrArray *inputs; /* the paths of what was read into it, which no output may replace. Not saved. */
+
   /* Where recordings opened into this study find their binaries. Not saved. */
   char *sysroot;
   GStrv symbol_folders;

@@ -166,6 +166,10 @@ test_compression (void)
       test_assert_figure (test_run (whole, 0), "sift", PFO_ROLE_SHARE, 25);
       g_assert_cmpuint (whole->warnings->len, ==, 0);
 
+      /* libarchive drops the block in which the data ends. */
+      g_autofree char *blank_lines = g_strnfill (packers[i] == append_zstd ? 1 << 18 : 1, '\n');
+
+      packers[i](packed, blank_lines, strlen (blank_lines));
       packers[i](packed, "#\n", 2);
 
       g_autoptr (PfoReport) cut = test_import_data (packed->data, packed->len - 3);
