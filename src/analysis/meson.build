@@ -4,6 +4,7 @@ core_sources += files(
   'pfo-scope.c',
 )
 
+subdir('breakdown')
 subdir('calltree')
 subdir('compare')
 subdir('filter')

@@ -13,6 +13,8 @@ typedef enum
   PFO_BY_FUNCTION,
   PFO_BY_MODULE,
   PFO_BY_CATEGORY,
+  PFO_BY_NAMESPACE,
+  PFO_BY_FILE,
 } PfoGrouping;
 
 typedef enum

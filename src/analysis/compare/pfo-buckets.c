@@ -1,5 +1,6 @@
 #include "analysis/compare/pfo-buckets.h"
 
+#include "analysis/breakdown/pfo-breakdown.h"
 #include "symbols/pfo-category.h"
 
 /* The heading under which a reader keeps the report's own category of a function. */
@@ -31,6 +32,7 @@ pfo_buckets_free (PfoBuckets *buckets)
   if (!buckets->borrows)
     g_free (buckets->of);
   g_clear_pointer (&buckets->names, g_ptr_array_unref);
+  g_clear_pointer (&buckets->parents, g_array_unref);
   g_free (buckets);
 }
 
@@ -128,6 +130,10 @@ pfo_buckets_new_by (const PfoMatching *matching, PfoGrouping by, const GPtrArray
   buckets->names = g_ptr_array_new ();
   if (by == PFO_BY_MODULE)
     fill_modules (buckets, matching);
+  else if (by == PFO_BY_NAMESPACE)
+    pfo_breakdown_fill_namespaces (buckets, matching);
+  else if (by == PFO_BY_FILE)
+    pfo_breakdown_fill_files (buckets, matching);
   else
     fill_categories (buckets, matching, category_rules);
   buckets->n = buckets->names->len;

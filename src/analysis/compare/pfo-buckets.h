@@ -9,7 +9,9 @@ typedef struct
   guint n;
   guint32 **of; /* [run][function or loop]; PFO_NONE leaves it out */
   gboolean of_loops;
-  GPtrArray *names; /* modules and categories only; a module's may be NULL */
+  GPtrArray *names; /* of modules, categories, namespaces or paths; one may be NULL */
+  GArray *parents;  /* guint32, where namespaces or folders form a tree; else NULL */
+  gboolean nests;   /* the figures of a bucket take in those of the buckets below it */
   gboolean borrows;
 } PfoBuckets;
 

@@ -2,6 +2,7 @@
  * again from stacks and thread costs where a run has those. */
 #include "analysis/compare/pfo-buckets.h"
 
+#include "analysis/breakdown/pfo-breakdown.h"
 #include "analysis/match/pfo-sort.h"
 
 /* Rounding in a report can put the slowest thread this far below the mean. Past it, the figures do not belong
@@ -112,7 +113,7 @@ mend_thread_figures (const PfoBuckets *buckets, guint run, PfoRole role, const g
 }
 
 static double *
-sum_column (const PfoBuckets *buckets, guint run, const PfoColumn *column)
+sum_partition (const PfoBuckets *buckets, guint run, const PfoColumn *column)
 {
   g_autofree guint8 *shared = NULL;
   double *figures;
@@ -140,6 +141,29 @@ sum_column (const PfoBuckets *buckets, guint run, const PfoColumn *column)
         if (shared[b])
           figures[b] = NAN;
       mend_thread_figures (buckets, run, role, shared, figures);
+    }
+  return figures;
+}
+
+/* Each level of a tree is a partition of its own. */
+static double *
+sum_column (const PfoBuckets *buckets, guint run, const PfoColumn *column)
+{
+  if (!buckets->nests || column == NULL)
+    return sum_partition (buckets, run, column);
+
+  g_autofree guint32 **of = g_new0 (guint32 *, buckets->scope->n_repeats);
+  double *figures = pfo_absent_new (buckets->n);
+  PfoBuckets level = *buckets;
+
+  level.of = of;
+  for (guint depth = 0; (of[run] = pfo_parts_dup_level (buckets, run, depth)) != NULL; depth++)
+    {
+      g_autofree double *of_level = sum_partition (&level, run, column);
+
+      for (guint b = 0; b < buckets->n; b++)
+        figures[b] = isnan (of_level[b]) ? figures[b] : of_level[b];
+      g_free (of[run]);
     }
   return figures;
 }
