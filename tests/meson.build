@@ -33,6 +33,7 @@ core_tests = [
   'import',
   'binary',
   'perf-data',
+  'perf-data-features',
   'perf-recordings',
   'perf-report',
   'perf-tools',

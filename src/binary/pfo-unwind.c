@@ -11,9 +11,6 @@
 #define X86_64_RIP 16
 #define BIT(n) ((guint32) 1 << (n))
 
-/* AArch64 signs return addresses in the bits above these. */
-#define USER_ADDRESS_MASK (((guint64) 1 << 48) - 1)
-
 typedef struct
 {
   guint n_registers;
@@ -211,6 +208,15 @@ pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
   return rule;
 }
 
+gboolean
+pfo_unwind_rule_returns_by_register (const PfoUnwindRule *rule)
+{
+  for (guint i = 0; i < rule->n_recoveries; i++)
+    if (rule->recoveries[i].target == rule->return_register)
+      return FALSE;
+  return !rule->return_is_undefined;
+}
+
 static gboolean
 read_stack (const PfoUnwindState *state, guint64 address, guint64 *value)
 {
@@ -335,7 +341,7 @@ follow_frame_pointer (PfoUnwindState *state, const Architecture *architecture)
       || !read_stack (state, frame, &state->values[architecture->frame_pointer])
       || !read_stack (state, frame + 8, &state->pc))
     return PFO_STEP_LOST;
-  state->pc &= USER_ADDRESS_MASK;
+  state->pc &= PFO_USER_ADDRESS_MASK;
   state->pc_is_return = TRUE;
   state->values[architecture->stack_pointer] = frame + 16;
   state->known = BIT (architecture->frame_pointer) | BIT (architecture->stack_pointer);
@@ -385,7 +391,7 @@ pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule)
     state->values[rule->recoveries[i].target] = recovered[i];
   state->known = known | BIT (architecture->stack_pointer);
 
-  pc = state->values[rule->return_register] & USER_ADDRESS_MASK;
+  pc = state->values[rule->return_register] & PFO_USER_ADDRESS_MASK;
   if (pc == 0)
     return PFO_STEP_OUTERMOST;
   if (!rule->is_signal_frame && (cfa < old_stack || (cfa == old_stack && state->pc_is_return)))

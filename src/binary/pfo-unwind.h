@@ -5,6 +5,9 @@
 
 #define PFO_MAX_REGISTERS 32
 
+/* AArch64 signs return addresses in the bits above these. */
+#define PFO_USER_ADDRESS_MASK (((guint64) 1 << 48) - 1)
+
 /* Registers by their DWARF numbers. */
 typedef struct
 {
@@ -40,6 +43,9 @@ void pfo_unwind_table_free (PfoUnwindTable *table);
 
 /* The rule at an address, worked out once and then kept; NULL where the binary has none. Safe from any thread. */
 const PfoUnwindRule *pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address);
+
+/* Whether the return address is still in its register, as it is in an AArch64 function that has made no frame. */
+gboolean pfo_unwind_rule_returns_by_register (const PfoUnwindRule *rule);
 
 /* Without a rule, follows the frame pointer. */
 PfoStep pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule);

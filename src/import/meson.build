@@ -3,6 +3,7 @@ core_sources += files(
   'stacks/pfo-speedscope-reader.c',
   'stacks/pfo-script-stack.c',
   'stacks/pfo-script-reader.c',
+  'stacks/pfo-script-deferred.c',
   'stacks/pfo-script-line.c',
   'stacks/pfo-pprof-reader.c',
   'stacks/pfo-json-cursor.c',

@@ -72,10 +72,16 @@ pfo_event_is_cpu_time (const char *event)
   return FALSE;
 }
 
+gboolean
+pfo_event_is_off_cpu_time (const char *event)
+{
+  return event != NULL && g_str_has_prefix (event, "offcpu-time");
+}
+
 const char *
 pfo_clock_to_string (PfoClock clock)
 {
-  static const char *const names[] = { NULL, "cpu", "profiled", "wall" };
+  static const char *const names[] = { NULL, "cpu", "profiled", "wall", "off-cpu" };
 
   return names[clock];
 }

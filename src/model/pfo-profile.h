@@ -17,6 +17,7 @@ typedef enum
   PFO_CLOCK_CPU,      /* added up over threads */
   PFO_CLOCK_PROFILED, /* MAQAO's: the busiest thread's */
   PFO_CLOCK_WALL,
+  PFO_CLOCK_OFF_CPU, /* spent waiting, added up over threads */
 } PfoClock;
 
 /* A recording keeps one for each sample; text formats keep one for each stack and thread, with no time. */
@@ -123,5 +124,8 @@ void pfo_profile_add_weight (PfoProfile *profile, PfoId node, PfoId thread, doub
 
 /* TRUE for events that count nanoseconds of CPU time: cpu-clock and task-clock, with any modifiers. */
 gboolean pfo_event_is_cpu_time (const char *event);
+
+/* TRUE for the event of `perf record --off-cpu`, which counts nanoseconds of waiting. */
+gboolean pfo_event_is_off_cpu_time (const char *event);
 
 const char *pfo_clock_to_string (PfoClock clock);

@@ -50,6 +50,9 @@ complete_profile (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   PfoColumn *const *given = profile->functions.by_role;
   gboolean from_samples = profile->samples->len > 0 && given[PFO_ROLE_SHARE] == NULL;
+  PfoClock clock = pfo_event_is_cpu_time (profile->event)       ? PFO_CLOCK_CPU
+                   : pfo_event_is_off_cpu_time (profile->event) ? PFO_CLOCK_OFF_CPU
+                                                                : PFO_CLOCK_NONE;
   double weight = 0;
 
   pfo_index_clear (&profile->sample_index);
@@ -71,10 +74,10 @@ complete_profile (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
         profile->seconds = column_sum (given[PFO_ROLE_SECONDS]);
     }
   if (isnan (profile->seconds) && !isnan (profile->event_count) && g_strcmp0 (profile->unit, PFO_UNIT_OF_SAMPLES) != 0
-      && pfo_event_is_cpu_time (profile->event))
+      && clock != PFO_CLOCK_NONE)
     profile->seconds = profile->event_count / 1e9;
-  if (profile->clock == PFO_CLOCK_NONE && !isnan (profile->seconds) && pfo_event_is_cpu_time (profile->event))
-    profile->clock = PFO_CLOCK_CPU;
+  if (profile->clock == PFO_CLOCK_NONE && !isnan (profile->seconds))
+    profile->clock = clock;
 
   if (from_samples && profile->event_count > 0)
     {

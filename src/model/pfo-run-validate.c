@@ -87,7 +87,7 @@ validate_profile (const PfoRun *run, const PfoProfile *profile, GError **error)
 {
   guint n_functions = run->functions->len;
 
-  if ((guint) profile->clock > PFO_CLOCK_WALL || (guint) profile->fragment_kind > PFO_TREE_CALLEES)
+  if ((guint) profile->clock > PFO_CLOCK_OFF_CPU || (guint) profile->fragment_kind > PFO_TREE_CALLEES)
     return inconsistent ("PfoProfile", 0, error);
   REQUIRE_EACH (PfoSample, profile->samples,
                 item->node < run->nodes->len && is_optional_id (item->thread, run->threads->len) && item->weight >= 0

@@ -58,6 +58,23 @@ test_perf_event (GByteArray *file, guint index, struct perf_event_attr attr)
 }
 
 void
+test_perf_name_event (GByteArray *file, guint index, const char *name)
+{
+  const guint64 update_of_name = 2;
+
+  test_perf_record (file, PFO_RECORD_EVENT_UPDATE, 0, TEST_WORDS (update_of_name, index + 1), name);
+}
+
+void
+test_perf_feature (GByteArray *file, guint feature, const char *text)
+{
+  guint64 words[32] = { feature, strlen (text) + 1 };
+
+  g_strlcpy ((char *) &words[1] + sizeof (guint32), text, sizeof words - 2 * sizeof *words);
+  test_perf_record (file, PFO_RECORD_FEATURE, 0, words, G_N_ELEMENTS (words), NULL);
+}
+
+void
 test_perf_stamp (GByteArray *file, guint start, gint pid, gint tid, guint64 time)
 {
   append_words (file, TEST_WORDS (TEST_PAIR (pid, tid), time, 1));

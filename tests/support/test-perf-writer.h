@@ -17,6 +17,11 @@
 GByteArray *test_perf_new (void);
 void test_perf_event (GByteArray *file, guint index, struct perf_event_attr attr);
 
+void test_perf_name_event (GByteArray *file, guint index, const char *name);
+
+/* A feature of the header that is one string. */
+void test_perf_feature (GByteArray *file, guint feature, const char *text);
+
 /* A record of `words`, then of `text` unless that is NULL. */
 void test_perf_record (GByteArray *file, guint type, guint misc, const guint64 *words, gsize n_words, const char *text);
 

@@ -1,14 +1,18 @@
 #include "import/perf/pfo-perf-hybrid.h"
 
-#include "import/pfo-scan.h"
+#include <string.h>
 
 char *
 pfo_perf_hybrid_get_sum_name (const char *event)
 {
-  if (event == NULL
-      || !(pfo_scan_literal (&event, "cpu_core/") || pfo_scan_literal (&event, "cpu_atom/")
-           || pfo_scan_literal (&event, "cpu_lowpower/")))
+  static const char *const cores[] = { "cpu_", "armv7_", "armv8_", "armv9_", "apple_" };
+  gboolean is_of_core = FALSE;
+
+  for (gsize i = 0; event != NULL && i < G_N_ELEMENTS (cores); i++)
+    is_of_core |= g_str_has_prefix (event, cores[i]);
+  if (!is_of_core || strchr (event, '/') == NULL)
     return NULL;
+  event = strchr (event, '/') + 1;
 
   const char *slash = strchr (event, '/');
 

@@ -2,6 +2,7 @@ core_sources += files(
   'pfo-perf-batch.c',
   'pfo-perf-chunks.c',
   'pfo-perf-data.c',
+  'pfo-perf-deferred.c',
   'pfo-perf-detail.c',
   'pfo-perf-file.c',
   'pfo-perf-loops.c',

@@ -3,6 +3,7 @@
 #include "model/pfo-index.h"
 
 #define RULE_CACHE_SIZE (1 << 15)
+#define AARCH64_LINK_REGISTER 30
 #define CACHE_LINE 64
 #define STACK_FETCHED_AHEAD 2048
 
@@ -101,33 +102,124 @@ push_leaf (Walk *walk, guint64 ip, guint mode)
   push (walk, place);
 }
 
-/* A return address can lie in the next line, or past a call that never returns in the next function: the byte before
- * it is within the call. The first address of each context is where the processor was, and no return address. */
-static void
-push_chain (Walk *walk, const PfoPerfSample *sample, guint mode, gboolean with_user)
+/* The cache spares the lock on the module's table. */
+static const PfoUnwindRule *
+find_rule (Walk *walk, PfoPerfPlace place)
 {
-  guint64 context = mode == PERF_RECORD_MISC_KERNEL ? PERF_CONTEXT_KERNEL : PERF_CONTEXT_USER;
-  guint64 leaf_context = context;
-  gboolean is_return = FALSE;
+  struct PfoPerfCachedRule *cached;
 
-  for (guint64 i = 0; i < sample->n_callers; i++)
+  if (G_UNLIKELY (walk->batch->rules == NULL))
+    walk->batch->rules = g_new0 (struct PfoPerfCachedRule, RULE_CACHE_SIZE);
+  cached = &walk->batch->rules[(pfo_hash_mix (0, place) >> 32) % RULE_CACHE_SIZE];
+  if (cached->place != place)
     {
-      guint64 address = pfo_load_u64 (sample->callers, i);
+      const PfoPerfModule *module = pfo_perf_modules_open (walk->context->modules, PFO_PERF_PLACE_MODULE (place));
+      guint64 address;
 
-      if (address >= (guint64) PERF_CONTEXT_MAX)
-        {
-          context = address;
-          is_return = FALSE;
-          continue;
-        }
-      if (context != (guint64) PERF_CONTEXT_KERNEL && (context != (guint64) PERF_CONTEXT_USER || !with_user))
-        continue;
-      if (is_return && context == (guint64) PERF_CONTEXT_USER && sample->n_branches > 0)
+      *cached = (struct PfoPerfCachedRule){ place, NULL };
+      if (module->binary != NULL && pfo_binary_get_machine (module->binary) == walk->context->machine
+          && pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), &address))
+        cached->rule = pfo_unwind_table_lookup (pfo_binary_get_unwind_table (module->binary), address);
+    }
+  return cached->rule;
+}
+
+static gint
+find_symbol (const PfoPerfModule *module, PfoPerfPlace place)
+{
+  guint64 address;
+
+  if (module->binary == NULL || !pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), &address))
+    return -1;
+  return pfo_symbol_table_lookup (pfo_binary_get_symbols (module->binary), address);
+}
+
+/* Once a function has called another, its link register points back into itself. */
+static gboolean
+is_in_other_function (Walk *walk, PfoPerfPlace place, PfoPerfPlace other)
+{
+  const PfoPerfModule *module = pfo_perf_modules_open (walk->context->modules, PFO_PERF_PLACE_MODULE (place));
+
+  return PFO_PERF_PLACE_MODULE (place) != PFO_PERF_PLACE_MODULE (other)
+         || find_symbol (module, place) != find_symbol (module, other);
+}
+
+/* An AArch64 function that calls no other makes no frame, so the frame pointers skip its caller. That is then in the
+ * link register, which perf samples for the purpose. `next` is the address that follows `pc` in the chain. */
+static void
+push_caller_of_leaf (Walk *walk, const PfoPerfSample *sample, guint64 pc, guint64 next)
+{
+  guint64 mask = pfo_perf_file_event (walk->context->header, sample->stamp.event)->attr.sample_regs_user;
+  guint64 link_bit = (guint64) 1 << AARCH64_LINK_REGISTER;
+  const PfoUnwindRule *rule;
+  PfoPerfPlace leaf, caller;
+  guint64 link;
+
+  if (walk->context->machine != EM_AARCH64 || sample->register_abi != PERF_SAMPLE_REGS_ABI_64 || (mask & link_bit) == 0)
+    return;
+  link = pfo_load_u64 (sample->registers, __builtin_popcountll (mask & (link_bit - 1))) & PFO_USER_ADDRESS_MASK;
+  leaf = find_place (walk, pc, FALSE);
+  caller = find_place (walk, link - 1, FALSE);
+  if (link == next || leaf == PFO_PERF_PLACE_UNKNOWN || caller == PFO_PERF_PLACE_UNKNOWN)
+    return;
+  rule = find_rule (walk, leaf);
+  if (rule != NULL ? pfo_unwind_rule_returns_by_register (rule) : is_in_other_function (walk, leaf, caller))
+    push (walk, caller);
+}
+
+/* Takes the addresses up to the next mark off the chain. The first is where the processor was. The others are return
+ * addresses, which can lie in the next line, or past a call that never returns in the next function: the byte before
+ * is within the call. */
+static void
+push_context (Walk *walk, const PfoPerfSample *sample, PfoCursor *chain, gboolean in_kernel)
+{
+  guint64 count = chain->left / sizeof (guint64), i;
+
+  for (i = 0; i < count; i++)
+    {
+      guint64 address = pfo_load_u64 (chain->at, i);
+
+      if (address >= (guint64) PERF_CONTEXT_MAX || (i > 0 && !in_kernel && sample->n_branches > 0))
         break;
       /* The leaf comes from the sample itself, which precise events make more exact than the chain. */
-      if (is_return || context != leaf_context)
-        push (walk, find_place (walk, address - is_return, context == (guint64) PERF_CONTEXT_KERNEL));
-      is_return = TRUE;
+      if (i > 0 || in_kernel != (sample->mode == PERF_RECORD_MISC_KERNEL))
+        push (walk, find_place (walk, address - (i > 0), in_kernel));
+      if (i == 0 && !in_kernel && sample->registers != NULL)
+        push_caller_of_leaf (walk, sample, address, count > 1 ? pfo_load_u64 (chain->at, 1) : 0);
+    }
+  pfo_cursor_take (chain, i, sizeof (guint64));
+}
+
+static void
+push_deferred (Walk *walk, const PfoPerfSample *sample, guint64 cookie)
+{
+  PfoCursor chain;
+
+  if (pfo_perf_deferred_find (walk->context->deferred, sample->stamp.tid, cookie, &chain))
+    push_context (walk, sample, &chain, FALSE);
+  else
+    {
+      walk->batch->counts.orphaned++;
+      push (walk, PFO_PERF_PLACE_UNKNOWN);
+    }
+}
+
+static void
+push_chain (Walk *walk, const PfoPerfSample *sample, gboolean with_user)
+{
+  PfoCursor chain = { sample->callers, sample->n_callers * sizeof (guint64) };
+
+  /* Addresses before any mark are of the sample's own mode. */
+  if (with_user || sample->mode == PERF_RECORD_MISC_KERNEL)
+    push_context (walk, sample, &chain, sample->mode == PERF_RECORD_MISC_KERNEL);
+  while (chain.left > 0)
+    {
+      guint64 mark = pfo_cursor_u64 (&chain);
+
+      if (mark == (guint64) PERF_CONTEXT_KERNEL || (mark == (guint64) PERF_CONTEXT_USER && with_user))
+        push_context (walk, sample, &chain, mark == (guint64) PERF_CONTEXT_KERNEL);
+      else if (mark == PFO_CONTEXT_USER_DEFERRED && with_user)
+        push_deferred (walk, sample, pfo_cursor_u64 (&chain));
     }
   for (guint64 i = 0; i < sample->n_branches; i++)
     push (walk, find_place (walk, pfo_load_u64 (sample->branches, 3 * i), FALSE));
@@ -169,27 +261,8 @@ load_registers (PfoUnwindState *state, const PfoPerfSample *sample, guint64 mask
   return has_pc && (state->known >> stack_pointer & 1) != 0;
 }
 
-/* The cache spares the lock on the module's table. */
-static const PfoUnwindRule *
-find_rule (Walk *walk, PfoPerfPlace place)
-{
-  struct PfoPerfCachedRule *cached = &walk->batch->rules[(pfo_hash_mix (0, place) >> 32) % RULE_CACHE_SIZE];
-
-  if (cached->place != place)
-    {
-      const PfoPerfModule *module = pfo_perf_modules_open (walk->context->modules, PFO_PERF_PLACE_MODULE (place));
-      guint64 address;
-
-      *cached = (struct PfoPerfCachedRule){ place, NULL };
-      if (module->binary != NULL && pfo_binary_get_machine (module->binary) == walk->context->machine
-          && pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), &address))
-        cached->rule = pfo_unwind_table_lookup (pfo_binary_get_unwind_table (module->binary), address);
-    }
-  return cached->rule;
-}
-
 static void
-push_unwound (Walk *walk, const PfoPerfSample *sample, guint mode)
+push_unwound (Walk *walk, const PfoPerfSample *sample)
 {
   const struct perf_event_attr *attr = &pfo_perf_file_event (walk->context->header, sample->stamp.event)->attr;
   PfoUnwindState state = { .machine = walk->context->machine,
@@ -205,8 +278,6 @@ push_unwound (Walk *walk, const PfoPerfSample *sample, guint mode)
       push (walk, PFO_PERF_PLACE_UNKNOWN);
       return;
     }
-  if (walk->batch->rules == NULL)
-    walk->batch->rules = g_new0 (struct PfoPerfCachedRule, RULE_CACHE_SIZE);
 
   /* The unwinder would wait for these lines one after the other. */
   for (guint64 at = 0; at < MIN (sample->stack_size, STACK_FETCHED_AHEAD); at += CACHE_LINE)
@@ -218,7 +289,7 @@ push_unwound (Walk *walk, const PfoPerfSample *sample, guint mode)
 
       if (place == PFO_PERF_PLACE_UNKNOWN)
         break;
-      if (depth > 0 || mode != PERF_RECORD_MISC_USER)
+      if (depth > 0 || sample->mode != PERF_RECORD_MISC_USER)
         push (walk, place);
       step = pfo_unwind_step (&state, find_rule (walk, place));
     }
@@ -242,7 +313,7 @@ add_sample (PfoPerfBatch *batch, const PfoPerfBatchSample *sample)
 }
 
 static void
-read_sample (Walk *walk, const PfoPerfSample *sample, guint mode)
+read_sample (Walk *walk, const PfoPerfSample *sample)
 {
   PfoPerfBatch *batch = walk->batch;
   PfoPerfBatchSample made = { sample->stamp, sample->period, PFO_NONE, batch->n_places };
@@ -251,12 +322,12 @@ read_sample (Walk *walk, const PfoPerfSample *sample, guint mode)
 
   walk->first = batch->n_places;
   enter_process (walk, &sample->stamp);
-  push_leaf (walk, sample->ip, mode);
-  if (mode == PERF_RECORD_MISC_KERNEL || mode == PERF_RECORD_MISC_USER)
+  push_leaf (walk, sample->ip, sample->mode);
+  if (sample->mode == PERF_RECORD_MISC_KERNEL || sample->mode == PERF_RECORD_MISC_USER)
     {
-      push_chain (walk, sample, mode, !unwinds);
+      push_chain (walk, sample, !unwinds);
       if (unwinds)
-        push_unwound (walk, sample, mode);
+        push_unwound (walk, sample);
     }
 
   made.depth = batch->n_places - made.first;
@@ -298,7 +369,7 @@ pfo_perf_batch_fill (PfoPerfBatch *batch, const PfoPerfContext *context)
       if (record.type != PERF_RECORD_SAMPLE)
         continue;
       if (pfo_perf_sample_parse (context->header, &record, &sample))
-        read_sample (&walk, &sample, record.misc & PERF_RECORD_MISC_CPUMODE_MASK);
+        read_sample (&walk, &sample);
       else
         batch->counts.damaged++;
     }

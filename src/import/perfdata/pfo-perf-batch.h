@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/perfdata/pfo-perf-chunks.h"
+#include "import/perfdata/pfo-perf-deferred.h"
 #include "import/perfdata/pfo-perf-tasks.h"
 
 typedef struct
@@ -19,6 +20,7 @@ typedef struct
   guint64 unwound;
   guint64 cut;         /* stacks deeper than the copy that perf took */
   guint64 unsupported; /* stacks of 32-bit programs */
+  guint64 orphaned;    /* stacks whose deferred user frames never came */
 } PfoPerfStackCounts;
 
 typedef struct
@@ -40,6 +42,7 @@ typedef struct
   const PfoPerfFile *header;
   const PfoPerfTasks *tasks;
   PfoPerfModules *modules;
+  const PfoPerfDeferred *deferred;
   guint machine; /* EM_NONE where stacks cannot be unwound */
 } PfoPerfContext;
 

@@ -20,6 +20,7 @@ enum
   FEATURE_CPUDESC = 8,
   FEATURE_CMDLINE = 11,
   FEATURE_EVENT_DESC = 12,
+  FEATURE_PMU_MAPPINGS = 16,
   FEATURE_STAT = 19,
   FEATURE_DIR_FORMAT = 24,
 };
@@ -36,6 +37,7 @@ pfo_perf_file_clear (PfoPerfFile *header)
   g_clear_pointer (&header->events, g_array_unref);
   g_clear_pointer (&header->counters, g_hash_table_unref);
   g_clear_pointer (&header->build_ids, g_hash_table_unref);
+  g_clear_pointer (&header->units, g_hash_table_unref);
   g_clear_pointer (&header->arguments, g_ptr_array_unref);
   g_clear_pointer (&header->kallsyms, g_free);
   g_clear_pointer (&header->host, g_free);
@@ -99,6 +101,13 @@ replace (char **field, char *value)
 }
 
 static void
+name_event (PfoPerfEvent *event, char *name)
+{
+  replace (&event->name, name);
+  event->is_off_cpu = pfo_event_is_off_cpu_time (name);
+}
+
+static void
 read_build_id (PfoPerfFile *header, PfoPerfRecord record)
 {
   guint mode = record.misc & PERF_RECORD_MISC_CPUMODE_MASK;
@@ -127,7 +136,7 @@ read_event_names (PfoPerfFile *header, PfoCursor cursor)
 
       pfo_cursor_take (&cursor, attr_size, 1);
       n_ids = pfo_cursor_u32 (&cursor);
-      replace (&pfo_perf_file_event (header, i)->name, read_string (&cursor));
+      name_event (pfo_perf_file_event (header, i), read_string (&cursor));
       pfo_cursor_take (&cursor, n_ids, sizeof (guint64));
     }
 }
@@ -147,6 +156,17 @@ read_arguments (PfoPerfFile *header, PfoCursor cursor)
 }
 
 static void
+read_units (PfoPerfFile *header, PfoCursor cursor)
+{
+  for (guint32 left = pfo_cursor_u32 (&cursor); left > 0 && !cursor.failed; left--)
+    {
+      guint32 type = pfo_cursor_u32 (&cursor);
+
+      g_hash_table_insert (header->units, GUINT_TO_POINTER (type), read_string (&cursor));
+    }
+}
+
+static void
 read_feature (PfoPerfFile *header, guint64 feature, PfoCursor cursor)
 {
   char **texts[] = {
@@ -162,6 +182,8 @@ read_feature (PfoPerfFile *header, guint64 feature, PfoCursor cursor)
     read_arguments (header, cursor);
   else if (feature == FEATURE_EVENT_DESC)
     read_event_names (header, cursor);
+  else if (feature == FEATURE_PMU_MAPPINGS)
+    read_units (header, cursor);
   else if (feature == FEATURE_BUILD_ID)
     while (pfo_cursor_record (&cursor, &record))
       read_build_id (header, record);
@@ -246,6 +268,7 @@ pfo_perf_file_init (PfoPerfFile *header, const guint8 *file, gsize size, GError 
     .events = g_array_new (FALSE, FALSE, sizeof (PfoPerfEvent)),
     .counters = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL),
     .build_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
+    .units = g_hash_table_new_full (NULL, NULL, NULL, g_free),
     .arguments = g_ptr_array_new_with_free_func (g_free),
   };
   g_array_set_clear_func (header->events, clear_event);
@@ -304,13 +327,13 @@ pfo_perf_file_read_record (PfoPerfFile *header, const PfoPerfRecord *record, GEr
       const PfoPerfCounter *counter = pfo_perf_file_find_counter (header, pfo_cursor_u64 (&body));
 
       if (counter != NULL)
-        replace (&pfo_perf_file_event (header, counter->event)->name, pfo_cursor_dup_text (&body));
+        name_event (pfo_perf_file_event (header, counter->event), pfo_cursor_dup_text (&body));
     }
   return TRUE;
 }
 
-char *
-pfo_perf_event_dup_name (const PfoPerfEvent *event)
+static char *
+dup_plain_name (const PfoPerfEvent *event)
 {
   static const char *const hardware[] = {
     "cycles",        "instructions", "cache-references",        "cache-misses",           "branches",
@@ -325,11 +348,28 @@ pfo_perf_event_dup_name (const PfoPerfEvent *event)
 
   if (event->name != NULL && event->name[0] != '\0')
     return g_strdup (event->name);
-  if (attr->type == PERF_TYPE_HARDWARE && attr->config < G_N_ELEMENTS (hardware))
-    return g_strconcat (hardware[attr->config], modifier, NULL);
+  if (attr->type == PERF_TYPE_HARDWARE && (guint32) attr->config < G_N_ELEMENTS (hardware))
+    return g_strconcat (hardware[(guint32) attr->config], modifier, NULL);
   if (attr->type == PERF_TYPE_SOFTWARE && attr->config < G_N_ELEMENTS (software))
     return g_strconcat (software[attr->config], modifier, NULL);
   return g_strdup_printf ("type=%u,config=0x%" G_GINT64_MODIFIER "x", attr->type, (guint64) attr->config);
+}
+
+/* On a processor with two kinds of core, the top half of a generic event's configuration says which kind counts it. */
+char *
+pfo_perf_event_dup_name (const PfoPerfFile *header, const PfoPerfEvent *event)
+{
+  gboolean is_generic = event->attr.type == PERF_TYPE_HARDWARE || event->attr.type == PERF_TYPE_HW_CACHE;
+  guint32 type = is_generic ? event->attr.config >> 32 : 0;
+  const char *unit = g_hash_table_lookup (header->units, GUINT_TO_POINTER (type));
+  g_autofree char *numbered = g_strdup_printf ("cpu_%u", type);
+  g_autofree char *name = dup_plain_name (event);
+  int length = (int) strcspn (name, ":");
+
+  if (type == 0 || strchr (name, '/') != NULL)
+    return g_steal_pointer (&name);
+  return g_strdup_printf ("%s/%.*s/%s", unit != NULL ? unit : numbered, length, name,
+                          name + length + (name[length] == ':'));
 }
 
 /* Without "--", perf's options cannot be told from the command without knowing them all. The kernel's name for the

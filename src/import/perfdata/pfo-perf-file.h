@@ -8,6 +8,7 @@ typedef struct
 {
   struct perf_event_attr attr;
   char *name; /* NULL until the recording gives it */
+  gboolean is_off_cpu;
 } PfoPerfEvent;
 
 /* One opened counter: an event on one processor or thread. */
@@ -23,6 +24,7 @@ typedef struct
   GArray *events;        /* PfoPerfEvent */
   GHashTable *counters;  /* id to PfoPerfCounter */
   GHashTable *build_ids; /* path to PfoBuildId */
+  GHashTable *units;     /* the type of a performance monitoring unit to its name */
   char *host;
   char *release;
   char *version;
@@ -52,7 +54,7 @@ gboolean pfo_perf_file_read_record (PfoPerfFile *header, const PfoPerfRecord *re
 const PfoPerfCounter *pfo_perf_file_find_counter (const PfoPerfFile *header, guint64 id);
 
 /* The recorded name, or else the one that perf would give. */
-char *pfo_perf_event_dup_name (const PfoPerfEvent *event);
+char *pfo_perf_event_dup_name (const PfoPerfFile *header, const PfoPerfEvent *event);
 
 /* The program and its arguments, taken from perf's command line; NULL where perf started none. */
 char *pfo_perf_file_dup_command (const PfoPerfFile *header, const char *program);

@@ -10,6 +10,10 @@
 #define PFO_PERF_MAGIC_OLD "PERFFILE"
 #define PFO_PERF_MAGIC_LENGTH 8
 
+/* Newer than the oldest supported kernel headers. */
+#define PFO_RECORD_CALLCHAIN_DEFERRED 22
+#define PFO_CONTEXT_USER_DEFERRED ((guint64) -640)
+
 /* Records that the perf tool writes, as opposed to the kernel. */
 enum
 {

@@ -18,6 +18,8 @@
 
 typedef struct
 {
+  PfoPerfDeferred *deferred;
+  guint64 damaged;
   guint64 n_samples;
   gboolean has_kernel_samples;
   PfoPerfEnd end;
@@ -35,6 +37,8 @@ survey_chunk (PfoPerfFile *header, PfoPerfTasks *tasks, PfoCursor cursor, Survey
         survey->n_samples++;
         survey->has_kernel_samples |= (record.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
       }
+    else if (record.type == PFO_RECORD_CALLCHAIN_DEFERRED)
+      survey->damaged += !pfo_perf_deferred_add (survey->deferred, header, record);
     else if (record.type >= PFO_RECORD_ATTR ? !pfo_perf_file_read_record (header, &record, error)
                                             : !pfo_perf_tasks_read_record (tasks, record, error))
       return FALSE;
@@ -118,7 +122,7 @@ add_profiles (PfoRun *run, const PfoPerfFile *header, PfoProfile **profiles)
   for (guint i = 0; i < header->events->len; i++)
     {
       const PfoPerfEvent *event = pfo_perf_file_event (header, i);
-      g_autofree char *name = pfo_perf_event_dup_name (event);
+      g_autofree char *name = pfo_perf_event_dup_name (header, event);
       guint before = run->profiles->len;
 
       if (is_software (&event->attr, PERF_COUNT_SW_DUMMY))
@@ -148,7 +152,8 @@ complete_profiles (const PfoPerfSampling *sampling, PfoReport *report)
       lost += (double) pfo_perf_tasks_get_lost (sampling->tasks, i);
       if (profile == NULL)
         continue;
-      profile->timed = (attr->sample_type & PERF_SAMPLE_TIME) != 0;
+      /* perf adds up short waits by stack, and writes the sums at the end under made-up times. */
+      profile->timed = (attr->sample_type & PERF_SAMPLE_TIME) != 0 && !pfo_perf_file_event (header, i)->is_off_cpu;
       profile->lost = (double) pfo_perf_tasks_get_lost (sampling->tasks, i);
       profile->n_samples = profile->samples->len;
       profile->event_count = 0;
@@ -192,9 +197,10 @@ set_times (PfoRun *run, PfoPerfTasks *tasks)
   for (guint i = 0; i < run->profiles->len; i++)
     {
       const PfoProfile *profile = run->profiles->pdata[i];
+      PfoSample *samples = (PfoSample *) profile->samples->data;
 
-      for (guint s = 0; profile->timed && s < profile->samples->len; s++)
-        g_array_index (profile->samples, PfoSample, s).time -= first;
+      for (guint s = 0; s < profile->samples->len; s++)
+        samples[s].time = profile->timed ? samples[s].time - first : 0;
     }
 }
 
@@ -262,7 +268,12 @@ warn_of_flaws (PfoReport *report, const PfoPerfSampling *sampling, const Survey 
                      (gulong) survey->end_offset);
   else if (header->cut || survey->end == PFO_PERF_END_CUT)
     pfo_report_warn (report, _ ("The recording is cut off; the samples that it holds are shown."));
-  pfo_warn_of_damage (report, counts->damaged + pfo_perf_tasks_get_damaged (sampling->tasks));
+  pfo_warn_of_damage (report, survey->damaged + counts->damaged + pfo_perf_tasks_get_damaged (sampling->tasks));
+  if ((double) counts->orphaned > (double) survey->n_samples * CUT_STACKS_WORTH_A_WARNING)
+    pfo_report_warn (report,
+                     _ ("The deferred user frames of %.0f%% of the samples are missing, so outer functions lack part "
+                        "of their total."),
+                     100.0 * (double) counts->orphaned / (double) survey->n_samples);
   if (counts->unsupported > 0)
     pfo_report_warn (report,
                      ngettext ("%lu sample has no callers, since DWARF stacks of 32-bit programs are not unwound. Open "
@@ -309,10 +320,11 @@ pfo_perf_recording_read (PfoReading *reading, PfoPerfFile *header, const GArray 
                            reading->job != NULL ? reading->job->cancellable : NULL };
   g_autoptr (PfoPerfModules) modules = pfo_perf_modules_new (&paths);
   g_autoptr (PfoPerfTasks) tasks = pfo_perf_tasks_new (header, modules);
+  g_autoptr (PfoPerfDeferred) deferred = pfo_perf_deferred_new ();
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (PfoPerfPlace));
   PfoProfile *profiles[PFO_LIMIT_EVENTS] = { NULL };
-  PfoPerfSampling sampling = { { header, tasks, modules }, tasks, .profiles = profiles, .places = places };
-  Survey survey = { 0 };
+  PfoPerfSampling sampling = { { header, tasks, modules, deferred }, tasks, .profiles = profiles, .places = places };
+  Survey survey = { deferred };
   GThread *kernel_loader = NULL;
   GArray *origins;
   PfoRun *run;

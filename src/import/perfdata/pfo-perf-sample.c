@@ -136,6 +136,23 @@ read_user_state (PfoCursor *cursor, const struct perf_event_attr *attr, PfoPerfS
     }
 }
 
+/* Since perf 6.16, a BPF program reports each long wait. The sample around its report is that of whichever thread ran
+ * the program. */
+static gboolean
+read_off_cpu_report (PfoCursor report, PfoPerfSample *sample)
+{
+  read_who_and_when (&report, PERF_SAMPLE_TID, &sample->stamp);
+  sample->period = pfo_cursor_u64 (&report);
+  sample->n_callers = pfo_cursor_u64 (&report);
+  sample->callers = pfo_cursor_take (&report, sample->n_callers, WORD);
+  if (report.failed)
+    return FALSE;
+  sample->mode = PERF_RECORD_MISC_USER;
+  sample->ip = sample->n_callers > 1 ? pfo_load_u64 (sample->callers, 1) : 0;
+  sample->registers = NULL;
+  return TRUE;
+}
+
 gboolean
 pfo_perf_sample_parse (const PfoPerfFile *header, const PfoPerfRecord *record, PfoPerfSample *sample)
 {
@@ -143,7 +160,9 @@ pfo_perf_sample_parse (const PfoPerfFile *header, const PfoPerfRecord *record, P
   const struct perf_event_attr *attr = &pfo_perf_file_event (header, 0)->attr;
   guint64 type = attr->sample_type;
   PfoCursor cursor = record->body;
+  PfoCursor raw = { 0 };
 
+  sample->mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
   sample->stamp = (PfoPerfStamp){ .pid = -1, .tid = -1 };
   if (needs_id (header))
     {
@@ -171,9 +190,14 @@ pfo_perf_sample_parse (const PfoPerfFile *header, const PfoPerfRecord *record, P
       sample->callers = pfo_cursor_take (&cursor, sample->n_callers, WORD);
     }
   if (type & PERF_SAMPLE_RAW)
-    pfo_cursor_take (&cursor, pfo_cursor_u32 (&cursor), 1);
+    {
+      raw.left = pfo_cursor_u32 (&cursor);
+      raw.at = pfo_cursor_take (&cursor, raw.left, 1);
+    }
   if (type & PERF_SAMPLE_BRANCH_STACK)
     read_branches (&cursor, attr->branch_sample_type, sample);
   read_user_state (&cursor, attr, sample);
+  if (!cursor.failed && raw.left > WORD && pfo_perf_file_event (header, sample->stamp.event)->is_off_cpu)
+    return read_off_cpu_report (raw, sample);
   return !cursor.failed;
 }

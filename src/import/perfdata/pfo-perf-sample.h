@@ -15,6 +15,7 @@ typedef struct
 typedef struct
 {
   PfoPerfStamp stamp;
+  guint mode; /* PERF_RECORD_MISC_USER, … */
   guint64 ip;
   guint64 period;
 

@@ -15,13 +15,20 @@ typedef struct
   gboolean done;
 } Work;
 
+/* The last total of a counter. */
+typedef struct
+{
+  guint64 key; /* first, for g_int64_hash() */
+  guint64 total;
+} Reading;
+
 typedef struct
 {
   PfoPerfSampling *sampling;
   GMutex lock;
   GCond finished;
   Work works[MAX_IN_FLIGHT];
-  guint64 *readings; /* the last total of each counter */
+  GHashTable *readings; /* of Reading */
 } Pipeline;
 
 static void
@@ -45,6 +52,26 @@ wait_for (Pipeline *pipeline, Work *work)
     g_cond_wait (&pipeline->finished, &pipeline->lock);
   work->done = FALSE;
   g_mutex_unlock (&pipeline->lock);
+}
+
+/* What the counter has gained since its last sample. Each thread that inherits a counter counts for itself, from 0. */
+static guint64
+take_reading (Pipeline *pipeline, const PfoPerfBatchSample *sample)
+{
+  gboolean per_thread = pfo_perf_file_event (pipeline->sampling->context.header, sample->stamp.event)->attr.inherit;
+  Reading first = { (guint64) sample->counter << 32 | (per_thread ? (guint32) sample->stamp.tid : 0) };
+  Reading *last = g_hash_table_lookup (pipeline->readings, &first);
+  guint64 gain;
+
+  if (last == NULL)
+    {
+      last = g_memdup2 (&first, sizeof first);
+      g_hash_table_add (pipeline->readings, last);
+    }
+  /* A smaller total is that of a new thread with an old one's id. */
+  gain = sample->weight >= last->total ? sample->weight - last->total : per_thread ? sample->weight : 0;
+  last->total = sample->weight;
+  return gain;
 }
 
 static void
@@ -72,13 +99,8 @@ merge_batch (Pipeline *pipeline, PfoPerfTree *tree, const PfoPerfBatch *batch)
     {
       const PfoPerfBatchSample *sample = &batch->samples[i];
       const PfoProfile *profile = sampling->profiles[sample->stamp.event];
-      guint64 weight = sample->weight;
+      guint64 weight = sample->counter != PFO_NONE ? take_reading (pipeline, sample) : sample->weight;
 
-      if (sample->counter != PFO_NONE)
-        {
-          weight -= MIN (weight, pipeline->readings[sample->counter]);
-          pipeline->readings[sample->counter] = sample->weight;
-        }
       if (profile != NULL && (weight > 0 || sample->counter == PFO_NONE))
         g_array_index (profile->samples, PfoSample, used[sample->stamp.event]++) =
             (PfoSample){ leaves[i], pfo_perf_tasks_ensure_thread (sampling->tasks, sampling->run, &sample->stamp),
@@ -92,6 +114,7 @@ merge_batch (Pipeline *pipeline, PfoPerfTree *tree, const PfoPerfBatch *batch)
   sampling->counts.unwound += batch->counts.unwound;
   sampling->counts.cut += batch->counts.cut;
   sampling->counts.unsupported += batch->counts.unsupported;
+  sampling->counts.orphaned += batch->counts.orphaned;
 }
 
 /* Merges two neighbouring sorted runs. Only the part where they overlap in time is moved. */
@@ -156,7 +179,7 @@ pfo_perf_samples_read (PfoPerfSampling *sampling, const GArray *parts, const Pfo
 {
   guint n_workers = MIN (g_get_num_processors (), MAX_WORKERS);
   guint window = 2 * n_workers + 2;
-  g_autofree guint64 *readings = g_new0 (guint64, g_hash_table_size (sampling->context.header->counters));
+  g_autoptr (GHashTable) readings = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_autoptr (PfoPerfChunks) chunks = pfo_perf_chunks_new (parts);
   g_autoptr (PfoPerfTree) tree = pfo_perf_tree_new (sampling->run->nodes, sampling->places);
   g_autoptr (GError) failure = NULL;

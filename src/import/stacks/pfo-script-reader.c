@@ -8,6 +8,7 @@
 #include "import/perf/pfo-perf-hybrid.h"
 #include "import/pfo-scan.h"
 #include "import/pfo-sniff.h"
+#include "import/stacks/pfo-script-deferred.h"
 #include "import/stacks/pfo-script-line.h"
 #include "import/stacks/pfo-script-stack.h"
 
@@ -19,11 +20,19 @@ typedef enum
   STATE_SKIPPING, /* the rest of a damaged sample */
 } State;
 
+typedef enum
+{
+  PART_WHOLE,
+  PART_KERNEL, /* a sample whose user frames were deferred */
+  PART_USER,   /* those frames */
+} Part;
+
 typedef struct
 {
   PfoRun *run;
   PfoLines *lines;
   PfoScriptStack *stack;
+  PfoScriptDeferred *deferred;
   GHashTable *threads; /* tid to thread id */
   GString *loose;      /* the last line that was not understood: it is a sample line if a stack follows */
   PfoSkipped skipped;
@@ -33,6 +42,8 @@ typedef struct
   PfoProfile *profile;
   PfoId thread;
   double weight;
+  Part part;
+  guint64 cookie; /* joins two parts */
 
   gboolean after_blank;
   gboolean double_spaced; /* a blank line follows every line, so it ends nothing */
@@ -113,16 +124,34 @@ find_thread (Script *script, const PfoScriptSample *sample)
 }
 
 static void
+add_sample (Script *script)
+{
+  gboolean is_empty = pfo_script_stack_get_depth (script->stack) == 0;
+  PfoSample sample = { PFO_NONE, script->thread, script->weight };
+
+  script->n_samples++;
+  script->profile->n_samples++;
+  script->n_without_frames += is_empty && script->part == PART_WHOLE;
+  if (!is_empty || script->part == PART_WHOLE)
+    sample.node = pfo_script_stack_take (script->stack);
+  if (script->part == PART_WHOLE)
+    pfo_profile_add_weight (script->profile, sample.node, sample.thread, sample.weight);
+  else
+    pfo_script_deferred_add (script->deferred, script->cookie, script->profile, &sample);
+}
+
+static void
 close_sample (Script *script)
 {
-  if (script->state == STATE_STACK || script->state == STATE_SINGLE)
+  if (script->state == STATE_STACK && script->part == PART_USER)
     {
-      script->n_samples++;
-      script->n_without_frames += pfo_script_stack_get_depth (script->stack) == 0;
-      pfo_profile_add_weight (script->profile, pfo_script_stack_take (script->stack), script->thread, script->weight);
-      script->profile->n_samples++;
+      if (pfo_script_stack_get_depth (script->stack) > 0)
+        pfo_script_deferred_complete (script->deferred, script->cookie, pfo_script_stack_take (script->stack));
     }
+  else if (script->state == STATE_STACK || script->state == STATE_SINGLE)
+    add_sample (script);
   script->state = STATE_BETWEEN;
+  script->part = PART_WHOLE;
 }
 
 static void
@@ -194,7 +223,7 @@ prepare_for_frame (Script *script, GError **error)
     }
   if (script->state == STATE_STACK && script->after_blank)
     {
-      script->double_spaced |= pfo_script_stack_get_depth (script->stack) == 0;
+      script->double_spaced |= pfo_script_stack_get_depth (script->stack) == 0 && script->part != PART_KERNEL;
       if (!script->double_spaced)
         close_sample (script);
     }
@@ -226,9 +255,20 @@ read_frame (Script *script, const PfoLine *line, PfoScriptKind known, guint32 id
     return TRUE;
   if (known == PFO_SCRIPT_FRAME)
     pfo_script_stack_push (script->stack, id);
+  else if (script->part == PART_WHOLE && pfo_script_parse_cookie (line->text, &script->cookie))
+    script->part = PART_KERNEL;
   else if (!push_text (script, PFO_SCRIPT_FRAME, line->text, line->length))
     drop_sample (script);
   return pfo_stacks_check_depth (pfo_script_stack_get_depth (script->stack), error);
+}
+
+static void
+open_deferred (Script *script, guint64 cookie)
+{
+  close_sample (script);
+  script->state = STATE_STACK;
+  script->part = PART_USER;
+  script->cookie = cookie;
 }
 
 static void
@@ -268,6 +308,7 @@ read_line (Script *script, const PfoLine *line, GError **error)
   PfoScriptSample sample;
   PfoScriptKind known = PFO_SCRIPT_NEW;
   guint32 id = 0;
+  guint64 cookie;
 
   if (script->state == STATE_STACK && !script->after_blank)
     known = pfo_script_stack_recall (script->stack, line->text, line->length, &id);
@@ -284,6 +325,8 @@ read_line (Script *script, const PfoLine *line, GError **error)
     return read_frame (script, line, known, id, error);
   if (line->text[0] == '#' && script->profile == NULL)
     pfo_perf_header_read_fact (script->run, line->text);
+  else if (line->text[line->length - 1] != ')' && pfo_script_parse_deferred (line->text, &cookie))
+    open_deferred (script, cookie);
   else if (!pfo_script_parse_sample (line->text, line->length, &sample)
            || (!sample.has_time && sample.record == NULL && sample.frame.length == 0 && sample.tid < 0))
     read_other (script, line);
@@ -370,6 +413,20 @@ read_samples (PfoReading *reading, Script *script, GError **error)
   return pfo_lines_finish (script->lines, error);
 }
 
+static void
+complete_orphans (PfoReading *reading, Script *script)
+{
+  guint64 count;
+
+  pfo_script_stack_clear (script->stack);
+  count = pfo_script_deferred_complete_all (script->deferred, pfo_script_stack_take (script->stack));
+  if (count > script->n_samples / 20)
+    pfo_report_warn (reading->report,
+                     _ ("The deferred user frames of %.0f%% of the samples are missing, so outer functions lack part "
+                        "of their total."),
+                     100.0 * (double) count / (double) script->n_samples);
+}
+
 static gboolean
 read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 {
@@ -377,10 +434,15 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   g_autoptr (PfoScriptStack) stack = pfo_script_stack_new (run);
   g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
   g_autoptr (GString) loose = g_string_new (NULL);
-  Script script = { .run = run, .lines = lines, .stack = stack, .threads = threads, .loose = loose };
+  g_autoptr (PfoScriptDeferred) deferred = pfo_script_deferred_new (run);
+  Script script = {
+    .run = run, .lines = lines, .stack = stack, .deferred = deferred, .threads = threads, .loose = loose
+  };
 
   if (!read_samples (reading, &script, error))
     return FALSE;
+  if (pfo_script_deferred_is_waiting (deferred))
+    complete_orphans (reading, &script);
   if (script.n_without_frames == script.n_samples)
     return pfo_lines_fail (lines, error, _ ("no sample names a function; give perf script the fields ip and sym"));
   if (script.n_without_frames > script.n_samples / 20)
