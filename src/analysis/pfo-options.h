@@ -15,6 +15,8 @@ typedef enum
   PFO_BY_CATEGORY,
   PFO_BY_NAMESPACE,
   PFO_BY_FILE,
+  PFO_BY_LINE,
+  PFO_BY_LOOP,
 } PfoGrouping;
 
 typedef enum

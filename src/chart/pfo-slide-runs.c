@@ -15,50 +15,56 @@
 #define GRID_FIGURE_WIDTH 4.2
 #define GRID_GAP 1.6
 
+typedef enum
+{
+  ELAPSED,
+  SECONDS,
+  SAMPLES,
+  WORKERS,
+  REPEATS,
+  LISTED,
+} Fact;
+
 static const struct
 {
-  const char *field; /* of the run's JSON object */
   const char *title;
   PfoUnit unit;
   double trivial; /* a figure that is not worth a column where every run has it */
 } facts[] = {
-  { "elapsed", N_ ("Wall time"), PFO_UNIT_SECONDS, NAN }, { "seconds", NULL, PFO_UNIT_SECONDS, NAN },
-  { "samples", N_ ("Samples"), PFO_UNIT_COUNT, NAN },     { "workers", N_ ("Workers"), PFO_UNIT_COUNT, 1 },
-  { "repeats", N_ ("Repeats"), PFO_UNIT_COUNT, 1 },       { "listed", N_ ("Listed"), PFO_UNIT_PERCENT, 100 },
+  [ELAPSED] = { N_ ("Wall time"), PFO_UNIT_SECONDS, NAN }, [SECONDS] = { NULL, PFO_UNIT_SECONDS, NAN },
+  [SAMPLES] = { N_ ("Samples"), PFO_UNIT_COUNT, NAN },     [WORKERS] = { N_ ("Workers"), PFO_UNIT_COUNT, 1 },
+  [REPEATS] = { N_ ("Repeats"), PFO_UNIT_COUNT, 1 },       [LISTED] = { N_ ("Listed"), PFO_UNIT_PERCENT, 100 },
 };
 
-static JsonNode *
-get_field (const PfoTableRun *run, const char *field)
-{
-  JsonNode *node = json_object_get_member (run->fields, field);
-
-  return node != NULL && JSON_NODE_HOLDS_VALUE (node) ? node : NULL;
-}
-
 static double
-get_number (const PfoTableRun *run, const char *field)
+get_number (const PfoTableRun *table_run, Fact fact)
 {
-  return get_field (run, field) != NULL ? json_node_get_double (get_field (run, field)) : NAN;
+  const PfoScopeRun *run = table_run->figures;
+  const double figures[] = {
+    [ELAPSED] = run->elapsed,   [SECONDS] = run->seconds,
+    [SAMPLES] = run->n_samples, [WORKERS] = run->workers != 0 ? (double) run->workers : (double) NAN,
+    [REPEATS] = run->n_repeats, [LISTED] = run->listed,
+  };
+
+  return figures[fact];
 }
 
 /* Seconds of unlike clocks stand in one column only under a title that claims none of them. */
 static const char *
 get_clock_title (const PfoTable *table)
 {
-  const char *clock = NULL;
+  PfoClock clock = PFO_CLOCK_NONE;
 
   for (guint i = 0; i < table->n_runs; i++)
     {
-      JsonNode *node = get_field (&table->runs[i], "clock");
+      PfoClock own = table->runs[i].figures->clock;
 
-      if (node != NULL && clock != NULL && g_strcmp0 (clock, json_node_get_string (node)) != 0)
+      if (own != PFO_CLOCK_NONE && clock != PFO_CLOCK_NONE && own != clock)
         return _ ("Time (unlike clocks)");
-      if (node != NULL)
-        clock = json_node_get_string (node);
+      if (own != PFO_CLOCK_NONE)
+        clock = own;
     }
-  return g_strcmp0 (clock, "cpu") == 0        ? _ ("CPU time")
-         : g_strcmp0 (clock, "profiled") == 0 ? _ ("Profiled time")
-                                              : _ ("Time");
+  return clock == PFO_CLOCK_CPU ? _ ("CPU time") : clock == PFO_CLOCK_PROFILED ? _ ("Profiled time") : _ ("Time");
 }
 
 static const char *
@@ -72,7 +78,7 @@ is_telling (const PfoTable *table, guint fact)
 {
   for (guint i = 0; i < table->n_runs; i++)
     {
-      double value = get_number (&table->runs[i], facts[fact].field);
+      double value = get_number (&table->runs[i], fact);
 
       if (!isnan (value) && !(fabs (value - facts[fact].trivial) < 0.5))
         return TRUE;
@@ -136,7 +142,7 @@ add_grid (PfoScene *scene, const PfoTable *table, PfoRect area)
                          pfo_theme_paint (&scene->theme, PFO_PAINT (RUN, run->colour)));
       pfo_scene_add_text (scene, run->name, PFO_TEXT (.scale = GRID_SCALE, .is_bold = run->is_baseline), x + em, y,
                           name_width + em / 2);
-      pfo_scene_add_text (scene, pfo_format (get_number (run, facts[fact].field), facts[fact].unit).text, figure_style,
+      pfo_scene_add_text (scene, pfo_format (get_number (run, fact), facts[fact].unit).text, figure_style,
                           x + width - GRID_GAP * em, y, (GRID_FIGURE_WIDTH - 0.5) * em);
     }
   if (n_shown < table->n_runs)
@@ -175,7 +181,7 @@ pfo_slide_add_runs (PfoScene *scene, const PfoTable *table, PfoRect area)
       x += COLUMN_GAP * em + width;
       pfo_scene_add_text (scene, title, title_style, x, area.y + pitch / 2, width);
       for (guint i = 0; i < table->n_runs; i++)
-        pfo_scene_add_text (scene, pfo_format (get_number (&table->runs[i], facts[fact].field), facts[fact].unit).text,
-                            style, x, area.y + (i + 1.5) * pitch, width + (COLUMN_GAP - 0.5) * em);
+        pfo_scene_add_text (scene, pfo_format (get_number (&table->runs[i], fact), facts[fact].unit).text, style, x,
+                            area.y + (i + 1.5) * pitch, width + (COLUMN_GAP - 0.5) * em);
     }
 }

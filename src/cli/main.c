@@ -7,34 +7,39 @@
 #include "cli/pfo-cli-memory.h"
 #include "cli/pfo-cli.h"
 #include "present/wording/pfo-locale.h"
+#include "present/pfo-view-type.h"
 
-static const struct
+typedef struct
 {
   const char *name;
   PfoCommandFunc run;
   const char *summary;
-} commands[] = {
-  { "functions", pfo_cli_table, N_ ("List functions, by their highest share in any run") },
-  { "loops", pfo_cli_table, N_ ("List loops, depth first") },
+} Command;
+
+/* Every other command is a view. */
+static const Command own_commands[] = {
   { "export", pfo_cli_export, N_ ("Write a study, slides, a page, a chart or a table") },
   { "record", pfo_cli_record, N_ ("Record programs with perf, and write a study") },
-  { "modules", pfo_cli_table, N_ ("List executables and libraries") },
-  { "categories", pfo_cli_table, N_ ("Sum the cost by kind of code") },
-  { "threads", pfo_cli_table, N_ ("List threads") },
-  { "calls", pfo_cli_table, N_ ("Show one call tree for all runs") },
-  { "lines", pfo_cli_table, N_ ("List source lines") },
-  { "runs", pfo_cli_table, N_ ("Show what is known about each run") },
-  { "compare", pfo_cli_table, N_ ("Say what changed against a baseline, and whether it is real") },
-  { "scaling", pfo_cli_table, N_ ("Show speed-up and efficiency over worker counts") },
-  { "findings", pfo_cli_table, N_ ("Say what matters, the weightiest first") },
 };
 
+static GArray *
+list_commands (void)
+{
+  GArray *commands = g_array_new (FALSE, FALSE, sizeof (Command));
+
+  for (const PfoViewType *const *type = pfo_view_types; *type != NULL; type++)
+    if ((*type)->summary != NULL)
+      g_array_append_vals (commands, &(Command){ (*type)->name, pfo_cli_table, (*type)->summary }, 1);
+  return g_array_append_vals (commands, own_commands, G_N_ELEMENTS (own_commands));
+}
+
 static void
-print_usage (FILE *stream)
+print_usage (const GArray *list, FILE *stream)
 {
   fprintf (stream, "%s\n\n", _ ("Usage: perfolio-cli COMMAND [OPTION…] INPUT…"));
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (stream, "  %-12s%s\n", commands[i].name, _ (commands[i].summary));
+  for (guint i = 0; i < list->len; i++)
+    fprintf (stream, "  %-13s%s\n", g_array_index (list, Command, i).name,
+             _ (g_array_index (list, Command, i).summary));
   fprintf (stream, "\n%s\n%s\n",
            _ ("An input is a file, a folder, - for standard input, or NAME=FILE. Files of one NAME are repeats."),
            _ ("“perfolio-cli COMMAND --help” lists a command's options."));
@@ -43,6 +48,8 @@ print_usage (FILE *stream)
 int
 main (int argc, char **argv)
 {
+  g_autoptr (GArray) list = list_commands ();
+
   pfo_locale_init ();
   pfo_cli_refuse_when_out_of_memory ();
 #ifdef M_MMAP_THRESHOLD
@@ -52,12 +59,12 @@ main (int argc, char **argv)
 
   if (argc < 2)
     {
-      print_usage (stderr);
+      print_usage (list, stderr);
       return PFO_EXIT_REFUSED;
     }
   if (g_strv_contains ((const char *const[]){ "--help", "-h", "help", NULL }, argv[1]))
     {
-      print_usage (stdout);
+      print_usage (list, stdout);
       return PFO_EXIT_DONE;
     }
   if (g_str_equal (argv[1], "--version"))
@@ -66,8 +73,8 @@ main (int argc, char **argv)
       return PFO_EXIT_DONE;
     }
 
-  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    if (g_str_equal (argv[1], commands[i].name))
+  for (guint i = 0; i < list->len; i++)
+    if (g_str_equal (argv[1], g_array_index (list, Command, i).name))
       {
         g_autofree char *program = g_strconcat ("perfolio-cli ", argv[1], NULL);
         g_auto (GStrv) arguments = g_strdupv (argv + 1);
@@ -75,7 +82,8 @@ main (int argc, char **argv)
 
         g_set_prgname (program);
 
-        PfoExit status = commands[i].run (&arguments, _ (commands[i].summary), &error);
+        PfoExit status =
+            g_array_index (list, Command, i).run (&arguments, _ (g_array_index (list, Command, i).summary), &error);
 
         if (error != NULL)
           pfo_cli_tell (error->message);

@@ -4,6 +4,7 @@
 
 #include "cli/pfo-cli-query.h"
 #include "export/pfo-export.h"
+#include "present/views/pfo-views.h"
 
 /* A saved study keeps the choices that the command line made. */
 static gboolean
@@ -49,14 +50,14 @@ pfo_cli_export (GStrv *arguments, const char *summary, GError **error)
                            path == NULL ? _ ("Name the file to write with -o FILE") : _ ("Charts are counted from 1"));
       return PFO_EXIT_REFUSED;
     }
-  if (!pfo_export_format_from_path (path, &format, error) || !pfo_query_open (&query, error)
+  if (!pfo_export_format_from_path (path, &format, error))
+    return PFO_EXIT_REFUSED;
+  if (view == NULL && (format == PFO_EXPORT_CSV || format == PFO_EXPORT_TSV || format == PFO_EXPORT_MARKDOWN))
+    view = g_strdup (pfo_functions_view.name);
+  if (!pfo_query_set_view (&query, view, error) || !pfo_query_open (&query, error)
       || !keep_choices (query.study, query.request, title, error))
     return PFO_EXIT_REFUSED;
 
-  pfo_query_set_view (
-      &query, view == NULL && (format == PFO_EXPORT_CSV || format == PFO_EXPORT_TSV || format == PFO_EXPORT_MARKDOWN)
-                  ? "functions"
-                  : view);
   options.request = query.request;
   options.chart = (guint) chart - 1;
   options.top = (guint) MAX (query.top, 0);

@@ -7,6 +7,7 @@
 
 #include "study/pfo-study-open.h"
 #include "study/pfo-study-ranks.h"
+#include "cli/pfo-cli-options.h"
 
 #define MAX_WORKERS 100000000
 
@@ -60,25 +61,10 @@ take_choice (const char *option, const char *value, gpointer data, GError **erro
       request->match = PFO_MATCH_SMART + place;
       query->match_given = TRUE;
     }
-  else if (g_str_equal (option, "--inline"))
+  else
     {
       place = pfo_cli_choose (option, value, "hide|show", error);
       request->inlining = PFO_INLINE_HIDE + place;
-    }
-  else if (g_str_equal (option, "--by"))
-    {
-      place = pfo_cli_choose (option, value, "function|module|category", error);
-      request->by = PFO_BY_FUNCTION + place;
-    }
-  else if (g_str_equal (option, "--basis"))
-    {
-      place = pfo_cli_choose (option, value, "seconds|events|share", error);
-      request->basis = PFO_BASIS_SECONDS + place;
-    }
-  else
-    {
-      place = pfo_cli_choose (option, value, "mean|slowest", error);
-      request->time = PFO_TIME_MEAN + place;
     }
   return place >= 0;
 }
@@ -152,9 +138,6 @@ take_text (const char *option, const char *value, gpointer data, GError **error)
     { "--event", &query->request->event },
     { "--filter", &query->request->search },
     { "--baseline", &query->request->baseline },
-    { "--run", &query->request->run },
-    { "--function", &query->request->function },
-    { "--metric", &query->request->metric },
     { "--workers", &query->workers },
   };
   g_autofree char *text = g_utf8_make_valid (value, -1);
@@ -169,6 +152,17 @@ take_text (const char *option, const char *value, gpointer data, GError **error)
   return TRUE;
 }
 
+/* What an option means can depend on the view, which an export names among its options. */
+static gboolean
+take_view_option (const char *option, const char *value, gpointer data, GError **error)
+{
+  PfoQuery *query = data;
+
+  g_ptr_array_add (query->view_options, g_strdup (option));
+  g_ptr_array_add (query->view_options, g_strdup (value));
+  return TRUE;
+}
+
 /* clang-format off */
 #define VALUE(name, func, text, value) \
   { name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, (gpointer) (func), text, value }
@@ -176,72 +170,59 @@ take_text (const char *option, const char *value, gpointer data, GError **error)
 /* clang-format on */
 
 static void
-add_options (GOptionGroup *group, PfoQuery *query, const char *view)
+add_options (GOptionGroup *group, PfoQuery *query)
 {
-  PfoRequest *request = query->request;
-  const struct
-  {
-    const char *views; /* NULL: all */
-    GOptionEntry entry;
-  } options[] = {
-    { NULL, VALUE ("event", take_text, N_ ("The event to show"), N_ ("NAME")) },
-    { NULL, VALUE ("top", take_top, N_ ("Show only the first rows; 0 shows all"), "N") },
-    { NULL, VALUE ("match", take_choice, N_ ("How rows line up across runs"), "smart|exact") },
-    { NULL, VALUE ("inline", take_choice, N_ ("Whether inlined functions have rows of their own"), "hide|show") },
-    { NULL, VALUE ("filter", take_text, N_ ("Show only rows that hold this text"), N_ ("TEXT")) },
-    { NULL, VALUE ("baseline", take_text, N_ ("The run that the others are compared with"), N_ ("NAME")) },
-    { NULL, VALUE ("workers", take_text, N_ ("The worker count of each run, in order"), "1,2,4") },
-    { "functions", VALUE ("metric", take_text, N_ ("The figure to show for each run, by its JSON name"), N_ ("NAME")) },
-    { "functions compare",
-      SWITCH ("fold-addresses", &request->fold_addresses, N_ ("One row for the raw addresses of each module")) },
-    { "compare", VALUE ("by", take_choice, N_ ("What a row is"), "function|module|category") },
-    { "compare", VALUE ("basis", take_choice, N_ ("What is compared"), "seconds|events|share") },
-    { "compare calls", VALUE ("run", take_text, N_ ("The run that the headline and chart are about"), N_ ("NAME")) },
-    { "scaling", VALUE ("time", take_choice, N_ ("Which time of a function counts"), "mean|slowest") },
-    { "scaling", SWITCH ("weak", &request->weak, N_ ("The work grows with the workers")) },
-    { "calls", SWITCH ("bottom-up", &request->bottom_up, N_ ("Start from where the cost is, and show callers")) },
-    { "calls", SWITCH ("differential", &request->differential, N_ ("Show the change against the baseline")) },
-    { "lines", VALUE ("function", take_text, N_ ("Show only this function"), N_ ("NAME")) },
-    { NULL, VALUE ("thread", take_filter, N_ ("Keep one thread, by id or name"), N_ ("THREAD")) },
-    { NULL, VALUE ("process", take_filter, N_ ("Keep one process or rank, by id or name"), N_ ("PROCESS")) },
-    { NULL, VALUE ("between", take_filter, N_ ("Keep a range of seconds of a recording"), "0.5,2") },
-    { NULL, VALUE ("focus", take_filter, N_ ("Keep the stacks through a function"), N_ ("NAME")) },
-    { NULL, VALUE ("exclude", take_filter, N_ ("Drop the stacks through a function"), N_ ("NAME")) },
-    { NULL, VALUE ("merge", take_filter, N_ ("Merge a function into its callers"), N_ ("NAME")) },
-    { NULL, VALUE ("collapse", take_filter, N_ ("Collapse the calls within a module"), N_ ("MODULE")) },
-    { NULL,
-      { "fold-recursion", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, (gpointer) take_filter,
-        N_ ("Show a function once on each stack"), NULL } },
-    { NULL, VALUE ("category", take_text, N_ ("A rule that puts code in a category"), N_ ("RULE")) },
-    { NULL, VALUE ("source-folder", take_text, N_ ("Look for source files here"), N_ ("FOLDER")) },
-    { NULL,
-      { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &query->study->sysroot, N_ ("Where the recorded machine's files are"),
-        N_ ("FOLDER") } },
-    { NULL,
-      { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->study->symbol_folders,
-        N_ ("Look for binaries and debug files here"), N_ ("FOLDER") } },
-    { NULL, SWITCH ("debuginfod", &query->study->allow_network, N_ ("Fetch debug files from DEBUGINFOD_URLS")) },
-    { NULL, { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->inputs, NULL, N_ ("INPUT…") } },
+  const GOptionEntry options[] = {
+    VALUE ("event", take_text, N_ ("The event to show"), N_ ("NAME")),
+    VALUE ("top", take_top, N_ ("Show only the first rows; 0 shows all"), "N"),
+    VALUE ("match", take_choice, N_ ("How rows line up across runs"), "smart|exact"),
+    VALUE ("inline", take_choice, N_ ("Whether inlined functions have rows of their own"), "hide|show"),
+    VALUE ("filter", take_text, N_ ("Show only rows that hold this text"), N_ ("TEXT")),
+    VALUE ("baseline", take_text, N_ ("The run that the others are compared with"), N_ ("NAME")),
+    VALUE ("workers", take_text, N_ ("The worker count of each run, in order"), "1,2,4"),
+    VALUE ("thread", take_filter, N_ ("Keep one thread, by id or name"), N_ ("THREAD")),
+    VALUE ("process", take_filter, N_ ("Keep one process or rank, by id or name"), N_ ("PROCESS")),
+    VALUE ("between", take_filter, N_ ("Keep a range of seconds of a recording"), "0.5,2"),
+    VALUE ("focus", take_filter, N_ ("Keep the stacks through a function"), N_ ("NAME")),
+    VALUE ("exclude", take_filter, N_ ("Drop the stacks through a function"), N_ ("NAME")),
+    VALUE ("merge", take_filter, N_ ("Merge a function into its callers"), N_ ("NAME")),
+    VALUE ("collapse", take_filter, N_ ("Collapse the calls within a module"), N_ ("MODULE")),
+    { "fold-recursion", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, (gpointer) take_filter,
+      N_ ("Show a function once on each stack"), NULL },
+    VALUE ("category", take_text, N_ ("A rule that puts code in a category"), N_ ("RULE")),
+    VALUE ("source-folder", take_text, N_ ("Look for source files here"), N_ ("FOLDER")),
+    { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &query->study->sysroot, N_ ("Where the recorded machine's files are"),
+      N_ ("FOLDER") },
+    { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->study->symbol_folders,
+      N_ ("Look for binaries and debug files here"), N_ ("FOLDER") },
+    SWITCH ("debuginfod", &query->study->allow_network, N_ ("Fetch debug files from DEBUGINFOD_URLS")),
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->inputs, NULL, N_ ("INPUT…") },
+    G_OPTION_ENTRY_NULL,
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
-    if (view == NULL || options[i].views == NULL || strstr (options[i].views, view) != NULL)
-      g_option_group_add_entries (group, (const GOptionEntry[]){ options[i].entry, G_OPTION_ENTRY_NULL });
+  g_option_group_add_entries (group, options);
 }
 
 gboolean
-pfo_query_parse (PfoQuery *query, GStrv *arguments, const char *view, const char *summary, const GOptionEntry *own,
-                 GError **error)
+pfo_query_parse (PfoQuery *query, GStrv *arguments, const PfoViewType *view, const char *summary,
+                 const GOptionEntry *own, GError **error)
 {
+  g_autoptr (GStringChunk) strings = g_string_chunk_new (256);
   g_autoptr (GOptionContext) context = g_option_context_new (NULL);
   GOptionGroup *group = g_option_group_new (NULL, NULL, NULL, query, NULL);
 
   *query = (PfoQuery){
-    .study = pfo_study_new (), .request = pfo_request_new (NULL), .filter = pfo_filter_new (), .top = -1
+    .study = pfo_study_new (),
+    .request = pfo_request_new (NULL),
+    .filter = pfo_filter_new (),
+    .top = -1,
+    .view_options = g_ptr_array_new_with_free_func (g_free),
+    .takes_any_view = view == NULL,
   };
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
   g_option_group_add_entries (group, own);
-  add_options (group, query, view);
+  pfo_cli_add_view_options (group, view, take_view_option, strings);
+  add_options (group, query);
   g_option_context_set_main_group (context, group);
   g_option_context_set_summary (context, summary);
   if (!g_option_context_parse_strv (context, arguments, error))
@@ -257,12 +238,22 @@ pfo_query_parse (PfoQuery *query, GStrv *arguments, const char *view, const char
   return TRUE;
 }
 
-void
-pfo_query_set_view (PfoQuery *query, const char *view)
+gboolean
+pfo_query_set_view (PfoQuery *query, const char *name, GError **error)
 {
-  pfo_request_set (&query->request->view, view);
-  if (!query->match_given && g_strcmp0 (view, "functions") == 0)
+  const PfoViewType *type = pfo_view_type_find (name);
+  char **given = (char **) query->view_options->pdata;
+
+  pfo_request_set (&query->request->view, name);
+  for (guint i = 0; i < query->view_options->len; i += 2)
+    if (!pfo_cli_apply_view_option (query->request, type, query->takes_any_view, given[i], given[i + 1], error))
+      return FALSE;
+  if (type != NULL && (type->flags & PFO_VIEW_EXACT_IN_COMMAND) && !query->match_given)
     query->request->match = PFO_MATCH_EXACT;
+  if (type == NULL || !(type->flags & PFO_VIEW_OF_SELECTION) || query->request->function != NULL)
+    return TRUE;
+  g_set_error_literal (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("Name a function with --function NAME"));
+  return FALSE;
 }
 
 static gboolean
@@ -315,4 +306,5 @@ pfo_query_clear (PfoQuery *query)
   g_clear_pointer (&query->filter, pfo_filter_free);
   g_clear_pointer (&query->inputs, g_strfreev);
   g_clear_pointer (&query->workers, g_free);
+  g_clear_pointer (&query->view_options, g_ptr_array_unref);
 }

@@ -1,7 +1,7 @@
 /* From a command line to a study and a request: the options that tables and exports share. */
 #pragma once
 
-#include "present/pfo-request.h"
+#include "present/pfo-view-type.h"
 #include "study/pfo-study.h"
 
 typedef struct
@@ -13,14 +13,16 @@ typedef struct
   GStrv inputs;
   char *workers;
   PfoFilter *filter;
+  GPtrArray *view_options; /* each name, then its value */
+  gboolean takes_any_view;
 } PfoQuery;
 
 /* Reads the options. `view` picks those that apply; NULL takes them all. `own` are the command's own. */
-gboolean pfo_query_parse (PfoQuery *query, GStrv *arguments, const char *view, const char *summary,
+gboolean pfo_query_parse (PfoQuery *query, GStrv *arguments, const PfoViewType *view, const char *summary,
                           const GOptionEntry *own, GError **error);
 
-/* Sets the request's view, and the defaults that go with it on the command line. */
-void pfo_query_set_view (PfoQuery *query, const char *view);
+/* Sets the request's view, which may be NULL, and the options that go with it. */
+gboolean pfo_query_set_view (PfoQuery *query, const char *name, GError **error);
 
 /* Opens the inputs into the study. */
 gboolean pfo_query_open (PfoQuery *query, GError **error);

@@ -56,20 +56,21 @@ pfo_cli_table (GStrv *arguments, const char *summary, GError **error)
   static const PfoTableFormat formats[] = { PFO_TABLE_TEXT, PFO_TABLE_JSON, PFO_TABLE_CSV, PFO_TABLE_TSV,
                                             PFO_TABLE_MARKDOWN };
   static const char format_names[] = "text|json|csv|tsv|markdown";
-  g_autofree char *command = g_strdup ((*arguments)[0]);
+  const PfoViewType *type = pfo_view_type_find ((*arguments)[0]);
   g_autofree char *format_name = NULL;
   g_autofree char *fail_on = NULL;
   g_auto (PfoQuery) query = { 0 };
   const GOptionEntry own[] = {
     { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("The form of the output"), format_names },
-    { g_str_equal (command, "compare") ? "fail-on" : NULL, 0, 0, G_OPTION_ARG_STRING, &fail_on,
+    { type->flags & PFO_VIEW_CHANGES ? "fail-on" : NULL, 0, 0, G_OPTION_ARG_STRING, &fail_on,
       N_ ("Exit with status 1 if a run is slower by more than this"), N_ ("PERCENT") },
     G_OPTION_ENTRY_NULL,
   };
   double percent = 0;
   gboolean met = FALSE;
 
-  if (!pfo_query_parse (&query, arguments, command, summary, own, error))
+  if (!pfo_query_parse (&query, arguments, type, summary, own, error)
+      || !pfo_query_set_view (&query, type->name, error))
     return PFO_EXIT_REFUSED;
 
   int format = pfo_cli_choose ("--format", format_name != NULL ? format_name : "text", format_names, error);
@@ -78,7 +79,6 @@ pfo_cli_table (GStrv *arguments, const char *summary, GError **error)
     setlocale (LC_MESSAGES, "C"); /* Scripts match headings and names, in whatever language their user works. */
   if (format < 0 || (fail_on != NULL && !parse_percent (fail_on, &percent, error)) || !pfo_query_open (&query, error))
     return PFO_EXIT_REFUSED;
-  pfo_query_set_view (&query, command);
 
   g_autoptr (PfoView) view = pfo_view_build (NULL, query.study, query.request, NULL, error);
 

@@ -6,6 +6,7 @@ core_sources += files(
   'pfo-html.c',
   'pfo-markup.c',
   'pfo-picture.c',
+  'pfo-run-json.c',
   'pfo-svg.c',
   'pfo-table-csv.c',
   'pfo-table-json.c',

@@ -10,6 +10,7 @@
 #include "study/pfo-output.h"
 #include "study/pfo-study-anonymise.h"
 #include "study/pfo-study-file.h"
+#include "present/views/pfo-views.h"
 
 static const char *const extensions[PFO_EXPORT_N_FORMATS] = {
   [PFO_EXPORT_STUDY] = ".perfolio", [PFO_EXPORT_PDF] = ".pdf", [PFO_EXPORT_HTML] = ".html",
@@ -65,7 +66,7 @@ dup_request (const Export *task)
   PfoRequest *request = given != NULL ? pfo_request_copy (given) : pfo_request_new (NULL);
 
   if (request->view == NULL)
-    request->view = g_strdup ("functions");
+    pfo_request_set_view (request, &pfo_functions_view);
   return request;
 }
 

@@ -48,11 +48,11 @@ dup_heading (const PfoTable *table, const PfoTableColumn *column)
 
   if (column->run != PFO_NO_RUN)
     {
-      JsonObject *run = table->runs[column->run].fields;
-      const char *event = json_object_get_string_member_with_default (run, "event", NULL);
+      const PfoScopeRun *run = table->runs[column->run].figures;
+      const char *event = run->event;
 
-      if (event == NULL)
-        event = json_object_get_string_member_with_default (run, "clock", NULL);
+      if (event == NULL && run->clock != PFO_CLOCK_NONE)
+        event = pfo_clock_to_string (run->clock);
       g_string_append (heading, table->runs[column->run].name);
       if (event != NULL)
         g_string_append_printf (heading, " [%s]", event);

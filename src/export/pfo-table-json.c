@@ -3,6 +3,7 @@
 
 #include "analysis/match/pfo-matching.h"
 #include "present/wording/pfo-format.h"
+#include "export/pfo-run-json.h"
 
 #define SCHEMA 1
 
@@ -271,7 +272,10 @@ append_head (GString *text, const PfoView *view)
   g_string_append (text, "],\n \"runs\": [");
   for (guint run = 0; run < view->table->n_runs; run++)
     {
+      g_autoptr (JsonObject) common = pfo_run_to_json (view->table->matching->scope, run);
+
       g_string_append (text, run > 0 ? ",\n  {" : "\n  {");
+      add_members (text, common);
       add_members (text, view->table->runs[run].fields);
       g_string_append_c (text, '}');
     }

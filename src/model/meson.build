@@ -6,6 +6,7 @@ core_sources += files(
   'pfo-memory.c',
   'pfo-profile.c',
   'pfo-report.c',
+  'pfo-row-key.c',
   'pfo-run-build.c',
   'pfo-run-freeze.c',
   'pfo-run-sum-loops.c',

@@ -1,11 +1,15 @@
 core_sources += files(
   'pfo-request.c',
+  'pfo-view-builder.c',
+  'pfo-view-type.c',
   'pfo-view.c',
 )
 
+subdir('calls')
 subdir('charts')
 subdir('costs')
 subdir('deck')
+subdir('findings')
 subdir('table')
 subdir('views')
 subdir('wording')

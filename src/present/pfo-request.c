@@ -36,7 +36,8 @@ static const struct
   MEMBER (fold_addresses, FLAG),
   MEMBER (metric, STRING),
   MEMBER (within, STRING),
-  MEMBER (by, CHOICE, PFO_BY_CATEGORY),
+  MEMBER (without, STRINGS),
+  MEMBER (by, CHOICE, PFO_BY_LOOP),
   MEMBER (baseline, STRING),
   MEMBER (run, STRING),
   MEMBER (basis, CHOICE, PFO_BASIS_SHARE),
@@ -75,18 +76,24 @@ pfo_request_copy (const PfoRequest *request)
   return copy;
 }
 
+static void
+clear_member (PfoRequest *request, guint i)
+{
+  if (members[i].type == STRING)
+    g_clear_pointer (&VALUE (char *, request, i), g_free);
+  else if (members[i].type == STRINGS)
+    g_clear_pointer (&VALUE (char **, request, i), g_strfreev);
+  else if (members[i].type == VARIANT)
+    g_clear_pointer (&VALUE (GVariant *, request, i), g_variant_unref);
+  else
+    VALUE (guint, request, i) = 0;
+}
+
 void
 pfo_request_free (PfoRequest *request)
 {
-  if (request == NULL)
-    return;
-  for (guint i = 0; i < G_N_ELEMENTS (members); i++)
-    if (members[i].type == STRING)
-      g_free (VALUE (char *, request, i));
-    else if (members[i].type == STRINGS)
-      g_strfreev (VALUE (char **, request, i));
-    else if (members[i].type == VARIANT && VALUE (GVariant *, request, i) != NULL)
-      g_variant_unref (VALUE (GVariant *, request, i));
+  for (guint i = 0; request != NULL && i < G_N_ELEMENTS (members); i++)
+    clear_member (request, i);
   g_free (request);
 }
 
@@ -136,6 +143,67 @@ pfo_request_to_variant (const PfoRequest *request)
   return g_variant_builder_end (&builder);
 }
 
+static guint
+find_member (const char *member)
+{
+  guint i = 0;
+
+  while (i < G_N_ELEMENTS (members) && !g_str_equal (members[i].key, member))
+    i++;
+  return i;
+}
+
+GVariant *
+pfo_request_dup_member (const PfoRequest *request, const char *member)
+{
+  guint i = find_member (member);
+  GVariant *value = i < G_N_ELEMENTS (members) ? member_to_variant (request, i) : NULL;
+
+  return value != NULL ? g_variant_ref_sink (value) : NULL;
+}
+
+static gboolean
+fits_member (GVariant *value, guint i)
+{
+  static const char *const types[] = {
+    [STRING] = "s", [STRINGS] = "as", [VARIANT] = "*", [FLAG] = "b", [CHOICE] = "u"
+  };
+
+  return g_variant_is_of_type (value, G_VARIANT_TYPE (types[members[i].type]))
+         && (members[i].type != CHOICE || g_variant_get_uint32 (value) <= members[i].last_choice);
+}
+
+void
+pfo_request_set_member (PfoRequest *request, const char *member, GVariant *given)
+{
+  g_autoptr (GVariant) value = given != NULL ? g_variant_ref_sink (given) : NULL;
+  guint i = find_member (member);
+
+  if (i == G_N_ELEMENTS (members) || (value != NULL && !fits_member (value, i)))
+    return;
+  clear_member (request, i);
+  if (value == NULL)
+    return;
+  switch (members[i].type)
+    {
+    case STRING:
+      VALUE (char *, request, i) = g_variant_dup_string (value, NULL);
+      break;
+    case STRINGS:
+      VALUE (char **, request, i) = g_variant_dup_strv (value, NULL);
+      break;
+    case VARIANT:
+      VALUE (GVariant *, request, i) = g_steal_pointer (&value);
+      break;
+    case FLAG:
+      VALUE (gboolean, request, i) = g_variant_get_boolean (value);
+      break;
+    case CHOICE:
+      VALUE (guint, request, i) = g_variant_get_uint32 (value);
+      break;
+    }
+}
+
 PfoRequest *
 pfo_request_new_from_variant (GVariant *variant)
 {
@@ -145,28 +213,9 @@ pfo_request_new_from_variant (GVariant *variant)
     return request;
   for (guint i = 0; i < G_N_ELEMENTS (members); i++)
     {
-      const char *key = members[i].key;
-      guint32 choice;
+      g_autoptr (GVariant) value = g_variant_lookup_value (variant, members[i].key, NULL);
 
-      switch (members[i].type)
-        {
-        case STRING:
-          g_variant_lookup (variant, key, "s", &VALUE (char *, request, i));
-          break;
-        case STRINGS:
-          g_variant_lookup (variant, key, "^as", &VALUE (char **, request, i));
-          break;
-        case VARIANT:
-          VALUE (GVariant *, request, i) = g_variant_lookup_value (variant, key, NULL);
-          break;
-        case FLAG:
-          g_variant_lookup (variant, key, "b", &VALUE (gboolean, request, i));
-          break;
-        case CHOICE:
-          if (g_variant_lookup (variant, key, "u", &choice) && choice <= members[i].last_choice)
-            VALUE (guint, request, i) = choice;
-          break;
-        }
+      pfo_request_set_member (request, members[i].key, value);
     }
   return request;
 }

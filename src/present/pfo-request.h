@@ -35,6 +35,7 @@ typedef struct
   char *within;            /* the key of a module or category row: list only its functions */
 
   /* modules, compare */
+  char **without; /* keys of the parts that are left out */
   PfoGrouping by;
   char *baseline; /* a run's name; NULL: the study's baseline */
   char *run;      /* the run that headline and chart are about; NULL: the view chooses */
@@ -60,6 +61,11 @@ void pfo_request_free (PfoRequest *request);
 
 /* Replaces one of a request's strings with a copy of `value`. */
 void pfo_request_set (char **member, const char *value);
+
+/* A member by its name, as a string, strings, a boolean or, for a choice, a uint32. NULL stands for zero. Setting sinks
+ * a floating value, and ignores one of the wrong type or range. */
+GVariant *pfo_request_dup_member (const PfoRequest *request, const char *member);
+void pfo_request_set_member (PfoRequest *request, const char *member, GVariant *value);
 
 /* A floating a{sv} of the members that are not zero. */
 GVariant *pfo_request_to_variant (const PfoRequest *request);

@@ -1,10 +1,10 @@
-/* What a view's own function is given. A new view is one such function and one line in the table of pfo-view.c. */
+/* What a view's own function is given. */
 #pragma once
 
 #include "analysis/match/pfo-matching.h"
 #include "present/pfo-view.h"
 
-typedef struct
+struct PfoViewBuilder
 {
   PfoContext *context; /* may be NULL */
   const PfoStudy *study;
@@ -15,9 +15,7 @@ typedef struct
   const PfoMatching *matching; /* the table's */
   PfoView *view;               /* has its title and caption; the function may replace them */
   PfoTable *table;             /* the view's, with its runs and no rows */
-} PfoViewBuilder;
-
-typedef gboolean (*PfoViewFunc) (PfoViewBuilder *builder, GError **error);
+};
 
 void pfo_view_set_title (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void pfo_view_set_headline (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -43,3 +41,8 @@ void pfo_json_set_figure (JsonObject *object, const char *member, double figure)
 
 /* The table run that `request->run` names, else `fallback`. */
 guint pfo_view_get_chosen_run (const PfoViewBuilder *builder, guint fallback);
+
+/* By group: whether it is the request's selection, or else has the name of its `function`. Free with g_free(). */
+guint8 *pfo_view_mark_subject (const PfoViewBuilder *builder, guint32 *first, GError **error);
+/* Says that no run has the request's function or, where it names none, gives `prompt`. */
+void pfo_view_refuse_subject (const PfoViewBuilder *builder, const char *prompt, GError **error);

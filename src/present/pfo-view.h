@@ -1,27 +1,14 @@
 #pragma once
 
 #include "analysis/pfo-context.h"
-#include "present/pfo-request.h"
+#include "present/pfo-view-type.h"
 #include "present/table/pfo-table.h"
 #include "study/pfo-study.h"
 
-/* What one page, slide or command shows. It keeps its runs alive, and does not point into the study.
- *
- * view         rows                                        charts
- * overview     the top functions                           top functions, modules, categories, coverage
- * findings     sentences, each with a link
- * runs         facts of the runs, a text column for each
- * functions    functions                                   top functions
- * loops        loops                                       top loops
- * modules      modules, or categories if `by` says so      stacked bars
- * categories   categories                                  stacked bars
- * compare      functions, modules or categories            waterfall, totals of the runs, repeats of the rows
- * differences  the facts that differ between runs
- * scaling      functions                                   speed-up, efficiency, potential gain
- * details      the selection's facts and figures, a text column for each run
- */
+/* What one page, slide or command shows. It keeps its runs alive, and does not point into the study. */
 typedef struct
 {
+  const PfoViewType *type;
   PfoRequest *request; /* a copy */
   char *title;         /* "Functions" */
   char *headline;      /* the result in a sentence; may be NULL */

@@ -5,6 +5,7 @@
 #include "study/pfo-run-pack.h"
 #include "study/pfo-study-complete.h"
 #include "study/pfo-study-slides.h"
+#include "model/pfo-row-key.h"
 
 /* Where the text of a slide's search was found. */
 typedef enum
@@ -20,7 +21,6 @@ typedef struct
   GHashTable *short_paths;
   GHashTable *short_names; /* the values of `short_paths`, as a set */
   GRegex *words;
-  GRegex *fields;       /* of a key */
   GHashTable *modules;  /* the names of all, as a set */
   GHashTable *searches; /* each, case-folded, to its Sighting */
 } Scrubber;
@@ -30,7 +30,6 @@ scrubber_clear (Scrubber *scrubber)
 {
   g_regex_unref (scrubber->folders);
   g_regex_unref (scrubber->words);
-  g_regex_unref (scrubber->fields);
   g_hash_table_unref (scrubber->modules);
   g_hash_table_unref (scrubber->searches);
   g_hash_table_unref (scrubber->hosts);
@@ -161,27 +160,23 @@ scrub_search (const Scrubber *scrubber, const char *search)
   return (seen & IN_ORIGINAL) || strchr (search, '/') != NULL ? g_strdup ("") : scrub_prose (scrubber, search);
 }
 
-static gboolean
-replace_field (const GMatchInfo *match, GString *result, gpointer data)
+static char *
+replace_field (const char *field, PfoRowKind kind, gpointer data)
 {
   Scrubber *scrubber = data;
-  g_autofree char *field = g_match_info_fetch (match, 0);
-  gboolean names_thread = g_str_has_prefix (result->str, "thread\t");
-  g_autofree char *stripped = strip (field,
-                                     g_hash_table_contains (scrubber->modules, field) ? PFO_TEXT_PATH
-                                     : names_thread                                   ? PFO_TEXT_PROSE
-                                                                                      : PFO_TEXT_NAME,
-                                     scrubber);
 
-  g_string_append (result, stripped);
-  return FALSE;
+  return strip (field,
+                g_hash_table_contains (scrubber->modules, field) ? PFO_TEXT_PATH
+                : kind == PFO_ROW_THREAD                         ? PFO_TEXT_PROSE
+                                                                 : PFO_TEXT_NAME,
+                scrubber);
 }
 
 /* Each field changes as it does in the runs, so that the key still finds its row. */
 static char *
 scrub_key (Scrubber *scrubber, const char *key)
 {
-  return key != NULL ? g_regex_replace_eval (scrubber->fields, key, -1, 0, 0, replace_field, scrubber, NULL) : NULL;
+  return key != NULL ? pfo_row_key_map_fields (key, replace_field, scrubber) : NULL;
 }
 
 static char *
@@ -293,7 +288,6 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
                             "(?:[^\\s/:,;'\"()<>]+/+)*(?=[^\\s/])",
                             0, 0, NULL),
     .words = g_regex_new ("[[:alnum:]_-]+(?:\\.[[:alnum:]_-]+)*", 0, 0, NULL),
-    .fields = g_regex_new ("[^\\t\\n]+", 0, 0, NULL),
     .modules = g_hash_table_new (g_str_hash, g_str_equal),
     .searches = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
     .hosts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),

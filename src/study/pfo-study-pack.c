@@ -5,6 +5,7 @@
 
 #include "model/pfo-limits.h"
 #include "study/pfo-run-pack.h"
+#include "model/pfo-row-key.h"
 
 /* Paths and pasted text need not be UTF-8, as a GVariant string must. */
 static GVariant *
@@ -141,6 +142,25 @@ unpack_map (GVariant *packed, const char *key, GHashTable *map)
 }
 
 static void
+unpack_notes (GVariant *packed, PfoStudy *study)
+{
+  g_autoptr (GHashTable) saved = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  GHashTableIter iter;
+  gpointer key, note;
+
+  unpack_map (packed, "notes", saved);
+  g_hash_table_iter_init (&iter, saved);
+  while (g_hash_table_iter_next (&iter, &key, &note))
+    {
+      char *current = pfo_row_key_dup_current (key);
+      const char *other = g_hash_table_lookup (study->notes, current);
+
+      /* One loop may have been noted in two languages. */
+      g_hash_table_insert (study->notes, current, g_strconcat (note, other != NULL ? " " : NULL, other, NULL));
+    }
+}
+
+static void
 unpack_sources (PfoStudy *study, const PfoRun *run, GVariant *sources)
 {
   GVariantIter iter;
@@ -242,7 +262,7 @@ pfo_study_unpack (GVariant *packed, const PfoJob *job, GError **error)
   g_variant_lookup (packed, "baseline", "u", &study->baseline);
   if (study->baseline >= study->runs->len)
     study->baseline = 0;
-  unpack_map (packed, "notes", study->notes);
+  unpack_notes (packed, study);
   unpack_map (packed, "source_choices", study->source_choices);
   unpack_strings (packed, "source_folders", study->source_folders);
   unpack_strings (packed, "category_rules", study->category_rules);

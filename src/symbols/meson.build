@@ -1,5 +1,6 @@
 core_sources += files(
   'pfo-category.c',
+  'pfo-compile-options.c',
   'pfo-demangle.c',
   'pfo-module-name.c',
   'pfo-namespace.c',

@@ -3,7 +3,7 @@
 
 #include "analysis/pfo-activity.h"
 #include "export/pfo-folded.h"
-#include "present/views/pfo-stack-views.h"
+#include "present/calls/pfo-call-table.h"
 #include "study/pfo-study-open.h"
 #include "support/test-files.h"
 #include "support/test-views.h"

@@ -1,4 +1,4 @@
-#include "analysis/findings/pfo-findings.h"
+#include "symbols/pfo-compile-options.h"
 #include "present/charts/pfo-chart-spec.h"
 #include "support/test-views.h"
 

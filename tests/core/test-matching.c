@@ -135,10 +135,13 @@ static void
 test_sharing (void)
 {
   g_autoptr (PfoStudy) study = test_study_new ("a", "f=1", "b", "f=3", NULL);
-  g_autoptr (PfoView) first = test_view (study, "functions");
-  g_autoptr (PfoView) second = test_view (study, "compare", .baseline = (char *) "b");
+  g_autoptr (PfoContext) context = pfo_context_new ();
+  g_autoptr (PfoView) first = pfo_view_build (context, study, &(PfoRequest){ (char *) "functions" }, NULL, NULL);
+  g_autoptr (PfoView) second =
+      pfo_view_build (context, study, &(PfoRequest){ (char *) "compare", .baseline = (char *) "b" }, NULL, NULL);
 
   g_assert_true (first->table->matching->groups == second->table->matching->groups);
+  g_clear_pointer (&context, pfo_context_unref);
   g_clear_pointer (&first, pfo_view_unref);
   g_clear_pointer (&study, pfo_study_free);
   test_assert_cell (second, "f", "delta", 0, -2);

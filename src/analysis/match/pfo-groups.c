@@ -3,8 +3,6 @@
 
 #include "symbols/pfo-symbol.h"
 
-#define KEY_PREFIX "function\t"
-
 /* The first member from that run on. */
 static guint
 first_member_from (const PfoMatching *matching, guint32 group, guint run)
@@ -147,54 +145,47 @@ pfo_matching_get_reasons (const PfoMatching *matching, guint32 group)
   return symbols_differ ? reasons | of_names : reasons;
 }
 
-char *
-pfo_matching_dup_key (const PfoMatching *matching, guint32 group)
+PfoRowKey
+pfo_matching_get_key (const PfoMatching *matching, guint32 group)
 {
   const PfoMember *least = pfo_matching_member (matching, group, 0);
-  const char *qualifier = matching->qualifiers[group], *module;
 
   for (guint i = 1; i < matching->groups[group].n_members; i++)
     if (compare_spellings (matching, pfo_matching_member (matching, group, i), least) < 0)
       least = pfo_matching_member (matching, group, i);
-  module = pfo_member_module (matching, least);
-  return g_strconcat (KEY_PREFIX, module != NULL ? module : "", "\t", pfo_member_function (matching, least)->symbol,
-                      qualifier != NULL ? "\t" : NULL, qualifier, NULL);
+  return (PfoRowKey){ PFO_ROW_FUNCTION, pfo_member_function (matching, least)->symbol,
+                      pfo_member_module (matching, least), matching->qualifiers[group] };
+}
+
+char *
+pfo_matching_dup_key (const PfoMatching *matching, guint32 group)
+{
+  PfoRowKey key = pfo_matching_get_key (matching, group);
+
+  return pfo_row_key_to_string (&key);
 }
 
 guint32
-pfo_matching_find_key (const PfoMatching *matching, const char *key)
+pfo_matching_find_key (const PfoMatching *matching, const char *text)
 {
-  g_autofree char *module = NULL;
-  const char *symbol;
-  gsize length;
+  g_auto (PfoRowKey) key = pfo_row_key_parse (text);
   guint32 found = PFO_NONE;
 
-  if (key == NULL || !g_str_has_prefix (key, KEY_PREFIX))
-    return PFO_NONE;
-  key += strlen (KEY_PREFIX);
-  module = g_strndup (key, strcspn (key, "\n"));
-  if (strchr (module, '\t') == NULL)
-    return PFO_NONE;
-  symbol = strchr (module, '\t') + 1;
-  *strchr (module, '\t') = '\0';
-  length = strcspn (symbol, "\t");
-
-  for (guint r = 0; r < matching->scope->n_repeats; r++)
+  for (guint r = 0; pfo_row_key_has_function (&key) && r < matching->scope->n_repeats; r++)
     {
       const PfoRun *run = matching->scope->repeats[r].data;
 
       for (PfoId f = 0; f < run->functions->len; f++)
         {
-          const char *candidate = pfo_run_function (run, f)->symbol, *rest, *its_module;
           guint32 group = matching->group_of[r][f];
+          const char *qualifier, *module;
 
-          if (strncmp (candidate, symbol, length) != 0 || !g_str_has_prefix (symbol, candidate))
+          if (!pfo_row_key_names_symbol (&key, pfo_run_function (run, f)->symbol, &qualifier))
             continue;
-          rest = symbol + strlen (candidate);
-          its_module = pfo_run_get_module_name (run, f);
-          if ((*rest != '\0' && *rest != '\t') || !g_str_equal (module, its_module != NULL ? its_module : ""))
+          module = pfo_run_get_module_name (run, f);
+          if (g_strcmp0 (key.module, module != NULL && *module != '\0' ? module : NULL) != 0)
             continue;
-          if (g_strcmp0 (*rest != '\0' ? rest + 1 : NULL, matching->qualifiers[group]) == 0)
+          if (g_strcmp0 (qualifier, matching->qualifiers[group]) == 0)
             return group;
           found = MIN (found, group);
         }

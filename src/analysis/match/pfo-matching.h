@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/match/pfo-module-matching.h"
+#include "model/pfo-row-key.h"
 #include "symbols/pfo-symbol-key.h"
 
 typedef struct
@@ -84,13 +85,13 @@ gboolean pfo_matching_is_folded (const PfoMatching *matching, guint32 group);
 /* Why the group's spellings are one row; PFO_MATCH_NONE where there is one spelling. */
 PfoMatchReason pfo_matching_get_reasons (const PfoMatching *matching, guint32 group);
 
-/* "function\tMODULE\tSYMBOL[\tQUALIFIER]", from the member that sorts first. The key of something within a function,
- * such as a loop, is the function's key, a newline, and the rest. */
+/* The key of the member that sorts first, with the matching's strings; and its text. */
+PfoRowKey pfo_matching_get_key (const PfoMatching *matching, guint32 group);
 char *pfo_matching_dup_key (const PfoMatching *matching, guint32 group);
 
 /* The group that holds the key's symbol, also where the key comes from another matching or names something within the
  * function. Each returns PFO_NONE where there is none. */
-guint32 pfo_matching_find_key (const PfoMatching *matching, const char *key);
+guint32 pfo_matching_find_key (const PfoMatching *matching, const char *text);
 guint32 pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol);
 
 /* Joining and splitting by hand. Both only edit the study's aliases. */

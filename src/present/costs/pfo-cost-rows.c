@@ -85,8 +85,9 @@ add_member_rows (PfoCostTable *self, guint32 group, guint32 parent)
 {
   const PfoMatching *matching = self->builder->matching;
   g_autoptr (GPtrArray) spellings = pfo_matching_list_spellings (matching, group);
-  g_autofree char *key = pfo_matching_dup_key (matching, group);
+  PfoRowKey key = pfo_matching_get_key (matching, group);
 
+  key.kind = PFO_ROW_MEMBER;
   for (guint i = 0; i < spellings->len; i++)
     {
       const PfoMember *member = g_ptr_array_index (spellings, i);
@@ -98,7 +99,9 @@ add_member_rows (PfoCostTable *self, guint32 group, guint32 parent)
       row->file = function->file;
       row->line = function->line;
       row->last_line = function->last_line;
-      row->key = pfo_table_printf (self->table, "%s\nmember\t%s\t%s", key, row->name, row->module ? row->module : "");
+      key.part.name = row->name;
+      key.part.module = row->module;
+      row->key = pfo_table_intern_key (self->table, &key);
       self->sets[PFO_SET_MEMBERS].row_of[self->members->of[member->repeat][member->function]] = self->table->n_rows - 1;
     }
 }
@@ -107,8 +110,12 @@ void
 pfo_cost_table_add_loop_rows (PfoCostTable *self, guint32 group, guint32 parent)
 {
   guint32 id = pfo_loop_matching_first (self->loops, group), *row_of = self->sets[PFO_SET_LOOPS].row_of;
-  g_autofree char *key = id != PFO_NONE ? pfo_matching_dup_key (self->builder->matching, group) : NULL;
+  PfoRowKey key;
 
+  if (id == PFO_NONE)
+    return;
+  key = pfo_matching_get_key (self->builder->matching, group);
+  key.kind = PFO_ROW_LOOP;
   for (; id != PFO_NONE; id = pfo_loop_matching_next (self->loops, id))
     {
       const PfoLoopGroup *loop = pfo_loop_group (self->loops, id);
@@ -119,7 +126,9 @@ pfo_cost_table_add_loop_rows (PfoCostTable *self, guint32 group, guint32 parent)
       row->file = loop->loop->file;
       row->line = loop->loop->line;
       row->last_line = loop->loop->last_line;
-      row->key = pfo_table_printf (self->table, "%s\nloop\t%s\t%u", key, row->name, row->line);
+      key.part.name = loop->loop->name;
+      key.part.place = row->line;
+      row->key = pfo_table_intern_key (self->table, &key);
       row_of[id] = self->table->n_rows - 1;
     }
 }
@@ -130,8 +139,8 @@ pfo_bucket_dup_key (const PfoMatching *matching, const PfoBuckets *buckets, PfoG
   if (by == PFO_BY_FUNCTION)
     return pfo_matching_dup_key (matching, bucket);
   if (by == PFO_BY_MODULE)
-    return g_strconcat ("module\t", pfo_module_group (matching->modules, bucket)->key, NULL);
-  return g_strconcat ("category\t", g_ptr_array_index (buckets->names, bucket), NULL);
+    return pfo_row_key_dup (PFO_ROW_MODULE, pfo_module_group (matching->modules, bucket)->key);
+  return pfo_row_key_dup (PFO_ROW_CATEGORY, g_ptr_array_index (buckets->names, bucket));
 }
 
 const char *
@@ -145,9 +154,9 @@ pfo_bucket_get_label (const PfoBuckets *buckets, PfoGrouping by, guint32 bucket)
 PfoGrouping
 pfo_key_get_grouping (const char *key)
 {
-  return g_str_has_prefix (key, "module\t")     ? PFO_BY_MODULE
-         : g_str_has_prefix (key, "category\t") ? PFO_BY_CATEGORY
-                                                : PFO_BY_FUNCTION;
+  PfoRowKind kind = pfo_row_key_get_kind (key);
+
+  return kind == PFO_ROW_MODULE ? PFO_BY_MODULE : kind == PFO_ROW_CATEGORY ? PFO_BY_CATEGORY : PFO_BY_FUNCTION;
 }
 
 guint32
@@ -206,7 +215,8 @@ void
 pfo_cost_table_add_unlisted_row (PfoCostTable *self)
 {
   self->unlisted_row = self->table->n_rows;
-  pfo_table_add_row (self->table, PFO_ROW_UNLISTED, PFO_NO_ROW, _ ("Not listed"))->key = "unlisted";
+  pfo_table_add_row (self->table, PFO_ROW_UNLISTED, PFO_NO_ROW, _ ("Not listed"))->key =
+      pfo_table_intern_key (self->table, &(PfoRowKey){ PFO_ROW_UNLISTED });
 }
 
 double

@@ -30,6 +30,7 @@ typedef struct
   PfoLoopMatching *loops; /* NULL unless functions unfold to loops */
   PfoRowSet sets[PFO_N_SETS];
   guint32 unlisted_row;
+  gboolean prefers_seconds; /* to shares, where the request names no metric */
 } PfoCostTable;
 
 typedef enum

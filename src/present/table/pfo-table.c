@@ -52,7 +52,10 @@ pfo_table_free (PfoTable *table)
   for (guint i = 0; i < table->n_columns; i++)
     column_free (table->columns[i]);
   for (guint i = 0; i < table->n_runs; i++)
-    json_object_unref (table->runs[i].fields);
+    {
+      g_free (table->runs[i].change);
+      json_object_unref (table->runs[i].fields);
+    }
   for (guint i = 0; i < self->kept->len; i++)
     g_array_index (self->kept, Kept, i).destroy (g_array_index (self->kept, Kept, i).data);
   g_array_unref (self->kept);
@@ -82,6 +85,14 @@ const char *
 pfo_table_intern (PfoTable *table, const char *text)
 {
   return text != NULL ? g_string_chunk_insert (((Table *) table)->strings, text) : NULL;
+}
+
+const char *
+pfo_table_intern_key (PfoTable *table, const PfoRowKey *key)
+{
+  g_autofree char *text = pfo_row_key_to_string (key);
+
+  return pfo_table_intern (table, text);
 }
 
 const char *
@@ -313,27 +324,26 @@ pfo_table_dup_key (const PfoTable *table, guint32 row)
     return g_strdup (r->key);
   if (r->group != PFO_NO_ROW)
     return pfo_matching_dup_key (table->matching, r->group);
-  return g_strconcat (pfo_row_kind_to_string (r->kind), "\t", r->name, NULL);
+  return pfo_row_key_dup (r->kind, r->name);
 }
 
 guint32
 pfo_table_find_key (const PfoTable *table, const char *key)
 {
+  g_auto (PfoRowKey) parsed = pfo_row_key_parse (key);
+  g_autofree char *current = pfo_row_key_dup_current (key);
   guint32 group, in_function = PFO_NO_ROW;
-  const char *name;
 
   if (key == NULL)
     return PFO_NO_ROW;
   group = table->matching != NULL ? pfo_matching_find_key (table->matching, key) : PFO_NONE;
-  name = strchr (key, '\t');
   for (guint32 row = 0; row < table->n_rows; row++)
     {
       const PfoRow *r = &table->rows[row];
 
-      if (r->key != NULL && g_str_equal (r->key, key))
+      if (r->key != NULL && g_str_equal (r->key, current))
         return row;
-      if (r->key == NULL && r->group == PFO_NO_ROW && name != NULL && g_str_equal (r->name, name + 1)
-          && g_str_has_prefix (key, pfo_row_kind_to_string (r->kind)))
+      if (r->key == NULL && r->group == PFO_NO_ROW && r->kind == parsed.kind && g_str_equal (r->name, parsed.name))
         return row;
       if (group != PFO_NONE && r->group == group && in_function == PFO_NO_ROW)
         in_function = row;
@@ -356,17 +366,4 @@ pfo_table_get_source (const PfoTable *table, guint32 row, int run, const char **
   if (last_line != NULL)
     *last_line = place.last_line;
   return place.file != NULL;
-}
-
-const char *
-pfo_row_kind_to_string (PfoRowKind kind)
-{
-  static const char *const names[] = {
-    [PFO_ROW_FUNCTION] = "function", [PFO_ROW_MEMBER] = "member",     [PFO_ROW_LOOP] = "loop",
-    [PFO_ROW_MODULE] = "module",     [PFO_ROW_CATEGORY] = "category", [PFO_ROW_THREAD] = "thread",
-    [PFO_ROW_FRAME] = "frame",       [PFO_ROW_LINE] = "line",         [PFO_ROW_INSTRUCTION] = "instruction",
-    [PFO_ROW_FINDING] = "finding",   [PFO_ROW_FACT] = "fact",         [PFO_ROW_UNLISTED] = "unlisted",
-  };
-
-  return names[kind];
 }

@@ -2,30 +2,13 @@
 
 #include <json-glib/json-glib.h>
 
-#include "model/pfo-error.h"
+#include "analysis/compare/pfo-compare.h"
+#include "model/pfo-row-key.h"
 
 /* The one table type. A view fills it once; after that it is only read, from any thread. */
 
 #define PFO_NO_ROW G_MAXUINT32
 #define PFO_NO_RUN (-1)
-
-typedef struct PfoMatching PfoMatching;
-
-typedef enum
-{
-  PFO_ROW_FUNCTION,
-  PFO_ROW_MEMBER, /* one spelling of a merged function */
-  PFO_ROW_LOOP,
-  PFO_ROW_MODULE,
-  PFO_ROW_CATEGORY,
-  PFO_ROW_THREAD,
-  PFO_ROW_FRAME,
-  PFO_ROW_LINE,
-  PFO_ROW_INSTRUCTION,
-  PFO_ROW_FINDING,
-  PFO_ROW_FACT,
-  PFO_ROW_UNLISTED, /* the remainder; sorts last among its siblings */
-} PfoRowKind;
 
 /* Strings are borrowed from the runs, or come from pfo_table_intern(). Any but `name` may be NULL. */
 typedef struct
@@ -100,9 +83,11 @@ typedef struct
   guint index;  /* its place in the study */
   guint colour; /* the run's place in the palette */
   gboolean is_baseline;
-  gboolean is_focus;  /* the headline is about it, so it stays where not all runs fit */
-  double threshold;   /* the smallest share that the report would list; NAN where unknown */
-  JsonObject *fields; /* the run's JSON object; a view may add to it */
+  gboolean is_focus; /* the headline is about it, so it stays where not all runs fit */
+  double threshold;  /* the smallest share that the report would list; NAN where unknown */
+  const PfoScopeRun *figures;
+  PfoRunChange *change; /* against the baseline, in a view of changes; else NULL */
+  JsonObject *fields;   /* what the view adds to the run's JSON. Nothing reads it back */
 } PfoTableRun;
 
 typedef struct
@@ -116,6 +101,7 @@ typedef struct
   PfoMatching *matching; /* may be NULL */
   JsonObject *fields;    /* more top-level JSON members */
   double time_step;      /* the scope's */
+  gboolean is_bottom_up; /* of a call tree: its roots are where the cost lies */
   int depth_base;        /* JSON's `depth` of a top row; -1, the default, leaves the field out */
 } PfoTable;
 
@@ -129,6 +115,7 @@ void pfo_table_set_matching (PfoTable *table, PfoMatching *matching);
 /* Keeps `data`, from which rows borrow strings, until the table goes. */
 void pfo_table_keep (PfoTable *table, gpointer data, GDestroyNotify destroy);
 const char *pfo_table_intern (PfoTable *table, const char *text);
+const char *pfo_table_intern_key (PfoTable *table, const PfoRowKey *key);
 const char *pfo_table_printf (PfoTable *table, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* Makes room for so many rows at once, which spares a large table the copies of growing. */
@@ -171,7 +158,5 @@ guint32 pfo_table_find_key (const PfoTable *table, const char *key);
 /* The source of a row in one run (PFO_NO_RUN: the first that has one). FALSE where there is none. */
 gboolean pfo_table_get_source (const PfoTable *table, guint32 row, int run, const char **file, guint *line,
                                guint *last_line);
-
-const char *pfo_row_kind_to_string (PfoRowKind kind);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoTable, pfo_table_free)

@@ -1,102 +1,13 @@
 /* The call tree as a table, and a function's callers and callees. */
-#include "present/views/pfo-stack-views.h"
+#include "present/views/pfo-views.h"
 
 #include <glib/gi18n.h>
 
 #include "present/wording/pfo-format.h"
+#include "present/calls/pfo-call-table.h"
 
 /* Below this, a few broken stacks are to be expected. */
 #define BROKEN_SHARE_TO_MENTION 10
-
-static void
-add_rows (PfoTable *table, const PfoCallTree *tree, PfoRowKind kind)
-{
-  /* A function can stand at a great many nodes: its place is looked up once. */
-  g_autofree guint32 *first_row = g_new0 (guint32, table->matching->n_groups + 1);
-
-  for (guint32 i = 0; i < tree->n_nodes; i++)
-    {
-      const PfoCallNode *node = &tree->nodes[i];
-      PfoRow *row;
-
-      if (node->group == PFO_NONE)
-        pfo_table_add_row (table, PFO_ROW_UNLISTED, node->parent, _ ("(pruned)"))->key = "pruned";
-      else if (first_row[node->group] == 0)
-        {
-          pfo_table_add_group_row (table, kind, node->parent, node->group);
-          first_row[node->group] = table->n_rows;
-        }
-      else
-        {
-          PfoRow like = table->rows[first_row[node->group] - 1];
-
-          row = pfo_table_add_row (table, kind, node->parent, like.name);
-          like.parent = row->parent;
-          like.depth = row->depth;
-          like.has_children = FALSE;
-          *row = like;
-        }
-    }
-}
-
-static PfoTableColumn *
-add_cost_column (PfoTable *table, const PfoCallTree *tree, guint run, gsize member, const char *id, const char *title,
-                 PfoUnit unit, PfoColumnFlags flags)
-{
-  PfoTableColumn *column = pfo_table_add_column (table, id, title, (int) run, unit, flags);
-
-  for (guint32 node = 0; node < tree->n_nodes; node++)
-    column->numbers[node] = G_STRUCT_MEMBER (double, pfo_call_tree_cost (tree, node, run), member);
-  return column;
-}
-
-static void
-add_change (PfoTable *table, const PfoCallTree *tree, guint run, guint baseline, PfoTableColumn *shares)
-{
-  PfoTableColumn *change = pfo_table_add_column (table, "total_share_delta", _ ("Change of Total"), (int) run,
-                                                 PFO_UNIT_POINTS, PFO_COLUMN_SIGNED | PFO_COLUMN_HIDDEN);
-
-  /* A path that a pruned graph lacks may well have run. */
-  gboolean whole = tree->sources[run] == PFO_CALLS_STACKS && tree->sources[baseline] == PFO_CALLS_STACKS && !tree->cut;
-
-  for (guint32 node = 0; node < tree->n_nodes; node++)
-    {
-      double before = pfo_call_tree_cost (tree, node, baseline)->total, after = shares->numbers[node];
-
-      if (!isnan (after))
-        change->numbers[node] = after - (whole ? fmax (before, 0) : before);
-    }
-  shares->change = change;
-}
-
-static void
-add_columns (PfoViewBuilder *builder, const PfoCallTree *tree)
-{
-  PfoTable *table = builder->table;
-  guint baseline = builder->scope->baseline;
-  PfoColumnFlags detail = tree->n_runs > 1 ? PFO_COLUMN_HIDDEN : 0;
-
-  pfo_table_add_column (table, "name", _ ("Function"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
-  for (guint run = 0; run < tree->n_runs; run++)
-    {
-      PfoTableColumn *total = add_cost_column (table, tree, run, G_STRUCT_OFFSET (PfoCallCost, total), "total_share",
-                                               _ ("Total"), PFO_UNIT_PERCENT, PFO_COLUMN_BAR);
-
-      add_cost_column (table, tree, run, G_STRUCT_OFFSET (PfoCallCost, self), "share", _ ("Self"), PFO_UNIT_PERCENT,
-                       detail);
-      if (!isnan (builder->scope->runs[run].seconds))
-        {
-          add_cost_column (table, tree, run, G_STRUCT_OFFSET (PfoCallCost, total_seconds), "total_seconds",
-                           _ ("Total Time"), PFO_UNIT_SECONDS, detail);
-          add_cost_column (table, tree, run, G_STRUCT_OFFSET (PfoCallCost, self_seconds), "seconds", _ ("Self Time"),
-                           PFO_UNIT_SECONDS, PFO_COLUMN_HIDDEN);
-        }
-      if (run != baseline)
-        add_change (table, tree, run, baseline, total);
-    }
-  pfo_table_add_column (table, "module", _ ("Module"), PFO_NO_RUN, PFO_UNIT_MODULE, 0);
-  pfo_table_add_column (table, "file", _ ("Source"), PFO_NO_RUN, PFO_UNIT_SOURCE, 0);
-}
 
 typedef enum
 {
@@ -198,8 +109,8 @@ explain_flaws (PfoViewBuilder *builder, const PfoCallTree *tree)
     }
 }
 
-gboolean
-pfo_build_calls (PfoViewBuilder *builder, GError **error)
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
 {
   g_autoptr (PfoCallTree) tree =
       pfo_call_tree_new (builder->matching, builder->request->bottom_up, builder->job, error);
@@ -207,9 +118,10 @@ pfo_build_calls (PfoViewBuilder *builder, GError **error)
   if (tree == NULL)
     return FALSE;
   builder->table->depth_base = 0;
+  builder->table->is_bottom_up = tree->bottom_up;
   json_object_set_boolean_member (builder->table->fields, "bottom_up", tree->bottom_up);
-  add_rows (builder->table, tree, PFO_ROW_FRAME);
-  add_columns (builder, tree);
+  pfo_call_table_add_rows (builder->table, tree, PFO_ROW_FRAME);
+  pfo_call_table_add_columns (builder, tree);
 
   if (tree->bottom_up != (builder->request->bottom_up != FALSE))
     pfo_view_add_warning (builder->view, "%s",
@@ -225,67 +137,17 @@ pfo_build_calls (PfoViewBuilder *builder, GError **error)
   return pfo_job_check (builder->job, error) && pfo_view_add_flame (builder, tree, error);
 }
 
-guint8 *
-pfo_view_mark_subject (const PfoViewBuilder *builder, guint32 *first, GError **error)
-{
-  const PfoRequest *request = builder->request;
-  const PfoMatching *matching = builder->matching;
-  guint8 *marks;
-
-  *first = request->function != NULL    ? pfo_matching_find_name (matching, request->function)
-           : request->selection != NULL ? pfo_matching_find_key (matching, request->selection)
-                                        : PFO_NONE;
-  if (*first == PFO_NONE)
-    {
-      if (request->function != NULL)
-        g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("No run has a function named “%s”"), request->function);
-      else
-        g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA, _ ("Select a function."));
-      return NULL;
-    }
-  marks = g_new0 (guint8, matching->n_groups);
-  marks[*first] = TRUE;
-  for (guint32 group = 0; request->function != NULL && group < matching->n_groups; group++)
-    marks[group] |= g_str_equal (matching->groups[group].name, request->function);
-  return marks;
-}
-
-static gboolean
-build_neighbours (PfoViewBuilder *builder, gboolean callers, GError **error)
-{
-  guint32 group;
-  g_autoptr (GPtrArray) partial = g_ptr_array_new ();
-  g_autofree guint8 *marks = pfo_view_mark_subject (builder, &group, error);
-  g_autoptr (PfoCallTree) tree =
-      marks != NULL ? pfo_call_tree_new_neighbours (builder->matching, group, callers, builder->job, error) : NULL;
-
-  if (tree == NULL)
-    return FALSE;
-  add_rows (builder->table, tree, PFO_ROW_FUNCTION);
-  add_columns (builder, tree);
-  pfo_view_set_headline (builder->view, callers ? _ ("What calls %s") : _ ("What %s calls"),
-                         builder->matching->groups[group].name);
-  for (guint run = 0; run < tree->n_runs; run++)
-    if (tree->sources[run] == PFO_CALLS_FRAGMENTS)
-      g_ptr_array_add (partial, builder->scope->runs[run].name);
-
-  g_autofree char *runs = pfo_run_names_join (partial);
-
-  if (partial->len > 0)
-    pfo_view_add_note (
-        builder->view,
-        ngettext ("%s lists only a part of the calls.", "%s list only a part of the calls.", partial->len), runs);
-  return TRUE;
-}
-
-gboolean
-pfo_build_callers (PfoViewBuilder *builder, GError **error)
-{
-  return build_neighbours (builder, TRUE, error);
-}
-
-gboolean
-pfo_build_callees (PfoViewBuilder *builder, GError **error)
-{
-  return build_neighbours (builder, FALSE, error);
-}
+const PfoViewType pfo_calls_view = {
+  .name = "calls",
+  .title = N_ ("Calls"),
+  .summary = N_ ("Show one call tree for all runs"),
+  .options = PFO_OPTIONS (
+      { "run", PFO_OPTION_RUN, N_ ("The run that the headline and chart are about"), N_ ("The run to draw") },
+      { "bottom_up", PFO_OPTION_FLAG, N_ ("Start from where the cost is, and show callers") },
+      { "differential", PFO_OPTION_FLAG, N_ ("Show the change against the baseline") }),
+  .build = build,
+  .detail = PFO_SCOPE_SOURCES,
+  .inlined = PFO_INLINE_SHOW,
+  .page = { N_ ("Calls"), "pfo-calls-symbolic" },
+  .deck = { PFO_DECK_PART_CAUSE, 3 },
+};

@@ -195,6 +195,8 @@ set_run_fields (const Comparison *self, guint run)
   PfoRunChange change = pfo_compare_runs (self->scope, run, self->basis);
   gboolean is_baseline = run == self->scope->baseline;
 
+  if (!is_baseline)
+    self->costs.table->runs[run].change = g_memdup2 (&change, sizeof change);
   pfo_json_set_figure (fields, "delta", is_baseline ? (double) NAN : change.cost.delta);
   pfo_json_set_figure (fields, "percent", is_baseline ? (double) NAN : change.cost.percent);
   json_object_set_string_member (fields, "verdict", is_baseline ? NULL : pfo_verdict_to_string (change.verdict));
@@ -311,8 +313,8 @@ add_charts (const Comparison *self)
         charts, pfo_chart_row_repeats (&self->costs, self->basis, self->all, self->focus, &self->changes[self->focus]));
 }
 
-gboolean
-pfo_build_compare (PfoViewBuilder *builder, GError **error)
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
 {
   const PfoScope *scope = builder->scope;
   g_auto (Comparison) self = { builder, scope, builder->request->basis };
@@ -362,3 +364,28 @@ pfo_build_compare (PfoViewBuilder *builder, GError **error)
   add_charts (&self);
   return TRUE;
 }
+
+static const PfoViewOption options[] = {
+  { "run", PFO_OPTION_RUN, N_ ("The run that the headline and chart are about"), N_ ("Run to Explain") },
+  { "by", PFO_OPTION_CHOICE, N_ ("What a row is"), N_ ("Rows"),
+    PFO_CHOICES ({ PFO_BY_FUNCTION, "function", N_ ("By Function") }, { PFO_BY_MODULE, "module", N_ ("By Module") },
+                 { PFO_BY_CATEGORY, "category", N_ ("By Category") }) },
+  { "basis", PFO_OPTION_CHOICE, N_ ("What is compared"), N_ ("Basis"),
+    PFO_CHOICES (
+        { PFO_BASIS_AUTO, NULL, N_ ("Automatic Basis") }, { PFO_BASIS_SECONDS, "seconds", N_ ("Basis: Seconds") },
+        { PFO_BASIS_EVENTS, "events", N_ ("Basis: Events") }, { PFO_BASIS_SHARE, "share", N_ ("Basis: Share") }) },
+  { "fold_addresses", PFO_OPTION_FLAG, N_ ("One row for the raw addresses of each module") },
+  { 0 },
+};
+
+const PfoViewType pfo_compare_view = {
+  .name = "compare",
+  .title = N_ ("Comparison"),
+  .summary = N_ ("Say what changed against a baseline, and whether it is real"),
+  .flags = PFO_VIEW_CHANGES,
+  .options = options,
+  .build = build,
+  .detail = PFO_SCOPE_SOURCES,
+  .page = { N_ ("Compare"), "pfo-compare-symbolic", .tab = N_ ("Changes"), .shows_charts = TRUE },
+  .deck = { PFO_DECK_PART_ORIGIN, 1 },
+};

@@ -167,10 +167,11 @@ scratch_table_new (const PfoTable *model)
   return table;
 }
 
-gboolean
-pfo_build_details (PfoViewBuilder *builder, GError **error)
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
 {
   const char *key = builder->request->selection != NULL ? builder->request->selection : "";
+  PfoRowKind kind = pfo_row_key_get_kind (key);
   PfoGrouping by = pfo_key_get_grouping (key);
   g_autoptr (PfoTable) scratch = scratch_table_new (builder->table);
   g_auto (PfoCostTable) costs = { 0 };
@@ -182,13 +183,13 @@ pfo_build_details (PfoViewBuilder *builder, GError **error)
 
   inner.table = scratch;
   pfo_cost_table_init (&costs, &inner, by,
-                       strchr (key, '\n') != NULL ? PFO_NEST_LOOPS | PFO_NEST_MEMBERS : PFO_NEST_NOTHING);
+                       kind == PFO_ROW_LOOP || kind == PFO_ROW_MEMBER ? PFO_NEST_LOOPS | PFO_NEST_MEMBERS
+                                                                      : PFO_NEST_NOTHING);
   bucket = key[0] != '\0' ? pfo_buckets_find_key (builder->matching, costs.main, by, key)
                           : pfo_matching_find_name (builder->matching, builder->request->function);
   if (bucket == PFO_NONE)
     {
-      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_NO_DATA,
-                           _ ("Select a function, loop or module to see its figures."));
+      pfo_view_refuse_subject (builder, _ ("Select a function, loop or module to see its figures."), error);
       return FALSE;
     }
   weights = pfo_absent_new (costs.main->n);
@@ -205,3 +206,20 @@ pfo_build_details (PfoViewBuilder *builder, GError **error)
   describe_row (builder, &costs, row != PFO_NO_ROW ? row : 0, basis);
   return TRUE;
 }
+
+static gboolean
+is_about_loop (const PfoRequest *request)
+{
+  return pfo_row_key_get_kind (request->selection) == PFO_ROW_LOOP;
+}
+
+const PfoViewType pfo_details_view = {
+  .name = "details",
+  .title = N_ ("Details"),
+  .summary = N_ ("Show every figure of one function"),
+  .flags = PFO_VIEW_OF_SELECTION,
+  .options = PFO_OPTIONS ({ "function", PFO_OPTION_TEXT, N_ ("The function to show") }),
+  .build = build,
+  .detail = PFO_SCOPE_SOURCES,
+  .needs_all = is_about_loop,
+};

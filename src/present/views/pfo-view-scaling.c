@@ -182,8 +182,8 @@ describe (PfoViewBuilder *builder, const PfoScaling *scaling, guint focus)
                      first->name);
 }
 
-gboolean
-pfo_build_scaling (PfoViewBuilder *builder, GError **error)
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
 {
   JsonObject *fields = builder->table->fields;
   g_auto (PfoCostTable) costs = { 0 };
@@ -211,3 +211,19 @@ pfo_build_scaling (PfoViewBuilder *builder, GError **error)
   g_ptr_array_add (builder->view->charts, chart_potential (builder->table, focus));
   return TRUE;
 }
+
+const PfoViewType pfo_scaling_view = {
+  .name = "scaling",
+  .title = N_ ("Scaling"),
+  .summary = N_ ("Show speed-up and efficiency over worker counts"),
+  .flags = PFO_VIEW_BY_WORKERS,
+  .options = PFO_OPTIONS (
+      { "time", PFO_OPTION_CHOICE, N_ ("Which time of a function counts"), N_ ("A Function’s Time"),
+        PFO_CHOICES ({ PFO_TIME_AUTO, NULL, N_ ("Automatic Time") }, { PFO_TIME_MEAN, "mean", N_ ("Mean of Workers") },
+                     { PFO_TIME_SLOWEST, "slowest", N_ ("Slowest Thread") }) },
+      { "weak", PFO_OPTION_FLAG, N_ ("The work grows with the workers"), N_ ("_Weak Scaling") }),
+  .build = build,
+  .detail = PFO_SCOPE_SOURCES,
+  .page = { N_ ("Scaling"), "pfo-scaling-symbolic", .shows_charts = TRUE },
+  .deck = { PFO_DECK_PART_RESULT },
+};

@@ -1,11 +1,13 @@
 /* Cost and waiting by thread, and by rank. */
-#include "present/views/pfo-stack-views.h"
+#include "present/views/pfo-views.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/pfo-activity.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/wording/pfo-format.h"
+#include "present/charts/pfo-chart-spec.h"
+#include "present/wording/pfo-thread-names.h"
 
 #define MAX_BARS 24
 
@@ -44,21 +46,6 @@ typedef struct
   GPtrArray *rows;
   GHashTable *by_identity;
 } Threads;
-
-char *
-pfo_thread_dup_label (const PfoThread *thread)
-{
-  const char *name = thread->name != NULL ? thread->name : _ ("Thread");
-  g_autofree char *label = thread->tid >= 0 ? g_strdup_printf ("%s %d", name, thread->tid) : g_strdup (name);
-
-  return thread->rank >= 0 ? g_strdup_printf (_ ("Rank %d: %s"), thread->rank, label) : g_steal_pointer (&label);
-}
-
-char *
-pfo_thread_dup_key (const PfoThread *thread)
-{
-  return g_strdup_printf ("thread\t%d\t%s", thread->tid, thread->name != NULL ? thread->name : "");
-}
 
 /* Takes `identity`. */
 static Row *
@@ -207,8 +194,8 @@ add_rows (const Threads *self)
     {
       Row *row = g_ptr_array_index (self->rows, i);
       g_autofree char *name = name_row (self, row);
-      g_autofree char *key =
-          row->n_threads > 0 ? g_strdup_printf ("process\t%d\t", row->thread->rank) : pfo_thread_dup_key (row->thread);
+      g_autofree char *key = row->n_threads > 0 ? pfo_row_key_dup (PFO_ROW_PROCESS, .id = row->thread->rank)
+                                                : pfo_thread_dup_key (row->thread);
 
       if (row->weight == 0)
         continue;
@@ -378,8 +365,8 @@ describe_waiting (PfoViewBuilder *builder)
                          : _ ("To see waiting, record with “perf record --switch-events” and open perf.data."));
 }
 
-gboolean
-pfo_build_threads (PfoViewBuilder *builder, GError **error)
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
 {
   g_autoptr (GPtrArray) rows = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) by_identity = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -401,3 +388,12 @@ pfo_build_threads (PfoViewBuilder *builder, GError **error)
   describe_waiting (builder);
   return pfo_job_check (builder->job, error);
 }
+
+const PfoViewType pfo_threads_view = {
+  .name = "threads",
+  .title = N_ ("Threads"),
+  .summary = N_ ("List threads"),
+  .build = build,
+  .page = { .host = &pfo_functions_view },
+  .deck = { PFO_DECK_PART_APPENDIX },
+};

@@ -1,10 +1,12 @@
 /* When each thread ran. It draws the run as it was read, since it is here that a part of the run is picked. */
-#include "present/views/pfo-stack-views.h"
+#include "present/views/pfo-views.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/pfo-activity.h"
 #include "present/wording/pfo-format.h"
+#include "present/charts/pfo-chart-spec.h"
+#include "present/wording/pfo-thread-names.h"
 
 #define MAX_LANES 64
 #define MAX_BINS 600
@@ -193,8 +195,8 @@ add_lanes (PfoViewBuilder *builder, const Timeline *self, guint run, guint n_dra
     }
 }
 
-gboolean
-pfo_build_timeline (PfoViewBuilder *builder, GError **error)
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
 {
   const PfoScope *scope = builder->scope;
   guint chosen = pfo_view_get_chosen_run (builder, scope->baseline);
@@ -227,3 +229,10 @@ pfo_build_timeline (PfoViewBuilder *builder, GError **error)
                _ ("Only a recording keeps the times of its samples. Open perf.data."));
   return FALSE;
 }
+
+const PfoViewType pfo_timeline_view = {
+  .name = "timeline",
+  .title = N_ ("Timeline"),
+  .options = PFO_OPTIONS ({ "run", PFO_OPTION_RUN, NULL, N_ ("The run to draw") }),
+  .build = build,
+};

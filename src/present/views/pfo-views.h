@@ -1,16 +1,29 @@
-/* The functions that pfo-view.c lists. */
+/* Every view, in the order of the pages. views/pfo-view-NAME.c defines pfo_NAME_view. */
 #pragma once
 
 #include "present/pfo-view-builder.h"
 
-gboolean pfo_build_overview (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_findings (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_runs (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_differences (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_functions (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_loops (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_modules (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_categories (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_compare (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_scaling (PfoViewBuilder *builder, GError **error);
-gboolean pfo_build_details (PfoViewBuilder *builder, GError **error);
+/* clang-format off */
+#define PFO_VIEWS(X) \
+  X (overview) \
+  X (functions) \
+  X (loops) \
+  X (threads) \
+  X (modules) \
+  X (categories) \
+  X (calls) \
+  X (compare) \
+  X (differences) \
+  X (scaling) \
+  X (findings) \
+  X (runs) \
+  X (details) \
+  X (lines) \
+  X (disassembly) \
+  X (callers) \
+  X (callees) \
+  X (timeline)
+/* clang-format on */
+
+#define PFO_DECLARE_VIEW(name) extern const PfoViewType pfo_##name##_view;
+PFO_VIEWS (PFO_DECLARE_VIEW)

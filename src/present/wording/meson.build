@@ -3,4 +3,5 @@ core_sources += files(
   'pfo-locale.c',
   'pfo-results.c',
   'pfo-run-facts.c',
+  'pfo-thread-names.c',
 )

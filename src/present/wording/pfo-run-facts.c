@@ -201,3 +201,19 @@ pfo_run_facts_describe_differences (const PfoScope *scope, guint a, guint b)
     }
   return g_string_free (labels, labels->len == 0);
 }
+
+void
+pfo_run_facts_fill_table (GPtrArray *facts, PfoTable *table)
+{
+  pfo_table_keep (table, facts, (GDestroyNotify) g_ptr_array_unref);
+  for (guint i = 0; i < facts->len; i++)
+    pfo_table_add_row (table, PFO_ROW_FACT, PFO_NO_ROW, ((const PfoRunFact *) g_ptr_array_index (facts, i))->label);
+  pfo_table_add_column (table, "name", _ ("Run"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
+  for (guint run = 0; run < table->n_runs; run++)
+    {
+      PfoTableColumn *column = pfo_table_add_column (table, "text", "", (int) run, PFO_UNIT_TEXT, 0);
+
+      for (guint i = 0; i < facts->len; i++)
+        column->texts[i] = ((const PfoRunFact *) g_ptr_array_index (facts, i))->texts[run];
+    }
+}

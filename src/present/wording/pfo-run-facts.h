@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/pfo-scope.h"
+#include "present/table/pfo-table.h"
 
 typedef struct
 {
@@ -17,3 +18,6 @@ GPtrArray *pfo_run_facts_collect (const PfoScope *scope);
 
 /* The labels of the settings that two runs both state, differently; NULL where there are none. */
 char *pfo_run_facts_describe_differences (const PfoScope *scope, guint a, guint b);
+
+/* A row for each fact, and a text column for each run. The table takes `facts`. */
+void pfo_run_facts_fill_table (GPtrArray *facts, PfoTable *table);

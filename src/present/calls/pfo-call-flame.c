@@ -1,5 +1,5 @@
 /* A call tree as a flame graph: of one run, or of a run against the baseline. */
-#include "present/views/pfo-stack-views.h"
+#include "present/calls/pfo-call-table.h"
 
 #include <glib/gi18n.h>
 

@@ -1,3 +1,0 @@
-core_sources += files(
-  'pfo-findings.c',
-)

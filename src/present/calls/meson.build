@@ -1,0 +1,4 @@
+core_sources += files(
+  'pfo-call-flame.c',
+  'pfo-call-table.c',
+)

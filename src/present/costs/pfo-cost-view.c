@@ -1,0 +1,141 @@
+#include "present/costs/pfo-cost-view.h"
+
+#include <glib/gi18n.h>
+
+#include "present/charts/pfo-cost-charts.h"
+#include "present/wording/pfo-format.h"
+
+static const char *
+get_metric (const PfoCostTable *costs)
+{
+  const PfoViewBuilder *builder = costs->builder;
+  gboolean has_shares = FALSE;
+
+  if (builder->request->metric == NULL && costs->prefers_seconds && pfo_scope_is_told_in_seconds (builder->scope))
+    return "seconds";
+  for (guint r = 0; r < builder->scope->n_repeats; r++)
+    has_shares |= builder->scope->repeats[r].profile->functions.by_role[PFO_ROLE_SHARE] != NULL;
+  return builder->request->metric != NULL ? builder->request->metric : has_shares ? "share" : "total_share";
+}
+
+const char *
+pfo_cost_view_add_figures (PfoCostTable *costs)
+{
+  const char *metric = get_metric (costs);
+  PfoTable *table = costs->table;
+
+  pfo_cost_table_add_figures (costs, metric);
+  for (guint i = 0; i < table->n_columns; i++)
+    if (g_str_equal (table->columns[i]->id, metric))
+      return metric;
+  for (guint i = 0; i < table->n_columns; i++)
+    if (g_str_equal (table->columns[i]->id, "share"))
+      table->columns[i]->flags = PFO_COLUMN_BAR | PFO_COLUMN_COST;
+  return "share";
+}
+
+gboolean
+pfo_cost_view_add_changes (PfoCostTable *costs, const char *metric, GError **error)
+{
+  PfoViewBuilder *builder = costs->builder;
+  const PfoScopeRun *baseline = &builder->scope->runs[builder->scope->baseline];
+  g_autofree PfoChangeColumns *changes = NULL;
+  PfoBasis basis = pfo_view_choose_basis (builder);
+
+  if (g_str_equal (metric, "seconds"))
+    pfo_view_set_basis (builder, pfo_clock_describe (baseline->clock));
+  if (builder->scope->n_runs == 1)
+    return TRUE;
+  if ((changes = pfo_cost_table_add_changes (costs, basis, FALSE, error)) == NULL)
+    return FALSE;
+
+  for (guint i = 0; i < costs->table->n_columns; i++)
+    {
+      PfoTableColumn *column = costs->table->columns[i];
+
+      if ((column->flags & PFO_COLUMN_COST) && g_str_equal (column->id, metric))
+        column->change = changes[column->run].delta;
+    }
+  pfo_view_set_basis_of_changes (builder, basis, g_str_equal (metric, "share"));
+  return TRUE;
+}
+
+void
+pfo_cost_view_set_headline (PfoViewBuilder *builder, PfoRowKind kind)
+{
+  const PfoTable *table = builder->table;
+  guint run = pfo_view_get_chosen_run (builder, builder->scope->baseline);
+  const PfoTableColumn *shares = pfo_table_find_column (table, "share", (int) run);
+  g_autofree char *name = NULL, *function = NULL;
+  guint32 top = PFO_NO_ROW;
+  PfoFigure share;
+
+  for (guint32 row = 0; shares != NULL && row < table->n_rows; row++)
+    if (table->rows[row].kind == kind && shares->numbers[row] > (top != PFO_NO_ROW ? shares->numbers[top] : 0))
+      top = row;
+  if (top == PFO_NO_ROW)
+    return;
+  name = pfo_name_dup_short (table->rows[top].name);
+  share = pfo_format_brief (shares->numbers[top], PFO_UNIT_PERCENT);
+  if (kind == PFO_ROW_LOOP)
+    /* Translators: a loop, its function, a percentage, a run. */
+    pfo_view_set_headline (builder->view, _ ("%s in %s takes %s of %s"), name,
+                           function = pfo_name_dup_short (table->matching->groups[table->rows[top].group].name),
+                           share.text, table->runs[run].name);
+  else if (kind == PFO_ROW_MODULE && table->rows[top].module == NULL)
+    /* Translators: a percentage, a run. */
+    pfo_view_set_headline (builder->view, _ ("The report names no module for %s of %s"), share.text,
+                           table->runs[run].name);
+  else
+    /* Translators: a function, module or category, a percentage, a run. */
+    pfo_view_set_headline (builder->view, _ ("%s takes %s of %s"), name, share.text, table->runs[run].name);
+}
+
+double *
+pfo_cost_view_weigh_rows (const PfoCostTable *costs)
+{
+  const PfoScope *scope = costs->builder->scope;
+  double *weights = pfo_buckets_weigh (costs->main);
+  PfoBasis basis = PFO_BASIS_SECONDS;
+
+  if (scope->n_runs == 1 || !g_str_equal (get_metric (costs), "seconds") || !pfo_basis_resolve (scope, &basis, NULL))
+    return weights;
+  for (guint b = 0; b < costs->main->n; b++)
+    weights[b] *= DBL_EPSILON;
+  for (guint run = 0; run < scope->n_runs; run++)
+    {
+      g_autofree double *seconds = pfo_buckets_mean (costs->main, run, PFO_ROLE_SECONDS);
+
+      for (guint b = 0; seconds != NULL && b < costs->main->n; b++)
+        weights[b] = fmax (weights[b], seconds[b]);
+    }
+  return weights;
+}
+
+gboolean
+pfo_cost_view_build_composition (PfoViewBuilder *builder, PfoGrouping by, GError **error)
+{
+  g_auto (PfoCostTable) costs = { 0 };
+  g_autofree double *weights = NULL;
+  PfoBasis basis = PFO_BASIS_SECONDS;
+  gboolean has_seconds = builder->scope->n_runs > 1 && pfo_basis_resolve (builder->scope, &basis, NULL);
+  gboolean seconds_first;
+  const char *metric;
+
+  pfo_cost_table_init (&costs, builder, by, PFO_NEST_NOTHING);
+  weights = pfo_cost_view_weigh_rows (&costs);
+  pfo_cost_table_add_rows (&costs, weights);
+  if (pfo_scope_has_unlisted (builder->scope))
+    pfo_cost_table_add_unlisted_row (&costs);
+  pfo_cost_table_add_name_columns (&costs, NULL);
+  metric = pfo_cost_view_add_figures (&costs);
+  if (!pfo_cost_view_add_changes (&costs, metric, error))
+    return FALSE;
+
+  pfo_cost_view_set_headline (builder, by == PFO_BY_MODULE ? PFO_ROW_MODULE : PFO_ROW_CATEGORY);
+  seconds_first = has_seconds && g_str_equal (metric, "seconds");
+  g_ptr_array_add (builder->view->charts, pfo_chart_composition (builder, costs.main, by, seconds_first));
+  if (has_seconds)
+    g_ptr_array_add (builder->view->charts, pfo_chart_composition (builder, costs.main, by, !seconds_first));
+  return TRUE;
+}

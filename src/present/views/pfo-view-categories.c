@@ -1,0 +1,21 @@
+/* The cost by kind of code. */
+#include "present/views/pfo-views.h"
+
+#include <glib/gi18n.h>
+
+#include "present/costs/pfo-cost-view.h"
+
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
+{
+  return pfo_cost_view_build_composition (builder, PFO_BY_CATEGORY, error);
+}
+
+const PfoViewType pfo_categories_view = {
+  .name = "categories",
+  .title = N_ ("Categories"),
+  .summary = N_ ("Sum the cost by kind of code"),
+  .build = build,
+  .page = { .host = &pfo_modules_view, .shows_charts = TRUE },
+  .deck = { PFO_DECK_PART_APPENDIX },
+};
