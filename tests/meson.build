@@ -18,6 +18,7 @@ subdir('fuzz')
 core_tests = [
   'matching',
   'compare',
+  'row-key',
   'scaling',
   'findings',
   'tables',

@@ -1,5 +1,6 @@
 #include "symbols/pfo-compile-options.h"
 #include "present/charts/pfo-chart-spec.h"
+#include "study/pfo-study-open.h"
 #include "support/test-views.h"
 
 #define FLAT "a=1; b=1; c=1; d=1; e=1; f=1; g=1; h=1"
@@ -133,6 +134,58 @@ test_change_leads (void)
   assert_overview (noisy, "Every run is within noise of a in CPU time");
 }
 
+static void
+test_doubtful_name (void)
+{
+  g_autoptr (PfoStudy) stripped = test_study_new ("run", "f64mulf128 @ libm.so.6=4; " FLAT "; i=9", NULL);
+  g_autoptr (PfoStudy) own = test_study_new ("run", "f64mulf128=2; " FLAT "; i=1; j=1; k=1; l=1", NULL);
+  g_autoptr (PfoView) view = assert_rules (stripped, "dominant-function doubtful-name");
+
+  g_assert_true (g_str_has_prefix (view->table->rows[1].name, "f64mulf128, at 19.0% of run, is probably no real"));
+  pfo_view_unref (assert_rules (own, ""));
+}
+
+static void
+test_themes (void)
+{
+  g_autoptr (PfoStudy) sorting = test_study_new ("run", "std::__introsort_loop<int*>=1; qsort_r=1; " FLAT, NULL);
+  g_autoptr (PfoStudy) lookalikes = test_study_new ("run", "assorted=1; resort=1; fold<sort_key>=1; " FLAT, NULL);
+  g_autoptr (PfoView) view = assert_rules (sorting, "theme");
+
+  g_assert_true (
+      g_str_has_prefix (view->table->rows[0].name, "Sorting and heap operations come to 20.0% of run, spread over 2"));
+  pfo_view_unref (assert_rules (lookalikes, ""));
+}
+
+static void
+test_harness (void)
+{
+  static const char stacks[] = "main;criterion::analysis::common;criterion::Bencher::iter;parse 10\n"
+                               "main;criterion::analysis::common;criterion::stats::kde;criterion::stats::sum;exp 30\n";
+  g_autoptr (GBytes) bytes = g_bytes_new_static (stacks, strlen (stacks));
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (PfoView) view = NULL;
+  guint n_said = 0;
+
+  g_assert_true (pfo_study_open_bytes (study, bytes, "run", NULL, NULL));
+  view = test_view (study, "findings");
+  for (guint32 row = 0; row < view->table->n_rows; row++)
+    n_said +=
+        g_str_has_prefix (view->table->rows[row].name, "At least 75.0% of run is the statistics of the benchmark");
+  g_assert_cmpuint (n_said, ==, 1);
+}
+
+static void
+test_own_code (void)
+{
+  g_autoptr (PfoStudy) study =
+      test_study_new ("gcc", "dgemm @ libblas.so.3=95; main=5", "clang", "dgemm @ libblas.so.3=95; main=4.5", NULL);
+  g_autoptr (PfoView) view = assert_rules (study, "own-code dominant-function");
+
+  g_assert_nonnull (strstr (view->table->rows[0].name, "within 0.50% of each other because 95.0% of their time"));
+  g_assert_nonnull (strstr (view->table->rows[0].name, "clang is probably fastest, with 4.50 s against 5.00 s in gcc"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -144,5 +197,9 @@ main (int argc, char **argv)
   g_test_add_func ("/findings/change", test_change);
   g_test_add_func ("/findings/parallel", test_parallel);
   g_test_add_func ("/findings/change-leads", test_change_leads);
+  g_test_add_func ("/findings/doubtful-name", test_doubtful_name);
+  g_test_add_func ("/findings/themes", test_themes);
+  g_test_add_func ("/findings/harness", test_harness);
+  g_test_add_func ("/findings/own-code", test_own_code);
   return g_test_run ();
 }

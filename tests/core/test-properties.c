@@ -113,8 +113,10 @@ static void
 test_sums (gconstpointer path)
 {
   g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (GError) error = NULL;
 
-  g_assert_true (pfo_study_open_path (study, path, NULL, NULL, NULL));
+  pfo_study_open_path (study, path, NULL, NULL, &error);
+  g_assert_no_error (error);
 
   double functions = sum_shares (study, "functions");
 
@@ -156,8 +158,12 @@ test_deltas (gconstpointer path)
 static char *
 describe_study (const PfoStudy *study)
 {
-  g_autoptr (GPtrArray) runs = pfo_study_list_repeats (study);
+  g_autoptr (GPtrArray) repeats = pfo_study_list_repeats (study);
+  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_run_unref);
 
+  /* A recording's lines and loops are worked out before it is saved. */
+  for (guint i = 0; i < repeats->len; i++)
+    g_ptr_array_add (runs, pfo_run_get_detailed (repeats->pdata[i], PFO_DETAIL_FULL, NULL, NULL));
   return test_describe_report (&(PfoReport){ .runs = runs });
 }
 
@@ -174,6 +180,22 @@ test_save_and_open (gconstpointer path)
   g_autofree char *after = describe_study (opened);
 
   g_assert_cmpstr (after, ==, before);
+}
+
+/* Every other fixture must open. */
+static gboolean
+is_report (const char *path)
+{
+  static const char *const others[] = {
+    "*/programs/*", "*/sources/*", /* to compile */
+    "*/maqao/*/*",                 /* the parts of a result folder */
+    "*/refused-*",                 /* formats that are known and not read */
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+    if (g_pattern_match_simple (others[i], g_strrstr (path, "/./")))
+      return FALSE;
+  return TRUE;
 }
 
 static void
@@ -194,10 +216,8 @@ main (int argc, char **argv)
   for (guint i = 0; i < fixtures->len; i++)
     {
       const char *path = fixtures->pdata[i];
-      g_autoptr (PfoStudy) study = pfo_study_new ();
 
-      /* Sources and the lesser files of a result folder are no reports. */
-      if (!pfo_study_open_path (study, path, NULL, NULL, NULL))
+      if (!is_report (path))
         continue;
 
       g_autoptr (GBytes) bytes = pfo_load_decoded (path, NULL, NULL);

@@ -1,4 +1,5 @@
 #include "study/pfo-study-open.h"
+#include "present/charts/pfo-chart-spec.h"
 #include "support/test-files.h"
 #include "support/test-views.h"
 
@@ -128,6 +129,50 @@ test_agrees_with_maqao (void)
   g_assert_cmpuint (n_cells, ==, 95);
 }
 
+/* A thread works for `work` seconds, and spends `in_mpi` more in MPI. */
+static void
+add_thread (PfoRun *run, double work, double in_mpi)
+{
+  PfoId thread =
+      pfo_run_ensure_thread (run, &(PfoThread){ .pid = 1, .tid = (gint32) run->threads->len + 1, .rank = -1 });
+  const PfoThreadCost costs[] = { { thread, PFO_NONE, 1, work + in_mpi },
+                                  { thread, 0, 1, work },
+                                  { thread, 1, 1, in_mpi } };
+
+  g_array_append_vals (test_profile (run)->thread_costs, costs, G_N_ELEMENTS (costs));
+  run->workers++;
+}
+
+static void
+test_factors (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  PfoRun *one = test_run_new ("work=10; MPI_Wait @ libmpi.so.40=0"),
+         *two = test_run_new ("work=12; MPI_Wait @ libmpi.so.40=8");
+  /* Of the 10 s, 2 are uneven work, 2 are waiting and 1 is extra work. */
+  static const double steps[] = { 100, -20, -20, -10, 50 };
+
+  one->elapsed = two->elapsed = 10;
+  add_thread (one, 10, 0);
+  add_thread (two, 8, 2);
+  add_thread (two, 4, 6);
+  test_study_take (study, "one", one);
+  test_study_take (study, "two", two);
+
+  g_autoptr (PfoView) view = test_view (study, "scaling", .by = PFO_BY_CATEGORY);
+  g_autoptr (PfoView) findings = test_view (study, "findings");
+  const PfoChartSpec *chart = g_ptr_array_index (view->charts, 1);
+
+  g_assert_cmpstr (view->table->rows[0].name, ==, "MPI");
+  g_assert_cmpfloat_with_epsilon (test_run_field (view, 1, "load_balance"), 0.75, 1e-9);
+  g_assert_cmpfloat_with_epsilon (test_run_field (view, 1, "communication"), 0.8, 1e-9);
+  g_assert_cmpfloat_with_epsilon (test_run_field (view, 1, "computation"), 10.0 / 12, 1e-9);
+  g_assert_cmpuint (chart->items->len, ==, G_N_ELEMENTS (steps));
+  for (guint i = 0; i < G_N_ELEMENTS (steps); i++)
+    g_assert_cmpfloat_with_epsilon (g_array_index (chart->items, PfoChartItem, i).value, steps[i], 1e-9);
+  g_assert_true (g_str_has_prefix (findings->table->rows[1].name, "MPI is the first thing that stops scaling"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -137,5 +182,6 @@ main (int argc, char **argv)
   g_test_add_func ("/scaling/cpu-time-alone", test_cpu_time_alone);
   g_test_add_func ("/scaling/refusals", test_refusals);
   g_test_add_func ("/scaling/agrees-with-maqao", test_agrees_with_maqao);
+  g_test_add_func ("/scaling/factors", test_factors);
   return g_test_run ();
 }

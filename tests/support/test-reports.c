@@ -70,6 +70,55 @@ test_warns (const PfoReport *report, const char *words)
 }
 
 static void
+describe_stacks (GString *text, const PfoRun *run, const PfoProfile *profile)
+{
+  for (guint i = 0; i < profile->samples->len; i++)
+    {
+      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
+
+      for (PfoId node = sample->node; node != PFO_NONE; node = pfo_run_node (run, node)->parent)
+        {
+          const PfoFrame *frame = pfo_run_frame (run, pfo_run_node (run, node)->frame);
+
+          g_string_append_printf (text, "%s:%u < ", pfo_run_function (run, frame->function)->symbol, frame->line);
+        }
+      g_string_append_printf (text, "%g\n", sample->weight);
+    }
+  for (guint i = 0; i < profile->fragments->len; i++)
+    {
+      const PfoFragment *fragment = &g_array_index (profile->fragments, PfoFragment, i);
+
+      g_string_append_printf (text, "fragment %u under %u: %.3f\n", fragment->function, fragment->parent,
+                              fragment->share);
+    }
+  for (guint i = 0; i < profile->edges->len; i++)
+    {
+      const PfoEdge *edge = &g_array_index (profile->edges, PfoEdge, i);
+
+      g_string_append_printf (text, "%u calls %u: %.3f\n", edge->caller, edge->callee, edge->share);
+    }
+}
+
+static void
+describe_lines_and_loops (GString *text, const PfoRun *run, const PfoProfile *profile)
+{
+  for (guint i = 0; i < profile->lines->len; i++)
+    {
+      const PfoLineCost *cost = &g_array_index (profile->lines, PfoLineCost, i);
+
+      g_string_append_printf (text, "%s:%u: %.3f\n", cost->file != NULL ? cost->file : "", cost->line, cost->share);
+    }
+  for (PfoId id = 0; id < run->loops->len; id++)
+    {
+      const PfoLoop *loop = pfo_run_loop (run, id);
+
+      g_string_append_printf (text, "loop of %s in %u, lines %u-%u: %.3f\n",
+                              pfo_run_function (run, loop->function)->symbol, loop->parent, loop->line, loop->last_line,
+                              pfo_columns_get (&profile->loops, PFO_ROLE_SHARE, id));
+    }
+}
+
+static void
 describe_profile (GString *text, const PfoRun *run, const PfoProfile *profile)
 {
   g_string_append_printf (text, "event %s, %g s\n", profile->event != NULL ? profile->event : "", profile->seconds);
@@ -83,6 +132,8 @@ describe_profile (GString *text, const PfoRun *run, const PfoProfile *profile)
                                 module != NULL ? module : "", pfo_columns_get (&profile->functions, PFO_ROLE_SHARE, id),
                                 pfo_columns_get (&profile->functions, PFO_ROLE_TOTAL_SHARE, id));
       }
+  describe_stacks (text, run, profile);
+  describe_lines_and_loops (text, run, profile);
 }
 
 char *

@@ -1,3 +1,4 @@
 core_sources += files(
+  'pfo-scaling-factors.c',
   'pfo-scaling.c',
 )

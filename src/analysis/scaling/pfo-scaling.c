@@ -118,8 +118,8 @@ pfo_scaling_init (PfoScaling *scaling, const PfoScope *scope, PfoScalingTime tim
   return TRUE;
 }
 
-static double
-get_run_time (const PfoScaling *scaling, guint run)
+double
+pfo_scaling_get_time (const PfoScaling *scaling, guint run)
 {
   return scaling->by_elapsed ? scaling->scope->runs[run].elapsed : get_total_per_worker (scaling, run);
 }
@@ -133,11 +133,11 @@ ratio (double first, double later)
 double
 pfo_scaling_get_speedup (const PfoScaling *scaling, guint run)
 {
-  return ratio (get_run_time (scaling, scaling->first), get_run_time (scaling, run));
+  return ratio (pfo_scaling_get_time (scaling, scaling->first), pfo_scaling_get_time (scaling, run));
 }
 
-static double
-get_ideal (const PfoScaling *scaling, guint run)
+double
+pfo_scaling_get_ideal (const PfoScaling *scaling, guint run)
 {
   const PfoScopeRun *runs = scaling->scope->runs;
 
@@ -147,7 +147,7 @@ get_ideal (const PfoScaling *scaling, guint run)
 double
 pfo_scaling_get_efficiency (const PfoScaling *scaling, guint run)
 {
-  return pfo_scaling_get_speedup (scaling, run) / get_ideal (scaling, run);
+  return pfo_scaling_get_speedup (scaling, run) / pfo_scaling_get_ideal (scaling, run);
 }
 
 double
@@ -200,7 +200,7 @@ pfo_scaling_measure (const PfoScaling *scaling, const PfoBuckets *buckets, guint
   g_autofree double *after = get_times (scaling, buckets, run);
   g_autofree double *shares = get_shares (buckets, run);
   PfoScalingFigures figures = { pfo_absent_new (buckets->n), pfo_absent_new (buckets->n), pfo_absent_new (buckets->n) };
-  double ideal = get_ideal (scaling, run);
+  double ideal = pfo_scaling_get_ideal (scaling, run);
   double unseen =
       fmax (scaling->scope->runs[scaling->first].threshold, 0) / 100 * get_total_per_worker (scaling, scaling->first);
 

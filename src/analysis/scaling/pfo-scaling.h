@@ -1,4 +1,4 @@
-/* How runs with different worker counts scale. docs/comparison.md has the formulas. */
+/* How runs with different worker counts scale. docs/scaling.md has the formulas. */
 #pragma once
 
 #include "analysis/compare/pfo-compare.h"
@@ -18,6 +18,10 @@ typedef struct
 /* Fails, saying what is needed, unless the runs have times and at least two different worker counts. */
 gboolean pfo_scaling_init (PfoScaling *scaling, const PfoScope *scope, PfoScalingTime time, gboolean weak,
                            GError **error);
+
+/* The time that a run is judged by, and the speed-up that it would have without any loss. */
+double pfo_scaling_get_time (const PfoScaling *scaling, guint run);
+double pfo_scaling_get_ideal (const PfoScaling *scaling, guint run);
 
 double pfo_scaling_get_speedup (const PfoScaling *scaling, guint run);
 double pfo_scaling_get_efficiency (const PfoScaling *scaling, guint run);

@@ -3,4 +3,5 @@ core_sources += files(
   'pfo-compare-charts.c',
   'pfo-cost-charts.c',
   'pfo-module-paints.c',
+  'pfo-scaling-charts.c',
 )

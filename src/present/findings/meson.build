@@ -1,6 +1,8 @@
 core_sources += files(
+  'pfo-find-builds.c',
   'pfo-find-change.c',
   'pfo-find-cost.c',
+  'pfo-find-names.c',
   'pfo-find-quality.c',
   'pfo-find-scaling.c',
   'pfo-find-threads.c',

@@ -39,6 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoFindings, pfo_findings_free)
 /* clang-format off */
 #define PFO_RULE_GROUPS(X) \
   X (cost) \
+  X (names) \
+  X (builds) \
   X (scaling) \
   X (change) \
   X (threads) \

@@ -2,15 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/scaling/pfo-scaling.h"
-#include "present/charts/pfo-cost-charts.h"
+#include "present/charts/pfo-scaling-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
 #include "present/wording/pfo-results.h"
-
-#define CHART_ROWS 12
-#define LEAST_CHARTED_SHARE 0.1 /* percent; below it, rounding decides the efficiency */
-#define LEAST_POTENTIAL 0.005
 
 static void
 add_rows (PfoCostTable *costs, const PfoScaling *scaling, guint focus)
@@ -67,98 +62,12 @@ add_columns (PfoCostTable *costs, const PfoScaling *scaling, guint focus)
   pfo_table_show_column (table, "imbalance", (int) focus);
 }
 
-static PfoChartSpec *
-chart_speedup (const PfoScaling *scaling)
-{
-  const PfoScope *scope = scaling->scope;
-  PfoChartSpec *spec = scaling->weak ? pfo_chart_spec_new (PFO_CHART_LINES, _ ("Efficiency"), PFO_CHART_UNIT_PERCENT)
-                                     : pfo_chart_spec_new (PFO_CHART_LINES, _ ("Speed-up"), PFO_CHART_UNIT_FACTOR);
-  guint32 measured = pfo_chart_spec_add_series (spec, &(PfoChartSeries){ .name = _ ("Measured") });
-  guint32 ideal =
-      pfo_chart_spec_add_series (spec, &(PfoChartSeries){ _ ("Ideal"), NULL, PFO_PAINT (NEUTRAL, 0), TRUE });
-  guint32 fit = PFO_CHART_NONE;
-
-  spec->x_label = pfo_chart_spec_intern (spec, _ ("Workers"));
-  spec->log_x = spec->log_y = scope->runs[scaling->last].workers > 4 * scope->runs[scaling->first].workers;
-  spec->log_y &= !scaling->weak;
-  if (scaling->serial_fraction > 0 && scope->n_runs > 2)
-    fit = pfo_chart_spec_add_series (spec, &(PfoChartSeries){ _ ("Amdahl’s law"), NULL, PFO_PAINT (SLOWER, 0), TRUE });
-
-  for (guint i = 0; i < scope->n_runs; i++)
-    {
-      double workers = scope->runs[i].workers, speedup = pfo_scaling_get_speedup (scaling, i);
-      double efficiency = pfo_scaling_get_efficiency (scaling, i) * 100;
-      g_autofree char *count = pfo_workers_to_string (scope->runs[i].workers);
-      g_autofree char *tooltip = g_strdup_printf (_ ("%s, %s\nSpeed-up: %s\nEfficiency: %s"), scope->runs[i].name,
-                                                  count, pfo_format (speedup, PFO_UNIT_FACTOR).text,
-                                                  pfo_format_brief (efficiency, PFO_UNIT_PERCENT).text);
-
-      pfo_chart_spec_add_item (spec, &(PfoChartItem){ .series = measured,
-                                                      .x = workers,
-                                                      .value = scaling->weak ? efficiency : speedup,
-                                                      .tooltip = tooltip });
-      pfo_chart_spec_add_item (
-          spec, &(PfoChartItem){ .series = ideal,
-                                 .x = workers,
-                                 .value = scaling->weak ? 100 : workers / scope->runs[scaling->first].workers });
-      if (fit != PFO_CHART_NONE)
-        pfo_chart_spec_add_item (
-            spec, &(PfoChartItem){ .series = fit, .x = workers, .value = pfo_scaling_predict (scaling, workers) });
-    }
-  return spec;
-}
-
-/* The first functions of the table that have an efficiency worth reading. */
-static PfoChartSpec *
-chart_efficiency (const PfoTable *table, const PfoScaling *scaling, guint focus)
-{
-  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_HEAT_MAP, _ ("Efficiency by function"), PFO_CHART_UNIT_PERCENT);
-  const PfoTableColumn *efficiency = pfo_table_find_column (table, "efficiency", (int) focus);
-  const PfoTableColumn *shares = pfo_table_find_column (table, "share", (int) focus);
-
-  /* xgettext:no-c-format */
-  spec->explanation = _ ("100% is ideal scaling; the lower the figure, the hotter the colour");
-  pfo_chart_add_run_series (spec, table);
-  for (guint32 row = 0; shares != NULL && row < table->n_rows && spec->rows->len < CHART_ROWS; row++)
-    {
-      guint32 chart_row;
-
-      if (table->rows[row].depth > 0 || isnan (efficiency->numbers[row])
-          || !(shares->numbers[row] >= LEAST_CHARTED_SHARE))
-        continue;
-      chart_row = pfo_chart_add_table_row (spec, table, row);
-      for (guint run = 0; run < table->n_runs; run++)
-        {
-          double percent = pfo_table_find_column (table, "efficiency", (int) run)->numbers[row] * 100;
-
-          pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = chart_row, .series = run, .value = percent });
-        }
-    }
-  return spec;
-}
-
-static PfoChartSpec *
-chart_potential (const PfoTable *table, guint focus)
-{
-  g_autofree char *title = g_strdup_printf (_ ("Potential gain in %s"), table->runs[focus].name);
-  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_BARS, title, PFO_CHART_UNIT_PERCENT);
-  const PfoTableColumn *potential = pfo_table_find_column (table, "potential", (int) focus);
-
-  spec->explanation = _ ("The share of the run that would go if the function scaled ideally");
-  pfo_chart_add_run (spec, &table->runs[focus]);
-  for (guint32 row = 0; row < table->n_rows && spec->rows->len < CHART_ROWS; row++)
-    if (table->rows[row].depth == 0 && potential->numbers[row] >= LEAST_POTENTIAL)
-      pfo_chart_spec_add_item (
-          spec, &(PfoChartItem){ .row = pfo_chart_add_table_row (spec, table, row), .value = potential->numbers[row] });
-  return spec;
-}
-
 static void
 describe (PfoViewBuilder *builder, const PfoScaling *scaling, guint focus)
 {
   const PfoScopeRun *first = &builder->scope->runs[scaling->first];
   g_autofree char *basis = g_strdup_printf (
-      scaling->by_slowest ? _ ("%s; functions by their slowest thread") : _ ("%s; functions by their mean worker"),
+      scaling->by_slowest ? _ ("%s; rows by their slowest thread") : _ ("%s; rows by their mean worker"),
       scaling->by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL) : pfo_basis_describe (scaling->basis, first->clock));
   PfoView *view = builder->view;
 
@@ -177,9 +86,35 @@ describe (PfoViewBuilder *builder, const PfoScaling *scaling, guint focus)
   else if (scaling->serial_fraction == 0)
     pfo_view_add_note (view, _ ("Amdahl’s law finds no serial fraction in these runs."));
   pfo_view_add_note (view,
-                     _ ("Potential gain is the share of the run that would go if a function scaled ideally. One "
+                     _ ("Potential gain is the share of the run that would go if a row scaled ideally. One "
                         "that %s does not list has no efficiency, and counts as overhead."),
                      first->name);
+}
+
+static void
+add_factors (PfoViewBuilder *builder, const PfoScaling *scaling, guint focus)
+{
+  static const char *const members[PFO_N_FACTORS] = { "load_balance", "communication", "computation" };
+  g_autoptr (PfoBuckets) categories =
+      pfo_buckets_new_by (builder->matching, PFO_BY_CATEGORY, builder->study->category_rules);
+
+  for (guint run = 0; run < builder->scope->n_runs; run++)
+    {
+      PfoScalingFactors factors;
+
+      if (!pfo_scaling_get_factors (scaling, categories, run, &factors))
+        {
+          if (run == focus)
+            pfo_view_add_note (builder->view,
+                               _ ("Splitting the loss into load balance, waiting and extra computation needs "
+                                  "times by thread: a recording, or a whole ONE View folder."));
+          continue;
+        }
+      for (PfoFactor factor = 0; factor < PFO_N_FACTORS; factor++)
+        pfo_json_set_figure (builder->table->runs[run].fields, members[factor], factors.efficiencies[factor]);
+      if (run == focus)
+        g_ptr_array_add (builder->view->charts, pfo_chart_lost_efficiency (scaling, run, &factors));
+    }
 }
 
 static gboolean
@@ -187,6 +122,10 @@ build (PfoViewBuilder *builder, GError **error)
 {
   JsonObject *fields = builder->table->fields;
   g_auto (PfoCostTable) costs = { 0 };
+  PfoGrouping by = builder->request->by <= PFO_BY_CATEGORY ? builder->request->by : PFO_BY_FUNCTION;
+  const char *title = by == PFO_BY_MODULE     ? _ ("Efficiency by module")
+                      : by == PFO_BY_CATEGORY ? _ ("Efficiency by category")
+                                              : _ ("Efficiency by function");
   PfoScaling scaling;
   guint focus;
 
@@ -196,7 +135,7 @@ build (PfoViewBuilder *builder, GError **error)
   if (focus == scaling.first)
     focus = scaling.last;
 
-  pfo_cost_table_init (&costs, builder, PFO_BY_FUNCTION,
+  pfo_cost_table_init (&costs, builder, by,
                        builder->request->nested && !scaling.by_slowest ? PFO_NEST_LOOPS : PFO_NEST_NOTHING);
   builder->table->runs[focus].is_focus = TRUE;
   add_rows (&costs, &scaling, focus);
@@ -206,22 +145,40 @@ build (PfoViewBuilder *builder, GError **error)
   pfo_json_set_figure (fields, "serial_fraction", scaling.serial_fraction);
 
   describe (builder, &scaling, focus);
-  g_ptr_array_add (builder->view->charts, chart_speedup (&scaling));
-  g_ptr_array_add (builder->view->charts, chart_efficiency (builder->table, &scaling, focus));
-  g_ptr_array_add (builder->view->charts, chart_potential (builder->table, focus));
+  g_ptr_array_add (builder->view->charts, pfo_chart_speedup (&scaling));
+  add_factors (builder, &scaling, focus);
+  g_ptr_array_add (builder->view->charts, pfo_chart_efficiency (builder->table, title, focus));
+  g_ptr_array_add (builder->view->charts, pfo_chart_potential (builder->table, focus));
   return TRUE;
 }
+
+static const PfoOptionChoice groupings[] = {
+  { PFO_BY_FUNCTION, "function", N_ ("By Function") },
+  { PFO_BY_MODULE, "module", N_ ("By Module") },
+  { PFO_BY_CATEGORY, "category", N_ ("By Category") },
+  { 0 },
+};
+
+static const PfoOptionChoice times[] = {
+  { PFO_TIME_AUTO, NULL, N_ ("Automatic Time") },
+  { PFO_TIME_MEAN, "mean", N_ ("Mean of Workers") },
+  { PFO_TIME_SLOWEST, "slowest", N_ ("Slowest Thread") },
+  { 0 },
+};
+
+static const PfoViewOption options[] = {
+  { "by", PFO_OPTION_CHOICE, N_ ("What a row is"), N_ ("Rows"), groupings },
+  { "time", PFO_OPTION_CHOICE, N_ ("Which time of a function counts"), N_ ("A Function’s Time"), times },
+  { "weak", PFO_OPTION_FLAG, N_ ("The work grows with the workers"), N_ ("_Weak Scaling") },
+  { 0 },
+};
 
 const PfoViewType pfo_scaling_view = {
   .name = "scaling",
   .title = N_ ("Scaling"),
   .summary = N_ ("Show speed-up and efficiency over worker counts"),
   .flags = PFO_VIEW_BY_WORKERS,
-  .options = PFO_OPTIONS (
-      { "time", PFO_OPTION_CHOICE, N_ ("Which time of a function counts"), N_ ("A Function’s Time"),
-        PFO_CHOICES ({ PFO_TIME_AUTO, NULL, N_ ("Automatic Time") }, { PFO_TIME_MEAN, "mean", N_ ("Mean of Workers") },
-                     { PFO_TIME_SLOWEST, "slowest", N_ ("Slowest Thread") }) },
-      { "weak", PFO_OPTION_FLAG, N_ ("The work grows with the workers"), N_ ("_Weak Scaling") }),
+  .options = options,
   .build = build,
   .detail = PFO_SCOPE_SOURCES,
   .page = { N_ ("Scaling"), "pfo-scaling-symbolic", .shows_charts = TRUE },
