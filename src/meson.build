@@ -5,6 +5,7 @@ core_sources = []
 subdir('symbols')
 subdir('binary')
 subdir('model')
+subdir('source')
 subdir('import')
 subdir('study')
 subdir('record')

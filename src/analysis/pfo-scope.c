@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/filter/pfo-filtered-run.h"
+#include "analysis/lines/pfo-line-sources.h"
 #include "analysis/match/pfo-sort.h"
 
 /* A list names this many runs. Of more it names a few, and counts the rest. */
@@ -27,12 +28,16 @@ scope_clear (gpointer data)
   PfoScope *scope = data;
 
   for (guint i = 0; i < scope->n_runs; i++)
-    g_free (scope->runs[i].name);
+    {
+      g_free (scope->runs[i].name);
+      g_free (scope->runs[i].revision);
+    }
   for (guint i = 0; i < scope->n_repeats; i++)
     pfo_run_unref (scope->repeats[i].data);
   g_free (scope->runs);
   g_free (scope->repeats);
   g_ptr_array_unref (scope->warnings);
+  pfo_sources_unref (scope->sources);
   pfo_profile_free (scope->no_profile);
 }
 
@@ -300,6 +305,7 @@ add_run (PfoScope *scope, Preparation *preparation, const PfoStudy *study, guint
 
   *run = (PfoScopeRun){
     .name = g_strdup (source->name),
+    .revision = g_strdup (source->revision),
     .index = index,
     .colour = source->colour,
     .workers = pfo_study_run_get_workers (source),
@@ -388,6 +394,7 @@ pfo_scope_new (PfoContext *context, const PfoStudy *study, const PfoScopeOptions
   scope->runs = g_new0 (PfoScopeRun, n_chosen);
   scope->repeats = g_new0 (PfoScopeRepeat, preparation.n_repeats);
   scope->warnings = g_ptr_array_new_with_free_func (g_free);
+  scope->sources = pfo_context_get_sources (context, study);
   scope->no_profile = pfo_profile_new (NULL);
 
   if (n_chosen == 0)

@@ -4,6 +4,7 @@
 
 #include "analysis/filter/pfo-filter.h"
 #include "analysis/pfo-context.h"
+#include "source/pfo-sources.h"
 #include "study/pfo-study.h"
 
 /* Reports print shares to this part of the run. */
@@ -20,7 +21,8 @@ typedef struct
 typedef struct
 {
   char *name;
-  guint index; /* in the study */
+  char *revision; /* as in PfoStudyRun */
+  guint index;    /* in the study */
   guint colour;
   guint workers;
   guint first_repeat; /* its repeats lie together in the scope's repeats */
@@ -40,6 +42,7 @@ typedef struct
   guint baseline;      /* an index into `runs` */
   GPtrArray *warnings; /* char * */
   double time_step;    /* the finest difference in seconds that any run can tell; 0 where that is unknown */
+  PfoSources *sources; /* see lines/pfo-line-sources.h */
   PfoProfile *no_profile;
 } PfoScope;
 

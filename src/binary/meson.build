@@ -3,6 +3,7 @@ core_sources += files(
   'pfo-binary-search.c',
   'pfo-binary.c',
   'pfo-code-hash.c',
+  'pfo-code-source-sums.c',
   'pfo-code-source.c',
   'pfo-debug-info.c',
   'pfo-disassembly.c',

@@ -250,6 +250,12 @@ pfo_binary_get_path (const PfoBinary *binary)
   return binary->path;
 }
 
+gint64
+pfo_binary_get_modified (const PfoBinary *binary)
+{
+  return (gint64) binary->opened.st_mtim.tv_sec * G_USEC_PER_SEC + binary->opened.st_mtim.tv_nsec / 1000;
+}
+
 const PfoBuildId *
 pfo_binary_get_build_id (const PfoBinary *binary)
 {

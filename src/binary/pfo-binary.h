@@ -51,6 +51,8 @@ void pfo_binary_lock (PfoBinary *binary);
 void pfo_binary_unlock (PfoBinary *binary);
 
 const char *pfo_binary_get_path (const PfoBinary *binary);
+/* When the file had last been changed at its opening, in microseconds since 1970. */
+gint64 pfo_binary_get_modified (const PfoBinary *binary);
 const PfoBuildId *pfo_binary_get_build_id (const PfoBinary *binary);
 guint pfo_binary_get_machine (const PfoBinary *binary); /* EM_X86_64, … */
 Elf *pfo_binary_get_elf (const PfoBinary *binary);

@@ -335,6 +335,7 @@ pfo_run_derive (const PfoRun *run, PfoDeriveFlags flags)
   copy->elapsed = run->elapsed;
   copy->default_profile = run->default_profile;
   copy->show_inlined = run->show_inlined;
+  copy->sources = run->sources != NULL ? g_hash_table_ref (run->sources) : NULL;
   copy->execution = run->execution;
   g_ptr_array_extend (copy->priv->key_files, run->priv->key_files, NULL, NULL);
   append_all (copy->modules, run->modules);

@@ -80,6 +80,7 @@ pfo_run_unref (PfoRun *run)
   for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_array_unref (arrays[i]);
   g_ptr_array_unref (run->profiles);
+  g_clear_pointer (&run->sources, g_hash_table_unref);
   g_free (run);
 }
 

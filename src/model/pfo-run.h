@@ -179,6 +179,8 @@ struct _PfoRun
   GArray *metrics;     /* PfoMetric */
   GPtrArray *profiles; /* PfoProfile, one for each event; none in `perf stat` output */
 
+  GHashTable *sources; /* see source/pfo-run-sources.h; or NULL */
+
   struct _PfoRunPrivate *priv;
 };
 

@@ -3,7 +3,7 @@ core_sources += files(
   'pfo-run-merge.c',
   'pfo-study-ranks.c',
   'pfo-study-slides.c',
-  'pfo-source-finder.c',
+  'pfo-study-sources.c',
   'pfo-study.c',
   'pfo-run-pack.c',
   'pfo-run-schema.c',

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "source/pfo-run-sources.h"
+
 /* From the ids of one rank to those of the merged run. */
 typedef struct
 {
@@ -165,8 +167,10 @@ add_rank (PfoRun *to, const PfoRankRun *rank, GHashTable *loop_ids)
   g_autofree PfoId *frames = g_new (PfoId, from->frames->len);
   g_autofree PfoId *nodes = g_new (PfoId, from->nodes->len);
   g_autofree PfoId *threads = g_new (PfoId, from->threads->len);
+  g_autoptr (GPtrArray) sources = pfo_run_list_sources (from);
   Mapping mapping = { to, from, loop_ids, functions, loops, frames, nodes, threads };
 
+  pfo_run_put_sources (to, sources);
   map_functions (&mapping);
   map_loops (&mapping);
   map_stacks (&mapping, rank->rank);

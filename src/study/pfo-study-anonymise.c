@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "source/pfo-run-sources.h"
 #include "study/pfo-run-pack.h"
 #include "study/pfo-study-complete.h"
 #include "study/pfo-study-slides.h"
@@ -207,17 +208,13 @@ scrub_run (Scrubber *scrubber, PfoStudy *study, const PfoRun *run, GError **erro
   if (!pfo_run_freeze (clean, NULL, error))
     return FALSE;
 
-  for (guint i = 0; i < study->sources->len; i++)
-    {
-      PfoSourceText *source = g_ptr_array_index (study->sources, i);
+  g_autoptr (GPtrArray) sources = pfo_run_list_sources (run);
 
-      if (source->run == run)
-        {
-          g_autofree char *file = source->file;
-
-          source->file = g_strdup (short_path (scrubber, file));
-        }
-    }
+  for (guint i = 0; i < sources->len; i++)
+    sources->pdata[i] =
+        pfo_source_file_copy (sources->pdata[i], short_path (scrubber, ((PfoSourceFile *) sources->pdata[i])->file));
+  g_ptr_array_set_free_func (sources, (GDestroyNotify) pfo_source_file_unref);
+  pfo_run_put_sources (clean, sources);
   pfo_study_replace_repeat (study, run, clean);
   return TRUE;
 }
@@ -315,6 +312,7 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
       g_autofree char *name = scrub_prose (&scrubber, pfo_study_run (copy, i)->name);
 
       pfo_study_rename_run_freely (copy, i, name);
+      g_clear_pointer (&pfo_study_run (copy, i)->revision, g_free);
     }
   for (guint i = 0; i < copy->warnings->len; i++)
     scrub_in_place (&scrubber, (char **) &copy->warnings->pdata[i]);

@@ -1,117 +1,87 @@
 #include "study/pfo-study-complete.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
-#include "study/pfo-source-finder.h"
+#include "study/pfo-study-sources.h"
 
-#define HOT_SHARE 0.1
-#define MAX_FILES_A_RUN 200
-
-/* A report from elsewhere can name any path as a source, and a study is made to be passed on. */
-static gboolean
-looks_like_source (const char *path)
-{
-  static const char extensions[] =
-      " c h cc cpp cxx c++ hh hpp hxx h++ tcc ipp inl inc def cu cuh hip cl ispc s asm f for ftn f77 f90 f95 f03 f08"
-      " fpp rs go zig d hs lhs ml jl py pyx r m mm swift java kt scala cs js mjs cjs jsx ts tsx rb php lua pl adb ads"
-      " pas nim vala erl ex ";
-  const char *dot = strrchr (path, '.');
-
-  if (dot == NULL || strchr (dot, ' ') != NULL)
-    return FALSE;
-
-  g_autofree char *lower = g_ascii_strdown (dot + 1, -1);
-  g_autofree char *word = g_strconcat (" ", lower, " ", NULL);
-
-  return strstr (extensions, word) != NULL;
-}
-
-static void
-note_file (GPtrArray *files, const char *file, double share)
-{
-  if (file != NULL && share >= HOT_SHARE && files->len < MAX_FILES_A_RUN && !g_ptr_array_find (files, file, NULL))
-    g_ptr_array_add (files, (gpointer) file);
-}
-
+/* What is to be saved of the run's files, where that is not what it carries. Without their texts, checksums and times
+ * still let the files be checked when they are found again. */
 static GPtrArray *
-hot_files (const PfoRun *run)
+list_changes (const PfoRun *run, const char *revision, PfoSources *sources)
 {
-  GPtrArray *files = g_ptr_array_new ();
+  GPtrArray *changes = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_source_file_unref);
+  g_autoptr (GPtrArray) carried = pfo_run_list_sources (run);
+  g_autoptr (GPtrArray) hot = pfo_run_list_hot_files (run);
 
-  for (guint i = 0; i < run->profiles->len; i++)
+  for (guint i = 0; sources == NULL && i < carried->len; i++)
     {
-      const PfoProfile *profile = g_ptr_array_index (run->profiles, i);
+      const PfoSourceFile *source = carried->pdata[i];
 
-      for (PfoId id = 0; id < run->functions->len; id++)
-        note_file (files, pfo_run_function (run, id)->file, pfo_columns_get (&profile->functions, PFO_ROLE_SHARE, id));
-      for (PfoId id = 0; id < run->loops->len; id++)
-        note_file (files, pfo_run_loop (run, id)->file, pfo_columns_get (&profile->loops, PFO_ROLE_SHARE, id));
-      for (guint line = 0; line < profile->lines->len; line++)
-        note_file (files, g_array_index (profile->lines, PfoLineCost, line).file,
-                   g_array_index (profile->lines, PfoLineCost, line).share);
+      if (source->text != NULL)
+        g_ptr_array_add (changes, pfo_source_file_new (source->file, source->checksum, source->built));
     }
-  return files;
+  for (guint i = 0; sources != NULL && i < hot->len; i++)
+    {
+      const PfoSourceFile *source = pfo_sources_get (sources, run, revision, hot->pdata[i]);
+      const PfoSourceFile *held = pfo_run_get_source (run, source->file);
+
+      if (source->text != NULL && (held == NULL || held->text != source->text || held->state != source->state))
+        g_ptr_array_add (changes, pfo_source_file_ref (source));
+    }
+  return changes;
 }
 
-static void
-keep_sources (PfoStudy *study, const PfoRun *run, PfoSourceFinder *finder, GCancellable *cancellable)
+static PfoRun *
+complete_repeat (const PfoRun *repeat, const char *revision, PfoSources *sources, const PfoJob *job, GError **error)
 {
-  g_autoptr (GPtrArray) files = hot_files (run);
+  g_autoptr (PfoRun) detailed = pfo_run_get_detailed (repeat, PFO_DETAIL_FULL, job, error);
+  g_autoptr (GPtrArray) changes = detailed != NULL ? list_changes (detailed, revision, sources) : NULL;
 
-  for (guint i = 0; i < files->len; i++)
-    {
-      const char *file = g_ptr_array_index (files, i);
-      const char *path = g_hash_table_lookup (study->source_choices, file);
-      g_auto (GStrv) found = NULL;
+  if (detailed == NULL || changes->len == 0)
+    return g_steal_pointer (&detailed);
 
-      if (pfo_study_get_source_text (study, run, file) != NULL)
-        continue;
-      if (path == NULL)
-        {
-          found = pfo_source_finder_find (finder, file, cancellable);
-          path = g_strv_length (found) == 1 ? found[0] : NULL;
-        }
+  g_autoptr (PfoRun) run = pfo_run_derive (detailed, PFO_DERIVE_STACKS | PFO_DERIVE_COSTS);
 
-      char *text = path != NULL && looks_like_source (path) ? pfo_source_file_read (path, NULL) : NULL;
+  pfo_run_put_sources (run, changes);
+  return pfo_run_freeze (run, job, error) ? g_steal_pointer (&run) : NULL;
+}
 
-      if (text != NULL)
-        {
-          g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
+/* "HEAD~1" will be another commit by the time that the study is opened. */
+static void
+pin_revision (PfoStudyRun *run)
+{
+  g_autoptr (GPtrArray) sources = pfo_run_list_sources (pfo_study_run_repeat (run, 0));
 
-          pfo_study_set_source_text (study, run, file, bytes);
-        }
-    }
+  for (guint i = 0; run->revision != NULL && i < sources->len; i++)
+    if (((const PfoSourceFile *) sources->pdata[i])->revision != NULL)
+      {
+        g_free (run->revision);
+        run->revision = g_strdup (((const PfoSourceFile *) sources->pdata[i])->revision);
+        return;
+      }
 }
 
 PfoStudy *
 pfo_study_complete (const PfoStudy *study, gboolean with_sources, const PfoJob *job, GError **error)
 {
   g_autoptr (PfoStudy) copy = pfo_study_copy (study);
-  g_autoptr (GPtrArray) runs = pfo_study_list_repeats (copy);
-  g_autoptr (GPtrArray) folders = g_ptr_array_new ();
+  g_autoptr (PfoSources) sources = with_sources ? pfo_study_new_sources (study) : NULL;
 
-  g_ptr_array_extend (folders, study->source_folders, NULL, NULL);
-  g_ptr_array_add (folders, NULL);
+  for (guint i = 0; i < copy->runs->len; i++)
+    for (guint r = 0; r < pfo_study_run (copy, i)->repeats->len; r++)
+      {
+        const PfoStudyRun *run = pfo_study_run (copy, i);
+        double done = (i + (double) r / run->repeats->len) / copy->runs->len;
+        PfoRun *repeat = pfo_job_report (job, done, _ ("Gathering lines and sources"), error)
+                             ? complete_repeat (run->repeats->pdata[r], run->revision, sources, job, error)
+                             : NULL;
 
-  g_autoptr (PfoSourceFinder) finder = pfo_source_finder_new ((const char *const *) folders->pdata);
-
-  if (!with_sources)
-    g_ptr_array_set_size (copy->sources, 0);
-  for (guint i = 0; i < runs->len; i++)
-    {
-      const PfoRun *run = g_ptr_array_index (runs, i);
-
-      if (!pfo_job_report (job, (double) i / runs->len, _ ("Gathering lines and sources"), error))
-        return NULL;
-
-      g_autoptr (PfoRun) detailed = pfo_run_get_detailed (run, PFO_DETAIL_FULL, job, error);
-
-      if (detailed == NULL)
-        return NULL;
-      pfo_study_replace_repeat (copy, run, detailed);
-      if (with_sources)
-        keep_sources (copy, detailed, finder, job != NULL ? job->cancellable : NULL);
-    }
+        if (repeat == NULL)
+          return NULL;
+        pfo_run_unref (run->repeats->pdata[r]);
+        run->repeats->pdata[r] = repeat;
+      }
+  for (guint i = 0; with_sources && i < copy->runs->len; i++)
+    pin_revision (pfo_study_run (copy, i));
   return pfo_job_check (job, error) ? g_steal_pointer (&copy) : NULL;
 }

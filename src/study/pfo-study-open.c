@@ -8,6 +8,7 @@
 #include "import/pfo-archive.h"
 #include "import/pfo-import.h"
 #include "model/pfo-limits.h"
+#include "source/pfo-run-sources.h"
 #include "study/pfo-study-file.h"
 #include "study/pfo-study-ranks.h"
 
@@ -152,8 +153,6 @@ join (PfoStudy *study, PfoStudy *read, const char *label, const char *name, GErr
       for (guint repeat = 0; repeat < run->repeats->len; repeat++)
         if (!add_repeat (study, pfo_study_run (study, index), pfo_study_run_repeat (run, repeat), error))
           return FALSE;
-
-      /* Not pfo_study_remove_run(), which would drop the runs' sources. */
       g_ptr_array_remove_index (read->runs, i);
     }
   pfo_study_append (study, read);
@@ -267,6 +266,7 @@ read_report (const Opening *opening, const Input *input, PfoSource *source, GErr
       PfoRun *run = g_ptr_array_index (report->runs, i);
 
       run->origin = pfo_run_intern (run, origin, -1);
+      pfo_run_take_sources (run, opening->job);
     }
   return study_of_report (report, input->label);
 }
@@ -505,9 +505,6 @@ pfo_study_reload (PfoStudy *study, const char *path, const PfoJob *job, GError *
           pfo_study_warn (study, shown, _ ("A run is no longer in the report, and is kept as it was."));
           continue;
         }
-      for (guint source = study->sources->len; source-- > 0;)
-        if (((const PfoSourceText *) g_ptr_array_index (study->sources, source))->run == old)
-          g_ptr_array_remove_index (study->sources, source);
       pfo_study_replace_repeat (study, old, run);
     }
   return TRUE;

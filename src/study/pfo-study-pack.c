@@ -6,6 +6,7 @@
 #include "model/pfo-limits.h"
 #include "study/pfo-run-pack.h"
 #include "model/pfo-row-key.h"
+#include "study/pfo-study-sources.h"
 
 /* Paths and pasted text need not be UTF-8, as a GVariant string must. */
 static GVariant *
@@ -37,35 +38,20 @@ pack_map (GHashTable *map)
 }
 
 static GVariant *
-pack_sources (const PfoStudy *study, const PfoRun *run)
-{
-  GVariantBuilder all = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(say)"));
-
-  for (guint i = 0; i < study->sources->len; i++)
-    {
-      const PfoSourceText *source = g_ptr_array_index (study->sources, i);
-
-      if (source->run == run)
-        g_variant_builder_add (&all, "(@s@ay)", pack_text (source->file),
-                               g_variant_new_from_bytes (G_VARIANT_TYPE ("ay"), source->text, TRUE));
-    }
-  return g_variant_builder_end (&all);
-}
-
-static GVariant *
-pack_study_run (const PfoStudy *study, const PfoStudyRun *run)
+pack_study_run (const PfoStudyRun *run)
 {
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder repeats = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(a{sv}a(say))"));
 
   for (guint i = 0; i < run->repeats->len; i++)
-    g_variant_builder_add (&repeats, "(@a{sv}@a(say))", pfo_run_pack (pfo_study_run_repeat (run, i), NULL, NULL),
-                           pack_sources (study, pfo_study_run_repeat (run, i)));
+    g_variant_builder_add (&repeats, "(@a{sv}a(say))", pfo_run_pack (pfo_study_run_repeat (run, i), NULL, NULL), NULL);
   g_variant_builder_add (&packed, "{sv}", "name", pack_text (run->name));
   g_variant_builder_add (&packed, "{sv}", "colour", g_variant_new_uint32 (run->colour));
   g_variant_builder_add (&packed, "{sv}", "hidden", g_variant_new_boolean (run->hidden));
   g_variant_builder_add (&packed, "{sv}", "named", g_variant_new_boolean (run->named));
   g_variant_builder_add (&packed, "{sv}", "workers", g_variant_new_uint32 (run->workers));
+  if (run->revision != NULL)
+    g_variant_builder_add (&packed, "{sv}", "revision", pack_text (run->revision));
   g_variant_builder_add (&packed, "{sv}", "repeats", g_variant_builder_end (&repeats));
   return g_variant_builder_end (&packed);
 }
@@ -79,7 +65,7 @@ pfo_study_pack (const PfoStudy *study)
   GVariantBuilder slides = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(msmsa{sv})"));
 
   for (guint i = 0; i < study->runs->len; i++)
-    g_variant_builder_add_value (&runs, pack_study_run (study, pfo_study_run (study, i)));
+    g_variant_builder_add_value (&runs, pack_study_run (pfo_study_run (study, i)));
   for (guint i = 0; i < study->aliases->len; i++)
     {
       const PfoAlias *alias = g_ptr_array_index (study->aliases, i);
@@ -105,6 +91,7 @@ pfo_study_pack (const PfoStudy *study)
   g_variant_builder_add (&packed, "{sv}", "source_folders", pack_strings (study->source_folders));
   g_variant_builder_add (&packed, "{sv}", "category_rules", pack_strings (study->category_rules));
   g_variant_builder_add (&packed, "{sv}", "warnings", pack_strings (study->warnings));
+  pfo_study_pack_sources (study, &packed);
   g_variant_builder_add (&packed, "{sv}", "entries", g_variant_builder_end (&runs));
   return g_variant_builder_end (&packed);
 }
@@ -160,25 +147,6 @@ unpack_notes (GVariant *packed, PfoStudy *study)
     }
 }
 
-static void
-unpack_sources (PfoStudy *study, const PfoRun *run, GVariant *sources)
-{
-  GVariantIter iter;
-  const char *file;
-  GVariant *stored;
-
-  g_variant_iter_init (&iter, sources);
-  while (g_variant_iter_loop (&iter, "(&s@ay)", &file, &stored))
-    {
-      gsize length;
-      const char *data = g_variant_get_fixed_array (stored, &length, 1);
-      char *text = g_utf8_make_valid (length > 0 ? data : "", (gssize) length);
-      g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
-
-      pfo_study_set_source_text (study, run, file, bytes);
-    }
-}
-
 static gboolean
 unpack_study_run (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob *job, GError **error)
 {
@@ -213,12 +181,13 @@ unpack_study_run (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob
         run = pfo_study_add_run (study, name, repeat);
       else
         g_ptr_array_add (run->repeats, pfo_run_ref (repeat));
-      unpack_sources (study, repeat, sources);
+      pfo_run_unpack_plain_sources (repeat, sources);
     }
   g_variant_lookup (packed, "colour", "u", &run->colour);
   g_variant_lookup (packed, "hidden", "b", &run->hidden);
   g_variant_lookup (packed, "named", "b", &run->named);
   g_variant_lookup (packed, "workers", "u", &run->workers);
+  g_variant_lookup (packed, "revision", "s", &run->revision);
   run->colour %= PFO_LIMIT_RUNS;
   return TRUE;
 }
@@ -262,6 +231,7 @@ pfo_study_unpack (GVariant *packed, const PfoJob *job, GError **error)
   g_variant_lookup (packed, "baseline", "u", &study->baseline);
   if (study->baseline >= study->runs->len)
     study->baseline = 0;
+  pfo_study_unpack_sources (study, packed);
   unpack_notes (packed, study);
   unpack_map (packed, "source_choices", study->source_choices);
   unpack_strings (packed, "source_folders", study->source_folders);

@@ -18,6 +18,7 @@ run_free (gpointer data)
   PfoStudyRun *run = data;
 
   g_free (run->name);
+  g_free (run->revision);
   g_free (run->input);
   g_free (run->own_name);
   g_ptr_array_unref (run->repeats);
@@ -46,17 +47,6 @@ slide_free (gpointer data)
   g_free (slide);
 }
 
-static void
-source_free (gpointer data)
-{
-  PfoSourceText *source = data;
-
-  pfo_run_unref (source->run);
-  g_free (source->file);
-  g_bytes_unref (source->text);
-  g_free (source);
-}
-
 PfoStudy *
 pfo_study_new (void)
 {
@@ -68,7 +58,6 @@ pfo_study_new (void)
   study->notes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   study->source_folders = g_ptr_array_new_with_free_func (g_free);
   study->source_choices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  study->sources = g_ptr_array_new_with_free_func (source_free);
   study->category_rules = g_ptr_array_new_with_free_func (g_free);
   study->warnings = g_ptr_array_new_with_free_func (g_free);
   study->inputs = g_ptr_array_new_with_free_func (g_free);
@@ -98,7 +87,6 @@ pfo_study_free (PfoStudy *study)
   g_hash_table_unref (study->notes);
   g_ptr_array_unref (study->source_folders);
   g_hash_table_unref (study->source_choices);
-  g_ptr_array_unref (study->sources);
   g_ptr_array_unref (study->category_rules);
   g_ptr_array_unref (study->warnings);
   g_ptr_array_unref (study->inputs);
@@ -207,9 +195,6 @@ pfo_study_remove_run (PfoStudy *study, guint index)
   PfoStudyRun *run = g_ptr_array_steal_index (study->runs, index);
 
   restore_baseline (study, baseline);
-  for (guint i = study->sources->len; i-- > 0;)
-    if (g_ptr_array_find (run->repeats, ((PfoSourceText *) g_ptr_array_index (study->sources, i))->run, NULL))
-      g_ptr_array_remove_index (study->sources, i);
   run_free (run);
 }
 
@@ -239,6 +224,7 @@ pfo_study_ungroup_run (PfoStudy *study, guint index)
 
       run->hidden = group->hidden;
       run->workers = group->workers;
+      run->revision = g_strdup (group->revision);
       pfo_study_move_run (study, study->runs->len - 1, place);
     }
 }
@@ -316,39 +302,6 @@ pfo_study_add_source_folder (PfoStudy *study, const char *folder)
   add_once (study->source_folders, folder);
 }
 
-static PfoSourceText *
-find_source (const PfoStudy *study, const PfoRun *run, const char *file)
-{
-  for (guint i = 0; i < study->sources->len; i++)
-    {
-      PfoSourceText *source = g_ptr_array_index (study->sources, i);
-
-      if ((run == NULL || source->run == run) && g_str_equal (source->file, file))
-        return source;
-    }
-  return NULL;
-}
-
-void
-pfo_study_set_source_text (PfoStudy *study, const PfoRun *run, const char *file, GBytes *text)
-{
-  PfoSourceText *old = find_source (study, run, file);
-  PfoSourceText *source = g_new (PfoSourceText, 1);
-
-  *source = (PfoSourceText){ pfo_run_ref (run), g_strdup (file), g_bytes_ref (text) };
-  if (old != NULL)
-    g_ptr_array_remove (study->sources, old);
-  g_ptr_array_add (study->sources, source);
-}
-
-GBytes *
-pfo_study_get_source_text (const PfoStudy *study, const PfoRun *run, const char *file)
-{
-  const PfoSourceText *source = find_source (study, run, file);
-
-  return source != NULL ? source->text : NULL;
-}
-
 void
 pfo_study_replace_repeat (PfoStudy *study, const PfoRun *old, const PfoRun *run)
 {
@@ -364,16 +317,6 @@ pfo_study_replace_repeat (PfoStudy *study, const PfoRun *old, const PfoRun *run)
             repeats->pdata[repeat] = pfo_run_ref (run);
             pfo_run_unref (kept);
           }
-    }
-  for (guint i = 0; i < study->sources->len; i++)
-    {
-      PfoSourceText *source = g_ptr_array_index (study->sources, i);
-
-      if (source->run == kept)
-        {
-          source->run = pfo_run_ref (run);
-          pfo_run_unref (kept);
-        }
     }
 }
 
@@ -409,6 +352,7 @@ append_run (PfoStudy *study, const PfoStudyRun *run, gboolean keep_colour)
   copy->hidden = run->hidden;
   copy->named = run->named;
   copy->workers = run->workers;
+  copy->revision = g_strdup (run->revision);
   copy->input = g_strdup (run->input);
   copy->own_name = g_strdup (run->own_name);
 }
@@ -447,12 +391,6 @@ pfo_study_append (PfoStudy *study, const PfoStudy *other)
       const PfoSlide *slide = g_ptr_array_index (other->slides, i);
 
       pfo_study_add_slide (study, slide->title, slide->note, slide->request);
-    }
-  for (guint i = 0; i < other->sources->len; i++)
-    {
-      const PfoSourceText *source = g_ptr_array_index (other->sources, i);
-
-      pfo_study_set_source_text (study, source->run, source->file, source->text);
     }
   g_hash_table_foreach (other->notes, insert_copy, study->notes);
   g_hash_table_foreach (other->source_choices, insert_copy, study->source_choices);

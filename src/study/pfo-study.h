@@ -12,6 +12,7 @@ typedef struct
   gboolean hidden;
   gboolean named;     /* the user chose the name, so further inputs under it are repeats */
   guint workers;      /* set by the user; 0 leaves it to the runs */
+  char *revision;     /* the git revision that the user says it was built from, or NULL */
   GPtrArray *repeats; /* frozen PfoRun; never empty */
 
   /* While the name follows from the input, which is until it is saved or renamed: */
@@ -34,14 +35,6 @@ typedef struct
   GVariant *request; /* a{sv}: the view, as pfo-request.h writes it */
 } PfoSlide;
 
-/* The text of a source file as one run saw it. */
-typedef struct
-{
-  PfoRun *run; /* one of a run's repeats */
-  char *file;  /* as the run names it */
-  GBytes *text;
-} PfoSourceText;
-
 typedef struct
 {
   GPtrArray *runs;    /* PfoStudyRun */
@@ -53,7 +46,6 @@ typedef struct
   GHashTable *notes;  /* row key to text */
   GPtrArray *source_folders;
   GHashTable *source_choices; /* a report's path to the local file that the user chose for it */
-  GPtrArray *sources;         /* PfoSourceText */
   GPtrArray *category_rules;  /* strings, in the form that the symbols layer reads */
   GPtrArray *warnings;        /* sentences, each beginning with its input's name */
 
@@ -91,7 +83,7 @@ void pfo_study_remove_run (PfoStudy *study, guint index);
 void pfo_study_group_runs (PfoStudy *study, guint into, guint from);
 /* Gives each repeat a run of its own. */
 void pfo_study_ungroup_run (PfoStudy *study, guint index);
-/* Puts `repeat` wherever `old` stands; the source kept for `old` passes to it. */
+/* Puts `repeat` wherever `old` stands. */
 void pfo_study_replace_repeat (PfoStudy *study, const PfoRun *old, const PfoRun *repeat);
 /* Every repeat of every run, in order. The array holds references. */
 GPtrArray *pfo_study_list_repeats (const PfoStudy *study);
@@ -106,9 +98,6 @@ void pfo_study_set_note (PfoStudy *study, const char *row_key, const char *text)
 /* Sinks a floating `request`. */
 PfoSlide *pfo_study_add_slide (PfoStudy *study, const char *title, const char *note, GVariant *request);
 void pfo_study_add_source_folder (PfoStudy *study, const char *folder);
-void pfo_study_set_source_text (PfoStudy *study, const PfoRun *run, const char *file, GBytes *text);
-/* The text kept for that run; for a NULL `run`, for any. Returns NULL where there is none. */
-GBytes *pfo_study_get_source_text (const PfoStudy *study, const PfoRun *run, const char *file);
 void pfo_study_warn (PfoStudy *study, const char *input, const char *warning);
 
 /* Adds all that `other` holds. Into an empty study it also brings the baseline, event and title. */

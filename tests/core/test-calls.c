@@ -421,12 +421,11 @@ static void
 add_build (PfoStudy *study, const char *name, const char *costs, const char *text)
 {
   PfoRun *run = test_run_new (costs);
-  g_autoptr (GBytes) bytes = text != NULL ? g_bytes_new (text, strlen (text)) : NULL;
 
   g_array_append_vals (test_profile (run)->lines, &(PfoLineCost){ .line = 12, .share = 100, .count = NAN }, 1);
+  if (text != NULL)
+    pfo_run_keep_source (run, "f.c", 1, text);
   test_study_take (study, name, run);
-  if (bytes != NULL)
-    pfo_study_set_source_text (study, run, "f.c", bytes);
 }
 
 static void

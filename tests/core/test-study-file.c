@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "present/pfo-request.h"
+#include "source/pfo-run-sources.h"
 #include "study/pfo-study-anonymise.h"
 #include "study/pfo-study-file.h"
 #include "study/pfo-study-open.h"
@@ -65,7 +66,7 @@ assert_whole (const PfoStudy *study)
   const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, 0), 1);
   const PfoProfile *profile = pfo_run_find_profile (run, NULL);
   const PfoSlide *slide = g_ptr_array_index (study->slides, 0);
-  GBytes *source = pfo_study_get_source_text (study, run, pfo_run_function (run, 0)->file);
+  const PfoSourceFile *source = pfo_run_get_source (run, pfo_run_function (run, 0)->file);
   const char *view = NULL;
 
   g_assert_cmpstr (pfo_study_run (study, study->baseline)->name, ==, "new");
@@ -82,7 +83,7 @@ assert_whole (const PfoStudy *study)
   g_assert_cmpstr (g_hash_table_lookup (study->notes, "key"), ==, "a note");
   g_assert_true (g_variant_lookup (slide->request, "view", "&s", &view));
   g_assert_cmpstr (view, ==, "compare");
-  g_assert_cmpmem (g_bytes_get_data (source, NULL), g_bytes_get_size (source), SOURCE_TEXT, strlen (SOURCE_TEXT));
+  g_assert_cmpstr (source->text->content, ==, SOURCE_TEXT);
 }
 
 static GBytes *
@@ -115,7 +116,12 @@ test_only_wanted_source_is_kept (void)
   g_autoptr (PfoStudy) first = pfo_study_from_bytes (declined, NULL, NULL);
   g_autoptr (PfoStudy) second = pfo_study_from_bytes (no_source, NULL, NULL);
 
-  g_assert_cmpuint (first->sources->len + second->sources->len, ==, 0);
+  for (guint i = 0; i < 2; i++)
+    {
+      const PfoRun *run = pfo_study_run_repeat (pfo_study_run (i == 0 ? first : second, 0), 0);
+
+      g_assert_null (pfo_run_get_source (run, pfo_run_function (run, 0)->file));
+    }
 }
 
 static void

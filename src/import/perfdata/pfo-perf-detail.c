@@ -3,6 +3,8 @@
 #include "binary/pfo-code-hash.h"
 #include "import/perfdata/pfo-perf-loops.h"
 #include "import/perfdata/pfo-perf-ratios.h"
+#include "source/pfo-run-sources.h"
+#include "source/pfo-source-build.h"
 #include "symbols/pfo-symbol-key.h"
 
 #include <glib/gi18n.h>
@@ -17,6 +19,7 @@ typedef struct
 {
   PfoPerfModules *modules;
   GArray *origins;
+  PfoRun *known; /* the first detailed run, or NULL */
 } Binaries;
 
 static void
@@ -26,6 +29,7 @@ free_binaries (gpointer data)
 
   pfo_perf_modules_free (binaries->modules);
   g_array_unref (binaries->origins);
+  g_clear_pointer (&binaries->known, pfo_run_unref);
   g_free (binaries);
 }
 
@@ -264,19 +268,55 @@ add_everything (PfoRun *run, const PfoRun *base, const Binaries *binaries, const
   return add_code_hashes (run, base, binaries, job, error) && pfo_job_check (job, error);
 }
 
+/* The binary may have been overwritten since, and the sources edited. */
+static void
+keep_known (PfoRun *run, const PfoRun *known)
+{
+  g_autoptr (GPtrArray) sources = pfo_run_list_sources (known);
+
+  pfo_run_put_sources (run, sources);
+  for (PfoId id = 0; id < run->functions->len; id++)
+    {
+      PfoFunction *function = pfo_run_function (run, id);
+
+      *function = *pfo_run_function (known, id);
+      function->file = pfo_run_intern (run, function->file, -1);
+      function->compile_options = pfo_run_intern (run, function->compile_options, -1);
+    }
+}
+
+static void
+take_sources (PfoRun *run, const Binaries *binaries, const PfoJob *job)
+{
+  g_autofree PfoBinary **by_module = g_new0 (PfoBinary *, run->modules->len);
+
+  for (PfoId id = 0; id < binaries->origins->len; id++)
+    if (get_usable_module (binaries, id) != NULL && pfo_run_function (run, id)->module != PFO_NONE)
+      by_module[pfo_run_function (run, id)->module] = get_usable_module (binaries, id)->binary;
+  pfo_run_note_build (run, by_module);
+  pfo_run_take_sources (run, job);
+}
+
 static PfoRun *
 make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob *job, GError **error)
 {
-  const Binaries *binaries = data;
+  Binaries *binaries = data;
   G_GNUC_UNUSED g_autoptr (GPtrArray) locks = pfo_perf_modules_lock (binaries->modules);
   g_autoptr (PfoRun) run =
       pfo_run_derive (base, detail == PFO_DETAIL_SOURCE ? PFO_DERIVE_STACKS | PFO_DERIVE_COSTS : 0);
 
   drop_overwritten (binaries->modules);
-  if (!add_sources (run, binaries, job, error)
+  if (binaries->known != NULL)
+    keep_known (run, binaries->known);
+  if ((binaries->known == NULL && !add_sources (run, binaries, job, error))
       || (detail == PFO_DETAIL_FULL && !add_everything (run, base, binaries, job, error))
       || !pfo_run_freeze (run, job, error))
     return NULL;
+  take_sources (run, binaries, job);
+  if (!pfo_job_check (job, error))
+    return NULL;
+  if (binaries->known == NULL)
+    binaries->known = pfo_run_ref (run);
   return g_steal_pointer (&run);
 }
 

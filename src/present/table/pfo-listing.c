@@ -22,6 +22,8 @@ pfo_listing_find_file (const PfoStudy *study, PfoSourceFinder *finder, const cha
 
   if (choice && g_path_is_absolute (choice) && g_file_test (choice, G_FILE_TEST_IS_REGULAR))
     return g_strdupv ((GStrv) (const char *[]){ choice, NULL });
+  if (g_path_is_absolute (file) && g_file_test (file, G_FILE_TEST_IS_REGULAR))
+    return g_strdupv ((GStrv) (const char *[]){ file, NULL });
   return pfo_source_finder_find (finder, file, job ? job->cancellable : NULL);
 }
 
@@ -29,17 +31,27 @@ pfo_listing_find_file (const PfoStudy *study, PfoSourceFinder *finder, const cha
 char *
 pfo_listing_dup_kept_text (const PfoStudy *study, const PfoScopeRun *run, const char *file)
 {
-  GBytes *bytes = run ? NULL : pfo_study_get_source_text (study, NULL, file);
-  const PfoStudyRun *runs = run && run->index < study->runs->len ? pfo_study_run (study, run->index) : NULL;
-  const char *data;
-  gsize size;
+  for (guint i = 0; i < study->runs->len; i++)
+    {
+      g_autoptr (PfoRun) repeat =
+          run == NULL || run->index == i
+              ? pfo_run_get_detailed (pfo_study_run_repeat (pfo_study_run (study, i), 0), PFO_DETAIL_FULL, NULL, NULL)
+              : NULL;
+      const PfoSourceFile *source = repeat != NULL ? pfo_run_get_source (repeat, file) : NULL;
 
-  for (guint i = 0; runs && !bytes && i < runs->repeats->len; i++)
-    bytes = pfo_study_get_source_text (study, pfo_study_run_repeat (runs, i), file);
-  if (!bytes)
-    return NULL;
-  data = g_bytes_get_data (bytes, &size);
-  return g_utf8_make_valid (data ? data : "", (gssize) size);
+      if (source != NULL && source->text != NULL)
+        return g_strdup (source->text->content);
+    }
+  return NULL;
+}
+
+static char *
+read_text (const char *path, GError **error)
+{
+  gint64 modified;
+  g_autoptr (GBytes) bytes = pfo_source_path_read (path, &modified, error);
+
+  return bytes != NULL ? g_utf8_make_valid (g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes)) : NULL;
 }
 
 static char *
@@ -66,7 +78,7 @@ has_same_text (const Builder *builder, const PfoScopeRun *run, const char *file)
   if (!text)
     {
       paths = pfo_listing_find_file (builder->study, builder->finder, file, builder->job);
-      text = g_strv_length (paths) == 1 ? pfo_source_file_read (paths[0], NULL) : NULL;
+      text = g_strv_length (paths) == 1 ? read_text (paths[0], NULL) : NULL;
     }
   return g_strcmp0 (text, builder->listing->text) == 0;
 }
@@ -214,7 +226,7 @@ pfo_listing_new (const PfoStudy *study, const PfoScope *scope, PfoSourceFinder *
   listing->is_kept = listing->text != NULL;
 
   if (!listing->text && g_strv_length (listing->candidates) == 1
-      && !(listing->text = pfo_source_file_read (listing->candidates[0], error)))
+      && !(listing->text = read_text (listing->candidates[0], error)))
     return NULL;
   if (listing->text)
     listing->n_lines = count_lines (listing->text);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/pfo-scope.h"
-#include "study/pfo-source-finder.h"
+#include "source/pfo-source-finder.h"
 
 typedef struct
 {

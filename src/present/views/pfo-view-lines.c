@@ -72,8 +72,6 @@ get_source (Lines *self, const PfoScopeRun *run, const char *path)
   g_autofree char *text = is_compared ? pfo_listing_dup_kept_text (self->study, run, path) : NULL;
 
   source = g_memdup2 (&(Source){ .path = path, .is_kept = text != NULL }, sizeof (Source));
-  if (text == NULL && is_compared && g_path_is_absolute (path))
-    text = pfo_source_file_read (path, NULL);
   if (text != NULL)
     source->digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, text, -1);
   g_ptr_array_add (self->sources, source);

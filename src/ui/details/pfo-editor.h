@@ -1,7 +1,7 @@
 /* Opens source files in the user's editor. */
 #pragma once
 
-#include "study/pfo-source-finder.h"
+#include "source/pfo-source-finder.h"
 #include "ui/pfo-session.h"
 
 /* Finds a report's `file` on this machine and opens it at `line`. Where the user has to help find it, the source pane

@@ -1,10 +1,6 @@
-#include "config.h"
-
-#include "study/pfo-source-finder.h"
+#include "source/pfo-source-finder.h"
 
 #include <dirent.h>
-#include <errno.h>
-#include <glib/gi18n.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -84,24 +80,25 @@ static guint
 index_folder (GHashTable *by_name, const char *folder, GQueue *pending)
 {
   DIR *dir = opendir (folder);
-  const struct dirent *run;
+  const struct dirent *entry;
   guint seen = 0;
 
   if (!dir)
     return 0;
-  while ((run = readdir (dir)))
+  while ((entry = readdir (dir)))
     {
       g_autofree char *path = NULL;
       struct stat info;
 
-      if (run->d_name[0] == '.')
+      if (entry->d_name[0] == '.')
         continue;
       seen++;
-      path = g_build_filename (folder, run->d_name, NULL);
-      if (run->d_type == DT_DIR || (run->d_type == DT_UNKNOWN && lstat (path, &info) == 0 && S_ISDIR (info.st_mode)))
+      path = g_build_filename (folder, entry->d_name, NULL);
+      if (entry->d_type == DT_DIR
+          || (entry->d_type == DT_UNKNOWN && lstat (path, &info) == 0 && S_ISDIR (info.st_mode)))
         g_queue_push_tail (pending, g_steal_pointer (&path));
-      else if (run->d_type == DT_REG || g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        index_file (by_name, run->d_name, g_steal_pointer (&path));
+      else if (entry->d_type == DT_REG || g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        index_file (by_name, entry->d_name, g_steal_pointer (&path));
     }
   closedir (dir);
   return seen;
@@ -130,9 +127,8 @@ build_index (const char *const *folders, GCancellable *cancellable)
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&by_name);
 }
 
-/* How many whole components two normalised paths share at their ends. */
-static guint
-shared_tail (const char *a, const char *b)
+guint
+pfo_source_shared_tail (const char *a, const char *b)
 {
   const char *p = a + strlen (a);
   const char *q = b + strlen (b);
@@ -163,7 +159,7 @@ add_longest_tails (GHashTable *by_name, const char *path, GPtrArray *found)
 
   for (guint i = 0; paths && i < paths->len; i++)
     {
-      guint tail = shared_tail (wanted, paths->pdata[i]);
+      guint tail = pfo_source_shared_tail (wanted, paths->pdata[i]);
 
       if (tail > best)
         {
@@ -183,84 +179,16 @@ pfo_source_finder_find (PfoSourceFinder *self, const char *path, GCancellable *c
   g_autofree char *original = pfo_source_original_path (path);
   const char *const spellings[] = { path, original };
 
-  /* A relative path is relative to where the compiler ran, not to where we do. */
-  for (guint i = 0; i < G_N_ELEMENTS (spellings) && found->len == 0; i++)
-    if (g_path_is_absolute (spellings[i]) && g_file_test (spellings[i], G_FILE_TEST_IS_REGULAR))
-      g_ptr_array_add (found, g_strdup (spellings[i]));
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  if (found->len == 0)
+  if (!self->by_name)
+    self->by_name = build_index ((const char *const *) self->folders, cancellable);
+  for (guint i = 0; self->by_name && i < G_N_ELEMENTS (spellings) && found->len == 0; i++)
     {
-      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+      g_autofree char *slashed = g_strdelimit (g_strdup (spellings[i]), "\\", '/');
 
-      if (!self->by_name)
-        self->by_name = build_index ((const char *const *) self->folders, cancellable);
-      for (guint i = 0; self->by_name && i < G_N_ELEMENTS (spellings) && found->len == 0; i++)
-        {
-          g_autofree char *slashed = g_strdelimit (g_strdup (spellings[i]), "\\", '/');
-
-          add_longest_tails (self->by_name, slashed, found);
-        }
+      add_longest_tails (self->by_name, slashed, found);
     }
   g_ptr_array_add (found, NULL);
   return (GStrv) g_ptr_array_free (found, FALSE);
-}
-
-static void
-drop_carriage_returns (char *text)
-{
-  char *out = text;
-
-  for (const char *in = text; *in; in++)
-    if (*in != '\r')
-      *out++ = *in;
-    else if (in[1] != '\n')
-      *out++ = '\n';
-  *out = '\0';
-}
-
-char *
-pfo_source_file_read (const char *path, GError **error)
-{
-  g_autofree char *name = g_filename_display_name (path);
-  g_autofree char *raw = NULL;
-  struct stat info;
-  gsize length;
-  char *text;
-
-  if (stat (path, &info) != 0)
-    {
-      int code = errno;
-
-      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("Cannot read %1$s: %2$s"), name,
-                   g_strerror (code));
-      return NULL;
-    }
-  if (!S_ISREG (info.st_mode))
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE, _ ("%s is not a regular file."), name);
-      return NULL;
-    }
-  if (info.st_size > (off_t) PFO_SOURCE_MAX_BYTES)
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
-                   _ ("%1$s is larger than the limit of %2$d MiB for a source file."), name,
-                   PFO_SOURCE_MAX_BYTES >> 20);
-      return NULL;
-    }
-  if (!g_file_get_contents (path, &raw, &length, error))
-    return NULL;
-  if (memchr (raw, '\0', length))
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("%s is not a text file."), name);
-      return NULL;
-    }
-
-  /* Old Fortran and C sources carry their authors' names in Latin-1. */
-  if (g_utf8_validate (raw, -1, NULL))
-    text = g_strdup (g_str_has_prefix (raw, "\xef\xbb\xbf") ? raw + 3 : raw);
-  else
-    text = g_convert (raw, -1, "UTF-8", "ISO-8859-1", NULL, NULL, error);
-  if (text)
-    drop_carriage_returns (text);
-  return text;
 }
