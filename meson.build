@@ -50,6 +50,21 @@ core_deps = [
   cc.find_library('m'),
 ]
 
+if get_option('b_sanitize') == 'thread'
+  tsan_wraps = []
+  foreach name : [
+    'g_mutex_lock', 'g_mutex_unlock', 'g_cond_wait', 'g_cond_wait_until', 'g_once_init_enter', 'g_once_init_leave',
+    'g_once_impl', 'g_atomic_ref_count_dec', 'g_atomic_rc_box_release_full', 'g_thread_pool_new', 'g_thread_pool_push',
+    'g_thread_pool_free',
+  ]
+    tsan_wraps += '-Wl,--wrap=' + name
+  endforeach
+  core_deps += declare_dependency(
+    link_with: static_library('tsan-glib', 'build-aux/tsan-glib.c', dependencies: core_deps, override_options: 'b_sanitize=none'),
+    link_args: tsan_wraps,
+  )
+endif
+
 subdir('data')
 subdir('src')
 subdir('po')

@@ -3,6 +3,9 @@ test_env = environment({
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+  # Code outside Perfolio is not instrumented, so its own locks are unseen.
+  'TSAN_OPTIONS': 'halt_on_error=1:ignore_noninstrumented_modules=1',
+  'G_SLICE': 'always-malloc',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
@@ -50,10 +53,14 @@ core_tests = [
   'symbols',
 ]
 
+# These start threads, and CI also runs them under ThreadSanitizer.
+threaded_tests = ['binary', 'import', 'perf-data', 'perf-data-features', 'perf-recordings', 'ranks', 'stack-readers', 'tables']
+
 foreach name : core_tests
   test(name,
     executable('test-' + name, 'core' / 'test-' + name + '.c', dependencies: support_dep),
-    depends: [perfolio_cli, translations[0]], env: test_env, protocol: 'tap', suite: 'core', timeout: 600,
+    depends: [perfolio_cli, translations[0]], env: test_env, protocol: 'tap', timeout: 600,
+    suite: name in threaded_tests ? ['core', 'threads'] : 'core',
   )
 endforeach
 
