@@ -1,7 +1,7 @@
 /* When the threads of a recording ran and waited, and what that cost in speed-up. */
 #pragma once
 
-#include "model/pfo-run.h"
+#include "analysis/pfo-scope.h"
 
 /* In seconds; `start` and `end` count from the start of the run. */
 typedef struct
@@ -26,5 +26,9 @@ typedef struct
 /* One for each thread of the run; free with g_free(). */
 PfoThreadActivity *pfo_activity_by_thread (const PfoRun *run, const PfoProfile *profile);
 
-/* Returns FALSE where the run has no context switches. */
+/* Returns FALSE where the run has no context switches. A process that only starts others and waits for them, such as a
+ * script's shell, is no worker. */
 gboolean pfo_activity_get_waiting (const PfoRun *run, const PfoProfile *profile, PfoWaiting *waiting);
+
+/* The mean over a run's repeats. Returns FALSE unless each has context switches. */
+gboolean pfo_activity_get_mean_waiting (const PfoScope *scope, guint run, PfoWaiting *mean);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "analysis/compare/pfo-outlier.h"
 #include "study/pfo-study-open.h"
 #include "study/pfo-study-ranks.h"
 #include "cli/pfo-cli-options.h"
@@ -180,6 +181,8 @@ add_options (GOptionGroup *group, PfoQuery *query)
     VALUE ("filter", take_text, N_ ("Show only rows that hold this text"), N_ ("TEXT")),
     VALUE ("baseline", take_text, N_ ("The run that the others are compared with"), N_ ("NAME")),
     VALUE ("workers", take_text, N_ ("The worker count of each run, in order"), "1,2,4"),
+    { "leave-out", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->left_out, N_ ("Leave out a repeat, or those that failed"),
+      "RUN:N|failed" },
     VALUE ("thread", take_filter, N_ ("Keep one thread, by id or name"), N_ ("THREAD")),
     VALUE ("process", take_filter, N_ ("Keep one process or rank, by id or name"), N_ ("PROCESS")),
     VALUE ("between", take_filter, N_ ("Keep a range of seconds of a recording"), "0.5,2"),
@@ -289,7 +292,8 @@ pfo_query_open (PfoQuery *query, GError **error)
   for (char **input = query->inputs; *input != NULL; input++)
     if (!pfo_study_open (query->study, *input, NULL, error))
       return FALSE;
-  if (!pfo_study_merge_ranks (query->study, NULL, error))
+  if (!pfo_study_merge_ranks (query->study, NULL, error)
+      || !pfo_study_leave_out (query->study, (const char *const *) query->left_out, error))
     return FALSE;
   if (query->request->run != NULL && pfo_cli_choose_run (query->study, "--run", query->request->run, error) == PFO_NONE)
     return FALSE;
@@ -305,6 +309,7 @@ pfo_query_clear (PfoQuery *query)
   g_clear_pointer (&query->request, pfo_request_free);
   g_clear_pointer (&query->filter, pfo_filter_free);
   g_clear_pointer (&query->inputs, g_strfreev);
+  g_clear_pointer (&query->left_out, g_strfreev);
   g_clear_pointer (&query->workers, g_free);
   g_clear_pointer (&query->view_options, g_ptr_array_unref);
 }

@@ -11,6 +11,7 @@ typedef struct
   gboolean match_given;
   int top; /* -1 where not given */
   GStrv inputs;
+  GStrv left_out;
   char *workers;
   PfoFilter *filter;
   GPtrArray *view_options; /* each name, then its value */

@@ -11,19 +11,6 @@
 
 #define SCREENFUL 25
 
-static gboolean
-parse_percent (const char *text, double *percent, GError **error)
-{
-  char *end;
-
-  *percent = g_ascii_strtod (text, &end);
-  if (end != text && (*end == '\0' || g_str_equal (end, "%")) && *percent >= 0 && isfinite (*percent))
-    return TRUE;
-  g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("%s cannot be “%s”; give a value such as %s"), "--fail-on", text,
-               "2.5");
-  return FALSE;
-}
-
 static guint
 terminal_width (void)
 {
@@ -58,32 +45,37 @@ pfo_cli_table (GStrv *arguments, const char *summary, GError **error)
   static const char format_names[] = "text|json|csv|tsv|markdown";
   const PfoViewType *type = pfo_view_type_find ((*arguments)[0]);
   g_autofree char *format_name = NULL;
-  g_autofree char *fail_on = NULL;
+  gboolean is_strict = FALSE;
   g_auto (PfoQuery) query = { 0 };
   const GOptionEntry own[] = {
     { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("The form of the output"), format_names },
-    { type->flags & PFO_VIEW_CHANGES ? "fail-on" : NULL, 0, 0, G_OPTION_ARG_STRING, &fail_on,
-      N_ ("Exit with status 1 if a run is slower by more than this"), N_ ("PERCENT") },
+    { type->flags & PFO_VIEW_CHANGES ? "strict" : NULL, 0, 0, G_OPTION_ARG_NONE, &is_strict,
+      N_ ("With --fail-on, exit with status 3 if the runs are too noisy to tell"), NULL },
     G_OPTION_ENTRY_NULL,
   };
-  double percent = 0;
-  gboolean met = FALSE;
 
   if (!pfo_query_parse (&query, arguments, type, summary, own, error)
       || !pfo_query_set_view (&query, type->name, error))
     return PFO_EXIT_REFUSED;
 
+  if (is_strict && query.request->fail_on == NULL)
+    {
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("--strict needs a limit, such as --fail-on 3"));
+      return PFO_EXIT_REFUSED;
+    }
+
   int format = pfo_cli_choose ("--format", format_name != NULL ? format_name : "text", format_names, error);
 
   if (format >= 0 && formats[format] != PFO_TABLE_TEXT && formats[format] != PFO_TABLE_MARKDOWN)
     setlocale (LC_MESSAGES, "C"); /* Scripts match headings and names, in whatever language their user works. */
-  if (format < 0 || (fail_on != NULL && !parse_percent (fail_on, &percent, error)) || !pfo_query_open (&query, error))
+  if (format < 0 || !pfo_query_open (&query, error))
     return PFO_EXIT_REFUSED;
 
   g_autoptr (PfoView) view = pfo_view_build (NULL, query.study, query.request, NULL, error);
 
-  if (view == NULL || (fail_on != NULL && !pfo_view_check_gate (view, percent, &met, error))
-      || !print_view (view, formats[format], query.top, error))
+  if (view == NULL || !print_view (view, formats[format], query.top, error))
     return PFO_EXIT_REFUSED;
-  return met ? PFO_EXIT_GATE_MET : PFO_EXIT_DONE;
+  if (query.request->fail_on == NULL || view->gate->result == PFO_GATE_PASS)
+    return PFO_EXIT_DONE;
+  return view->gate->result == PFO_GATE_FAIL ? PFO_EXIT_GATE_MET : is_strict ? PFO_EXIT_UNDECIDED : PFO_EXIT_DONE;
 }

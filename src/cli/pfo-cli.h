@@ -8,6 +8,7 @@ typedef enum
   PFO_EXIT_DONE = 0,
   PFO_EXIT_GATE_MET = 1,
   PFO_EXIT_REFUSED = 2,
+  PFO_EXIT_UNDECIDED = 3,
 } PfoExit;
 
 /* A command gets its own name as arguments[0], and may change the array. On PFO_EXIT_REFUSED it sets `error`, and has

@@ -121,6 +121,7 @@ append_section (const Page *page, guint index)
       append_sentences (out, view->warnings, "warning");
     }
   pfo_markup_append_element (out, "p", "headline", view->headline);
+  pfo_markup_append_element (out, "p", "caption", view->explanation);
   for (guint i = 0; i < (is_continued ? MIN (view->charts->len, 1) : view->charts->len); i++)
     if (!pfo_chart_spec_is_empty (g_ptr_array_index (view->charts, i)))
       append_chart (page, view, g_ptr_array_index (view->charts, i));

@@ -263,6 +263,8 @@ append_head (GString *text, const PfoView *view)
   g_string_append_printf (text, "{\"schema\": %d", SCHEMA);
   add_string (text, "command", view->request->view);
   add_string (text, "headline", view->headline);
+  if (view->explanation != NULL)
+    add_string (text, "explanation", view->explanation);
   add_members (text, view->table->fields);
   g_string_append (text, ",\n \"warnings\": [");
   append_strings (text, view->import_warnings);

@@ -80,6 +80,7 @@ pfo_table_write_markdown (PfoTableSink *sink)
   const GPtrArray *remarks[] = { view->import_warnings, view->warnings, view->notes };
 
   append_paragraph (sink->text, "**", view->headline != NULL ? view->headline : view->title, "**\n\n");
+  append_paragraph (sink->text, "", view->explanation, "\n\n");
   append_head (sink);
   for (guint i = 0; i < sink->rows->len && pfo_table_sink_drain (sink); i++)
     {

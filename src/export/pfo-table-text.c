@@ -236,6 +236,8 @@ pfo_table_write_text (PfoTableSink *sink)
 
   if (view->headline != NULL)
     append_wrapped (sink->text, view->headline, 0, sink->width);
+  if (view->explanation != NULL)
+    append_wrapped (sink->text, view->explanation, 0, sink->width);
   append_wrapped (sink->text, view->caption, 0, sink->width);
   end_line (sink->text);
 

@@ -41,6 +41,7 @@ static const struct
   MEMBER (baseline, STRING),
   MEMBER (run, STRING),
   MEMBER (basis, CHOICE, PFO_BASIS_SHARE),
+  MEMBER (fail_on, STRING),
   MEMBER (time, CHOICE, PFO_TIME_SLOWEST),
   MEMBER (weak, FLAG),
   MEMBER (bottom_up, FLAG),

@@ -40,6 +40,7 @@ typedef struct
   char *baseline; /* a run's name; NULL: the study's baseline */
   char *run;      /* the run that headline and chart are about; NULL: the view chooses */
   PfoBasis basis;
+  char *fail_on; /* the gate's threshold in percent, as it was typed */
 
   /* scaling */
   PfoScalingTime time;

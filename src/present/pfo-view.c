@@ -26,6 +26,8 @@ view_clear (gpointer data)
   pfo_request_free (view->request);
   g_free (view->title);
   g_free (view->headline);
+  g_free (view->explanation);
+  g_free (view->gate);
   g_free (view->caption);
   g_ptr_array_unref (view->notes);
   g_ptr_array_unref (view->warnings);

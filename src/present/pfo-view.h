@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/compare/pfo-gate.h"
 #include "analysis/pfo-context.h"
 #include "present/pfo-view-type.h"
 #include "present/table/pfo-table.h"
@@ -12,6 +13,8 @@ typedef struct
   PfoRequest *request; /* a copy */
   char *title;         /* "Functions" */
   char *headline;      /* the result in a sentence; may be NULL */
+  char *explanation;   /* a few sentences that stand under the headline; may be NULL */
+  PfoGate *gate;       /* the verdict that the headline begins with; or NULL */
   char *caption;       /* names the runs, the event and the basis */
   GPtrArray *notes;    /* char *: how to read the view, and how to get more from it */
   GPtrArray *warnings; /* char *: what the analysis doubts; those of the import are in `import_warnings` */
@@ -36,8 +39,5 @@ const char *pfo_view_get_title (const char *name);
 
 /* All rows, unfolded, under the request's search and sort; no more than `top` of them, unless that is 0. */
 GArray *pfo_view_arrange (const PfoView *view, guint top);
-
-/* For a compare view: whether some run is slower by more than `percent` and, where it has repeats, beyond noise. */
-gboolean pfo_view_check_gate (const PfoView *view, double percent, gboolean *met, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoView, pfo_view_unref)

@@ -89,8 +89,6 @@ test_basis (void)
   g_autoptr (PfoStudy) study = pfo_study_new ();
   g_autoptr (PfoView) events = NULL;
   g_autoptr (PfoView) shares = NULL;
-  g_autoptr (GError) error = NULL;
-  gboolean met;
 
   test_study_take (study, "a", run_of_event ("cycles:u", "f=1; g=1"));
   test_assert_no_view (study, &(PfoRequest){ (char *) "compare" }, PFO_ERROR_NO_DATA, "two runs");
@@ -107,8 +105,16 @@ test_basis (void)
   test_assert_cell (shares, "f", "delta", 2, 25);
   g_assert_true (test_any_says (shares->warnings, "by share"));
   g_assert_true (isnan (test_run_field (shares, 2, "percent")));
-  g_assert_false (pfo_view_check_gate (shares, 5, &met, &error));
-  g_assert_error (error, PFO_ERROR, PFO_ERROR_USAGE);
+  test_assert_no_view (study, &(PfoRequest){ (char *) "compare", .fail_on = (char *) "5" }, PFO_ERROR_USAGE,
+                       "Shares cannot");
+}
+
+static PfoGateResult
+judge (const PfoStudy *study, const char *threshold)
+{
+  g_autoptr (PfoView) view = test_view (study, "compare", .fail_on = (char *) threshold);
+
+  return view->gate->result;
 }
 
 static void
@@ -117,7 +123,6 @@ test_wall_time (void)
   g_autoptr (PfoStudy) study = pfo_study_new ();
   g_autoptr (PfoView) view = NULL;
   g_autoptr (PfoView) differences = NULL;
-  gboolean met;
 
   for (guint i = 0; i < 6; i++)
     {
@@ -130,9 +135,12 @@ test_wall_time (void)
       test_study_take (study, i < 3 ? "old" : "new", run);
     }
   view = test_view (study, "compare");
-  g_assert_cmpstr (view->headline, ==, "new is 1.00 s (50.0%) slower than old in wall time; CPU time −1.00 s (−50.0%)");
-  g_assert_true (pfo_view_check_gate (view, 49, &met, NULL) && met);
-  g_assert_true (pfo_view_check_gate (view, 51, &met, NULL) && !met);
+  g_assert_cmpstr (view->headline, ==, "new is 1.00 s (50.0%) slower than old in wall time");
+  g_assert_cmpstr (view->explanation, ==,
+                   "CPU time changed by −50.0%, since new spends 2.00 s longer off the processor, asleep or waiting.");
+  g_assert_cmpint (judge (study, "49"), ==, PFO_GATE_FAIL);
+  g_assert_cmpint (judge (study, "51"), ==, PFO_GATE_INCONCLUSIVE);
+  g_assert_cmpint (judge (study, "52"), ==, PFO_GATE_PASS);
   g_assert_true (test_any_says (view->notes, "Compile options, Host"));
 
   differences = test_view (study, "differences");
@@ -148,14 +156,13 @@ test_noise_has_bounds (void)
   g_autoptr (PfoView) view = test_view (study, "compare");
   g_autoptr (PfoView) details = test_view (study, "details", .function = (char *) "f");
   PfoCell cell;
-  gboolean met;
 
   /* t(4) = 2.776, and the standard error is √(2/3). */
   g_assert_cmpstr (view->headline, ==, "b is within noise of a in CPU time: between −1.27 s and +3.27 s");
   pfo_table_get_cell (view->table, 0, pfo_table_find_column (view->table, "verdict", 1), &cell);
   g_assert_cmpstr (cell.text, ==, "within noise (−1.27 s to +3.27 s)");
   g_assert_cmpfloat_with_epsilon (test_cell (view, "f", "cost_high", 0), 12.484, 0.001);
-  g_assert_true (pfo_view_check_gate (view, 5, &met, NULL) && !met);
+  g_assert_cmpint (judge (study, "5"), ==, PFO_GATE_INCONCLUSIVE);
   g_assert_cmpstr (pfo_table_find_column (details->table, "text", 1)->texts[test_row (details, "Single runs")], ==,
                    "10.00 s; 11.00 s; 12.00 s");
 }

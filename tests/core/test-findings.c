@@ -130,7 +130,7 @@ test_change_leads (void)
   g_assert_cmpint (((const PfoChartSpec *) overview->charts->pdata[0])->unit, ==, PFO_CHART_UNIT_SECONDS);
 
   test_study_take (study, "tuned", test_run_new ("f=7; g=1"));
-  assert_overview (study, "Against old, the change in CPU time ranges from −20.0% (tuned) to +10.0% (new)");
+  assert_overview (study, "tuned is 2.00 s (20.0%) faster than old in CPU time");
   assert_overview (noisy, "Every run is within noise of a in CPU time");
 }
 

@@ -30,8 +30,11 @@ sum_changed_rows (PfoGate *gate, const PfoMatching *matching)
         }
     }
   gate->rows_percent = before->total > 0 ? sum / before->total * 100 : 0;
+  if (!(fabs (sum) > fabs (deltas[sum > 0]) / 2))
+    return;
   gate->top_row = extremes[sum > 0];
   gate->top_delta = deltas[sum > 0];
+  gate->top_percent = pfo_pair_compare (&pair, gate->top_row).percent;
 }
 
 static PfoGateResult
@@ -148,6 +151,19 @@ pfo_gate_get_recorded_threshold (const PfoScope *scope)
     if (scope->repeats[i].data->execution.until > 0)
       return scope->repeats[i].data->execution.until;
   return 0;
+}
+
+gboolean
+pfo_gate_parse_threshold (const char *option, const char *text, double *threshold, GError **error)
+{
+  char *end;
+
+  *threshold = g_ascii_strtod (text, &end);
+  if (end != text && (*end == '\0' || g_str_equal (end, "%")) && *threshold >= 0 && isfinite (*threshold))
+    return TRUE;
+  g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("%s cannot be “%s”; give a value such as %s"), option, text,
+               "2.5");
+  return FALSE;
 }
 
 const char *

@@ -19,13 +19,13 @@ typedef struct
   PfoBasis basis;
   guint run;
   PfoRunChange change;
-  double low, high;    /* the interval of the run's main change, in percent; NAN where there is none */
-  double rows_percent; /* the net change of the functions that changed beyond noise */
-  guint n_rows;        /* how many those are */
-  guint32 top_row;     /* the group among them that moved furthest in the direction of their sum, or PFO_NONE */
-  double top_delta;
-  gboolean by_rows;     /* they decided a failure that the whole run did not */
-  gboolean is_settled;  /* a change of `threshold` in either direction is shown or ruled out */
+  double low, high;              /* the interval of the run's main change, in percent; NAN where there is none */
+  double rows_percent;           /* the net change of the functions that changed beyond noise */
+  guint n_rows;                  /* how many those are */
+  guint32 top_row;               /* the group that explains that sum; PFO_NONE where they all but cancel out */
+  double top_delta, top_percent; /* its change; the percent is of its own cost, or NAN */
+  gboolean by_rows;              /* they decided a failure that the whole run did not */
+  gboolean is_settled;           /* a change of `threshold` in either direction is shown or ruled out */
   guint repeats_needed; /* where inconclusive: about how many a side would decide it; 0 where none in reach would */
 } PfoGate;
 
@@ -37,6 +37,9 @@ PfoGate pfo_gate_check_run (const PfoMatching *matching, guint run, PfoBasis bas
 
 /* The threshold that the runs were recorded to decide, or 0. */
 double pfo_gate_get_recorded_threshold (const PfoScope *scope);
+
+/* Reads "2.5" or "2.5%". The error names `option`. */
+gboolean pfo_gate_parse_threshold (const char *option, const char *text, double *threshold, GError **error);
 
 /* JSON's word. */
 const char *pfo_gate_result_to_string (PfoGateResult result);

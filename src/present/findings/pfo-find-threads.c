@@ -55,19 +55,24 @@ find_imbalance (PfoFindings *findings, guint index)
 static void
 find_idle_threads (PfoFindings *findings, guint run)
 {
-  const PfoScopeRepeat *repeat = pfo_scope_first_repeat (findings->scope, run);
   const char *name = pfo_findings_get_run_name (findings, run), *rule;
   PfoFinding *finding;
   PfoWaiting idle;
   double most;
 
-  if (!pfo_activity_get_waiting (repeat->data, repeat->profile, &idle) || idle.workers == 0)
+  if (!pfo_activity_get_mean_waiting (findings->scope, run, &idle) || idle.workers == 0)
     return;
   most = MAX (idle.serial, MAX (idle.imbalance, idle.waiting));
   rule = most == idle.serial ? "serial-code" : most == idle.imbalance ? "uneven-threads" : "waiting";
   if ((finding = pfo_findings_offer (findings, rule, NULL, run, most / idle.workers * 100, LEAST_IDLE)) == NULL)
     return;
-  if (idle.workers == 1)
+  if (most == idle.waiting && idle.preempted > idle.waiting / 2)
+    pfo_finding_say (
+        finding,
+        _ ("%1$s waits %2$s of its time, mostly for a free processor. The machine was busy, so its wall time "
+           "says little."),
+        name, pfo_percent (finding->stake));
+  else if (idle.workers == 1)
     pfo_finding_say (finding,
                      _ ("%s spends %s of its time off the processor, asleep or waiting for input or for a free core."),
                      name, pfo_percent (finding->stake));

@@ -17,6 +17,7 @@ typedef struct
   PfoRequest *link; /* shows the evidence */
   const char *file; /* the line that it names, in that run; or NULL. It must live as long as the scope */
   guint line;
+  guint repeat; /* of that run, from 1, that the user may leave out; else 0 */
 } PfoFinding;
 
 typedef struct
@@ -43,6 +44,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoFindings, pfo_findings_free)
   X (builds) \
   X (scaling) \
   X (change) \
+  X (noise) \
   X (threads) \
   X (quality)
 /* clang-format on */

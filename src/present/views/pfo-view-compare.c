@@ -4,8 +4,8 @@
 
 #include "analysis/match/pfo-sort.h"
 #include "present/charts/pfo-compare-charts.h"
+#include "present/views/pfo-view-gate.h"
 #include "present/wording/pfo-format.h"
-#include "present/wording/pfo-results.h"
 #include "present/wording/pfo-run-facts.h"
 #include "symbols/pfo-symbol.h"
 
@@ -37,43 +37,6 @@ comparison_clear (Comparison *self)
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Comparison, comparison_clear)
-
-/* How much cost moved between rows, in percent of the baseline. */
-static double
-measure_movement (const Comparison *self, guint run)
-{
-  const PfoCosts *before = g_ptr_array_index (self->all, self->scope->baseline),
-                 *after = g_ptr_array_index (self->all, run);
-  double movement = 0;
-
-  for (guint b = 0; b < self->costs.main->n; b++)
-    movement +=
-        fabs ((isnan (after->means[b]) ? 0 : after->means[b]) - (isnan (before->means[b]) ? 0 : before->means[b]));
-  return before->total > 0 ? movement / before->total * 100 : 0;
-}
-
-/* The run that changed most; where the totals are close, that with most to explain. */
-static guint
-choose_focus (const Comparison *self)
-{
-  guint focus = pfo_view_get_chosen_run (self->builder, self->scope->baseline);
-  double largest = -1;
-
-  if (focus != self->scope->baseline)
-    return focus;
-  for (guint run = 0; run < self->scope->n_runs; run++)
-    {
-      PfoRunChange change = pfo_compare_runs (self->scope, run, self->basis);
-      double size = fmax (fabs (pfo_run_change_get_main (&change)->percent), 0) + measure_movement (self, run) / 10;
-
-      if (run != self->scope->baseline && size > largest)
-        {
-          largest = size;
-          focus = run;
-        }
-    }
-  return focus;
-}
 
 static void
 add_rows (Comparison *self)
@@ -223,7 +186,8 @@ warn_of_drift (const Comparison *self)
       guint run = (self->focus + i) % self->scope->n_runs;
       double factor = self->changes[run].common_factor;
 
-      if (run == self->scope->baseline || isnan (factor) || self->scope->runs[run].workers != baseline->workers)
+      if (run == self->scope->baseline || isnan (factor) || self->scope->runs[run].workers != baseline->workers
+          || !pfo_view_answer_agrees (self->builder, run, self->basis, factor))
         continue;
       n_warnings++;
       pfo_view_add_warning (self->builder->view,
@@ -260,7 +224,7 @@ note_other_runs (const Comparison *self)
       PfoRunChange change = pfo_compare_runs (self->scope, run, self->basis);
       double percent = pfo_run_change_get_main (&change)->percent;
 
-      if (run != self->focus && run != self->scope->baseline && !isnan (percent))
+      if (run != self->focus && run != self->scope->baseline && !isnan (percent) && !change.has_failed)
         g_string_append_printf (list, "%s%s %s", list->len > 0 ? "; " : "", self->scope->runs[run].name,
                                 pfo_format_signed (percent, PFO_UNIT_PERCENT).text);
     }
@@ -341,7 +305,8 @@ build (PfoViewBuilder *builder, GError **error)
   for (guint run = 0; run < scope->n_runs; run++)
     g_ptr_array_add (self.all, pfo_costs_new (self.costs.main, run, self.basis));
 
-  self.focus = choose_focus (&self);
+  if ((self.focus = pfo_view_apply_gate (builder, self.basis, error)) == PFO_NONE)
+    return FALSE;
   add_rows (&self);
   pfo_cost_table_add_name_columns (&self.costs, NULL);
   for (guint run = 0; run < scope->n_runs; run++)
@@ -358,8 +323,7 @@ build (PfoViewBuilder *builder, GError **error)
   if (!is_tested (&self, self.focus))
     pfo_view_extend_caption (builder->view, _ ("Not tested against noise"));
   builder->table->runs[self.focus].is_focus = TRUE;
-  builder->view->headline =
-      pfo_result_of_change (builder->matching, self.costs.main, self.costs.by, self.focus, self.basis);
+  pfo_view_give_answer (builder, self.costs.main, self.costs.by, self.focus, self.basis);
   add_remarks (&self);
   add_charts (&self);
   return TRUE;
@@ -374,6 +338,8 @@ static const PfoViewOption options[] = {
     PFO_CHOICES (
         { PFO_BASIS_AUTO, NULL, N_ ("Automatic Basis") }, { PFO_BASIS_SECONDS, "seconds", N_ ("Basis: Seconds") },
         { PFO_BASIS_EVENTS, "events", N_ ("Basis: Events") }, { PFO_BASIS_SHARE, "share", N_ ("Basis: Share") }) },
+  { "fail_on", PFO_OPTION_TEXT, N_ ("Exit with status 1 if a run is slower by more than this"),
+    .argument = N_ ("PERCENT") },
   { "fold_addresses", PFO_OPTION_FLAG, N_ ("One row for the raw addresses of each module") },
   { 0 },
 };

@@ -10,7 +10,7 @@ build (PfoViewBuilder *builder, GError **error)
 {
   g_autoptr (PfoFindings) findings = pfo_findings_new (builder);
   PfoTable *table = builder->table;
-  PfoTableColumn *stakes, *runs, *rules;
+  PfoTableColumn *stakes, *runs, *rules, *repeats;
 
   for (guint i = 0; i < findings->all->len; i++)
     {
@@ -25,6 +25,7 @@ build (PfoViewBuilder *builder, GError **error)
   stakes = pfo_table_add_column (table, "stake", _ ("At stake"), PFO_NO_RUN, PFO_UNIT_PERCENT, PFO_COLUMN_BAR);
   runs = pfo_table_add_column (table, "run", _ ("Run"), PFO_NO_RUN, PFO_UNIT_TEXT, PFO_COLUMN_HIDDEN);
   rules = pfo_table_add_column (table, "rule", _ ("Rule"), PFO_NO_RUN, PFO_UNIT_TEXT, PFO_COLUMN_HIDDEN);
+  repeats = pfo_table_add_column (table, "repeat", _ ("Repeat"), PFO_NO_RUN, PFO_UNIT_COUNT, PFO_COLUMN_HIDDEN);
   for (guint i = 0; i < findings->all->len; i++)
     {
       const PfoFinding *finding = g_ptr_array_index (findings->all, i);
@@ -32,6 +33,7 @@ build (PfoViewBuilder *builder, GError **error)
       stakes->numbers[i] = finding->stake;
       runs->texts[i] = table->runs[finding->run].name;
       rules->texts[i] = finding->rule;
+      repeats->numbers[i] = finding->repeat > 0 ? finding->repeat : (double) NAN;
     }
   if (table->n_rows == 0)
     pfo_view_add_note (builder->view, _ ("Nothing stands out in these runs."));

@@ -1,31 +1,112 @@
-#include "present/pfo-view.h"
+#include "present/views/pfo-view-gate.h"
 
 #include <glib/gi18n.h>
 
-#include "analysis/compare/pfo-compare.h"
+#include "analysis/compare/pfo-compare-ranking.h"
+#include "analysis/compare/pfo-outlier.h"
+#include "present/wording/pfo-gate-words.h"
+#include "present/wording/pfo-results.h"
+
+static void
+keep_gate (PfoViewBuilder *builder, const PfoGate *gate)
+{
+  JsonObject *fields = json_object_new ();
+
+  builder->view->gate = g_memdup2 (gate, sizeof *gate);
+  json_object_set_string_member (fields, "result", pfo_gate_result_to_string (gate->result));
+  json_object_set_double_member (fields, "threshold", gate->threshold);
+  json_object_set_int_member (fields, "run", gate->run);
+  pfo_json_set_figure (fields, "low", gate->low);
+  pfo_json_set_figure (fields, "high", gate->high);
+  pfo_json_set_figure (fields, "rows_percent",
+                       gate->change.verdict != PFO_VERDICT_UNTESTED ? gate->rows_percent : (double) NAN);
+  if (gate->change.n_rounds > 0)
+    json_object_set_int_member (fields, "rounds", gate->change.n_rounds);
+  if (gate->repeats_needed > 0)
+    json_object_set_int_member (fields, "repeats_needed", gate->repeats_needed);
+  json_object_set_object_member (builder->table->fields, "gate", fields);
+}
+
+guint
+pfo_view_apply_gate (PfoViewBuilder *builder, PfoBasis basis, GError **error)
+{
+  const PfoScope *scope = builder->scope;
+  guint run = pfo_view_get_chosen_run (builder, scope->baseline);
+  double threshold = pfo_gate_get_recorded_threshold (scope);
+  PfoGate gate;
+
+  if (builder->request->fail_on != NULL)
+    {
+      if (!pfo_gate_parse_threshold ("--fail-on", builder->request->fail_on, &threshold, error)
+          || !pfo_gate_check (&gate, builder->matching, basis, threshold, error))
+        return PFO_NONE;
+      keep_gate (builder, &gate);
+      return run != scope->baseline ? run : gate.run;
+    }
+  if (run == scope->baseline)
+    run = pfo_rank_runs (builder->matching, basis).focus;
+  if (threshold > 0 && basis != PFO_BASIS_SHARE)
+    {
+      gate = pfo_gate_check_run (builder->matching, run, basis, threshold);
+      if (gate.change.n_rounds > 0 && !gate.change.has_failed)
+        keep_gate (builder, &gate);
+    }
+  return run;
+}
+
+static void
+note_outlier (PfoViewBuilder *builder, guint run)
+{
+  g_autofree char *sentence = NULL;
+  PfoOutlier outlier;
+
+  if (!pfo_outlier_find (builder->scope, run, &outlier))
+    return;
+  sentence = pfo_result_of_outlier (builder->scope, run, &outlier);
+  pfo_view_add_note (builder->view, "%s", sentence);
+}
+
+/* Where no run stands out, that is the answer, and the run that is charted comes second. */
+static void
+lead_with_ranking (PfoViewBuilder *builder, PfoBasis basis)
+{
+  PfoView *view = builder->view;
+  PfoRanking ranking = pfo_rank_runs (builder->matching, basis);
+  char *headline = pfo_result_of_ranking (builder->scope, &ranking, basis);
+
+  if (headline == NULL)
+    return;
+
+  g_autofree char *of_run = view->headline, *explanation = view->explanation;
+
+  view->headline = headline;
+  /* Translators: a sentence without its full stop, and any further sentences. */
+  view->explanation = g_strchomp (g_strdup_printf (_ ("%1$s. %2$s"), of_run, explanation != NULL ? explanation : ""));
+}
+
+void
+pfo_view_give_answer (PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGrouping by, guint run, PfoBasis basis)
+{
+  PfoView *view = builder->view;
+  const PfoMatching *matching = builder->matching;
+  const PfoScope *scope = builder->scope;
+
+  view->headline = view->gate != NULL ? pfo_gate_dup_headline (view->gate, matching)
+                                      : pfo_result_of_change (matching, buckets, by, run, basis);
+  view->explanation = pfo_explain_result (matching, run, basis, view->gate);
+  if (view->gate == NULL && builder->request->run == NULL && scope->n_runs > 2)
+    lead_with_ranking (builder, basis);
+  note_outlier (builder, scope->baseline);
+  note_outlier (builder, run);
+  for (guint i = 0; i < scope->n_runs; i++)
+    if (pfo_scope_count_failures (scope, i) > 0)
+      json_object_set_int_member (builder->table->runs[i].fields, "failed", pfo_scope_count_failures (scope, i));
+}
 
 gboolean
-pfo_view_check_gate (const PfoView *view, double percent, gboolean *met, GError **error)
+pfo_view_answer_agrees (const PfoViewBuilder *builder, guint run, PfoBasis basis, double factor)
 {
-  const PfoScope *scope = view->table->matching->scope;
-  PfoBasis basis = view->request->basis;
+  PfoRunChange change = pfo_compare_runs (builder->scope, run, basis);
 
-  *met = FALSE;
-  if (!pfo_basis_resolve (scope, &basis, error))
-    return FALSE;
-  if (basis == PFO_BASIS_SHARE)
-    {
-      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_USAGE,
-                           _ ("Shares cannot tell whether a run is slower. A limit needs runs with seconds, or with "
-                              "counts of the same event."));
-      return FALSE;
-    }
-  for (guint run = 0; run < scope->n_runs; run++)
-    {
-      PfoRunChange change = pfo_compare_runs (scope, run, basis);
-
-      *met |= run != scope->baseline && pfo_run_change_get_main (&change)->percent > percent
-              && (change.verdict == PFO_VERDICT_SLOWER || change.verdict == PFO_VERDICT_UNTESTED);
-    }
-  return TRUE;
+  return change.verdict != PFO_VERDICT_WITHIN_NOISE && (pfo_run_change_get_main (&change)->delta > 0) == (factor > 1);
 }

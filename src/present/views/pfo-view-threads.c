@@ -302,30 +302,6 @@ add_chart (PfoViewBuilder *builder, const GPtrArray *rows)
     }
 }
 
-/* The mean over the repeats. Returns FALSE unless each has context switches. */
-static gboolean
-mean_waiting (const PfoScope *scope, guint run, PfoWaiting *mean)
-{
-  guint n_runs = scope->runs[run].n_repeats;
-
-  *mean = (PfoWaiting){ 0 };
-  for (guint i = 0; i < n_runs; i++)
-    {
-      const PfoScopeRepeat *scoped = pfo_scope_first_repeat (scope, run) + i;
-      PfoWaiting one;
-
-      if (!pfo_activity_get_waiting (scoped->data, scoped->profile, &one))
-        return FALSE;
-      mean->workers = MAX (mean->workers, one.workers);
-      mean->busy += one.busy / n_runs;
-      mean->serial += one.serial / n_runs;
-      mean->imbalance += one.imbalance / n_runs;
-      mean->waiting += one.waiting / n_runs;
-      mean->preempted += one.preempted / n_runs;
-    }
-  return TRUE;
-}
-
 static void
 describe_waiting (PfoViewBuilder *builder)
 {
@@ -338,7 +314,7 @@ describe_waiting (PfoViewBuilder *builder)
       PfoWaiting waiting;
       g_autofree char *sentence = NULL;
 
-      if (!mean_waiting (builder->scope, run, &waiting))
+      if (!pfo_activity_get_mean_waiting (builder->scope, run, &waiting))
         continue;
       any = TRUE;
       json_object_set_double_member (fields, "busy_threads", waiting.busy);

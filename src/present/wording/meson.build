@@ -1,5 +1,6 @@
 core_sources += files(
   'pfo-format.c',
+  'pfo-gate-words.c',
   'pfo-locale.c',
   'pfo-results.c',
   'pfo-run-facts.c',

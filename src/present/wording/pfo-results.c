@@ -5,6 +5,7 @@
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
+#include "present/wording/pfo-gate-words.h"
 
 static PfoFigure
 format_change (double change, PfoUnit unit, double step)
@@ -12,11 +13,13 @@ format_change (double change, PfoUnit unit, double step)
   return pfo_format_with (change, unit, .step = step, .is_brief = TRUE, .is_signed = TRUE);
 }
 
-static const char *
-describe_measure (const PfoScope *scope, PfoBasis basis)
+const char *
+pfo_result_get_measure (const PfoScope *scope, const PfoRunChange *change, PfoBasis basis)
 {
   const PfoScopeRun *baseline = &scope->runs[scope->baseline];
 
+  if (change != NULL && !isnan (change->elapsed.delta))
+    return pfo_clock_describe (PFO_CLOCK_WALL);
   return basis == PFO_BASIS_EVENTS && baseline->event != NULL ? baseline->event
                                                               : pfo_basis_describe (basis, baseline->clock);
 }
@@ -28,6 +31,8 @@ describe_change (const char *run, const char *baseline, const PfoChange *change,
   PfoFigure size = pfo_format_with (fabs (change->delta), unit, .step = step, .is_brief = TRUE);
   PfoFigure percent = pfo_format_brief (fabs (change->percent), PFO_UNIT_PERCENT);
 
+  if (change->verdict == PFO_VERDICT_WITHIN_NOISE && isnan (change->low))
+    return g_strdup_printf (_ ("There are too few rounds to tell %1$s from %2$s"), run, baseline);
   if (change->verdict == PFO_VERDICT_WITHIN_NOISE)
     /* Translators: two runs, a measure such as "wall time", and the bounds of the difference. */
     return g_strdup_printf (_ ("%s is within noise of %s in %s: between %s and %s"), run, baseline, measure,
@@ -86,33 +91,92 @@ describe_shift (const PfoMatching *matching, const PfoBuckets *buckets, PfoGroup
                           pfo_format_signed (shift->points, PFO_UNIT_POINTS).text);
 }
 
+static char *
+describe_failed (const PfoScope *scope, guint run)
+{
+  guint failed = pfo_scope_count_failures (scope, run) > 0 ? run : scope->baseline;
+  guint n_failed = pfo_scope_count_failures (scope, failed), n = scope->runs[failed].n_repeats;
+  const char *other = scope->runs[failed == run ? scope->baseline : run].name;
+  g_autofree char *cause = pfo_describe_failure (scope, failed);
+
+  if (n_failed == n)
+    /* Translators: a run, a cause such as "exit status 1", another run. */
+    return g_strdup_printf (_ ("%1$s failed (%2$s), and cannot be compared with %3$s"), scope->runs[failed].name, cause,
+                            other);
+  return g_strdup_printf (_ ("%1$s failed in %2$u of %3$u repeats (%4$s), and cannot be compared with %5$s"),
+                          scope->runs[failed].name, n_failed, n, cause, other);
+}
+
+char *
+pfo_result_of_whole (const PfoScope *scope, guint run, PfoBasis basis)
+{
+  PfoRunChange change = pfo_compare_runs (scope, run, basis);
+
+  if (change.has_failed)
+    return describe_failed (scope, run);
+  return describe_change (scope->runs[run].name, scope->runs[scope->baseline].name, pfo_run_change_get_main (&change),
+                          isnan (change.elapsed.delta) ? pfo_basis_get_unit (basis) : PFO_UNIT_SECONDS,
+                          scope->time_step, pfo_result_get_measure (scope, &change, basis));
+}
+
+gboolean
+pfo_result_is_told_by_rows (const PfoGate *gate)
+{
+  return gate->change.verdict == PFO_VERDICT_WITHIN_NOISE && gate->top_row != PFO_NONE
+         && fabs (gate->rows_percent) >= PFO_NEGLIGIBLE_PERCENT;
+}
+
+char *
+pfo_result_of_rows (const PfoGate *gate, const PfoMatching *matching)
+{
+  const PfoScope *scope = matching->scope;
+  const char *run = scope->runs[gate->run].name, *baseline = scope->runs[scope->baseline].name;
+
+  if (gate->top_row == PFO_NONE)
+    return g_strdup_printf (_ ("several functions together take more in %1$s than in %2$s"), run, baseline);
+
+  g_autofree char *name = pfo_name_dup_short (matching->groups[gate->top_row].name);
+  PfoFigure size = pfo_format_with (fabs (gate->top_delta), pfo_basis_get_unit (gate->basis), .step = scope->time_step,
+                                    .is_brief = TRUE);
+
+  if (isnan (gate->top_percent))
+    /* Translators: a function, its cost, the run that has it, the run that does not. */
+    return g_strdup_printf (_ ("%1$s takes %2$s in %3$s and is not seen in %4$s"), name, size.text,
+                            gate->top_delta > 0 ? run : baseline, gate->top_delta > 0 ? baseline : run);
+  /* Translators: a function, a difference, a percentage, two runs. */
+  return g_strdup_printf (gate->top_delta > 0 ? _ ("%1$s takes %2$s (%3$s) more in %4$s than in %5$s")
+                                              : _ ("%1$s takes %2$s (%3$s) less in %4$s than in %5$s"),
+                          name, size.text, pfo_format_brief (fabs (gate->top_percent), PFO_UNIT_PERCENT).text, run,
+                          baseline);
+}
+
 char *
 pfo_result_of_change (const PfoMatching *matching, const PfoBuckets *buckets, PfoGrouping by, guint run, PfoBasis basis)
 {
-  const PfoScope *scope = matching->scope;
-  const PfoScopeRun *baseline = &scope->runs[scope->baseline];
-  const char *run_name = scope->runs[run].name, *measure = describe_measure (scope, basis);
-  PfoRunChange change = pfo_compare_runs (scope, run, basis);
-  PfoUnit unit = pfo_basis_get_unit (basis);
+  PfoGate gate = pfo_gate_check_run (matching, run, basis, 0);
   Shift shift = { run };
 
-  if (isnan (change.elapsed.delta) && basis == PFO_BASIS_SHARE)
-    {
-      find_shift (buckets, run, &shift);
-      return describe_shift (matching, buckets, by, &shift);
-    }
-  if (isnan (change.elapsed.delta))
-    return describe_change (run_name, baseline->name, &change.cost, unit, scope->time_step, measure);
+  if (pfo_result_is_told_by_rows (&gate))
+    return pfo_result_of_rows (&gate, matching);
+  if (basis != PFO_BASIS_SHARE || !isnan (gate.change.elapsed.delta) || gate.change.has_failed)
+    return pfo_result_of_whole (matching->scope, run, basis);
+  find_shift (buckets, run, &shift);
+  return describe_shift (matching, buckets, by, &shift);
+}
 
-  g_autofree char *wall = describe_change (run_name, baseline->name, &change.elapsed, PFO_UNIT_SECONDS,
-                                           scope->time_step, pfo_clock_describe (PFO_CLOCK_WALL));
+char *
+pfo_result_of_outlier (const PfoScope *scope, guint run, const PfoOutlier *outlier)
+{
+  PfoUnit unit = outlier->by_elapsed || !isnan (scope->runs[run].seconds) ? PFO_UNIT_SECONDS : PFO_UNIT_COUNT;
+  g_autofree char *choice = g_strdup_printf ("%s:%u", scope->runs[run].name, outlier->repeat + 1);
+  g_autofree char *quoted = strpbrk (choice, " '\"$&;|<>()*?\\`") != NULL ? g_shell_quote (choice) : g_strdup (choice);
 
-  if (basis == PFO_BASIS_SHARE || baseline->clock == PFO_CLOCK_WALL)
-    return g_steal_pointer (&wall);
-  /* Translators: a sentence about wall time, then a measure such as "CPU time" and its change. */
-  return g_strdup_printf (_ ("%s; %s %s (%s)"), wall, measure,
-                          format_change (change.cost.delta, unit, scope->time_step).text,
-                          pfo_format_signed (change.cost.percent, PFO_UNIT_PERCENT).text);
+  /* Translators: a number, a run, two costs, and the option's value. */
+  return g_strdup_printf (
+      _ ("Repeat %1$u of %2$s took %3$s, where the others take about %4$s. If something disturbed it, "
+         "leave it out (--leave-out %5$s)."),
+      outlier->repeat + 1, scope->runs[run].name, pfo_format_brief (outlier->figure, unit).text,
+      pfo_format_brief (outlier->typical, unit).text, quoted);
 }
 
 char *
@@ -139,56 +203,39 @@ pfo_result_of_scaling (const PfoScaling *scaling, guint run)
                           many, speedup.text, few, efficiency.text);
 }
 
-/* NULL where the runs have no totals to compare. */
-static char *
-describe_range (const PfoScope *scope, PfoBasis basis)
+char *
+pfo_result_of_ranking (const PfoScope *scope, const PfoRanking *ranking, PfoBasis basis)
 {
-  const char *baseline = scope->runs[scope->baseline].name, *lowest = NULL, *highest = NULL;
-  gboolean by_elapsed = pfo_scope_has_elapsed (scope), all_noise = TRUE;
-  const char *measure = by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL) : describe_measure (scope, basis);
-  double low = INFINITY, high = -INFINITY;
+  const char *measure =
+      ranking->by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL) : pfo_result_get_measure (scope, NULL, basis);
 
-  for (guint run = 0; run < scope->n_runs; run++)
-    {
-      PfoRunChange both = pfo_compare_runs (scope, run, basis);
-      const PfoChange *change = by_elapsed ? &both.elapsed : &both.cost;
-
-      if (run == scope->baseline)
-        continue;
-      if (isnan (change->percent))
-        return NULL;
-      all_noise &= change->verdict == PFO_VERDICT_WITHIN_NOISE;
-      lowest = change->percent < low ? scope->runs[run].name : lowest;
-      highest = change->percent >= high ? scope->runs[run].name : highest;
-      low = fmin (low, change->percent);
-      high = fmax (high, change->percent);
-    }
-  if (all_noise)
+  if (scope->n_runs <= 2)
+    return NULL;
+  if (ranking->all_but_equal)
+    /* Translators: a measure such as "wall time", and a percentage. */
+    return g_strdup_printf (_ ("The runs are all but equal in %1$s: %2$s lies between the fastest and the slowest"),
+                            measure, pfo_format_brief (ranking->spread, PFO_UNIT_PERCENT).text);
+  if (ranking->all_in_noise)
     /* Translators: the baseline, and a measure such as "wall time". */
-    return g_strdup_printf (_ ("Every run is within noise of %s in %s"), baseline, measure);
-  /* Translators: the baseline, a measure such as "wall time", then twice a percentage and its run. */
-  return g_strdup_printf (_ ("Against %s, the change in %s ranges from %s (%s) to %s (%s)"), baseline, measure,
-                          pfo_format_signed (low, PFO_UNIT_PERCENT).text, lowest,
-                          pfo_format_signed (high, PFO_UNIT_PERCENT).text, highest);
+    return g_strdup_printf (_ ("Every run is within noise of %s in %s"), scope->runs[scope->baseline].name, measure);
+  return NULL;
 }
 
 char *
 pfo_result_of_study (const PfoMatching *matching, const PfoBuckets *functions, PfoBasis basis, gboolean weak)
 {
   const PfoScope *scope = matching->scope;
-  Shift shift = { scope->baseline == 0 ? 1 : 0 };
   PfoScaling scaling;
-  char *range;
+  char *result;
 
   if (scope->n_runs < 2 || (functions->n == 0 && !pfo_scope_has_elapsed (scope)))
     return NULL;
   if (pfo_scaling_init (&scaling, scope, PFO_TIME_AUTO, weak, NULL))
     return pfo_result_of_scaling (&scaling, scaling.last);
-  if (scope->n_runs == 2)
-    return pfo_result_of_change (matching, functions, PFO_BY_FUNCTION, shift.run, basis);
-  if ((range = describe_range (scope, basis)) != NULL)
-    return range;
-  for (guint run = 0; run < scope->n_runs; run++)
-    find_shift (functions, run, &shift);
-  return describe_shift (matching, functions, PFO_BY_FUNCTION, &shift);
+
+  PfoRanking ranking = pfo_rank_runs (matching, basis);
+
+  if ((result = pfo_result_of_ranking (scope, &ranking, basis)) != NULL)
+    return result;
+  return pfo_result_of_change (matching, functions, PFO_BY_FUNCTION, ranking.focus, basis);
 }
