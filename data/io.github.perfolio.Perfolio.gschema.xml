@@ -18,6 +18,11 @@
       <default>240</default>
       <summary>Height of the details pane</summary>
     </key>
+    <key name="details-width" type="i">
+      <range min="80" max="4000"/>
+      <default>520</default>
+      <summary>Width of the details pane, where it stands beside the page</summary>
+    </key>
     <key name="shown-columns" type="a{sb}">
       <default>{}</default>
       <summary>Columns that were shown or hidden, by view and column</summary>

@@ -163,13 +163,20 @@ pfo_request_dup_member (const PfoRequest *request, const char *member)
   return value != NULL ? g_variant_ref_sink (value) : NULL;
 }
 
+static const char *const types[] = { [STRING] = "s", [STRINGS] = "as", [VARIANT] = "*", [FLAG] = "b", [CHOICE] = "u" };
+
+const char *
+pfo_request_get_member_name (guint index, const char **type)
+{
+  if (index >= G_N_ELEMENTS (members))
+    return NULL;
+  *type = types[members[index].type];
+  return members[index].key;
+}
+
 static gboolean
 fits_member (GVariant *value, guint i)
 {
-  static const char *const types[] = {
-    [STRING] = "s", [STRINGS] = "as", [VARIANT] = "*", [FLAG] = "b", [CHOICE] = "u"
-  };
-
   return g_variant_is_of_type (value, G_VARIANT_TYPE (types[members[i].type]))
          && (members[i].type != CHOICE || g_variant_get_uint32 (value) <= members[i].last_choice);
 }

@@ -68,6 +68,9 @@ void pfo_request_set (char **member, const char *value);
 GVariant *pfo_request_dup_member (const PfoRequest *request, const char *member);
 void pfo_request_set_member (PfoRequest *request, const char *member, GVariant *value);
 
+/* Lists the members, each with its GVariant type. NULL past the last. */
+const char *pfo_request_get_member_name (guint index, const char **type);
+
 /* A floating a{sv} of the members that are not zero. */
 GVariant *pfo_request_to_variant (const PfoRequest *request);
 

@@ -12,12 +12,6 @@ pfo_view_is (const PfoView *view, const char *name)
   return g_str_equal (view->request->view, name);
 }
 
-const char *
-pfo_view_get_title (const char *name)
-{
-  return pfo_view_type_find (name) != NULL ? _ (pfo_view_type_find (name)->title) : NULL;
-}
-
 static void
 view_clear (gpointer data)
 {

@@ -34,9 +34,6 @@ void pfo_view_unref (PfoView *view);
 
 gboolean pfo_view_is (const PfoView *view, const char *name);
 
-/* The title that a view of this name has by default; NULL where there is none. */
-const char *pfo_view_get_title (const char *name);
-
 /* All rows, unfolded, under the request's search and sort; no more than `top` of them, unless that is 0. */
 GArray *pfo_view_arrange (const PfoView *view, guint top);
 

@@ -20,77 +20,28 @@ ui_args = [
   '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
 ]
 
+# The application, and what all parts of the window share.
 ui_sources = files(
-  # The application and its window
   'pfo-application.c',
-  'pfo-banner.c',
   'pfo-compat.c',
-  'pfo-view-loader.c',
-  'pfo-filter-bar.c',
   'pfo-focus.c',
-  'pfo-open.c',
-  'pfo-run-actions.c',
-  'pfo-save.c',
-  'pfo-search-bar.c',
-  'pfo-session.c',
-  'pfo-settings.c',
-  'pfo-sidebar.c',
+  'pfo-option-menu.c',
+  'pfo-pane.c',
+  'pfo-run-dot.c',
+  'pfo-view-loader.c',
   'pfo-widgets.c',
-  'pfo-window-actions.c',
-  'pfo-window.c',
-  'pfo-work-bar.c',
-  'pfo-work.c',
-
-  # Pages and tables
-  'pfo-option.c',
-  'pfo-pages.c',
-  'pfo-row-menu.c',
-  'pfo-table-page.c',
-  'pfo-table-view.c',
-  'table/pfo-cell-view.c',
-  'table/pfo-column-chooser.c',
-  'table/pfo-column-layout.c',
-  'table/pfo-heading.c',
-  'table/pfo-row-copy.c',
-  'table/pfo-row-list.c',
-  'table/pfo-row-order.c',
-  'table/pfo-table-columns.c',
-  'table/pfo-table-grid.c',
-
-  # Charts, panes and dialogs
-  'pfo-calls-page.c',
-  'pfo-chart-input.c',
-  'pfo-chart-view.c',
-  'pfo-flame-pane.c',
-  'pfo-overview-page.c',
-  'pfo-recent.c',
-  'pfo-recovery.c',
-  'pfo-reload-bar.c',
-  'pfo-timeline-dock.c',
-  'pfo-welcome-page.c',
-  'details/pfo-details-dock.c',
-  'details/pfo-details-pane.c',
-  'details/pfo-editor.c',
-  'details/pfo-note-entry.c',
-  'details/pfo-selection-table.c',
-  'details/pfo-source-gutter.c',
-  'details/pfo-source-pane.c',
-  'details/pfo-source-view.c',
-  'dialogs/pfo-about.c',
-  'dialogs/pfo-list-setting.c',
-  'dialogs/pfo-preferences.c',
-  'dialogs/pfo-record-dialog.c',
-  'dialogs/pfo-record-form.c',
-  'dialogs/pfo-shortcuts.c',
-
-  # Presenting and exporting
-  'present/pfo-export-dialog.c',
-  'present/pfo-export-work.c',
-  'present/pfo-presenter.c',
-  'present/pfo-share-actions.c',
-  'present/pfo-slide-list.c',
-  'present/pfo-slide-view.c',
 )
+
+subdir('chart')
+subdir('details')
+subdir('dialogs')
+subdir('files')
+subdir('pages')
+subdir('sidebar')
+subdir('slides')
+subdir('state')
+subdir('table')
+subdir('window')
 
 ui_resources = gnome.compile_resources('pfo-resources', 'perfolio.gresource.xml',
   c_name: 'pfo', source_dir: ['.', meson.project_source_root() / 'data'],

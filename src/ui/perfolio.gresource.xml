@@ -1,10 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/perfolio/Perfolio">
-    <!-- The window -->
     <file>style.css</file>
-    <file>pfo-table-page.ui</file>
-    <file>pfo-window.ui</file>
     <file alias="icons/scalable/actions/pfo-calls-symbolic.svg">icons/pfo-calls-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-compare-symbolic.svg">icons/pfo-compare-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-details-symbolic.svg">icons/pfo-details-symbolic.svg</file>
@@ -13,20 +10,44 @@
     <file alias="icons/scalable/actions/pfo-overview-symbolic.svg">icons/pfo-overview-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-runs-symbolic.svg">icons/pfo-runs-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-scaling-symbolic.svg">icons/pfo-scaling-symbolic.svg</file>
-
-    <!-- Panes and dialogs -->
     <file alias="icons/scalable/apps/io.github.perfolio.Perfolio.svg">icons/io.github.perfolio.Perfolio.svg</file>
     <file>examples/optimisation.perfolio</file>
     <file>examples/scaling.perfolio</file>
-    <file>pfo-calls-page.ui</file>
-    <file>pfo-welcome-page.ui</file>
+
+    <file>details/pfo-details-pane.ui</file>
+    <file>details/pfo-note-entry.ui</file>
+    <file>details/pfo-selection-table.ui</file>
     <file>details/pfo-source-pane.ui</file>
+
     <file>dialogs/pfo-preferences.ui</file>
     <file>dialogs/pfo-record-dialog.ui</file>
     <file>dialogs/pfo-record-form.ui</file>
 
-    <!-- Presenting -->
-    <file>present/pfo-export-dialog.ui</file>
-    <file>present/pfo-slide-list.ui</file>
+    <file>files/pfo-export-dialog.ui</file>
+    <file>files/pfo-reload-bar.ui</file>
+
+    <file>pages/pfo-calls-page.ui</file>
+    <file>pages/pfo-finding-row.ui</file>
+    <file>pages/pfo-flame-pane.ui</file>
+    <file>pages/pfo-overview-page.ui</file>
+    <file>pages/pfo-table-page.ui</file>
+    <file>pages/pfo-view-bar.ui</file>
+    <file>pages/pfo-welcome-page.ui</file>
+
+    <file>sidebar/pfo-run-list-item.ui</file>
+    <file>sidebar/pfo-run-row.ui</file>
+    <file>sidebar/pfo-sidebar.ui</file>
+
+    <file>slides/pfo-slide-list.ui</file>
+    <file>slides/pfo-slide-row.ui</file>
+
+    <file>window/pfo-banner.ui</file>
+    <file>window/pfo-filter-bar.ui</file>
+    <file>window/pfo-filter-chip.ui</file>
+    <file>window/pfo-search-bar.ui</file>
+    <file>window/pfo-timeline-dock.ui</file>
+    <file>window/pfo-warning-row.ui</file>
+    <file>window/pfo-window.ui</file>
+    <file>window/pfo-work-bar.ui</file>
   </gresource>
 </gresources>

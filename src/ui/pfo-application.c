@@ -4,13 +4,11 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-app-dialogs.h"
-#include "ui/pfo-open.h"
-#include "ui/pfo-pages.h"
-#include "ui/pfo-recovery.h"
-#include "ui/pfo-settings.h"
-#include "ui/pfo-window.h"
-#include "ui/pfo-work.h"
+#include "ui/dialogs/pfo-app-dialogs.h"
+#include "ui/files/pfo-open.h"
+#include "ui/pages/pfo-pages.h"
+#include "ui/state/pfo-settings.h"
+#include "ui/window/pfo-window.h"
 
 #define TIDY_UP_TIME (3 * G_TIME_SPAN_SECOND)
 
@@ -82,19 +80,20 @@ set_accelerators (GtkApplication *application)
     { "win.cycle-focus(1)", "F6" },
     { "win.cycle-focus(-1)", "<Shift>F6" },
     { "win.pin", "<Control>d" },
-    { "win.slides", "<Control><Shift>d" },
+    { "win.slides", "<Shift>F5" },
     { "win.present", "F5" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (accelerators); i++)
     gtk_application_set_accels_for_action (application, accelerators[i][0],
                                            (const char *[]){ accelerators[i][1], NULL });
-  for (guint i = 0; i < PFO_N_PAGES; i++)
+  for (guint i = 0; pfo_page_get (i) != NULL; i++)
     {
-      g_autofree char *action = g_strconcat ("win.page::", pfo_pages[i].name, NULL);
-      g_autofree char *keys = g_strdup_printf ("<Alt>%u", i + 1);
+      g_autofree char *action = g_strconcat ("win.page::", pfo_page_get (i)->name, NULL);
+      g_autofree char *keys = g_strdup_printf ("<Alt>%u", pfo_page_get_digit (pfo_page_get (i)));
 
-      gtk_application_set_accels_for_action (application, action, (const char *[]){ keys, NULL });
+      if (pfo_page_get_digit (pfo_page_get (i)) > 0)
+        gtk_application_set_accels_for_action (application, action, (const char *[]){ keys, NULL });
     }
 }
 
@@ -142,7 +141,7 @@ pfo_application_activate (GApplication *application)
   if (inputs != NULL)
     pfo_open_arguments (pfo_window_get_session (window), (const char *const *) inputs);
   gtk_window_present (GTK_WINDOW (window));
-  pfo_recovery_offer (GTK_WINDOW (window), pfo_window_get_session (window));
+  pfo_window_offer_recovery (window);
 }
 
 /* A cancelled job still has to tidy up: a recording ends its program, a save removes its temporary file. */

@@ -78,7 +78,7 @@ on_chooser_response (GtkNativeDialog *chooser, int response, Pending *pending)
 }
 
 void
-pfo_choose (GtkWidget *owner, PfoChoice choice, const char *title, const char *name, PfoChosenFunc chosen,
+pfo_choose (GtkWidget *owner, PfoChooseKind kind, const char *title, const char *name, PfoChosenFunc chosen,
             gpointer data, GDestroyNotify free_data)
 {
   static const GtkFileChooserAction actions[] = {
@@ -86,12 +86,12 @@ pfo_choose (GtkWidget *owner, PfoChoice choice, const char *title, const char *n
     [PFO_CHOOSE_FOLDER] = GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
     [PFO_CHOOSE_SAVE] = GTK_FILE_CHOOSER_ACTION_SAVE,
   };
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (title, window_of (owner), actions[choice], NULL, NULL);
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (title, window_of (owner), actions[kind], NULL, NULL);
   Pending *pending = pending_new (owner, data, free_data);
 
   pending->chosen = chosen;
-  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), choice == PFO_CHOOSE_FILES);
-  if (choice == PFO_CHOOSE_SAVE && name != NULL)
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), kind == PFO_CHOOSE_FILES);
+  if (kind == PFO_CHOOSE_SAVE && name != NULL)
     gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
   g_signal_connect_data (chooser, "response", G_CALLBACK (on_chooser_response), pending, pending_release, 0);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
@@ -182,39 +182,119 @@ pfo_split_set_overlaid (GtkWidget *split, gboolean overlaid)
   adw_flap_set_fold_policy (ADW_FLAP (split), overlaid ? ADW_FLAP_FOLD_POLICY_ALWAYS : ADW_FLAP_FOLD_POLICY_NEVER);
 }
 
-static gboolean
-update_switcher_bar (gpointer switcher)
+GtkWindow *
+pfo_preferences_window_new (GtkWindow *parent, const char *title, AdwPreferencesPage *const *pages)
 {
-  adw_view_switcher_bar_set_reveal (g_object_get_data (switcher, "bar"),
-                                    adw_view_switcher_title_get_view_switcher_enabled (switcher)
-                                        && adw_view_switcher_title_get_title_visible (switcher));
-  return G_SOURCE_REMOVE;
+  AdwPreferencesWindow *window = g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", title, "transient-for", parent,
+                                               "destroy-with-parent", TRUE, NULL);
+
+  for (; *pages != NULL; pages++)
+    adw_preferences_window_add (window, *pages);
+  return GTK_WINDOW (window);
 }
 
-/* The switcher learns that it does not fit in the middle of a layout, too late to make room for the bar. */
-static void
-on_switcher_squeezed (GtkWidget *switcher)
+GtkWindow *
+pfo_about_window_new (const char *first_property, ...)
 {
-  if (gtk_widget_get_realized (switcher))
-    g_idle_add_full (G_PRIORITY_HIGH_IDLE, update_switcher_bar, g_object_ref (switcher), g_object_unref);
-}
+  GObject *window;
+  va_list arguments;
 
-GtkWidget *
-pfo_switcher_new (AdwViewStack *stack, AdwViewSwitcherBar *bar)
-{
-  GtkWidget *switcher = g_object_new (ADW_TYPE_VIEW_SWITCHER_TITLE, "stack", stack, NULL);
-
-  g_object_set_data_full (G_OBJECT (switcher), "bar", g_object_ref (bar), g_object_unref);
-  g_signal_connect (switcher, "notify::title-visible", G_CALLBACK (on_switcher_squeezed), NULL);
-  return switcher;
+  va_start (arguments, first_property);
+  window = g_object_new_valist (ADW_TYPE_ABOUT_WINDOW, first_property, arguments);
+  va_end (arguments);
+  return GTK_WINDOW (window);
 }
 
 void
-pfo_switcher_update (GtkWidget *switcher, const char *title, gboolean has_pages)
+pfo_search_bar_skip_transition (GtkSearchBar *bar)
 {
-  adw_view_switcher_title_set_title (ADW_VIEW_SWITCHER_TITLE (switcher), title);
-  adw_view_switcher_title_set_view_switcher_enabled (ADW_VIEW_SWITCHER_TITLE (switcher), has_pages);
-  update_switcher_bar (switcher);
+  GtkWidget *revealer = gtk_widget_get_first_child (GTK_WIDGET (bar));
+
+  if (GTK_IS_REVEALER (revealer))
+    gtk_revealer_set_transition_duration (GTK_REVEALER (revealer), 0);
+}
+
+static GtkWidget *
+first_child (GtkWidget *widget)
+{
+  return widget != NULL ? gtk_widget_get_first_child (widget) : NULL;
+}
+
+GtkWidget *
+pfo_cell_get_row (GtkWidget *content)
+{
+  GtkWidget *cell = gtk_widget_get_parent (content);
+
+  return cell != NULL ? gtk_widget_get_parent (cell) : NULL;
+}
+
+GtkWidget *
+pfo_column_view_get_focused_content (GtkColumnView *view)
+{
+  return first_child (first_child (gtk_widget_get_focus_child (gtk_widget_get_last_child (GTK_WIDGET (view)))));
+}
+
+void
+pfo_column_view_scroll_to (GtkColumnView *view, guint position)
+{
+  gtk_widget_activate_action (gtk_widget_get_last_child (GTK_WIDGET (view)), "list.scroll-to-item", "u", position);
+}
+
+GPtrArray *
+pfo_column_view_list_headings (GtkColumnView *view)
+{
+  GPtrArray *headings = g_ptr_array_new ();
+
+  for (GtkWidget *heading = first_child (first_child (GTK_WIDGET (view))); heading != NULL;
+       heading = gtk_widget_get_next_sibling (heading))
+    g_ptr_array_add (headings, heading);
+  return headings;
+}
+
+GtkLabel *
+pfo_heading_get_label (GtkWidget *heading)
+{
+  GtkWidget *label = first_child (first_child (heading));
+
+  return GTK_IS_LABEL (label) ? GTK_LABEL (label) : NULL;
+}
+
+/* GTK 4.8 does not tell which heading was clicked. So the view's sorter is asked to compare two objects: the column
+ * that answers first is the one, and an answer that comes back reversed means descending. */
+static GtkColumnViewColumn *probed_column;
+
+static int
+answer_probe (gconstpointer a, gconstpointer b, gpointer column)
+{
+  probed_column = column;
+  return -1;
+}
+
+void
+pfo_column_make_sortable (GtkColumnViewColumn *column)
+{
+  g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (answer_probe, column, NULL));
+
+  gtk_column_view_column_set_sorter (column, sorter);
+}
+
+GtkColumnViewColumn *
+pfo_column_view_get_sorted (GtkColumnView *view, gboolean *ascending)
+{
+  GtkSorter *sorter = gtk_column_view_get_sorter (view);
+
+  *ascending = gtk_sorter_compare (sorter, view, sorter) < 0;
+  return g_steal_pointer (&probed_column);
+}
+
+void
+pfo_list_view_focus_neighbour (GtkWidget *content, gboolean is_after)
+{
+  GtkWidget *row = gtk_widget_get_parent (content);
+  GtkWidget *other = is_after ? gtk_widget_get_next_sibling (row) : gtk_widget_get_prev_sibling (row);
+
+  if (other != NULL)
+    gtk_widget_grab_focus (other);
 }
 
 GdkRGBA

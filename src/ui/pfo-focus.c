@@ -1,8 +1,8 @@
 #include "ui/pfo-focus.h"
 
-#include "ui/pfo-work.h"
+#include "ui/state/pfo-work.h"
 
-#define MAIN_KEY "pfo-focus-main"
+#define MAIN_CLASS "main-focus"
 
 /* What a finished job has made is laid out in the frame after it. */
 #define QUIET_FRAMES 2
@@ -21,7 +21,7 @@ struct PfoFocus
 void
 pfo_focus_prefer (gpointer widget)
 {
-  g_object_set_data (widget, MAIN_KEY, widget);
+  gtk_widget_add_css_class (widget, MAIN_CLASS);
 }
 
 static gboolean
@@ -36,7 +36,7 @@ focus_main_widget (GtkWidget *area)
 
       if (!gtk_widget_get_mapped (widget))
         continue;
-      if (g_object_get_data (G_OBJECT (widget), MAIN_KEY) == NULL)
+      if (!gtk_widget_has_css_class (widget, MAIN_CLASS))
         for (widget = gtk_widget_get_last_child (widget); widget != NULL; widget = gtk_widget_get_prev_sibling (widget))
           g_ptr_array_add (stack, widget);
       else if (gtk_widget_grab_focus (widget))

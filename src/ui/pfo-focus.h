@@ -16,5 +16,6 @@ void pfo_focus_cycle (PfoFocus *self, gboolean backwards);
 /* Finds a place for the focus if it has none. */
 void pfo_focus_recover (PfoFocus *self);
 
-/* Makes `widget` a main widget of the area that holds it. Of several, the first that takes the focus has it. */
+/* Makes `widget` a main widget of the area that holds it. Of several, the first that takes the focus has it. A
+ * template does the same with the style class "main-focus". */
 void pfo_focus_prefer (gpointer widget);

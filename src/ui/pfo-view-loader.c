@@ -1,14 +1,14 @@
 #include "ui/pfo-view-loader.h"
 
-#include "ui/pfo-work.h"
-
 struct _PfoViewLoader
 {
   GObject parent_instance;
 
   GtkWidget *owner; /* NULL once it is destroyed */
   PfoSession *session;
-  char *name;
+  const PfoViewType *type;
+  GSignalGroup *options; /* that view's */
+  guint refresh_source;
   PfoViewLoaderFlags flags;
   PfoViewLoaderAdjustFunc adjust;
   PfoViewLoaderShowFunc show;
@@ -50,7 +50,7 @@ build_view (gpointer data, const PfoJob *job, GError **error)
 {
   Build *build = data;
 
-  build->view = pfo_view_build (NULL, build->study, build->request, job, error);
+  build->view = pfo_view_build (build->loader->session->context, build->study, build->request, job, error);
   return build->view != NULL;
 }
 
@@ -103,7 +103,7 @@ identify (PfoViewLoader *self, const PfoRequest *request)
 }
 
 static void
-refresh (PfoViewLoader *self)
+load (PfoViewLoader *self)
 {
   g_autoptr (PfoRequest) request = NULL;
   g_autoptr (GVariant) asked = NULL;
@@ -111,8 +111,8 @@ refresh (PfoViewLoader *self)
 
   if (self->owner == NULL || !gtk_widget_get_mapped (self->owner))
     return;
-  request = pfo_session_dup_request (self->session, self->name);
-  if (pfo_session_get_study (self->session)->runs->len == 0)
+  request = pfo_navigation_dup_request (self->session->navigation, self->type);
+  if (!pfo_document_has_runs (self->session->document))
     pfo_request_set (&request->view, NULL);
   else if (self->adjust != NULL)
     self->adjust (self->owner, request);
@@ -129,42 +129,69 @@ refresh (PfoViewLoader *self)
       return;
     }
   build = g_new (Build, 1);
-  *build = (Build){ g_object_ref (self), pfo_session_dup_study (self->session), g_steal_pointer (&request) };
+  *build = (Build){ g_object_ref (self), pfo_document_dup_study (self->session->document), g_steal_pointer (&request) };
   self->cancellable = g_cancellable_new ();
   pfo_work_run (self->cancellable, build_view, on_built, build, build_free);
   g_object_notify (G_OBJECT (self), "busy");
 }
 
-static void
-on_session_changed (PfoViewLoader *self, guint changes)
+static gboolean
+refresh (gpointer data)
 {
-  if (changes & PFO_CHANGE_STUDY)
-    g_clear_pointer (&self->asked, g_variant_unref);
-  refresh (self);
+  PFO_VIEW_LOADER (data)->refresh_source = 0;
+  load (data);
+  return G_SOURCE_REMOVE;
+}
+
+/* It waits until all handlers of the present change have run, and makes one request of them. */
+void
+pfo_view_loader_refresh (PfoViewLoader *self)
+{
+  if (self->refresh_source == 0 && self->owner != NULL && gtk_widget_get_mapped (self->owner))
+    self->refresh_source = g_idle_add_full (G_PRIORITY_HIGH, refresh, self, NULL);
+}
+
+void
+pfo_view_loader_set_view_type (PfoViewLoader *self, const PfoViewType *view)
+{
+  self->type = view;
+  g_signal_group_set_target (self->options, pfo_navigation_get_options (self->session->navigation, view));
+  pfo_view_loader_refresh (self);
+}
+
+static void
+on_study_changed (PfoViewLoader *self)
+{
+  stop (self);
+  g_clear_pointer (&self->asked, g_variant_unref);
+  pfo_view_loader_refresh (self);
 }
 
 static void
 on_owner_destroyed (PfoViewLoader *self)
 {
   stop (self);
+  g_clear_handle_id (&self->refresh_source, g_source_remove);
   self->owner = NULL;
   g_object_unref (self);
 }
 
 PfoViewLoader *
-pfo_view_loader_attach (GtkWidget *owner, PfoSession *session, const char *view, PfoViewLoaderFlags flags,
+pfo_view_loader_attach (GtkWidget *owner, PfoSession *session, const PfoViewType *view, PfoViewLoaderFlags flags,
                         PfoViewLoaderAdjustFunc adjust, PfoViewLoaderShowFunc show)
 {
   PfoViewLoader *self = g_object_new (PFO_TYPE_VIEW_LOADER, NULL);
 
   self->owner = owner;
   self->session = g_object_ref (session);
-  self->name = g_strdup (view);
   self->flags = flags;
   self->adjust = adjust;
   self->show = show;
-  g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (owner, "map", G_CALLBACK (refresh), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  pfo_view_loader_set_view_type (self, view);
+  pfo_follow (self, session->document, "study-changed", on_study_changed);
+  if (flags & PFO_VIEW_LOADER_SELECTION)
+    pfo_follow (self, session->navigation, "notify::selection", pfo_view_loader_refresh);
+  g_signal_connect_object (owner, "map", G_CALLBACK (load), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_object (owner, "unmap", G_CALLBACK (stop), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (owner, "destroy", G_CALLBACK (on_owner_destroyed), self, G_CONNECT_SWAPPED);
   return self;
@@ -188,7 +215,7 @@ pfo_view_loader_finalize (GObject *object)
   PfoViewLoader *self = PFO_VIEW_LOADER (object);
 
   g_object_unref (self->session);
-  g_free (self->name);
+  g_object_unref (self->options);
   g_clear_pointer (&self->view, pfo_view_unref);
   g_clear_pointer (&self->asked, g_variant_unref);
   G_OBJECT_CLASS (pfo_view_loader_parent_class)->finalize (object);
@@ -209,4 +236,6 @@ pfo_view_loader_class_init (PfoViewLoaderClass *klass)
 static void
 pfo_view_loader_init (PfoViewLoader *self)
 {
+  self->options = g_signal_group_new (PFO_TYPE_VIEW_OPTIONS);
+  g_signal_group_connect_swapped (self->options, "changed", G_CALLBACK (pfo_view_loader_refresh), self);
 }

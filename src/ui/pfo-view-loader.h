@@ -2,9 +2,9 @@
  * mapped, and only when the study or the request has changed; a result that a newer request overtook is dropped. */
 #pragma once
 
-#include "ui/pfo-session.h"
+#include "ui/pfo-pane.h"
 
-/* Adjusts a copy of the session's request before it is built; it may change `view`. Setting `view` to NULL builds
+/* Adjusts a copy of the session's request before it is built; it may change the view. Setting `view` to NULL builds
  * nothing. */
 typedef void (*PfoViewLoaderAdjustFunc) (GtkWidget *owner, PfoRequest *request);
 
@@ -22,9 +22,15 @@ typedef enum
 G_DECLARE_FINAL_TYPE (PfoViewLoader, pfo_view_loader, PFO, VIEW_LOADER, GObject)
 
 /* The loader belongs to `owner`, and stops when that is unmapped or destroyed. `adjust` may be NULL. */
-PfoViewLoader *pfo_view_loader_attach (GtkWidget *owner, PfoSession *session, const char *view,
+PfoViewLoader *pfo_view_loader_attach (GtkWidget *owner, PfoSession *session, const PfoViewType *view,
                                        PfoViewLoaderFlags flags, PfoViewLoaderAdjustFunc adjust,
                                        PfoViewLoaderShowFunc show);
+
+/* Makes it load another view from now on. */
+void pfo_view_loader_set_view_type (PfoViewLoader *self, const PfoViewType *view);
+
+/* Asks `adjust` again, after a change in something else that it reads. */
+void pfo_view_loader_refresh (PfoViewLoader *self);
 
 /* The view that was shown last, or NULL. */
 PfoView *pfo_view_loader_get_view (PfoViewLoader *self);

@@ -1,7 +1,5 @@
 #include "ui/pfo-widgets.h"
 
-#define DOT_SIZE 12
-
 void
 pfo_widget_set_name (gpointer widget, const char *name)
 {
@@ -33,6 +31,16 @@ pfo_label_show_text (GtkLabel *label, const char *text)
   gtk_widget_set_visible (GTK_WIDGET (label), text != NULL && *text != '\0');
 }
 
+void
+pfo_label_show_sentences (GtkLabel *label, const GPtrArray *sentences)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; sentences != NULL && i < sentences->len; i++)
+    g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (const char *) g_ptr_array_index (sentences, i));
+  pfo_label_show_text (label, text->str);
+}
+
 static gboolean
 on_check_key (GtkWidget *check, guint key, guint code, GdkModifierType modifiers)
 {
@@ -59,6 +67,14 @@ pfo_check_new (const char *label, gboolean has_mnemonic)
 }
 
 void
+pfo_widget_use_options (gpointer widget, PfoViewOptions *options)
+{
+  g_autoptr (GSimpleActionGroup) actions = pfo_view_options_new_actions (options);
+
+  gtk_widget_insert_action_group (widget, "options", G_ACTION_GROUP (actions));
+}
+
+void
 pfo_box_clear (GtkBox *box)
 {
   GtkWidget *child;
@@ -74,6 +90,61 @@ pfo_list_box_truncate (GtkListBox *list, guint length)
 
   while ((row = gtk_list_box_get_row_at_index (list, (int) length)) != NULL)
     gtk_list_box_remove (list, GTK_WIDGET (row));
+}
+
+gpointer
+pfo_widget_find (GtkWidget *root, GType type)
+{
+  g_autoptr (GPtrArray) stack = g_ptr_array_new ();
+
+  g_ptr_array_add (stack, root);
+  while (stack->len > 0)
+    {
+      GtkWidget *widget = g_ptr_array_steal_index (stack, stack->len - 1);
+
+      if (!gtk_widget_get_mapped (widget))
+        continue;
+      if (G_TYPE_CHECK_INSTANCE_TYPE (widget, type))
+        return widget;
+      for (widget = gtk_widget_get_last_child (widget); widget != NULL; widget = gtk_widget_get_prev_sibling (widget))
+        g_ptr_array_add (stack, widget);
+    }
+  return NULL;
+}
+
+typedef struct
+{
+  const char *resource;
+  GtkBuilderScope *scope;
+} RowSource;
+
+static void
+row_source_free (gpointer data)
+{
+  g_clear_object (&((RowSource *) data)->scope);
+  g_free (data);
+}
+
+static GtkWidget *
+create_row (gpointer item, gpointer data)
+{
+  const RowSource *source = data;
+  g_autoptr (GtkBuilder) builder = gtk_builder_new ();
+  g_autoptr (GError) error = NULL;
+
+  gtk_builder_set_scope (builder, source->scope);
+  gtk_builder_set_current_object (builder, item);
+  if (!gtk_builder_add_from_resource (builder, source->resource, &error))
+    g_error ("%s", error->message);
+  return GTK_WIDGET (g_object_ref (gtk_builder_get_object (builder, "row")));
+}
+
+void
+pfo_list_box_bind (GtkListBox *list, GListModel *model, const char *resource, GtkBuilderScope *scope)
+{
+  const RowSource source = { resource, scope != NULL ? g_object_ref (scope) : NULL };
+
+  gtk_list_box_bind_model (list, model, create_row, g_memdup2 (&source, sizeof source), row_source_free);
 }
 
 GtkWidget *
@@ -119,31 +190,6 @@ pfo_color_to_rgba (PfoColor color)
   return (GdkRGBA){ color.red, color.green, color.blue, color.alpha };
 }
 
-static void
-draw_dot (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer colour)
-{
-  PfoTheme theme;
-  GdkRGBA rgba;
-
-  pfo_theme_init_for_style (&theme);
-  rgba = pfo_color_to_rgba (pfo_theme_paint (&theme, PFO_PAINT (RUN, GPOINTER_TO_UINT (colour))));
-  gdk_cairo_set_source_rgba (cr, &rgba);
-  cairo_arc (cr, width / 2.0, height / 2.0, DOT_SIZE / 2.0, 0, 2 * G_PI);
-  cairo_fill (cr);
-}
-
-GtkWidget *
-pfo_run_dot_new (guint colour)
-{
-  GtkWidget *dot = g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", DOT_SIZE, "content-height", DOT_SIZE,
-                                 "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-
-  gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (dot), draw_dot, GUINT_TO_POINTER (colour), NULL);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (gtk_widget_queue_draw), dot,
-                           G_CONNECT_SWAPPED);
-  return dot;
-}
-
 char *
 pfo_escape_mnemonics (const char *text)
 {
@@ -160,15 +206,17 @@ unparent (gpointer widget)
   return G_SOURCE_REMOVE;
 }
 
+static void
+restore_focus (GtkWidget *focus)
+{
+  if (gtk_widget_get_mapped (focus))
+    gtk_widget_grab_focus (focus);
+}
+
 /* A menu closes before it activates its item, which needs the parent's actions. */
 static void
 on_popover_closed (GtkWidget *popover)
 {
-  GtkWidget *focus = g_object_get_data (G_OBJECT (popover), "focus");
-
-  if (focus != NULL && gtk_widget_get_mapped (focus))
-    gtk_widget_grab_focus (focus);
-  g_object_set_data (G_OBJECT (popover), "focus", NULL);
   g_idle_add_full (G_PRIORITY_DEFAULT, unparent, g_object_ref (popover), g_object_unref);
 }
 
@@ -178,7 +226,7 @@ pfo_popover_show_once (GtkPopover *popover, GtkWidget *parent, double x, double 
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (parent));
 
   if (focus != NULL)
-    g_object_set_data_full (G_OBJECT (popover), "focus", g_object_ref (focus), g_object_unref);
+    pfo_follow (focus, popover, "closed", restore_focus);
   gtk_widget_set_parent (GTK_WIDGET (popover), parent);
   gtk_widget_set_halign (GTK_WIDGET (popover), GTK_ALIGN_START);
   gtk_popover_set_has_arrow (popover, FALSE);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "chart/pfo-theme.h"
-#include "ui/pfo-session.h"
+#include "ui/pfo-pane.h"
 
 /* Sets the accessible name. */
 void pfo_widget_set_name (gpointer widget, const char *name);
@@ -16,18 +16,28 @@ GtkWidget *pfo_paragraph_new (const char *text, const char *css_class);
 /* Hides the label while `text` is NULL or empty. */
 void pfo_label_show_text (GtkLabel *label, const char *text);
 
+/* Likewise, for sentences (char *) in a row. `sentences` may be NULL. */
+void pfo_label_show_sentences (GtkLabel *label, const GPtrArray *sentences);
+
 /* A check button that the arrow keys leave; in GTK 4.8 they would toggle it. */
 GtkWidget *pfo_check_new (const char *label, gboolean has_mnemonic);
+
+/* Lets the controls within `widget` bind to `options` through the actions "options.NAME". */
+void pfo_widget_use_options (gpointer widget, PfoViewOptions *options);
 
 void pfo_box_clear (GtkBox *box);
 /* Removes the rows after the first `length`. */
 void pfo_list_box_truncate (GtkListBox *list, guint length);
 
+/* The first mapped widget of that type within `root`, or NULL. */
+gpointer pfo_widget_find (GtkWidget *root, GType type);
+
+/* Fills `list` with a row for each item of `model`. `resource` is a builder file with the object "row", whose
+ * bindings look up properties of the item; its callbacks are in `scope`, which may be NULL. */
+void pfo_list_box_bind (GtkListBox *list, GListModel *model, const char *resource, GtkBuilderScope *scope);
+
 /* Says why a view could not be built. The text can be selected, since it may hold a command. */
 GtkWidget *pfo_error_page_new (const char *title, const GError *error);
-
-/* A dot in the colour of a run. */
-GtkWidget *pfo_run_dot_new (guint colour);
 
 /* The colours of charts in the present style. */
 void pfo_theme_init_for_style (PfoTheme *theme);

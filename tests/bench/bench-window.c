@@ -3,9 +3,9 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#include "ui/pfo-open.h"
-#include "ui/pfo-table-view.h"
-#include "ui/pfo-work.h"
+#include "ui/files/pfo-open.h"
+#include "ui/table/pfo-table-view.h"
+#include "ui/state/pfo-work.h"
 #include "ui/test-ui.h"
 
 #define MANY_ROWS 1000000
@@ -119,7 +119,7 @@ wait_for_table (PfoWindow *window)
          || (table = test_ui_find (pfo_window_get_page (window), PFO_TYPE_TABLE_VIEW)) == NULL
          || pfo_table_view_get_rows (table) == NULL)
     {
-      g_assert_cmpuint (pfo_session_get_problems (pfo_window_get_session (window))->len, ==, 0);
+      g_assert_true (!pfo_work_is_idle () || pfo_document_has_runs (pfo_window_get_session (window)->document));
       g_assert_null (test_ui_find (window, ADW_TYPE_STATUS_PAGE) != NULL ? pfo_window_get_page (window) : NULL);
       g_main_context_iteration (NULL, TRUE);
     }
@@ -138,7 +138,7 @@ start_window (GtkApplication *application, const char *path)
                                         g_object_new (ADW_TYPE_HEADER_BAR, "valign", GTK_ALIGN_START, NULL));
   else
     {
-      pfo_session_set_view (pfo_window_get_session (PFO_WINDOW (window)), "functions");
+      pfo_navigation_set_view (pfo_window_get_session (PFO_WINDOW (window))->navigation, &pfo_functions_view);
       pfo_open_paths (pfo_window_get_session (PFO_WINDOW (window)), (const char *[]){ path, NULL });
     }
   gtk_window_set_default_size (window, 1280, 800);
@@ -180,13 +180,13 @@ time_start (const char *name, const char *path)
 static void
 time_request (PfoWindow *window, const char *name, const char *sort, const char *search)
 {
-  g_autoptr (PfoRequest) request = pfo_session_dup_request (pfo_window_get_session (window), NULL);
+  g_autoptr (PfoRequest) request = pfo_navigation_dup_request (pfo_window_get_session (window)->navigation, NULL);
 
   test_ui_settle ();
   start_watch ();
   pfo_request_set (&request->sort, sort);
   pfo_request_set (&request->search, search);
-  pfo_session_set_request (pfo_window_get_session (window), request);
+  pfo_navigation_set_request (pfo_window_get_session (window)->navigation, request);
   while (!pfo_work_is_idle ())
     g_main_context_iteration (NULL, TRUE);
   wait_for_paint (window);
@@ -216,7 +216,7 @@ time_opening (const char *name, const char *path)
 {
   PfoWindow *window = test_ui_open_empty ();
 
-  pfo_session_set_view (pfo_window_get_session (window), "functions");
+  pfo_navigation_set_view (pfo_window_get_session (window)->navigation, &pfo_functions_view);
   start_watch ();
   pfo_open_paths (pfo_window_get_session (window), (const char *[]){ path, NULL });
   wait_for_table (window);
@@ -232,10 +232,9 @@ open_a_third (const char *path)
 {
   PfoWindow *window = test_ui_open_empty ();
   PfoSession *session = pfo_window_get_session (window);
-  double fraction = 0;
 
   pfo_open_paths (session, (const char *[]){ path, NULL });
-  while (pfo_work_get_progress (session, NULL, &fraction) && fraction < 0.3)
+  while (pfo_work_queue_is_busy (session->work) && pfo_work_queue_get_fraction (session->work) < 0.3)
     g_usleep (G_TIME_SPAN_MILLISECOND);
   return window;
 }
@@ -246,7 +245,7 @@ time_cancelling (const char *path)
   PfoWindow *window = open_a_third (path);
 
   start_watch ();
-  pfo_work_cancel (pfo_window_get_session (window));
+  pfo_work_queue_cancel (pfo_window_get_session (window)->work);
   while (!pfo_work_is_idle ())
     g_main_context_iteration (NULL, TRUE);
   report ("Cancel, until the worker has stopped", 1);
@@ -290,7 +289,7 @@ time_many_runs (void)
   window = time_opening ("64 runs of 20,000 functions: first table", folder);
   time_scrolling (window, "  scroll step");
   start_watch ();
-  pfo_session_set_view (pfo_window_get_session (window), "compare");
+  pfo_navigation_set_view (pfo_window_get_session (window)->navigation, &pfo_compare_view);
   wait_for_table (window);
   report ("  Compare", 1);
   time_scrolling (window, "  scroll step in Compare");

@@ -1,12 +1,12 @@
 /* The chart widget, and the pages that are made of it: Overview, Calls and the timeline. */
 #include "ui/test-ui.h"
-#include "ui/pfo-calls-page.h"
-#include "ui/pfo-chart-view.h"
-#include "ui/pfo-flame-pane.h"
-#include "ui/pfo-overview-page.h"
-#include "ui/pfo-table-view.h"
-#include "ui/pfo-timeline-dock.h"
-#include "ui/pfo-welcome-page.h"
+#include "ui/pages/pfo-calls-page.h"
+#include "ui/chart/pfo-chart-view.h"
+#include "ui/pages/pfo-flame-pane.h"
+#include "ui/pages/pfo-overview-page.h"
+#include "ui/table/pfo-table-view.h"
+#include "ui/window/pfo-timeline-dock.h"
+#include "ui/pages/pfo-welcome-page.h"
 
 #define BEFORE "main;parse;lex 600\nmain;parse 100\nmain;emit<T> 300\n"
 #define AFTER "main;parse;lex 200\nmain;parse 100\nmain;link 100\n"
@@ -74,8 +74,8 @@ test_overview_leads_to_rows (void)
   chart = chart_in (window, PFO_TYPE_OVERVIEW_PAGE);
   pfo_chart_view_activate (chart, find_region (chart, "emit"));
   test_ui_settle ();
-  g_assert_cmpstr (pfo_session_get_view (session), ==, "functions");
-  g_assert_nonnull (strstr (pfo_session_get_selection (session), "emit<T>"));
+  g_assert_cmpstr (pfo_navigation_get_view (session->navigation)->name, ==, "functions");
+  g_assert_nonnull (strstr (pfo_navigation_get_selection (session->navigation), "emit<T>"));
   test_ui_close (window);
 }
 
@@ -98,7 +98,7 @@ test_flame_zoom (void)
   test_ui_assert_shows (test_ui_find (window, PFO_TYPE_FLAME_PANE), "parse");
 
   /* The zoom outlives a new view. */
-  test_ui_activate (chart, "calls.colour", "'category'");
+  test_ui_activate (chart, "options.by", "uint32 2");
   g_assert_null (find_region (chart, "emit"));
 
   test_ui_click (window, "All Stacks");
@@ -116,7 +116,7 @@ test_flame_keyboard (void)
   chart = chart_in (window, PFO_TYPE_FLAME_PANE);
   press (chart, GDK_KEY_Up, 0);
   press (chart, GDK_KEY_Up, 0);
-  g_assert_nonnull (pfo_session_get_selection (pfo_window_get_session (window)));
+  g_assert_nonnull (pfo_navigation_get_selection (pfo_window_get_session (window)->navigation));
   press (chart, GDK_KEY_Return, 0);
   g_assert_cmpuint (
       g_array_index (pfo_chart_view_get_spec (chart)->frames, PfoFlameFrame, pfo_chart_view_get_zoom (chart)).depth, ==,
@@ -132,10 +132,10 @@ test_flame_search (void)
   PfoWindow *window = open_stacks (FALSE);
 
   test_ui_show_view (window, "calls");
-  pfo_session_set_search (pfo_window_get_session (window), "PARSE");
+  pfo_navigation_set_search (pfo_window_get_session (window)->navigation, "PARSE");
   test_ui_settle ();
   test_ui_assert_shows (window, "1 frame matches: 70");
-  pfo_session_set_search (pfo_window_get_session (window), "absent");
+  pfo_navigation_set_search (pfo_window_get_session (window)->navigation, "absent");
   test_ui_settle ();
   test_ui_assert_shows (window, "No frame matches");
   test_ui_close (window);
@@ -196,15 +196,19 @@ test_timeline_filters (void)
   double length;
 
   test_ui_activate (test_ui_find (window, PFO_TYPE_WELCOME_PAGE), "welcome.example", "'scaling'");
+  /* The first run has one thread, which is always busy. */
+  g_assert_null (test_ui_find (test_ui_find (window, PFO_TYPE_TIMELINE_DOCK), PFO_TYPE_CHART_VIEW));
+  gtk_drop_down_set_selected (test_ui_find (test_ui_find (window, PFO_TYPE_TIMELINE_DOCK), GTK_TYPE_DROP_DOWN), 1);
+  test_ui_settle ();
   chart = chart_in (window, PFO_TYPE_TIMELINE_DOCK);
   length = pfo_chart_view_get_scene (chart)->plot_end;
   press (chart, GDK_KEY_Left, GDK_SHIFT_MASK);
-  narrowed = pfo_session_dup_filter (session);
+  narrowed = pfo_navigation_dup_filter (session->navigation);
   g_assert_cmpfloat_with_epsilon (pfo_filter_find (narrowed, PFO_FILTER_TIME)->end, 0.95 * length, 1e-6);
   g_assert_cmpfloat (pfo_chart_view_get_scene (chart)->plot_end, ==, length);
 
   press (chart, GDK_KEY_Escape, 0);
-  cleared = pfo_session_dup_filter (session);
+  cleared = pfo_navigation_dup_filter (session->navigation);
   g_assert_cmpuint (pfo_filter_get_n_steps (cleared), ==, 0);
   test_ui_close (window);
 }

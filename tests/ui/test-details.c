@@ -4,9 +4,9 @@
 #include "ui/details/pfo-editor.h"
 #include "ui/details/pfo-note-entry.h"
 #include "ui/details/pfo-source-view.h"
-#include "ui/pfo-settings.h"
-#include "ui/pfo-table-view.h"
-#include "ui/pfo-welcome-page.h"
+#include "ui/state/pfo-settings.h"
+#include "ui/table/pfo-table-view.h"
+#include "ui/pages/pfo-welcome-page.h"
 
 static PfoWindow *
 open_example (void)
@@ -28,7 +28,7 @@ select_function (PfoWindow *window, const char *prefix)
     if (table->rows[row].kind == PFO_ROW_FUNCTION && g_str_has_prefix (table->rows[row].name, prefix))
       key = pfo_table_dup_key (table, row);
   g_assert_nonnull (key);
-  pfo_session_select (pfo_window_get_session (window), key);
+  pfo_navigation_select (pfo_window_get_session (window)->navigation, key);
   pfo_session_open_details (pfo_window_get_session (window));
   test_ui_settle ();
 }
@@ -128,8 +128,9 @@ test_missing_source_is_asked_for (void)
   test_ui_settle ();
   line = dup_cursor_line (window);
   g_assert_cmpstr (line, ==, "x = 2");
-  g_assert_cmpstr (g_hash_table_lookup (pfo_session_get_study (session)->source_choices, "/cluster/solve.f90-pp.f90"),
-                   ==, second);
+  g_assert_cmpstr (
+      g_hash_table_lookup (pfo_document_get_study (session->document)->source_choices, "/cluster/solve.f90-pp.f90"), ==,
+      second);
 
   pfo_settings_remove_from_list ("source-folders", folder);
   test_ui_close (window);
@@ -144,16 +145,16 @@ test_note_stays_with_its_row (void)
   GtkEditable *entry;
 
   select_function (window, "blur");
-  key = g_strdup (pfo_session_get_selection (session));
+  key = g_strdup (pfo_navigation_get_selection (session->navigation));
   entry = test_ui_find (test_ui_find (window, PFO_TYPE_NOTE_ENTRY), GTK_TYPE_ENTRY);
   gtk_editable_set_text (entry, "separable <now>");
   select_function (window, "draw_fractal");
   g_assert_cmpstr (gtk_editable_get_text (entry), ==, "");
-  g_assert_cmpstr (g_hash_table_lookup (pfo_session_get_study (session)->notes, key), ==, "separable <now>");
+  g_assert_cmpstr (g_hash_table_lookup (pfo_document_get_study (session->document)->notes, key), ==, "separable <now>");
 
   select_function (window, "blur");
   g_assert_cmpstr (gtk_editable_get_text (entry), ==, "separable <now>");
-  pfo_session_undo (session);
+  pfo_document_undo (session->document);
   g_assert_cmpstr (gtk_editable_get_text (entry), ==, "");
   test_ui_close (window);
 }

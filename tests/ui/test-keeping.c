@@ -2,11 +2,10 @@
 #include <glib/gstdio.h>
 
 #include "ui/test-ui.h"
-#include "ui/pfo-app-dialogs.h"
-#include "ui/pfo-open.h"
-#include "ui/pfo-recent.h"
-#include "ui/pfo-recovery.h"
-#include "ui/pfo-reload-bar.h"
+#include "ui/dialogs/pfo-app-dialogs.h"
+#include "ui/files/pfo-open.h"
+#include "ui/files/pfo-recent.h"
+#include "ui/files/pfo-reload-bar.h"
 
 /* The path of a file in the recovery folder, or NULL. */
 static char *
@@ -44,7 +43,7 @@ leave_as_after_a_crash (void)
   test_ui_wait_until (has_recovery_copy ());
 
   /* A window that is alive is not offered its own work. */
-  pfo_recovery_offer (GTK_WINDOW (window), pfo_window_get_session (window));
+  pfo_window_offer_recovery (window);
   g_assert_null (test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG));
 
   for (guint i = 0; i < 2; i++)
@@ -66,7 +65,7 @@ static void
 answer_offer (PfoWindow *window, const char *answer)
 {
   if (!test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG))
-    pfo_recovery_offer (GTK_WINDOW (window), pfo_window_get_session (window));
+    pfo_window_offer_recovery (window);
   test_ui_settle ();
   test_ui_assert_shows (test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG), "my paste");
   test_ui_answer (answer, NULL);
@@ -84,7 +83,7 @@ test_recovery_restores (void)
   answer_offer (window, "restore");
   test_ui_show_view (window, "functions");
   test_ui_assert_shows (window, "pasted_work");
-  g_assert_true (pfo_session_is_modified (pfo_window_get_session (window)));
+  g_assert_true (pfo_document_is_modified (pfo_window_get_session (window)->document));
   test_ui_close (window);
   g_assert_false (has_recovery_copy ());
 }

@@ -1,7 +1,7 @@
 #include "ui/details/pfo-details-pane.h"
-#include "ui/pfo-chart-view.h"
-#include "ui/pfo-sidebar.h"
-#include "ui/pfo-table-view.h"
+#include "ui/chart/pfo-chart-view.h"
+#include "ui/sidebar/pfo-sidebar.h"
+#include "ui/table/pfo-table-view.h"
 #include "ui/table/pfo-table-grid.h"
 #include "ui/test-ui.h"
 
@@ -173,11 +173,11 @@ test_filter_and_search (void)
   assert_table_has_focus (window, "functions");
   test_ui_assert_shows (test_ui_find (window, PFO_TYPE_TABLE_VIEW), "scan");
 
-  pfo_session_set_search (session, "solve");
+  pfo_navigation_set_search (session->navigation, "solve");
   test_ui_settle ();
   test_ui_activate (window, "win.focus-page", NULL);
   press (window, "Escape");
-  g_assert_null (pfo_session_get_search (session));
+  g_assert_null (pfo_navigation_get_search (session->navigation));
   assert_table_has_focus (window, "functions");
   test_ui_close (window);
 }
@@ -207,9 +207,9 @@ test_runs (void)
 
   test_ui_activate (window, "win.cycle-focus", "1");
   press (window, "<Alt>Down");
-  g_assert_cmpstr (pfo_study_run (pfo_session_get_study (session), 1)->name, ==, "before");
+  g_assert_cmpstr (pfo_study_run (pfo_document_get_study (session->document), 1)->name, ==, "before");
   press (window, "Delete");
-  g_assert_cmpuint (pfo_session_get_study (session)->runs->len, ==, 1);
+  g_assert_cmpuint (pfo_document_get_study (session->document)->runs->len, ==, 1);
   test_ui_assert_shows (get_focus (window), "after");
   press (window, "<Shift>F10");
   test_ui_assert_shows (test_ui_find (window, GTK_TYPE_POPOVER), "Rename");
@@ -233,7 +233,7 @@ test_slides (void)
   test_ui_assert_shows (get_focus (list), "2. First");
   press (list, "Delete");
   test_ui_assert_shows (get_focus (list), "1. Second");
-  g_assert_cmpuint (pfo_session_get_study (pfo_window_get_session (window))->slides->len, ==, 1);
+  g_assert_cmpuint (pfo_document_get_study (pfo_window_get_session (window)->document)->slides->len, ==, 1);
   gtk_window_close (list);
   test_ui_close (window);
 }

@@ -1,6 +1,6 @@
 /* Presenting, pinning and copying, in a real window. */
-#include "ui/present/pfo-presenter.h"
-#include "ui/present/pfo-slide-list.h"
+#include "ui/slides/pfo-presenter.h"
+#include "ui/slides/pfo-slide-list.h"
 #include "ui/test-ui.h"
 
 static PfoWindow *
@@ -14,7 +14,7 @@ open_stacks (void)
 static const PfoSlide *
 pinned_at (PfoWindow *window, guint index)
 {
-  return g_ptr_array_index (pfo_session_get_study (pfo_window_get_session (window))->slides, index);
+  return g_ptr_array_index (pfo_document_get_study (pfo_window_get_session (window)->document)->slides, index);
 }
 
 static void
@@ -109,7 +109,7 @@ test_slides_are_edited (void)
 
   pin (window, "functions", "Hot <spots>");
   pin (window, "calls", "Callers");
-  g_assert_true (pfo_session_is_modified (session));
+  g_assert_true (pfo_document_is_modified (session->document));
 
   GtkWindow *list = pfo_slide_list_new (GTK_WINDOW (window), session);
 
@@ -122,7 +122,7 @@ test_slides_are_edited (void)
   test_ui_answer ("accept", "Hot spots");
   test_ui_click (list, "Remove Slide");
   test_ui_assert_shows (list, "1. Hot spots");
-  pfo_session_undo (session);
+  pfo_document_undo (session->document);
   test_ui_settle ();
   test_ui_assert_shows (list, "2. Hot spots");
   gtk_window_destroy (list);

@@ -1,7 +1,7 @@
 /* The record dialog, with the real perf where the machine allows it. */
 #include "ui/test-ui.h"
-#include "ui/pfo-record-dialog.h"
-#include "ui/pfo-settings.h"
+#include "ui/dialogs/pfo-record-dialog.h"
+#include "ui/state/pfo-settings.h"
 
 #define BUSY "sh -c 'i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done'"
 
@@ -45,7 +45,7 @@ has_printed (GtkWindow *dialog, const char *text)
 static guint
 count_runs (PfoWindow *window)
 {
-  return pfo_session_get_study (pfo_window_get_session (window))->runs->len;
+  return pfo_document_get_study (pfo_window_get_session (window)->document)->runs->len;
 }
 
 static void
@@ -72,8 +72,9 @@ test_two_programs (void)
   test_ui_wait_until (count_runs (window) == 2);
   test_ui_settle ();
   g_assert_null (test_ui_find_window (PFO_TYPE_RECORD_DIALOG));
-  g_assert_cmpstr (pfo_session_get_view (pfo_window_get_session (window)), ==, "compare");
-  g_assert_cmpstr (pfo_study_run (pfo_session_get_study (pfo_window_get_session (window)), 1)->name, ==, "new");
+  g_assert_cmpstr (pfo_navigation_get_view (pfo_window_get_session (window)->navigation)->name, ==, "compare");
+  g_assert_cmpstr (pfo_study_run (pfo_document_get_study (pfo_window_get_session (window)->document), 1)->name, ==,
+                   "new");
   test_ui_close (window);
 }
 

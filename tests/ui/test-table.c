@@ -1,6 +1,6 @@
-#include "ui/pfo-chart-view.h"
-#include "ui/pfo-row-menu.h"
-#include "ui/pfo-table-view.h"
+#include "ui/chart/pfo-chart-view.h"
+#include "ui/table/pfo-row-menu.h"
+#include "ui/table/pfo-table-view.h"
 #include "ui/table/pfo-table-grid.h"
 #include "ui/test-ui.h"
 
@@ -77,7 +77,7 @@ sort_by_heading (PfoWindow *window, guint index, GtkSortType order)
 static void
 search (PfoWindow *window, const char *text)
 {
-  pfo_session_set_search (pfo_window_get_session (window), text);
+  pfo_navigation_set_search (pfo_window_get_session (window)->navigation, text);
   test_ui_settle ();
 }
 
@@ -244,7 +244,7 @@ test_large (void)
   g_assert_cmpstr (name_at (window, 25000), ==, "f25000");
 
   /* The first of these is overtaken. */
-  pfo_session_set_search (pfo_window_get_session (window), "f1");
+  pfo_navigation_set_search (pfo_window_get_session (window)->navigation, "f1");
   search (window, "f29999");
   assert_names (window, "f29999");
   search (window, NULL);
@@ -341,13 +341,13 @@ test_note_keeps_view (void)
   g_autoptr (PfoView) view = pfo_view_ref (pfo_table_view_get_view (table_of (window)));
 
   select_position (window, 0);
-  pfo_session_set_note (session, pfo_session_get_selection (session), "h");
-  pfo_session_set_note (session, pfo_session_get_selection (session), "hot");
+  pfo_document_set_note (session->document, pfo_navigation_get_selection (session->navigation), "h");
+  pfo_document_set_note (session->document, pfo_navigation_get_selection (session->navigation), "hot");
   test_ui_settle ();
-  g_assert_true (pfo_session_is_modified (session));
+  g_assert_true (pfo_document_is_modified (session->document));
   test_ui_activate (window, "win.undo", NULL);
-  g_assert_cmpuint (g_hash_table_size (pfo_session_get_study (session)->notes), ==, 0);
-  g_assert_false (pfo_session_is_modified (session));
+  g_assert_cmpuint (g_hash_table_size (pfo_document_get_study (session->document)->notes), ==, 0);
+  g_assert_false (pfo_document_is_modified (session->document));
   g_assert_true (pfo_table_view_get_view (table_of (window)) == view);
   test_ui_close (window);
 }

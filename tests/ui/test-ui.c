@@ -3,8 +3,9 @@
 #include <locale.h>
 
 #include "ui/pfo-application.h"
-#include "ui/pfo-open.h"
-#include "ui/pfo-work.h"
+#include "ui/pfo-widgets.h"
+#include "ui/files/pfo-open.h"
+#include "ui/state/pfo-work.h"
 #include "ui/table/pfo-cell-view.h"
 
 #ifdef __SANITIZE_ADDRESS__
@@ -100,7 +101,7 @@ test_ui_close (PfoWindow *window)
 {
   PfoSession *session = pfo_window_get_session (window);
 
-  pfo_session_mark_saved (session, NULL, pfo_session_get_revision (session));
+  pfo_document_mark_saved (session->document, NULL, NULL, pfo_document_get_revision (session->document));
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *) &window);
   g_object_add_weak_pointer (G_OBJECT (session), (gpointer *) &session);
   gtk_window_close (GTK_WINDOW (window));
@@ -121,7 +122,7 @@ test_ui_activate (gpointer widget, const char *action, const char *target)
 void
 test_ui_show_view (PfoWindow *window, const char *view)
 {
-  pfo_session_set_view (pfo_window_get_session (window), view);
+  pfo_navigation_set_view (pfo_window_get_session (window)->navigation, pfo_view_type_find (view));
   test_ui_settle ();
 }
 
@@ -149,12 +150,7 @@ list_mapped (GtkWidget *root)
 gpointer
 test_ui_find (gpointer root, GType type)
 {
-  g_autoptr (GPtrArray) widgets = list_mapped (root);
-
-  for (guint i = 0; i < widgets->len; i++)
-    if (G_TYPE_CHECK_INSTANCE_TYPE (g_ptr_array_index (widgets, i), type))
-      return g_ptr_array_index (widgets, i);
-  return NULL;
+  return pfo_widget_find (root, type);
 }
 
 gpointer

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/test-files.h"
-#include "ui/pfo-window.h"
+#include "ui/window/pfo-window.h"
 
 /* In place of g_test_init(). */
 void test_ui_init (int *argc, char ***argv);

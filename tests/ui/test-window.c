@@ -1,9 +1,9 @@
-#include "ui/pfo-open.h"
-#include "ui/pfo-pages.h"
-#include "ui/pfo-save.h"
-#include "ui/pfo-sidebar.h"
-#include "ui/pfo-table-view.h"
-#include "ui/pfo-work.h"
+#include "ui/files/pfo-open.h"
+#include "ui/pages/pfo-pages.h"
+#include "ui/files/pfo-save.h"
+#include "ui/sidebar/pfo-sidebar.h"
+#include "ui/table/pfo-table-view.h"
+#include "ui/state/pfo-work.h"
 #include "ui/test-ui.h"
 
 /* A report whose run took `seconds`. */
@@ -37,7 +37,7 @@ open_pair (void)
 static const PfoStudy *
 study_of (PfoWindow *window)
 {
-  return pfo_session_get_study (pfo_window_get_session (window));
+  return pfo_document_get_study (pfo_window_get_session (window)->document);
 }
 
 static void
@@ -52,13 +52,12 @@ edit_run (PfoWindow *window, const char *name, const char *item)
 static void
 visit_every_view (PfoWindow *window)
 {
-  for (guint i = 0; i < PFO_N_PAGES; i++)
-    {
-      test_ui_show_view (window, pfo_pages[i].name);
-      g_assert_true (gtk_widget_get_mapped (pfo_window_get_page (window)));
-      for (guint k = 0; pfo_pages[i].other_views[k] != NULL; k++)
-        test_ui_show_view (window, pfo_pages[i].other_views[k]);
-    }
+  for (const PfoViewType *const *view = pfo_view_types; *view != NULL; view++)
+    if ((*view)->page.title != NULL || (*view)->page.host != NULL)
+      {
+        test_ui_show_view (window, (*view)->name);
+        g_assert_true (gtk_widget_get_mapped (pfo_window_get_page (window)));
+      }
 }
 
 /* The window lists the first row that the view has, and no page warns. */
@@ -182,7 +181,7 @@ test_remove_and_undo (void)
   test_ui_assert_shows (pfo_window_get_page (window), "memcpy");
   test_ui_activate (window, "win.undo", NULL);
   g_assert_cmpuint (study_of (window)->runs->len, ==, 2);
-  g_assert_false (pfo_session_is_modified (pfo_window_get_session (window)));
+  g_assert_false (pfo_document_is_modified (pfo_window_get_session (window)->document));
   test_ui_activate (window, "win.redo", NULL);
   g_assert_cmpuint (study_of (window)->runs->len, ==, 1);
   test_ui_close (window);
@@ -246,7 +245,7 @@ test_paste_save_reopen (void)
   pfo_save_to (GTK_WINDOW (window), session, unwritable, PFO_SAVE_THEN_CLOSE);
   test_ui_settle ();
   test_ui_answer ("close", NULL);
-  g_assert_true (pfo_session_is_modified (session));
+  g_assert_true (pfo_document_is_modified (session->document));
   pfo_save_to (GTK_WINDOW (window), session, path, 0);
   test_ui_settle ();
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (window)), ==, "kept.perfolio");
@@ -259,14 +258,14 @@ test_paste_save_reopen (void)
   g_assert_null (test_ui_find_window (PFO_TYPE_WINDOW));
 
   window = test_ui_open (path, NULL);
-  g_assert_cmpstr (pfo_session_get_path (pfo_window_get_session (window)), ==, path);
-  g_assert_false (pfo_session_is_modified (pfo_window_get_session (window)));
+  g_assert_cmpstr (pfo_document_get_path (pfo_window_get_session (window)->document), ==, path);
+  g_assert_false (pfo_document_is_modified (pfo_window_get_session (window)->document));
   test_ui_assert_shows (window, "Monday");
 
-  /* Undoing the opening and pasting starts a study that must not be saved over the file. */
-  test_ui_activate (window, "win.undo", NULL);
+  /* Removing every run and pasting starts a study that must not be saved over the file. */
+  edit_run (window, "Monday", "Remove");
   test_ui_activate (window, "win.paste", NULL);
-  g_assert_null (pfo_session_get_path (pfo_window_get_session (window)));
+  g_assert_null (pfo_document_get_path (pfo_window_get_session (window)->document));
   gtk_window_close (GTK_WINDOW (window));
   test_ui_settle ();
   test_ui_answer ("discard", NULL);
@@ -300,7 +299,7 @@ test_drop (void)
   g_value_take_string (g_value_init (&text, G_TYPE_STRING), dup_report (2));
   drop (window, &text);
   test_ui_assert_shows (test_ui_find (window, PFO_TYPE_SIDEBAR), "+100");
-  g_assert_true (pfo_session_is_modified (pfo_window_get_session (window)));
+  g_assert_true (pfo_document_is_modified (pfo_window_get_session (window)->document));
   test_ui_close (window);
 }
 
@@ -349,15 +348,15 @@ test_cancel (void)
 
   pfo_open_paths (session, (const char *[]){ path, NULL });
   pfo_open_paths (session, (const char *[]){ path, NULL });
-  pfo_work_cancel (session);
-  g_assert_false (pfo_work_get_progress (session, NULL, NULL));
+  pfo_work_queue_cancel (session->work);
+  g_assert_false (pfo_work_queue_is_busy (session->work));
   test_ui_settle ();
   g_assert_cmpuint (study_of (window)->runs->len, ==, 2);
-  g_assert_cmpuint (pfo_session_get_problems (session)->len, ==, 0);
+  g_assert_cmpuint (g_list_model_get_n_items (pfo_document_get_warnings (session->document)), ==, 0);
 
   /* Closing, with a load and a view under way. */
   pfo_open_paths (session, (const char *[]){ path, NULL });
-  pfo_session_set_view (session, "compare");
+  pfo_navigation_set_view (session->navigation, &pfo_compare_view);
   test_ui_close (window);
 }
 

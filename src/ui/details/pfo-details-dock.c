@@ -1,60 +1,93 @@
 #include "ui/details/pfo-details-dock.h"
 
 #include "ui/details/pfo-details-pane.h"
-#include "ui/pfo-pages.h"
-#include "ui/pfo-settings.h"
+#include "ui/pages/pfo-pages.h"
+#include "ui/state/pfo-settings.h"
 
-/* Until the user decides, the details show where a row is selected and the page is this high. */
+/* Under the page, the details open by themselves only where it is this high. */
 #define ROOMY_HEIGHT 580
 #define ROOMY_HEIGHT_WITH_CHARTS 820
 
 struct _PfoDetailsDock
 {
-  AdwBin parent_instance;
+  PfoPane parent_instance;
 
-  PfoSession *session;
-  GSimpleAction *action;
+  PfoDetailsPane *pane; /* made on first need */
+  gboolean is_beside;
   gboolean is_chosen; /* by the user */
 };
 
-G_DEFINE_FINAL_TYPE (PfoDetailsDock, pfo_details_dock, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (PfoDetailsDock, pfo_details_dock, PFO_TYPE_PANE)
+
+static GParamSpec *shown_property;
+
+static GtkWidget *
+get_paned (PfoDetailsDock *self)
+{
+  return gtk_widget_get_parent (GTK_WIDGET (self));
+}
+
+static int
+get_extent (PfoDetailsDock *self, GtkWidget *widget)
+{
+  return gtk_widget_get_size (widget, self->is_beside ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
+}
+
+static const char *
+get_size_key (PfoDetailsDock *self)
+{
+  return self->is_beside ? "details-width" : "details-height";
+}
 
 void
 pfo_details_dock_remember (PfoDetailsDock *self)
 {
-  int height = gtk_widget_get_height (GTK_WIDGET (self));
+  int extent = get_extent (self, GTK_WIDGET (self));
 
-  if (height > 0)
-    g_settings_set_int (pfo_settings_get (), "details-height", CLAMP (height, 80, 4000));
+  if (extent > 0)
+    g_settings_set_int (pfo_settings_get (), get_size_key (self), CLAMP (extent, 80, 4000));
+}
+
+static void
+place (PfoDetailsDock *self)
+{
+  int room = get_extent (self, get_paned (self));
+  int wanted = g_settings_get_int (pfo_settings_get (), get_size_key (self));
+
+  if (self->pane != NULL)
+    pfo_details_pane_set_upright (self->pane, self->is_beside);
+  if (room > 0)
+    gtk_paned_set_position (GTK_PANED (get_paned (self)), MAX (room - wanted, room / 3));
 }
 
 static void
 set_shown (PfoDetailsDock *self, gboolean shown)
 {
-  GtkWidget *paned = gtk_widget_get_parent (GTK_WIDGET (self));
-  int room = gtk_widget_get_height (paned);
-
   if (shown == gtk_widget_get_visible (GTK_WIDGET (self)))
     return;
-  if (!shown)
-    pfo_details_dock_remember (self);
-  else
+  if (self->pane == NULL)
     {
-      if (adw_bin_get_child (ADW_BIN (self)) == NULL)
-        adw_bin_set_child (ADW_BIN (self), pfo_details_pane_new (self->session));
-      if (room > 0)
-        gtk_paned_set_position (GTK_PANED (paned),
-                                MAX (room - g_settings_get_int (pfo_settings_get (), "details-height"), room / 3));
+      self->pane = pfo_pane_new (PFO_TYPE_DETAILS_PANE, pfo_pane_get_session (self));
+      adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->pane));
     }
+  if (shown)
+    place (self);
+  else
+    pfo_details_dock_remember (self);
   gtk_widget_set_visible (GTK_WIDGET (self), shown);
-  g_simple_action_set_state (self->action, g_variant_new_boolean (shown));
+  g_object_notify_by_pspec (G_OBJECT (self), shown_property);
 }
 
-static void
-on_toggled (PfoDetailsDock *self, GVariant *state)
+void
+pfo_details_dock_set_beside (PfoDetailsDock *self, gboolean is_beside)
 {
-  self->is_chosen = TRUE;
-  set_shown (self, g_variant_get_boolean (state));
+  if (self->is_beside == is_beside)
+    return;
+  pfo_details_dock_remember (self);
+  self->is_beside = is_beside;
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (get_paned (self)),
+                                  is_beside ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL);
+  place (self);
 }
 
 static void
@@ -67,67 +100,77 @@ on_open_details (PfoDetailsDock *self)
 static void
 on_open_source (PfoDetailsDock *self, const char *file, guint line, guint last_line, int run)
 {
-  gboolean was_built = adw_bin_get_child (ADW_BIN (self)) != NULL;
-
   on_open_details (self);
-  /* A pane that was built just now has missed this emission. */
-  if (!was_built)
-    pfo_session_open_source (self->session, file, line, last_line, run);
+  pfo_details_pane_open_source (self->pane, file, line, last_line, run);
 }
 
 static gboolean
 has_room (PfoDetailsDock *self)
 {
-  gboolean is_all_table = pfo_pages_find (pfo_session_get_view (self->session)) == pfo_pages_find ("functions");
+  const PfoViewType *view = pfo_navigation_get_view (pfo_pane_get_session (self)->navigation);
+  PfoPageFlags flags = pfo_page_get_flags (pfo_page_of (view));
 
-  return gtk_widget_get_height (gtk_widget_get_parent (GTK_WIDGET (self)))
-         >= (is_all_table ? ROOMY_HEIGHT : ROOMY_HEIGHT_WITH_CHARTS);
+  if (flags & PFO_PAGE_WHOLE_WINDOW)
+    return FALSE;
+  return self->is_beside
+         || gtk_widget_get_height (get_paned (self))
+                >= (view->page.shows_charts || (flags & PFO_PAGE_OWN) ? ROOMY_HEIGHT_WITH_CHARTS : ROOMY_HEIGHT);
 }
 
 static void
-follow_session (PfoDetailsDock *self, guint changes)
+follow_selection (PfoDetailsDock *self)
 {
-  const char *selection = pfo_session_get_selection (self->session);
+  g_auto (PfoRowKey) key = pfo_row_key_parse (pfo_navigation_get_selection (pfo_pane_get_session (self)->navigation));
 
-  if (self->is_chosen)
-    return;
-  if ((changes & PFO_CHANGE_VIEW) && !has_room (self))
-    set_shown (self, FALSE);
-  else if ((changes & (PFO_CHANGE_SELECTION | PFO_CHANGE_VIEW)) && selection != NULL
-           && g_str_has_prefix (selection, "function\t") && has_room (self))
+  if (!self->is_chosen && pfo_row_key_has_function (&key) && has_room (self))
     set_shown (self, TRUE);
 }
 
 static void
-pfo_details_dock_dispose (GObject *object)
+follow_view (PfoDetailsDock *self)
 {
-  g_clear_object (&PFO_DETAILS_DOCK (object)->session);
-  g_clear_object (&PFO_DETAILS_DOCK (object)->action);
-  G_OBJECT_CLASS (pfo_details_dock_parent_class)->dispose (object);
+  if (!self->is_chosen && !has_room (self))
+    set_shown (self, FALSE);
+  else
+    follow_selection (self);
+}
+
+static void
+pfo_details_dock_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  g_value_set_boolean (value, gtk_widget_get_visible (GTK_WIDGET (object)));
+}
+
+static void
+pfo_details_dock_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  PFO_DETAILS_DOCK (object)->is_chosen = TRUE;
+  set_shown (PFO_DETAILS_DOCK (object), g_value_get_boolean (value));
+}
+
+static void
+pfo_details_dock_attach (PfoPane *pane, PfoSession *session)
+{
+  PfoDetailsDock *self = PFO_DETAILS_DOCK (pane);
+
+  pfo_follow (self, session->navigation, "notify::view", follow_view);
+  pfo_follow (self, session->navigation, "notify::selection", follow_selection);
+  pfo_follow (self, session, "open-source", on_open_source);
+  pfo_follow (self, session, "open-details", on_open_details);
 }
 
 static void
 pfo_details_dock_class_init (PfoDetailsDockClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = pfo_details_dock_dispose;
+  G_OBJECT_CLASS (klass)->get_property = pfo_details_dock_get_property;
+  G_OBJECT_CLASS (klass)->set_property = pfo_details_dock_set_property;
+  PFO_PANE_CLASS (klass)->attach = pfo_details_dock_attach;
+  shown_property = g_param_spec_boolean ("shown", NULL, NULL, FALSE,
+                                         G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_property (G_OBJECT_CLASS (klass), 1, shown_property);
 }
 
 static void
 pfo_details_dock_init (PfoDetailsDock *self)
 {
-  self->action = g_simple_action_new_stateful ("details", NULL, g_variant_new_boolean (FALSE));
-  g_signal_connect_object (self->action, "change-state", G_CALLBACK (on_toggled), self, G_CONNECT_SWAPPED);
-}
-
-GtkWidget *
-pfo_details_dock_new (PfoSession *session, GActionMap *actions)
-{
-  PfoDetailsDock *self = g_object_new (PFO_TYPE_DETAILS_DOCK, "visible", FALSE, NULL);
-
-  self->session = g_object_ref (session);
-  g_action_map_add_action (actions, G_ACTION (self->action));
-  g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "open-source", G_CALLBACK (on_open_source), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "open-details", G_CALLBACK (on_open_details), self, G_CONNECT_SWAPPED);
-  return GTK_WIDGET (self);
 }

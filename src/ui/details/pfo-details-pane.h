@@ -1,11 +1,13 @@
-/* The selected row across all runs: figures, note, source, callers and callees, machine code. */
+/* All about the selected row: its figures, source, lines, callers and note. */
 #pragma once
 
-#include "ui/pfo-session.h"
-
-#include <adwaita.h>
+#include "ui/pfo-pane.h"
 
 #define PFO_TYPE_DETAILS_PANE (pfo_details_pane_get_type ())
-G_DECLARE_FINAL_TYPE (PfoDetailsPane, pfo_details_pane, PFO, DETAILS_PANE, AdwBin)
+G_DECLARE_FINAL_TYPE (PfoDetailsPane, pfo_details_pane, PFO, DETAILS_PANE, PfoPane)
 
-GtkWidget *pfo_details_pane_new (PfoSession *session);
+/* Arranges its parts one above the other, for a narrow and tall place. */
+void pfo_details_pane_set_upright (PfoDetailsPane *self, gboolean is_upright);
+
+/* `run` is -1 for any run. */
+void pfo_details_pane_open_source (PfoDetailsPane *self, const char *file, guint line, guint last_line, int run);

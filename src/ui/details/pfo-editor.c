@@ -5,8 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "present/table/pfo-listing.h"
-#include "ui/pfo-settings.h"
-#include "ui/pfo-work.h"
+#include "ui/state/pfo-settings.h"
 
 typedef struct
 {
@@ -127,6 +126,6 @@ pfo_editor_open (PfoSession *session, const char *file, guint line)
 {
   Search *search = g_new (Search, 1);
 
-  *search = (Search){ g_object_ref (session), pfo_session_dup_study (session), g_strdup (file), line };
+  *search = (Search){ g_object_ref (session), pfo_document_dup_study (session->document), g_strdup (file), line };
   pfo_work_run (NULL, search_run, search_done, search, search_free);
 }

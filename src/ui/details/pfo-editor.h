@@ -2,7 +2,7 @@
 #pragma once
 
 #include "source/pfo-source-finder.h"
-#include "ui/pfo-session.h"
+#include "ui/pfo-pane.h"
 
 /* Finds a report's `file` on this machine and opens it at `line`. Where the user has to help find it, the source pane
  * opens instead and asks. */

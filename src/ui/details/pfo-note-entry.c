@@ -1,35 +1,29 @@
-#include "config.h"
-
 #include "ui/details/pfo-note-entry.h"
-
-#include <glib/gi18n.h>
-
-#include "ui/pfo-widgets.h"
 
 struct _PfoNoteEntry
 {
-  AdwBin parent_instance;
+  PfoPane parent_instance;
 
   PfoSession *session;
   GtkEditable *entry;
 };
 
-G_DEFINE_FINAL_TYPE (PfoNoteEntry, pfo_note_entry, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (PfoNoteEntry, pfo_note_entry, PFO_TYPE_PANE)
 
 static void
 on_typed (PfoNoteEntry *self)
 {
-  const char *key = pfo_session_get_selection (self->session);
+  const char *key = pfo_navigation_get_selection (self->session->navigation);
 
   if (key)
-    pfo_session_set_note (self->session, key, gtk_editable_get_text (self->entry));
+    pfo_document_set_note (self->session->document, key, gtk_editable_get_text (self->entry));
 }
 
 static void
-follow_session (PfoNoteEntry *self)
+show_note (PfoNoteEntry *self)
 {
-  const char *key = pfo_session_get_selection (self->session);
-  const char *note = key ? g_hash_table_lookup (pfo_session_get_study (self->session)->notes, key) : NULL;
+  const char *key = pfo_navigation_get_selection (self->session->navigation);
+  const char *note = key ? g_hash_table_lookup (pfo_document_get_study (self->session->document)->notes, key) : NULL;
 
   if (!g_str_equal (note ? note : "", gtk_editable_get_text (self->entry)))
     {
@@ -41,35 +35,29 @@ follow_session (PfoNoteEntry *self)
 }
 
 static void
-pfo_note_entry_dispose (GObject *object)
+pfo_note_entry_attach (PfoPane *pane, PfoSession *session)
 {
-  g_clear_object (&PFO_NOTE_ENTRY (object)->session);
-  G_OBJECT_CLASS (pfo_note_entry_parent_class)->dispose (object);
+  PfoNoteEntry *self = PFO_NOTE_ENTRY (pane);
+
+  self->session = session;
+  pfo_follow (self, session->navigation, "notify::selection", show_note);
+  pfo_follow (self, session->document, "notes-changed", show_note);
+  show_note (self);
 }
 
 static void
 pfo_note_entry_class_init (PfoNoteEntryClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = pfo_note_entry_dispose;
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  PFO_PANE_CLASS (klass)->attach = pfo_note_entry_attach;
+  gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("details/pfo-note-entry.ui"));
+  gtk_widget_class_bind_template_child (widget_class, PfoNoteEntry, entry);
+  gtk_widget_class_bind_template_callback (widget_class, on_typed);
 }
 
 static void
 pfo_note_entry_init (PfoNoteEntry *self)
 {
-  self->entry = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ ("Add a note to this row"), "width-chars", 8,
-                              "max-width-chars", 36, NULL);
-  pfo_widget_set_name (self->entry, _ ("Note"));
-  g_signal_connect_swapped (self->entry, "changed", G_CALLBACK (on_typed), self);
-  adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->entry));
-}
-
-GtkWidget *
-pfo_note_entry_new (PfoSession *session)
-{
-  PfoNoteEntry *self = g_object_new (PFO_TYPE_NOTE_ENTRY, NULL);
-
-  self->session = g_object_ref (session);
-  g_signal_connect_object (session, "changed", G_CALLBACK (follow_session), self, G_CONNECT_SWAPPED);
-  follow_session (self);
-  return GTK_WIDGET (self);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -1,9 +1,7 @@
+/* The note of the selected row. */
 #pragma once
 
-#include "ui/pfo-session.h"
+#include "ui/pfo-pane.h"
 
 #define PFO_TYPE_NOTE_ENTRY (pfo_note_entry_get_type ())
-G_DECLARE_FINAL_TYPE (PfoNoteEntry, pfo_note_entry, PFO, NOTE_ENTRY, AdwBin)
-
-/* Edits the study's note on the selected row. */
-GtkWidget *pfo_note_entry_new (PfoSession *session);
+G_DECLARE_FINAL_TYPE (PfoNoteEntry, pfo_note_entry, PFO, NOTE_ENTRY, PfoPane)

@@ -5,21 +5,28 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-view-loader.h"
-#include "ui/pfo-table-view.h"
+#include "ui/table/pfo-table-view.h"
 #include "ui/pfo-widgets.h"
 
 struct _PfoSelectionTable
 {
-  AdwBin parent_instance;
+  PfoPane parent_instance;
 
   PfoSession *session;
   GtkStack *stack;
   GtkWidget *message_page;
-  GtkLabel *message;
+  GtkLabel *heading, *message;
+  const PfoViewType *view;
   PfoTableView *table; /* made on first need */
 };
 
-G_DEFINE_FINAL_TYPE (PfoSelectionTable, pfo_selection_table, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (PfoSelectionTable, pfo_selection_table, PFO_TYPE_PANE)
+
+enum
+{
+  PROP_VIEW = 1,
+  PROP_TITLE,
+};
 
 enum
 {
@@ -46,7 +53,7 @@ on_row_activated (PfoSelectionTable *self, guint index)
   if (row->kind == PFO_ROW_FUNCTION || row->kind == PFO_ROW_FRAME)
     {
       key = pfo_table_dup_key (table, index);
-      pfo_session_select (self->session, key);
+      pfo_navigation_select (self->session->navigation, key);
     }
   else if (row->file)
     pfo_session_open_source (self->session, row->file, row->line, row->last_line, -1);
@@ -116,51 +123,50 @@ show_view (GtkWidget *owner, PfoView *view, const GError *error)
 }
 
 static void
-pfo_selection_table_dispose (GObject *object)
+pfo_selection_table_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
 {
-  g_clear_object (&PFO_SELECTION_TABLE (object)->session);
-  G_OBJECT_CLASS (pfo_selection_table_parent_class)->dispose (object);
+  if (id == PROP_VIEW)
+    PFO_SELECTION_TABLE (object)->view = pfo_view_type_find (g_value_get_string (value));
+  else
+    pfo_label_show_text (PFO_SELECTION_TABLE (object)->heading, g_value_get_string (value));
+}
+
+static void
+pfo_selection_table_attach (PfoPane *pane, PfoSession *session)
+{
+  PfoSelectionTable *self = PFO_SELECTION_TABLE (pane);
+
+  self->session = session;
+  pfo_view_loader_attach (GTK_WIDGET (self), session, self->view, PFO_VIEW_LOADER_SELECTION, adjust_request, show_view);
 }
 
 static void
 pfo_selection_table_class_init (PfoSelectionTableClass *klass)
 {
-  GType type = G_TYPE_FROM_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = pfo_selection_table_dispose;
-  signals[ROW_SELECTED] = g_signal_new ("row-selected", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
-                                        G_TYPE_POINTER, G_TYPE_UINT);
-  signals[SHOWN] = g_signal_new ("shown", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+  PFO_PANE_CLASS (klass)->attach = pfo_selection_table_attach;
+  G_OBJECT_CLASS (klass)->set_property = pfo_selection_table_set_property;
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_VIEW,
+      g_param_spec_string ("view", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_TITLE,
+      g_param_spec_string ("title", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  signals[ROW_SELECTED] = g_signal_new ("row-selected", PFO_TYPE_SELECTION_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                        NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_UINT);
+  signals[SHOWN] = g_signal_new ("shown", PFO_TYPE_SELECTION_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                                 1, G_TYPE_POINTER);
+
+  gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("details/pfo-selection-table.ui"));
+  gtk_widget_class_bind_template_child (widget_class, PfoSelectionTable, heading);
+  gtk_widget_class_bind_template_child (widget_class, PfoSelectionTable, stack);
+  gtk_widget_class_bind_template_child (widget_class, PfoSelectionTable, message_page);
+  gtk_widget_class_bind_template_child (widget_class, PfoSelectionTable, message);
 }
 
 static void
 pfo_selection_table_init (PfoSelectionTable *self)
 {
-  self->message = GTK_LABEL (pfo_paragraph_new (_ ("Select a row to see more about it."), "dim-label"));
-  g_object_set (self->message, "xalign", 0.5f, "justify", GTK_JUSTIFY_CENTER, "selectable", TRUE, NULL);
-  gtk_widget_add_css_class (GTK_WIDGET (self->message), "pane-padding");
-  self->message_page =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "child", self->message, NULL);
-  self->stack = g_object_new (GTK_TYPE_STACK, "vexpand", TRUE, "hexpand", TRUE, NULL);
-  gtk_stack_add_child (self->stack, self->message_page);
-}
-
-GtkWidget *
-pfo_selection_table_new (PfoSession *session, const char *view, const char *title)
-{
-  PfoSelectionTable *self = g_object_new (PFO_TYPE_SELECTION_TABLE, NULL);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-
-  self->session = g_object_ref (session);
-  if (title)
-    {
-      GtkWidget *heading = pfo_paragraph_new (title, "caption-heading");
-
-      gtk_widget_add_css_class (heading, "pane-bar");
-      gtk_box_append (GTK_BOX (box), heading);
-    }
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->stack));
-  adw_bin_set_child (ADW_BIN (self), box);
-  pfo_view_loader_attach (GTK_WIDGET (self), session, view, PFO_VIEW_LOADER_SELECTION, adjust_request, show_view);
-  return GTK_WIDGET (self);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }

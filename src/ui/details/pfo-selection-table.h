@@ -1,14 +1,12 @@
-/* The table of a view that is about the selected row, or the reason why there is none.
+/* The table of a view about the selected row. Its write-only properties are "view", which is set before the session,
+ * and "title".
  *
- *   "row-selected" (PfoTable *table, guint row)
- *   "shown" (PfoView *view)                       NULL where there is no table
+ *   "row-selected" (const PfoTable *, guint row)
+ *   "shown" (const PfoView *)    NULL where there are no rows
  */
 #pragma once
 
-#include "ui/pfo-session.h"
+#include "ui/pfo-pane.h"
 
 #define PFO_TYPE_SELECTION_TABLE (pfo_selection_table_get_type ())
-G_DECLARE_FINAL_TYPE (PfoSelectionTable, pfo_selection_table, PFO, SELECTION_TABLE, AdwBin)
-
-/* `title` may be NULL. Activating a row that names a function selects that function. */
-GtkWidget *pfo_selection_table_new (PfoSession *session, const char *view, const char *title);
+G_DECLARE_FINAL_TYPE (PfoSelectionTable, pfo_selection_table, PFO, SELECTION_TABLE, PfoPane)

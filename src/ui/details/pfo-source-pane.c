@@ -9,9 +9,9 @@
 #include "ui/details/pfo-source-view.h"
 #include "ui/pfo-compat.h"
 #include "ui/pfo-view-loader.h"
-#include "ui/pfo-settings.h"
+#include "ui/state/pfo-settings.h"
 #include "ui/pfo-widgets.h"
-#include "ui/pfo-work.h"
+#include "ui/pfo-run-dot.h"
 
 #define MAX_CANDIDATES 50
 
@@ -102,7 +102,7 @@ show_candidates (PfoSourcePane *self, const PfoListing *listing)
       GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, NULL);
 
       adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), name);
-      g_object_set_data_full (G_OBJECT (row), "path", g_strdup (listing->candidates[i]), g_free);
+      gtk_widget_set_name (GTK_WIDGET (row), listing->candidates[i]);
       gtk_list_box_append (self->candidates, row);
     }
   gtk_widget_set_visible (GTK_WIDGET (self->candidates), TRUE);
@@ -226,7 +226,7 @@ load_target (PfoSourcePane *self)
   Load *load = g_new0 (Load, 1);
 
   load->pane = self;
-  load->study = pfo_session_dup_study (self->session);
+  load->study = pfo_document_dup_study (self->session->document);
   load->scope = table && table->matching ? pfo_scope_ref (table->matching->scope) : NULL;
   if (!self->finder)
     self->finder = pfo_editor_new_finder (load->study);
@@ -315,7 +315,7 @@ aim_at (PfoSourcePane *self, const PfoTable *table, const char *key, guint32 gro
 static void
 update (PfoSourcePane *self)
 {
-  const char *selection = pfo_session_get_selection (self->session);
+  const char *selection = pfo_navigation_get_selection (self->session->navigation);
   const PfoTable *table = get_table (self);
   guint32 group;
 
@@ -360,15 +360,16 @@ show_functions (GtkWidget *owner, PfoView *view, const GError *error)
 }
 
 static void
-on_session_changed (PfoSourcePane *self, guint changes)
+on_study_changed (PfoSourcePane *self)
 {
-  if (changes & PFO_CHANGE_STUDY)
-    g_clear_pointer (&self->finder, pfo_source_finder_unref);
-  if (changes & PFO_CHANGE_SELECTION)
-    {
-      self->target.is_link = FALSE;
-      update (self);
-    }
+  g_clear_pointer (&self->finder, pfo_source_finder_unref);
+}
+
+static void
+on_selection_changed (PfoSourcePane *self)
+{
+  self->target.is_link = FALSE;
+  update (self);
 }
 
 static void
@@ -388,7 +389,7 @@ on_run_chosen (PfoSourcePane *self)
     return;
   self->target.run = (int) table->runs[run].index;
   self->run_is_chosen = TRUE;
-  if (pfo_session_get_selection (self->session))
+  if (pfo_navigation_get_selection (self->session->navigation))
     self->target.is_link = FALSE;
   update (self);
 }
@@ -396,17 +397,17 @@ on_run_chosen (PfoSourcePane *self)
 static void
 choose_file (PfoSourcePane *self, const char *path)
 {
-  PfoStudy *study = pfo_study_copy (pfo_session_get_study (self->session));
+  PfoStudy *study = pfo_study_copy (pfo_document_get_study (self->session->document));
 
   g_hash_table_insert (study->source_choices, g_strdup (self->target.file), g_strdup (path));
-  pfo_session_commit (self->session, study, NULL);
+  pfo_document_commit (self->session->document, study, NULL);
   update (self);
 }
 
 static void
 on_candidate_activated (PfoSourcePane *self, GtkListBoxRow *row)
 {
-  choose_file (self, g_object_get_data (G_OBJECT (row), "path"));
+  choose_file (self, gtk_widget_get_name (GTK_WIDGET (row)));
 }
 
 static void
@@ -503,9 +504,10 @@ pfo_source_pane_new (PfoSession *session)
   PfoSourcePane *self = g_object_new (PFO_TYPE_SOURCE_PANE, NULL);
 
   self->session = g_object_ref (session);
-  self->loader = pfo_view_loader_attach (GTK_WIDGET (self), session, "functions", PFO_VIEW_LOADER_DEFAULT,
+  self->loader = pfo_view_loader_attach (GTK_WIDGET (self), session, &pfo_functions_view, PFO_VIEW_LOADER_DEFAULT,
                                          adjust_request, show_functions);
-  g_signal_connect_object (session, "changed", G_CALLBACK (on_session_changed), self, G_CONNECT_SWAPPED);
+  pfo_follow (self, session->document, "study-changed", on_study_changed);
+  pfo_follow (self, session->navigation, "notify::selection", on_selection_changed);
   g_signal_connect_object (pfo_settings_get (), "changed::source-folders", G_CALLBACK (on_folders_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_after (self, "map", G_CALLBACK (update), NULL);

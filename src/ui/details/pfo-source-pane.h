@@ -1,7 +1,7 @@
 /* The source of the selection or of a link. Where the file is not found, or several fit, it asks. */
 #pragma once
 
-#include "ui/pfo-session.h"
+#include "ui/pfo-pane.h"
 
 #define PFO_TYPE_SOURCE_PANE (pfo_source_pane_get_type ())
 G_DECLARE_FINAL_TYPE (PfoSourcePane, pfo_source_pane, PFO, SOURCE_PANE, AdwBin)

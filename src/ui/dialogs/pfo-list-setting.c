@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-compat.h"
-#include "ui/pfo-settings.h"
+#include "ui/state/pfo-settings.h"
 #include "ui/pfo-widgets.h"
 
 struct _PfoListSetting

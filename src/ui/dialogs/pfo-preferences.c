@@ -4,8 +4,9 @@
 
 #include "symbols/pfo-category.h"
 #include "ui/dialogs/pfo-list-setting.h"
-#include "ui/pfo-app-dialogs.h"
-#include "ui/pfo-settings.h"
+#include "ui/dialogs/pfo-app-dialogs.h"
+#include "ui/state/pfo-settings.h"
+#include "ui/pfo-compat.h"
 
 /* In the order of the style row. */
 static const char *const schemes[] = { "system", "light", "dark" };
@@ -37,6 +38,12 @@ get_list (GtkBuilder *builder, const char *id)
   return PFO_LIST_SETTING (gtk_builder_get_object (builder, id));
 }
 
+static AdwPreferencesPage *
+get_page (GtkBuilder *builder, const char *id)
+{
+  return ADW_PREFERENCES_PAGE (gtk_builder_get_object (builder, id));
+}
+
 GtkWindow *
 pfo_preferences_present (GtkWindow *parent)
 {
@@ -45,7 +52,11 @@ pfo_preferences_present (GtkWindow *parent)
 
   g_type_ensure (PFO_TYPE_LIST_SETTING);
   builder = gtk_builder_new_from_resource ("/io/github/perfolio/Perfolio/dialogs/pfo-preferences.ui");
-  window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
+  window = pfo_preferences_window_new (parent, _ ("Preferences"),
+                                       (AdwPreferencesPage *[]){ get_page (builder, "general_page"),
+                                                                 get_page (builder, "sources_page"),
+                                                                 get_page (builder, "symbols_page"), NULL });
+  g_object_set (window, "search-enabled", FALSE, NULL);
 
   g_settings_bind_with_mapping (pfo_settings_get (), "color-scheme", gtk_builder_get_object (builder, "style"),
                                 "selected", G_SETTINGS_BIND_DEFAULT, scheme_to_position, position_to_scheme, NULL,
@@ -59,7 +70,6 @@ pfo_preferences_present (GtkWindow *parent)
   pfo_list_setting_bind_folders (get_list (builder, "source_folders"), "source-folders");
   pfo_list_setting_bind_folders (get_list (builder, "symbol_folders"), "symbol-folders");
 
-  gtk_window_set_transient_for (window, parent);
   gtk_window_present (window);
   return window;
 }

@@ -1,11 +1,10 @@
 #include "config.h"
 
-#include "ui/pfo-record-dialog.h"
+#include "ui/dialogs/pfo-record-dialog.h"
 
 #include <glib/gi18n.h>
 
 #include "ui/dialogs/pfo-record-form.h"
-#include "ui/pfo-work.h"
 
 #define REFRESH_MS 150
 #define MAX_OUTPUT (32 * 1024) /* bytes; a program may print without end, and the last lines matter */
@@ -149,13 +148,13 @@ recording_done (gpointer data, const GError *error)
       show_form (self, error->message);
       return;
     }
-  study = pfo_study_copy (pfo_session_get_study (self->session));
+  study = pfo_study_copy (pfo_document_get_study (self->session->document));
   pfo_study_append (study, recording->result);
-  pfo_session_commit (self->session, study, NULL);
+  pfo_document_commit (self->session->document, study, NULL);
   if (recording->plan->thread_counts->len > 1)
-    pfo_session_set_view (self->session, "scaling");
+    pfo_navigation_set_view (self->session->navigation, &pfo_scaling_view);
   else if (study->runs->len > 1)
-    pfo_session_set_view (self->session, "compare");
+    pfo_navigation_set_view (self->session->navigation, &pfo_compare_view);
 
   if (recording->result->warnings->len > 0 && recording->output->len > 0)
     {

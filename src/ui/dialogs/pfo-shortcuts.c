@@ -2,7 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-app-dialogs.h"
+#include "ui/dialogs/pfo-app-dialogs.h"
+#include "ui/pfo-compat.h"
 
 /* A line without keys opens a group. */
 static const struct
@@ -22,7 +23,7 @@ static const struct
   { N_ ("Redo"), "<Control><Shift>z" },
 
   { N_ ("Window"), NULL },
-  { N_ ("Go to a page"), "<Alt>1...6" },
+  { N_ ("Go to a page"), "<Alt>1...9" },
   { N_ ("Go to the next or previous area"), "F6 <Shift>F6" },
   { N_ ("Go back"), "<Alt>Left" },
   { N_ ("Search"), "<Control>f" },
@@ -59,7 +60,7 @@ static const struct
 
   { N_ ("Presenting"), NULL },
   { N_ ("Add the view to the presentation"), "<Control>d" },
-  { N_ ("List the slides"), "<Control><Shift>d" },
+  { N_ ("List the slides"), "<Shift>F5" },
   { N_ ("Move a slide"), "<Alt>Up <Alt>Down" },
   { N_ ("Edit a slide"), "F2" },
   { N_ ("Remove a slide"), "Delete" },
@@ -74,10 +75,9 @@ static const struct
 GtkWindow *
 pfo_shortcuts_present (GtkWindow *parent)
 {
-  GtkWindow *window = g_object_new (ADW_TYPE_PREFERENCES_WINDOW, "title", _ ("Keyboard Shortcuts"), "transient-for",
-                                    parent, "destroy-with-parent", TRUE, NULL);
   AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
   AdwPreferencesGroup *group = NULL;
+  GtkWindow *window;
 
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     if (shortcuts[i].keys == NULL)
@@ -93,7 +93,7 @@ pfo_shortcuts_present (GtkWindow *parent)
                                                       "valign", GTK_ALIGN_CENTER, NULL));
         adw_preferences_group_add (group, GTK_WIDGET (row));
       }
-  adw_preferences_window_add (ADW_PREFERENCES_WINDOW (window), page);
+  window = pfo_preferences_window_new (parent, _ ("Keyboard Shortcuts"), (AdwPreferencesPage *[]){ page, NULL });
   gtk_window_present (window);
   return window;
 }

@@ -15,47 +15,26 @@ struct _PfoCellView
   GtkWidget parent_instance;
 
   const PfoCellColumn *source;
-  guint position;
+  PfoRowItem *item;  /* the list's, while the cell is bound */
   gboolean is_blank; /* drawn while out of sight */
   char *label;
 };
 
 G_DEFINE_FINAL_TYPE (PfoCellView, pfo_cell_view, GTK_TYPE_WIDGET)
 
-static guint32
+/* NULL while the cell stands for nothing. */
+static const PfoRow *
 get_row (PfoCellView *self)
 {
-  const GArray *rows = self->source->context->rows;
-
-  if (self->source->column == NULL || rows == NULL || self->position >= rows->len)
-    return PFO_NO_ROW;
-  return g_array_index (rows, guint32, self->position);
+  return self->source->column != NULL && self->item != NULL ? pfo_row_item_get_row (self->item) : NULL;
 }
 
 static gboolean
 is_in_sight (PfoCellView *self)
 {
-  return self->position >= self->source->context->first_drawn && self->position <= self->source->context->last_drawn;
-}
+  guint position = pfo_cell_view_get_position (self);
 
-gboolean
-pfo_cell_context_is_open (const PfoCellContext *context, guint position)
-{
-  const guint32 *rows = &g_array_index (context->rows, guint32, 0);
-
-  return position + 1 < context->rows->len && context->table->rows[rows[position + 1]].parent == rows[position];
-}
-
-static const char *
-get_note (PfoCellView *self, guint32 row)
-{
-  const PfoCellContext *context = self->source->context;
-  g_autofree char *key = NULL;
-
-  if (context->notes == NULL || self->source->column->unit != PFO_UNIT_NAME)
-    return NULL;
-  key = pfo_table_dup_key (context->table, row);
-  return key != NULL ? g_hash_table_lookup (context->notes, key) : NULL;
+  return position >= self->source->context->first_drawn && position <= self->source->context->last_drawn;
 }
 
 /* A deep row keeps half of the cell for its name. */
@@ -148,20 +127,19 @@ draw_expander (GtkSnapshot *snapshot, int x, int height, gboolean is_open, GdkRG
 }
 
 static void
-draw_name (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, guint32 index, GdkRGBA color)
+draw_name (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, const PfoRow *row, GdkRGBA color)
 {
   const PfoCellContext *context = self->source->context;
-  const PfoRow *row = &context->table->rows[index];
   int x = PFO_CELL_PADDING + get_indent (self, row);
   int end = gtk_widget_get_width (GTK_WIDGET (self)) - PFO_CELL_PADDING;
   gboolean is_symbol = row->kind == PFO_ROW_FUNCTION || row->kind == PFO_ROW_FRAME;
 
   if (row->has_children)
-    draw_expander (snapshot, x, gtk_widget_get_height (GTK_WIDGET (self)),
-                   pfo_cell_context_is_open (context, self->position), with_alpha (color, 0.7F));
-  if (context->is_tree)
+    draw_expander (snapshot, x, gtk_widget_get_height (GTK_WIDGET (self)), pfo_row_item_is_open (self->item),
+                   with_alpha (color, 0.7F));
+  if (pfo_row_item_is_in_tree (self->item))
     x += EXPANDER_WIDTH;
-  if (get_note (self, index) != NULL)
+  if (pfo_row_item_get_note (self->item) != NULL)
     {
       g_autoptr (PangoLayout) mark = gtk_widget_create_pango_layout (GTK_WIDGET (self), "✎");
 
@@ -197,8 +175,10 @@ draw_figure (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, cons
     }
   else if (cell->bar > 0)
     {
-      PfoColor paint = run != PFO_NO_RUN ? pfo_theme_paint (theme, PFO_PAINT (RUN, context->table->runs[run].colour))
-                                         : theme->accent;
+      PfoColor paint =
+          run != PFO_NO_RUN
+              ? pfo_theme_paint (theme, PFO_PAINT (RUN, pfo_row_item_get_table (self->item)->runs[run].colour))
+              : theme->accent;
       GdkRGBA tint = with_alpha (pfo_color_to_rgba (paint), theme->is_dark ? 0.45F : 0.3F);
       double length = ceil (MIN (cell->bar, 1) * (width - PFO_CELL_PADDING));
 
@@ -219,19 +199,19 @@ pfo_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   PfoCellView *self = PFO_CELL_VIEW (widget);
   const PfoCellContext *context = self->source->context;
   const PfoTableColumn *column = self->source->column;
-  guint32 row = get_row (self);
+  const PfoRow *row = get_row (self);
   g_autoptr (PangoLayout) layout = NULL;
   GdkRGBA plain;
   PfoCell cell;
 
   self->is_blank = !is_in_sight (self);
-  if (self->is_blank || row == PFO_NO_ROW)
+  if (self->is_blank || row == NULL)
     return;
-  pfo_table_get_cell (context->table, row, column, &cell);
+  pfo_row_item_get_cell (self->item, column, &cell);
   plain = pfo_widget_get_text_color (widget);
   layout = gtk_widget_create_pango_layout (widget, NULL);
   pfo_cell_set_text (layout, cell.text,
-                     column->unit == PFO_UNIT_VERDICT || !pfo_table_has_cell (context->table, row, column));
+                     column->unit == PFO_UNIT_VERDICT || !pfo_row_item_has_cell (self->item, column));
   pango_layout_set_single_paragraph_mode (layout, TRUE);
   pango_layout_set_ellipsize (layout, column->unit == PFO_UNIT_SOURCE ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
   if (cell.is_link)
@@ -267,9 +247,9 @@ pfo_cell_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
   g_autofree char *text = NULL;
   const char *note;
 
-  if (self->label == NULL || *self->label == '\0')
+  if (get_row (self) == NULL || self->label == NULL || *self->label == '\0')
     return FALSE;
-  note = get_note (self, get_row (self));
+  note = self->source->column->unit == PFO_UNIT_NAME ? pfo_row_item_get_note (self->item) : NULL;
   text = g_strjoin ("\n\n", self->label, note, NULL);
   gtk_tooltip_set_text (tooltip, text);
   return TRUE;
@@ -278,26 +258,23 @@ pfo_cell_view_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard,
 static void
 describe_row (PfoCellView *self, const PfoRow *row)
 {
-  GtkWidget *cell = gtk_widget_get_parent (GTK_WIDGET (self));
-  GtkAccessible *line = cell != NULL ? GTK_ACCESSIBLE (gtk_widget_get_parent (cell)) : NULL;
+  GtkAccessible *line = GTK_ACCESSIBLE (pfo_cell_get_row (GTK_WIDGET (self)));
 
   if (line == NULL)
     return;
   pfo_widget_set_name (line, self->label);
   if (row->has_children)
-    gtk_accessible_update_state (line, GTK_ACCESSIBLE_STATE_EXPANDED,
-                                 pfo_cell_context_is_open (self->source->context, self->position), -1);
-  else if (self->source->context->is_tree)
+    gtk_accessible_update_state (line, GTK_ACCESSIBLE_STATE_EXPANDED, pfo_row_item_is_open (self->item), -1);
+  else if (pfo_row_item_is_in_tree (self->item))
     gtk_accessible_reset_state (line, GTK_ACCESSIBLE_STATE_EXPANDED);
 }
 
 void
 pfo_cell_view_refresh (PfoCellView *self)
 {
-  const PfoTable *table = self->source->context->table;
   const PfoTableColumn *column = self->source->column;
-  guint32 row = get_row (self);
-  g_autofree char *label = row != PFO_NO_ROW ? pfo_table_dup_cell_text (table, row, column) : NULL;
+  const PfoRow *row = get_row (self);
+  g_autofree char *label = row != NULL ? pfo_row_item_dup_text (self->item, column) : NULL;
   gboolean is_link;
 
   if (!self->is_blank || is_in_sight (self))
@@ -310,11 +287,11 @@ pfo_cell_view_refresh (PfoCellView *self)
       self->label = g_steal_pointer (&label);
       pfo_widget_set_name (self, self->label != NULL ? self->label : "");
     }
-  if (self->label == NULL)
+  if (row == NULL || self->label == NULL)
     return;
   if (column->unit == PFO_UNIT_NAME)
-    describe_row (self, &table->rows[row]);
-  is_link = column->unit == PFO_UNIT_SOURCE && table->rows[row].file != NULL;
+    describe_row (self, row);
+  is_link = column->unit == PFO_UNIT_SOURCE && row->file != NULL;
   if (is_link != (gtk_widget_get_cursor (GTK_WIDGET (self)) != NULL))
     gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_link ? "pointer" : NULL);
 }
@@ -327,16 +304,17 @@ pfo_cell_view_scrolled (PfoCellView *self)
 }
 
 void
-pfo_cell_view_set_position (PfoCellView *self, guint position)
+pfo_cell_view_set_item (PfoCellView *self, PfoRowItem *item)
 {
-  self->position = position;
-  pfo_cell_view_refresh (self);
+  self->item = item;
+  if (item != NULL)
+    pfo_cell_view_refresh (self);
 }
 
 guint
 pfo_cell_view_get_position (PfoCellView *self)
 {
-  return self->position;
+  return self->item != NULL ? pfo_row_item_get_position (self->item) : GTK_INVALID_LIST_POSITION;
 }
 
 const PfoTableColumn *
@@ -348,8 +326,7 @@ pfo_cell_view_get_column (PfoCellView *self)
 gboolean
 pfo_cell_view_hits_expander (PfoCellView *self, double x)
 {
-  guint32 index = get_row (self);
-  const PfoRow *row = index != PFO_NO_ROW ? &self->source->context->table->rows[index] : NULL;
+  const PfoRow *row = get_row (self);
 
   return row != NULL && row->has_children && self->source->column->unit == PFO_UNIT_NAME
          && x < PFO_CELL_PADDING + get_indent (self, row) + EXPANDER_WIDTH;
@@ -377,7 +354,6 @@ pfo_cell_view_class_init (PfoCellViewClass *klass)
 static void
 pfo_cell_view_init (PfoCellView *self)
 {
-  self->position = GTK_INVALID_LIST_POSITION;
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
 

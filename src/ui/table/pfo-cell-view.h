@@ -4,17 +4,13 @@
 #include <gtk/gtk.h>
 
 #include "chart/pfo-theme.h"
-#include "present/table/pfo-table.h"
+#include "ui/state/pfo-row-item.h"
 
 #define PFO_CELL_PADDING 6
 
-/* What all cells of a table read. */
+/* How all cells of a table are drawn. */
 typedef struct
 {
-  PfoTable *table;   /* or NULL */
-  GArray *rows;      /* guint32, by position */
-  GHashTable *notes; /* row key to text; NULL where there are none */
-  gboolean is_tree;
   guint first_drawn, last_drawn; /* positions; a list keeps many more rows than it shows */
   PfoTheme theme;
   int row_height;
@@ -33,7 +29,8 @@ typedef struct
 G_DECLARE_FINAL_TYPE (PfoCellView, pfo_cell_view, PFO, CELL_VIEW, GtkWidget)
 
 GtkWidget *pfo_cell_view_new (const PfoCellColumn *column);
-void pfo_cell_view_set_position (PfoCellView *self, guint position);
+/* `item` may be NULL. */
+void pfo_cell_view_set_item (PfoCellView *self, PfoRowItem *item);
 guint pfo_cell_view_get_position (PfoCellView *self);
 const PfoTableColumn *pfo_cell_view_get_column (PfoCellView *self);
 
@@ -47,9 +44,6 @@ void pfo_cell_view_refresh (PfoCellView *self);
 void pfo_cell_view_scrolled (PfoCellView *self);
 
 gboolean pfo_cell_view_hits_expander (PfoCellView *self, double x);
-
-/* Whether the children of the row at `position` are on show. */
-gboolean pfo_cell_context_is_open (const PfoCellContext *context, guint position);
 
 /* In the type of a cell: changes, verdicts and the words for an absent figure are small. */
 void pfo_cell_set_text (PangoLayout *layout, const char *text, gboolean is_small);

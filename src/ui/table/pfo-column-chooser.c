@@ -16,7 +16,7 @@ typedef struct
 } Chooser;
 
 static void
-chooser_free (gpointer data)
+chooser_free (gpointer data, GClosure *closure)
 {
   Chooser *chooser = data;
 
@@ -28,20 +28,20 @@ chooser_free (gpointer data)
 
 /* GTK 4.8 may never free a popover that has had the focus, and it must not keep the session. */
 static void
-release_when_detached (GtkWidget *popover, GParamSpec *spec)
+release_when_detached (GtkWidget *popover, GParamSpec *spec, Chooser *chooser)
 {
   if (gtk_widget_get_parent (popover) == NULL)
-    g_object_set_data (G_OBJECT (popover), "chooser", NULL);
+    g_signal_handlers_disconnect_by_data (popover, chooser);
 }
 
 void
 pfo_session_sort_view (PfoSession *session, const PfoView *view, const char *key, gboolean ascending)
 {
-  g_autoptr (PfoRequest) request = pfo_session_dup_request (session, view->request->view);
+  g_autoptr (PfoRequest) request = pfo_navigation_dup_request (session->navigation, view->type);
 
   pfo_request_set (&request->sort, key);
   request->ascending = key != NULL && ascending;
-  pfo_session_set_request (session, request);
+  pfo_navigation_set_request (session->navigation, request);
 }
 
 /* NULL for the view's own order. */
@@ -76,7 +76,7 @@ static void
 add_sorting (Chooser *chooser, GtkBox *box)
 {
   const PfoTable *table = chooser->view->table;
-  g_autoptr (PfoRequest) request = pfo_session_dup_request (chooser->session, chooser->view->request->view);
+  g_autoptr (PfoRequest) request = pfo_navigation_dup_request (chooser->session->navigation, chooser->view->type);
   GtkStringList *names = gtk_string_list_new ((const char *[]){ _ ("Default Order"), NULL });
   GtkWidget *heading;
   guint selected = 0;
@@ -109,8 +109,7 @@ add_sorting (Chooser *chooser, GtkBox *box)
 static void
 on_column_toggled (GtkCheckButton *check, Chooser *chooser)
 {
-  pfo_columns_set_shown (chooser->view, g_object_get_data (G_OBJECT (check), "id"),
-                         gtk_check_button_get_active (check));
+  pfo_columns_set_shown (chooser->view, gtk_widget_get_name (GTK_WIDGET (check)), gtk_check_button_get_active (check));
 }
 
 static GtkWidget *
@@ -130,7 +129,7 @@ column_list_new (Chooser *chooser, const PfoColumnLayout *layout)
       check = pfo_check_new (column->title, FALSE);
       gtk_check_button_set_active (GTK_CHECK_BUTTON (check), pfo_column_layout_shows (layout, column));
       gtk_widget_set_sensitive (check, g_strcmp0 (column->id, chooser->view->request->metric) != 0);
-      g_object_set_data (G_OBJECT (check), "id", (gpointer) column->id);
+      gtk_widget_set_name (check, column->id);
       g_signal_connect (check, "toggled", G_CALLBACK (on_column_toggled), chooser);
       gtk_box_append (GTK_BOX (list), check);
     }
@@ -155,8 +154,7 @@ pfo_column_chooser_new (PfoSession *session, PfoView *view, const PfoColumnLayou
   Chooser *chooser = g_new (Chooser, 1);
 
   *chooser = (Chooser){ g_object_ref (session), pfo_view_ref (view), g_ptr_array_new () };
-  g_object_set_data_full (G_OBJECT (popover), "chooser", chooser, chooser_free);
-  g_signal_connect (popover, "notify::parent", G_CALLBACK (release_when_detached), NULL);
+  g_signal_connect_data (popover, "notify::parent", G_CALLBACK (release_when_detached), chooser, chooser_free, 0);
   gtk_box_append (box, pfo_paragraph_new (_ ("Columns"), "heading"));
   gtk_box_append (box, column_list_new (chooser, layout));
   gtk_box_append (box, reset);

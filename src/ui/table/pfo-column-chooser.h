@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/pfo-session.h"
+#include "ui/pfo-pane.h"
 #include "ui/table/pfo-column-layout.h"
 
 /* A popover that shows and hides the columns of `view`, and sorts it without a pointer. Those for which `layout` has no

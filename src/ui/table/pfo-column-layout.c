@@ -239,7 +239,7 @@ pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
       g_ptr_array_add (columns, table->columns[i]);
 
   /* The changes are what a comparison is for. */
-  self->extras = g_str_equal (self->view->request->view, "compare") ? EXTRA_CHANGES : EXTRA_NONE;
+  self->extras = (self->view->type->flags & PFO_VIEW_CHANGES) ? EXTRA_CHANGES : EXTRA_NONE;
   fit_page (self, columns, width, page);
   for (guint extra = EXTRA_SOURCE; extra <= EXTRA_REMARKS; extra <<= 1)
     {

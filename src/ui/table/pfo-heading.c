@@ -2,6 +2,7 @@
 
 #include "present/table/pfo-cell.h"
 #include "ui/pfo-widgets.h"
+#include "ui/pfo-compat.h"
 
 #define RUN_MARK "●"
 
@@ -18,18 +19,16 @@ pfo_heading_dup_text (const PfoTable *table, const PfoTableColumn *column)
   return g_strdup_printf (RUN_MARK " %s\n%s", run, column->title);
 }
 
-/* A column's title is only a string, so its colour and alignment are set on the label that GTK made for it. */
 void
 pfo_heading_style (GtkWidget *title, const PfoTable *table, const PfoTableColumn *column, const PfoTheme *theme)
 {
   static const double alignments[] = { [GTK_JUSTIFY_LEFT] = 0, [GTK_JUSTIFY_CENTER] = 0.5, [GTK_JUSTIFY_RIGHT] = 1 };
-  GtkWidget *box = gtk_widget_get_first_child (title);
-  GtkWidget *label = box != NULL ? gtk_widget_get_first_child (box) : NULL;
+  GtkLabel *label = pfo_heading_get_label (title);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   g_autofree char *heading = pfo_table_dup_heading (table, column);
   GtkJustification side = GTK_JUSTIFY_LEFT;
 
-  if (!GTK_IS_LABEL (label))
+  if (label == NULL)
     return;
   if (column->run != PFO_NO_RUN && table->n_runs > 1)
     {

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 
 #include "export/pfo-table-writer.h"
-#include "ui/pfo-work.h"
 
 typedef struct
 {
@@ -48,7 +47,7 @@ on_rows_written (gpointer data, const GError *error)
 
   if (error != NULL)
     {
-      pfo_session_add_problem (copy->session, error->message);
+      pfo_document_add_problem (copy->session->document, error->message);
       return;
     }
   gdk_clipboard_set_text (copy->clipboard, g_bytes_get_data (copy->text, NULL));
@@ -62,5 +61,5 @@ pfo_rows_copy (PfoSession *session, GtkWidget *widget, PfoView *view, GArray *ro
 
   *copy = (Copy){ session, gtk_widget_get_clipboard (widget), pfo_view_ref (view), g_array_ref (rows),
                   columns != NULL ? g_ptr_array_ref (columns) : NULL };
-  pfo_work_queue (session, _ ("Copying rows…"), write_rows, on_rows_written, copy, copy_free);
+  pfo_work_queue_add (session->work, _ ("Copying rows…"), write_rows, on_rows_written, copy, copy_free);
 }

@@ -10,6 +10,7 @@ struct _PfoRowList
 {
   GObject parent_instance;
 
+  PfoRowSet *rows;
   GListStore *store; /* never shrinks */
   guint n_items;
   guint length; /* that `n_items` grows to */
@@ -20,7 +21,7 @@ struct _PfoRowList
 static GType
 get_item_type (GListModel *model)
 {
-  return G_TYPE_OBJECT;
+  return PFO_TYPE_ROW_ITEM;
 }
 
 static guint
@@ -104,7 +105,7 @@ grow (gpointer data)
 
   goal = MIN (goal, self->length);
   for (guint i = stored; i < goal; i++)
-    g_ptr_array_add (items, g_object_new (G_TYPE_OBJECT, NULL));
+    g_ptr_array_add (items, pfo_row_item_new (self->rows, i));
   if (items->len > 0)
     g_list_store_splice (self->store, stored, 0, items->pdata, items->len);
   self->n_items = goal;
@@ -112,6 +113,12 @@ grow (gpointer data)
     self->grow_source = 0;
   g_list_model_items_changed (G_LIST_MODEL (self), old, 0, goal - old);
   return goal < self->length;
+}
+
+PfoRowSet *
+pfo_row_list_get_rows (PfoRowList *self)
+{
+  return self->rows;
 }
 
 void
@@ -160,6 +167,8 @@ pfo_row_list_finalize (GObject *object)
   PfoRowList *self = PFO_ROW_LIST (object);
 
   g_clear_handle_id (&self->grow_source, g_source_remove);
+  pfo_row_set_show (self->rows, NULL, NULL);
+  pfo_row_set_unref (self->rows);
   if (drain (self->store))
     g_idle_add_full (G_PRIORITY_LOW, drain, g_object_ref (self->store), g_object_unref);
   g_object_unref (self->store);
@@ -176,7 +185,8 @@ pfo_row_list_class_init (PfoRowListClass *klass)
 static void
 pfo_row_list_init (PfoRowList *self)
 {
-  self->store = g_list_store_new (G_TYPE_OBJECT);
+  self->rows = pfo_row_set_new ();
+  self->store = g_list_store_new (PFO_TYPE_ROW_ITEM);
   self->selected = gtk_bitset_new_empty ();
 }
 

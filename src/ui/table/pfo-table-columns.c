@@ -1,6 +1,6 @@
 #include "ui/table/pfo-table-columns.h"
 
-#include "ui/pfo-settings.h"
+#include "ui/state/pfo-settings.h"
 
 static char *
 dup_setting_name (const PfoView *view, const char *id)

@@ -5,6 +5,7 @@
 #include "ui/pfo-focus.h"
 #include "ui/table/pfo-heading.h"
 #include "ui/table/pfo-table-columns.h"
+#include "ui/pfo-compat.h"
 
 #define ROW_PADDING 10
 #define SPARE_ROWS 2
@@ -28,7 +29,6 @@ struct _PfoTableGrid
   PfoCellContext context;
   GPtrArray *slots;
   GHashTable *cells;
-  const Slot *probed;
   const PfoTableColumn *sorted;
   gboolean is_updating;
   guint scroll_goal;
@@ -73,37 +73,29 @@ on_bind (Slot *slot, GtkListItem *item)
   GtkWidget *cell = gtk_list_item_get_child (item);
 
   g_hash_table_add (slot->grid->cells, g_object_ref (cell));
-  pfo_cell_view_set_position (PFO_CELL_VIEW (cell), gtk_list_item_get_position (item));
+  pfo_cell_view_set_item (PFO_CELL_VIEW (cell), gtk_list_item_get_item (item));
 }
 
 static void
 on_unbind (Slot *slot, GtkListItem *item)
 {
+  pfo_cell_view_set_item (PFO_CELL_VIEW (gtk_list_item_get_child (item)), NULL);
   g_hash_table_remove (slot->grid->cells, gtk_list_item_get_child (item));
-}
-
-/* GTK 4.8 does not tell which heading was clicked. So the view's sorter is asked to compare two objects: the column
- * that answers first is the one, and an answer that comes back reversed means descending. */
-static int
-probe_compare (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const Slot *slot = data;
-
-  slot->grid->probed = slot;
-  return -1;
 }
 
 static void
 on_sorter_changed (PfoTableGrid *self)
 {
-  const PfoTableColumn *column;
+  const PfoTableColumn *column = NULL;
+  const GtkColumnViewColumn *sorted;
   gboolean ascending;
 
   if (self->is_updating)
     return;
-  self->probed = NULL;
-  ascending = gtk_sorter_compare (gtk_column_view_get_sorter (self->column_view), self, self->list) < 0;
-  column = self->probed != NULL ? self->probed->cells.column : NULL;
+  sorted = pfo_column_view_get_sorted (self->column_view, &ascending);
+  for (guint i = 0; i < self->slots->len; i++)
+    if (((const Slot *) self->slots->pdata[i])->widget == sorted)
+      column = ((const Slot *) self->slots->pdata[i])->cells.column;
   if (column == NULL)
     return;
   if (column != self->sorted && pfo_table_column_is_numeric (column))
@@ -124,14 +116,13 @@ add_slot (PfoTableGrid *self)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   Slot *slot = g_new (Slot, 1);
-  g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (probe_compare, slot, NULL));
 
   *slot = (Slot){ { &self->context }, self, gtk_column_view_column_new (NULL, factory) };
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), slot);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), slot);
   g_signal_connect_swapped (factory, "unbind", G_CALLBACK (on_unbind), slot);
   g_signal_connect_swapped (slot->widget, "notify::fixed-width", G_CALLBACK (on_width_changed), slot);
-  gtk_column_view_column_set_sorter (slot->widget, sorter);
+  pfo_column_make_sortable (slot->widget);
   gtk_column_view_column_set_resizable (slot->widget, TRUE);
   g_ptr_array_add (self->slots, slot);
   gtk_column_view_append_column (self->column_view, slot->widget);
@@ -141,15 +132,14 @@ add_slot (PfoTableGrid *self)
 static void
 style_headings (PfoTableGrid *self)
 {
-  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->column_view));
-  GtkWidget *title = gtk_widget_get_first_child (header);
+  g_autoptr (GPtrArray) headings = pfo_column_view_list_headings (self->column_view);
 
-  for (guint i = 0; i < self->slots->len && title != NULL; i++, title = gtk_widget_get_next_sibling (title))
+  for (guint i = 0; i < MIN (self->slots->len, headings->len); i++)
     {
       const Slot *slot = g_ptr_array_index (self->slots, i);
 
       if (slot->cells.column != NULL)
-        pfo_heading_style (title, self->context.table, slot->cells.column, &self->context.theme);
+        pfo_heading_style (headings->pdata[i], self->view->table, slot->cells.column, &self->context.theme);
     }
 }
 
@@ -256,30 +246,17 @@ on_across_changed (PfoTableGrid *self)
   self->width = width;
 }
 
-static gboolean
-has_nested_rows (const PfoTable *table)
-{
-  for (guint i = 0; i < table->n_rows; i++)
-    if (table->rows[i].has_children)
-      return TRUE;
-  return FALSE;
-}
-
 void
 pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArray *columns)
 {
   g_autoptr (PfoView) old_view = self->view;
-  g_autoptr (GArray) old_rows = self->context.rows;
   guint n_columns = columns != NULL ? columns->len : 0;
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
-  self->context.table = view != NULL ? view->table : NULL;
-  self->context.rows = view != NULL ? g_array_ref (rows) : NULL;
-  if (rows != old_rows)
+  if (pfo_row_set_show (pfo_row_list_get_rows (self->list), view, rows))
     self->scroll_goal = GTK_INVALID_LIST_POSITION;
   if (view != NULL && view != old_view)
     {
-      self->context.is_tree = has_nested_rows (view->table);
       pfo_widget_set_name (self, view->title);
       pfo_widget_set_name (self->column_view, view->title);
     }
@@ -324,17 +301,8 @@ pfo_table_grid_mark_sort (PfoTableGrid *self, const PfoTableColumn *column, gboo
 void
 pfo_table_grid_set_notes (PfoTableGrid *self, GHashTable *notes)
 {
-  GHashTableIter iter;
-  gpointer key, text;
-
-  if (self->context.notes == NULL && g_hash_table_size (notes) == 0)
-    return;
-  g_clear_pointer (&self->context.notes, g_hash_table_unref);
-  self->context.notes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_hash_table_iter_init (&iter, notes);
-  while (g_hash_table_iter_next (&iter, &key, &text))
-    g_hash_table_insert (self->context.notes, g_strdup (key), g_strdup (text));
-  for_each_cell (self, pfo_cell_view_refresh);
+  if (pfo_row_set_take_notes (pfo_row_list_get_rows (self->list), notes))
+    for_each_cell (self, pfo_cell_view_refresh);
 }
 
 PfoRowList *
@@ -346,7 +314,7 @@ pfo_table_grid_get_list (PfoTableGrid *self)
 gboolean
 pfo_table_grid_is_open (PfoTableGrid *self, guint position)
 {
-  return pfo_cell_context_is_open (&self->context, position);
+  return pfo_row_set_is_open (pfo_row_list_get_rows (self->list), position);
 }
 
 PfoCellView *
@@ -366,9 +334,7 @@ pfo_table_grid_find_cell (PfoTableGrid *self, guint position)
 guint
 pfo_table_grid_get_cursor (PfoTableGrid *self)
 {
-  GtkWidget *row = gtk_widget_get_focus_child (gtk_widget_get_last_child (GTK_WIDGET (self->column_view)));
-  GtkWidget *cell = row != NULL ? gtk_widget_get_first_child (row) : NULL;
-  GtkWidget *content = cell != NULL ? gtk_widget_get_first_child (cell) : NULL;
+  GtkWidget *content = pfo_column_view_get_focused_content (self->column_view);
 
   return PFO_IS_CELL_VIEW (content) ? pfo_cell_view_get_position (PFO_CELL_VIEW (content))
                                     : gtk_bitset_get_minimum (pfo_row_list_get_selected (self->list));
@@ -386,22 +352,21 @@ focus_position (PfoTableGrid *self, guint position)
 {
   PfoCellView *cell = pfo_table_grid_find_cell (self, position);
 
-  return cell != NULL && gtk_widget_grab_focus (gtk_widget_get_parent (gtk_widget_get_parent (GTK_WIDGET (cell))));
+  return cell != NULL && gtk_widget_grab_focus (pfo_cell_get_row (GTK_WIDGET (cell)));
 }
 
 static gboolean
 scroll_to_goal (gpointer data)
 {
   PfoTableGrid *self = data;
-  GtkWidget *list_view = gtk_widget_get_last_child (GTK_WIDGET (self->column_view));
   guint position = self->scroll_goal;
 
   self->scroll_source = 0;
   if (position >= g_list_model_get_n_items (G_LIST_MODEL (self->list)))
     return G_SOURCE_REMOVE;
   self->scroll_goal = GTK_INVALID_LIST_POSITION;
-  gtk_widget_activate_action (list_view, "list.scroll-to-item", "u", position);
-  if (gtk_widget_get_focus_child (list_view) != NULL)
+  pfo_column_view_scroll_to (self->column_view, position);
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL)
     focus_position (self, position);
   return G_SOURCE_REMOVE;
 }
@@ -484,8 +449,6 @@ pfo_table_grid_finalize (GObject *object)
   g_ptr_array_unref (self->slots);
   g_object_unref (self->list);
   g_clear_pointer (&self->view, pfo_view_unref);
-  g_clear_pointer (&self->context.rows, g_array_unref);
-  g_clear_pointer (&self->context.notes, g_hash_table_unref);
   G_OBJECT_CLASS (pfo_table_grid_parent_class)->finalize (object);
 }
 
@@ -502,12 +465,6 @@ pfo_table_grid_class_init (PfoTableGridClass *klass)
                                      G_TYPE_NONE, 1, G_TYPE_UINT);
   signals[RESIZED] =
       g_signal_new ("resized", PFO_TYPE_TABLE_GRID, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-}
-
-static void
-follow (PfoTableGrid *self, gpointer source, const char *signal, GCallback callback)
-{
-  g_signal_connect_object (source, signal, callback, self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -528,14 +485,14 @@ pfo_table_grid_init (PfoTableGrid *self)
   self->across = gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (scrolled));
   update_style (self);
 
-  follow (self, self->scroll, "value-changed", G_CALLBACK (on_scrolled));
-  follow (self, self->scroll, "changed", G_CALLBACK (on_scrolled));
-  follow (self, self->across, "changed", G_CALLBACK (on_across_changed));
-  follow (self, self->list, "items-changed", G_CALLBACK (queue_scroll));
-  follow (self, self->column_view, "activate", G_CALLBACK (on_activate));
-  follow (self, gtk_column_view_get_sorter (self->column_view), "changed", G_CALLBACK (on_sorter_changed));
-  follow (self, adw_style_manager_get_default (), "notify::dark", G_CALLBACK (on_style_changed));
-  follow (self, adw_style_manager_get_default (), "notify::high-contrast", G_CALLBACK (on_style_changed));
+  pfo_follow (self, self->scroll, "value-changed", on_scrolled);
+  pfo_follow (self, self->scroll, "changed", on_scrolled);
+  pfo_follow (self, self->across, "changed", on_across_changed);
+  pfo_follow (self, self->list, "items-changed", queue_scroll);
+  pfo_follow (self, self->column_view, "activate", on_activate);
+  pfo_follow (self, gtk_column_view_get_sorter (self->column_view), "changed", on_sorter_changed);
+  pfo_follow (self, adw_style_manager_get_default (), "notify::dark", on_style_changed);
+  pfo_follow (self, adw_style_manager_get_default (), "notify::high-contrast", on_style_changed);
 }
 
 GtkWidget *

@@ -26,7 +26,7 @@ void pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const
 /* Puts the arrow on a heading; NULL on none. */
 void pfo_table_grid_mark_sort (PfoTableGrid *self, const PfoTableColumn *column, gboolean ascending);
 
-/* Row key to text. The grid keeps a copy. */
+/* Row key to text. The grid keeps a reference, so the table must not change. */
 void pfo_table_grid_set_notes (PfoTableGrid *self, GHashTable *notes);
 
 PfoRowList *pfo_table_grid_get_list (PfoTableGrid *self);

@@ -1,0 +1,4 @@
+ui_sources += files(
+  'pfo-chart-input.c',
+  'pfo-chart-view.c',
+)

@@ -1,0 +1,8 @@
+ui_sources += files(
+  'pfo-about.c',
+  'pfo-list-setting.c',
+  'pfo-preferences.c',
+  'pfo-record-dialog.c',
+  'pfo-record-form.c',
+  'pfo-shortcuts.c',
+)

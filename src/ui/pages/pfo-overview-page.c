@@ -1,0 +1,230 @@
+#include "config.h"
+
+#include "ui/pages/pfo-overview-page.h"
+
+#include <glib/gi18n.h>
+
+#include "present/table/pfo-cell.h"
+#include "ui/chart/pfo-chart-view.h"
+#include "ui/pfo-view-loader.h"
+#include "ui/pfo-widgets.h"
+#include "ui/pfo-run-dot.h"
+
+#define CARD_WIDTH 400
+#define MAX_FACT_RUNS 12
+
+struct _PfoOverviewPage
+{
+  PfoPane parent_instance;
+
+  GtkScrolledWindow *scroller;
+  GtkLabel *headline, *caption, *warnings;
+  GtkWidget *findings_bin;
+  GtkListBox *findings;
+  GtkBox *main_column, *other_column; /* of charts: side by side where there is room */
+  GtkBox *facts;
+
+  PfoSession *session;
+  GListStore *finding_items; /* the list box keeps it */
+};
+
+G_DEFINE_FINAL_TYPE (PfoOverviewPage, pfo_overview_page, PFO_TYPE_PANE)
+
+static PfoOverviewPage *
+page_of (GtkWidget *section)
+{
+  return PFO_OVERVIEW_PAGE (gtk_widget_get_ancestor (section, PFO_TYPE_OVERVIEW_PAGE));
+}
+
+/* Goes to the table that lists a row of that kind. */
+static void
+show_in_table (PfoOverviewPage *self, const char *key)
+{
+  PfoRowKind kind = pfo_row_key_get_kind (key);
+  const PfoViewType *view = kind == PFO_ROW_MODULE     ? &pfo_modules_view
+                            : kind == PFO_ROW_CATEGORY ? &pfo_categories_view
+                                                       : &pfo_functions_view;
+  g_autoptr (PfoRequest) request = pfo_navigation_dup_request (self->session->navigation, view);
+
+  pfo_request_set (&request->within, NULL);
+  pfo_navigation_go (self->session->navigation, request);
+}
+
+static void
+on_table_clicked (GtkWidget *button, PfoChartView *chart)
+{
+  const PfoChartSpec *spec = pfo_chart_view_get_spec (chart);
+
+  show_in_table (page_of (button), pfo_chart_spec_get_key (spec, 0));
+}
+
+static GtkWidget *
+build_card (PfoOverviewPage *self, PfoView *view, guint index)
+{
+  const PfoChartSpec *spec = view->charts->pdata[index];
+  GtkWidget *card = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "css-classes",
+                                  (const char *[]){ "card", "overview-card", NULL }, NULL);
+  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "view-list-symbolic", "has-frame", FALSE, NULL);
+  GtkWidget *chart = pfo_chart_view_new (self->session);
+
+  pfo_chart_view_set_view (PFO_CHART_VIEW (chart), view, index);
+  pfo_chart_view_set_full_height (PFO_CHART_VIEW (chart), TRUE);
+  g_object_set (chart, "width-request", CARD_WIDTH, "vexpand", TRUE, NULL);
+  pfo_widget_describe (button, _ ("Show as Table"));
+  g_signal_connect_swapped (chart, "activated", G_CALLBACK (show_in_table), self);
+  g_signal_connect (button, "clicked", G_CALLBACK (on_table_clicked), chart);
+
+  gtk_box_append (GTK_BOX (bar),
+                  g_object_new (GTK_TYPE_LABEL, "label", spec->title, "xalign", 0.0f, "hexpand", TRUE, "ellipsize",
+                                PANGO_ELLIPSIZE_END, "css-classes", (const char *[]){ "heading", NULL }, NULL));
+  gtk_box_append (GTK_BOX (bar), button);
+  gtk_box_append (GTK_BOX (card), bar);
+  gtk_box_append (GTK_BOX (card), chart);
+  return card;
+}
+
+static void
+show_overview (GtkWidget *owner, PfoView *view, const GError *error)
+{
+  PfoOverviewPage *self = PFO_OVERVIEW_PAGE (owner);
+
+  pfo_box_clear (self->main_column);
+  pfo_box_clear (self->other_column);
+  pfo_label_show_text (self->headline, view ? (view->headline ? view->headline : view->title) : NULL);
+  pfo_label_show_text (self->caption, view ? view->caption : error ? error->message : NULL);
+  pfo_label_show_sentences (self->warnings, view ? view->warnings : NULL);
+  for (guint i = 0; view && i < view->charts->len; i++)
+    if (!pfo_chart_spec_is_empty (view->charts->pdata[i]))
+      gtk_box_append (i > 0 ? self->other_column : self->main_column, build_card (self, view, i));
+}
+
+static void
+on_finding_activated (PfoOverviewPage *self, GtkListBoxRow *row)
+{
+  PfoFindingItem *item = pfo_list_peek (self->finding_items, (guint) gtk_list_box_row_get_index (row));
+  g_autoptr (PfoRequest) link = g_value_dup_boxed (pfo_item_peek (item, "link"));
+  GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment (self->scroller);
+
+  /* The facts of the runs end this very page. */
+  if (pfo_view_type_find (link->view) == &pfo_runs_view)
+    gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll));
+  else
+    pfo_navigation_go (self->session->navigation, link);
+}
+
+static void
+fill_finding (gpointer item, guint row, gconstpointer data)
+{
+  const PfoView *view = data;
+  const PfoRequest *link = row < view->links->len ? view->links->pdata[row] : NULL;
+
+  g_object_set (item, "sentence", view->table->rows[row].name, "link", link, "has-link", link != NULL, NULL);
+}
+
+static void
+show_findings (GtkWidget *owner, PfoView *view, const GError *error)
+{
+  PfoOverviewPage *self = page_of (owner);
+  guint count = view ? view->table->n_rows : 0;
+
+  pfo_list_fill (self->finding_items, count, fill_finding, view);
+  gtk_widget_set_visible (GTK_WIDGET (self->findings), count > 0);
+}
+
+static GtkWidget *
+build_fact (const char *text, const char *css_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                                   "tooltip-text", text, NULL);
+
+  if (css_class)
+    gtk_widget_add_css_class (label, css_class);
+  return label;
+}
+
+static void
+attach_run (GtkGrid *grid, const PfoTable *table, const PfoTableColumn *column, int place)
+{
+  GtkWidget *heading = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+
+  gtk_box_append (GTK_BOX (heading), pfo_run_dot_new (table->runs[column->run].colour));
+  gtk_box_append (GTK_BOX (heading), build_fact (table->runs[column->run].name, "heading"));
+  gtk_grid_attach (grid, heading, place, 0, 1, 1);
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      g_autofree char *text = pfo_table_dup_cell_text (table, row, column);
+
+      gtk_grid_attach (grid, build_fact (text, "numeric"), place, (int) row + 1, 1, 1);
+    }
+}
+
+static void
+show_facts (GtkWidget *owner, PfoView *view, const GError *error)
+{
+  PfoOverviewPage *self = page_of (owner);
+  const PfoTable *table = view ? view->table : NULL;
+  GtkGrid *grid;
+  int shown = 0;
+
+  pfo_box_clear (self->facts);
+  if (!table || table->n_rows == 0)
+    return;
+  grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 24, "row-spacing", 6, "css-classes",
+                       (const char *[]){ "card", "pane-padding", NULL }, NULL);
+  for (guint row = 0; row < table->n_rows; row++)
+    {
+      GtkWidget *name = build_fact (table->rows[row].name, "dim-label");
+
+      gtk_label_set_width_chars (GTK_LABEL (name), (int) MIN (g_utf8_strlen (table->rows[row].name, -1), 16));
+      gtk_grid_attach (grid, name, 0, (int) row + 1, 1, 1);
+    }
+  for (guint i = 0; i < table->n_columns && shown < MAX_FACT_RUNS; i++)
+    if (table->columns[i]->run != PFO_NO_RUN && table->columns[i]->unit == PFO_UNIT_TEXT)
+      attach_run (grid, table, table->columns[i], ++shown);
+  gtk_box_append (self->facts, GTK_WIDGET (grid));
+  if (table->n_runs > MAX_FACT_RUNS)
+    gtk_box_append (self->facts,
+                    pfo_paragraph_new (_ ("Only the first runs fit here. Hide some to see the others."), "dim-label"));
+}
+
+static void
+pfo_overview_page_attach (PfoPane *pane, PfoSession *session)
+{
+  PfoOverviewPage *self = PFO_OVERVIEW_PAGE (pane);
+
+  self->session = session;
+  pfo_view_loader_attach (GTK_WIDGET (self), session, &pfo_overview_view, PFO_VIEW_LOADER_DEFAULT, NULL, show_overview);
+  pfo_view_loader_attach (self->findings_bin, session, &pfo_findings_view, PFO_VIEW_LOADER_DEFAULT, NULL,
+                          show_findings);
+  pfo_view_loader_attach (GTK_WIDGET (self->facts), session, &pfo_runs_view, PFO_VIEW_LOADER_DEFAULT, NULL, show_facts);
+}
+
+static void
+pfo_overview_page_class_init (PfoOverviewPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  PFO_PANE_CLASS (klass)->attach = pfo_overview_page_attach;
+  gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("pages/pfo-overview-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, scroller);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, headline);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, caption);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, warnings);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, findings_bin);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, findings);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, main_column);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, other_column);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, facts);
+  gtk_widget_class_bind_template_callback (widget_class, on_finding_activated);
+}
+
+static void
+pfo_overview_page_init (PfoOverviewPage *self)
+{
+  g_autoptr (GListStore) items = g_list_store_new (PFO_TYPE_FINDING_ITEM);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->finding_items = items;
+  pfo_list_box_bind (self->findings, G_LIST_MODEL (items), PFO_RESOURCE ("pages/pfo-finding-row.ui"), NULL);
+}

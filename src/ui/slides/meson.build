@@ -1,0 +1,5 @@
+ui_sources += files(
+  'pfo-presenter.c',
+  'pfo-slide-list.c',
+  'pfo-slide-view.c',
+)
