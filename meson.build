@@ -16,6 +16,9 @@ config.set_quoted('PFO_VERSION', meson.project_version())
 config.set_quoted('GETTEXT_PACKAGE', 'perfolio')
 config.set_quoted('PFO_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('PFO_PKGDATADIR', pkgdatadir)
+# Optional: it unpacks compressed debug information three times as fast as zlib.
+libdeflate = dependency('libdeflate', required: false, include_type: 'system')
+config.set10('HAVE_LIBDEFLATE', libdeflate.found())
 configure_file(output: 'config.h', configuration: config)
 
 # The version macros hold the code to the oldest supported platform, Debian 12.
@@ -40,6 +43,7 @@ core_deps = [
   dependency('libelf', include_type: 'system'),
   dependency('libzstd', include_type: 'system'),
   dependency('zlib', include_type: 'system'),
+  libdeflate,
   dependency('libxml-2.0', include_type: 'system'),
   dependency('capstone', include_type: 'system'),
   dependency('libarchive', include_type: 'system'),

@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
   build_packages=(gcc libc6-dev meson ninja-build pkgconf gettext libgtk-4-dev libadwaita-1-dev
     libgtksourceview-5-dev libjson-glib-dev libdw-dev libelf-dev libiberty-dev libzstd-dev zlib1g-dev libxml2-dev
-    libxml2-utils libcapstone-dev libarchive-dev libgit2-dev libyaml-dev adwaita-icon-theme librsvg2-common
+    libdeflate-dev libxml2-utils libcapstone-dev libarchive-dev libgit2-dev libyaml-dev adwaita-icon-theme librsvg2-common
     fonts-cantarell)
   test_packages=(xvfb xauth openbox xdotool xclip dbus dbus-x11 at-spi2-core gir1.2-atspi-2.0 python3 python3-gi
     linux-perf valgrind binutils g++ gfortran clang libomp-dev openmpi-bin libopenmpi-dev zstd poppler-utils

@@ -36,6 +36,8 @@ core_tests = [
   'locale',
   'import',
   'binary',
+  'binary-cache',
+  'fast-paths',
   'perf-data',
   'perf-data-features',
   'perf-recordings',

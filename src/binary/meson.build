@@ -6,6 +6,7 @@ core_sources += files(
   'pfo-code-source-sums.c',
   'pfo-code-source.c',
   'pfo-debug-info.c',
+  'pfo-debug-sections.c',
   'pfo-disassembly.c',
   'pfo-elf-symbols.c',
   'pfo-kernel-symbols.c',

@@ -2,6 +2,7 @@
 
 #include "binary/pfo-binary-cache.h"
 #include "binary/pfo-debug-info.h"
+#include "binary/pfo-debug-sections.h"
 #include "binary/pfo-elf-symbols.h"
 #include "binary/pfo-mapping.h"
 #include "binary/pfo-unwind.h"
@@ -31,6 +32,7 @@ struct PfoBinary
   PfoUnwindTable *unwind;
   GHashTable *code_hashes;
   PfoDebugInfo *debug_info;
+  GPtrArray *unpacked; /* the content of compressed sections */
   gboolean debug_info_tried;
 };
 
@@ -108,6 +110,7 @@ read_headers (PfoBinary *binary)
   const void *id = NULL;
   ssize_t id_length;
 
+  binary->unpacked = g_ptr_array_new_with_free_func (g_free);
   g_rec_mutex_init (&binary->lock);
   binary->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
   if (binary->elf == NULL || elf_kind (binary->elf) != ELF_K_ELF || gelf_getehdr (binary->elf, &header) == NULL
@@ -192,6 +195,7 @@ pfo_binary_free (PfoBinary *binary)
       g_array_unref (binary->segments);
       pfo_map_guard_free (binary->guard);
       elf_end (binary->elf);
+      g_ptr_array_unref (binary->unpacked);
       g_free (binary->image);
       g_free (binary->path);
       g_free (binary);
@@ -397,11 +401,23 @@ pfo_binary_get_code_hashes (PfoBinary *binary)
   return binary->code_hashes;
 }
 
+void
+pfo_binary_unpack_debug_info (PfoBinary *binary, guint64 max_size)
+{
+  GPtrArray *buffers = pfo_debug_sections_unpack (binary, max_size);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
+
+  g_ptr_array_extend_and_steal (binary->unpacked, buffers);
+}
+
 PfoDebugInfo *
 pfo_binary_get_debug_info (PfoBinary *binary)
 {
   if (!binary->debug_info_tried)
-    binary->debug_info = pfo_debug_info_new (binary);
+    {
+      pfo_binary_unpack_debug_info (binary, G_MAXUINT64);
+      binary->debug_info = pfo_debug_info_new (binary);
+    }
   binary->debug_info_tried = TRUE;
   return binary->debug_info;
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'pfo-folded.c',
+  'pfo-exact-number.c',
   'pfo-export.c',
   'pfo-html-flame.c',
   'pfo-html-table.c',

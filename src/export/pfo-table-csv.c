@@ -3,8 +3,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "model/pfo-parallel.h"
 #include "present/table/pfo-cell.h"
 #include "present/wording/pfo-format.h"
+
+#define PIECE_ROWS 400
 
 /* The bytes of the control character at `text`, or 0. Terminals also obey U+0080 to U+009F. */
 static gsize
@@ -81,14 +84,69 @@ append_cell (GString *text, const PfoTable *table, guint32 row, const PfoTableCo
     pfo_append_exact_number (text, column->numbers[row]);
 }
 
+/* Runs of rows are written on all processors. */
+typedef struct
+{
+  PfoTableSink *sink;
+  char separator;
+  gboolean nested;
+  guint next_row;
+  guint first_rows[PFO_PIPELINE_SLOTS];
+  GString *texts[PFO_PIPELINE_SLOTS];
+} Pieces;
+
+static gboolean
+begin_piece (guint slot, gpointer data)
+{
+  Pieces *pieces = data;
+
+  pieces->first_rows[slot] = pieces->next_row;
+  pieces->next_row += PIECE_ROWS;
+  return pieces->first_rows[slot] < pieces->sink->rows->len;
+}
+
+static void
+write_piece (guint slot, guint worker, gpointer data)
+{
+  Pieces *pieces = data;
+  const PfoTableSink *sink = pieces->sink;
+  const PfoTable *table = sink->table;
+  GString *text = pieces->texts[slot] = g_string_sized_new (PIECE_ROWS * 64);
+
+  for (guint i = pieces->first_rows[slot]; i < MIN (pieces->first_rows[slot] + PIECE_ROWS, sink->rows->len); i++)
+    {
+      guint32 row = g_array_index (sink->rows, guint32, i);
+
+      for (guint c = 0; c < sink->columns->len; c++)
+        {
+          if (c > 0)
+            g_string_append_c (text, pieces->separator);
+          append_cell (text, table, row, g_ptr_array_index (sink->columns, c), pieces->separator);
+        }
+      if (pieces->nested)
+        g_string_append_printf (text, "%c%d", pieces->separator, MAX (table->depth_base, 0) + table->rows[row].depth);
+      g_string_append_c (text, '\n');
+    }
+}
+
+static gboolean
+end_piece (guint slot, gpointer data)
+{
+  Pieces *pieces = data;
+  g_autoptr (GString) text = g_steal_pointer (&pieces->texts[slot]);
+
+  g_string_append_len (pieces->sink->text, text->str, (gssize) text->len);
+  return pfo_table_sink_drain (pieces->sink);
+}
+
 void
 pfo_table_write_separated (PfoTableSink *sink, char separator)
 {
   const PfoTable *table = sink->table;
-  gboolean nested = table->depth_base >= 0;
+  Pieces pieces = { sink, separator, .nested = table->depth_base >= 0 };
 
-  for (guint i = 0; i < sink->rows->len && !nested; i++)
-    nested = table->rows[g_array_index (sink->rows, guint32, i)].depth > 0;
+  for (guint i = 0; i < sink->rows->len && !pieces.nested; i++)
+    pieces.nested = table->rows[g_array_index (sink->rows, guint32, i)].depth > 0;
 
   for (guint c = 0; c < sink->columns->len; c++)
     {
@@ -98,22 +156,12 @@ pfo_table_write_separated (PfoTableSink *sink, char separator)
         g_string_append_c (sink->text, separator);
       append_text (sink->text, heading, separator);
     }
-  if (nested)
+  if (pieces.nested)
     append_text (g_string_append_c (sink->text, separator), _ ("Depth"), separator);
   g_string_append_c (sink->text, '\n');
 
-  for (guint i = 0; i < sink->rows->len && pfo_table_sink_drain (sink); i++)
-    {
-      guint32 row = g_array_index (sink->rows, guint32, i);
-
-      for (guint c = 0; c < sink->columns->len; c++)
-        {
-          if (c > 0)
-            g_string_append_c (sink->text, separator);
-          append_cell (sink->text, table, row, g_ptr_array_index (sink->columns, c), separator);
-        }
-      if (nested)
-        g_string_append_printf (sink->text, "%c%d", separator, MAX (table->depth_base, 0) + table->rows[row].depth);
-      g_string_append_c (sink->text, '\n');
-    }
+  pfo_pipeline_run (&(PfoPipeline){ begin_piece, write_piece, end_piece }, &pieces);
+  for (guint i = 0; i < PFO_PIPELINE_SLOTS; i++)
+    if (pieces.texts[i] != NULL)
+      g_string_free (pieces.texts[i], TRUE);
 }

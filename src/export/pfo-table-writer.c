@@ -1,7 +1,5 @@
 #include "export/pfo-table-formats.h"
 
-#include <math.h>
-
 #define DRAIN_BYTES 65536
 #define DEFAULT_WIDTH 120
 
@@ -18,18 +16,6 @@ gboolean
 pfo_table_sink_drain (PfoTableSink *sink)
 {
   return sink->text->len < DRAIN_BYTES || flush (sink);
-}
-
-void
-pfo_append_exact_number (GString *text, double number)
-{
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (number == floor (number) && fabs (number) < 1e18)
-    g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, (gint64) number);
-  else if (g_ascii_strtod (g_ascii_formatd (digits, sizeof digits, "%.15g", number), NULL) != number)
-    g_ascii_formatd (digits, sizeof digits, "%.17g", number);
-  g_string_append (text, digits);
 }
 
 static int

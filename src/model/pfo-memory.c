@@ -1,24 +1,42 @@
 #include "model/pfo-memory.h"
 
+#include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define HUGE_FROM_BYTES ((gsize) 4 << 20)
 
+/* The advice covers whole pages at both ends, since realloc() cannot move a mapping that it has split. */
+static gpointer
+ask_for_huge_pages (char *array, gsize size)
+{
+  if (size >= HUGE_FROM_BYTES)
+    {
+      gsize before = (guintptr) array % (gsize) sysconf (_SC_PAGESIZE);
+
+      madvise (array - before, before + malloc_usable_size (array), MADV_HUGEPAGE);
+    }
+  return array;
+}
+
 gpointer
 pfo_malloc_dense (gsize n, gsize size)
 {
   char *array = g_malloc_n (n, size);
 
-  /* The advice covers whole pages at both ends, since realloc() cannot move a mapping that it has split. */
-  if (n * size >= HUGE_FROM_BYTES)
-    {
-      gsize before = (guintptr) array % (gsize) sysconf (_SC_PAGESIZE);
+  return ask_for_huge_pages (array, n * size);
+}
 
-      madvise (array - before, before + n * size, MADV_HUGEPAGE);
-    }
-  return array;
+void
+pfo_array_reserve (GArray *array, guint n)
+{
+  guint length = array->len;
+
+  if (n <= length)
+    return;
+  g_array_set_size (g_array_set_size (array, n), length);
+  ask_for_huge_pages (array->data, (gsize) n * g_array_get_element_size (array));
 }
 
 gpointer

@@ -9,3 +9,6 @@ gpointer pfo_malloc0_dense (gsize n, gsize size) G_GNUC_MALLOC G_GNUC_ALLOC_SIZE
 
 #define pfo_new_dense(Type, n) ((Type *) pfo_malloc_dense ((n), sizeof (Type)))
 #define pfo_new0_dense(Type, n) ((Type *) pfo_malloc0_dense ((n), sizeof (Type)))
+
+/* Makes room for `n` elements in all, in the same way. */
+void pfo_array_reserve (GArray *array, guint n);

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "model/pfo-memory.h"
+
 const char *
 pfo_run_intern (PfoRun *run, const char *text, gssize length)
 {
@@ -274,7 +276,20 @@ pfo_run_add_counter (PfoRun *run, const char *event, double count)
 static void
 append_all (GArray *to, const GArray *from)
 {
+  pfo_array_reserve (to, to->len + from->len);
   g_array_append_vals (to, from->data, from->len);
+}
+
+static void
+share_or_copy (GArray **to, GArray *from, PfoDeriveFlags flags)
+{
+  if (flags & PFO_DERIVE_SHARED)
+    {
+      g_array_unref (*to);
+      *to = g_array_ref (from);
+    }
+  else
+    append_all (*to, from);
 }
 
 static void
@@ -309,16 +324,19 @@ derive_profile (const PfoProfile *profile, PfoDeriveFlags flags)
   copy->fragment_kind = profile->fragment_kind;
   copy->fragments_guessed = profile->fragments_guessed;
   if (flags & PFO_DERIVE_STACKS)
-    append_all (copy->samples, profile->samples);
-  if (flags & PFO_DERIVE_COSTS)
+    share_or_copy (&copy->samples, profile->samples, flags);
+  if (flags & (PFO_DERIVE_COSTS | PFO_DERIVE_FUNCTION_COSTS))
     {
       copy_columns (&copy->functions, &profile->functions);
+      share_or_copy (&copy->thread_costs, profile->thread_costs, flags);
+    }
+  if (flags & PFO_DERIVE_COSTS)
+    {
       copy_columns (&copy->loops, &profile->loops);
       append_all (copy->fragments, profile->fragments);
       append_all (copy->edges, profile->edges);
       append_all (copy->lines, profile->lines);
       append_all (copy->instructions, profile->instructions);
-      append_all (copy->thread_costs, profile->thread_costs);
     }
   return copy;
 }
@@ -328,6 +346,7 @@ pfo_run_derive (const PfoRun *run, PfoDeriveFlags flags)
 {
   PfoRun *copy = pfo_run_new_sharing (run->priv->strings);
 
+  copy->priv->derived_with = flags;
   copy->name = run->name;
   copy->format = run->format;
   copy->origin = run->origin;
@@ -348,8 +367,8 @@ pfo_run_derive (const PfoRun *run, PfoDeriveFlags flags)
   append_all (copy->metrics, run->metrics);
   if (flags & PFO_DERIVE_STACKS)
     {
-      append_all (copy->frames, run->frames);
-      append_all (copy->nodes, run->nodes);
+      share_or_copy (&copy->frames, run->frames, flags);
+      share_or_copy (&copy->nodes, run->nodes, flags);
     }
   if (flags & PFO_DERIVE_COSTS)
     append_all (copy->loops, run->loops);

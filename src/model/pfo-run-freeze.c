@@ -12,6 +12,16 @@ column_sum (const PfoColumn *column)
   return sum;
 }
 
+static double
+samples_sum (const GArray *samples)
+{
+  double sum = 0;
+
+  for (guint i = 0; i < samples->len; i++)
+    sum += g_array_index (samples, PfoSample, i).weight;
+  return sum;
+}
+
 /* Makes column `to` as `from` × numerator ÷ denominator, unless the report gave it. */
 static void
 derive_column (PfoColumns *columns, PfoRole to, PfoRole from, double numerator, double denominator)
@@ -53,23 +63,16 @@ complete_profile (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
   PfoClock clock = pfo_event_is_cpu_time (profile->event)       ? PFO_CLOCK_CPU
                    : pfo_event_is_off_cpu_time (profile->event) ? PFO_CLOCK_OFF_CPU
                                                                 : PFO_CLOCK_NONE;
-  double weight = 0;
 
   pfo_index_clear (&profile->sample_index);
-  for (guint i = 0; i < profile->samples->len; i++)
-    {
-      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
-
-      weight += sample->weight;
-      if (!profile->has_stacks)
-        profile->has_stacks = has_caller (run, pfo_run_node (run, sample->node));
-    }
+  for (guint i = 0; i < profile->samples->len && !profile->has_stacks; i++)
+    profile->has_stacks = has_caller (run, pfo_run_node (run, g_array_index (profile->samples, PfoSample, i).node));
 
   /* Without shares, nothing suggests that the rows are less than the whole. */
   if (given[PFO_ROLE_SHARE] == NULL)
     {
       if (isnan (profile->event_count) && (from_samples || given[PFO_ROLE_COUNT] != NULL))
-        profile->event_count = from_samples ? weight : column_sum (given[PFO_ROLE_COUNT]);
+        profile->event_count = from_samples ? samples_sum (profile->samples) : column_sum (given[PFO_ROLE_COUNT]);
       if (isnan (profile->seconds) && given[PFO_ROLE_SECONDS] != NULL)
         profile->seconds = column_sum (given[PFO_ROLE_SECONDS]);
     }
@@ -79,9 +82,9 @@ complete_profile (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
   if (profile->clock == PFO_CLOCK_NONE && !isnan (profile->seconds))
     profile->clock = clock;
 
-  if (from_samples && profile->event_count > 0)
+  if ((from_samples || (run->priv->derived_with & PFO_DERIVE_FUNCTION_COSTS) != 0) && profile->event_count > 0)
     {
-      pfo_run_sum_samples (run, profile, job);
+      (from_samples ? pfo_run_sum_samples : pfo_run_sum_lines) (run, profile, job);
       if (run->loops->len > 0 && profile->loops.by_role[PFO_ROLE_SHARE] == NULL)
         pfo_run_sum_loops (run, profile, job);
       if (isnan (profile->threshold))

@@ -9,6 +9,7 @@ typedef struct _PfoRunPrivate
 {
   gatomicrefcount references;
   gboolean frozen;
+  PfoDeriveFlags derived_with;
   PfoStrings *strings;
 
   /* Each index holds the first `size` entries of its array, and catches up when it is next asked. */
@@ -37,4 +38,5 @@ gboolean pfo_run_validate_figures (const PfoRun *run, GError **error);
 
 /* Fill the profile's columns, thread costs and lines from its samples. They stop short once the job is cancelled. */
 void pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job);
+void pfo_run_sum_lines (const PfoRun *run, PfoProfile *profile, const PfoJob *job);
 void pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile, const PfoJob *job);

@@ -1,6 +1,12 @@
 /* From samples to the figures of functions, threads and lines. Each pass is linear in samples or in nodes. */
 #include "model/pfo-run-private.h"
 
+#include "model/pfo-memory.h"
+#include "model/pfo-parallel.h"
+
+/* Fewer are not worth a thread. */
+#define MANY_SAMPLES 20000
+
 typedef struct
 {
   const PfoRun *run;
@@ -31,25 +37,29 @@ plus (double sum, double weight)
   return isnan (sum) ? weight : sum + weight;
 }
 
-/* `hits`, or NULL, counts the samples of each function. */
 static void
-sum_nodes (Sum *sum, guint *hits)
+find_holders (Sum *sum)
 {
   const PfoRun *run = sum->run;
 
   for (PfoId node = 0; node < run->nodes->len; node++)
-    {
-      sum->holder[node] =
-          is_hidden (run, node) ? sum->holder[pfo_run_node (run, node)->parent] : frame_of (run, node)->function;
-      sum->self[node] = NAN;
-    }
-  for (guint i = 0; i < sum->profile->samples->len; i++)
-    {
-      const PfoSample *sample = &g_array_index (sum->profile->samples, PfoSample, i);
+    sum->holder[node] =
+        is_hidden (run, node) ? sum->holder[pfo_run_node (run, node)->parent] : frame_of (run, node)->function;
+}
 
-      sum->self[sample->node] = plus (sum->self[sample->node], sample->weight);
+/* `hits`, or NULL, counts the samples of each function. */
+static void
+sum_nodes (Sum *sum, guint *hits)
+{
+  const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
+
+  for (PfoId node = 0; node < sum->run->nodes->len; node++)
+    sum->self[node] = NAN;
+  for (guint i = 0, n = sum->profile->samples->len; i < n; i++)
+    {
+      sum->self[samples[i].node] = plus (sum->self[samples[i].node], samples[i].weight);
       if (hits != NULL)
-        hits[sum->holder[sample->node]]++;
+        hits[sum->holder[samples[i].node]]++;
     }
 }
 
@@ -133,30 +143,62 @@ sum_totals (const Sum *sum)
       }
 }
 
+/* The hash below gives each function a value of its own. */
 static gboolean
-same_thread_cost (gconstpointer costs, guint32 id, gconstpointer key)
+always (gconstpointer costs, guint32 id, gconstpointer key)
 {
-  const PfoThreadCost *held = (const PfoThreadCost *) costs + id;
-  const PfoThreadCost *wanted = key;
-
-  return held->thread == wanted->thread && held->function == wanted->function;
+  return TRUE;
 }
 
-/* `share` holds the weight until all is summed. */
-static void
-add_thread_weight (GArray *costs, PfoIndex *index, PfoId thread, PfoId function, double weight)
+static inline guint32
+hash_function (PfoId function)
 {
-  PfoThreadCost cost = { .thread = thread, .function = function, .share = weight };
-  guint32 hash = pfo_hash_pair (thread, function);
-  PfoId id = pfo_index_find (index, hash, same_thread_cost, costs->data, &cost);
+  guint32 hash = function * 0x9e3779b1;
 
-  if (id != PFO_NONE)
+  return hash ^ hash >> 15;
+}
+
+/* `share` holds the weight until all is summed. Each thread has an index of its own: few threads run at one time, and
+ * their indexes then stay in the cache. */
+static void
+gather_thread_weights (gpointer data)
+{
+  const Sum *sum = data;
+  const GArray *samples = sum->profile->samples;
+  GArray *costs = sum->profile->thread_costs;
+  guint n_threads = sum->run->threads->len;
+  g_autofree PfoIndex *indexes = g_new0 (PfoIndex, n_threads);
+  g_autofree double *wholes = g_new0 (double, n_threads);
+  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (PfoId));
+
+  if (costs->len > 0 || n_threads == 0)
+    return;
+  for (guint i = 0; i < samples->len && pfo_job_step (sum->job, i, NULL); i++)
     {
-      g_array_index (costs, PfoThreadCost, id).share += weight;
-      return;
+      const PfoSample *sample = &g_array_index (samples, PfoSample, i);
+      PfoId function = sum->holder[sample->node], id;
+
+      if (sample->thread == PFO_NONE)
+        continue;
+      id = pfo_index_find (&indexes[sample->thread], hash_function (function), always, NULL, NULL);
+      if (id == PFO_NONE)
+        {
+          if (indexes[sample->thread].size == 0)
+            g_array_append_val (order, sample->thread);
+          id = costs->len;
+          pfo_index_insert (&indexes[sample->thread], hash_function (function), id);
+          g_array_append_vals (costs, &(PfoThreadCost){ sample->thread, function }, 1);
+        }
+      g_array_index (costs, PfoThreadCost, id).share += sample->weight;
+      wholes[sample->thread] += sample->weight;
     }
-  pfo_index_insert (index, hash, costs->len);
-  g_array_append_val (costs, cost);
+  for (guint i = 0; i < order->len; i++)
+    {
+      PfoId thread = g_array_index (order, PfoId, i);
+
+      g_array_append_vals (costs, &(PfoThreadCost){ thread, PFO_NONE, wholes[thread] }, 1);
+      pfo_index_clear (&indexes[thread]);
+    }
 }
 
 static void
@@ -164,22 +206,6 @@ sum_threads (const Sum *sum)
 {
   GArray *costs = sum->profile->thread_costs;
   PfoColumns *columns = &sum->profile->functions;
-  g_auto (PfoIndex) index = { 0 };
-
-  for (guint i = 0; i < sum->profile->samples->len && pfo_job_step (sum->job, i, NULL); i++)
-    {
-      const PfoSample *sample = &g_array_index (sum->profile->samples, PfoSample, i);
-
-      if (sample->thread != PFO_NONE)
-        add_thread_weight (costs, &index, sample->thread, sum->holder[sample->node], sample->weight);
-    }
-  for (guint i = 0, n_pairs = costs->len; i < n_pairs && pfo_job_step (sum->job, i, NULL); i++)
-    {
-      PfoThreadCost cost = g_array_index (costs, PfoThreadCost, i);
-
-      add_thread_weight (costs, &index, cost.thread, PFO_NONE, cost.share);
-    }
-
   g_autofree guint *threads = g_new0 (guint, sum->run->functions->len);
   g_autofree double *means = g_new0 (double, sum->run->functions->len);
   g_autofree double *squares = g_new0 (double, sum->run->functions->len);
@@ -248,20 +274,42 @@ sum_lines (const Sum *sum)
     }
 }
 
+static void
+sum_functions (gpointer data)
+{
+  Sum *sum = data;
+
+  sum_self (sum);
+  if (sum->profile->has_stacks && pfo_job_check (sum->job, NULL))
+    sum_totals (sum);
+  if (sum->profile->lines->len == 0)
+    sum_lines (sum);
+}
+
 void
 pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
-  g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
-  g_autofree double *self = g_new (double, run->nodes->len);
+  g_autofree PfoId *holder = pfo_new_dense (PfoId, run->nodes->len);
+  g_autofree double *self = pfo_new_dense (double, run->nodes->len);
   Sum sum = { run, profile, 100 / profile->event_count, profile->seconds / profile->event_count, holder, self, job };
+  gboolean has_thread_costs = profile->thread_costs->len > 0;
 
-  sum_self (&sum);
-  if (profile->has_stacks && pfo_job_check (job, NULL))
-    sum_totals (&sum);
-  if (profile->thread_costs->len == 0)
+  find_holders (&sum);
+  pfo_parallel_both (sum_functions, gather_thread_weights, &sum, profile->samples->len > MANY_SAMPLES);
+  if (!has_thread_costs)
     sum_threads (&sum);
-  if (profile->lines->len == 0)
-    sum_lines (&sum);
+}
+
+void
+pfo_run_sum_lines (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
+{
+  g_autofree PfoId *holder = pfo_new_dense (PfoId, run->nodes->len);
+  g_autofree double *self = pfo_new_dense (double, run->nodes->len);
+  Sum sum = { run, profile, 100 / profile->event_count, NAN, holder, self, job };
+
+  find_holders (&sum);
+  sum_nodes (&sum, NULL);
+  sum_lines (&sum);
 }
 
 void
@@ -272,6 +320,7 @@ pfo_run_sum_totals_by (const PfoRun *run, const PfoProfile *profile, const guint
   g_autofree double *self = g_new (double, run->nodes->len);
   Sum sum = { .run = run, .profile = (PfoProfile *) profile, .holder = holder, .self = self };
 
+  find_holders (&sum);
   sum_nodes (&sum, NULL);
   for (PfoId node = 0; node < run->nodes->len; node++)
     holder[node] = MIN (set_of[holder[node]], n_sets);

@@ -40,6 +40,13 @@ is_optional_id (PfoId id, guint bound)
   return id == PFO_NONE || id < bound;
 }
 
+/* What a run shares with a frozen one has been checked, and ids only grow. */
+static gboolean
+shares (const PfoRun *run, PfoDeriveFlags parts)
+{
+  return (run->priv->derived_with & PFO_DERIVE_SHARED) != 0 && (run->priv->derived_with & parts) != 0;
+}
+
 static gboolean
 validate_depths (const PfoRun *run, GError **error)
 {
@@ -83,15 +90,28 @@ validate_column_sizes (const PfoColumns *columns, guint n_rows, GError **error)
 }
 
 static gboolean
+validate_stacks (const PfoRun *run, GError **error)
+{
+  REQUIRE_EACH (PfoFrame, run->frames, item->function < run->functions->len)
+  REQUIRE_EACH (PfoNode, run->nodes, is_optional_id (item->parent, i) && item->frame < run->frames->len)
+  for (guint p = 0; p < run->profiles->len; p++)
+    {
+      const GArray *samples = ((const PfoProfile *) g_ptr_array_index (run->profiles, p))->samples;
+
+      REQUIRE_EACH (PfoSample, samples,
+                    item->node < run->nodes->len && is_optional_id (item->thread, run->threads->len)
+                        && item->weight >= 0 && is_figure (item->weight))
+    }
+  return validate_depths (run, error);
+}
+
+static gboolean
 validate_profile (const PfoRun *run, const PfoProfile *profile, GError **error)
 {
   guint n_functions = run->functions->len;
 
   if ((guint) profile->clock > PFO_CLOCK_OFF_CPU || (guint) profile->fragment_kind > PFO_TREE_CALLEES)
     return inconsistent ("PfoProfile", 0, error);
-  REQUIRE_EACH (PfoSample, profile->samples,
-                item->node < run->nodes->len && is_optional_id (item->thread, run->threads->len) && item->weight >= 0
-                    && is_figure (item->weight))
   REQUIRE_EACH (PfoFragment, profile->fragments,
                 is_optional_id (item->parent, i) && item->function < n_functions && is_cost (item->share))
   REQUIRE_EACH (PfoEdge, profile->edges,
@@ -101,9 +121,10 @@ validate_profile (const PfoRun *run, const PfoProfile *profile, GError **error)
                 item->function < n_functions && is_cost (item->share) && is_cost (item->count))
   REQUIRE_EACH (PfoInstruction, profile->instructions,
                 item->function < n_functions && item->text != NULL && is_cost (item->share))
-  REQUIRE_EACH (PfoThreadCost, profile->thread_costs,
-                item->thread < run->threads->len && is_optional_id (item->function, n_functions)
-                    && is_cost (item->share) && is_cost (item->seconds))
+  if (!shares (run, PFO_DERIVE_COSTS | PFO_DERIVE_FUNCTION_COSTS))
+    REQUIRE_EACH (PfoThreadCost, profile->thread_costs,
+                  item->thread < run->threads->len && is_optional_id (item->function, n_functions)
+                      && is_cost (item->share) && is_cost (item->seconds))
   return validate_column_sizes (&profile->functions, n_functions, error)
          && validate_column_sizes (&profile->loops, run->loops->len, error);
 }
@@ -131,15 +152,13 @@ pfo_run_validate (const PfoRun *run, GError **error)
                     && is_cost (item->bytes_loaded) && is_cost (item->bytes_stored))
   REQUIRE_EACH (PfoAdvice, run->advice, is_cost (item->figure) && is_cost (item->share) && is_cost (item->saving))
   REQUIRE_EACH (PfoMetric, run->metrics, item->key != NULL && is_figure (item->value))
-  REQUIRE_EACH (PfoFrame, run->frames, item->function < n_functions)
-  REQUIRE_EACH (PfoNode, run->nodes, is_optional_id (item->parent, i) && item->frame < run->frames->len)
   REQUIRE_EACH (PfoWait, run->waits, item->thread < run->threads->len && item->start <= item->end)
   REQUIRE_EACH (PfoFact, run->facts, item->key != NULL && item->value != NULL)
   REQUIRE_EACH (PfoCounter, run->counters, item->event != NULL && is_figure (item->count))
   for (guint i = 0; i < run->profiles->len; i++)
     if (!validate_profile (run, g_ptr_array_index (run->profiles, i), error))
       return FALSE;
-  return validate_depths (run, error);
+  return shares (run, PFO_DERIVE_STACKS) || validate_stacks (run, error);
 }
 
 static gboolean

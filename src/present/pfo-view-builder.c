@@ -53,6 +53,7 @@ pfo_clock_describe (PfoClock clock)
   return clock == PFO_CLOCK_CPU        ? C_ ("within a sentence", "CPU time")
          : clock == PFO_CLOCK_PROFILED ? _ ("profiled time")
          : clock == PFO_CLOCK_WALL     ? _ ("wall time")
+         : clock == PFO_CLOCK_OFF_CPU  ? _ ("off-CPU time")
                                        : _ ("time");
 }
 

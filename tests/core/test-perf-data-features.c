@@ -276,6 +276,23 @@ test_deferred_in_text (void)
   assert_deferred_figures (report, "copy_page", "fill", "main");
 }
 
+/* Thread 10 takes three of its four samples on one processor, and thread 11 its only one. */
+static void
+test_affinity (void)
+{
+  const guint64 placements[][2] = { { 10, 0 }, { 10, 5 }, { 11, 0 }, { 10, 5 }, { 10, 5 } };
+  g_autoptr (GByteArray) file = test_perf_new ();
+
+  test_perf_event (file, 0, (struct perf_event_attr){ .sample_type = PERF_SAMPLE_CPU });
+  for (gsize i = 0; i < G_N_ELEMENTS (placements); i++)
+    test_perf_record (file, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER,
+                      TEST_WORDS (1, 0x10, TEST_PAIR (10, placements[i][0]), i + 1, placements[i][1], 1, 0), NULL);
+
+  g_autoptr (PfoReport) report = import (file);
+
+  g_assert_cmpfloat (pfo_run_get_metric (test_run (report, 0), PFO_METRIC_AFFINITY), ==, 80);
+}
+
 static GByteArray *
 new_kernel_recording (void)
 {
@@ -383,6 +400,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/perf-data/off-cpu/reports", "", test_off_cpu);
   g_test_add_func ("/perf-data/deferred", test_deferred);
   g_test_add_func ("/perf-data/deferred-in-text", test_deferred_in_text);
+  g_test_add_func ("/perf-data/affinity", test_affinity);
   g_test_add_func ("/perf-data/kcore-folder", test_kcore_folder);
   g_test_add_func ("/perf-data/other-machine", test_other_machine);
   g_test_add_func ("/perf-data/truncated-while-read", test_truncated_while_read);

@@ -214,7 +214,7 @@ test_details (gconstpointer compiler)
   if (g_str_has_prefix (compiler, "gcc"))
     g_assert_nonnull (strstr (options, "-O2"));
   else
-    g_assert_null (options);
+    g_assert_nonnull (strstr (options, "clang version"));
 }
 
 static void

@@ -15,5 +15,6 @@ core_sources += files(
   'pfo-perf-samples.c',
   'pfo-perf-space.c',
   'pfo-perf-tasks.c',
+  'pfo-perf-times.c',
   'pfo-perf-tree.c',
 )

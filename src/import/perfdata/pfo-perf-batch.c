@@ -3,6 +3,8 @@
 #include "model/pfo-index.h"
 
 #define RULE_CACHE_SIZE (1 << 15)
+#define MAPPING_CACHE_SIZE 512
+#define CACHED_MAPPING_BITS 20
 #define AARCH64_LINK_REGISTER 30
 #define CACHE_LINE 64
 #define STACK_FETCHED_AHEAD 2048
@@ -10,25 +12,52 @@
 /* A record holds at most 64 KiB, and so no more return addresses than this. */
 #define MAX_UNWOUND 8192
 
-struct PfoPerfCachedRule
+typedef struct
 {
   PfoPerfPlace place;
   const PfoUnwindRule *rule;
-};
+} CachedRule;
 
 typedef struct
 {
+  const PfoPerfSpace *space;
+  PfoPerfExtent extent;
+  const PfoPerfMapping *mapping; /* NULL for a gap */
+} CachedMapping;
+
+struct PfoPerfWalker
+{
   const PfoPerfContext *context;
+  const PfoPerfSpace *kernel;
   PfoPerfBatch *batch;
   guint first; /* of the current sample's places */
   guint64 time;
 
-  /* Neighbouring samples mostly share their process, and neighbouring frames their mapping. */
+  /* Neighbouring samples mostly share their process. */
   gint32 pid;
   const PfoPerfSpace *space;
   guint64 space_until;
-  const PfoPerfMapping *last[2];
-} Walk;
+
+  CachedMapping mappings[MAPPING_CACHE_SIZE];
+  CachedRule *rules;
+};
+
+PfoPerfWalker *
+pfo_perf_walker_new (const PfoPerfContext *context)
+{
+  PfoPerfWalker *walk = g_new0 (PfoPerfWalker, 1);
+
+  walk->context = context;
+  walk->kernel = pfo_perf_tasks_get_kernel (context->tasks);
+  return walk;
+}
+
+void
+pfo_perf_walker_free (PfoPerfWalker *walk)
+{
+  g_free (walk->rules);
+  g_free (walk);
+}
 
 void
 pfo_perf_batch_clear (PfoPerfBatch *batch)
@@ -37,11 +66,10 @@ pfo_perf_batch_clear (PfoPerfBatch *batch)
   g_free (batch->samples);
   g_free (batch->places);
   g_free (batch->hashes);
-  g_free (batch->rules);
 }
 
 static void
-enter_process (Walk *walk, const PfoPerfStamp *stamp)
+enter_process (PfoPerfWalker *walk, const PfoPerfStamp *stamp)
 {
   /* Without times, every mapping counts. */
   walk->time = stamp->time != 0 ? stamp->time : G_MAXUINT64 - 1;
@@ -50,31 +78,31 @@ enter_process (Walk *walk, const PfoPerfStamp *stamp)
     return;
   walk->pid = stamp->pid;
   walk->space = pfo_perf_tasks_find_space (walk->context->tasks, stamp->pid, walk->time, &walk->space_until);
-  walk->last[FALSE] = NULL;
 }
 
 static inline PfoPerfPlace
-find_place (Walk *walk, guint64 address, gboolean in_kernel)
+find_place (PfoPerfWalker *walk, guint64 address, gboolean in_kernel)
 {
-  const PfoPerfMapping *mapping = walk->last[in_kernel];
+  const PfoPerfSpace *space = in_kernel ? walk->kernel : walk->space;
+  CachedMapping *cached =
+      &walk->mappings[(pfo_hash_mix ((guintptr) space, address >> CACHED_MAPPING_BITS) >> 32) % MAPPING_CACHE_SIZE];
+  const PfoPerfMapping *mapping;
 
-  if (mapping == NULL || address < mapping->start || address >= mapping->end || walk->time < mapping->time)
+  if (G_UNLIKELY (cached->space != space || address < cached->extent.start || address > cached->extent.last
+                  || walk->time < cached->extent.since))
     {
-      const PfoPerfSpace *space = in_kernel ? pfo_perf_tasks_get_kernel (walk->context->tasks) : walk->space;
-      gboolean lasting = FALSE;
-
-      mapping = pfo_perf_space_find (space, address, walk->time, &lasting);
-      if (mapping == NULL)
-        return PFO_PERF_PLACE_UNKNOWN;
-      if (lasting)
-        walk->last[in_kernel] = mapping;
+      cached->space = space;
+      cached->mapping = pfo_perf_space_find (space, address, walk->time, &cached->extent);
     }
+  mapping = cached->mapping;
+  if (mapping == NULL)
+    return PFO_PERF_PLACE_UNKNOWN;
   return PFO_PERF_PLACE (mapping->module, address - mapping->start + mapping->offset);
 }
 
 /* Frame pointers give a trail of garbage through code built without them: one unknown frame stands for it all. */
 static inline void
-push (Walk *walk, PfoPerfPlace place)
+push (PfoPerfWalker *walk, PfoPerfPlace place)
 {
   PfoPerfBatch *batch = walk->batch;
 
@@ -91,7 +119,7 @@ push (Walk *walk, PfoPerfPlace place)
 }
 
 static void
-push_leaf (Walk *walk, guint64 ip, guint mode)
+push_leaf (PfoPerfWalker *walk, guint64 ip, guint mode)
 {
   gboolean in_kernel = mode == PERF_RECORD_MISC_KERNEL;
   PfoPerfPlace place =
@@ -104,19 +132,19 @@ push_leaf (Walk *walk, guint64 ip, guint mode)
 
 /* The cache spares the lock on the module's table. */
 static const PfoUnwindRule *
-find_rule (Walk *walk, PfoPerfPlace place)
+find_rule (PfoPerfWalker *walk, PfoPerfPlace place)
 {
-  struct PfoPerfCachedRule *cached;
+  CachedRule *cached;
 
-  if (G_UNLIKELY (walk->batch->rules == NULL))
-    walk->batch->rules = g_new0 (struct PfoPerfCachedRule, RULE_CACHE_SIZE);
-  cached = &walk->batch->rules[(pfo_hash_mix (0, place) >> 32) % RULE_CACHE_SIZE];
+  if (G_UNLIKELY (walk->rules == NULL))
+    walk->rules = g_new0 (CachedRule, RULE_CACHE_SIZE);
+  cached = &walk->rules[(pfo_hash_mix (0, place) >> 32) % RULE_CACHE_SIZE];
   if (cached->place != place)
     {
       const PfoPerfModule *module = pfo_perf_modules_open (walk->context->modules, PFO_PERF_PLACE_MODULE (place));
       guint64 address;
 
-      *cached = (struct PfoPerfCachedRule){ place, NULL };
+      *cached = (CachedRule){ place, NULL };
       if (module->binary != NULL && pfo_binary_get_machine (module->binary) == walk->context->machine
           && pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), &address))
         cached->rule = pfo_unwind_table_lookup (pfo_binary_get_unwind_table (module->binary), address);
@@ -136,7 +164,7 @@ find_symbol (const PfoPerfModule *module, PfoPerfPlace place)
 
 /* Once a function has called another, its link register points back into itself. */
 static gboolean
-is_in_other_function (Walk *walk, PfoPerfPlace place, PfoPerfPlace other)
+is_in_other_function (PfoPerfWalker *walk, PfoPerfPlace place, PfoPerfPlace other)
 {
   const PfoPerfModule *module = pfo_perf_modules_open (walk->context->modules, PFO_PERF_PLACE_MODULE (place));
 
@@ -147,7 +175,7 @@ is_in_other_function (Walk *walk, PfoPerfPlace place, PfoPerfPlace other)
 /* An AArch64 function that calls no other makes no frame, so the frame pointers skip its caller. That is then in the
  * link register, which perf samples for the purpose. `next` is the address that follows `pc` in the chain. */
 static void
-push_caller_of_leaf (Walk *walk, const PfoPerfSample *sample, guint64 pc, guint64 next)
+push_caller_of_leaf (PfoPerfWalker *walk, const PfoPerfSample *sample, guint64 pc, guint64 next)
 {
   guint64 mask = pfo_perf_file_event (walk->context->header, sample->stamp.event)->attr.sample_regs_user;
   guint64 link_bit = (guint64) 1 << AARCH64_LINK_REGISTER;
@@ -171,7 +199,7 @@ push_caller_of_leaf (Walk *walk, const PfoPerfSample *sample, guint64 pc, guint6
  * addresses, which can lie in the next line, or past a call that never returns in the next function: the byte before
  * is within the call. */
 static void
-push_context (Walk *walk, const PfoPerfSample *sample, PfoCursor *chain, gboolean in_kernel)
+push_context (PfoPerfWalker *walk, const PfoPerfSample *sample, PfoCursor *chain, gboolean in_kernel)
 {
   guint64 count = chain->left / sizeof (guint64), i;
 
@@ -191,7 +219,7 @@ push_context (Walk *walk, const PfoPerfSample *sample, PfoCursor *chain, gboolea
 }
 
 static void
-push_deferred (Walk *walk, const PfoPerfSample *sample, guint64 cookie)
+push_deferred (PfoPerfWalker *walk, const PfoPerfSample *sample, guint64 cookie)
 {
   PfoCursor chain;
 
@@ -205,7 +233,7 @@ push_deferred (Walk *walk, const PfoPerfSample *sample, guint64 cookie)
 }
 
 static void
-push_chain (Walk *walk, const PfoPerfSample *sample, gboolean with_user)
+push_chain (PfoPerfWalker *walk, const PfoPerfSample *sample, gboolean with_user)
 {
   PfoCursor chain = { sample->callers, sample->n_callers * sizeof (guint64) };
 
@@ -262,7 +290,7 @@ load_registers (PfoUnwindState *state, const PfoPerfSample *sample, guint64 mask
 }
 
 static void
-push_unwound (Walk *walk, const PfoPerfSample *sample)
+push_unwound (PfoPerfWalker *walk, const PfoPerfSample *sample)
 {
   const struct perf_event_attr *attr = &pfo_perf_file_event (walk->context->header, sample->stamp.event)->attr;
   PfoUnwindState state = { .machine = walk->context->machine,
@@ -278,10 +306,6 @@ push_unwound (Walk *walk, const PfoPerfSample *sample)
       push (walk, PFO_PERF_PLACE_UNKNOWN);
       return;
     }
-
-  /* The unwinder would wait for these lines one after the other. */
-  for (guint64 at = 0; at < MIN (sample->stack_size, STACK_FETCHED_AHEAD); at += CACHE_LINE)
-    __builtin_prefetch (sample->stack + at);
 
   for (guint depth = 0; step == PFO_STEP_CALLER && depth < MAX_UNWOUND; depth++)
     {
@@ -309,14 +333,15 @@ add_sample (PfoPerfBatch *batch, const PfoPerfBatchSample *sample)
       batch->samples_room = MAX (2 * batch->samples_room, 256);
       batch->samples = g_renew (PfoPerfBatchSample, batch->samples, batch->samples_room);
     }
+  batch->n_of_event[sample->stamp.event]++;
   batch->samples[batch->n_samples++] = *sample;
 }
 
 static void
-read_sample (Walk *walk, const PfoPerfSample *sample)
+read_sample (PfoPerfWalker *walk, const PfoPerfSample *sample)
 {
   PfoPerfBatch *batch = walk->batch;
-  PfoPerfBatchSample made = { sample->stamp, sample->period, PFO_NONE, batch->n_places };
+  PfoPerfBatchSample made = { sample->stamp, sample->period, PFO_NONE, batch->n_places, .cpu = sample->cpu };
   gboolean unwinds = sample->registers != NULL && sample->stack_size > 0;
   guint64 hash = 1;
 
@@ -353,13 +378,24 @@ read_sample (Walk *walk, const PfoPerfSample *sample)
     }
 }
 
-void
-pfo_perf_batch_fill (PfoPerfBatch *batch, const PfoPerfContext *context)
+/* The unwinder would wait for these lines one after the other. The next sample is most likely as large as this one,
+ * and the length of its stack stands at its end. */
+static void
+fetch_stack (const guint8 *next, gsize size)
 {
-  Walk walk = { context, batch };
+  __builtin_prefetch (next + size - sizeof (guint64));
+  for (gsize at = 0; at < STACK_FETCHED_AHEAD; at += CACHE_LINE)
+    __builtin_prefetch (next + at);
+}
+
+void
+pfo_perf_batch_fill (PfoPerfBatch *batch, PfoPerfWalker *walk)
+{
   PfoCursor cursor = batch->chunk.records;
   PfoPerfRecord record;
 
+  walk->batch = batch;
+  memset (batch->n_of_event, 0, sizeof batch->n_of_event);
   batch->n_samples = batch->n_places = 0;
   batch->counts = (PfoPerfStackCounts){ 0 };
   while (pfo_cursor_record (&cursor, &record))
@@ -368,8 +404,10 @@ pfo_perf_batch_fill (PfoPerfBatch *batch, const PfoPerfContext *context)
 
       if (record.type != PERF_RECORD_SAMPLE)
         continue;
-      if (pfo_perf_sample_parse (context->header, &record, &sample))
-        read_sample (&walk, &sample);
+      if (record.body.left > STACK_FETCHED_AHEAD && cursor.left > record.body.left)
+        fetch_stack (cursor.at, record.body.left);
+      if (pfo_perf_sample_parse (walk->context->header, &record, &sample))
+        read_sample (walk, &sample);
       else
         batch->counts.damaged++;
     }

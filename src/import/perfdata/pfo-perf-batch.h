@@ -4,6 +4,7 @@
 #include "import/perfdata/pfo-perf-chunks.h"
 #include "import/perfdata/pfo-perf-deferred.h"
 #include "import/perfdata/pfo-perf-tasks.h"
+#include "model/pfo-limits.h"
 
 typedef struct
 {
@@ -12,6 +13,7 @@ typedef struct
   guint32 counter; /* PFO_NONE, or the index of the counter whose running total `weight` is */
   guint32 first;   /* of its places, the leaf first */
   guint32 depth;
+  guint32 cpu; /* or PFO_NONE */
 } PfoPerfBatchSample;
 
 typedef struct
@@ -28,13 +30,13 @@ typedef struct
   PfoPerfChunk chunk;
   PfoPerfBatchSample *samples;
   guint n_samples;
+  guint n_of_event[PFO_LIMIT_EVENTS];
   guint samples_room;
   PfoPerfPlace *places;
   guint32 *hashes; /* for each place, of the path from the root down to it */
   guint n_places;
   guint places_room;
   PfoPerfStackCounts counts;
-  struct PfoPerfCachedRule *rules;
 } PfoPerfBatch;
 
 typedef struct
@@ -46,6 +48,12 @@ typedef struct
   guint machine; /* EM_NONE where stacks cannot be unwound */
 } PfoPerfContext;
 
+/* What one thread remembers from batch to batch. */
+typedef struct PfoPerfWalker PfoPerfWalker;
+
+PfoPerfWalker *pfo_perf_walker_new (const PfoPerfContext *context);
+void pfo_perf_walker_free (PfoPerfWalker *walk);
+
 /* Replaces the batch's samples with those of its chunk, which it clears. */
-void pfo_perf_batch_fill (PfoPerfBatch *batch, const PfoPerfContext *context);
+void pfo_perf_batch_fill (PfoPerfBatch *batch, PfoPerfWalker *walk);
 void pfo_perf_batch_clear (PfoPerfBatch *batch);

@@ -31,8 +31,15 @@ struct PfoPerfChunks
   GByteArray *partial; /* the start of a record */
   guint64 expanded;
 
-  PfoPerfEnd end;
-  guint64 end_offset;
+  /* Set during the first pass. */
+  PfoPerfRecordFunc func;
+  gpointer data;
+  GError *error;
+  PfoPerfCensus census;
+
+  GArray
+      *cuts; /* two PfoCursor for each chunk of the first pass: it, and the rest. NULL once any record was compressed */
+  guint next_cut;
 };
 
 PfoPerfChunks *
@@ -41,6 +48,7 @@ pfo_perf_chunks_new (const GArray *parts)
   PfoPerfChunks *chunks = g_new0 (PfoPerfChunks, 1);
 
   chunks->parts = parts;
+  chunks->cuts = g_array_new (FALSE, FALSE, sizeof (PfoCursor));
   chunks->partial = g_byte_array_new ();
   for (guint i = 0; i < parts->len; i++)
     chunks->total += g_array_index (parts, PfoPerfPart, i).size;
@@ -74,6 +82,7 @@ pfo_perf_chunks_free (PfoPerfChunks *chunks)
 {
   release_part (chunks);
   ZSTD_freeDStream (chunks->stream);
+  g_clear_pointer (&chunks->cuts, g_array_unref);
   g_byte_array_unref (chunks->partial);
   g_free (chunks);
 }
@@ -89,10 +98,10 @@ pfo_perf_chunk_clear (PfoPerfChunk *chunk)
 static void
 abandon_part (PfoPerfChunks *chunks, PfoPerfEnd end)
 {
-  if (chunks->end == PFO_PERF_END_CLEAN)
+  if (chunks->census.end == PFO_PERF_END_CLEAN)
     {
-      chunks->end = end;
-      chunks->end_offset = chunks->part->offset + (chunks->rest.at - chunks->part->data);
+      chunks->census.end = end;
+      chunks->census.end_offset = chunks->part->offset + (chunks->rest.at - chunks->part->data);
     }
   chunks->rest.left = 0;
   chunks->has_output = FALSE;
@@ -125,6 +134,39 @@ get_trailer_size (PfoPerfRecord record)
   return record.type == PFO_RECORD_AUXTRACE ? pfo_cursor_u64 (&record.body) : 0;
 }
 
+static inline void
+survey_record (PfoPerfChunks *chunks, const PfoPerfRecord *record)
+{
+  if (chunks->func == NULL)
+    return;
+  if (G_LIKELY (record->type == PERF_RECORD_SAMPLE))
+    {
+      chunks->census.n_samples++;
+      chunks->census.has_kernel_samples |= (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
+    }
+  else if (chunks->error == NULL)
+    {
+      PfoPerfRecord copy = *record; /* so that the caller's can stay in registers */
+
+      chunks->func (&copy, chunks->data, &chunks->error);
+    }
+}
+
+/* Passes the samples at the cursor, up to `stop`. This is where the first pass spends its time. */
+static void
+pass_samples (PfoPerfChunks *chunks, const guint8 *stop)
+{
+  PfoCursor cursor = chunks->rest, passed = cursor;
+  PfoPerfRecord record;
+
+  while (cursor.at < stop && pfo_cursor_record (&cursor, &record) && record.type == PERF_RECORD_SAMPLE)
+    {
+      survey_record (chunks, &record);
+      passed = cursor;
+    }
+  chunks->rest = passed;
+}
+
 /* The records up to the next compressed one, which is handed to the stream. */
 static PfoCursor
 take_plain (PfoPerfChunks *chunks)
@@ -134,6 +176,10 @@ take_plain (PfoPerfChunks *chunks)
 
   while (plain.left < CHUNK_SIZE && chunks->rest.left > 0)
     {
+      pass_samples (chunks, plain.at + MIN (CHUNK_SIZE, plain.left + chunks->rest.left));
+      plain.left = chunks->rest.at - plain.at;
+      if (chunks->rest.left == 0)
+        break;
       if (!pfo_cursor_record (&chunks->rest, &record))
         {
           abandon_part (chunks, starts_with_bad_size (&chunks->rest) ? PFO_PERF_END_DAMAGED : PFO_PERF_END_CUT);
@@ -145,8 +191,10 @@ take_plain (PfoPerfChunks *chunks)
 
           chunks->input = (ZSTD_inBuffer){ record.body.at, MIN (size, record.body.left), 0 };
           chunks->has_output = TRUE;
+          g_clear_pointer (&chunks->cuts, g_array_unref);
           break;
         }
+      survey_record (chunks, &record);
       plain.left = chunks->rest.at - plain.at;
       if (get_trailer_size (record) > 0)
         {
@@ -179,7 +227,7 @@ decompress (PfoPerfChunks *chunks, GByteArray *storage)
 
   cursor = (PfoCursor){ storage->data + start, chunks->partial->len + output.pos };
   while (pfo_cursor_record (&cursor, &record))
-    ;
+    survey_record (chunks, &record);
   g_byte_array_set_size (chunks->partial, 0);
   g_byte_array_append (chunks->partial, cursor.at, cursor.left);
   if (failed || starts_with_bad_size (&cursor))
@@ -208,8 +256,19 @@ start_next_part (PfoPerfChunks *chunks)
   return TRUE;
 }
 
+/* Only the header of each record tells where the next begins, so the second pass keeps to the cuts of the first. */
+static PfoCursor
+take_cut (PfoPerfChunks *chunks)
+{
+  const PfoCursor *cut = &g_array_index (chunks->cuts, PfoCursor, chunks->next_cut);
+
+  chunks->next_cut += 2;
+  chunks->rest = cut[1];
+  return cut[0];
+}
+
 gboolean
-pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk, GError **error)
+pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk)
 {
   while (!has_more (chunks))
     if (!start_next_part (chunks))
@@ -218,13 +277,11 @@ pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk, GError **error
   if ((gsize) (chunks->rest.at - chunks->part->data) > chunks->released + 2 * KEPT_BEHIND)
     release_up_to (chunks, chunks->released + KEPT_BEHIND);
 
-  if (chunks->expanded > PFO_LIMIT_DOCUMENT_BYTES && chunks->expanded / PFO_LIMIT_EXPANSION > chunks->total)
+  if (chunks->func == NULL && chunks->cuts != NULL)
     {
-      g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
-                   _ ("The compressed records pass the limit of %d times their size"), PFO_LIMIT_EXPANSION);
-      return FALSE;
+      *chunk = (PfoPerfChunk){ .records = take_cut (chunks) };
+      return TRUE;
     }
-
   if (chunks->stream == NULL && !chunks->has_output)
     {
       *chunk = (PfoPerfChunk){ .records = take_plain (chunks) };
@@ -252,9 +309,44 @@ pfo_perf_chunks_get_fraction (const PfoPerfChunks *chunks)
   return (double) (chunks->started - chunks->rest.left) / (double) MAX (chunks->total, 1);
 }
 
-PfoPerfEnd
-pfo_perf_chunks_get_end (const PfoPerfChunks *chunks, guint64 *offset)
+static gboolean
+check_expansion (const PfoPerfChunks *chunks, GError **error)
 {
-  *offset = chunks->end_offset;
-  return chunks->end;
+  if (chunks->expanded <= PFO_LIMIT_DOCUMENT_BYTES || chunks->expanded / PFO_LIMIT_EXPANSION <= chunks->total)
+    return TRUE;
+  g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The compressed records pass the limit of %d times their size"),
+               PFO_LIMIT_EXPANSION);
+  return FALSE;
+}
+
+gboolean
+pfo_perf_chunks_survey (PfoPerfChunks *chunks, PfoPerfRecordFunc func, gpointer data, const PfoJob *job, GError **error)
+{
+  PfoPerfChunk chunk;
+
+  chunks->func = func;
+  chunks->data = data;
+  while (chunks->error == NULL && pfo_perf_chunks_next (chunks, &chunk))
+    {
+      if (chunks->cuts != NULL)
+        g_array_append_vals (chunks->cuts, (PfoCursor[]){ chunk.records, chunks->rest }, 2);
+      pfo_perf_chunk_clear (&chunk);
+      if (chunks->error == NULL && check_expansion (chunks, &chunks->error))
+        pfo_job_report (job, 0.1 * pfo_perf_chunks_get_fraction (chunks), _ ("Reading processes"), &chunks->error);
+    }
+  if (chunks->error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&chunks->error));
+      return FALSE;
+    }
+  chunks->func = NULL;
+  chunks->next_part = 0;
+  chunks->started = 0;
+  return TRUE;
+}
+
+const PfoPerfCensus *
+pfo_perf_chunks_get_census (const PfoPerfChunks *chunks)
+{
+  return &chunks->census;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/perfdata/pfo-perf-format.h"
+#include "model/pfo-error.h"
 
 /* The records of one file. */
 typedef struct
@@ -31,13 +32,27 @@ typedef struct PfoPerfChunks PfoPerfChunks;
 PfoPerfChunks *pfo_perf_chunks_new (const GArray *parts);
 void pfo_perf_chunks_free (PfoPerfChunks *chunks);
 
-/* FALSE at the end, or with an error past the limit on decompression. */
-gboolean pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk, GError **error);
+typedef struct
+{
+  guint64 n_samples;
+  gboolean has_kernel_samples;
+  PfoPerfEnd end;
+  guint64 end_offset; /* unless the end was clean */
+} PfoPerfCensus;
+
+typedef gboolean (*PfoPerfRecordFunc) (const PfoPerfRecord *record, gpointer data, GError **error);
+
+/* The first pass. It counts the samples, and calls `func` for every other record. */
+gboolean pfo_perf_chunks_survey (PfoPerfChunks *chunks, PfoPerfRecordFunc func, gpointer data, const PfoJob *job,
+                                 GError **error);
+
+/* What the first pass has found so far. */
+const PfoPerfCensus *pfo_perf_chunks_get_census (const PfoPerfChunks *chunks);
+
+/* The second pass. FALSE at the end. */
+gboolean pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk);
 
 double pfo_perf_chunks_get_fraction (const PfoPerfChunks *chunks);
-
-/* How the data ended and, unless cleanly, at which byte. */
-PfoPerfEnd pfo_perf_chunks_get_end (const PfoPerfChunks *chunks, guint64 *offset);
 
 void pfo_perf_chunk_clear (PfoPerfChunk *chunk);
 

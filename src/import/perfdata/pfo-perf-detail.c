@@ -2,7 +2,7 @@
 
 #include "binary/pfo-code-hash.h"
 #include "import/perfdata/pfo-perf-loops.h"
-#include "import/perfdata/pfo-perf-ratios.h"
+#include "model/pfo-memory.h"
 #include "source/pfo-run-sources.h"
 #include "source/pfo-source-build.h"
 #include "symbols/pfo-symbol-key.h"
@@ -202,10 +202,17 @@ expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts)
   for (guint i = 0; i < base->profiles->len; i++)
     {
       const GArray *old = ((const PfoProfile *) base->profiles->pdata[i])->samples;
-      GArray *samples = g_array_append_vals (((PfoProfile *) run->profiles->pdata[i])->samples, old->data, old->len);
+      GArray *samples = ((PfoProfile *) run->profiles->pdata[i])->samples;
 
+      pfo_array_reserve (samples, old->len);
+      g_array_set_size (samples, old->len);
       for (guint s = 0; s < samples->len; s++)
-        g_array_index (samples, PfoSample, s).node = innermost[g_array_index (old, PfoSample, s).node];
+        {
+          PfoSample sample = g_array_index (old, PfoSample, s);
+
+          sample.node = innermost[sample.node];
+          g_array_index (samples, PfoSample, s) = sample;
+        }
     }
 }
 
@@ -264,7 +271,6 @@ add_everything (PfoRun *run, const PfoRun *base, const Binaries *binaries, const
   if (!expand_frames (run, base, binaries, starts, job, error) || !add_code (run, base, binaries, starts, job, error))
     return FALSE;
   expand_stacks (run, base, starts);
-  pfo_perf_ratios_add (run);
   return add_code_hashes (run, base, binaries, job, error) && pfo_job_check (job, error);
 }
 
@@ -302,8 +308,9 @@ make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob
 {
   Binaries *binaries = data;
   G_GNUC_UNUSED g_autoptr (GPtrArray) locks = pfo_perf_modules_lock (binaries->modules);
-  g_autoptr (PfoRun) run =
-      pfo_run_derive (base, detail == PFO_DETAIL_SOURCE ? PFO_DERIVE_STACKS | PFO_DERIVE_COSTS : 0);
+  g_autoptr (PfoRun) run = pfo_run_derive (
+      base, PFO_DERIVE_SHARED
+                | (detail == PFO_DETAIL_SOURCE ? PFO_DERIVE_STACKS | PFO_DERIVE_COSTS : PFO_DERIVE_FUNCTION_COSTS));
 
   drop_overwritten (binaries->modules);
   if (binaries->known != NULL)

@@ -60,6 +60,26 @@ fail_damaged (GError **error)
   return FALSE;
 }
 
+static gint
+place_field (PfoPerfLayout *layout, guint64 is_recorded)
+{
+  return is_recorded != 0 ? (gint) layout->n_words++ : -1;
+}
+
+static void
+lay_out (PfoPerfLayout *layout, guint64 type)
+{
+  place_field (layout, type & PERF_SAMPLE_IDENTIFIER);
+  layout->ip = place_field (layout, type & PERF_SAMPLE_IP);
+  layout->tid = place_field (layout, type & PERF_SAMPLE_TID);
+  layout->time = place_field (layout, type & PERF_SAMPLE_TIME);
+  place_field (layout, type & PERF_SAMPLE_ADDR);
+  place_field (layout, type & PERF_SAMPLE_ID);
+  place_field (layout, type & PERF_SAMPLE_STREAM_ID);
+  layout->cpu = place_field (layout, type & PERF_SAMPLE_CPU);
+  layout->period = place_field (layout, type & PERF_SAMPLE_PERIOD);
+}
+
 static gboolean
 add_event (PfoPerfFile *header, const guint8 *attr, gsize attr_size, PfoCursor ids, GError **error)
 {
@@ -73,6 +93,7 @@ add_event (PfoPerfFile *header, const guint8 *attr, gsize attr_size, PfoCursor i
   /* No machine opens so many, and a damaged size must not make the whole file a list of ids. */
   ids.left = MIN (ids.left, sizeof (guint64) << 20);
   memcpy (&event.attr, attr, MIN (attr_size, sizeof event.attr));
+  lay_out (&event.layout, event.attr.sample_type);
   while (ids.left >= sizeof (guint64))
     {
       PfoPerfCounter counter = { pfo_cursor_u64 (&ids), header->events->len, g_hash_table_size (header->counters) };

@@ -4,9 +4,17 @@
 #include "binary/pfo-binary.h"
 #include "import/perfdata/pfo-perf-format.h"
 
+/* The words that begin each sample of an event. -1 is a field that was not recorded. */
+typedef struct
+{
+  guint n_words;
+  gint ip, tid, time, cpu, period;
+} PfoPerfLayout;
+
 typedef struct
 {
   struct perf_event_attr attr;
+  PfoPerfLayout layout;
   char *name; /* NULL until the recording gives it */
   gboolean is_off_cpu;
 } PfoPerfEvent;

@@ -1,6 +1,10 @@
 #include "import/perfdata/pfo-perf-modules.h"
 
 #include "binary/pfo-binary-cache.h"
+#include "model/pfo-parallel.h"
+
+/* Nearly every view needs the DWARF, but a large file waits until one does. */
+#define MAX_UNPACKED_AHEAD ((guint64) 64 << 20)
 
 static void
 free_module (gpointer data)
@@ -33,6 +37,7 @@ pfo_perf_modules_new (const PfoSearchPaths *paths)
 void
 pfo_perf_modules_free (PfoPerfModules *modules)
 {
+  pfo_perf_modules_wait (modules);
   g_ptr_array_unref (modules->all);
   g_hash_table_unref (modules->by_key);
   g_string_chunk_free (modules->strings);
@@ -76,14 +81,49 @@ pfo_perf_modules_open (PfoPerfModules *modules, guint index)
   return module;
 }
 
+typedef struct
+{
+  PfoSearchPaths paths;
+  PfoKernelIdentity kernel;
+} KernelRequest;
+
+static gpointer
+read_kernel (gpointer data)
+{
+  g_autofree KernelRequest *request = data;
+  PfoFound found;
+
+  return (gpointer) pfo_kernel_symbols_find (&request->paths, &request->kernel, &found);
+}
+
 void
-pfo_perf_modules_load_kernel (PfoPerfModules *modules)
+pfo_perf_modules_expect_kernel (PfoPerfModules *modules)
+{
+  KernelRequest *request = g_memdup2 (&(KernelRequest){ modules->paths, modules->kernel }, sizeof *request);
+
+  modules->kernel_reader = g_thread_try_new ("kallsyms", read_kernel, request, NULL);
+  if (modules->kernel_reader == NULL)
+    g_free (request);
+}
+
+/* The result keeps what was read in the cache, until it is released. */
+static gconstpointer
+join_kernel_reader (PfoPerfModules *modules)
+{
+  return modules->kernel_reader != NULL ? g_thread_join (g_steal_pointer (&modules->kernel_reader)) : NULL;
+}
+
+static void
+load_kernel (PfoPerfModules *modules)
 {
   if (g_once_init_enter (&modules->kernel_loaded))
     {
+      gconstpointer expected = join_kernel_reader (modules);
+
       modules->kernel_symbols = pfo_kernel_symbols_find (&modules->paths, &modules->kernel, &modules->kernel_found);
       if (modules->kernel_symbols != NULL)
         modules->kernel_shift = pfo_kernel_symbols_get_shift (modules->kernel_symbols, &modules->kernel);
+      pfo_binary_cache_release (expected);
       g_once_init_leave (&modules->kernel_loaded, 1);
     }
 }
@@ -99,7 +139,10 @@ load_symbols (gpointer task, gpointer data)
     return;
   pfo_perf_modules_open (modules, index);
   if (module->binary != NULL)
-    module->symbols = pfo_binary_get_symbols (module->binary);
+    {
+      module->symbols = pfo_binary_get_symbols (module->binary);
+      pfo_binary_unpack_debug_info (module->binary, MAX_UNPACKED_AHEAD);
+    }
   else if (module->kind == PFO_PERF_CODE_JIT)
     module->symbols = module->own_symbols = pfo_search_jit_symbols (&modules->paths, module->pid);
   else if (module->kind == PFO_PERF_CODE_KERNEL_SYMBOL)
@@ -110,7 +153,7 @@ load_symbols (gpointer task, gpointer data)
     }
   else if (module->kind == PFO_PERF_CODE_KERNEL || module->kind == PFO_PERF_CODE_KERNEL_MODULE)
     {
-      pfo_perf_modules_load_kernel (modules);
+      load_kernel (modules);
       module->found = modules->kernel_found;
       module->symbols = modules->kernel_symbols != NULL ? modules->kernel_symbols->table : NULL;
 
@@ -130,14 +173,23 @@ load_symbols (gpointer task, gpointer data)
 }
 
 void
-pfo_perf_modules_load_symbols (PfoPerfModules *modules, const gboolean *wanted)
+pfo_perf_modules_request (PfoPerfModules *modules, guint index)
 {
-  GThreadPool *pool = g_thread_pool_new (load_symbols, modules, (gint) MIN (g_get_num_processors (), 8), TRUE, NULL);
+  if (pfo_perf_module (modules, index)->is_requested)
+    return;
+  pfo_perf_module (modules, index)->is_requested = TRUE;
+  if (modules->loaders == NULL)
+    modules->loaders =
+        g_thread_pool_new (load_symbols, modules, (gint) MIN (g_get_num_processors (), PFO_MAX_WORKERS), TRUE, NULL);
+  g_thread_pool_push (modules->loaders, GUINT_TO_POINTER (index + 1), NULL);
+}
 
-  for (guint i = 0; i < modules->all->len; i++)
-    if (wanted[i])
-      g_thread_pool_push (pool, GUINT_TO_POINTER (i + 1), NULL);
-  g_thread_pool_free (pool, FALSE, TRUE);
+void
+pfo_perf_modules_wait (PfoPerfModules *modules)
+{
+  if (modules->loaders != NULL)
+    g_thread_pool_free (g_steal_pointer (&modules->loaders), FALSE, TRUE);
+  pfo_binary_cache_release (join_kernel_reader (modules));
 }
 
 gboolean

@@ -47,7 +47,8 @@ typedef struct
   PfoFound found;
   PfoBinary *binary; /* shared with other runs */
 
-  /* Set by pfo_perf_modules_load_symbols(). */
+  /* Set by pfo_perf_modules_request(). */
+  gboolean is_requested;
   const PfoSymbolTable *symbols;
   PfoSymbolTable *own_symbols;
 } PfoPerfModule;
@@ -60,6 +61,8 @@ typedef struct
 
   PfoKernelIdentity kernel;
   GStringChunk *strings;
+  GThreadPool *loaders;
+  GThread *kernel_reader;
   gsize kernel_loaded;
   const PfoKernelSymbols *kernel_symbols;
   guint64 kernel_shift;
@@ -77,11 +80,14 @@ gint pfo_perf_modules_ensure (PfoPerfModules *modules, const PfoPerfModule *want
 /* Finds the binary on first use. Safe from any thread, once no more modules are added. */
 const PfoPerfModule *pfo_perf_modules_open (PfoPerfModules *modules, guint index);
 
-/* Reads the kernel's symbols on first use. Safe from any thread. */
-void pfo_perf_modules_load_kernel (PfoPerfModules *modules);
+/* Starts to read the symbols of `kernel`, which the recording most likely has. The kernel is slow to print them. */
+void pfo_perf_modules_expect_kernel (PfoPerfModules *modules);
 
-/* Reads the symbols of the modules marked in `wanted`, on all processors. */
-void pfo_perf_modules_load_symbols (PfoPerfModules *modules, const gboolean *wanted);
+/* Starts to read the module's symbols on another thread, unless that was done. No more modules may be added. */
+void pfo_perf_modules_request (PfoPerfModules *modules, guint index);
+
+/* Waits for all that was started. */
+void pfo_perf_modules_wait (PfoPerfModules *modules);
 
 /* The address under which the module's symbols and DWARF know an offset. FALSE where it lies outside the binary. */
 gboolean pfo_perf_modules_get_address (const PfoPerfModules *modules, PfoPerfPlace place, guint64 *address);

@@ -1,5 +1,7 @@
 #include "import/perfdata/pfo-perf-names.h"
 
+#include "model/pfo-memory.h"
+
 #include <glib/gi18n.h>
 
 #define MAX_NAMED_IN_WARNING 5
@@ -59,7 +61,7 @@ append_name (GString *list, guint *count, const PfoPerfModule *module)
 }
 
 static void
-warn_of_binaries (PfoReport *report, const PfoPerfModules *modules, const gboolean *used)
+warn_of_binaries (PfoReport *report, const PfoPerfModules *modules)
 {
   g_autoptr (GString) rebuilt = g_string_new (NULL);
   g_autoptr (GString) missing = g_string_new (NULL);
@@ -72,7 +74,7 @@ warn_of_binaries (PfoReport *report, const PfoPerfModules *modules, const gboole
       const PfoPerfModule *module = pfo_perf_module (modules, i);
 
       has_ids |= module->kind == PFO_PERF_CODE_FILE && module->id.length > 0;
-      if (!used[i])
+      if (!module->is_requested)
         continue;
       if (module->kind == PFO_PERF_CODE_KERNEL && module->symbols == NULL)
         pfo_report_warn (
@@ -122,15 +124,12 @@ pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules,
                         const PfoJob *job, GError **error)
 {
   g_autoptr (GArray) origins = g_array_new (FALSE, FALSE, sizeof (PfoPerfOrigin));
-  g_autofree gboolean *used = g_new0 (gboolean, modules->all->len);
   g_autofree ModuleState *states = g_new0 (ModuleState, modules->all->len);
 
-  for (guint i = 0; i < places->len; i++)
-    used[PFO_PERF_PLACE_MODULE (g_array_index (places, PfoPerfPlace, i))] = TRUE;
-  pfo_perf_modules_load_symbols (modules, used);
-  warn_of_binaries (report, modules, used);
+  pfo_perf_modules_wait (modules);
+  warn_of_binaries (report, modules);
   for (guint i = 0; i < modules->all->len; i++)
-    if (used[i])
+    if (pfo_perf_module (modules, i)->is_requested)
       {
         const PfoPerfModule *module = pfo_perf_module (modules, i);
 
@@ -139,6 +138,7 @@ pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules,
           states[i].functions = g_new0 (PfoId, pfo_symbol_table_get_size (module->symbols));
       }
 
+  pfo_array_reserve (run->frames, places->len);
   g_array_set_size (run->frames, places->len);
   for (guint i = 0; i < places->len && pfo_job_step (job, i, NULL); i++)
     {

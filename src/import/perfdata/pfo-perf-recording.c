@@ -6,7 +6,9 @@
 #include "import/perfdata/pfo-perf-detail.h"
 #include "import/perfdata/pfo-perf-ratios.h"
 #include "import/perfdata/pfo-perf-samples.h"
+#include "import/perfdata/pfo-perf-times.h"
 #include "model/pfo-limits.h"
+#include "model/pfo-parallel.h"
 
 #include <glib/gi18n.h>
 #include <sys/utsname.h>
@@ -16,54 +18,40 @@
 
 #define CUT_STACKS_WORTH_A_WARNING 0.05
 
+/* The most that perf copies. */
+#define MAX_STACK_BYTES 65528
+
+/* Fewer are not worth a thread. */
+#define MANY_PLACES 10000
+
 typedef struct
 {
+  PfoPerfFile *header;
+  PfoPerfModules *modules;
+  PfoPerfTasks *tasks;
   PfoPerfDeferred *deferred;
+  const PfoPerfCensus *census;
+  gboolean expects_kernel;
   guint64 damaged;
-  guint64 n_samples;
-  gboolean has_kernel_samples;
-  PfoPerfEnd end;
-  guint64 end_offset;
 } Survey;
 
 static gboolean
-survey_chunk (PfoPerfFile *header, PfoPerfTasks *tasks, PfoCursor cursor, Survey *survey, GError **error)
+survey_record (const PfoPerfRecord *record, gpointer data, GError **error)
 {
-  PfoPerfRecord record;
+  Survey *survey = data;
 
-  while (pfo_cursor_record (&cursor, &record))
-    if (record.type == PERF_RECORD_SAMPLE)
-      {
-        survey->n_samples++;
-        survey->has_kernel_samples |= (record.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
-      }
-    else if (record.type == PFO_RECORD_CALLCHAIN_DEFERRED)
-      survey->damaged += !pfo_perf_deferred_add (survey->deferred, header, record);
-    else if (record.type >= PFO_RECORD_ATTR ? !pfo_perf_file_read_record (header, &record, error)
-                                            : !pfo_perf_tasks_read_record (tasks, record, error))
-      return FALSE;
-  return TRUE;
-}
-
-static gboolean
-survey_records (PfoPerfFile *header, PfoPerfTasks *tasks, const GArray *parts, Survey *survey, const PfoJob *job,
-                GError **error)
-{
-  g_autoptr (PfoPerfChunks) chunks = pfo_perf_chunks_new (parts);
-  g_autoptr (GError) failure = NULL;
-  PfoPerfChunk chunk;
-
-  while (failure == NULL && pfo_perf_chunks_next (chunks, &chunk, &failure))
+  if (survey->census->has_kernel_samples && survey->modules->kernel.anchor != NULL && !survey->expects_kernel)
     {
-      if (survey_chunk (header, tasks, chunk.records, survey, &failure))
-        pfo_job_report (job, 0.1 * pfo_perf_chunks_get_fraction (chunks), _ ("Reading processes"), &failure);
-      pfo_perf_chunk_clear (&chunk);
+      survey->expects_kernel = TRUE;
+      pfo_perf_tasks_identify_modules (survey->tasks);
+      pfo_perf_modules_expect_kernel (survey->modules);
     }
-  survey->end = pfo_perf_chunks_get_end (chunks, &survey->end_offset);
-  if (failure == NULL)
-    return TRUE;
-  g_propagate_error (error, g_steal_pointer (&failure));
-  return FALSE;
+  if (record->type >= PFO_RECORD_ATTR)
+    return pfo_perf_file_read_record (survey->header, record, error);
+  if (record->type != PFO_RECORD_CALLCHAIN_DEFERRED)
+    return pfo_perf_tasks_read_record (survey->tasks, *record, error);
+  survey->damaged += !pfo_perf_deferred_add (survey->deferred, survey->header, *record);
+  return TRUE;
 }
 
 /* A cut-off file does not name its architecture, and was most likely recorded here. */
@@ -81,7 +69,7 @@ get_machine (const PfoPerfFile *header)
 }
 
 static gboolean
-check_readable (const PfoPerfFile *header, const Survey *survey, GError **error)
+check_readable (const PfoPerfFile *header, const PfoPerfCensus *census, GError **error)
 {
   gboolean copies_stacks = FALSE;
 
@@ -99,10 +87,10 @@ check_readable (const PfoPerfFile *header, const Survey *survey, GError **error)
                             "stat report” instead"));
   else if (header->events->len == 0)
     g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("This perf.data names no event"));
-  else if (survey->n_samples == 0 && (header->cut || header->unfinished || survey->end != PFO_PERF_END_CLEAN))
+  else if (census->n_samples == 0 && (header->cut || header->unfinished || census->end != PFO_PERF_END_CLEAN))
     g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED,
                          _ ("The recording is cut off or damaged before its first sample"));
-  else if (survey->n_samples == 0)
+  else if (census->n_samples == 0)
     g_set_error_literal (error, PFO_ERROR, PFO_ERROR_NO_DATA,
                          _ ("The recording holds no samples. Record for longer, or at a higher frequency"));
   else
@@ -156,9 +144,6 @@ complete_profiles (const PfoPerfSampling *sampling, PfoReport *report)
       profile->timed = (attr->sample_type & PERF_SAMPLE_TIME) != 0 && !pfo_perf_file_event (header, i)->is_off_cpu;
       profile->lost = (double) pfo_perf_tasks_get_lost (sampling->tasks, i);
       profile->n_samples = profile->samples->len;
-      profile->event_count = 0;
-      for (guint s = 0; s < profile->samples->len; s++)
-        profile->event_count += g_array_index (profile->samples, PfoSample, s).weight;
       kept += profile->n_samples;
 
       if (is_software (attr, PERF_COUNT_SW_CPU_CLOCK) || is_software (attr, PERF_COUNT_SW_TASK_CLOCK))
@@ -175,33 +160,6 @@ complete_profiles (const PfoPerfSampling *sampling, PfoReport *report)
     pfo_report_warn (report,
                      _ ("perf lost %.0f of %.0f samples. Record at a lower frequency, or with larger buffers (-m)."),
                      lost, lost + kept);
-}
-
-static void
-set_times (PfoRun *run, PfoPerfTasks *tasks)
-{
-  guint64 first = G_MAXUINT64, last = 0;
-
-  for (guint i = 0; i < run->profiles->len; i++)
-    {
-      const PfoProfile *profile = run->profiles->pdata[i];
-
-      if (profile->timed && profile->samples->len > 0)
-        {
-          first = MIN (first, g_array_index (profile->samples, PfoSample, 0).time);
-          last = MAX (last, g_array_index (profile->samples, PfoSample, profile->samples->len - 1).time);
-        }
-    }
-  pfo_perf_tasks_extend_span (tasks, &first, &last);
-  pfo_perf_tasks_add_waits (tasks, run, first, last);
-  for (guint i = 0; i < run->profiles->len; i++)
-    {
-      const PfoProfile *profile = run->profiles->pdata[i];
-      PfoSample *samples = (PfoSample *) profile->samples->data;
-
-      for (guint s = 0; s < profile->samples->len; s++)
-        samples[s].time = profile->timed ? samples[s].time - first : 0;
-    }
 }
 
 /* Processes that come and go, as in a build, are no team of workers: their number stays unknown. */
@@ -248,6 +206,9 @@ set_facts (PfoRun *run, const PfoPerfFile *header, const PfoPerfTasks *tasks)
 {
   g_autofree char *command = pfo_perf_file_dup_command (header, pfo_perf_tasks_get_program (tasks, &run->elapsed));
 
+  for (guint i = 0; i < header->events->len; i++)
+    if ((pfo_perf_file_event (header, i)->attr.sample_type & PERF_SAMPLE_STACK_USER) != 0)
+      run->execution.stack_bytes = pfo_perf_file_event (header, i)->attr.sample_stack_user;
   set_fact (run, PFO_FACT_COMMAND, "", command);
   set_fact (run, PFO_FACT_HOST, "", header->host);
   set_fact (run, PFO_FACT_PROCESSOR, "", header->processor);
@@ -263,17 +224,17 @@ warn_of_flaws (PfoReport *report, const PfoPerfSampling *sampling, const Survey 
 
   if (header->unfinished)
     pfo_report_warn (report, _ ("perf did not finish this recording; the samples that it holds are shown."));
-  else if (survey->end == PFO_PERF_END_DAMAGED)
+  else if (survey->census->end == PFO_PERF_END_DAMAGED)
     pfo_report_warn (report, _ ("The recording is damaged at byte %lu; the samples before that are shown."),
-                     (gulong) survey->end_offset);
-  else if (header->cut || survey->end == PFO_PERF_END_CUT)
+                     (gulong) survey->census->end_offset);
+  else if (header->cut || survey->census->end == PFO_PERF_END_CUT)
     pfo_report_warn (report, _ ("The recording is cut off; the samples that it holds are shown."));
   pfo_warn_of_damage (report, survey->damaged + counts->damaged + pfo_perf_tasks_get_damaged (sampling->tasks));
-  if ((double) counts->orphaned > (double) survey->n_samples * CUT_STACKS_WORTH_A_WARNING)
+  if ((double) counts->orphaned > (double) survey->census->n_samples * CUT_STACKS_WORTH_A_WARNING)
     pfo_report_warn (report,
                      _ ("The deferred user frames of %.0f%% of the samples are missing, so outer functions lack part "
                         "of their total."),
-                     100.0 * (double) counts->orphaned / (double) survey->n_samples);
+                     100.0 * (double) counts->orphaned / (double) survey->census->n_samples);
   if (counts->unsupported > 0)
     pfo_report_warn (report,
                      ngettext ("%lu sample has no callers, since DWARF stacks of 32-bit programs are not unwound. Open "
@@ -283,10 +244,15 @@ warn_of_flaws (PfoReport *report, const PfoPerfSampling *sampling, const Survey 
                                counts->unsupported),
                      (gulong) counts->unsupported);
   if ((double) counts->cut > (double) counts->unwound * CUT_STACKS_WORTH_A_WARNING)
-    pfo_report_warn (report,
-                     _ ("%.0f%% of the stacks are deeper than the copy that perf took, so outer functions lack part of "
-                        "their total. Record with --call-graph dwarf,65528."),
-                     100.0 * (double) counts->cut / (double) counts->unwound);
+    pfo_report_warn (
+        report,
+        sampling->run->execution.stack_bytes < MAX_STACK_BYTES
+            ? _ ("%.0f%% of the stacks are deeper than the copy that perf took, so outer functions lack part of "
+                 "their total. Record with --call-graph dwarf,65528.")
+            : _ ("%.0f%% of the stacks are deeper than the largest copy that perf can take, so outer functions lack "
+                 "part of "
+                 "their total. Build with -fno-omit-frame-pointer, and record with --call-graph fp."),
+        100.0 * (double) counts->cut / (double) counts->unwound);
 }
 
 static char *
@@ -305,11 +271,33 @@ find_debuginfod (const PfoReading *reading)
   return program;
 }
 
-static gpointer
-load_kernel (gpointer modules)
+/* Naming the frames and sorting the samples need nothing of each other. */
+typedef struct
 {
-  pfo_perf_modules_load_kernel (modules);
-  return NULL;
+  PfoReading *reading;
+  PfoPerfSampling *sampling;
+  GArray *origins;
+  PfoPerfSpan span;
+  guint workers;
+} Ending;
+
+static void
+name_frames (gpointer data)
+{
+  Ending *ending = data;
+  PfoPerfSampling *sampling = ending->sampling;
+
+  ending->origins = pfo_perf_names_resolve (ending->reading->report, sampling->run, sampling->context.modules,
+                                            sampling->places, ending->reading->job, NULL);
+}
+
+static void
+order_samples (gpointer data)
+{
+  Ending *ending = data;
+
+  ending->span = pfo_perf_times_settle (ending->sampling->run, ending->sampling->tasks, ending->reading->job);
+  ending->workers = count_workers (ending->sampling->run);
 }
 
 gboolean
@@ -324,27 +312,21 @@ pfo_perf_recording_read (PfoReading *reading, PfoPerfFile *header, const GArray 
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (PfoPerfPlace));
   PfoProfile *profiles[PFO_LIMIT_EVENTS] = { NULL };
   PfoPerfSampling sampling = { { header, tasks, modules, deferred }, tasks, .profiles = profiles, .places = places };
-  Survey survey = { deferred };
-  GThread *kernel_loader = NULL;
-  GArray *origins;
+  g_autoptr (PfoPerfChunks) chunks = pfo_perf_chunks_new (parts);
+  Survey survey = { header, modules, tasks, deferred, pfo_perf_chunks_get_census (chunks) };
+  Ending ending = { reading, &sampling };
   PfoRun *run;
-  gboolean read;
 
-  if (!survey_records (header, tasks, parts, &survey, reading->job, error) || !check_readable (header, &survey, error))
+  if (!pfo_perf_chunks_survey (chunks, survey_record, &survey, reading->job, error)
+      || !check_readable (header, survey.census, error))
     return FALSE;
   pfo_perf_tasks_seal (tasks);
 
   sampling.run = run = pfo_report_add_run (reading->report, "perf-data");
   sampling.context.machine = get_machine (header);
   add_profiles (run, header, profiles);
-  /* The kernel is slow to print its symbols, and can do so meanwhile. */
-  if (survey.has_kernel_samples && modules->kernel.anchor != NULL)
-    kernel_loader = g_thread_try_new ("kallsyms", load_kernel, modules, NULL);
-  read = pfo_perf_samples_read (&sampling, parts, reading->job, error)
-         && pfo_job_report (reading->job, 0.8, _ ("Reading symbols"), error);
-  if (kernel_loader != NULL)
-    g_thread_join (kernel_loader);
-  if (!read)
+  if (!pfo_perf_samples_read (&sampling, chunks, reading->job, error)
+      || !pfo_job_report (reading->job, 0.8, _ ("Reading symbols"), error))
     return FALSE;
   if (run->nodes->len == 0 || run->profiles->len == 0)
     {
@@ -352,17 +334,17 @@ pfo_perf_recording_read (PfoReading *reading, PfoPerfFile *header, const GArray 
       return FALSE;
     }
 
+  set_facts (run, header, tasks);
   warn_of_flaws (reading->report, &sampling, &survey);
   complete_profiles (&sampling, reading->report);
-  run->workers = count_workers (run);
-  set_times (run, tasks);
-  set_facts (run, header, tasks);
-  origins = pfo_perf_names_resolve (reading->report, run, modules, places, reading->job, error);
-  if (origins == NULL)
-    return FALSE;
+  pfo_parallel_both (name_frames, order_samples, &ending, places->len > MANY_PLACES);
+  if (ending.origins == NULL)
+    return pfo_job_check (reading->job, error);
+  run->workers = ending.workers;
+  pfo_perf_tasks_add_waits (tasks, run, ending.span.first, ending.span.last);
   pfo_perf_ratios_add (run);
   pfo_perf_hybrid_combine (run);
   modules->paths = (PfoSearchPaths){ 0 };
-  pfo_perf_detail_attach (run, g_steal_pointer (&modules), origins);
+  pfo_perf_detail_attach (run, g_steal_pointer (&modules), ending.origins);
   return TRUE;
 }

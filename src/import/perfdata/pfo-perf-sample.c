@@ -9,11 +9,7 @@
 static guint
 count_bits (guint64 flags)
 {
-  guint count = 0;
-
-  for (; flags != 0; flags &= flags - 1)
-    count++;
-  return count;
+  return __builtin_popcountll (flags);
 }
 
 /* perf gives all events of a recording their id at one place, so the first event tells where to look. Records that
@@ -149,39 +145,59 @@ read_off_cpu_report (PfoCursor report, PfoPerfSample *sample)
     return FALSE;
   sample->mode = PERF_RECORD_MISC_USER;
   sample->ip = sample->n_callers > 1 ? pfo_load_u64 (sample->callers, 1) : 0;
+  sample->cpu = G_MAXUINT32;
   sample->registers = NULL;
   return TRUE;
+}
+
+static inline guint64
+load_field (const guint8 *words, gint place, guint64 absent)
+{
+  return place >= 0 ? pfo_load_u64 (words, place) : absent;
+}
+
+static inline guint32
+load_half (const guint8 *words, gint place, guint half)
+{
+  guint32 value = G_MAXUINT32;
+
+  if (place >= 0)
+    memcpy (&value, words + place * WORD + half * sizeof value, sizeof value);
+  return value;
 }
 
 gboolean
 pfo_perf_sample_parse (const PfoPerfFile *header, const PfoPerfRecord *record, PfoPerfSample *sample)
 {
   const guint64 before_id = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR;
-  const struct perf_event_attr *attr = &pfo_perf_file_event (header, 0)->attr;
-  guint64 type = attr->sample_type;
+  guint64 type = pfo_perf_file_event (header, 0)->attr.sample_type;
   PfoCursor cursor = record->body;
   PfoCursor raw = { 0 };
+  const struct perf_event_attr *attr;
+  const PfoPerfLayout *layout;
+  const guint8 *words;
+
+  sample->stamp.event = 0;
+  if (needs_id (header)
+      && !find_event (header, &record->body, type & PERF_SAMPLE_IDENTIFIER ? 0 : count_bits (type & before_id),
+                      &sample->stamp.event))
+    return FALSE;
+  attr = &pfo_perf_file_event (header, sample->stamp.event)->attr;
+  layout = &pfo_perf_file_event (header, sample->stamp.event)->layout;
+  type = attr->sample_type;
+  words = pfo_cursor_take (&cursor, layout->n_words, WORD);
+  if (words == NULL)
+    return FALSE;
 
   sample->mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-  sample->stamp = (PfoPerfStamp){ .pid = -1, .tid = -1 };
-  if (needs_id (header))
-    {
-      if (!find_event (header, &cursor, type & PERF_SAMPLE_IDENTIFIER ? 0 : count_bits (type & before_id),
-                       &sample->stamp.event))
-        return FALSE;
-      attr = &pfo_perf_file_event (header, sample->stamp.event)->attr;
-      type = attr->sample_type;
-    }
-
+  sample->ip = load_field (words, layout->ip, 0);
+  sample->stamp.pid = (gint32) load_half (words, layout->tid, 0);
+  sample->stamp.tid = (gint32) load_half (words, layout->tid, 1);
+  sample->stamp.time = load_field (words, layout->time, 0);
+  sample->cpu = load_half (words, layout->cpu, 0);
+  sample->period = load_field (words, layout->period, attr->freq ? 1 : attr->sample_period);
   sample->n_readings = sample->n_callers = sample->n_branches = sample->stack_size = 0;
-  sample->registers = NULL;
-  if (type & PERF_SAMPLE_IDENTIFIER)
-    pfo_cursor_u64 (&cursor);
-  sample->ip = type & PERF_SAMPLE_IP ? pfo_cursor_u64 (&cursor) : 0;
-  read_who_and_when (&cursor, type, &sample->stamp);
-  pfo_cursor_take (
-      &cursor, count_bits (type & (PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU)), WORD);
-  sample->period = type & PERF_SAMPLE_PERIOD ? pfo_cursor_u64 (&cursor) : attr->freq ? 1 : attr->sample_period;
+  sample->callers = sample->registers = NULL;
   if (type & PERF_SAMPLE_READ)
     read_readings (&cursor, attr->read_format, sample);
   if (type & PERF_SAMPLE_CALLCHAIN)

@@ -15,7 +15,8 @@ typedef struct
 typedef struct
 {
   PfoPerfStamp stamp;
-  guint mode; /* PERF_RECORD_MISC_USER, … */
+  guint mode;  /* PERF_RECORD_MISC_USER, … */
+  guint32 cpu; /* all ones where not recorded */
   guint64 ip;
   guint64 period;
 

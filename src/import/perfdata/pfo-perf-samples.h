@@ -15,5 +15,6 @@ typedef struct
 } PfoPerfSampling;
 
 /* Adds nodes, threads and samples to the run, and the place of each frame to `places`; not the frames themselves.
- * Each profile's samples end up in order of their times, which are still the recording's own. */
-gboolean pfo_perf_samples_read (PfoPerfSampling *sampling, const GArray *parts, const PfoJob *job, GError **error);
+ * The samples are in the order of the file, with the recording's own times. Requests each module that a place lies in.
+ */
+gboolean pfo_perf_samples_read (PfoPerfSampling *sampling, PfoPerfChunks *chunks, const PfoJob *job, GError **error);

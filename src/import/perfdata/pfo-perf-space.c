@@ -40,17 +40,13 @@ compare_mappings (gconstpointer a, gconstpointer b)
 }
 
 static void
-mark_overlaps (GArray *array)
+set_reaches (GArray *array)
 {
   PfoPerfMapping *mappings = (PfoPerfMapping *) array->data;
   guint64 reach = 0;
 
   for (guint i = 0; i < array->len; i++)
-    {
-      mappings[i].overlapped =
-          mappings[i].start < reach || (i + 1 < array->len && mappings[i + 1].start < mappings[i].end);
-      mappings[i].reach = reach = MAX (reach, mappings[i].end);
-    }
+    mappings[i].reach = reach = MAX (reach, mappings[i].end);
 }
 
 /* A JIT announces its pages again at each change of protection. Where a group of overlapping mappings all say the
@@ -87,20 +83,19 @@ void
 pfo_perf_space_seal (PfoPerfSpace *space)
 {
   g_array_sort (space->mappings, compare_mappings);
-  mark_overlaps (space->mappings);
+  set_reaches (space->mappings);
   drop_repeats (space->mappings);
-  mark_overlaps (space->mappings);
+  set_reaches (space->mappings);
 }
 
+/* Narrows `extent` to where this space gives the same answer. */
 static const PfoPerfMapping *
-find_own (const PfoPerfSpace *space, guint64 address, guint64 time)
+find_own (const PfoPerfSpace *space, guint64 address, guint64 time, PfoPerfExtent *extent)
 {
   const PfoPerfMapping *mappings = (const PfoPerfMapping *) space->mappings->data;
   const PfoPerfMapping *newest = NULL;
   guint low = 0, high = space->mappings->len;
 
-  if (high == 0 || address < mappings[0].start || address >= mappings[high - 1].reach)
-    return NULL;
   while (low < high)
     {
       guint middle = low + (high - low) / 2;
@@ -110,28 +105,42 @@ find_own (const PfoPerfSpace *space, guint64 address, guint64 time)
       else
         high = middle;
     }
-  while (low-- > 0 && address < mappings[low].reach)
-    if (address < mappings[low].end && mappings[low].time <= time
-        && (newest == NULL || mappings[low].order > newest->order))
-      newest = &mappings[low];
+  if (low < space->mappings->len)
+    extent->last = MIN (extent->last, mappings[low].start - 1);
+  for (; low > 0 && address < mappings[low - 1].reach; low--)
+    {
+      const PfoPerfMapping *mapping = &mappings[low - 1];
+
+      extent->start = MAX (extent->start, address < mapping->end ? mapping->start : mapping->end);
+      if (address >= mapping->end)
+        continue;
+      extent->last = MIN (extent->last, mapping->end - 1);
+      extent->since = MAX (extent->since, mapping->time <= time ? mapping->time : G_MAXUINT64);
+      if (mapping->time <= time && (newest == NULL || mapping->order > newest->order))
+        newest = mapping;
+    }
+  if (low > 0)
+    extent->start = MAX (extent->start, mappings[low - 1].reach);
   return newest;
 }
 
 /* Like perf, this looks past an exec: while the kernel loads the new program, the stack is still the old one's. */
 const PfoPerfMapping *
-pfo_perf_space_find (const PfoPerfSpace *space, guint64 address, guint64 time, gboolean *lasting)
+pfo_perf_space_find (const PfoPerfSpace *space, guint64 address, guint64 time, PfoPerfExtent *extent)
 {
-  for (guint generation = 0; space != NULL && generation < MAX_ANCESTORS; generation++)
-    {
-      const PfoPerfMapping *mapping = find_own (space, address, time);
+  const PfoPerfMapping *mapping = NULL;
 
-      if (mapping != NULL)
-        {
-          *lasting = generation == 0 && !mapping->overlapped;
-          return mapping;
-        }
+  *extent = (PfoPerfExtent){ 0, G_MAXUINT64, 0 };
+  for (guint generation = 0; mapping == NULL && space != NULL && generation < MAX_ANCESTORS; generation++)
+    {
+      guint64 since = extent->since;
+
+      mapping = find_own (space, address, time, extent);
+      /* An ancestor is always asked about the same moment. */
+      if (generation > 0)
+        extent->since = since;
       time = space->born;
       space = space->parent;
     }
-  return NULL;
+  return mapping;
 }

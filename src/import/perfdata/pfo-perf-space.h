@@ -12,7 +12,6 @@ typedef struct
   guint module;
   guint order;   /* tells which came last of those with one time */
   guint64 reach; /* the highest end of this mapping and those that start below it */
-  gboolean overlapped;
 } PfoPerfMapping;
 
 typedef struct PfoPerfSpace PfoPerfSpace;
@@ -33,6 +32,14 @@ void pfo_perf_space_free (PfoPerfSpace *space);
 void pfo_perf_space_map (PfoPerfSpace *space, PfoPerfMapping mapping);
 void pfo_perf_space_seal (PfoPerfSpace *space);
 
-/* The newest mapping of `address` at `time`, or NULL. `lasting` says that every address of the mapping has this same
- * answer at any time since the mapping's own. */
-const PfoPerfMapping *pfo_perf_space_find (const PfoPerfSpace *space, guint64 address, guint64 time, gboolean *lasting);
+/* The addresses from `start` to `last`, at any time from `since`. */
+typedef struct
+{
+  guint64 start;
+  guint64 last;
+  guint64 since;
+} PfoPerfExtent;
+
+/* The newest mapping of `address` at `time`, or NULL. The same answer holds for all of `extent`, which may be empty. */
+const PfoPerfMapping *pfo_perf_space_find (const PfoPerfSpace *space, guint64 address, guint64 time,
+                                           PfoPerfExtent *extent);

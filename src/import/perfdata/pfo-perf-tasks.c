@@ -296,9 +296,15 @@ compare_times (gconstpointer a, gconstpointer b)
   return (left > right) - (left < right);
 }
 
+static const char *
+keep (PfoPerfModules *modules, const char *text)
+{
+  return text != NULL ? g_string_chunk_insert_const (modules->strings, text) : NULL;
+}
+
 /* The ids at the end of the file stand in for those that the mappings do not carry. */
-static void
-complete_modules (PfoPerfTasks *tasks)
+void
+pfo_perf_tasks_identify_modules (PfoPerfTasks *tasks)
 {
   PfoPerfModules *modules = tasks->modules;
   PfoFound running;
@@ -314,13 +320,9 @@ complete_modules (PfoPerfTasks *tasks)
       if (module->kind == PFO_PERF_CODE_KERNEL)
         modules->kernel.id = module->id;
     }
-  if (tasks->header->release != NULL)
-    modules->kernel.release = g_string_chunk_insert (modules->strings, tasks->header->release);
-  if (tasks->header->host != NULL)
-    modules->kernel.host = g_string_chunk_insert (modules->strings, tasks->header->host);
-  if (tasks->header->kallsyms != NULL)
-    modules->kernel.kallsyms = g_string_chunk_insert (modules->strings, tasks->header->kallsyms);
-
+  modules->kernel.release = keep (modules, tasks->header->release);
+  modules->kernel.host = keep (modules, tasks->header->host);
+  modules->kernel.kallsyms = keep (modules, tasks->header->kallsyms);
   running = pfo_kernel_check_running (&modules->kernel);
   modules->paths.under_this_kernel = running == PFO_FOUND_VERIFIED || running == PFO_FOUND_UNVERIFIED;
 }
@@ -345,7 +347,7 @@ pfo_perf_tasks_seal (PfoPerfTasks *tasks)
     }
   for (guint i = 0; i < tasks->spaces->len; i++)
     pfo_perf_space_seal (tasks->spaces->pdata[i]);
-  complete_modules (tasks);
+  pfo_perf_tasks_identify_modules (tasks);
 }
 
 const PfoPerfSpace *
@@ -365,7 +367,7 @@ pfo_perf_tasks_find_space (const PfoPerfTasks *tasks, gint32 pid, guint64 time, 
   return space;
 }
 
-static Task *
+static inline Task *
 find_task (PfoPerfTasks *tasks, gint32 pid, gint32 tid, guint64 time)
 {
   Task **recent = &tasks->recent[(guint32) tid % TASK_CACHE_SIZE];
@@ -378,7 +380,7 @@ find_task (PfoPerfTasks *tasks, gint32 pid, gint32 tid, guint64 time)
   return task;
 }
 
-static PfoId
+static inline PfoId
 get_thread (Task *task, PfoRun *run)
 {
   if (task->thread == PFO_NONE)

@@ -14,6 +14,9 @@ void pfo_perf_tasks_free (PfoPerfTasks *tasks);
 /* Notes a kernel record that is not a sample; they may come in any order. */
 gboolean pfo_perf_tasks_read_record (PfoPerfTasks *tasks, PfoPerfRecord record, GError **error);
 
+/* Gives the modules so far, and the kernel, what the header knows of them. Sealing does so too. */
+void pfo_perf_tasks_identify_modules (PfoPerfTasks *tasks);
+
 /* Replays the records in order of time. After it, the spaces are safe to read from any thread. */
 void pfo_perf_tasks_seal (PfoPerfTasks *tasks);
 

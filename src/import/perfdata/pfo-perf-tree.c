@@ -4,6 +4,7 @@
 #include "import/perfdata/pfo-perf-tree.h"
 
 #include "model/pfo-index.h"
+#include "model/pfo-memory.h"
 
 #define FETCH_AHEAD 24
 
@@ -71,7 +72,7 @@ reserve (Table *table, gsize entries)
   while (entries >= size / 4 * 3)
     size *= 2;
 
-  grown = (Table){ g_new0 (Slot, size), g_new (guint32, size), size - 1 };
+  grown = (Table){ pfo_new0_dense (Slot, size), pfo_new_dense (guint32, size), size - 1 };
   for (gsize from = 0; table->slots != NULL && from <= table->mask; from++)
     if (table->slots[from].id_plus_one != 0)
       {

@@ -72,11 +72,12 @@ add_measures (Collector *collector, const PfoScope *scope, guint run)
   const PfoScopeRun *e = &scope->runs[run];
 
   add_figure (collector, run, _ ("Wall time"), e->elapsed, PFO_UNIT_SECONDS, FALSE);
-  for (PfoClock clock = PFO_CLOCK_NONE; clock <= PFO_CLOCK_WALL; clock++)
+  for (PfoClock clock = PFO_CLOCK_NONE; clock <= PFO_CLOCK_OFF_CPU; clock++)
     add_figure (collector, run,
                 clock == PFO_CLOCK_CPU        ? _ ("CPU time")
                 : clock == PFO_CLOCK_PROFILED ? _ ("Profiled time")
                 : clock == PFO_CLOCK_WALL     ? _ ("Wall time")
+                : clock == PFO_CLOCK_OFF_CPU  ? _ ("Off-CPU time")
                                               : _ ("Time"),
                 e->clock == clock ? e->seconds : (double) NAN, PFO_UNIT_SECONDS, FALSE);
   add_text (collector, run, _ ("Event"), e->event, TRUE);

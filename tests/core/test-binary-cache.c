@@ -1,0 +1,161 @@
+/* What runs share of their binaries, and files that change under a reader. */
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "binary/pfo-binary-cache.h"
+#include "binary/pfo-binary-search.h"
+#include "binary/pfo-debug-info.h"
+#include "binary/pfo-kernel-symbols.h"
+#include "binary/pfo-mapping.h"
+#include "support/test-files.h"
+#include "support/test-programs.h"
+
+static PfoBinary *
+find (const char *path)
+{
+  PfoFound found;
+
+  return pfo_search_binary (&(PfoSearchPaths){ 0 }, path, &(PfoBuildId){ 0 }, &found);
+}
+
+static char *
+copy_of (const char *path, const char *name)
+{
+  g_autofree char *content = NULL;
+  gsize length;
+
+  g_assert_true (g_file_get_contents (path, &content, &length, NULL));
+  return test_scratch_file (name, content, (gssize) length);
+}
+
+static void
+test_one_build_is_one_binary (void)
+{
+  g_autofree char *path = test_build_program ("gcc -g -Wl,--build-id", "kernels.c", "shared");
+  g_autofree char *copy = path != NULL ? copy_of (path, "copy") : NULL;
+  g_autofree char *stripped = path != NULL ? copy_of (path, "elsewhere/stripped") : NULL;
+
+  if (path == NULL)
+    return;
+  g_free (test_try_command ("strip %s", stripped));
+
+  PfoBinary *found[] = { find (path), find (copy), find (stripped), NULL };
+
+  g_assert_true (found[0] == found[1]);
+  g_assert_true (found[0] != found[2]);
+
+  /* The first file is cut short in place: its symbols read as zeros, and the copy is opened in its stead. */
+  g_assert_cmpint (truncate (path, 100), ==, 0);
+  g_assert_cmpuint (pfo_symbol_table_get_size (pfo_binary_get_symbols (found[0])), ==, 0);
+  g_assert_true (pfo_binary_was_overwritten (found[0]));
+  found[3] = find (copy);
+  g_assert_cmpuint (pfo_symbol_table_get_size (pfo_binary_get_symbols (found[3])), >, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS (found); i++)
+    pfo_binary_cache_release (found[i]);
+}
+
+static void
+count_frees (gpointer count)
+{
+  ++*(guint *) count;
+}
+
+static void
+test_lifetime (void)
+{
+  guint first = 0, second = 0;
+  PfoBinaryCacheHold *hold;
+
+  g_assert_true (pfo_binary_cache_share ("key", &first, count_frees) == &first);
+  g_assert_true (pfo_binary_cache_share ("key", &second, count_frees) == &first);
+  g_assert_cmpuint (second, ==, 1);
+  pfo_binary_cache_release (&first);
+
+  hold = pfo_binary_cache_hold ();
+  pfo_binary_cache_release (pfo_binary_cache_acquire ("key"));
+  pfo_binary_cache_release (pfo_binary_cache_acquire ("key"));
+  pfo_binary_cache_release (&first);
+  g_assert_cmpuint (first, ==, 0);
+  pfo_binary_cache_hold_free (hold);
+  g_assert_cmpuint (first, ==, 1);
+  g_assert_null (pfo_binary_cache_acquire ("key"));
+}
+
+static void
+test_kernel_symbols_are_shared (void)
+{
+  g_autofree char *path = test_scratch_file ("kallsyms", "ffffffff81000000 T _text\n", -1);
+  PfoKernelIdentity kernel = { .anchor = "_text", .anchor_address = 0xffffffff80000000, .kallsyms = path };
+  const PfoKernelSymbols *symbols[3];
+  PfoFound found;
+
+  symbols[0] = pfo_kernel_symbols_find (&(PfoSearchPaths){ 0 }, &kernel, &found);
+  symbols[1] = pfo_kernel_symbols_find (&(PfoSearchPaths){ 0 }, &kernel, &found);
+  g_free (test_scratch_file ("kallsyms", "ffffffff81000000 T _text\nffffffff81000100 T more\n", -1));
+  symbols[2] = pfo_kernel_symbols_find (&(PfoSearchPaths){ 0 }, &kernel, &found);
+  g_assert_true (symbols[0] == symbols[1]);
+  g_assert_cmphex (pfo_kernel_symbols_get_shift (symbols[0], &kernel), ==, 0x1000000);
+  g_assert_cmpuint (pfo_symbol_table_get_size (symbols[2]->table), ==, 2);
+  for (gsize i = 0; i < G_N_ELEMENTS (symbols); i++)
+    pfo_binary_cache_release (symbols[i]);
+}
+
+static char *
+describe_functions (const char *path)
+{
+  g_autoptr (PfoBinary) binary = pfo_binary_open (path);
+  const PfoSymbolTable *symbols = pfo_binary_get_symbols (binary);
+  GString *text = g_string_new (NULL);
+  PfoFunctionSource source;
+
+  pfo_binary_unpack_debug_info (binary, G_MAXUINT64);
+  for (guint i = 0; i < pfo_symbol_table_get_size (symbols); i++)
+    if (pfo_debug_info_describe (pfo_binary_get_debug_info (binary), pfo_symbol_table_get (symbols, i), &source))
+      g_string_append_printf (text, "%s:%u-%u\n", source.file, source.line, source.last_line);
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_compressed_dwarf (void)
+{
+  g_autofree char *plain = test_build_program ("gcc -O2 -g3", "kernels.c", "plain");
+  g_autofree char *packed = test_build_program ("gcc -O2 -g3 -gz", "kernels.c", "packed");
+
+  if (plain == NULL || packed == NULL)
+    return;
+
+  g_autofree char *expected = describe_functions (plain);
+  g_autofree char *got = describe_functions (packed);
+
+  g_assert_nonnull (strstr (expected, "kernels.c:"));
+  g_assert_cmpstr (got, ==, expected);
+}
+
+static void
+test_shrinking_file (gconstpointer size)
+{
+  g_autofree char *content = g_strnfill (300000, 'x');
+  g_autofree char *path = test_scratch_file ("shrinking", content, -1);
+  g_autoptr (GBytes) bytes = pfo_map_path (path, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (pfo_map_check (bytes, NULL));
+  g_assert_cmpint (truncate (path, GPOINTER_TO_INT (size)), ==, 0);
+  g_assert_cmpint (((const char *) g_bytes_get_data (bytes, NULL))[299999], ==, 0);
+  g_assert_false (pfo_map_check (bytes, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/binary-cache/one-build-is-one-binary", test_one_build_is_one_binary);
+  g_test_add_func ("/binary-cache/lifetime", test_lifetime);
+  g_test_add_func ("/binary-cache/kernel-symbols", test_kernel_symbols_are_shared);
+  g_test_add_func ("/binary-cache/compressed-dwarf", test_compressed_dwarf);
+  g_test_add_data_func ("/binary-cache/shrinking-file/by-pages", GINT_TO_POINTER (10), test_shrinking_file);
+  g_test_add_data_func ("/binary-cache/shrinking-file/by-a-byte", GINT_TO_POINTER (299999), test_shrinking_file);
+  return g_test_run ();
+}
