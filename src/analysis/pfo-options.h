@@ -21,6 +21,12 @@ typedef enum
 
 typedef enum
 {
+  PFO_COST_SELF,
+  PFO_COST_TOTAL, /* with callees */
+} PfoCostKind;
+
+typedef enum
+{
   PFO_BASIS_AUTO, /* the first of the others that all runs have in a like unit */
   PFO_BASIS_SECONDS,
   PFO_BASIS_EVENTS,

@@ -16,6 +16,7 @@ typedef struct
 {
   PfoContext *context;
   guint n_repeats;
+  gboolean by_source;
 
   /* What filters say of runs. Each sentence is given once, for all the runs that it is true of. */
   GPtrArray *sentences;
@@ -39,6 +40,34 @@ scope_clear (gpointer data)
   g_ptr_array_unref (scope->warnings);
   pfo_sources_unref (scope->sources);
   pfo_profile_free (scope->no_profile);
+}
+
+PfoScope *
+pfo_scope_new_with_repeats (const PfoScope *scope, const GPtrArray *repeats)
+{
+  PfoScope *copy = g_atomic_rc_box_new (PfoScope);
+
+  *copy = *scope;
+  copy->runs = g_memdup2 (scope->runs, scope->n_runs * sizeof *scope->runs);
+  copy->repeats = g_new (PfoScopeRepeat, scope->n_repeats);
+  copy->no_profile = pfo_profile_new (NULL);
+  g_ptr_array_ref (copy->warnings);
+  pfo_sources_ref (copy->sources);
+  for (guint i = 0; i < scope->n_runs; i++)
+    {
+      copy->runs[i].name = g_strdup (scope->runs[i].name);
+      copy->runs[i].revision = g_strdup (scope->runs[i].revision);
+    }
+  for (guint i = 0; i < scope->n_repeats; i++)
+    {
+      PfoRun *data = pfo_run_ref (g_ptr_array_index (repeats, i));
+      guint event;
+      gboolean has_event = g_ptr_array_find (scope->repeats[i].data->profiles, scope->repeats[i].profile, &event);
+
+      copy->repeats[i] =
+          (PfoScopeRepeat){ data, has_event ? data->profiles->pdata[event] : copy->no_profile, scope->repeats[i].run };
+    }
+  return copy;
 }
 
 PfoScope *
@@ -77,12 +106,12 @@ pfo_scope_mean_counters (const PfoScope *scope, guint run)
   g_autoptr (GHashTable) places = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) repeats = g_array_new (FALSE, TRUE, sizeof (guint));
   GArray *means = g_array_new (FALSE, FALSE, sizeof (PfoCounter));
-  const PfoScopeRepeat *runs = pfo_scope_first_repeat (scope, run);
+  const PfoScopeRepeat *first = pfo_scope_first_repeat (scope, run);
 
   for (guint r = 0; r < scope->runs[run].n_repeats; r++)
-    for (guint i = 0; i < runs[r].data->counters->len; i++)
+    for (guint i = 0; i < first[r].data->counters->len; i++)
       {
-        const PfoCounter *counter = &g_array_index (runs[r].data->counters, PfoCounter, i);
+        const PfoCounter *counter = &g_array_index (first[r].data->counters, PfoCounter, i);
         guint place = GPOINTER_TO_UINT (g_hash_table_lookup (places, counter->event));
         PfoCounter *mean;
 
@@ -228,15 +257,15 @@ warn_of_remarks (PfoScope *scope, const Preparation *preparation)
 }
 
 static PfoRun *
-prepare_run (Preparation *preparation, const char *name, const PfoRun *run, const PfoScopeOptions *options,
-             const PfoJob *job, GError **error)
+prepare_repeat (Preparation *preparation, const char *name, const PfoRun *run, const PfoScopeOptions *options,
+                const PfoJob *job, GError **error)
 {
   PfoInline inlined = pfo_filter_get_inline (options->filter);
   gboolean needs_inlining = (inlined != PFO_INLINE_DEFAULT ? inlined : options->inlined) == PFO_INLINE_SHOW;
   g_autoptr (PfoRun) detailed = NULL;
   g_autoptr (PfoFilteredRun) filtered = NULL;
 
-  if (options->detail == PFO_SCOPE_FULL || needs_inlining)
+  if (options->detail == PFO_SCOPE_FULL || needs_inlining || preparation->by_source)
     detailed = pfo_run_get_detailed (run, PFO_DETAIL_FULL, job, error);
   else if (options->detail == PFO_SCOPE_SOURCES)
     detailed = pfo_run_get_detailed (run, PFO_DETAIL_SOURCE, job, error);
@@ -314,7 +343,8 @@ add_run (PfoScope *scope, Preparation *preparation, const PfoStudy *study, guint
   };
   for (guint i = 0; i < source->repeats->len; i++)
     {
-      PfoRun *repeat = prepare_run (preparation, source->name, pfo_study_run_repeat (source, i), options, job, error);
+      PfoRun *repeat =
+          prepare_repeat (preparation, source->name, pfo_study_run_repeat (source, i), options, job, error);
 
       if (repeat == NULL)
         return FALSE;
@@ -379,7 +409,7 @@ pfo_scope_new (PfoContext *context, const PfoStudy *study, const PfoScopeOptions
   g_autofree PfoSortItem *chosen = g_new (PfoSortItem, study->runs->len);
   g_autoptr (GPtrArray) sentences = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
-  Preparation preparation = { context, 0, sentences, names };
+  Preparation preparation = { context, 0, FALSE, sentences, names };
   guint n_chosen = 0;
 
   for (guint i = 0; i < study->runs->len; i++)
@@ -391,6 +421,9 @@ pfo_scope_new (PfoContext *context, const PfoStudy *study, const PfoScopeOptions
       chosen[n_chosen++] = (PfoSortItem){ options->by_workers ? pfo_study_run_get_workers (run) : 0, i };
       preparation.n_repeats += run->repeats->len;
     }
+  preparation.by_source = options->by_source && n_chosen > 1;
+  scope->by_source = preparation.by_source && options->inlined == PFO_INLINE_DEFAULT
+                     && pfo_filter_get_inline (options->filter) == PFO_INLINE_DEFAULT;
   scope->runs = g_new0 (PfoScopeRun, n_chosen);
   scope->repeats = g_new0 (PfoScopeRepeat, preparation.n_repeats);
   scope->warnings = g_ptr_array_new_with_free_func (g_free);

@@ -43,6 +43,7 @@ typedef struct
   GPtrArray *warnings; /* char * */
   double time_step;    /* the finest difference in seconds that any run can tell; 0 where that is unknown */
   PfoSources *sources; /* see lines/pfo-line-sources.h */
+  gboolean by_source;  /* matching is to show a function apart where any run has it as a symbol */
   PfoProfile *no_profile;
 } PfoScope;
 
@@ -62,10 +63,13 @@ typedef struct
   PfoInline inlined; /* where the filter does not say */
   PfoScopeDetail detail;
   gboolean by_workers; /* order the runs by their worker counts, and make the first the baseline */
+  gboolean by_source;  /* several runs will be matched by their source, which takes PFO_SCOPE_FULL */
 } PfoScopeOptions;
 
 PfoScope *pfo_scope_new (PfoContext *context, const PfoStudy *study, const PfoScopeOptions *options, const PfoJob *job,
                          GError **error);
+/* The same runs, with a PfoRun derived from each repeat in its place. */
+PfoScope *pfo_scope_new_with_repeats (const PfoScope *scope, const GPtrArray *repeats);
 PfoScope *pfo_scope_ref (const PfoScope *scope);
 void pfo_scope_unref (PfoScope *scope);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoScope, pfo_scope_unref)

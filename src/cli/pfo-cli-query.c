@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "analysis/compare/pfo-outlier.h"
+#include "analysis/match/pfo-matching.h"
 #include "study/pfo-study-open.h"
 #include "study/pfo-study-ranks.h"
 #include "cli/pfo-cli-options.h"
@@ -145,6 +146,8 @@ take_text (const char *option, const char *value, gpointer data, GError **error)
 
   if (g_str_equal (option, "--category"))
     g_ptr_array_add (query->study->category_rules, g_steal_pointer (&text));
+  else if (g_str_equal (option, "--join"))
+    g_ptr_array_add (query->joins, g_steal_pointer (&text));
   else if (g_str_equal (option, "--source-folder"))
     g_ptr_array_add (query->study->source_folders, g_canonicalize_filename (value, NULL));
   for (gsize i = 0; i < G_N_ELEMENTS (members); i++)
@@ -177,6 +180,7 @@ add_options (GOptionGroup *group, PfoQuery *query)
     VALUE ("event", take_text, N_ ("The event to show"), N_ ("NAME")),
     VALUE ("top", take_top, N_ ("Show only the first rows; 0 shows all"), "N"),
     VALUE ("match", take_choice, N_ ("How rows line up across runs"), "smart|exact"),
+    VALUE ("join", take_text, N_ ("Take two functions for one that was renamed"), N_ ("OLD=NEW")),
     VALUE ("inline", take_choice, N_ ("Whether inlined functions have rows of their own"), "hide|show"),
     VALUE ("filter", take_text, N_ ("Show only rows that hold this text"), N_ ("TEXT")),
     VALUE ("baseline", take_text, N_ ("The run that the others are compared with"), N_ ("NAME")),
@@ -219,6 +223,7 @@ pfo_query_parse (PfoQuery *query, GStrv *arguments, const PfoViewType *view, con
     .request = pfo_request_new (NULL),
     .filter = pfo_filter_new (),
     .top = -1,
+    .joins = g_ptr_array_new_with_free_func (g_free),
     .view_options = g_ptr_array_new_with_free_func (g_free),
     .takes_any_view = view == NULL,
   };
@@ -299,6 +304,8 @@ pfo_query_open (PfoQuery *query, GError **error)
     return FALSE;
   if (query->request->event == NULL)
     pfo_request_set (&query->request->event, query->study->event);
+  if (!pfo_study_join_functions (query->study, query->joins, error))
+    return FALSE;
   return query->workers == NULL || assign_workers (query->study, query->workers, error);
 }
 
@@ -311,5 +318,6 @@ pfo_query_clear (PfoQuery *query)
   g_clear_pointer (&query->inputs, g_strfreev);
   g_clear_pointer (&query->left_out, g_strfreev);
   g_clear_pointer (&query->workers, g_free);
+  g_clear_pointer (&query->joins, g_ptr_array_unref);
   g_clear_pointer (&query->view_options, g_ptr_array_unref);
 }

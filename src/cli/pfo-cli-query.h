@@ -14,6 +14,7 @@ typedef struct
   GStrv left_out;
   char *workers;
   PfoFilter *filter;
+  GPtrArray *joins;        /* "OLD=NEW" */
   GPtrArray *view_options; /* each name, then its value */
   gboolean takes_any_view;
 } PfoQuery;

@@ -42,6 +42,7 @@ static const struct
   MEMBER (run, STRING),
   MEMBER (basis, CHOICE, PFO_BASIS_SHARE),
   MEMBER (fail_on, STRING),
+  MEMBER (cost, CHOICE, PFO_COST_TOTAL),
   MEMBER (time, CHOICE, PFO_TIME_SLOWEST),
   MEMBER (weak, FLAG),
   MEMBER (bottom_up, FLAG),

@@ -41,6 +41,7 @@ typedef struct
   char *run;      /* the run that headline and chart are about; NULL: the view chooses */
   PfoBasis basis;
   char *fail_on; /* the gate's threshold in percent, as it was typed */
+  PfoCostKind cost;
 
   /* scaling */
   PfoScalingTime time;

@@ -108,6 +108,7 @@ pfo_view_build (PfoContext *context, const PfoStudy *study, const PfoRequest *re
   options.inlined = type->inlined;
   options.detail = type->needs_all != NULL && type->needs_all (request) ? PFO_SCOPE_FULL : type->detail;
   options.by_workers = (type->flags & PFO_VIEW_BY_WORKERS) != 0;
+  options.by_source = request->match == PFO_MATCH_SMART && options.detail != PFO_SCOPE_AS_READ && !options.by_workers;
 
   if ((scope = pfo_scope_new (context, study, &options, job, error)) == NULL)
     return NULL;
@@ -116,7 +117,8 @@ pfo_view_build (PfoContext *context, const PfoStudy *study, const PfoRequest *re
     return NULL;
 
   view = view_new (study, request, type, matching);
-  builder = (PfoViewBuilder){ context, study, view->request, job, filter, scope, matching, view, view->table };
+  builder =
+      (PfoViewBuilder){ context, study, view->request, job, filter, matching->scope, matching, view, view->table };
   pfo_view_set_basis (&builder, pfo_basis_describe (PFO_BASIS_SHARE, PFO_CLOCK_NONE));
   if (!type->build (&builder, error) || !pfo_job_check (job, error))
     return NULL;

@@ -123,8 +123,9 @@ pfo_buckets_new_by (const PfoMatching *matching, PfoGrouping by, const GPtrArray
   PfoBuckets *buckets;
 
   if (by == PFO_BY_FUNCTION)
-    return g_memdup2 (&(PfoBuckets){ matching->scope, matching->n_groups, matching->group_of, .borrows = TRUE },
-                      sizeof (PfoBuckets));
+    return g_memdup2 (
+        &(PfoBuckets){ matching->scope, matching->n_groups, matching->group_of, .borrows = TRUE, .matching = matching },
+        sizeof (PfoBuckets));
 
   buckets = pfo_buckets_new (matching->scope, FALSE);
   buckets->names = g_ptr_array_new ();

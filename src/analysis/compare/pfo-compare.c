@@ -103,12 +103,12 @@ sum_in_basis (const PfoBuckets *buckets, guint run, PfoBasis basis)
   PfoRole role = basis == PFO_BASIS_SECONDS  ? PFO_ROLE_SECONDS
                  : basis == PFO_BASIS_EVENTS ? PFO_ROLE_COUNT
                                              : PFO_ROLE_SHARE;
-  double *figures = pfo_buckets_sum (buckets, run, role);
+  double *figures = buckets->with_callees ? NULL : pfo_buckets_sum (buckets, run, role);
   double total = pfo_basis_total (&buckets->scope->repeats[run], basis);
 
   if (figures != NULL)
     return figures;
-  if ((figures = pfo_buckets_sum (buckets, run, PFO_ROLE_SHARE)) == NULL)
+  if ((figures = pfo_buckets_sum (buckets, run, buckets->with_callees ? PFO_ROLE_TOTAL_SHARE : PFO_ROLE_SHARE)) == NULL)
     return pfo_absent_new (buckets->n);
   for (guint b = 0; b < buckets->n; b++)
     figures[b] *= total / 100;
@@ -122,6 +122,7 @@ pfo_costs_new (const PfoBuckets *buckets, guint run, PfoBasis basis)
   PfoCosts *costs = g_new0 (PfoCosts, 1);
 
   costs->run = run;
+  costs->buckets = buckets;
   costs->n_repeats = e->n_repeats;
   costs->repeats = g_new (double *, e->n_repeats);
   for (guint i = 0; i < e->n_repeats; i++)
@@ -304,9 +305,9 @@ find_common_factor (const PfoPair *pair, const GArray *rows)
   return fabs (factor - 1) >= LEAST_TESTED_DRIFT ? factor : (double) NAN;
 }
 
-void
-pfo_pair_init (PfoPair *pair, const PfoScope *scope, PfoBasis basis, const PfoCosts *before, const PfoCosts *after,
-               guint n_buckets)
+static void
+init_from_own_costs (PfoPair *pair, const PfoScope *scope, PfoBasis basis, const PfoCosts *before,
+                     const PfoCosts *after, guint n_buckets)
 {
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree double *factors = g_new (double, before->n_repeats + after->n_repeats);
@@ -329,6 +330,29 @@ pfo_pair_init (PfoPair *pair, const PfoScope *scope, PfoBasis basis, const PfoCo
     }
   pair->factors = g_steal_pointer (&factors);
   pair->common_factor = find_common_factor (pair, rows);
+}
+
+void
+pfo_pair_init (PfoPair *pair, const PfoScope *scope, PfoBasis basis, const PfoCosts *before, const PfoCosts *after,
+               guint n_buckets)
+{
+  if (!before->buckets->with_callees)
+    {
+      init_from_own_costs (pair, scope, basis, before, after, n_buckets);
+      return;
+    }
+
+  /* Totals hold each other, so one slow callee would pass for a drift of all its callers. */
+  PfoBuckets own = *before->buckets;
+
+  own.with_callees = FALSE;
+
+  g_autoptr (PfoCosts) own_before = pfo_costs_new (&own, before->run, basis);
+  g_autoptr (PfoCosts) own_after = pfo_costs_new (&own, after->run, basis);
+
+  init_from_own_costs (pair, scope, basis, own_before, own_after, n_buckets);
+  pair->before = before;
+  pair->after = after;
 }
 
 void
@@ -425,6 +449,18 @@ pfo_pair_compare_figures (const PfoPair *pair, const double *before, const doubl
   return change;
 }
 
+/* A host's total holds its guest whether that is inlined or called. */
+static gboolean
+is_in_doubt (const PfoPair *pair, guint32 bucket)
+{
+  const PfoBuckets *buckets = pair->after->buckets;
+  const PfoDoubt *doubt = buckets->matching != NULL && pair->before->run == pair->scope->baseline
+                              ? pfo_matching_find_doubt (buckets->matching, bucket, pair->after->run)
+                              : NULL;
+
+  return doubt != NULL && !(buckets->with_callees && doubt->kind == PFO_DOUBT_HOLDS);
+}
+
 PfoChange
 pfo_pair_compare (const PfoPair *pair, guint32 bucket)
 {
@@ -437,7 +473,11 @@ pfo_pair_compare (const PfoPair *pair, guint32 bucket)
 
   for (guint i = 0; i < n; i++)
     figures[i] = (i < n_before ? pair->before->repeats[i] : pair->after->repeats[i - n_before])[bucket];
-  return pfo_pair_compare_figures (pair, figures, figures + n_before);
+
+  PfoChange change = pfo_pair_compare_figures (pair, figures, figures + n_before);
+
+  return is_in_doubt (pair, bucket) ? (PfoChange){ change.delta, change.percent, NAN, NAN, PFO_VERDICT_UNTESTED }
+                                    : change;
 }
 
 /* The wall times or the totals of the baseline and another run. */

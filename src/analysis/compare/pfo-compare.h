@@ -21,6 +21,7 @@ typedef struct
   double **repeats; /* [repeat][bucket]; NAN where that run does not list it */
   double *means;    /* NAN where none does */
   double total;
+  const PfoBuckets *buckets;
 } PfoCosts;
 
 PfoCosts *pfo_costs_new (const PfoBuckets *buckets, guint run, PfoBasis basis);
@@ -58,7 +59,7 @@ void pfo_pair_init (PfoPair *pair, const PfoScope *scope, PfoBasis basis, const 
 void pfo_pair_clear (PfoPair *pair);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoPair, pfo_pair_clear)
 
-/* Its `delta` is NAN where neither side lists the bucket. */
+/* Its `delta` is NAN where neither side lists the bucket. A function whose match is in doubt stays untested. */
 PfoChange pfo_pair_compare (const PfoPair *pair, guint32 bucket);
 
 /* The same test for any figures in the pair's basis, such as a line's cost or a total with callees. `before` and

@@ -1,11 +1,18 @@
 core_sources += files(
+  'pfo-doubts.c',
+  'pfo-evidence.c',
   'pfo-figures.c',
   'pfo-groups.c',
+  'pfo-inlining.c',
+  'pfo-joins.c',
   'pfo-loop-matching.c',
   'pfo-match-functions.c',
+  'pfo-match-inlined.c',
   'pfo-match-regions.c',
+  'pfo-match-renames.c',
   'pfo-matching.c',
   'pfo-module-matching.c',
   'pfo-sort.c',
   'pfo-spellings.c',
+  'pfo-suspects.c',
 )

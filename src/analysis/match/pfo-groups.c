@@ -1,11 +1,48 @@
 /* Questions about one group of a finished matching. */
-#include "analysis/match/pfo-matching.h"
+#include "analysis/match/pfo-groups.h"
 
 #include "symbols/pfo-symbol.h"
 
-/* The first member from that run on. */
+static void
+free_arrays (PfoMatching *matching)
+{
+  for (guint r = 0; r < matching->scope->n_repeats; r++)
+    g_free (matching->group_of[r]);
+  g_free (matching->group_of);
+  g_free (matching->groups);
+  g_free (matching->members);
+  g_free (matching->reasons);
+  g_free (matching->qualifiers);
+  g_string_chunk_free (matching->strings);
+  pfo_module_matching_free (matching->modules);
+}
+
+PfoMatching *
+pfo_matching_ref (const PfoMatching *matching)
+{
+  PfoMatching *self = (PfoMatching *) matching;
+
+  g_atomic_ref_count_inc (&self->references);
+  return self;
+}
+
+void
+pfo_matching_unref (PfoMatching *matching)
+{
+  if (!g_atomic_ref_count_dec (&matching->references))
+    return;
+  if (matching->original != NULL)
+    pfo_matching_unref (matching->original);
+  else
+    free_arrays (matching);
+  g_clear_pointer (&matching->doubts, g_array_unref);
+  pfo_scope_unref (matching->scope);
+  g_free (matching);
+}
+
+/* The first member from that repeat on. */
 static guint
-first_member_from (const PfoMatching *matching, guint32 group, guint run)
+first_member_from (const PfoMatching *matching, guint32 group, guint repeat)
 {
   guint low = 0, high = matching->groups[group].n_members;
 
@@ -13,7 +50,7 @@ first_member_from (const PfoMatching *matching, guint32 group, guint run)
     {
       guint middle = low + (high - low) / 2;
 
-      if (pfo_matching_member (matching, group, middle)->repeat < run)
+      if (pfo_matching_member (matching, group, middle)->repeat < repeat)
         low = middle + 1;
       else
         high = middle;
@@ -142,7 +179,8 @@ pfo_matching_get_reasons (const PfoMatching *matching, guint32 group)
         reasons |= pfo_module_group (matching->modules, module)->renamed ? PFO_MATCH_RENAMED_PROGRAM
                                                                          : PFO_MATCH_MODULE_VERSION;
     }
-  return symbols_differ ? reasons | of_names : reasons;
+  /* How two names are mangled says nothing of why they are one. */
+  return symbols_differ && !(reasons & PFO_MATCH_RENAMED) ? reasons | of_names : reasons;
 }
 
 PfoRowKey
@@ -173,16 +211,16 @@ pfo_matching_find_key (const PfoMatching *matching, const char *text)
 
   for (guint r = 0; pfo_row_key_has_function (&key) && r < matching->scope->n_repeats; r++)
     {
-      const PfoRun *run = matching->scope->repeats[r].data;
+      const PfoRun *data = matching->scope->repeats[r].data;
 
-      for (PfoId f = 0; f < run->functions->len; f++)
+      for (PfoId f = 0; f < data->functions->len; f++)
         {
           guint32 group = matching->group_of[r][f];
           const char *qualifier, *module;
 
-          if (!pfo_row_key_names_symbol (&key, pfo_run_function (run, f)->symbol, &qualifier))
+          if (!pfo_row_key_names_symbol (&key, pfo_run_function (data, f)->symbol, &qualifier))
             continue;
-          module = pfo_run_get_module_name (run, f);
+          module = pfo_run_get_module_name (data, f);
           if (g_strcmp0 (key.module, module != NULL && *module != '\0' ? module : NULL) != 0)
             continue;
           if (g_strcmp0 (qualifier, matching->qualifiers[group]) == 0)
@@ -193,8 +231,30 @@ pfo_matching_find_key (const PfoMatching *matching, const char *text)
   return found;
 }
 
-guint32
-pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol)
+static gboolean
+has_name (const PfoMatching *matching, guint32 group, const char *symbol, const char *name)
+{
+  return g_str_equal (matching->groups[group].name, name) || g_str_equal (symbol, name);
+}
+
+/* As people type it: `mesh::refine` or `refine`, also for the former name of a renamed function. */
+static gboolean
+has_short_name (const PfoMatching *matching, guint32 group, const char *symbol, const char *name)
+{
+  g_auto (PfoSymbolKey) key = { 0 };
+  g_autofree char *whole = NULL;
+  g_autofree char *identifier = NULL;
+
+  pfo_symbol_key_init (&key, symbol);
+  if (key.storage == NULL || key.kind != PFO_SYMBOL_FUNCTION)
+    return FALSE;
+  return g_str_equal (key.base, name) || g_str_equal (whole = pfo_symbol_key_to_name (&key), name)
+         || g_str_equal (identifier = pfo_symbol_key_dup_identifier (&key), name);
+}
+
+static guint32
+find_hottest (const PfoMatching *matching, const char *name_or_symbol,
+              gboolean (*fits) (const PfoMatching *, guint32, const char *, const char *))
 {
   guint32 found = PFO_NONE;
   double highest = -1;
@@ -208,9 +268,7 @@ pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol)
           guint32 group = matching->group_of[r][f];
           double share = fmax (pfo_columns_get (&repeat->profile->functions, PFO_ROLE_SHARE, f), 0);
 
-          if (share > highest
-              && (g_str_equal (matching->groups[group].name, name_or_symbol)
-                  || g_str_equal (pfo_run_function (repeat->data, f)->symbol, name_or_symbol)))
+          if (share > highest && fits (matching, group, pfo_run_function (repeat->data, f)->symbol, name_or_symbol))
             {
               highest = share;
               found = group;
@@ -220,64 +278,90 @@ pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol)
   return found;
 }
 
-typedef enum
+guint32
+pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol)
 {
-  TOGETHER,
-  APART,
-  AUTOMATIC,
-} Arrangement;
+  guint32 found = find_hottest (matching, name_or_symbol, has_name);
 
-static void
-set_aliases (const PfoMatching *matching, guint32 group, Arrangement arrangement, const char *name, PfoStudy *study)
+  return found != PFO_NONE ? found : find_hottest (matching, name_or_symbol, has_short_name);
+}
+
+const PfoDoubt *
+pfo_matching_find_doubt (const PfoMatching *matching, guint32 group, guint run)
 {
-  g_autoptr (GPtrArray) spellings = pfo_matching_list_spellings (matching, group);
-
-  for (guint i = 0; i < spellings->len; i++)
+  for (guint i = 0; i < matching->doubts->len; i++)
     {
-      const PfoMember *member = g_ptr_array_index (spellings, i);
-      const char *symbol = pfo_member_function (matching, member)->symbol;
-      const char *module = pfo_member_module (matching, member);
-      g_autofree char *own = g_strconcat (name, "\n", symbol, "\t", module, NULL);
+      const PfoDoubt *doubt = &g_array_index (matching->doubts, PfoDoubt, i);
 
-      pfo_study_set_alias (study, symbol, module, arrangement == TOGETHER ? name : arrangement == APART ? own : NULL);
+      if (doubt->group == group && doubt->run == run)
+        return doubt;
     }
+  return NULL;
 }
 
-void
-pfo_matching_join (const PfoMatching *matching, guint32 a, guint32 b, PfoStudy *study)
+static const PfoMember *
+list_members (const PfoMatching *matching, guint32 group, guint run, const PfoMember **end)
 {
-  g_autofree char *name = pfo_matching_dup_key (matching, a);
+  const PfoScopeRun *own = &matching->scope->runs[run];
 
-  set_aliases (matching, a, TOGETHER, name, study);
-  set_aliases (matching, b, TOGETHER, name, study);
+  *end = pfo_matching_member (matching, group, first_member_from (matching, group, own->first_repeat + own->n_repeats));
+  return pfo_matching_member (matching, group, first_member_from (matching, group, own->first_repeat));
 }
 
-void
-pfo_matching_split (const PfoMatching *matching, guint32 group, PfoStudy *study)
+static double
+get_share (const PfoMatching *matching, const PfoMember *member)
 {
-  g_autofree char *name = pfo_matching_dup_key (matching, group);
-
-  set_aliases (matching, group, APART, name, study);
+  return fmax (
+      pfo_columns_get (&matching->scope->repeats[member->repeat].profile->functions, PFO_ROLE_SHARE, member->function),
+      0);
 }
 
-/* The parts of a split row share the first line of their alias groups, and come back together. */
-void
-pfo_matching_reset (const PfoMatching *matching, guint32 group, PfoStudy *study)
+const PfoMember *
+pfo_matching_get_main_member (const PfoMatching *matching, guint32 group, guint run)
 {
-  const PfoMember *member = pfo_matching_member (matching, group, 0);
-  g_autofree char *prefix = NULL;
+  const PfoMember *end, *best = NULL;
+  double highest = -1;
 
-  for (guint i = 0; prefix == NULL && i < study->aliases->len; i++)
+  for (const PfoMember *member = list_members (matching, group, run, &end); member < end; member++)
     {
-      const PfoAlias *alias = g_ptr_array_index (study->aliases, i);
+      const PfoFunction *function = pfo_member_function (matching, member);
+      double rating = (function->flags & PFO_FUNCTION_INLINED ? 0 : 400) + (function->code_length > 0 ? 200 : 0)
+                      + get_share (matching, member);
 
-      if (g_str_equal (alias->symbol, pfo_member_function (matching, member)->symbol)
-          && g_strcmp0 (alias->module, pfo_member_module (matching, member)) == 0
-          && strchr (alias->group, '\n') != NULL)
-        prefix = g_strndup (alias->group, strcspn (alias->group, "\n") + 1);
+      if (rating > highest)
+        {
+          highest = rating;
+          best = member;
+        }
     }
-  for (guint i = study->aliases->len; prefix != NULL && i-- > 0;)
-    if (g_str_has_prefix (((const PfoAlias *) g_ptr_array_index (study->aliases, i))->group, prefix))
-      g_ptr_array_remove_index (study->aliases, i);
-  set_aliases (matching, group, AUTOMATIC, "", study);
+  return best;
+}
+
+static gboolean
+has_code (const PfoMatching *matching, guint32 group, guint run, const PfoFunction *wanted)
+{
+  const PfoMember *end;
+
+  for (const PfoMember *member = list_members (matching, group, run, &end); member < end; member++)
+    if (pfo_member_function (matching, member)->code_hash == wanted->code_hash
+        && pfo_member_function (matching, member)->code_length == wanted->code_length)
+      return TRUE;
+  return FALSE;
+}
+
+/* A cold part or a clone can go unsampled on one side, so each side's main part is looked for among all of the other.
+ */
+PfoCodeChange
+pfo_matching_compare_code (const PfoMatching *matching, guint32 group, guint a, guint b)
+{
+  const PfoMember *in_a = pfo_matching_get_main_member (matching, group, a), *in_b;
+
+  if (in_a == NULL || pfo_member_function (matching, in_a)->code_length == 0
+      || (in_b = pfo_matching_get_main_member (matching, group, b)) == NULL
+      || pfo_member_function (matching, in_b)->code_length == 0)
+    return PFO_CODE_UNKNOWN;
+  return has_code (matching, group, b, pfo_member_function (matching, in_a))
+                 && has_code (matching, group, a, pfo_member_function (matching, in_b))
+             ? PFO_CODE_SAME
+             : PFO_CODE_DIFFERENT;
 }

@@ -1,6 +1,6 @@
 /* Smart matching of ordinary functions. Spellings with one base name form a family, and within it those of one module
  * and one parameter list are one function. What a report leaves out fits only where a single candidate exists. */
-#include "analysis/match/pfo-spellings.h"
+#include "analysis/match/pfo-match-rules.h"
 
 #include <stdlib.h>
 
@@ -143,7 +143,9 @@ name_spelling (const PfoSpellings *spellings, guint32 id, GStringChunk *strings,
     pfo_symbol_key_init (&key, symbol);
   if (key.kind == PFO_SYMBOL_REGION)
     {
-      g_array_append_val (regions, id);
+      /* Clang inlines a region's body into a wrapper, and the wrapper stands for it. */
+      if (!spellings->all[id].is_only_inlined)
+        g_array_append_val (regions, id);
       return name;
     }
   name.base = key.base == symbol ? symbol : g_string_chunk_insert (strings, key.base);
@@ -153,7 +155,7 @@ name_spelling (const PfoSpellings *spellings, guint32 id, GStringChunk *strings,
 }
 
 gboolean
-pfo_spellings_unite_functions (PfoSpellings *spellings, GArray *regions, const PfoJob *job, GError **error)
+pfo_match_functions (PfoSpellings *spellings, GArray *regions, const PfoJob *job, GError **error)
 {
   g_autoptr (GStringChunk) strings = g_string_chunk_new (65536);
   g_autoptr (GArray) scratch = g_array_new (FALSE, FALSE, sizeof (Relative));

@@ -1,9 +1,14 @@
 /* Smart matching of OpenMP regions, which every compiler names and counts in its own way. The source position decides
  * where both sides have one, else the region's rank in its parent. Two regions of one run are never one. */
-#include "analysis/match/pfo-spellings.h"
+#include "analysis/match/pfo-match-rules.h"
+
+#include "analysis/lines/pfo-line-sources.h"
 
 /* Compilers put a region on its directive or on the statement after it. */
 #define LINE_SLACK 3
+
+/* Without the texts, a region with no parent in its name is believed to have moved this far at most. */
+#define MAX_BLIND_SHIFT 20
 
 /* Bounds the pairs that are tried; no real function has so many regions. */
 #define MAX_CANDIDATES 256
@@ -14,32 +19,35 @@ typedef struct
   guint32 module;
   const char *symbol;
   const char *file; /* interned, or NULL */
-  guint line;
+  guint line;       /* in the first version of the file that has the region */
+  guint own_line;
+  const PfoSourceText *version; /* that `line` counts in; NULL where the text is unknown */
   PfoSymbolKey key;
-  guint8 *runs;        /* by run, whether it has this spelling */
-  guint8 *united_runs; /* the same with the spellings united with it; kept up to date in the earliest */
+  guint8 *repeats;        /* by repeat, whether it has this spelling */
+  guint8 *united_repeats; /* the same with the spellings united with it; kept up to date in the earliest */
 } Region;
 
 typedef struct
 {
   PfoSpellings *spellings;
   Region **region_of; /* by spelling; NULL for other functions */
-  guint n_runs;
+  guint n_repeats;
+  GHashTable *versions; /* from a file to its texts, a GPtrArray in the order of the runs */
 } Regions;
 
 static guint8 *
-runs_of (Regions *self, const Region *region)
+repeats_of (Regions *self, const Region *region)
 {
-  return self->region_of[pfo_spellings_find (self->spellings, region->spelling)]->united_runs;
+  return self->region_of[pfo_spellings_find (self->spellings, region->spelling)]->united_repeats;
 }
 
 static gboolean
 occur_together (Regions *self, const Region *a, const Region *b)
 {
-  const guint8 *runs_a = runs_of (self, a), *runs_b = runs_of (self, b);
+  const guint8 *repeats_a = repeats_of (self, a), *repeats_b = repeats_of (self, b);
 
-  for (guint r = 0; r < self->n_runs; r++)
-    if (runs_a[r] && runs_b[r])
+  for (guint r = 0; r < self->n_repeats; r++)
+    if (repeats_a[r] && repeats_b[r])
       return TRUE;
   return FALSE;
 }
@@ -47,10 +55,10 @@ occur_together (Regions *self, const Region *a, const Region *b)
 static void
 unite (Regions *self, const Region *a, const Region *b, PfoMatchReason reasons)
 {
-  guint8 *runs_a = runs_of (self, a), *runs_b = runs_of (self, b);
+  guint8 *repeats_a = repeats_of (self, a), *repeats_b = repeats_of (self, b);
 
-  for (guint r = 0; r < self->n_runs; r++)
-    runs_a[r] = runs_b[r] = runs_a[r] | runs_b[r];
+  for (guint r = 0; r < self->n_repeats; r++)
+    repeats_a[r] = repeats_b[r] = repeats_a[r] | repeats_b[r];
   pfo_spellings_unite (self->spellings, a->spelling, b->spelling, reasons);
 }
 
@@ -72,6 +80,14 @@ compare_sources (gconstpointer pa, gconstpointer pb)
   return a->module != b->module ? COMPARE (a->module, b->module) : COMPARE (a->line, b->line);
 }
 
+static int
+compare_symbols (gconstpointer pa, gconstpointer pb)
+{
+  const Region *a = *(Region *const *) pa, *b = *(Region *const *) pb;
+
+  return a->module != b->module ? COMPARE (a->module, b->module) : strcmp (a->symbol, b->symbol);
+}
+
 static gboolean
 parents_fit (const Region *a, const Region *b)
 {
@@ -80,6 +96,13 @@ parents_fit (const Region *a, const Region *b)
   return g_str_equal (a->key.base, b->key.base) && (a->file == NULL || b->file == NULL || a->file == b->file)
          && (a->key.parameters == NULL || b->key.parameters == NULL
              || g_str_equal (a->key.parameters, b->key.parameters));
+}
+
+static gboolean
+have_one_symbol (const Regions *self, const Region *a, const Region *b)
+{
+  return self->spellings->all[a->spelling].qualifier == self->spellings->all[b->spelling].qualifier
+         && g_str_equal (a->symbol, b->symbol);
 }
 
 /* The same region under another module name, and the cold part or clone of a region. */
@@ -91,8 +114,8 @@ unite_copies (Regions *self, Region **family, guint n)
       {
         const Region *a = family[i], *b = family[j];
 
-        if (self->spellings->all[a->spelling].qualifier == self->spellings->all[b->spelling].qualifier
-            && g_str_equal (a->symbol, b->symbol))
+        if (have_one_symbol (self, a, b)
+            && self->spellings->all[a->spelling].line == self->spellings->all[b->spelling].line)
           unite (self, a, b, PFO_MATCH_NONE);
         else if (((a->key.reasons | b->key.reasons) & PFO_MATCH_CLONE) && a->key.ordinal == b->key.ordinal
                  && a->key.line == b->key.line && parents_fit (a, b) && occur_together (self, a, b))
@@ -100,12 +123,22 @@ unite_copies (Regions *self, Region **family, guint n)
       }
 }
 
+/* With the text to go by, the parent may have been renamed, or have other parameters. */
+static gboolean
+are_on_one_line (const Region *a, const Region *b)
+{
+  if (a->version == NULL || b->version == NULL)
+    return parents_fit (a, b);
+  return a->version == b->version
+         && (parents_fit (a, b) || (strchr (a->key.base, '<') == NULL && strchr (b->key.base, '<') == NULL));
+}
+
 static void
 unite_by_source (Regions *self, Region **on_line, guint n)
 {
   for (guint i = 0; i < n && on_line[0]->line != 0; i++)
     for (guint j = i + 1; j < n; j++)
-      if (parents_fit (on_line[i], on_line[j]) && !occur_together (self, on_line[i], on_line[j]))
+      if (are_on_one_line (on_line[i], on_line[j]) && !occur_together (self, on_line[i], on_line[j]))
         unite (self, on_line[i], on_line[j], PFO_MATCH_SOURCE);
 }
 
@@ -127,6 +160,8 @@ rank_may_decide (const Region *a, const Region *b)
 {
   if (!parents_fit (a, b))
     return FALSE;
+  if (a->version != NULL && a->version == b->version)
+    return MAX (a->line, b->line) - MIN (a->line, b->line) <= LINE_SLACK;
   if (strstr (a->symbol, "_omp_fn.") != NULL && strstr (b->symbol, "_omp_fn.") != NULL)
     return a->key.ordinal == b->key.ordinal;
   return a->line == 0 || b->line == 0 || MAX (a->line, b->line) - MIN (a->line, b->line) <= LINE_SLACK
@@ -149,17 +184,17 @@ compare_lines (gconstpointer pa, gconstpointer pb)
 
 /* The regions of one parent that a run has, under that run's own spellings and in source order. */
 static GPtrArray *
-list_in_run (Regions *self, Region **family, guint n, guint run)
+list_in_repeat (Regions *self, Region **family, guint n, guint repeat)
 {
   GPtrArray *list = g_ptr_array_new ();
   gboolean all_have_lines = TRUE;
 
   for (guint i = 0; i < n; i++)
     {
-      gboolean is_new = family[i]->runs[run];
+      gboolean is_new = family[i]->repeats[repeat];
 
       for (guint j = 0; is_new && j < list->len; j++)
-        is_new = runs_of (self, g_ptr_array_index (list, j)) != runs_of (self, family[i]);
+        is_new = repeats_of (self, g_ptr_array_index (list, j)) != repeats_of (self, family[i]);
       if (is_new)
         {
           g_ptr_array_add (list, family[i]);
@@ -176,9 +211,9 @@ unite_by_rank (Regions *self, Region **family, guint n)
 {
   g_autoptr (GHashTable) first_by_count = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
 
-  for (guint run = 0; run < self->n_runs && family[0]->key.base[0] != '\0'; run++)
+  for (guint repeat = 0; repeat < self->n_repeats && family[0]->key.base[0] != '\0'; repeat++)
     {
-      g_autoptr (GPtrArray) list = list_in_run (self, family, n, run);
+      g_autoptr (GPtrArray) list = list_in_repeat (self, family, n, repeat);
       GPtrArray *first = g_hash_table_lookup (first_by_count, GUINT_TO_POINTER (list->len));
 
       if (first == NULL)
@@ -191,6 +226,24 @@ unite_by_rank (Regions *self, Region **family, guint n)
             unite (self, a, b, PFO_MATCH_NONE);
         }
     }
+}
+
+static void
+unite_by_symbol (Regions *self, Region **family, guint n)
+{
+  for (guint i = 0; i < n; i++)
+    for (guint j = i + 1; j < n; j++)
+      {
+        const Region *a = family[i], *b = family[j];
+        gboolean is_plausible =
+            a->version == NULL || b->version == NULL
+                ? a->key.base[0] != '\0' || a->own_line == 0 || b->own_line == 0
+                      || MAX (a->own_line, b->own_line) - MIN (a->own_line, b->own_line) <= MAX_BLIND_SHIFT
+                : a->key.base[0] != '\0' && a->version != b->version;
+
+        if (have_one_symbol (self, a, b) && is_plausible && !occur_together (self, a, b))
+          unite (self, a, b, PFO_MATCH_NONE);
+      }
 }
 
 /* Applies a rule to each set of regions that compare as equal. */
@@ -215,8 +268,8 @@ region_free (gpointer data)
   Region *region = data;
 
   pfo_symbol_key_clear (&region->key);
-  g_free (region->runs);
-  g_free (region->united_runs);
+  g_free (region->repeats);
+  g_free (region->united_repeats);
   g_free (region);
 }
 
@@ -228,19 +281,49 @@ region_new (Regions *self, guint32 spelling)
   region->spelling = spelling;
   region->symbol = self->spellings->all[spelling].symbol;
   region->module = pfo_spellings_get_module (self->spellings, spelling);
-  region->runs = g_new0 (guint8, self->n_runs);
-  region->united_runs = g_new0 (guint8, self->n_runs);
+  region->repeats = g_new0 (guint8, self->n_repeats);
+  region->united_repeats = g_new0 (guint8, self->n_repeats);
   pfo_symbol_key_init (&region->key, region->symbol);
   region->line = region->key.line;
   return region;
 }
 
 static void
-note_runs_and_sources (Regions *self)
+trace_back (Regions *self, Region *region, guint repeat, const char *file)
+{
+  const PfoScope *scope = self->spellings->matching->scope;
+  const PfoSourceText *text =
+      region->line != 0 && scope->n_runs > 1 ? pfo_scope_get_source (scope, repeat, file)->text : NULL;
+  GPtrArray *versions = g_hash_table_lookup (self->versions, region->file);
+
+  region->own_line = region->line;
+  if (text == NULL)
+    return;
+  if (versions == NULL)
+    g_hash_table_insert (self->versions, (gpointer) region->file, versions = g_ptr_array_new ());
+  if (!g_ptr_array_find (versions, text, NULL))
+    g_ptr_array_add (versions, (gpointer) text);
+  for (guint i = 0; region->version == NULL; i++)
+    {
+      const PfoSourceText *earlier = g_ptr_array_index (versions, i);
+      guint line = earlier == text
+                       ? region->line
+                       : pfo_line_map_backward (pfo_sources_get_map (scope->sources, earlier, text), region->line);
+
+      if (line != 0)
+        {
+          region->version = earlier;
+          region->line = line;
+        }
+    }
+}
+
+static void
+note_repeats_and_sources (Regions *self)
 {
   const PfoMatching *matching = self->spellings->matching;
 
-  for (guint r = 0; r < self->n_runs; r++)
+  for (guint r = 0; r < self->n_repeats; r++)
     for (PfoId f = 0; f < matching->scope->repeats[r].data->functions->len; f++)
       {
         const PfoFunction *function = pfo_run_function (matching->scope->repeats[r].data, f);
@@ -248,21 +331,23 @@ note_runs_and_sources (Regions *self)
 
         if (region == NULL)
           continue;
-        region->runs[r] = region->united_runs[r] = TRUE;
+        region->repeats[r] = region->united_repeats[r] = TRUE;
         if (region->file == NULL && function->file != NULL)
           {
             region->file = pfo_spellings_intern_file (self->spellings, function->file);
             region->line = function->line != 0 ? function->line : region->line;
+            trace_back (self, region, r, function->file);
           }
       }
 }
 
 void
-pfo_spellings_unite_regions (PfoSpellings *spellings, const GArray *ids)
+pfo_match_regions (PfoSpellings *spellings, const GArray *ids)
 {
   g_autoptr (GPtrArray) regions = g_ptr_array_new_with_free_func (region_free);
   g_autofree Region **region_of = g_new0 (Region *, spellings->n);
-  Regions self = { spellings, region_of, spellings->matching->scope->n_repeats };
+  g_autoptr (GHashTable) versions = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  Regions self = { spellings, region_of, spellings->matching->scope->n_repeats, versions };
 
   for (guint i = 0; i < ids->len; i++)
     {
@@ -271,8 +356,9 @@ pfo_spellings_unite_regions (PfoSpellings *spellings, const GArray *ids)
       region_of[id] = region_new (&self, id);
       g_ptr_array_add (regions, region_of[id]);
     }
-  note_runs_and_sources (&self);
+  note_repeats_and_sources (&self);
   apply_rule (&self, regions, compare_parents, unite_copies);
   apply_rule (&self, regions, compare_sources, unite_by_source);
+  apply_rule (&self, regions, compare_symbols, unite_by_symbol);
   apply_rule (&self, regions, compare_parents, unite_by_rank);
 }

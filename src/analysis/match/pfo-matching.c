@@ -2,48 +2,14 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-spellings.h"
+#include "analysis/match/pfo-doubts.h"
+#include "analysis/match/pfo-inlining.h"
+#include "analysis/match/pfo-match-rules.h"
 #include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 /* A window asks for the runs with and without their lines and inlined frames. */
 #define KEPT_MATCHINGS 4
-
-static void
-free_arrays (PfoMatching *matching)
-{
-  for (guint r = 0; r < matching->scope->n_repeats; r++)
-    g_free (matching->group_of[r]);
-  g_free (matching->group_of);
-  g_free (matching->groups);
-  g_free (matching->members);
-  g_free (matching->reasons);
-  g_free (matching->qualifiers);
-  g_string_chunk_free (matching->strings);
-  pfo_module_matching_free (matching->modules);
-}
-
-PfoMatching *
-pfo_matching_ref (const PfoMatching *matching)
-{
-  PfoMatching *self = (PfoMatching *) matching;
-
-  g_atomic_ref_count_inc (&self->references);
-  return self;
-}
-
-void
-pfo_matching_unref (PfoMatching *matching)
-{
-  if (!g_atomic_ref_count_dec (&matching->references))
-    return;
-  if (matching->original != NULL)
-    pfo_matching_unref (matching->original);
-  else
-    free_arrays (matching);
-  pfo_scope_unref (matching->scope);
-  g_free (matching);
-}
 
 /* What the user joined or split is out of the rules' reach. */
 static void
@@ -107,7 +73,7 @@ dup_common_name (const PfoSymbolKey *key, guint source_line)
                           line != 0 ? line : key->ordinal);
 }
 
-/* What the spellings have in common, from the one that tells most. */
+/* What the spellings have in common, from the one that tells most. A renamed function goes by its latest name. */
 static const char *
 name_of_merged (PfoMatching *matching, guint32 group)
 {
@@ -115,6 +81,14 @@ name_of_merged (PfoMatching *matching, guint32 group)
   g_autofree char *name = NULL;
   int best = -1;
 
+  if (matching->reasons[group] & PFO_MATCH_RENAMED)
+    {
+      const PfoMember *last = pfo_matching_member (matching, group, matching->groups[group].n_members - 1);
+
+      g_ptr_array_set_size (spellings, 0);
+      g_ptr_array_add (spellings, (gpointer) pfo_matching_get_main_member (matching, group,
+                                                                           matching->scope->repeats[last->repeat].run));
+    }
   for (guint i = 0; i < spellings->len; i++)
     {
       const PfoFunction *function = pfo_member_function (matching, g_ptr_array_index (spellings, i));
@@ -161,6 +135,27 @@ list_members (PfoMatching *matching, const guint32 *group_of_spelling)
       }
 }
 
+/* A symbol that stands for two rows needs their lines to give each a key. */
+static void
+qualify_regions (PfoMatching *matching, const PfoSpellings *spellings, const guint32 *group_of_spelling)
+{
+  g_autoptr (GHashTable) first_by_symbol = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint32 id = 0; id < spellings->n; id++)
+    {
+      const PfoSpelling *spelling = &spellings->all[id];
+      guint32 group = group_of_spelling[id];
+      gpointer first;
+
+      if (spelling->line == 0)
+        continue;
+      if (!g_hash_table_lookup_extended (first_by_symbol, spelling->symbol, NULL, &first))
+        g_hash_table_insert (first_by_symbol, (gpointer) spelling->symbol, GUINT_TO_POINTER (group));
+      else if (GPOINTER_TO_UINT (first) != group)
+        matching->qualifiers[group] = take_string (matching, g_strdup_printf ("%u", spelling->line));
+    }
+}
+
 static gboolean
 make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, GError **error)
 {
@@ -180,18 +175,21 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
         return FALSE;
       if (root == id)
         {
-          matching->groups[group] = (PfoGroup){ name_of_symbol (matching, spelling->symbol) };
+          matching->groups[group] =
+              (PfoGroup){ name_of_symbol (matching, spelling->symbol), .is_settled = spelling->is_settled };
           matching->reasons[group] = spelling->reasons;
           if (spelling->qualifier != NULL)
             matching->qualifiers[group] = spelling->qualifier;
         }
       else
         {
-          matching->groups[group].is_merged = TRUE;
+          matching->groups[group].is_merged |= spelling->line == 0 || spelling->module != spellings->all[root].module
+                                               || g_strcmp0 (spelling->symbol, spellings->all[root].symbol) != 0;
           has_several_symbols[group] |= g_strcmp0 (spelling->symbol, spellings->all[root].symbol) != 0;
         }
     }
   list_members (matching, group_of_spelling);
+  qualify_regions (matching, spellings, group_of_spelling);
   for (guint32 group = 0; group < matching->n_groups; group++)
     if (has_several_symbols[group])
       matching->groups[group].name = name_of_merged (matching, group);
@@ -220,12 +218,27 @@ match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gbool
     {
       if (aliases != NULL && aliases->len > 0)
         apply_aliases (&spellings, aliases);
-      if (!pfo_spellings_unite_functions (&spellings, regions, job, error))
+      if (!pfo_match_functions (&spellings, regions, job, error))
         return NULL;
       if (regions->len > 1)
-        pfo_spellings_unite_regions (&spellings, regions);
+        pfo_match_regions (&spellings, regions);
+      pfo_match_inlined (&spellings);
+      if (!pfo_match_renames (&spellings, job, error))
+        return NULL;
     }
-  return make_groups (matching, &spellings, job, error) ? g_steal_pointer (&matching) : NULL;
+  if (!make_groups (matching, &spellings, job, error))
+    return NULL;
+  if (scope->by_source && spellings.has_inlined)
+    {
+      PfoScope *apart = pfo_inlining_set_apart (matching, job, error);
+
+      if (apart == NULL)
+        return NULL;
+      pfo_scope_unref (matching->scope);
+      matching->scope = apart;
+    }
+  matching->doubts = pfo_doubts_find (matching);
+  return g_steal_pointer (&matching);
 }
 
 typedef struct
@@ -250,14 +263,15 @@ question_free (gpointer data)
 static gboolean
 have_equal_repeats (const PfoScope *a, const PfoScope *b)
 {
-  gboolean equal = a->n_repeats == b->n_repeats;
+  gboolean equal = a->n_repeats == b->n_repeats && a->by_source == b->by_source && a->sources == b->sources;
 
   for (guint i = 0; equal && i < a->n_repeats; i++)
     {
       const PfoScopeRepeat *x = &a->repeats[i], *y = &b->repeats[i];
 
       equal = x->data == y->data && (x->profile == y->profile || x->profile == a->no_profile)
-              && g_str_equal (a->runs[x->run].name, b->runs[y->run].name);
+              && g_str_equal (a->runs[x->run].name, b->runs[y->run].name)
+              && g_strcmp0 (a->runs[x->run].revision, b->runs[y->run].revision) == 0;
     }
   return equal;
 }
@@ -296,14 +310,35 @@ pfo_matching_new (PfoContext *context, const PfoStudy *study, const PfoScope *sc
   const Question question = { pfo_scope_ref (scope), mode, pfo_study_dup_aliases (study), fold_addresses };
   PfoMatching *original =
       pfo_context_ask (context, &type, g_memdup2 (&question, sizeof question), KEPT_MATCHINGS, job, error);
+  g_autoptr (GPtrArray) repeats = g_ptr_array_new ();
   PfoMatching *matching;
 
   if (original == NULL || original->scope == scope)
     return original;
   matching = g_new0 (PfoMatching, 1);
   memcpy (matching, original, G_STRUCT_OFFSET (PfoMatching, original));
-  matching->scope = pfo_scope_ref (scope);
+  for (guint r = 0; r < scope->n_repeats; r++)
+    g_ptr_array_add (repeats, original->scope->repeats[r].data);
+  matching->scope = pfo_scope_new_with_repeats (scope, repeats);
   matching->original = original;
   g_atomic_ref_count_init (&matching->references);
+  matching->doubts =
+      scope->baseline == original->scope->baseline ? g_array_ref (original->doubts) : pfo_doubts_find (matching);
   return matching;
+}
+
+gboolean
+pfo_study_join_functions (PfoStudy *study, const GPtrArray *pairs, GError **error)
+{
+  /* Each pair sees what those before it joined, so that a=b and b=c make one row. */
+  for (guint i = 0; i < pairs->len; i++)
+    {
+      g_autoptr (PfoScope) scope = pfo_scope_new (NULL, study, &(PfoScopeOptions){ .by_source = TRUE }, NULL, error);
+      g_autoptr (PfoMatching) matching =
+          scope != NULL ? match (scope, PFO_MATCH_SMART, study->aliases, FALSE, NULL, error) : NULL;
+
+      if (matching == NULL || !pfo_matching_join_names (matching, g_ptr_array_index (pairs, i), study, error))
+        return FALSE;
+    }
+  return TRUE;
 }

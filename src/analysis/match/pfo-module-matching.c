@@ -8,7 +8,7 @@
 
 typedef struct
 {
-  guint run;
+  guint repeat;
   PfoId module;
 } Program;
 
@@ -48,15 +48,15 @@ static gboolean
 have_a_function_in_common (const PfoScope *scope, const Program *a, const Program *b)
 {
   g_autoptr (GHashTable) symbols = g_hash_table_new (g_str_hash, g_str_equal);
-  const PfoRun *run_a = scope->repeats[a->run].data, *run_b = scope->repeats[b->run].data;
+  const PfoRun *data_a = scope->repeats[a->repeat].data, *data_b = scope->repeats[b->repeat].data;
 
-  for (PfoId f = 0; f < run_a->functions->len && g_hash_table_size (symbols) < MAX_WITNESSES; f++)
-    if (pfo_run_function (run_a, f)->module == a->module
-        && !pfo_symbol_is_unresolved (pfo_run_function (run_a, f)->symbol))
-      g_hash_table_add (symbols, (gpointer) pfo_run_function (run_a, f)->symbol);
-  for (PfoId f = 0; f < run_b->functions->len; f++)
-    if (pfo_run_function (run_b, f)->module == b->module
-        && g_hash_table_contains (symbols, pfo_run_function (run_b, f)->symbol))
+  for (PfoId f = 0; f < data_a->functions->len && g_hash_table_size (symbols) < MAX_WITNESSES; f++)
+    if (pfo_run_function (data_a, f)->module == a->module
+        && !pfo_symbol_is_unresolved (pfo_run_function (data_a, f)->symbol))
+      g_hash_table_add (symbols, (gpointer) pfo_run_function (data_a, f)->symbol);
+  for (PfoId f = 0; f < data_b->functions->len; f++)
+    if (pfo_run_function (data_b, f)->module == b->module
+        && g_hash_table_contains (symbols, pfo_run_function (data_b, f)->symbol))
       return TRUE;
   return FALSE;
 }
@@ -66,14 +66,14 @@ static gboolean
 have_a_source_in_common (const PfoScope *scope, const Program *a, const Program *b)
 {
   g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
-  const PfoRun *run_a = scope->repeats[a->run].data, *run_b = scope->repeats[b->run].data;
+  const PfoRun *data_a = scope->repeats[a->repeat].data, *data_b = scope->repeats[b->repeat].data;
 
-  for (PfoId f = 0; f < run_a->functions->len; f++)
-    if (pfo_run_function (run_a, f)->module == a->module && pfo_run_function (run_a, f)->file != NULL)
-      g_hash_table_add (files, (gpointer) pfo_run_function (run_a, f)->file);
-  for (PfoId f = 0; f < run_b->functions->len; f++)
-    if (pfo_run_function (run_b, f)->module == b->module && pfo_run_function (run_b, f)->file != NULL
-        && g_hash_table_contains (files, pfo_run_function (run_b, f)->file))
+  for (PfoId f = 0; f < data_a->functions->len; f++)
+    if (pfo_run_function (data_a, f)->module == a->module && pfo_run_function (data_a, f)->file != NULL)
+      g_hash_table_add (files, (gpointer) pfo_run_function (data_a, f)->file);
+  for (PfoId f = 0; f < data_b->functions->len; f++)
+    if (pfo_run_function (data_b, f)->module == b->module && pfo_run_function (data_b, f)->file != NULL
+        && g_hash_table_contains (files, pfo_run_function (data_b, f)->file))
       return TRUE;
   return FALSE;
 }
@@ -120,7 +120,7 @@ merge_renamed_programs (PfoModuleMatching *modules, const PfoScope *scope)
       for (guint i = 0; is_new && i < known->len; i++)
         {
           const Program *other = &g_array_index (known, Program, i);
-          guint32 ours = modules->group_of[r][program.module], theirs = modules->group_of[other->run][other->module];
+          guint32 ours = modules->group_of[r][program.module], theirs = modules->group_of[other->repeat][other->module];
 
           if (ours != theirs
               && (have_a_function_in_common (scope, other, &program)
@@ -143,11 +143,11 @@ find_ambiguous_keys (const PfoScope *scope)
   for (guint r = 0; r < scope->n_repeats; r++)
     {
       g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-      const PfoRun *run = scope->repeats[r].data;
+      const PfoRun *data = scope->repeats[r].data;
 
-      for (PfoId m = 0; m < run->modules->len; m++)
+      for (PfoId m = 0; m < data->modules->len; m++)
         {
-          const char *name = pfo_run_module (run, m)->name;
+          const char *name = pfo_run_module (data, m)->name;
 
           if (pfo_module_name_classify (name) == PFO_MODULE_KIND_LIBRARY
               && !g_hash_table_add (seen, pfo_module_name_key (name)))
@@ -175,17 +175,17 @@ pfo_module_matching_new (const PfoScope *scope, PfoMatchMode mode)
   modules->groups = g_array_new (FALSE, FALSE, sizeof (PfoModuleGroup));
   g_array_set_clear_func (modules->groups, group_clear);
   g_array_append_vals (modules->groups, &(PfoModuleGroup){ .key = g_strdup ("") }, 1);
-  modules->n_runs = scope->n_repeats;
+  modules->n_repeats = scope->n_repeats;
   modules->group_of = g_new0 (guint32 *, scope->n_repeats);
 
   for (guint r = 0; r < scope->n_repeats; r++)
     {
-      const PfoRun *run = scope->repeats[r].data;
+      const PfoRun *data = scope->repeats[r].data;
 
-      modules->group_of[r] = g_new (guint32, run->modules->len);
-      for (PfoId m = 0; m < run->modules->len; m++)
+      modules->group_of[r] = g_new (guint32, data->modules->len);
+      for (PfoId m = 0; m < data->modules->len; m++)
         {
-          const char *name = pfo_run_module (run, m)->name;
+          const char *name = pfo_run_module (data, m)->name;
           g_autofree char *key = dup_key (name, ambiguous);
           guint32 id = GPOINTER_TO_UINT (g_hash_table_lookup (ids, key));
 
@@ -206,7 +206,7 @@ pfo_module_matching_new (const PfoScope *scope, PfoMatchMode mode)
 void
 pfo_module_matching_free (PfoModuleMatching *modules)
 {
-  for (guint r = 0; r < modules->n_runs; r++)
+  for (guint r = 0; r < modules->n_repeats; r++)
     g_free (modules->group_of[r]);
   g_free (modules->group_of);
   g_array_unref (modules->groups);

@@ -17,8 +17,8 @@ typedef struct
 typedef struct
 {
   GArray *groups;     /* PfoModuleGroup */
-  guint32 **group_of; /* [run][module] */
-  guint n_runs;
+  guint32 **group_of; /* [repeat][module] */
+  guint n_repeats;
 } PfoModuleMatching;
 
 PfoModuleMatching *pfo_module_matching_new (const PfoScope *scope, PfoMatchMode mode);
@@ -28,7 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoModuleMatching, pfo_module_matching_free)
 #define pfo_module_group(modules, id) (&g_array_index ((modules)->groups, PfoModuleGroup, (id)))
 
 static inline guint32
-pfo_module_matching_get (const PfoModuleMatching *modules, guint run, PfoId module)
+pfo_module_matching_get (const PfoModuleMatching *modules, guint repeat, PfoId module)
 {
-  return module == PFO_NONE ? PFO_NO_MODULE : modules->group_of[run][module];
+  return module == PFO_NONE ? PFO_NO_MODULE : modules->group_of[repeat][module];
 }

@@ -23,7 +23,7 @@ typedef struct
   PfoSpellings *spellings;
   const PfoModuleMatching *modules; /* by exact name */
   gboolean fold_addresses;
-  GHashTable *namesakes;
+  GHashTable *namesakes, *moved_regions;
   PfoIndex index;
   guint capacity;
 } Builder;
@@ -38,11 +38,11 @@ find_namesakes (PfoSpellings *spellings)
   for (guint r = 0; r < scope->n_repeats; r++)
     {
       g_autoptr (GHashTable) last_by_symbol = g_hash_table_new (NULL, NULL);
-      const PfoRun *run = scope->repeats[r].data;
+      const PfoRun *data = scope->repeats[r].data;
 
-      for (PfoId f = 0; f < run->functions->len; f++)
+      for (PfoId f = 0; f < data->functions->len; f++)
         {
-          const PfoFunction *function = pfo_run_function (run, f), *other;
+          const PfoFunction *function = pfo_run_function (data, f), *other;
 
           if (function->file == NULL)
             continue;
@@ -55,6 +55,35 @@ find_namesakes (PfoSpellings *spellings)
         }
     }
   return namesakes;
+}
+
+/* Compilers number regions as they come, so after an edit one symbol can stand for another region. These are the
+ * symbols of regions that the runs have on different lines. */
+static GHashTable *
+find_moved_regions (const PfoScope *scope)
+{
+  g_autoptr (GHashTable) lines = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTable *moved = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint r = 0; scope->n_runs > 1 && r < scope->n_repeats; r++)
+    for (PfoId f = 0; f < scope->repeats[r].data->functions->len; f++)
+      {
+        const PfoFunction *function = pfo_run_function (scope->repeats[r].data, f);
+        g_auto (PfoSymbolKey) key = { 0 };
+        guint line;
+
+        if (function->line == 0 || (function->flags & PFO_FUNCTION_INLINED)
+            || strstr (function->symbol, "omp_") == NULL)
+          continue;
+        pfo_symbol_key_init (&key, function->symbol);
+        if (key.kind != PFO_SYMBOL_REGION)
+          continue;
+        line = GPOINTER_TO_UINT (g_hash_table_lookup (lines, function->symbol));
+        if (line != 0 && line != function->line)
+          g_hash_table_add (moved, (gpointer) function->symbol);
+        g_hash_table_insert (lines, (gpointer) function->symbol, GUINT_TO_POINTER (function->line));
+      }
+  return moved;
 }
 
 /* An address means something in one build only. Without a build id, only repeats are known to share one. */
@@ -76,6 +105,7 @@ describe (Builder *builder, PfoMember member)
   PfoSpelling spelling = {
     .symbol = function->symbol,
     .first = member,
+    .is_only_inlined = (function->flags & PFO_FUNCTION_INLINED) != 0,
     .module = pfo_module_matching_get (builder->modules, member.repeat, function->module),
   };
 
@@ -87,8 +117,13 @@ describe (Builder *builder, PfoMember member)
         spelling.qualifier = intern_build (matching, &matching->scope->repeats[member.repeat], function->module);
       spelling.is_settled = !builder->fold_addresses;
     }
-  else if (smart && function->file != NULL && g_hash_table_contains (builder->namesakes, function->symbol))
-    spelling.qualifier = pfo_spellings_intern_file (builder->spellings, function->file);
+  else if (smart && function->file != NULL)
+    {
+      if (g_hash_table_contains (builder->namesakes, function->symbol))
+        spelling.qualifier = pfo_spellings_intern_file (builder->spellings, function->file);
+      if (g_hash_table_contains (builder->moved_regions, function->symbol))
+        spelling.line = function->line;
+    }
   return spelling;
 }
 
@@ -97,7 +132,8 @@ is_same_spelling (gconstpointer all, guint32 id, gconstpointer key)
 {
   const PfoSpelling *a = (const PfoSpelling *) all + id, *b = key;
 
-  return a->module == b->module && a->qualifier == b->qualifier && g_strcmp0 (a->symbol, b->symbol) == 0;
+  return a->module == b->module && a->qualifier == b->qualifier && a->line == b->line
+         && g_strcmp0 (a->symbol, b->symbol) == 0;
 }
 
 static guint32
@@ -114,8 +150,12 @@ ensure_spelling (Builder *builder, const PfoSpelling *spelling, guint32 hash)
   PfoSpellings *spellings = builder->spellings;
   guint32 id = pfo_index_find (&builder->index, hash, is_same_spelling, spellings->all, spelling);
 
+  spellings->has_inlined |= spelling->is_only_inlined;
   if (id != PFO_INDEX_NONE)
-    return id;
+    {
+      spellings->all[id].is_only_inlined &= spelling->is_only_inlined;
+      return id;
+    }
   if (spellings->n == builder->capacity)
     spellings->all = g_renew (PfoSpelling, spellings->all, builder->capacity *= 2);
   spellings->all[spellings->n] = *spelling;
@@ -125,19 +165,19 @@ ensure_spelling (Builder *builder, const PfoSpelling *spelling, guint32 hash)
 }
 
 static void
-add_batch (Builder *builder, guint32 run, PfoId first, guint n)
+add_batch (Builder *builder, guint32 repeat, PfoId first, guint n)
 {
   PfoSpelling batch[PFO_INDEX_BATCH];
   guint32 hashes[PFO_INDEX_BATCH];
 
   for (guint i = 0; i < n; i++)
     {
-      batch[i] = describe (builder, (PfoMember){ run, first + i });
+      batch[i] = describe (builder, (PfoMember){ repeat, first + i });
       hashes[i] = hash_spelling (&batch[i]);
       pfo_index_prefetch (&builder->index, hashes[i]);
     }
   for (guint i = 0; i < n; i++)
-    builder->spellings->matching->group_of[run][first + i] = ensure_spelling (builder, &batch[i], hashes[i]);
+    builder->spellings->matching->group_of[repeat][first + i] = ensure_spelling (builder, &batch[i], hashes[i]);
 }
 
 gboolean
@@ -147,13 +187,17 @@ pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fol
   const PfoScope *scope = matching->scope;
   g_autoptr (PfoModuleMatching) modules = pfo_module_matching_new (scope, PFO_MATCH_EXACT);
   g_autoptr (GHashTable) namesakes = NULL;
+  g_autoptr (GHashTable) moved_regions = NULL;
   Builder builder = { spellings, modules, fold_addresses, .capacity = scope->repeats[0].data->functions->len + 16 };
   gboolean going = TRUE;
 
   *spellings = (PfoSpellings){ matching, pfo_new_dense (PfoSpelling, builder.capacity), 0 };
   pfo_index_reserve (&builder.index, builder.capacity);
   if (matching->mode == PFO_MATCH_SMART)
-    builder.namesakes = namesakes = find_namesakes (spellings);
+    {
+      builder.namesakes = namesakes = find_namesakes (spellings);
+      builder.moved_regions = moved_regions = find_moved_regions (scope);
+    }
   for (guint r = 0; going && r < scope->n_repeats; r++)
     {
       guint n_functions = scope->repeats[r].data->functions->len;

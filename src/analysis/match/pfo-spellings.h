@@ -1,7 +1,7 @@
 /* The working state of matching. A spelling is a symbol in a module, over all runs; the rules unite spellings. */
 #pragma once
 
-#include "analysis/match/pfo-matching.h"
+#include "analysis/match/pfo-groups.h"
 
 typedef struct
 {
@@ -10,8 +10,10 @@ typedef struct
   PfoMember first;
   guint32 module; /* its group by exact name */
   guint32 parent; /* the spelling that it was united with, or itself */
+  guint32 line;   /* tells apart the regions that one symbol stands for in different builds; mostly 0 */
   guint16 reasons;
-  guint16 is_settled; /* no rule may unite it any further */
+  guint8 is_settled;      /* no rule may unite it any further */
+  guint8 is_only_inlined; /* no run has it as a symbol */
 } PfoSpelling;
 
 typedef struct
@@ -19,6 +21,7 @@ typedef struct
   PfoMatching *matching; /* until the groups exist, its `group_of` holds spellings */
   PfoSpelling *all;
   guint n;
+  gboolean has_inlined; /* some function is known only as an inlined frame */
 } PfoSpellings;
 
 gboolean pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fold_addresses, const PfoJob *job,
@@ -35,7 +38,3 @@ guint32 pfo_spellings_get_module (const PfoSpellings *spellings, guint32 id);
 
 /* A source file's name without folders and preprocessor suffixes, interned in the matching; NULL gives NULL. */
 const char *pfo_spellings_intern_file (PfoSpellings *spellings, const char *file);
-
-/* The rules. Functions go first, and list the spellings (guint32) that are OpenMP regions. */
-gboolean pfo_spellings_unite_functions (PfoSpellings *spellings, GArray *regions, const PfoJob *job, GError **error);
-void pfo_spellings_unite_regions (PfoSpellings *spellings, const GArray *ids);

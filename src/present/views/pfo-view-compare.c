@@ -6,6 +6,7 @@
 #include "present/charts/pfo-compare-charts.h"
 #include "present/views/pfo-view-gate.h"
 #include "present/wording/pfo-format.h"
+#include "present/wording/pfo-match-remarks.h"
 #include "present/wording/pfo-run-facts.h"
 #include "symbols/pfo-symbol.h"
 
@@ -60,7 +61,8 @@ add_rows (Comparison *self)
         }
     }
   pfo_cost_table_add_rows (&self->costs, weights);
-  pfo_cost_table_add_unlisted_row (&self->costs);
+  if (!self->costs.main->with_callees)
+    pfo_cost_table_add_unlisted_row (&self->costs);
 }
 
 static void
@@ -94,8 +96,12 @@ add_cost_column (Comparison *self, guint run)
   const char *title = self->basis == PFO_BASIS_SECONDS  ? _ ("Time")
                       : self->basis == PFO_BASIS_EVENTS ? _ ("Count")
                                                         : _ ("Share");
-  PfoTableColumn *column = pfo_table_add_column (self->costs.table, "cost", title, (int) run,
-                                                 pfo_basis_get_unit (self->basis), PFO_COLUMN_BAR | PFO_COLUMN_COST);
+  const char *total_title = self->basis == PFO_BASIS_SECONDS  ? _ ("Total Time")
+                            : self->basis == PFO_BASIS_EVENTS ? _ ("Total Count")
+                                                              : _ ("Total");
+  PfoTableColumn *column =
+      pfo_table_add_column (self->costs.table, "cost", self->costs.main->with_callees ? total_title : title, (int) run,
+                            pfo_basis_get_unit (self->basis), PFO_COLUMN_BAR | PFO_COLUMN_COST);
 
   pfo_row_set_fill (&self->costs.sets[PFO_SET_MAIN], column, costs->means);
   if (members->buckets != NULL)
@@ -104,7 +110,8 @@ add_cost_column (Comparison *self, guint run)
 
       pfo_row_set_fill (members, column, of_members->means);
     }
-  column->numbers[self->costs.unlisted_row] = pfo_scope_get_unlisted (self->scope, run) / 100 * costs->total;
+  if (self->costs.unlisted_row != PFO_NO_ROW)
+    column->numbers[self->costs.unlisted_row] = pfo_scope_get_unlisted (self->scope, run) / 100 * costs->total;
   if (costs->n_repeats > 1)
     add_intervals (self, column, costs);
 }
@@ -269,12 +276,35 @@ add_charts (const Comparison *self)
   GPtrArray *charts = self->builder->view->charts;
   gboolean has_repeats = self->scope->n_repeats > self->scope->n_runs;
 
-  g_ptr_array_add (charts, pfo_chart_waterfall (&self->costs, self->basis, self->focus, &self->changes[self->focus]));
+  /* Totals hold each other, and do not add up to the run. */
+  if (!self->costs.main->with_callees)
+    g_ptr_array_add (charts, pfo_chart_waterfall (&self->costs, self->basis, self->focus, &self->changes[self->focus]));
   if (self->basis != PFO_BASIS_SHARE && (has_repeats || self->scope->n_runs > MAX_LISTED_RUNS))
     g_ptr_array_add (charts, pfo_chart_totals (self->scope, self->basis));
   if (has_repeats)
     g_ptr_array_add (
         charts, pfo_chart_row_repeats (&self->costs, self->basis, self->all, self->focus, &self->changes[self->focus]));
+}
+
+static gboolean
+include_callees (Comparison *self, GError **error)
+{
+  for (const PfoScopeRepeat *repeat = self->scope->repeats; repeat < self->scope->repeats + self->scope->n_repeats;
+       repeat++)
+    if (repeat->profile->functions.by_role[PFO_ROLE_TOTAL_SHARE] == NULL
+        || (self->costs.by != PFO_BY_FUNCTION && !repeat->profile->has_stacks))
+      {
+        g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA,
+                     _ ("%s holds no call stacks, so its costs with callees are unknown. Record with “perf record "
+                        "--call-graph dwarf”, and open perf.data."),
+                     self->scope->runs[repeat->run].name);
+        return FALSE;
+      }
+  self->costs.main->with_callees = TRUE;
+  if (self->costs.members != NULL)
+    self->costs.members->with_callees = TRUE;
+  json_object_set_string_member (self->costs.table->fields, "cost", "total");
+  return TRUE;
 }
 
 static gboolean
@@ -301,6 +331,8 @@ build (PfoViewBuilder *builder, GError **error)
     return FALSE;
   pfo_cost_table_init (&self.costs, builder, builder->request->by,
                        builder->request->nested ? PFO_NEST_MEMBERS : PFO_NEST_NOTHING);
+  if (builder->request->cost == PFO_COST_TOTAL && !include_callees (&self, error))
+    return FALSE;
   self.all = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_costs_free);
   for (guint run = 0; run < scope->n_runs; run++)
     g_ptr_array_add (self.all, pfo_costs_new (self.costs.main, run, self.basis));
@@ -313,6 +345,7 @@ build (PfoViewBuilder *builder, GError **error)
     add_cost_column (&self, run);
   if ((self.changes = pfo_cost_table_add_changes (&self.costs, self.basis, TRUE, error)) == NULL)
     return FALSE;
+  pfo_match_add_remarks (&self.costs, self.changes, self.focus);
   pfo_cost_table_add_figures (&self.costs, NULL);
   choose_columns (&self);
   pfo_cost_table_add_source_columns (&self.costs);
@@ -320,6 +353,8 @@ build (PfoViewBuilder *builder, GError **error)
   for (guint run = 0; run < scope->n_runs; run++)
     set_run_fields (&self, run);
   pfo_view_set_basis_of_changes (builder, self.basis, FALSE);
+  if (self.costs.main->with_callees)
+    pfo_view_extend_caption (builder->view, _ ("With callees, so the rows overlap"));
   if (!is_tested (&self, self.focus))
     pfo_view_extend_caption (builder->view, _ ("Not tested against noise"));
   builder->table->runs[self.focus].is_focus = TRUE;
@@ -334,6 +369,8 @@ static const PfoViewOption options[] = {
   { "by", PFO_OPTION_CHOICE, N_ ("What a row is"), N_ ("Rows"),
     PFO_CHOICES ({ PFO_BY_FUNCTION, "function", N_ ("By Function") }, { PFO_BY_MODULE, "module", N_ ("By Module") },
                  { PFO_BY_CATEGORY, "category", N_ ("By Category") }) },
+  { "cost", PFO_OPTION_CHOICE, N_ ("Whether a row’s cost takes in its callees"), N_ ("Cost"),
+    PFO_CHOICES ({ PFO_COST_SELF, "self", N_ ("Self Cost") }, { PFO_COST_TOTAL, "total", N_ ("With Callees") }) },
   { "basis", PFO_OPTION_CHOICE, N_ ("What is compared"), N_ ("Basis"),
     PFO_CHOICES (
         { PFO_BASIS_AUTO, NULL, N_ ("Automatic Basis") }, { PFO_BASIS_SECONDS, "seconds", N_ ("Basis: Seconds") },

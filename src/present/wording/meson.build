@@ -2,6 +2,7 @@ core_sources += files(
   'pfo-format.c',
   'pfo-gate-words.c',
   'pfo-locale.c',
+  'pfo-match-remarks.c',
   'pfo-results.c',
   'pfo-run-facts.c',
   'pfo-thread-names.c',

@@ -1,0 +1,259 @@
+#include "analysis/match/pfo-doubts.h"
+
+#include "analysis/match/pfo-evidence.h"
+#include "analysis/match/pfo-inlining.h"
+#include "symbols/pfo-module-name.h"
+
+/* In percent of a run. */
+#define LEAST_COST 1
+/* Two costs are alike where they differ by this part of the larger at most. */
+#define TOLERANCE 0.25
+/* Where no calls are known, a host must grow by this part of itself, or its noise would pass for the guest. */
+#define LEAST_GROWTH 0.15
+#define MAX_INLINED_DEPTH 8
+
+typedef struct
+{
+  const PfoMatching *matching;
+  PfoSuspects suspects;
+  GPtrArray *lone[2]; /* const PfoSuspect *, not yet explained */
+  GArray *doubts;
+} Search;
+
+static void
+add_doubt (Search *self, PfoDoubtKind kind, const PfoSuspect *subject, const PfoSuspect *other)
+{
+  PfoDoubt doubt = { kind, self->suspects.runs[1], subject->id, other->id };
+
+  g_array_append_val (self->doubts, doubt);
+}
+
+static gboolean
+are_alike (double a, double b)
+{
+  return fabs (a - b) <= TOLERANCE * fmax (a, b);
+}
+
+/* A library that the user does not build picks other functions for another processor or input. */
+static gboolean
+may_be_guessed (const Search *self, const PfoSuspect *suspect, guint side)
+{
+  const char *module = pfo_module_group (self->matching->modules, suspect->module)->name;
+
+  return module == NULL || pfo_module_name_classify (module) != PFO_MODULE_KIND_LIBRARY
+         || suspect->sides[side].callers != NULL || pfo_suspect_function (&self->suspects, suspect, side)->file != NULL;
+}
+
+static void
+list_lone (Search *self, guint side)
+{
+  /* What is near the other report's threshold may just be below it. */
+  double least = fmax (LEAST_COST, 2 * self->matching->scope->runs[self->suspects.runs[!side]].threshold);
+  GPtrArray *lone = self->lone[side] = pfo_suspects_list_lone (&self->suspects, side);
+
+  for (guint i = lone->len; i-- > 0;)
+    {
+      const PfoSuspect *suspect = lone->pdata[i];
+
+      if (suspect->sides[side].self < least || !suspect->sides[side].is_symbol
+          || self->matching->groups[suspect->id].is_settled)
+        g_ptr_array_remove_index (lone, i);
+    }
+}
+
+static gboolean
+may_be_renamed (const Search *self, const PfoSuspect *before, const PfoSuspect *after)
+{
+  PfoWitness *witnesses[2];
+  gboolean is_refuted;
+
+  if (before->module != after->module || !are_alike (before->sides[0].self, after->sides[1].self)
+      || pfo_calls_compare (before->sides[0].callers, after->sides[1].callers) < 0.5
+      || !may_be_guessed (self, before, 0))
+    return FALSE;
+  witnesses[0] = pfo_witness_new (&self->suspects, before, 0);
+  witnesses[1] = pfo_witness_new (&self->suspects, after, 1);
+  is_refuted = pfo_evidence_weigh (witnesses[0], witnesses[1]).is_refuted;
+  pfo_witness_free (witnesses[0]);
+  pfo_witness_free (witnesses[1]);
+  return !is_refuted;
+}
+
+/* The only function of the other side that `suspect` may be, or NULL. */
+static const PfoSuspect *
+find_partner (const Search *self, const PfoSuspect *suspect, guint side)
+{
+  const PfoSuspect *found = NULL;
+
+  for (guint i = 0; i < self->lone[!side]->len; i++)
+    {
+      const PfoSuspect *other = self->lone[!side]->pdata[i];
+
+      if (!may_be_renamed (self, side == 0 ? suspect : other, side == 0 ? other : suspect))
+        continue;
+      if (found != NULL)
+        return NULL;
+      found = other;
+    }
+  return found;
+}
+
+static void
+find_renames (Search *self)
+{
+  for (guint i = self->lone[0]->len; i-- > 0;)
+    {
+      const PfoSuspect *before = self->lone[0]->pdata[i], *after = find_partner (self, before, 0);
+
+      if (after == NULL || find_partner (self, after, 1) != before)
+        continue;
+      add_doubt (self, PFO_DOUBT_RENAMED_TO, before, after);
+      add_doubt (self, PFO_DOUBT_RENAMED_FROM, after, before);
+      g_ptr_array_remove_index (self->lone[0], i);
+      g_ptr_array_remove (self->lone[1], (gpointer) after);
+    }
+}
+
+/* What a function gained on the side that lacks the guest. */
+static double
+get_growth (const PfoSuspect *host, guint side)
+{
+  return host->sides[!side].self - host->sides[side].self;
+}
+
+static gboolean
+may_be_host (const PfoSuspect *host, const PfoSuspect *guest, guint side)
+{
+  return host != guest && host->module == guest->module && host->sides[!side].is_there;
+}
+
+/* The nearest caller that the other run still has. */
+static const PfoSuspect *
+find_calling_host (const Search *self, const PfoSuspect *guest, guint side)
+{
+  const PfoSuspect *callee = guest;
+
+  for (guint depth = 0; depth < MAX_INLINED_DEPTH; depth++)
+    {
+      const PfoSuspect *caller = NULL;
+
+      for (guint i = 0; caller == NULL && i < self->suspects.all->len; i++)
+        if (pfo_calls_get_part (callee->sides[side].callers, pfo_suspect (&self->suspects, i)->id) > 0.5)
+          caller = pfo_suspect (&self->suspects, i);
+      if (caller == NULL)
+        return NULL;
+      if (caller->sides[!side].is_there)
+        return may_be_host (caller, guest, side) && get_growth (caller, side) >= guest->sides[side].self / 2 ? caller
+                                                                                                             : NULL;
+      callee = caller;
+    }
+  return NULL;
+}
+
+/* The only function that grew by `cost`. */
+static const PfoSuspect *
+find_grown_host (const Search *self, const PfoSuspect *guest, guint side, double cost)
+{
+  const PfoSuspect *found = NULL;
+
+  for (guint i = 0; i < self->suspects.all->len; i++)
+    {
+      const PfoSuspect *host = pfo_suspect (&self->suspects, i);
+
+      if (!may_be_host (host, guest, side) || !are_alike (get_growth (host, side), cost)
+          || cost < LEAST_GROWTH * host->sides[side].self
+          || !(host->sides[side].is_there || g_str_equal (self->matching->groups[host->id].name, "main")))
+        continue;
+      if (found != NULL)
+        return NULL;
+      found = host;
+    }
+  return found;
+}
+
+static const PfoSuspect *
+find_host (const Search *self, const PfoSuspect *guest, guint side)
+{
+  const PfoSuspect *host;
+  double together = 0;
+
+  if (pfo_inlining_is_known (self->matching->scope, self->matching->modules, self->suspects.runs[!side], guest->module))
+    return NULL;
+  if (guest->sides[side].callers != NULL)
+    return find_calling_host (self, guest, side);
+  if (!may_be_guessed (self, guest, side))
+    return NULL;
+  for (guint i = 0; i < self->lone[side]->len; i++)
+    {
+      const PfoSuspect *other = self->lone[side]->pdata[i];
+
+      together += other->module == guest->module ? other->sides[side].self : 0;
+    }
+  host = find_grown_host (self, guest, side, together);
+  return host != NULL ? host : find_grown_host (self, guest, side, guest->sides[side].self);
+}
+
+static void
+find_inlined (Search *self, guint side)
+{
+  const GPtrArray *guests = self->lone[side];
+  g_autofree const PfoSuspect **hosts = g_new (const PfoSuspect *, guests->len + 1);
+
+  for (guint i = 0; i < guests->len; i++)
+    hosts[i] = find_host (self, guests->pdata[i], side);
+  for (guint i = 0; i < guests->len; i++)
+    {
+      gboolean is_heaviest = TRUE;
+      double taken_in = 0;
+
+      if (hosts[i] == NULL)
+        continue;
+      add_doubt (self, PFO_DOUBT_INLINED_INTO, guests->pdata[i], hosts[i]);
+      for (guint j = 0; j < guests->len; j++)
+        if (hosts[j] == hosts[i])
+          {
+            taken_in += ((const PfoSuspect *) guests->pdata[j])->sides[side].self;
+            is_heaviest &= j >= i;
+          }
+      /* A host that grew by much more than its guests has a change of its own. */
+      if (is_heaviest && taken_in >= (1 - TOLERANCE) * get_growth (hosts[i], side))
+        add_doubt (self, PFO_DOUBT_HOLDS, hosts[i], guests->pdata[i]);
+    }
+}
+
+GArray *
+pfo_doubts_find (const PfoMatching *matching)
+{
+  const PfoScope *scope = matching->scope;
+  GArray *doubts = g_array_new (FALSE, FALSE, sizeof (PfoDoubt));
+
+  for (guint run = 0; matching->mode == PFO_MATCH_SMART && run < scope->n_runs; run++)
+    {
+      Search search = {
+        .matching = matching,
+        .suspects = { scope,
+                      matching->modules,
+                      { scope->baseline, run },
+                      matching->group_of,
+                      NULL,
+                      matching->n_groups },
+        .doubts = doubts,
+      };
+
+      if (run == scope->baseline)
+        continue;
+      pfo_suspects_find (&search.suspects);
+      list_lone (&search, 0);
+      list_lone (&search, 1);
+      if (search.lone[0]->len + search.lone[1]->len > 0)
+        pfo_suspects_find_calls (&search.suspects);
+      find_renames (&search);
+      for (guint side = 0; side < 2; side++)
+        {
+          find_inlined (&search, side);
+          g_ptr_array_unref (search.lone[side]);
+        }
+      pfo_suspects_clear (&search.suspects);
+    }
+  return doubts;
+}

@@ -1,0 +1,8 @@
+/* Where a report tells too little to join two rows, their costs can still suggest that nothing changed but a name or
+ * the inlining. Such rows get a remark in place of a verdict. */
+#pragma once
+
+#include "analysis/match/pfo-groups.h"
+
+/* The doubts (PfoDoubt) between the baseline and each other run. */
+GArray *pfo_doubts_find (const PfoMatching *matching);
