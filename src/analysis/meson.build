@@ -4,6 +4,7 @@ core_sources += files(
   'pfo-scope.c',
 )
 
+subdir('advice')
 subdir('breakdown')
 subdir('calltree')
 subdir('compare')

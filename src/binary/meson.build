@@ -15,3 +15,4 @@ core_sources += files(
   'pfo-symbol-table.c',
   'pfo-unwind.c',
 )
+subdir('advice')

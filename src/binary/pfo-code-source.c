@@ -56,6 +56,19 @@ pfo_code_source_of_instruction (const PfoCodeSource *source, guint instruction)
   return frame != NULL ? (PfoSourceRange){ frame->file, frame->line, frame->line } : (PfoSourceRange){ 0 };
 }
 
+PfoSourceRange
+pfo_code_source_within (const PfoCodeSource *source, guint instruction, const char *file)
+{
+  for (guint level = get_depth (source, instruction); file != NULL && level-- > 0;)
+    {
+      const PfoSourceFrame *frame = get_frame (source, instruction, level);
+
+      if (frame->line > 0 && g_strcmp0 (frame->file, file) == 0)
+        return (PfoSourceRange){ frame->file, frame->line, frame->line };
+    }
+  return (PfoSourceRange){ 0 };
+}
+
 static gboolean
 is_in_scope (const PfoSourceFrame *frame, const PfoSourceFrame *model)
 {

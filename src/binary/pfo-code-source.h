@@ -20,6 +20,9 @@ void pfo_code_source_free (PfoCodeSource *source);
 /* In the innermost function that was inlined there. */
 PfoSourceRange pfo_code_source_of_instruction (const PfoCodeSource *source, guint instruction);
 
+/* The innermost of its positions that lies in `file`, or none. */
+PfoSourceRange pfo_code_source_within (const PfoCodeSource *source, guint instruction, const char *file);
+
 /* In the function, inlined or not, that the loop was written in. */
 PfoSourceRange pfo_code_source_of_loop (const PfoCodeSource *source, const PfoLoopNest *nest, guint loop);
 

@@ -13,9 +13,8 @@
 
 #define MAX_TARGET_NAME 80
 
-/* Whether `text` is one of the space-separated `words`. A word that ends in '*' is a prefix. */
-static gboolean
-is_one_of (const char *text, const char *words)
+gboolean
+pfo_mnemonic_is (const char *text, const char *words)
 {
   while (*words != '\0')
     {
@@ -35,10 +34,10 @@ never_returns (const char *name)
 {
   g_autofree char *plain = g_strndup (name, strcspn (name, "@"));
 
-  return is_one_of (plain, "abort exit _exit __stack_chk_fail __assert_fail __fortify_fail __chk_fail longjmp "
-                           "__longjmp_chk __cxa_throw* __cxa_rethrow __cxa_bad_* _Unwind_Resume _ZSt9terminatev "
-                           "__clang_call_terminate _gfortran_runtime_error* _gfortran_os_error* _gfortran_stop_* "
-                           "_gfortran_error_stop_* _ZN4core9panicking* g_assertion_message_expr")
+  return pfo_mnemonic_is (plain, "abort exit _exit __stack_chk_fail __assert_fail __fortify_fail __chk_fail longjmp "
+                                 "__longjmp_chk __cxa_throw* __cxa_rethrow __cxa_bad_* _Unwind_Resume _ZSt9terminatev "
+                                 "__clang_call_terminate _gfortran_runtime_error* _gfortran_os_error* _gfortran_stop_* "
+                                 "_gfortran_error_stop_* _ZN4core9panicking* g_assertion_message_expr")
          || (g_str_has_prefix (plain, "_ZSt") && strstr (plain, "__throw_") != NULL);
 }
 
@@ -50,7 +49,7 @@ parse_target (const char *text, guint64 *target)
   if (!g_ascii_isdigit (text[0]))
     return FALSE;
   *target = g_ascii_strtoull (text, &end, 0);
-  return *end == '\0';
+  return *end == '\0' || *end == ' ';
 }
 
 static void
@@ -63,17 +62,17 @@ class_x86_work (const char *mnemonic, const char *operands, PfoOperation *operat
 
   if (width == 0)
     {
-      if (!is_one_of (mnemonic, "lea* prefetch*") && (has_memory || mnemonic[0] == 'f'))
+      if (!pfo_mnemonic_is (mnemonic, "lea* prefetch*") && (has_memory || mnemonic[0] == 'f'))
         operation->work = PFO_WORK_SCALAR;
       return;
     }
   /* Scalar code also uses whole registers to copy, clear, negate and take absolute values. */
-  if ((!has_memory && is_one_of (name, "movap* movup* movdq*"))
-      || (width == 128 && is_one_of (name, "xorp* andp* andnp* orp*"))
+  if ((!has_memory && pfo_mnemonic_is (name, "movap* movup* movdq*"))
+      || (width == 128 && pfo_mnemonic_is (name, "xorp* andp* andnp* orp*"))
       || (!has_memory && width == 128 && g_str_has_prefix (name, "pxor")))
     return;
 
-  if (is_one_of (
+  if (pfo_mnemonic_is (
           name,
           "movd movq movlp* movhp* pinsr* pextr* insertps extractps cvtsi2* cvtusi2* cvtss2* cvtsd2* cvttss2* cvttsd2*")
       || (!is_integer_vector && !g_str_has_prefix (name, "broadcast")
@@ -88,24 +87,24 @@ class_x86_work (const char *mnemonic, const char *operands, PfoOperation *operat
 
 /* Returns whether it is a call with a known target. */
 static gboolean
-class_x86 (const cs_insn *instruction, PfoOperation *operation)
+class_x86 (const char *prefixed, const char *operands, PfoOperation *operation)
 {
-  const char *prefix_end = strrchr (instruction->mnemonic, ' ');
-  const char *mnemonic = prefix_end != NULL ? prefix_end + 1 : instruction->mnemonic;
+  const char *prefix_end = strrchr (prefixed, ' ');
+  const char *mnemonic = prefix_end != NULL ? prefix_end + 1 : prefixed;
 
   if (g_str_has_prefix (mnemonic, "call"))
-    return parse_target (instruction->op_str, &operation->target);
+    return parse_target (operands, &operation->target);
 
   if (mnemonic[0] == 'j' || g_str_has_prefix (mnemonic, "loop"))
-    operation->flow = !parse_target (instruction->op_str, &operation->target) ? PFO_FLOW_INDIRECT
-                      : g_str_has_prefix (mnemonic, "jmp")                    ? PFO_FLOW_JUMP
-                                                                              : PFO_FLOW_BRANCH;
-  else if (is_one_of (mnemonic, "ret* ud2 hlt int3"))
+    operation->flow = !parse_target (operands, &operation->target) ? PFO_FLOW_INDIRECT
+                      : g_str_has_prefix (mnemonic, "jmp")         ? PFO_FLOW_JUMP
+                                                                   : PFO_FLOW_BRANCH;
+  else if (pfo_mnemonic_is (mnemonic, "ret* ud2 hlt int3"))
     operation->flow = PFO_FLOW_STOP;
   else if (g_str_has_prefix (mnemonic, "nop"))
     operation->flow = PFO_FLOW_PADDING;
   else
-    class_x86_work (mnemonic, instruction->op_str, operation);
+    class_x86_work (mnemonic, operands, operation);
   return FALSE;
 }
 
@@ -121,25 +120,23 @@ get_neon_width (const char *operands)
 }
 
 static gboolean
-class_aarch64 (const cs_insn *instruction, PfoOperation *operation)
+class_aarch64 (const char *mnemonic, const char *operands, PfoOperation *operation)
 {
-  const char *mnemonic = instruction->mnemonic;
-  const char *operands = instruction->op_str;
   const char *last_number = strrchr (operands, '#');
   gboolean has_target = last_number != NULL && parse_target (last_number + 1, &operation->target);
 
-  if (is_one_of (mnemonic, "bl blr*"))
+  if (pfo_mnemonic_is (mnemonic, "bl blr*"))
     return has_target;
 
-  if (is_one_of (mnemonic, "b b.* cbz cbnz tbz tbnz") && has_target)
+  if (pfo_mnemonic_is (mnemonic, "b b.* cbz cbnz tbz tbnz") && has_target)
     operation->flow = g_str_equal (mnemonic, "b") ? PFO_FLOW_JUMP : PFO_FLOW_BRANCH;
-  else if (is_one_of (mnemonic, "br braa* brab*"))
+  else if (pfo_mnemonic_is (mnemonic, "br braa* brab*"))
     operation->flow = PFO_FLOW_INDIRECT;
-  else if (is_one_of (mnemonic, "ret* brk udf"))
+  else if (pfo_mnemonic_is (mnemonic, "ret* brk udf"))
     operation->flow = PFO_FLOW_STOP;
   else if (g_str_equal (mnemonic, "nop"))
     operation->flow = PFO_FLOW_PADDING;
-  else if (!is_one_of (mnemonic, "mov movi fmov prfm"))
+  else if (!pfo_mnemonic_is (mnemonic, "mov movi fmov prfm"))
     {
       operation->width = get_neon_width (operands);
       if (operation->width > 0)
@@ -222,6 +219,27 @@ name_target (const PfoSymbolTable *symbols, PfoOperation *operation, gboolean is
 }
 
 PfoDisassembly *
+pfo_disassembly_new (guint machine)
+{
+  PfoDisassembly *disassembly = g_new (PfoDisassembly, 1);
+
+  *disassembly =
+      (PfoDisassembly){ g_array_new (FALSE, FALSE, sizeof (PfoOperation)), g_string_chunk_new (4096), machine };
+  return disassembly;
+}
+
+void
+pfo_disassembly_append (PfoDisassembly *disassembly, guint64 address, const char *text)
+{
+  g_autofree char *mnemonic = g_strndup (text, strcspn (text, " "));
+  const char *operands = text + strlen (mnemonic) + strspn (text + strlen (mnemonic), " ");
+  PfoOperation operation = { address, .text = g_string_chunk_insert (disassembly->texts, text) };
+
+  (disassembly->machine == EM_X86_64 ? class_x86 : class_aarch64) (mnemonic, operands, &operation);
+  g_array_append_val (disassembly->operations, operation);
+}
+
+PfoDisassembly *
 pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address, const PfoSymbolTable *symbols)
 {
   /* Capstone fills global tables on first use, without a lock. */
@@ -240,9 +258,7 @@ pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address,
   if (is_x86)
     cs_option (handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
 
-  disassembly = g_new (PfoDisassembly, 1);
-  disassembly->operations = g_array_new (FALSE, FALSE, sizeof (PfoOperation));
-  disassembly->texts = g_string_chunk_new (4096);
+  disassembly = pfo_disassembly_new (machine);
   instruction = cs_malloc (handle);
   while (size > 0)
     {
@@ -250,7 +266,8 @@ pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address,
 
       if (cs_disasm_iter (handle, &code, &size, &address, instruction))
         {
-          gboolean is_call = (is_x86 ? class_x86 : class_aarch64) (instruction, &operation);
+          gboolean is_call =
+              (is_x86 ? class_x86 : class_aarch64) (instruction->mnemonic, instruction->op_str, &operation);
 
           g_string_assign (text, instruction->mnemonic);
           if (instruction->op_str[0] != '\0')

@@ -36,16 +36,24 @@ typedef struct
 {
   GArray *operations; /* PfoOperation, by address */
   GStringChunk *texts;
+  guint machine; /* EM_X86_64 or EM_AARCH64 */
 } PfoDisassembly;
 
 /* `symbols`, which may be NULL, names the targets of calls. NULL for another `machine` than the two. */
 PfoDisassembly *pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address,
                                  const PfoSymbolTable *symbols);
+
+/* For a listing that is already text, spelled as pfo_disassemble() would. Addresses must rise. */
+PfoDisassembly *pfo_disassembly_new (guint machine);
+void pfo_disassembly_append (PfoDisassembly *disassembly, guint64 address, const char *text);
 void pfo_disassembly_free (PfoDisassembly *disassembly);
 
 #define pfo_disassembly_get(disassembly, index) (&g_array_index ((disassembly)->operations, PfoOperation, (index)))
 
 /* The index of the last instruction that starts at or before `address`, or -1. */
 gint pfo_disassembly_find (const PfoDisassembly *disassembly, guint64 address);
+
+/* Whether `text` is one of the space-separated `words`. A word that ends in '*' is a prefix. */
+gboolean pfo_mnemonic_is (const char *text, const char *words);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoDisassembly, pfo_disassembly_free)

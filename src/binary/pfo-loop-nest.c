@@ -198,7 +198,9 @@ number_loops (Graph *graph, GArray *loops)
 
   while (at != NONE)
     {
-      PfoCodeLoop loop = { .parent = nodes[at].header != NONE ? nodes[nodes[at].header].loop : NONE };
+      PfoCodeLoop loop = {
+        .parent = nodes[at].header != NONE ? nodes[nodes[at].header].loop : NONE, .header = at, .first = at, .last = at
+      };
       guint next = first_inner[at];
 
       nodes[at].loop = loops->len;
@@ -238,6 +240,8 @@ describe_loops (const Graph *graph, PfoLoopNest *nest)
       if (index == NONE)
         continue;
       loop = pfo_loop_nest_get (nest, index);
+      loop->first = MIN (loop->first, i);
+      loop->last = MAX (loop->last, i);
       nest->controls[i] = operation->flow == PFO_FLOW_BRANCH
                           && (repeats_or_leaves (graph, nest, index, graph->nodes[i].target)
                               || repeats_or_leaves (graph, nest, index, i + 1));
@@ -250,6 +254,14 @@ describe_loops (const Graph *graph, PfoLoopNest *nest)
           if (++counts[operation->width / 64] > counts[loop->vector_width / 64])
             loop->vector_width = operation->width;
         }
+    }
+  for (guint i = nest->loops->len; i-- > 0;)
+    {
+      const PfoCodeLoop *inner = pfo_loop_nest_get (nest, i);
+      PfoCodeLoop *outer = pfo_loop_nest_get (nest, inner->parent != NONE ? inner->parent : i);
+
+      outer->first = MIN (outer->first, inner->first);
+      outer->last = MAX (outer->last, inner->last);
     }
 }
 

@@ -10,6 +10,9 @@ typedef struct
   guint parent; /* an earlier loop, or PFO_NO_LOOP */
   guint end;    /* the loops inside this one are those after it and before this index */
 
+  /* Instructions. Those of other code may lie between the first and the last. */
+  guint header, first, last;
+
   /* Of the loop's own instructions, without those of its inner loops. */
   guint n_scalar;
   guint n_vector;

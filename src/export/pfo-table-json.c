@@ -129,7 +129,9 @@ add_cells (GString *text, const PfoTable *table, guint32 row, const GPtrArray *c
       if (!pfo_table_has_cell (table, row, column))
         continue;
       append_name (text, column->id);
-      if (column->unit == PFO_UNIT_TEXT)
+      if (column->nodes != NULL)
+        append_node (text, column->nodes[row]);
+      else if (column->unit == PFO_UNIT_TEXT)
         append_string (text, column->texts[row]);
       else if (column->unit == PFO_UNIT_VERDICT)
         append_string (text, pfo_verdict_to_string ((PfoVerdict) column->numbers[row]));

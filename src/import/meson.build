@@ -45,5 +45,7 @@ core_sources += files(
   'pfo-unwrap.c',
   'pfo-web-page.c',
 )
+subdir('advice')
+subdir('remarks')
 subdir('maqao')
 subdir('perfdata')

@@ -30,20 +30,50 @@ pfo_run_add_advice (PfoRun *run, PfoId loop, const PfoAdvice *advice)
   g_array_append_val (run->advice, row);
 }
 
+const char *
+pfo_metric_get_key (PfoMetricKind kind)
+{
+  static const char *const keys[] = {
+    [PFO_METRIC_ACTIVITY] = "activity_ratio",
+    [PFO_METRIC_ACTIVE_THREADS] = "active_threads",
+    [PFO_METRIC_AFFINITY] = "affinity_stability",
+    [PFO_METRIC_OWN_CODE_TIME] = "own_code_time",
+    [PFO_METRIC_LOOPS_TIME] = "loops_time",
+    [PFO_METRIC_INNERMOST_TIME] = "innermost_loops_time",
+    [PFO_METRIC_VECTORISED_TIME] = "vectorised_loops_time",
+    [PFO_METRIC_ACCESS_EFFICIENCY] = "array_access_efficiency",
+    [PFO_METRIC_OPTIONS_SCORE] = "compile_options_score",
+    [PFO_METRIC_IF_VECTORISED] = "speedup_if_vectorised",
+    [PFO_METRIC_LOOPS_TO_VECTORISE] = "loops_to_vectorise",
+    [PFO_METRIC_IF_FLOATS_VECTORISED] = "speedup_if_fp_vectorised",
+    [PFO_METRIC_LOOPS_TO_VECTORISE_FLOATS] = "loops_to_fp_vectorise",
+    [PFO_METRIC_IF_NO_INTEGERS] = "speedup_if_no_scalar_integer",
+    [PFO_METRIC_LOOPS_TO_RID_OF_INTEGERS] = "loops_to_rid_of_scalar_integer",
+    [PFO_METRIC_IF_ONLY_FLOATS] = "speedup_if_fp_only",
+    [PFO_METRIC_LOOPS_TO_LEAVE_FLOATS] = "loops_to_make_fp_only",
+    [PFO_METRIC_IF_SIMPLE_FLOW] = "speedup_if_simple_flow",
+    [PFO_METRIC_IF_NO_WAITING] = "speedup_if_no_parallel_overhead",
+    [PFO_METRIC_IF_BALANCED] = "speedup_if_balanced",
+    [PFO_METRIC_SCALING_GAP] = "scalability_gap",
+  };
+
+  return keys[kind];
+}
+
 static PfoMetric *
-find_metric (const PfoRun *run, const char *key)
+find_metric (const PfoRun *run, PfoMetricKind kind)
 {
   for (guint i = 0; i < run->metrics->len; i++)
-    if (g_str_equal (g_array_index (run->metrics, PfoMetric, i).key, key))
+    if (g_str_equal (g_array_index (run->metrics, PfoMetric, i).key, pfo_metric_get_key (kind)))
       return &g_array_index (run->metrics, PfoMetric, i);
   return NULL;
 }
 
 void
-pfo_run_set_metric (PfoRun *run, const char *key, double value)
+pfo_run_set_metric (PfoRun *run, PfoMetricKind kind, double value)
 {
-  PfoMetric metric = { pfo_run_intern (run, key, -1), value };
-  PfoMetric *held = find_metric (run, key);
+  PfoMetric metric = { pfo_run_intern (run, pfo_metric_get_key (kind), -1), value };
+  PfoMetric *held = find_metric (run, kind);
 
   if (held != NULL)
     *held = metric;
@@ -52,9 +82,9 @@ pfo_run_set_metric (PfoRun *run, const char *key, double value)
 }
 
 double
-pfo_run_get_metric (const PfoRun *run, const char *key)
+pfo_run_get_metric (const PfoRun *run, PfoMetricKind kind)
 {
-  const PfoMetric *metric = find_metric (run, key);
+  const PfoMetric *metric = find_metric (run, kind);
 
   return metric != NULL ? metric->value : (double) NAN;
 }

@@ -6,17 +6,18 @@
 /* Saved by number: only append. Where `figure` and `subject` mean something, the comment says what. */
 typedef enum
 {
-  PFO_ADVICE_SCALAR,     /* figure: bits of an element; subject: a rare call that stands in the way */
-  PFO_ADVICE_NARROW,     /* figure: bits of its vectors */
-  PFO_ADVICE_DIVISION,   /* of floating-point numbers, or a square root */
-  PFO_ADVICE_MODULO,     /* a division of integers */
-  PFO_ADVICE_CALL,       /* subject: the callee; figure: percent of the run spent under the call */
-  PFO_ADVICE_STRIDE,     /* figure: bytes between elements, absent where only the running program knows */
-  PFO_ADVICE_INDIRECT,   /* an address comes from memory */
-  PFO_ADVICE_CHASE,      /* an address comes from the previous iteration's load */
-  PFO_ADVICE_RECURRENCE, /* figure: cycles of the chain between iterations */
-  PFO_ADVICE_REDUCTION,  /* the same, where the chain is a sum, a minimum or a maximum */
-  PFO_ADVICE_ALIASED,    /* a reduction that is stored and loaded again in each iteration */
+  PFO_ADVICE_SCALAR,      /* figure: bits of an element; subject: a rare call that stands in the way */
+  PFO_ADVICE_NARROW,      /* figure: bits of its vectors */
+  PFO_ADVICE_DIVISION,    /* of floating-point numbers, or a square root */
+  PFO_ADVICE_MODULO,      /* a division of integers */
+  PFO_ADVICE_CALL,        /* subject: the callee; figure: percent of the run spent under the call */
+  PFO_ADVICE_STRIDE,      /* figure: bytes between elements, absent where only the running program knows */
+  PFO_ADVICE_INDIRECT,    /* an address comes from memory */
+  PFO_ADVICE_CHASE,       /* an address comes from the previous iteration's load */
+  PFO_ADVICE_RECURRENCE,  /* figure: cycles of the chain between iterations */
+  PFO_ADVICE_REDUCTION,   /* the same, where the chain is a sum, a minimum or a maximum */
+  PFO_ADVICE_ACCUMULATOR, /* a vectorised reduction that waits for its one accumulator */
+  PFO_ADVICE_ALIASED,     /* a reduction that is stored and loaded again in each iteration */
   PFO_ADVICE_SPILL,
   PFO_ADVICE_PRECISION,  /* conversions between float and double */
   PFO_ADVICE_CONVERSION, /* other conversions */
@@ -64,8 +65,34 @@ pfo_advice_is_issue (PfoAdviceKind kind)
   return kind <= PFO_ADVICE_OTHER;
 }
 
-/* Keys that readers share. The `summary` view lists them all. */
-#define PFO_METRIC_AFFINITY "affinity_stability" /* percent of the threads' time spent on each one's commonest CPU */
+/* Saved by key. */
+typedef enum
+{
+  PFO_METRIC_ACTIVITY, /* percent of the threads' lives spent on a processor */
+  PFO_METRIC_ACTIVE_THREADS,
+  PFO_METRIC_AFFINITY,      /* percent of the threads' time spent on each one's commonest CPU */
+  PFO_METRIC_OWN_CODE_TIME, /* it and the next five in percent */
+  PFO_METRIC_LOOPS_TIME,
+  PFO_METRIC_INNERMOST_TIME,
+  PFO_METRIC_VECTORISED_TIME,
+  PFO_METRIC_ACCESS_EFFICIENCY,
+  PFO_METRIC_OPTIONS_SCORE,
+  PFO_METRIC_IF_VECTORISED,      /* each "if" is the speed-up that it would bring at most */
+  PFO_METRIC_LOOPS_TO_VECTORISE, /* how many bring four fifths of it */
+  PFO_METRIC_IF_FLOATS_VECTORISED,
+  PFO_METRIC_LOOPS_TO_VECTORISE_FLOATS,
+  PFO_METRIC_IF_NO_INTEGERS,
+  PFO_METRIC_LOOPS_TO_RID_OF_INTEGERS,
+  PFO_METRIC_IF_ONLY_FLOATS,
+  PFO_METRIC_LOOPS_TO_LEAVE_FLOATS,
+  PFO_METRIC_IF_SIMPLE_FLOW,
+  PFO_METRIC_IF_NO_WAITING,
+  PFO_METRIC_IF_BALANCED,
+  PFO_METRIC_SCALING_GAP,
+  PFO_N_METRICS
+} PfoMetricKind;
+
+const char *pfo_metric_get_key (PfoMetricKind kind);
 
 typedef struct
 {

@@ -222,7 +222,7 @@ PfoId pfo_run_add_loop (PfoRun *run, const PfoLoop *loop);
 PfoProfile *pfo_run_ensure_profile (PfoRun *run, const char *event);
 void pfo_run_set_fact (PfoRun *run, const char *key, const char *value);
 void pfo_run_add_counter (PfoRun *run, const char *event, double count);
-void pfo_run_set_metric (PfoRun *run, const char *key, double value);
+void pfo_run_set_metric (PfoRun *run, PfoMetricKind kind, double value);
 /* `loop` is PFO_NONE for a check of the experiment. Give one loop all of its rows before the next. */
 void pfo_run_add_advice (PfoRun *run, PfoId loop, const PfoAdvice *advice);
 const char *pfo_run_intern_loop_name (PfoRun *run, guint number);
@@ -261,7 +261,7 @@ PfoRun *pfo_run_get_detailed (const PfoRun *run, PfoDetail detail, const PfoJob 
 const PfoProfile *pfo_run_find_profile (const PfoRun *run, const char *event);
 const char *pfo_run_get_fact (const PfoRun *run, const char *key);
 /* NAN where the run lacks it. */
-double pfo_run_get_metric (const PfoRun *run, const char *key);
+double pfo_run_get_metric (const PfoRun *run, PfoMetricKind kind);
 /* NULL where the function has no module. */
 const char *pfo_run_get_module_name (const PfoRun *run, PfoId function);
 

@@ -5,6 +5,7 @@ core_sources += files(
   'pfo-view.c',
 )
 
+subdir('advice')
 subdir('calls')
 subdir('charts')
 subdir('costs')

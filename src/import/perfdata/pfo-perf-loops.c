@@ -1,6 +1,7 @@
 #include "import/perfdata/pfo-perf-loops.h"
 
-#include "binary/pfo-code-source.h"
+#include "import/advice/pfo-loop-issues.h"
+#include "import/remarks/pfo-remarks.h"
 
 /* Percent of an event. It bounds what a saved study holds to a thousand functions for each. */
 #define HOT_SHARE 0.1
@@ -10,10 +11,13 @@ struct PfoPerfLoops
 {
   PfoRun *run;
   const PfoRun *base;
-  PfoId *first_frame; /* by function */
-  PfoId *next_frame;  /* of the same function */
-  PfoId *innermost;   /* by frame */
-  GPtrArray *weights; /* for each profile, the self weight by frame */
+  PfoId *first_frame;  /* by function */
+  PfoId *next_frame;   /* of the same function */
+  PfoId *innermost;    /* by frame */
+  GPtrArray *weights;  /* for each profile, the self weight by frame */
+  double *beneath;     /* by frame: the default profile's weight in what was called from there */
+  GHashTable *remarks; /* a module to its PfoRemarks */
+  double access_marks, access_samples;
 };
 
 static PfoId *
@@ -32,6 +36,28 @@ get_profile (const PfoRun *run, guint index)
   return g_ptr_array_index (run->profiles, index);
 }
 
+/* Recursion counts once for each level, which only overstates a call that holds much anyway. */
+static double *
+sum_beneath (const PfoRun *run, const PfoProfile *profile)
+{
+  g_autofree double *totals = g_new0 (double, run->nodes->len);
+  double *beneath = g_new0 (double, run->frames->len);
+
+  for (guint i = 0; profile != NULL && i < profile->samples->len; i++)
+    totals[g_array_index (profile->samples, PfoSample, i).node] +=
+        g_array_index (profile->samples, PfoSample, i).weight;
+  for (PfoId id = run->nodes->len; id-- > 0;)
+    {
+      PfoId parent = pfo_run_node (run, id)->parent;
+
+      if (parent == PFO_NONE)
+        continue;
+      totals[parent] += totals[id];
+      beneath[pfo_run_node (run, parent)->frame] += totals[id];
+    }
+  return beneath;
+}
+
 PfoPerfLoops *
 pfo_perf_loops_new (PfoRun *run, const PfoRun *base)
 {
@@ -44,6 +70,8 @@ pfo_perf_loops_new (PfoRun *run, const PfoRun *base)
     .next_frame = new_ids (base->frames->len),
     .innermost = new_ids (base->frames->len),
     .weights = g_ptr_array_new_with_free_func (g_free),
+    .beneath = sum_beneath (base, pfo_run_find_profile (base, NULL)),
+    .remarks = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) pfo_remarks_free),
   };
   for (PfoId frame = 0; frame < base->frames->len; frame++)
     {
@@ -72,6 +100,8 @@ pfo_perf_loops_free (PfoPerfLoops *loops)
   g_free (loops->next_frame);
   g_free (loops->innermost);
   g_ptr_array_unref (loops->weights);
+  g_free (loops->beneath);
+  g_hash_table_unref (loops->remarks);
   g_free (loops);
 }
 
@@ -102,6 +132,7 @@ typedef struct
   const PfoDisassembly *disassembly;
   const PfoLoopNest *nest;
   const PfoCodeSource *source;
+  PfoRemarks *remarks;
 } Code;
 
 static guint
@@ -149,15 +180,61 @@ add_instructions (PfoPerfLoops *loops, const Code *code, guint profile_index, gb
       }
 }
 
-static PfoId
-add_loop (PfoRun *run, const Code *code, guint index, PfoId parent, guint number)
+/* In samples of the default profile, by which advice goes. */
+static double
+count_samples (const PfoPerfLoops *loops, const Code *code, double *samples, double *beneath)
 {
-  const PfoCodeLoop *found = pfo_loop_nest_get (code->nest, index);
+  const PfoProfile *profile = get_profile (loops->base, loops->base->default_profile);
+  const double *weights = loops->weights->pdata[loops->base->default_profile];
+  double scale = profile->event_count > 0 ? profile->n_samples / profile->event_count : 0;
+
+  for (PfoId frame = loops->first_frame[code->function]; frame != PFO_NONE; frame = loops->next_frame[frame])
+    {
+      guint i = find_instruction (loops, code, frame);
+      gboolean is_return =
+          i > 0 && pfo_disassembly_get (code->disassembly, i)->address == pfo_run_frame (loops->base, frame)->address;
+
+      samples[i] += weights[frame] * scale;
+      beneath[i - is_return] += loops->beneath[frame] * scale;
+    }
+  return profile->n_samples;
+}
+
+/* ONE View's measure: each stream gets a mark for its pattern, and each loop weighs as much as its samples. */
+static void
+rate_accesses (PfoPerfLoops *loops, const PfoLoopBody *body)
+{
+  static const double marks[PFO_N_ACCESSES] = {
+    [PFO_ACCESS_FIXED] = 100,
+    [PFO_ACCESS_CONTIGUOUS] = 100,
+    [PFO_ACCESS_STRIDED] = 75,
+    [PFO_ACCESS_UNKNOWN_STRIDE] = 50,
+  };
+  double sum = 0;
+  guint count = 0;
+
+  for (PfoAccess access = 0; access < PFO_N_ACCESSES; access++)
+    {
+      sum += marks[access] * body->n_streams[access];
+      count += body->n_streams[access];
+    }
+  if (count == 0 || body->samples == 0)
+    return;
+  loops->access_marks += body->samples * sum / count;
+  loops->access_samples += body->samples;
+  pfo_run_set_metric (loops->run, PFO_METRIC_ACCESS_EFFICIENCY, loops->access_marks / loops->access_samples);
+}
+
+static PfoId
+add_loop (PfoPerfLoops *loops, const Code *code, const PfoSampledCode *sampled, guint index, PfoId parent)
+{
+  PfoRun *run = loops->run;
+  g_autoptr (PfoLoopBody) body = pfo_loop_body_new (code->disassembly, code->nest, index, sampled->samples);
   PfoSourceRange range = pfo_code_source_of_loop (code->source, code->nest, index);
   PfoLoop loop = {
     .function = code->function,
     .parent = parent,
-    .name = pfo_run_intern_loop_name (run, number),
+    .name = pfo_run_intern_loop_name (run, index + 1),
     .file = pfo_run_intern (run, range.file, -1),
     .line = range.line,
     .last_line = range.last_line,
@@ -169,12 +246,15 @@ add_loop (PfoRun *run, const Code *code, guint index, PfoId parent, guint number
     {
       PfoColumns *columns = &get_profile (run, p)->loops;
 
-      if (found->n_scalar + found->n_vector > 0)
+      if (body->n_scalar + body->n_vector > 0)
         pfo_columns_set (columns, PFO_ROLE_VECTOR_SHARE, id,
-                         100.0 * found->n_vector / (found->n_scalar + found->n_vector));
-      if (found->vector_width > 0)
-        pfo_columns_set (columns, PFO_ROLE_VECTOR_WIDTH, id, found->vector_width);
+                         100.0 * body->n_vector / (body->n_scalar + body->n_vector));
+      if (body->vector_bits > 0)
+        pfo_columns_set (columns, PFO_ROLE_VECTOR_WIDTH, id, body->vector_bits);
     }
+  rate_accesses (loops, body);
+  if (pfo_loop_issues_add (run, id, sampled, index, body))
+    pfo_remarks_explain (code->remarks, run, id);
   return id;
 }
 
@@ -184,6 +264,10 @@ add_code (PfoPerfLoops *loops, const Code *code)
   guint n_loops = code->nest->loops->len;
   g_autofree gboolean *sampled = g_new0 (gboolean, n_loops);
   g_autofree PfoId *ids = g_new (PfoId, n_loops);
+  g_autofree double *samples = g_new0 (double, code->disassembly->operations->len);
+  g_autofree double *beneath = g_new0 (double, code->disassembly->operations->len);
+  PfoSampledCode counted = { code->disassembly, code->nest, code->source,
+                             samples,           beneath,    count_samples (loops, code, samples, beneath) };
 
   for (guint p = 0; p < loops->base->profiles->len; p++)
     add_instructions (loops, code, p, sampled);
@@ -196,7 +280,7 @@ add_code (PfoPerfLoops *loops, const Code *code)
 
       ids[i] = parent != PFO_NO_LOOP ? ids[parent] : PFO_NONE;
       if (sampled[i])
-        ids[i] = add_loop (loops->run, code, i, ids[i], i + 1);
+        ids[i] = add_loop (loops, code, &counted, i, ids[i]);
     }
   for (PfoId frame = loops->first_frame[code->function]; frame != PFO_NONE; frame = loops->next_frame[frame])
     {
@@ -222,5 +306,7 @@ pfo_perf_loops_add_function (PfoPerfLoops *loops, PfoId function, PfoPerfModule 
     return;
   nest = pfo_loop_nest_new (disassembly);
   source = pfo_code_source_new (pfo_perf_module_get_debug_info (module), disassembly);
-  add_code (loops, &(Code){ function, disassembly, nest, source });
+  if (!g_hash_table_contains (loops->remarks, module))
+    g_hash_table_insert (loops->remarks, module, pfo_remarks_new (module->path));
+  add_code (loops, &(Code){ function, disassembly, nest, source, g_hash_table_lookup (loops->remarks, module) });
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/match/pfo-sort.h"
+#include "present/advice/pfo-advice-wording.h"
 #include "symbols/pfo-category.h"
 
 /* Less than this many percent is what rounding leaves. */
@@ -107,30 +108,29 @@ add_member_rows (PfoCostTable *self, guint32 group, guint32 parent)
 }
 
 void
+pfo_cost_table_add_loop_row (PfoCostTable *self, guint32 id, guint32 parent)
+{
+  const PfoLoopGroup *loop = pfo_loop_group (self->loops, id);
+  guint32 *row_of = self->sets[PFO_SET_LOOPS].row_of;
+  g_autofree char *title = pfo_loop_dup_title (loop->loop);
+  g_autofree char *key = pfo_loop_dup_key (self->loops, self->builder->matching, id);
+  PfoRow *row = pfo_table_add_group_row (self->table, PFO_ROW_LOOP,
+                                         loop->parent != PFO_NONE ? row_of[loop->parent] : parent, loop->group);
+
+  row->name = pfo_table_intern (self->table, title);
+  row->file = loop->loop->file;
+  row->line = loop->loop->line;
+  row->last_line = loop->loop->last_line;
+  row->key = pfo_table_intern (self->table, key);
+  row_of[id] = self->table->n_rows - 1;
+}
+
+void
 pfo_cost_table_add_loop_rows (PfoCostTable *self, guint32 group, guint32 parent)
 {
-  guint32 id = pfo_loop_matching_first (self->loops, group), *row_of = self->sets[PFO_SET_LOOPS].row_of;
-  PfoRowKey key;
-
-  if (id == PFO_NONE)
-    return;
-  key = pfo_matching_get_key (self->builder->matching, group);
-  key.kind = PFO_ROW_LOOP;
-  for (; id != PFO_NONE; id = pfo_loop_matching_next (self->loops, id))
-    {
-      const PfoLoopGroup *loop = pfo_loop_group (self->loops, id);
-      PfoRow *row = pfo_table_add_group_row (self->table, PFO_ROW_LOOP,
-                                             loop->parent != PFO_NONE ? row_of[loop->parent] : parent, group);
-
-      row->name = loop->loop->name != NULL ? loop->loop->name : _ ("Loop");
-      row->file = loop->loop->file;
-      row->line = loop->loop->line;
-      row->last_line = loop->loop->last_line;
-      key.part.name = loop->loop->name;
-      key.part.place = row->line;
-      row->key = pfo_table_intern_key (self->table, &key);
-      row_of[id] = self->table->n_rows - 1;
-    }
+  for (guint32 id = pfo_loop_matching_first (self->loops, group); id != PFO_NONE;
+       id = pfo_loop_matching_next (self->loops, id))
+    pfo_cost_table_add_loop_row (self, id, parent);
 }
 
 char *

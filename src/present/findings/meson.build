@@ -4,6 +4,8 @@ core_sources += files(
   'pfo-find-cost.c',
   'pfo-find-names.c',
   'pfo-find-noise.c',
+  'pfo-find-experiment.c',
+  'pfo-find-loops.c',
   'pfo-find-quality.c',
   'pfo-find-scaling.c',
   'pfo-find-threads.c',

@@ -46,7 +46,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoFindings, pfo_findings_free)
   X (change) \
   X (noise) \
   X (threads) \
-  X (quality)
+  X (quality) \
+  X (loops) \
+  X (experiment)
 /* clang-format on */
 
 #define PFO_DECLARE_RULES(name) void pfo_find_##name (PfoFindings *findings);

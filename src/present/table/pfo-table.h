@@ -71,6 +71,9 @@ struct PfoTableColumn
   double *numbers;    /* by row; NAN is absent */
   const char **texts; /* by row; NULL is absent */
 
+  /* Optional, for a column of texts: by row, what JSON has in place of the text. */
+  JsonNode *const *nodes;
+
   /* Optional. The change is drawn in this column's cells, after the figure; a verdict colours or mutes it. */
   const PfoTableColumn *change;
   const PfoTableColumn *verdict;

@@ -1,4 +1,5 @@
 core_sources += files(
+  'pfo-view-advice.c',
   'pfo-view-callers.c',
   'pfo-view-calls.c',
   'pfo-view-categories.c',
@@ -15,6 +16,7 @@ core_sources += files(
   'pfo-view-overview.c',
   'pfo-view-runs.c',
   'pfo-view-scaling.c',
+  'pfo-view-summary.c',
   'pfo-view-threads.c',
   'pfo-view-timeline.c',
 )

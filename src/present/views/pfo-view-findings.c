@@ -46,6 +46,6 @@ const PfoViewType pfo_findings_view = {
   .summary = N_ ("Say what matters, the weightiest first"),
   .flags = PFO_VIEW_SENTENCES,
   .build = build,
-  .detail = PFO_SCOPE_SOURCES,
+  .detail = PFO_SCOPE_FULL,
   .deck = { PFO_DECK_PART_NEXT },
 };

@@ -16,6 +16,8 @@
   X (differences) \
   X (scaling) \
   X (findings) \
+  X (summary) \
+  X (advice) \
   X (runs) \
   X (details) \
   X (lines) \

@@ -1,0 +1,4 @@
+core_sources += files(
+  'pfo-loop-advice.c',
+  'pfo-summary.c',
+)

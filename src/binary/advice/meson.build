@@ -1,0 +1,8 @@
+core_sources += files(
+  'pfo-effect-aarch64.c',
+  'pfo-effect-x86.c',
+  'pfo-effect.c',
+  'pfo-loop-body.c',
+  'pfo-loop-streams.c',
+  'pfo-loop-trace.c',
+)
