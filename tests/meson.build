@@ -30,6 +30,7 @@ core_tests = [
   'stack-tools',
   'corpus',
   'properties',
+  'breakdown',
   'chart',
   'export',
   'cli',

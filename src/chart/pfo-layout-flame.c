@@ -142,8 +142,10 @@ pfo_flame_get_color (const PfoChartSpec *spec, guint32 frame, const PfoTheme *th
 
   double now = isnan (data->value) ? 0 : data->value, before = isnan (data->baseline) ? 0 : data->baseline;
 
-  /* The colour is full where a cost has doubled or halved. */
-  return pfo_theme_change (theme, now != before && !data->is_noise ? 2 * (now - before) / fmax (now, before) : 0);
+  /* The colour is full where a cost has doubled or halved. Whole parts move less than paths, and saturate sooner. */
+  double gain = spec->kind == PFO_CHART_TREEMAP ? 3 : 2;
+
+  return pfo_theme_change (theme, now != before && !data->is_noise ? gain * (now - before) / fmax (now, before) : 0);
 }
 
 const char *

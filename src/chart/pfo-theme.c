@@ -86,6 +86,8 @@ pfo_theme_paint (const PfoTheme *theme, PfoPaint paint)
       return pfo_color_mix (rgb (slower_colors[dark]), theme->text, contrast);
     case PFO_PAINT_FASTER:
       return pfo_color_mix (rgb (faster_colors[dark]), theme->text, contrast);
+    case PFO_PAINT_OTHERS:
+      return pfo_color_mix (theme->text, theme->background, 0.82);
     case PFO_PAINT_NEUTRAL:
     case PFO_PAINT_ABSENT:
       return pfo_color_mix (theme->text, theme->background, theme->is_high_contrast ? 0.45 : 0.62);

@@ -73,6 +73,21 @@ pfo_cli_apply_view_option (PfoRequest *request, const PfoViewType *type, gboolea
   if (any_view)
     g_ptr_array_extend_and_steal (options, list_options (NULL, member));
   kind = ((const PfoViewOption *) options->pdata[0])->kind;
+  if (kind == PFO_OPTION_TEXTS)
+    {
+      g_autoptr (GVariant) old = pfo_request_dup_member (request, member);
+      g_autoptr (GStrvBuilder) texts = g_strv_builder_new ();
+      g_autofree const char **earlier = old != NULL ? g_variant_get_strv (old, NULL) : g_new0 (const char *, 1);
+      g_autofree char *text = g_utf8_make_valid (value, -1);
+
+      g_strv_builder_addv (texts, earlier);
+      g_strv_builder_add (texts, text);
+
+      g_auto (GStrv) all = g_strv_builder_end (texts);
+
+      pfo_request_set_member (request, member, g_variant_new_strv ((const char *const *) all, -1));
+      return TRUE;
+    }
   if (kind != PFO_OPTION_CHOICE)
     {
       g_autofree char *text = value != NULL ? g_utf8_make_valid (value, -1) : NULL;

@@ -45,6 +45,8 @@ static const struct
   MEMBER (cost, CHOICE, PFO_COST_TOTAL),
   MEMBER (time, CHOICE, PFO_TIME_SLOWEST),
   MEMBER (weak, FLAG),
+  MEMBER (automatic, FLAG),
+  MEMBER (in_story, FLAG),
   MEMBER (bottom_up, FLAG),
   MEMBER (inverted, FLAG),
   MEMBER (differential, FLAG),

@@ -35,7 +35,8 @@ typedef struct
   char *within;            /* the key of a module or category row: list only its functions */
 
   /* modules, compare */
-  char **without; /* keys of the parts that are left out */
+  char **without;     /* keys of the parts that are left out */
+  gboolean automatic; /* the view chooses the breakdown and the unit that tell most, where none is set */
   PfoGrouping by;
   char *baseline; /* a run's name; NULL: the study's baseline */
   char *run;      /* the run that headline and chart are about; NULL: the view chooses */
@@ -54,7 +55,8 @@ typedef struct
   char *function;        /* a function's name, where there is no selection */
 
   /* slides */
-  guint part; /* a PfoViewPart; PFO_PART_CHART + n is chart n */
+  gboolean in_story; /* the view's headline and first chart make a slide of the deck's story */
+  guint part;        /* a PfoViewPart; PFO_PART_CHART + n is chart n */
 } PfoRequest;
 
 PfoRequest *pfo_request_new (const char *view);

@@ -167,9 +167,9 @@ replace_field (const char *field, PfoRowKind kind, gpointer data)
   Scrubber *scrubber = data;
 
   return strip (field,
-                g_hash_table_contains (scrubber->modules, field) ? PFO_TEXT_PATH
-                : kind == PFO_ROW_THREAD                         ? PFO_TEXT_PROSE
-                                                                 : PFO_TEXT_NAME,
+                kind == PFO_ROW_FILE || g_hash_table_contains (scrubber->modules, field) ? PFO_TEXT_PATH
+                : kind == PFO_ROW_THREAD                                                 ? PFO_TEXT_PROSE
+                                                                                         : PFO_TEXT_NAME,
                 scrubber);
 }
 

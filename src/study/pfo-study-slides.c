@@ -81,6 +81,22 @@ rewrite_filter (GVariantDict *request, PfoSlideTextFunc rewrite, gpointer data)
   g_variant_dict_insert (request, "filter", FILTER_TYPE, inlined, &steps);
 }
 
+static void
+rewrite_left_out (GVariantDict *request, PfoSlideTextFunc rewrite, gpointer data)
+{
+  g_auto (GStrv) keys = NULL;
+
+  if (!g_variant_dict_lookup (request, "without", "^as", &keys))
+    return;
+  for (char **key = keys; *key != NULL; key++)
+    {
+      g_autofree char *old = *key;
+
+      *key = rewrite (old, PFO_SLIDE_TEXT_KEY, data);
+    }
+  g_variant_dict_insert (request, "without", "^as", keys);
+}
+
 void
 pfo_study_rewrite_slides (PfoStudy *study, PfoSlideTextFunc rewrite, gpointer data)
 {
@@ -99,6 +115,11 @@ pfo_study_rewrite_slides (PfoStudy *study, PfoSlideTextFunc rewrite, gpointer da
           g_variant_dict_insert_value (
               &request, keys[k],
               g_variant_new_take_string (rewrite (text, k == 0 ? PFO_SLIDE_TEXT_SEARCH : PFO_SLIDE_TEXT_KEY, data)));
+      rewrite_left_out (&request, rewrite, data);
+      /* Like the name of a thread, the presenter's notes are prose. */
+      if (g_variant_dict_lookup (&request, "script", "&s", &text))
+        g_variant_dict_insert_value (&request, "script",
+                                     g_variant_new_take_string (rewrite (text, PFO_SLIDE_TEXT_THREAD, data)));
       rewrite_filter (&request, rewrite, data);
       slide->request = g_variant_ref_sink (g_variant_dict_end (&request));
     }

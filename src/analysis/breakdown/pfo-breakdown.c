@@ -211,15 +211,11 @@ pfo_part_is_within (const PfoBuckets *buckets, guint32 part, guint32 outer)
 }
 
 const char *
-pfo_part_get_own_name (const PfoBuckets *buckets, guint32 part)
+pfo_part_get_name_within (const PfoBuckets *buckets, guint32 part, guint32 outer)
 {
-  const char *name = g_ptr_array_index (buckets->names, part);
-  guint32 parent = pfo_part_get_parent (buckets, part);
+  const char *rest = (const char *) buckets->names->pdata[part] + strlen (buckets->names->pdata[outer]);
 
-  if (parent == PFO_NONE)
-    return name;
-  name += strlen (g_ptr_array_index (buckets->names, parent));
-  return name + (g_str_has_prefix (name, "::") ? 2 : 1);
+  return rest + (g_str_has_prefix (rest, "::") ? 2 : 1);
 }
 
 guint32 *
@@ -245,6 +241,6 @@ pfo_parts_dup_level (const PfoBuckets *buckets, guint repeat, guint depth)
   guint32 *level = g_new (guint32, n_functions + 1);
 
   for (PfoId f = 0; f < n_functions; f++)
-    level[f] = holders[buckets->of[repeat][f]];
+    level[f] = buckets->of[repeat][f] != PFO_NONE ? holders[buckets->of[repeat][f]] : PFO_NONE;
   return level;
 }

@@ -15,7 +15,7 @@ void pfo_breakdown_fill_files (PfoBuckets *buckets, const PfoMatching *matching)
 guint32 pfo_part_get_parent (const PfoBuckets *buckets, guint32 part);
 /* Whether `part` is `outer` or lies in it. Every part lies in PFO_NONE. */
 gboolean pfo_part_is_within (const PfoBuckets *buckets, guint32 part, guint32 outer);
-/* What a part's name adds to its parent's: `vector` for `std::vector`. NULL where it has no name. */
-const char *pfo_part_get_own_name (const PfoBuckets *buckets, guint32 part);
+/* What a part's name adds to that of one which holds it: `vector` for `std::vector`. */
+const char *pfo_part_get_name_within (const PfoBuckets *buckets, guint32 part, guint32 outer);
 /* For each function of a repeat, the part at that depth which holds it, or PFO_NONE. NULL below the deepest part. */
 guint32 *pfo_parts_dup_level (const PfoBuckets *buckets, guint repeat, guint depth);

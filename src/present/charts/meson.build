@@ -3,5 +3,8 @@ core_sources += files(
   'pfo-compare-charts.c',
   'pfo-cost-charts.c',
   'pfo-module-paints.c',
+  'pfo-part-charts.c',
+  'pfo-part-words.c',
+  'pfo-parts.c',
   'pfo-scaling-charts.c',
 )

@@ -20,7 +20,8 @@ typedef enum
   PFO_PAINT_CATEGORY, /* index: the category's number */
   PFO_PAINT_SLOWER,
   PFO_PAINT_FASTER,
-  PFO_PAINT_NEUTRAL, /* grey: "other", within noise, the ideal line, waiting */
+  PFO_PAINT_NEUTRAL, /* grey: without a name, within noise, the ideal line, waiting */
+  PFO_PAINT_OTHERS,  /* a paler grey: the parts that are too small for a colour */
   PFO_PAINT_ABSENT,  /* hatched: not listed, pruned */
 } PfoPaintKind;
 
@@ -118,6 +119,7 @@ typedef struct
   PfoChartKind kind;
   const char *title;
   PfoChartUnit unit;       /* of `value` */
+  const char *conclusion;  /* what it shows in a sentence, where the view's headline is about something else */
   const char *explanation; /* how to read it; stands in for the view's headline where that is about something else */
   double time_step;        /* seconds show no finer digit */
   const char *value_label; /* names the value axis; optional */

@@ -7,18 +7,27 @@
 #include "present/table/pfo-cell.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
-#include "present/charts/pfo-module-paints.h"
+
 #include "symbols/pfo-symbol.h"
 
 #define SHORT_NAME_CHARS 48
 #define TOP_ROWS 12
-#define MAX_SLICES 8
-#define LEAST_SLICE 0.1 /* percent */
+#define SHORT_PATH_BYTES 32
 
 char *
 pfo_name_dup_short (const char *name)
 {
   return pfo_symbol_shorten (name, SHORT_NAME_CHARS);
+}
+
+char *
+pfo_path_dup_short (const char *path)
+{
+  const char *rest = path;
+
+  while (strlen (rest) > SHORT_PATH_BYTES && strchr (rest + 1, '/') != NULL)
+    rest = strchr (rest + 1, '/');
+  return g_strconcat (rest != path ? "…" : "", rest, NULL);
 }
 
 PfoChartUnit
@@ -102,7 +111,7 @@ pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row)
       label = g_strdup_printf ("%s · %s", function, r->name);
     }
   else
-    label = pfo_name_dup_short (r->name);
+    label = r->kind == PFO_ROW_FILE ? pfo_path_dup_short (r->name) : pfo_name_dup_short (r->name);
 
   g_autofree char *distinct = tell_from_namesakes (spec, table, r, label);
   guint32 chart_row = pfo_chart_spec_add_row (spec, distinct, key);
@@ -192,81 +201,6 @@ pfo_chart_top_rows (const PfoTable *table, PfoRowKind kind, const char *id, cons
       for (guint run = 0; run < table->n_runs; run++)
         if (columns[run] != NULL)
           add_cell_item (spec, chart_row, table, row, columns[run]);
-    }
-  return spec;
-}
-
-static void
-add_slice_series (PfoChartSpec *spec, const PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGrouping by,
-                  const GArray *slices)
-{
-  g_autoptr (PfoModulePaints) paints = by == PFO_BY_MODULE ? pfo_module_paints_new (builder->study) : NULL;
-
-  for (guint i = 0; i < slices->len; i++)
-    {
-      guint32 bucket = g_array_index (slices, guint32, i);
-      const char *name = g_ptr_array_index (buckets->names, bucket);
-      g_autofree char *key = pfo_bucket_dup_key (builder->matching, buckets, by, bucket);
-
-      pfo_chart_spec_add_series (
-          spec, &(PfoChartSeries){
-                    .name = pfo_bucket_get_label (buckets, by, bucket),
-                    .key = key,
-                    .paint = paints != NULL ? pfo_module_paint (paints, name) : pfo_category_paint (name),
-                });
-    }
-}
-
-/* Adds its series when the first run needs it. */
-static void
-add_rest (PfoChartSpec *spec, guint32 *series, const PfoChartSeries *description, guint32 row, double value)
-{
-  if (*series == PFO_CHART_NONE)
-    *series = pfo_chart_spec_add_series (spec, description);
-  pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = row, .series = *series, .value = value });
-}
-
-PfoChartSpec *
-pfo_chart_composition (const PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGrouping by, gboolean in_seconds)
-{
-  const char *title = by == PFO_BY_MODULE ? (in_seconds ? _ ("Time by module") : _ ("Share by module"))
-                                          : (in_seconds ? _ ("Time by category") : _ ("Share by category"));
-  PfoChartSpec *spec =
-      pfo_chart_spec_new (PFO_CHART_STACKED, title, in_seconds ? PFO_CHART_UNIT_SECONDS : PFO_CHART_UNIT_PERCENT);
-  g_autofree double *weights = pfo_buckets_weigh (buckets);
-  g_autoptr (GArray) slices = pfo_rank (weights, buckets->n);
-  guint32 others = PFO_CHART_NONE, unlisted = PFO_CHART_NONE;
-
-  while (slices->len > MAX_SLICES
-         || (slices->len > 0 && weights[g_array_index (slices, guint32, slices->len - 1)] < LEAST_SLICE))
-    g_array_set_size (slices, slices->len - 1);
-  add_slice_series (spec, builder, buckets, by, slices);
-
-  for (guint run = 0; run < builder->scope->n_runs; run++)
-    {
-      const PfoScopeRun *e = &builder->scope->runs[run];
-      g_autofree double *values = pfo_buckets_mean (buckets, run, in_seconds ? PFO_ROLE_SECONDS : PFO_ROLE_SHARE);
-      double per_percent = in_seconds ? e->seconds / 100 : 1, rest = 0;
-      guint32 row;
-
-      if (values == NULL)
-        continue;
-      row = pfo_chart_spec_add_row (spec, e->name, NULL);
-      for (guint i = 0; i < slices->len; i++)
-        {
-          double *value = &values[g_array_index (slices, guint32, i)];
-
-          if (*value > 0)
-            pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = row, .series = i, .value = *value });
-          *value = 0;
-        }
-      for (guint b = 0; b < buckets->n; b++)
-        rest += fmax (values[b], 0);
-      if (rest > 0)
-        add_rest (spec, &others, &(PfoChartSeries){ .name = _ ("Others"), .paint = PFO_PAINT (NEUTRAL, 0) }, row, rest);
-      if (pfo_scope_get_unlisted (builder->scope, run) > 0)
-        add_rest (spec, &unlisted, &(PfoChartSeries){ _ ("Not listed"), "unlisted", PFO_PAINT (ABSENT, 0) }, row,
-                  pfo_scope_get_unlisted (builder->scope, run) * per_percent);
     }
   return spec;
 }

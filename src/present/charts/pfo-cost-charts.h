@@ -7,6 +7,8 @@
 
 /* A name short enough for a chart or a sentence. */
 char *pfo_name_dup_short (const char *name);
+/* The same for a path, which keeps its end. */
+char *pfo_path_dup_short (const char *path);
 
 PfoChartUnit pfo_unit_to_chart (PfoUnit unit);
 
@@ -21,10 +23,6 @@ guint32 pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guin
 /* Bars of the columns with that id, for the largest rows of one kind that `search` (nullable) leaves. */
 PfoChartSpec *pfo_chart_top_rows (const PfoTable *table, PfoRowKind kind, const char *id, const char *title,
                                   const char *search);
-
-/* One bar for each run, cut into modules or categories; in shares, or in seconds. */
-PfoChartSpec *pfo_chart_composition (const PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGrouping by,
-                                     gboolean in_seconds);
 
 /* How much of each run its hottest functions cover. */
 PfoChartSpec *pfo_chart_coverage (const PfoViewBuilder *builder, const PfoBuckets *functions);

@@ -93,7 +93,7 @@ fill_set (PfoCostTable *self, const PfoRowSet *set, const PfoPair *pair, const P
       if (!pfo_job_step (self->builder->job, b, error))
         return FALSE;
       /* A spelling or a loop that one build lacks has not lost its cost: that is in another row. */
-      if (set->row_of[b] == PFO_NO_ROW || (lacking != NULL && set != &self->sets[PFO_SET_MAIN]))
+      if (set->row_of[b] == PFO_NO_ROW || (lacking != NULL && set != &self->sets[PFO_SET_MAIN] && !set->buckets->nests))
         continue;
       change = pfo_pair_compare (pair, b);
       if (isnan (change.delta))

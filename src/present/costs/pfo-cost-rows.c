@@ -4,6 +4,7 @@
 
 #include "analysis/match/pfo-sort.h"
 #include "present/advice/pfo-advice-wording.h"
+#include "present/charts/pfo-part-words.h"
 #include "symbols/pfo-category.h"
 
 /* Less than this many percent is what rounding leaves. */
@@ -140,7 +141,8 @@ pfo_bucket_dup_key (const PfoMatching *matching, const PfoBuckets *buckets, PfoG
     return pfo_matching_dup_key (matching, bucket);
   if (by == PFO_BY_MODULE)
     return pfo_row_key_dup (PFO_ROW_MODULE, pfo_module_group (matching->modules, bucket)->key);
-  return pfo_row_key_dup (PFO_ROW_CATEGORY, g_ptr_array_index (buckets->names, bucket));
+  return pfo_row_key_dup (pfo_grouping_get_words (by)->kind,
+                          buckets->names->pdata[bucket] != NULL ? buckets->names->pdata[bucket] : "");
 }
 
 const char *
@@ -148,7 +150,9 @@ pfo_bucket_get_label (const PfoBuckets *buckets, PfoGrouping by, guint32 bucket)
 {
   const char *name = g_ptr_array_index (buckets->names, bucket);
 
-  return by == PFO_BY_CATEGORY ? pfo_category_label (name) : name != NULL ? name : _ ("[module not named]");
+  return by == PFO_BY_CATEGORY ? pfo_category_label (name)
+         : name != NULL        ? name
+                               : _ (pfo_grouping_get_words (by)->unnamed);
 }
 
 PfoGrouping
@@ -156,7 +160,10 @@ pfo_key_get_grouping (const char *key)
 {
   PfoRowKind kind = pfo_row_key_get_kind (key);
 
-  return kind == PFO_ROW_MODULE ? PFO_BY_MODULE : kind == PFO_ROW_CATEGORY ? PFO_BY_CATEGORY : PFO_BY_FUNCTION;
+  for (PfoGrouping by = PFO_BY_MODULE; by <= PFO_BY_FILE; by++)
+    if (pfo_grouping_get_words (by)->kind == kind)
+      return by;
+  return PFO_BY_FUNCTION;
 }
 
 guint32
@@ -178,8 +185,8 @@ static void
 add_bucket_row (PfoCostTable *self, guint32 bucket)
 {
   g_autofree char *key = pfo_bucket_dup_key (self->builder->matching, self->main, self->by, bucket);
-  PfoRow *row = pfo_table_add_row (self->table, self->by == PFO_BY_MODULE ? PFO_ROW_MODULE : PFO_ROW_CATEGORY,
-                                   PFO_NO_ROW, pfo_bucket_get_label (self->main, self->by, bucket));
+  PfoRow *row = pfo_table_add_row (self->table, pfo_grouping_get_words (self->by)->kind, PFO_NO_ROW,
+                                   pfo_table_intern (self->table, pfo_bucket_get_label (self->main, self->by, bucket)));
 
   row->key = pfo_table_intern (self->table, key);
   if (self->by == PFO_BY_MODULE)

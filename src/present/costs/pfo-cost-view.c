@@ -82,10 +82,6 @@ pfo_cost_view_set_headline (PfoViewBuilder *builder, PfoRowKind kind)
     pfo_view_set_headline (builder->view, _ ("%s in %s takes %s of %s"), name,
                            function = pfo_name_dup_short (table->matching->groups[table->rows[top].group].name),
                            share.text, table->runs[run].name);
-  else if (kind == PFO_ROW_MODULE && table->rows[top].module == NULL)
-    /* Translators: a percentage, a run. */
-    pfo_view_set_headline (builder->view, _ ("The report names no module for %s of %s"), share.text,
-                           table->runs[run].name);
   else
     /* Translators: a function, module or category, a percentage, a run. */
     pfo_view_set_headline (builder->view, _ ("%s takes %s of %s"), name, share.text, table->runs[run].name);
@@ -110,32 +106,4 @@ pfo_cost_view_weigh_rows (const PfoCostTable *costs)
         weights[b] = fmax (weights[b], seconds[b]);
     }
   return weights;
-}
-
-gboolean
-pfo_cost_view_build_composition (PfoViewBuilder *builder, PfoGrouping by, GError **error)
-{
-  g_auto (PfoCostTable) costs = { 0 };
-  g_autofree double *weights = NULL;
-  PfoBasis basis = PFO_BASIS_SECONDS;
-  gboolean has_seconds = builder->scope->n_runs > 1 && pfo_basis_resolve (builder->scope, &basis, NULL);
-  gboolean seconds_first;
-  const char *metric;
-
-  pfo_cost_table_init (&costs, builder, by, PFO_NEST_NOTHING);
-  weights = pfo_cost_view_weigh_rows (&costs);
-  pfo_cost_table_add_rows (&costs, weights);
-  if (pfo_scope_has_unlisted (builder->scope))
-    pfo_cost_table_add_unlisted_row (&costs);
-  pfo_cost_table_add_name_columns (&costs, NULL);
-  metric = pfo_cost_view_add_figures (&costs);
-  if (!pfo_cost_view_add_changes (&costs, metric, error))
-    return FALSE;
-
-  pfo_cost_view_set_headline (builder, by == PFO_BY_MODULE ? PFO_ROW_MODULE : PFO_ROW_CATEGORY);
-  seconds_first = has_seconds && g_str_equal (metric, "seconds");
-  g_ptr_array_add (builder->view->charts, pfo_chart_composition (builder, costs.main, by, seconds_first));
-  if (has_seconds)
-    g_ptr_array_add (builder->view->charts, pfo_chart_composition (builder, costs.main, by, !seconds_first));
-  return TRUE;
 }

@@ -12,6 +12,3 @@ gboolean pfo_cost_view_add_changes (PfoCostTable *costs, const char *metric, GEr
 
 /* Names the costliest row of that kind. */
 void pfo_cost_view_set_headline (PfoViewBuilder *builder, PfoRowKind kind);
-
-/* A whole view of the modules or the categories. */
-gboolean pfo_cost_view_build_composition (PfoViewBuilder *builder, PfoGrouping by, GError **error);

@@ -12,6 +12,7 @@ core_sources += files(
   'pfo-view-gate.c',
   'pfo-view-lines.c',
   'pfo-view-loops.c',
+  'pfo-view-modules-part.c',
   'pfo-view-modules.c',
   'pfo-view-overview.c',
   'pfo-view-runs.c',

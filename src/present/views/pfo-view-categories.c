@@ -3,12 +3,12 @@
 
 #include <glib/gi18n.h>
 
-#include "present/costs/pfo-cost-view.h"
+#include "present/views/pfo-view-modules.h"
 
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
-  return pfo_cost_view_build_composition (builder, PFO_BY_CATEGORY, error);
+  return pfo_view_build_breakdown (builder, PFO_BY_CATEGORY, error);
 }
 
 const PfoViewType pfo_categories_view = {

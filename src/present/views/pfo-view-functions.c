@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/breakdown/pfo-breakdown.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-view.h"
 
@@ -16,7 +17,8 @@ keep_within (PfoViewBuilder *builder, double *weights)
   guint32 wanted = pfo_buckets_find_key (builder->matching, buckets, by, within);
 
   for (guint32 group = 0; group < builder->matching->n_groups; group++)
-    if (pfo_buckets_of_group (buckets, builder->matching, group) != wanted)
+    if (wanted == PFO_NONE
+        || !pfo_part_is_within (buckets, pfo_buckets_of_group (buckets, builder->matching, group), wanted))
       weights[group] = NAN;
   if (wanted != PFO_NONE)
     pfo_view_set_title (builder->view, _ ("Functions in %s"), pfo_bucket_get_label (buckets, by, wanted));

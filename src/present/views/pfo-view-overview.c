@@ -5,6 +5,7 @@
 
 #include "analysis/match/pfo-sort.h"
 #include "present/charts/pfo-cost-charts.h"
+#include "present/charts/pfo-part-charts.h"
 #include "present/costs/pfo-cost-view.h"
 #include "present/wording/pfo-results.h"
 
@@ -13,9 +14,8 @@
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
-  g_autoptr (PfoBuckets) modules = pfo_buckets_new_by (builder->matching, PFO_BY_MODULE, NULL);
-  g_autoptr (PfoBuckets) categories =
-      pfo_buckets_new_by (builder->matching, PFO_BY_CATEGORY, builder->study->category_rules);
+  g_autoptr (PfoParts) parts = pfo_parts_new_telling (builder);
+  g_autoptr (PfoParts) categories = pfo_parts_new (builder, PFO_BY_CATEGORY);
   GPtrArray *charts = builder->view->charts;
   g_auto (PfoCostTable) costs = { 0 };
   g_autofree double *weights = NULL;
@@ -43,8 +43,8 @@ build (PfoViewBuilder *builder, GError **error)
     pfo_cost_view_set_headline (builder, PFO_ROW_FUNCTION);
   g_ptr_array_add (charts,
                    pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric, _ ("Hottest functions"), NULL));
-  g_ptr_array_add (charts, pfo_chart_composition (builder, modules, PFO_BY_MODULE, in_seconds));
-  g_ptr_array_add (charts, pfo_chart_composition (builder, categories, PFO_BY_CATEGORY, in_seconds));
+  g_ptr_array_add (charts, pfo_chart_composition (parts, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE));
+  g_ptr_array_add (charts, pfo_chart_composition (categories, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE));
   g_ptr_array_add (charts, pfo_chart_coverage (builder, costs.main));
   return TRUE;
 }

@@ -11,6 +11,7 @@
   X (threads) \
   X (modules) \
   X (categories) \
+  X (part) \
   X (calls) \
   X (compare) \
   X (differences) \
