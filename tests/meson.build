@@ -44,6 +44,7 @@ core_tests = [
   'perf-recordings',
   'perf-report',
   'perf-tools',
+  'pastes',
   'sheet',
   'model',
   'study',

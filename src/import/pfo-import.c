@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "binary/pfo-mapping.h"
 #include "import/pfo-folder.h"
 #include "import/pfo-lines-private.h"
 #include "import/pfo-sniff.h"
@@ -13,6 +14,9 @@ typedef struct
   const PfoLines *lines;
   const PfoReader *reader;
   PfoOtherReports others;
+  PfoLabels *labels;
+  PfoLabelPlace place; /* at which the reader's report opened */
+  gboolean has_opened;
 } Watch;
 
 /* Returns whether the line opens a report of another format. */
@@ -23,18 +27,35 @@ watch_line (const char *line, gpointer data)
   const PfoReader *reader = watch->reader;
   const PfoReader *opened = reader->opens_report != NULL && !reader->finds_its_end ? pfo_sniff_opening (line) : NULL;
 
+  /* The frames of `perf script` are most lines of the largest inputs. */
+  if (*line == '\t' && reader->finds_its_end)
+    return FALSE;
+  if (!watch->has_opened && reader->opens_report != NULL && reader->opens_report (line))
+    {
+      watch->has_opened = TRUE;
+      watch->place = pfo_labels_get_place (watch->labels);
+    }
+  if (!reader->finds_its_end || !watch->has_opened || *line == '#' || strnlen (line, 41) <= 40)
+    pfo_labels_watch (watch->labels, line);
   pfo_other_reports_watch (&watch->others, reader, line, pfo_lines_get_number (watch->lines) + 1);
   return opened != NULL && opened != reader;
 }
 
 /* The reader for what another left unread, or NULL. */
 static const PfoReader *
-sniff_rest (PfoLines *lines)
+sniff_rest (PfoLines *lines, Watch *watch)
 {
   g_autoptr (GString) rest = pfo_lines_peek (lines, PFO_HEAD_BYTES + 1);
   const PfoReader *reader = pfo_sniff (rest->str, rest->len, NULL);
 
-  return reader != NULL && reader->read_lines != NULL ? reader : NULL;
+  if (reader == NULL || reader->read_lines == NULL)
+    return NULL;
+
+  /* The first line has been watched already. */
+  rest->str[strcspn (rest->str, "\r\n")] = '\0';
+  watch->has_opened = reader->opens_report != NULL && reader->opens_report (rest->str);
+  watch->place = pfo_labels_get_place (watch->labels);
+  return reader;
 }
 
 static void
@@ -49,7 +70,7 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
 {
   g_autoptr (PfoLines) lines = pfo_lines_new (source);
   g_autoptr (GError) failure = NULL;
-  Watch watch = { lines };
+  Watch watch = { lines, .labels = reading->labels };
 
   pfo_lines_limit_functions (lines, reading->report);
   for (guint n_parts = 1; reader != NULL; n_parts++)
@@ -81,13 +102,15 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
             failure = g_steal_pointer (&cause);
           skip_rest (lines);
         }
+      for (guint i = n_runs; i < reading->report->runs->len; i++)
+        pfo_labels_place_run (watch.labels, reading->report->runs->pdata[i], watch.place);
       if (n_parts > PFO_LIMIT_PARTS)
         {
           g_set_error (error, PFO_ERROR, PFO_ERROR_LIMIT,
                        _ ("The format changes more often than the limit of %u times"), PFO_LIMIT_PARTS);
           return FALSE;
         }
-      reader = pfo_lines_get_number (lines) > first_line ? sniff_rest (lines) : NULL;
+      reader = pfo_lines_get_number (lines) > first_line ? sniff_rest (lines, &watch) : NULL;
     }
 
   if (failure != NULL && reading->report->runs->len == 0)
@@ -98,6 +121,7 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
   if (failure != NULL)
     pfo_report_warn (reading->report, _ ("A part of the input was left out (%s)."), failure->message);
   skip_rest (lines);
+  pfo_labels_apply (watch.labels, reading->report);
   pfo_other_reports_warn (&watch.others, reading->report);
   return pfo_lines_finish (lines, error);
 }
@@ -112,7 +136,12 @@ read_with (PfoReading *reading, const PfoReader *reader, PfoSource *source, GErr
 
   g_autoptr (GBytes) bytes = pfo_source_read_all (source, error);
 
-  return bytes != NULL && reader->read_bytes (reading, bytes, error);
+  if (bytes == NULL)
+    return FALSE;
+
+  gboolean read = reader->read_bytes (reading, bytes, error);
+
+  return pfo_map_check (bytes, error) && read;
 }
 
 static gboolean
@@ -121,7 +150,7 @@ read_web_page (PfoReading *reading, PfoSource *source, GError **error)
   g_autoptr (GBytes) html = pfo_source_read_all (source, error);
   g_autoptr (GBytes) text = html != NULL ? pfo_web_page_to_text (html, reading->job, error) : NULL;
 
-  if (text == NULL)
+  if (html == NULL || !pfo_map_check (html, error) || text == NULL)
     return FALSE;
 
   g_autoptr (PfoSource) text_source = pfo_source_new_for_bytes (text, reading->job);
@@ -192,7 +221,8 @@ pfo_import_source (PfoSource *source, const char *path, const char *name, const 
 {
   static const PfoImportOptions defaults;
   g_autoptr (PfoReport) report = pfo_report_new ();
-  PfoReading reading = { report, name, path, options != NULL ? options : &defaults, job };
+  g_autoptr (PfoLabels) labels = pfo_labels_new ();
+  PfoReading reading = { report, name, path, options != NULL ? options : &defaults, job, labels };
 
   if (read_input (&reading, source, error) && pfo_job_check (job, error))
     {

@@ -23,6 +23,7 @@ struct PfoLines
   char terminator; /* 0 until the first bytes tell */
   gsize margin;    /* spaces that every line has in front */
   GString *scratch;
+  GString *broken; /* the start of a line that a notice broke into */
 
   PfoLine last;
   guint64 number;
@@ -47,6 +48,7 @@ pfo_lines_new (PfoSource *source)
     .buffer = g_malloc (2 * chunk),
     .capacity = 2 * chunk,
     .scratch = g_string_new (NULL),
+    .broken = g_string_new (NULL),
   };
   return lines;
 }
@@ -81,6 +83,7 @@ pfo_lines_free (PfoLines *lines)
     pfo_source_free (lines->source);
   g_clear_error (&lines->error);
   g_string_free (lines->scratch, TRUE);
+  g_string_free (lines->broken, TRUE);
   g_free (lines->buffer);
   g_free (lines);
 }
@@ -194,6 +197,33 @@ cut_line (PfoLines *lines)
   return TRUE;
 }
 
+/* Drops perf's notices, and joins the parts of a line that one broke into. */
+static gboolean
+cut_whole_line (PfoLines *lines)
+{
+  const char *notice;
+
+  if (!cut_line (lines))
+    return FALSE;
+  if ((notice = pfo_unwrap_find_notice (&lines->last)) == NULL)
+    return TRUE;
+  g_string_append_len (g_string_truncate (lines->broken, 0), lines->last.text, notice - lines->last.text);
+
+  /* A notice may also land just before the end of a line, whose rest is then empty. */
+  gboolean may_be_whole = lines->broken->len == 0 || strchr (") ", lines->broken->str[lines->broken->len - 1]) != NULL;
+
+  do
+    {
+      lines->number++;
+      if (!cut_line (lines))
+        return FALSE;
+    }
+  while (pfo_unwrap_find_notice (&lines->last) == lines->last.text || (lines->last.length == 0 && !may_be_whole));
+  g_string_append (lines->broken, lines->last.text);
+  lines->last = (PfoLine){ lines->broken->str, lines->broken->len };
+  return TRUE;
+}
+
 gboolean
 pfo_lines_next (PfoLines *lines, PfoLine *line)
 {
@@ -207,7 +237,7 @@ pfo_lines_next (PfoLines *lines, PfoLine *line)
     }
   if (!lines->unread)
     {
-      if (!cut_line (lines))
+      if (!cut_whole_line (lines))
         return FALSE;
       if (lines->stop != NULL && lines->stop (lines->last.text, lines->stop_data))
         {

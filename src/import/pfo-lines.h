@@ -1,6 +1,7 @@
 /* The one source of lines for text readers. It decompresses and decodes, and takes off what a report gathers on its
- * way: colour codes, CRLF, "> " quoting, a margin, log timestamps. A Markdown fence becomes an empty line and a
- * no-break space a space; no other spacing changes. Prose and blank lines come through, and a reader passes over them.
+ * way: colour codes, CRLF, "> " quoting, a margin, log timestamps, perf's notices of missing symbols. A Markdown fence
+ * becomes an empty line and a no-break space a space; no other spacing changes. Prose and blank lines come through, and
+ * a reader passes over them.
  */
 #pragma once
 

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "import/perf/pfo-perf-mend.h"
+#include "import/perf/pfo-perf-readers.h"
 #include "import/pfo-scan.h"
 #include "import/pfo-sheet-heading.h"
 #include "import/pfo-sheet.h"
@@ -41,6 +43,13 @@ is_json_profile (const char *line)
          && (strstr (line, "\"functionName\"") != NULL || strstr (line, "\"frames\"") != NULL);
 }
 
+static gboolean
+begins_with_percent (const char *line)
+{
+  line = pfo_skip_blanks (line);
+  return g_ascii_isdigit (*line) && line[strspn (line, "0123456789.,")] == '%';
+}
+
 static void
 note (PfoOtherReports *others, PfoOtherKind kind, guint64 number)
 {
@@ -54,6 +63,9 @@ pfo_other_reports_watch (PfoOtherReports *others, const PfoReader *reader, const
   gboolean starts_paragraph = !others->is_within_paragraph;
 
   others->is_within_paragraph = *line != '\0';
+  if (reader != &pfo_perf_report_reader && reader != &pfo_perf_diff_reader && reader != &pfo_perf_stat_reader
+      && begins_with_percent (line) && pfo_perf_is_row_or_heading (line))
+    note (others, PFO_OTHER_TITLED, number);
   if (*line == '\0' || *line == '\t' || *line == '#' || g_ascii_isdigit (*line))
     return;
   if (reader != NULL && is_json_profile (line))

@@ -31,6 +31,12 @@ pfo_reading_name_run (const PfoReading *reading, PfoRun *run, const char *name)
 }
 
 void
+pfo_reading_place_run (const PfoReading *reading, const PfoRun *run)
+{
+  pfo_labels_place_run (reading->labels, run, pfo_labels_get_place (reading->labels));
+}
+
+void
 pfo_skipped_add (PfoSkipped *skipped, const PfoLines *lines)
 {
   if (skipped->count++ == 0)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/pfo-import.h"
+#include "import/pfo-labels.h"
 #include "import/pfo-lines.h"
 #include "model/pfo-limits.h"
 
@@ -38,6 +39,7 @@ typedef struct
   const char *path;
   const PfoImportOptions *options; /* never NULL */
   const PfoJob *job;
+  PfoLabels *labels; /* or NULL */
 } PfoReading;
 
 typedef struct
@@ -71,6 +73,9 @@ GBytes *pfo_load_decoded (const char *path, const PfoJob *job, GError **error);
 
 /* Names the run `name`, or `name (2)` where an earlier run has that name and would make it a repeat. */
 void pfo_reading_name_run (const PfoReading *reading, PfoRun *run, const char *name);
+
+/* Says that the run's figures begin at this line, so that the label above names it. A reader of one run need not. */
+void pfo_reading_place_run (const PfoReading *reading, const PfoRun *run);
 
 /* Counts damaged records, so that one warning covers them all. */
 typedef struct

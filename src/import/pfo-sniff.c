@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "import/perf/pfo-perf-mend.h"
+#include "import/perf/pfo-perf-readers.h"
 #include "import/pfo-scan.h"
 
 /* A few damaged bytes do not make a text binary. The byte 1 serves `perf report -t` as a separator. */
@@ -63,12 +65,18 @@ find_best (const PfoHead *head)
     }
 
   /* In a paste of several formats, the first goes first. */
+  gboolean after_rows = FALSE;
+
   for (guint i = 0; best != NULL && best->opens_report != NULL && i < head->n_lines; i++)
     {
       const PfoReader *first = pfo_sniff_opening (head->lines[i].text);
 
+      /* A perf report needs no title. */
+      if (first != NULL && after_rows)
+        first = &pfo_perf_report_reader;
       if (first != NULL)
         return first->sniff (head) > PFO_SCORE_NONE ? first : best;
+      after_rows |= pfo_perf_is_row_or_heading (head->lines[i].text);
     }
   return best;
 }

@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 #include <sys/stat.h>
 
+#include "binary/pfo-mapping.h"
 #include "import/pfo-decoder.h"
 #include "model/pfo-limits.h"
 
@@ -279,10 +280,9 @@ pfo_source_read_all (PfoSource *source, GError **error)
   if (source->bytes != NULL && source->top == 0 && !source->has_mark)
     return g_bytes_ref (source->bytes);
 
-  g_autoptr (GMappedFile) file =
-      pfo_source_is_plain_file (source) ? g_mapped_file_new_from_fd (source->fd, FALSE, NULL) : NULL;
+  GBytes *mapped = pfo_source_is_plain_file (source) ? pfo_map_fd (source->fd, NULL) : NULL;
 
-  return file != NULL ? g_mapped_file_get_bytes (file) : copy_all (source, error);
+  return mapped != NULL ? mapped : copy_all (source, error);
 }
 
 gboolean

@@ -157,3 +157,22 @@ pfo_unwrap_line (PfoLine *line, GString *scratch)
     start_at (line, skip_wrappers (line->text));
   remove_fences (line);
 }
+
+const char *
+pfo_unwrap_find_notice (const PfoLine *line)
+{
+  static const struct
+  {
+    const char *start, *end;
+  } notices[] = {
+    { "Failed to open ", ", continuing without symbols" },
+    { "no symbols found in ", ", maybe install a debug package?" },
+  };
+
+  if (line->length < 32 || (line->text[line->length - 1] != 's' && line->text[line->length - 1] != '?'))
+    return NULL;
+  for (guint i = 0; i < G_N_ELEMENTS (notices); i++)
+    if (memcmp (line->text + line->length - strlen (notices[i].end), notices[i].end, strlen (notices[i].end)) == 0)
+      return strstr (line->text, notices[i].start);
+  return NULL;
+}

@@ -16,6 +16,23 @@ normalize_spelling (GString *text)
   g_string_replace (text, "> >", ">>", 0);
 }
 
+/* The JVM numbers a lambda's class anew in each run: `$$Lambda$14/0x0000000800c01208`, or `$$Lambda/0x…` since 21. */
+static void
+normalize_java_lambda (GString *text, PfoSymbolKey *key)
+{
+  const char *lambda = strstr (text->str, "$$Lambda");
+
+  if (lambda == NULL)
+    return;
+
+  const char *start = lambda + strlen ("$$Lambda"), *end = start;
+
+  while (*end != '\0' && strchr ("$/._+", *end) != NULL && g_ascii_isdigit (end[1]))
+    end += 1 + strspn (end + 1, "0123456789abcdefx");
+  g_string_erase (text, start - text->str, end - start);
+  key->reasons |= end > start ? PFO_MATCH_LAMBDA : 0;
+}
+
 static void
 normalize_aliases (GString *text, PfoSymbolKey *key, const char *symbol)
 {
@@ -63,6 +80,7 @@ pfo_symbol_key_init (PfoSymbolKey *key, const char *symbol)
   g_autoptr (GString) name = g_string_new (parts.name);
 
   normalize_spelling (name);
+  normalize_java_lambda (name, key);
   normalize_aliases (name, key, symbol);
 
   const char *parameters = pfo_symbol_find_parameters (name->str);
@@ -143,6 +161,7 @@ pfo_match_reason_describe (PfoMatchReason reasons)
     { PFO_MATCH_CLONE, N_ ("compiler clone") },
     { PFO_MATCH_MANGLED, N_ ("same name once demangled") },
     { PFO_MATCH_HASH, N_ ("Rust hash ignored") },
+    { PFO_MATCH_LAMBDA, N_ ("number of a Java lambda ignored") },
     { PFO_MATCH_FORTRAN, N_ ("same Fortran procedure") },
     { PFO_MATCH_SYMBOL_VERSION, N_ ("symbol version or alias") },
     { PFO_MATCH_PARAMETERS, N_ ("only overload of that name") },

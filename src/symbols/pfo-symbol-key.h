@@ -34,6 +34,7 @@ typedef enum
 
   /* The evidence for a rename. */
   PFO_MATCH_RENAMED = PFO_MATCH_SIMILAR_TEXT | PFO_MATCH_SAME_CODE | PFO_MATCH_SAME_CALLS | PFO_MATCH_SAME_NAME,
+  PFO_MATCH_LAMBDA = 1 << 15, /* the JVM's number */
 } PfoMatchReason;
 
 typedef struct

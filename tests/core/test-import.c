@@ -382,10 +382,13 @@ assert_pairs (const char *const *names)
 static void
 test_pairs (void)
 {
-  assert_pairs ((const char *const[]){ "perf/children.txt", "perf/diff.txt", "perf/annotate.txt", "perf/stat.txt",
-                                       "maqao/series.txt", "maqao/functions.csv", "stacks/script.txt",
-                                       "stacks/gprof.txt", "stacks/callgrind.out", "stacks/callgrind-table.txt",
-                                       NULL });
+  assert_pairs ((const char *const[]){ "perf/children.txt", "perf/diff.txt", "perf/annotate.txt", "maqao/series.txt",
+                                       "maqao/functions.csv", "stacks/script.txt", "stacks/gprof.txt",
+                                       "stacks/callgrind.out", "stacks/callgrind-table.txt", NULL });
+  /* Beside a perf report or script, perf stat is of the same run. */
+  assert_pairs ((const char *const[]){ "perf/stat.txt", "perf/diff.txt", "perf/annotate.txt", "maqao/series.txt",
+                                       "maqao/functions.csv", "stacks/gprof.txt", "stacks/callgrind.out",
+                                       "stacks/callgrind-table.txt", NULL });
   assert_pairs ((const char *const[]){ "stacks/folded.txt", NULL });
   assert_pairs ((const char *const[]){ "stacks/speedscope.json", NULL });
   assert_pairs ((const char *const[]){ "stacks/v8.cpuprofile", NULL });

@@ -19,7 +19,7 @@ const char *
 pfo_perf_find_mark (const char *text)
 {
   for (const char *p = text; (p = strchr (p, '[')) != NULL; p++)
-    if (p[1] != '\0' && p[2] == ']' && pfo_is_blank (p[3]) && strchr (".kguH", p[1]) != NULL
+    if (p[1] != '\0' && p[2] == ']' && pfo_is_blank (p[3]) && strchr (PFO_PERF_MARKS, p[1]) != NULL
         && (p == text || !g_ascii_isalnum (p[-1])))
       return p;
   return NULL;
@@ -237,7 +237,7 @@ pfo_perf_layout_cut_from (PfoPerfLayout *layout, guint first, const char *text)
 
   if (mark == NULL || index < first)
     return FALSE;
-  layout->mark = mark[1];
+  layout->mark = mark[1] == 'K' ? 'k' : mark[1];
   return cut_part (layout, first, index, drop_verbose_address (trimmed (text, mark)))
          && cut_from_symbol (layout, index, trimmed (mark + MARK_LENGTH, end),
                              mark - text > 2 && mark[-1] == ' ' && mark[-2] == ' ');

@@ -334,7 +334,7 @@ reverse_graphs (Builder *builder)
 }
 
 gboolean
-pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, gboolean omits_first_frame, const PfoJob *job,
+pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, PfoPerfEntries entries, const PfoJob *job,
                           GError **error)
 {
   if (graph->nodes->len == 0)
@@ -350,12 +350,13 @@ pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, gboolean omi
   index_functions (&builder);
   add_roots (&builder, has_children ? PFO_ROLE_TOTAL_SHARE : PFO_ROLE_SHARE);
 
-  gboolean callers_first = starts_at_callers (&builder, has_children);
+  gboolean of_groups = entries == PFO_PERF_ENTRIES_GROUPS;
+  gboolean callers_first = of_groups ? has_children : starts_at_callers (&builder, has_children);
 
   if (callers_first && !has_children)
     reverse_graphs (&builder);
   else
-    copy_graphs (&builder, callers_first, omits_first_frame);
+    copy_graphs (&builder, callers_first && !of_groups, entries == PFO_PERF_ENTRIES_FIRST_FRAMES);
   profile->fragment_kind = callers_first && has_children ? PFO_TREE_CALLEES : PFO_TREE_CALLERS;
   profile->fragments_guessed = graph->guessed;
   pfo_index_clear (&builder.name_index);

@@ -4,7 +4,14 @@
 
 #include "import/perf/pfo-perf-graph.h"
 
-/* `profile` must have its columns and totals. `omits_first_frame` is for tables sorted by symbol first, under which
- * perf leaves out the first frame of a lone chain. Changes the graph's values. */
-gboolean pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, gboolean omits_first_frame,
-                                   const PfoJob *job, GError **error);
+/* What the rows above the graphs are. */
+typedef enum
+{
+  PFO_PERF_ENTRIES_FUNCTIONS,
+  PFO_PERF_ENTRIES_FIRST_FRAMES, /* sorted by symbol first: perf then leaves out the first frame of a lone chain */
+  PFO_PERF_ENTRIES_GROUPS,       /* threads, commands or modules, which are no frames */
+} PfoPerfEntries;
+
+/* `profile` must have its columns and totals. Changes the graph's values. */
+gboolean pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, PfoPerfEntries entries, const PfoJob *job,
+                                   GError **error);

@@ -2,6 +2,7 @@
 
 #include "import/perf/pfo-perf-header.h"
 #include "import/pfo-scan.h"
+#include "import/stacks/pfo-stacks.h"
 
 /* A chain of frames that later lines can still continue or branch from. */
 typedef struct
@@ -185,14 +186,12 @@ read_folded (PfoPerfGraph *graph, const char *frames, double value)
     return FALSE;
 
   PfoId parent = ensure_entry (graph);
+  const char *end = frames + strlen (frames);
 
   for (const char *p = frames; *p != '\0'; p += *p == ';')
     {
-      gsize length = 0;
+      gsize length = pfo_stacks_find_frame_end (p, end) - p;
 
-      /* Java's "Lname;::method" holds the separator. */
-      while (p[length] != '\0' && (p[length] != ';' || p[length + 1] == ':'))
-        length++;
       if (length > 0)
         {
           parent = add_node (graph, parent, p, length, value);

@@ -2,6 +2,8 @@
 
 #include "import/perf/pfo-perf-graph.h"
 
+#define MAX_SEARCHED 256
+
 /* Of the first function of a symbol and module: which of its overloads the last row of one context went to. */
 typedef struct
 {
@@ -15,6 +17,7 @@ struct PfoPerfKeys
   GArray *seen;              /* Seen by function, for the first context */
   GHashTable *more_seen;     /* function and further context to `last` + 1 */
   GHashTable *next_overload; /* id + 1 to id + 1 */
+  const char *doubled;
 
   /* Under --hierarchy. */
   GArray *indents;
@@ -88,6 +91,8 @@ ensure_next_overload (PfoPerfKeys *keys, PfoId id)
     {
       PfoFunction function = *pfo_run_function (keys->run, id);
 
+      if (keys->doubled == NULL && strpbrk (function.symbol, ":<(") == NULL)
+        keys->doubled = function.symbol;
       next = pfo_run_add_function (keys->run, function.symbol, function.module);
       g_hash_table_insert (keys->next_overload, GUINT_TO_POINTER (id + 1), GUINT_TO_POINTER (next + 1));
     }
@@ -242,12 +247,9 @@ resolve_level (PfoPerfKeys *keys, const PfoPerfLayout *layout)
   return resolve (keys, row);
 }
 
-PfoId
-pfo_perf_keys_resolve (PfoPerfKeys *keys, const PfoPerfLayout *layout)
+static Row
+get_row (const PfoPerfLayout *layout)
 {
-  if (layout->levels != NULL)
-    return resolve_level (keys, layout);
-
   const PfoPerfColumn *name = pfo_perf_keys_get_name_column (layout);
   Row row = { name->cell, pfo_perf_layout_get_cell (layout, PFO_PERF_MODULE),
               pfo_perf_layout_get_cell (layout, PFO_PERF_COMMAND), layout->mark };
@@ -256,5 +258,42 @@ pfo_perf_keys_resolve (PfoPerfKeys *keys, const PfoPerfLayout *layout)
     if (!pfo_perf_kind_is_figure (column->kind) && column != name && column->kind != PFO_PERF_MODULE
         && column->kind != PFO_PERF_IPC)
       row.context = hash_span (row.context, column->cell);
-  return resolve (keys, row);
+  return row;
+}
+
+PfoId
+pfo_perf_keys_resolve (PfoPerfKeys *keys, const PfoPerfLayout *layout)
+{
+  return layout->levels != NULL ? resolve_level (keys, layout) : resolve (keys, get_row (layout));
+}
+
+gboolean
+pfo_perf_keys_is_repeated (PfoPerfKeys *keys, const PfoPerfLayout *layout, gboolean in_every_key)
+{
+  Row row = get_row (layout);
+  const char *symbol = pfo_run_intern (keys->run, row.name.text, row.name.length);
+
+  /* Only the first rows are searched: those of another report are among them, and a long table has many gaps. */
+  for (PfoId id = 0; id < MIN (keys->seen->len, MAX_SEARCHED); id++)
+    {
+      guint32 context = g_array_index (keys->seen, Seen, id).context;
+
+      if (pfo_run_function (keys->run, id)->symbol != symbol || context == 0)
+        continue;
+
+      const char *module = pfo_run_get_module_name (keys->run, id);
+
+      if (!in_every_key
+          || (context == (row.context | 1)
+              && (module == NULL || row.module.text == NULL
+                  || memmem (row.module.text, row.module.length, module, strlen (module)) != NULL)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+const char *
+pfo_perf_keys_get_doubled (const PfoPerfKeys *keys)
+{
+  return keys->doubled;
 }

@@ -18,5 +18,11 @@ void pfo_perf_keys_start_table (PfoPerfKeys *keys);
  * only sums the rows below it. */
 PfoId pfo_perf_keys_resolve (PfoPerfKeys *keys, const PfoPerfLayout *layout);
 
+/* Whether an early row of this table had the symbol of the row that was last cut, and if asked its other keys. */
+gboolean pfo_perf_keys_is_repeated (PfoPerfKeys *keys, const PfoPerfLayout *layout, gboolean in_every_key);
+
+/* The first plain name, as C has them, that stood in two rows equal in every key; or NULL. */
+const char *pfo_perf_keys_get_doubled (const PfoPerfKeys *keys);
+
 /* The column that names the rows: the symbol, or else the finest key. */
 const PfoPerfColumn *pfo_perf_keys_get_name_column (const PfoPerfLayout *layout);

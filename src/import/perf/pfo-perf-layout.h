@@ -70,6 +70,8 @@ PfoPerfLayout *pfo_perf_layout_new_for_row (const char *line, guint n_events);
 void pfo_perf_layout_free (PfoPerfLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoPerfLayout, pfo_perf_layout_free)
 
+#define PFO_PERF_MARKS ".kKguH"
+
 /* The "[.] " before a symbol, or NULL. */
 const char *pfo_perf_find_mark (const char *text);
 

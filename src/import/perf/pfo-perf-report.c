@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "import/perf/pfo-perf-hybrid.h"
+#include "import/perf/pfo-perf-mend.h"
 #include "import/perf/pfo-perf-reflow.h"
 #include "import/perf/pfo-perf-table.h"
 #include "import/pfo-scan.h"
@@ -17,8 +18,10 @@ typedef struct
   PfoReading *reading;
   PfoLines *lines;
   PfoSkipped skipped;
-  GPtrArray *labels; /* for each run: what the prose before it called it, or NULL */
-  char *label;
+  GString *joined;
+  GPtrArray *right_rows; /* of a report that stands beside this one */
+  gsize right_column;
+  char *row_version; /* the label that the last row had on its own line */
 
   PfoRun *run;
   PfoPerfKeys *keys;
@@ -29,7 +32,10 @@ typedef struct
   PfoPerfLayout *layout;
   gboolean has_heading;
   PfoPerfTable *table;
-  gboolean after_prose;
+  PfoPerfGap gap;
+  guint64 n_blank_gaps; /* of this table */
+  guint64 n_table_rows;
+  gsize row_indent;
   gboolean ends_abruptly;
   guint64 n_rows;
 } Parser;
@@ -60,7 +66,6 @@ ensure_run (Parser *parser, GError **error)
   parser->run = pfo_report_add_run (parser->reading->report, "perf-report");
   parser->keys = pfo_perf_keys_new (parser->run);
   parser->lost = NAN;
-  g_ptr_array_add (parser->labels, g_steal_pointer (&parser->label));
   return TRUE;
 }
 
@@ -100,6 +105,7 @@ end_table (Parser *parser, gboolean is_last, GError **error)
   g_clear_pointer (&parser->layout, pfo_perf_layout_free);
   pfo_perf_title_clear (&parser->title);
   parser->has_heading = FALSE;
+  parser->n_blank_gaps = parser->n_table_rows = 0;
   return finished;
 }
 
@@ -114,10 +120,7 @@ end_run (Parser *parser, GError **error)
   for (guint i = 0; i < parser->run->profiles->len; i++)
     ((PfoProfile *) parser->run->profiles->pdata[i])->lost = parser->lost;
   if (parser->run->profiles->len == 0)
-    {
-      g_ptr_array_remove (parser->reading->report->runs, parser->run);
-      g_ptr_array_remove_index (parser->labels, parser->labels->len - 1);
-    }
+    g_ptr_array_remove (parser->reading->report->runs, parser->run);
   parser->run = NULL;
   parser->awaits_footer = FALSE;
   g_clear_pointer (&parser->keys, pfo_perf_keys_free);
@@ -139,7 +142,8 @@ has_event (const PfoRun *run, const char *event)
     {
       const PfoProfile *profile = run->profiles->pdata[i];
 
-      if (profile->event == NULL || g_strcmp0 (profile->event, event) == 0)
+      /* perf lists a dummy event, which has no rows, once for each kind of side-band record. */
+      if (profile->event == NULL || (g_strcmp0 (profile->event, event) == 0 && profile->functions.all->len > 0))
         return TRUE;
     }
   return FALSE;
@@ -148,7 +152,7 @@ has_event (const PfoRun *run, const char *event)
 static gboolean
 read_title (Parser *parser, const char *line, GError **error)
 {
-  gboolean after_prose = parser->after_prose && parser->table != NULL && parser->label != NULL;
+  gboolean after_prose = parser->gap >= PFO_PERF_GAP_TITLE && parser->table != NULL;
 
   if (!end_table (parser, FALSE, error))
     return FALSE;
@@ -161,6 +165,7 @@ read_title (Parser *parser, const char *line, GError **error)
   gboolean read = !is_new_report || end_run (parser, error);
 
   parser->title = title;
+  parser->gap = PFO_PERF_GAP_NONE;
   return read && ensure_run (parser, error);
 }
 
@@ -174,6 +179,7 @@ read_heading (Parser *parser, PfoPerfLayout *heading, GError **error)
   g_clear_pointer (&parser->layout, pfo_perf_layout_free);
   parser->layout = g_steal_pointer (&layout);
   parser->has_heading = TRUE;
+  parser->gap = PFO_PERF_GAP_NONE;
   return TRUE;
 }
 
@@ -187,56 +193,92 @@ cut_row (Parser *parser, const char *line)
       return parser->layout->mark != 0 || parser->layout->separator != NULL || strchr (line, ';') == NULL
              || pfo_is_blank (*line);
     }
-  if (parser->has_heading || parser->table != NULL)
+  /* Below prose, another report may have other columns. */
+  if ((parser->has_heading || parser->table != NULL) && parser->gap < PFO_PERF_GAP_PROSE)
+    return FALSE;
+
+  g_autoptr (PfoPerfLayout) layout = pfo_perf_layout_new_for_row (line, count_events (parser));
+
+  if (layout == NULL || !pfo_perf_layout_cut (layout, line))
     return FALSE;
   g_clear_pointer (&parser->layout, pfo_perf_layout_free);
-  parser->layout = pfo_perf_layout_new_for_row (line, count_events (parser));
-  return parser->layout != NULL && pfo_perf_layout_cut (parser->layout, line);
+  parser->layout = g_steal_pointer (&layout);
+  parser->has_heading = FALSE;
+  return TRUE;
+}
+
+/* Another report goes on under the same heading and events, whose totals are not its own. */
+static gboolean
+restart (Parser *parser, GError **error)
+{
+  PfoPerfLayout *layout = g_steal_pointer (&parser->layout);
+  GStrv events = g_strdupv (parser->title.events);
+  gboolean has_heading = parser->has_heading;
+
+  parser->ends_abruptly = parser->awaits_footer = FALSE;
+
+  gboolean ended = end_run (parser, error);
+
+  parser->ends_abruptly = pfo_lines_is_unterminated (parser->lines);
+  parser->layout = layout;
+  parser->has_heading = has_heading;
+  pfo_perf_title_clear (&parser->title);
+  parser->title.events = events;
+  return ended;
+}
+
+/* Blank lines part nothing where they follow every row, or close call graphs. */
+static PfoPerfGap
+weigh_gap (Parser *parser)
+{
+  if (parser->gap != PFO_PERF_GAP_BLANK)
+    return parser->gap;
+  return parser->n_blank_gaps++ > 0 && parser->n_blank_gaps * 2 > parser->n_table_rows ? PFO_PERF_GAP_NONE
+                                                                                       : PFO_PERF_GAP_BLANK;
 }
 
 static gboolean
 read_row (Parser *parser, const char *line, GError **error)
 {
-  /* Reports written with -q have nothing between them. */
-  if (!parser->has_heading && parser->table != NULL
-      && pfo_perf_table_is_restarted_by (parser->table, parser->layout, parser->after_prose))
-    {
-      g_autoptr (PfoPerfLayout) layout = g_steal_pointer (&parser->layout);
+  PfoPerfGap gap = parser->table != NULL ? weigh_gap (parser) : PFO_PERF_GAP_NONE;
 
-      if (!end_run (parser, error))
+  if (parser->table != NULL && pfo_perf_table_is_restarted_by (parser->table, parser->layout, gap, parser->has_heading))
+    {
+      if (!restart (parser, error))
         return FALSE;
-      parser->layout = g_steal_pointer (&layout);
     }
+  else if (gap == PFO_PERF_GAP_TITLE)
+    pfo_report_warn (parser->reading->report,
+                     _ ("Rows below a line of prose are read as part of the report above it. If they are of another, "
+                        "put a line such as “After:” between them."));
   if (!ensure_table (parser, error))
     return FALSE;
+  if (parser->n_table_rows++ == 0)
+    pfo_reading_place_run (parser->reading, parser->run);
 
   gboolean is_indented =
       parser->layout->separator != NULL || strstr (line, "  ") != NULL || strchr (line, '\t') != NULL;
 
   pfo_perf_table_add_row (parser->table, parser->layout, is_indented);
   parser->n_rows++;
-  parser->after_prose = FALSE;
-  g_clear_pointer (&parser->label, g_free);
+  parser->row_indent = parser->layout->indent;
+  parser->gap = PFO_PERF_GAP_NONE;
   return TRUE;
 }
 
-/* "Before:" or "### After" above a report. */
 static void
-read_prose (Parser *parser, const char *text)
+read_prose (Parser *parser, const char *line)
 {
-  g_autofree char *copy = g_strndup (text, 64);
-  char *label = pfo_trim (copy + strspn (copy, "#*"));
-  gsize length = strlen (label);
-  gboolean is_marked = g_str_has_prefix (text, "##") || g_str_has_prefix (text, "**");
+  PfoLabelKind kind = pfo_label_parse (line, NULL);
+  const char *text = pfo_skip_blanks (line);
+  /* Rules, "[...]" and what is left of a graph say nothing. */
+  gboolean has_words = *text != '|' && !g_str_has_prefix (text, "--") && text[strspn (text, " .[]()<>-_=*~")] != '\0';
+  PfoPerfGap gap = kind == PFO_LABEL_VERSION ? PFO_PERF_GAP_VERSION
+                   : kind == PFO_LABEL_TITLE ? PFO_PERF_GAP_TITLE
+                   : has_words               ? PFO_PERF_GAP_PROSE
+                                             : PFO_PERF_GAP_NONE;
 
-  for (; length > 0 && strchr (":*", label[length - 1]) != NULL; length--)
-    is_marked = TRUE;
-  if (is_marked && length > 0 && strlen (text) <= 40 && !g_str_has_prefix (label, "Warning"))
-    {
-      g_free (parser->label);
-      parser->label = g_strndup (label, length);
-    }
-  parser->after_prose = TRUE;
+  parser->gap = MAX (parser->gap, gap);
 }
 
 static gboolean
@@ -258,8 +300,10 @@ read_comment (Parser *parser, const char *line, GError **error)
     parser->lost = lost;
   else if (g_str_has_prefix (text, "Event count") && parser->table == NULL)
     parser->title.event_count = pfo_perf_find_event_count (text);
-  else if (*text == '#')
-    read_prose (parser, pfo_skip_blanks (line));
+  else if (pfo_label_parse (line, NULL) != PFO_LABEL_NONE || g_str_has_prefix (text, "perf "))
+    read_prose (parser, line);
+  else if (pfo_perf_looks_like_row (text))
+    pfo_skipped_add (&parser->skipped, parser->lines);
   else if (parser->table == NULL && strchr (text, ':') != NULL)
     {
       if (!ensure_run (parser, error))
@@ -269,15 +313,27 @@ read_comment (Parser *parser, const char *line, GError **error)
   return TRUE;
 }
 
+/* A quoted commit message is indented as deeply as frames are. */
 static gboolean
-looks_like_row (const char *text)
+is_sentence (const char *text)
 {
-  const char *start = text + strspn (text, " \t+-"), *p = start;
-  double share;
+  const char *space = g_ascii_isalpha (*text) ? strchr (text, ' ') : NULL;
 
-  /* perf prints two decimals, and prose seldom does. */
-  return pfo_perf_find_mark (text) != NULL
-         || (pfo_scan_decimal (&p, &share) && *p == '%' && p - start > 3 && !g_ascii_isdigit (p[-3]));
+  return space != NULL && strchr (space + 1, ' ') != NULL && strpbrk (text, "<(:[/+") == NULL
+         && strstr (text, "thunk") == NULL;
+}
+
+/* Branches on the interactive screen and folded graphs begin with a percent too, but not in the column of the rows'. */
+static gboolean
+may_be_graph (const Parser *parser, const char *line, const char *text)
+{
+  const char *after_figure = pfo_skip_word (text);
+
+  if (g_ascii_isdigit (*text) && (gsize) (after_figure - line) == parser->row_indent && strchr (text, ';') == NULL
+      && *pfo_skip_blanks (pfo_skip_word (pfo_skip_blanks (after_figure))) != '\0' && strpbrk (text, "<(") == NULL)
+    return FALSE;
+  return pfo_perf_find_mark (text) == NULL
+         && (*text == '|' || (!is_sentence (text) && pfo_label_parse (line, NULL) == PFO_LABEL_NONE));
 }
 
 static gboolean
@@ -292,6 +348,8 @@ read_line (Parser *parser, const char *line, GError **error)
       /* Without indentation, only this tells a graph from the prose below it. */
       if (graph != NULL && !graph->is_indented && graph->branches->len > 0)
         pfo_perf_graph_close (graph);
+      if (graph != NULL && graph->nodes->len == 0)
+        parser->gap = MAX (parser->gap, PFO_PERF_GAP_BLANK);
       return TRUE;
     }
 
@@ -304,23 +362,23 @@ read_line (Parser *parser, const char *line, GError **error)
     return read_title (parser, line, error);
   if ((heading = pfo_perf_layout_new_for_heading (line, count_events (parser))) != NULL)
     return read_heading (parser, heading, error);
-  if (!is_comment && pfo_perf_find_mark (text) == NULL && graph != NULL && pfo_perf_graph_read_line (graph, line))
-    return TRUE;
+  if (!is_comment && graph != NULL && may_be_graph (parser, line, text) && pfo_perf_graph_read_line (graph, line))
+    {
+      parser->gap = PFO_PERF_GAP_NONE;
+      return TRUE;
+    }
 
   if (graph != NULL)
     pfo_perf_graph_close (graph);
   if (is_comment || g_str_has_prefix (text, "Event count"))
     return read_comment (parser, line, error);
-  if (parser->layout != NULL && looks_like_row (text))
-    {
-      if (!parser->ends_abruptly)
-        pfo_skipped_add (&parser->skipped, parser->lines);
-    }
+  if (pfo_perf_looks_like_row (text) || (parser->layout != NULL && pfo_perf_find_mark (text) != NULL))
+    pfo_skipped_add (&parser->skipped, parser->lines);
   else if (g_str_has_prefix (text, "Processed ") && strstr (text, " and lost ") != NULL)
     pfo_report_warn (parser->reading->report,
                      _ ("perf says that it lost part of the recording, so shares may be off."));
   else
-    read_prose (parser, text);
+    read_prose (parser, line);
   return TRUE;
 }
 
@@ -339,20 +397,6 @@ read_reflowed (Parser *parser, const char *line, GError **error)
   return TRUE;
 }
 
-/* Runs of one name would be repeats, so labels count only where they tell all runs apart. */
-static void
-name_runs (const Parser *parser)
-{
-  GPtrArray *runs = parser->reading->report->runs;
-  g_autoptr (GHashTable) distinct = g_hash_table_new (g_str_hash, g_str_equal);
-
-  for (guint i = 0; i < parser->labels->len; i++)
-    if (parser->labels->pdata[i] != NULL)
-      g_hash_table_add (distinct, parser->labels->pdata[i]);
-  for (guint i = 0; i < runs->len && runs->len > 1 && g_hash_table_size (distinct) == runs->len; i++)
-    ((PfoRun *) runs->pdata[i])->name = pfo_run_intern (runs->pdata[i], parser->labels->pdata[i], -1);
-}
-
 /* A copy of the interactive screen has its scroll bar at the end of each line. */
 static const char *
 cut_scroll_bar (PfoLine line)
@@ -368,22 +412,69 @@ cut_scroll_bar (PfoLine line)
   return line.text;
 }
 
+/* The rows that stood to the right of others follow them, as a report of their own. */
 static gboolean
-take_line (Parser *parser, PfoLine line, GError **error)
+read_right_rows (Parser *parser, GError **error)
 {
-  const char *mark = pfo_perf_find_mark (line.text);
+  parser->gap = PFO_PERF_GAP_VERSION;
+  pfo_report_warn (parser->reading->report,
+                   _ ("Rows that stand side by side are read as two reports, the left first."));
+  for (guint i = 0; i < parser->right_rows->len; i++)
+    if (!read_line (parser, parser->right_rows->pdata[i], error))
+      return FALSE;
+  g_ptr_array_set_size (parser->right_rows, 0);
+  return TRUE;
+}
 
-  if (mark == NULL)
-    return read_line (parser, cut_scroll_bar (line), error);
-  if (pfo_perf_has_lost_breaks (line.text))
+static gboolean
+take_marked_line (Parser *parser, PfoLine line, const char *mark, GError **error)
+{
+  char *right = pfo_perf_find_second_row (line.text, mark);
+
+  if (right != NULL)
+    parser->right_column = right - line.text;
+  else if (parser->right_rows->len > 0 && strspn (line.text, " ") + 2 >= parser->right_column)
+    right = pfo_skip_blanks (line.text);
+  else if (pfo_perf_has_lost_breaks (line.text) && !(*line.text == '#' && pfo_perf_is_row_or_heading (line.text)))
     return read_reflowed (parser, cut_scroll_bar (line), error);
+  if (right != NULL)
+    {
+      g_ptr_array_add (parser->right_rows, g_strdup (right));
+      while (right > line.text && strchr (" \t|", right[-1]) != NULL)
+        right--;
+      *right = '\0';
+      return right == line.text || read_line (parser, line.text, error);
+    }
 
-  const char *text = cut_scroll_bar (line), *symbol = mark + strnlen (mark, strlen ("[.] "));
+  const char *text = cut_scroll_bar (line);
+  g_autofree char *version = pfo_perf_unmark_row (line.text, mark);
+  const char *symbol = mark + strnlen (mark, strlen ("[.] "));
 
+  if (version != NULL && g_strcmp0 (version, parser->row_version) != 0)
+    {
+      pfo_labels_watch (parser->reading->labels, version);
+      parser->gap = PFO_PERF_GAP_VERSION;
+      g_free (parser->row_version);
+      parser->row_version = g_steal_pointer (&version);
+    }
   /* In most layouts the symbol ends the row. */
   if (parser->run != NULL)
     pfo_run_expect_text (parser->run, symbol, strlen (symbol));
   return read_line (parser, text, error);
+}
+
+static gboolean
+take_line (Parser *parser, PfoLine line, GError **error)
+{
+  line = pfo_perf_join_wrapped (parser->lines, line, parser->joined);
+
+  const char *mark = pfo_perf_find_mark (line.text);
+
+  if (mark != NULL)
+    return take_marked_line (parser, line, mark, error);
+  if (parser->right_rows->len > 0 && *line.text != '\0' && !read_right_rows (parser, error))
+    return FALSE;
+  return read_line (parser, cut_scroll_bar (line), error);
 }
 
 static gboolean
@@ -393,7 +484,7 @@ parse (Parser *parser, GError **error)
   for (PfoLine line; pfo_lines_next (parser->lines, &line);)
     if (!take_line (parser, line, error))
       return FALSE;
-  if (!end_run (parser, error))
+  if ((parser->right_rows->len > 0 && !read_right_rows (parser, error)) || !end_run (parser, error))
     return FALSE;
   if (parser->n_rows == 0 && parser->skipped.count > 0)
     {
@@ -404,7 +495,6 @@ parse (Parser *parser, GError **error)
     }
   if (parser->n_rows == 0)
     return pfo_lines_fail (parser->lines, error, _ ("the perf report ends before its first row"));
-  name_runs (parser);
   pfo_skipped_warn (&parser->skipped, parser->reading);
   return TRUE;
 }
@@ -412,7 +502,9 @@ parse (Parser *parser, GError **error)
 static gboolean
 read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 {
-  Parser parser = { .reading = reading, .lines = lines, .labels = g_ptr_array_new_with_free_func (g_free) };
+  g_autoptr (GString) joined = g_string_new (NULL);
+  g_autoptr (GPtrArray) right_rows = g_ptr_array_new_with_free_func (g_free);
+  Parser parser = { .reading = reading, .lines = lines, .joined = joined, .right_rows = right_rows };
 
   pfo_perf_title_clear (&parser.title);
 
@@ -422,8 +514,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   g_clear_pointer (&parser.layout, pfo_perf_layout_free);
   g_clear_pointer (&parser.keys, pfo_perf_keys_free);
   pfo_perf_title_clear (&parser.title);
-  g_ptr_array_unref (parser.labels);
-  g_free (parser.label);
+  g_free (parser.row_version);
   return read;
 }
 
@@ -437,6 +528,24 @@ opens_report (const char *line)
                    && strstr (line, "[percent:") == NULL;
 }
 
+static gboolean
+is_row (const char *line, const char *next)
+{
+  if (strchr (line, '%') == NULL)
+    return FALSE;
+
+  g_autofree char *whole = g_strconcat (line, " ", pfo_perf_is_wrapped (line, next) ? next : "", NULL);
+  const char *mark = pfo_perf_find_mark (whole);
+
+  if (mark == NULL)
+    return FALSE;
+  g_free (pfo_perf_unmark_row (whole, mark));
+
+  g_autoptr (PfoPerfLayout) layout = pfo_perf_layout_new_for_row (whole, 1);
+
+  return layout != NULL;
+}
+
 static int
 sniff (const PfoHead *head)
 {
@@ -448,13 +557,11 @@ sniff (const PfoHead *head)
       g_autoptr (PfoPerfLayout) heading = pfo_perf_layout_new_for_heading (line, 1);
 
       if (heading != NULL && heading->by_kind[PFO_PERF_BASELINE] != NULL)
-        return PFO_SCORE_NONE;
+        break;
       if (opens_report (line) || (heading != NULL && *pfo_skip_blanks (line) == '#'))
         return PFO_SCORE_STRONG;
 
-      g_autoptr (PfoPerfLayout) layout = pfo_perf_layout_new_for_row (line, 1);
-
-      n_rows += layout != NULL
+      n_rows += is_row (line, i + 1 < head->n_lines ? head->lines[i + 1].text : "")
                 || (pfo_perf_has_lost_breaks (line)
                     && (strstr (line, "Overhead ") != NULL || strstr (line, " Self ") != NULL));
     }

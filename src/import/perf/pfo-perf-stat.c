@@ -5,6 +5,7 @@
 #include <json-glib/json-glib.h>
 
 #include "import/perf/pfo-perf-hybrid.h"
+#include "import/perf/pfo-perf-mend.h"
 #include "import/pfo-cells.h"
 #include "import/pfo-scan.h"
 
@@ -281,7 +282,10 @@ static PfoRun *
 ensure_run (Parser *parser)
 {
   if (parser->run == NULL)
-    parser->run = pfo_report_add_run (parser->reading->report, "perf-stat");
+    {
+      parser->run = pfo_report_add_run (parser->reading->report, "perf-stat");
+      pfo_reading_place_run (parser->reading, parser->run);
+    }
   return parser->run;
 }
 
@@ -344,9 +348,10 @@ read_line (Parser *parser, char *text, GError **error)
                                                                                                   : SCOPE_PROGRAM;
       pfo_run_set_fact (ensure_run (parser), parser->is_text ? PFO_FACT_COMMAND : PFO_FACT_DATE, value);
     }
-  else if (pfo_is_prompt (text))
+  else if (pfo_is_prompt (text) || (parser->counts->len > 0 && pfo_label_parse (text, NULL) == PFO_LABEL_VERSION))
     {
-      parser->is_text = FALSE;
+      /* Below a label, counters may be pasted without their heading. */
+      parser->is_text &= !pfo_is_prompt (text);
       return end_run (parser, error);
     }
   else if (is_interval_heading (text))
@@ -380,7 +385,12 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 
   pfo_lines_limit_count (lines);
   for (PfoLine line; reading->report->runs->len <= PFO_LIMIT_RUNS && pfo_lines_next (lines, &line);)
-    if (!read_line (&parser, pfo_trim (line.text), error))
+    if (reading->report->runs->len > n_earlier && pfo_perf_is_row_or_heading (line.text))
+      {
+        pfo_lines_unread (lines);
+        break;
+      }
+    else if (!read_line (&parser, pfo_trim (line.text), error))
       return FALSE;
   if (!end_run (&parser, error))
     return FALSE;

@@ -54,7 +54,7 @@ pfo_perf_table_new (PfoRun *run, PfoPerfKeys *keys, const PfoPerfTitle *title)
       PfoProfile *profile = pfo_run_ensure_profile (run, i < n_named ? title->events[i] : NULL);
 
       /* A group can hold one event twice. */
-      if (run->profiles->len == n_profiles && i < n_named)
+      if (run->profiles->len == n_profiles && i < n_named && (n_named > 1 || profile->functions.all->len > 0))
         {
           g_autofree char *numbered = g_strdup_printf ("%s #%u", title->events[i], i + 1);
 
@@ -241,18 +241,28 @@ pfo_perf_table_add_row (PfoPerfTable *table, const PfoPerfLayout *layout, gboole
       add_other_cells (table->run, table->events[i].profile, layout, i, function);
     }
   table->last_share = get_sort_share (layout, 0);
-  if (!isnan (table->last_share) && table->name_title == NULL)
+  if (!isnan (table->last_share))
     pfo_perf_graph_open (&table->graph, function, table->last_share, get_figure (layout, PFO_PERF_SELF, 0),
                          is_indented);
 }
 
 gboolean
-pfo_perf_table_is_restarted_by (const PfoPerfTable *table, const PfoPerfLayout *layout, gboolean after_prose)
+pfo_perf_table_is_restarted_by (const PfoPerfTable *table, const PfoPerfLayout *layout, PfoPerfGap gap,
+                                gboolean has_heading)
 {
+  if (table->n_rows == 0 || gap == PFO_PERF_GAP_VERSION || layout->levels != NULL)
+    return table->n_rows > 0 && gap == PFO_PERF_GAP_VERSION;
+
+  gboolean rises = get_sort_share (layout, 0) > table->last_share;
+  gboolean is_excerpt = table->title->events == NULL;
   double listed = table->events[0].listed + get_figure (layout, PFO_PERF_SELF, 0);
 
-  return table->n_rows > 0 && layout->levels == NULL && get_sort_share (layout, 0) > table->last_share
-         && (after_prose || listed > 100.5 + ROUNDING * table->n_rows);
+  if (gap >= PFO_PERF_GAP_PROSE)
+    return rises || pfo_perf_keys_is_repeated (table->keys, layout, gap == PFO_PERF_GAP_PROSE && !is_excerpt);
+  if (!rises && gap == PFO_PERF_GAP_NONE)
+    return FALSE;
+  return (rises && (gap == PFO_PERF_GAP_BLANK || (!has_heading && listed > 100.5 + ROUNDING * table->n_rows)))
+         || (is_excerpt && pfo_perf_keys_is_repeated (table->keys, layout, TRUE));
 }
 
 static gboolean
@@ -357,5 +367,15 @@ pfo_perf_table_finish (PfoPerfTable *table, gboolean is_cut_off, PfoReport *repo
     }
   if (table->name_title != NULL)
     pfo_report_warn (report, _ ("The report has no Symbol column, so its rows stand for “%s”."), table->name_title);
-  return pfo_perf_fragments_build (&table->graph, table->events[0].profile, table->starts_with_symbol, job, error);
+  else if (table->title->events == NULL && pfo_perf_keys_get_doubled (table->keys) != NULL)
+    pfo_report_warn (report,
+                     _ ("“%s” is listed twice, and is read as two functions. If the rows are of two reports, put a "
+                        "line such as “After:” between them."),
+                     pfo_perf_keys_get_doubled (table->keys));
+
+  PfoPerfEntries entries = table->name_title != NULL   ? PFO_PERF_ENTRIES_GROUPS
+                           : table->starts_with_symbol ? PFO_PERF_ENTRIES_FIRST_FRAMES
+                                                       : PFO_PERF_ENTRIES_FUNCTIONS;
+
+  return pfo_perf_fragments_build (&table->graph, table->events[0].profile, entries, job, error);
 }

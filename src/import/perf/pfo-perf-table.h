@@ -16,8 +16,19 @@ void pfo_perf_table_free (PfoPerfTable *table);
 /* Adds the row that the layout last cut. */
 void pfo_perf_table_add_row (PfoPerfTable *table, const PfoPerfLayout *layout, gboolean is_indented);
 
-/* Whether that row cannot go on this table: rows fall in cost, and add up to 100 at most. */
-gboolean pfo_perf_table_is_restarted_by (const PfoPerfTable *table, const PfoPerfLayout *layout, gboolean after_prose);
+/* What stands between a row and the one before it. */
+typedef enum
+{
+  PFO_PERF_GAP_NONE,
+  PFO_PERF_GAP_BLANK,
+  PFO_PERF_GAP_PROSE,
+  PFO_PERF_GAP_TITLE,   /* a label such as "Further down:" */
+  PFO_PERF_GAP_VERSION, /* a label such as "After:" */
+} PfoPerfGap;
+
+/* Whether that row is of another report: rows fall in cost, add up to 100 at most, and seldom recur. */
+gboolean pfo_perf_table_is_restarted_by (const PfoPerfTable *table, const PfoPerfLayout *layout, PfoPerfGap gap,
+                                         gboolean has_heading);
 
 PfoPerfGraph *pfo_perf_table_get_graph (PfoPerfTable *table);
 

@@ -377,6 +377,23 @@ read_body (Callgrind *self, PfoLines *lines, GError **error)
   return pfo_lines_finish (lines, error);
 }
 
+/* Xdebug's "Time_(10ns)", or its "Time" in microseconds before version 3; pyprof2calltree's "ns". Otherwise NAN. */
+static double
+find_time_unit (const PfoRun *run, const char *event)
+{
+  const char *tool = pfo_run_get_fact (run, PFO_FACT_TOOL), *p = event;
+  double factor = 1;
+
+  if (g_str_equal (event, "Time"))
+    return tool != NULL && g_str_has_prefix (tool, "xdebug") ? 1e-6 : (double) NAN;
+  if (pfo_scan_literal (&p, "Time_("))
+    pfo_scan_double (&p, &factor);
+
+  g_autofree char *unit = g_ascii_strdown (p, (gssize) strcspn (p, ")"));
+
+  return factor > 0 ? factor * pfo_stacks_seconds_per_unit (g_str_equal (unit, "µs") ? "us" : unit) : (double) NAN;
+}
+
 static void
 finish (Callgrind *self, PfoReading *reading)
 {
@@ -399,6 +416,8 @@ finish (Callgrind *self, PfoReading *reading)
       profile->threshold = differs ? NAN : 0;
       if (profile->event_count == 0)
         continue;
+      profile->seconds = profile->event_count * find_time_unit (self->run, profile->event);
+      profile->clock = isnan (profile->seconds) ? profile->clock : PFO_CLOCK_WALL;
       for (guint i = 0; i < profile->lines->len; i++)
         {
           PfoLineCost *line = &g_array_index (profile->lines, PfoLineCost, i);

@@ -45,7 +45,7 @@ sniff (const PfoHead *head)
       gboolean has_frames = strchr (text, ';') != NULL;
       double weight;
 
-      if (is_aside (text))
+      if (is_aside (text) || pfo_label_parse (text, NULL) != PFO_LABEL_NONE)
         continue;
       if (i + 1 == head->n_lines && !head->complete)
         stacks += has_frames && length > 4096 && strchr ("{[<", text[0]) == NULL;
@@ -63,26 +63,6 @@ sniff (const PfoHead *head)
   return roots > 0 && others + phrases == 0 ? PFO_SCORE_WEAK - 15 : PFO_SCORE_NONE;
 }
 
-/* FlameGraph's scripts mark kernel, JIT, inlined and waker frames with "_[k]", "_[j]", "_[i]" and "_[w]". */
-static PfoId
-ensure_frame (PfoRun *run, const char *name, gsize length)
-{
-  PfoFrame frame = { 0 };
-  const char *module = NULL;
-
-  if (length > 4 && name[length - 1] == ']' && memcmp (name + length - 4, "_[", 2) == 0
-      && strchr ("kjiw", name[length - 2]) != NULL)
-    {
-      frame.inlined = name[length - 2] == 'i';
-      if (name[length - 2] == 'k')
-        module = pfo_run_intern (run, "[kernel]", -1);
-      length -= 4;
-    }
-  name = length > 0 ? pfo_run_intern (run, name, (gssize) length) : pfo_run_intern (run, "[unknown]", -1);
-  frame.function = pfo_run_ensure_function (run, name, pfo_run_ensure_module (run, module), NULL);
-  return pfo_run_ensure_frame (run, &frame);
-}
-
 static gboolean
 add_stack (PfoRun *run, const char *text, gsize length, double weight, GError **error)
 {
@@ -91,13 +71,11 @@ add_stack (PfoRun *run, const char *text, gsize length, double weight, GError **
 
   for (gsize depth = 1; text < end; depth++)
     {
-      const char *stop = memchr (text, ';', (gsize) (end - text));
+      const char *stop = pfo_stacks_find_frame_end (text, end);
 
-      if (stop == NULL)
-        stop = end;
       if (!pfo_stacks_check_depth (depth, error))
         return FALSE;
-      node = pfo_run_ensure_node (run, node, ensure_frame (run, text, (gsize) (stop - text)));
+      node = pfo_run_ensure_node (run, node, pfo_stacks_ensure_folded_frame (run, text, (gsize) (stop - text)));
       text = stop + 1;
     }
   if (weight > 0)
@@ -130,23 +108,26 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
     {
       const char *text = pfo_skip_blanks (line.text);
       gsize length = line.length - (gsize) (text - line.text);
-      double weight, first_weight;
+      double weight = 0, first_weight;
+      gboolean is_stack = !is_aside (text) && split_weight (text, &length, &weight);
 
-      if (n_stacks > 0 && (pfo_stacks_is_divider (text) || (text[0] == '#' && pfo_sniff_opening (text) != NULL)))
+      if (n_stacks > 0 && !is_stack
+          && (pfo_stacks_is_divider (text) || (text[0] == '#' && pfo_sniff_opening (text) != NULL)))
         {
           pfo_lines_unread (lines);
           break;
         }
       if (is_aside (text))
         continue;
-      if (!split_weight (text, &length, &weight))
+      if (!is_stack)
         {
           /* Prose may stand above the stacks. */
           if (n_stacks > 0 || strchr (text, ';') != NULL)
             pfo_skipped_add (&skipped, lines);
           continue;
         }
-      n_stacks++;
+      if (n_stacks++ == 0)
+        pfo_reading_place_run (reading, single);
       if (!add_stack (single, text, length, weight, error))
         return FALSE;
       paired = paired && split_weight (text, &length, &first_weight);

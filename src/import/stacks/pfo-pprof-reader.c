@@ -15,6 +15,8 @@ enum
   LOCATION,
   FUNCTION,
   STRING,
+  DROP_FRAMES,
+  KEEP_FRAMES,
   PERIOD_TYPE = 11,
   COMMENT = 13,
   DEFAULT_SAMPLE_TYPE,
@@ -49,6 +51,8 @@ typedef struct
   GHashTable *functions; /* id to its numbers */
   GHashTable *locations; /* id to a GArray of frames, the innermost first */
   GArray *stack, *values;
+  GArray *dropped; /* guint8 by function; NULL where the profile drops no frames */
+  gboolean has_bad_pattern;
   guint64 n_skipped;
   GError *error;
 } Pprof;
@@ -191,12 +195,72 @@ read_location (Pprof *self, PfoMessage message)
   g_hash_table_insert (self->locations, KEY (numbers[ID]), ids);
 }
 
-/* PFO_NONE where a location is missing. */
+/* NULL where there is none. It must match a whole name. */
+static GRegex *
+compile_pattern (Pprof *self, guint64 string)
+{
+  const char *pattern = get_string (self, string);
+
+  if (pattern == NULL)
+    return NULL;
+
+  /* pprof's own expressions never backtrack; the limit keeps any other from running for long. */
+  g_autofree char *whole = g_strdup_printf ("(*LIMIT_MATCH=20000)^(?:%s)$", pattern);
+  GRegex *regex = g_regex_new (whole, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
+
+  self->has_bad_pattern |= regex == NULL;
+  return regex;
+}
+
+/* Patterns are written for names without their parameters. */
+static char *
+dup_bare_name (const char *symbol)
+{
+  const char *name = symbol + (*symbol == '.'), *p = name;
+
+  while (
+      (p = strchr (p, '(')) != NULL
+      && (g_str_has_prefix (p, "(anonymous namespace)") || (p - name >= 8 && g_str_has_prefix (p - 8, "operator()"))))
+    p++;
+  return p != NULL ? g_strndup (name, p - name) : g_strdup (name);
+}
+
+static void
+find_dropped (Pprof *self, PfoMessage whole, const PfoJob *job)
+{
+  guint64 numbers[LAST_FIELD];
+
+  pfo_protobuf_numbers (whole, numbers, LAST_FIELD);
+
+  g_autoptr (GRegex) drop = compile_pattern (self, numbers[DROP_FRAMES]);
+  g_autoptr (GRegex) keep = compile_pattern (self, numbers[KEEP_FRAMES]);
+
+  if (drop == NULL || self->has_bad_pattern)
+    return;
+  self->dropped = g_array_new (FALSE, FALSE, sizeof (guint8));
+  for (PfoId id = 0; id < self->run->functions->len && pfo_job_check (job, &self->error); id++)
+    {
+      g_autofree char *name = dup_bare_name (pfo_run_function (self->run, id)->symbol);
+      guint8 dropped = g_regex_match (drop, name, G_REGEX_MATCH_DEFAULT, NULL)
+                       && (keep == NULL || !g_regex_match (keep, name, G_REGEX_MATCH_DEFAULT, NULL));
+
+      g_array_append_val (self->dropped, dropped);
+    }
+}
+
+static gboolean
+is_dropped (const Pprof *self, PfoId frame)
+{
+  return self->dropped != NULL && g_array_index (self->dropped, guint8, pfo_run_frame (self->run, frame)->function);
+}
+
+/* A stack ends above its first dropped frame, but for those at its root. PFO_NONE where a location is missing. */
 static PfoId
 make_stack (Pprof *self)
 {
   PfoId node = PFO_NONE;
   gsize depth = 0;
+  gboolean has_kept = FALSE;
 
   for (guint i = self->stack->len; i-- > 0;)
     {
@@ -205,7 +269,14 @@ make_stack (Pprof *self)
       if (frames == NULL || !pfo_stacks_check_depth (depth += frames->len, &self->error))
         return PFO_NONE;
       for (guint f = frames->len; f-- > 0;)
-        node = pfo_run_ensure_node (self->run, node, g_array_index (frames, PfoId, f));
+        {
+          PfoId frame = g_array_index (frames, PfoId, f);
+
+          if (has_kept && is_dropped (self, frame))
+            return node;
+          has_kept |= !is_dropped (self, frame);
+          node = pfo_run_ensure_node (self->run, node, frame);
+        }
     }
   if (node == PFO_NONE)
     {
@@ -257,6 +328,8 @@ read_tables (Pprof *self, PfoMessage whole, const PfoJob *job)
       PfoMessage message = whole;
       PfoProtobufField field;
 
+      if (passes[pass].number == SAMPLE)
+        find_dropped (self, whole, job);
       while (self->error == NULL && pfo_protobuf_next (&message, &field))
         if (field.number == passes[pass].number && field.is_bytes && pfo_job_step (job, n_read++, &self->error))
           passes[pass].read (self, field.bytes);
@@ -315,6 +388,9 @@ read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
 
   self.run->show_inlined = TRUE;
   read_tables (&self, whole, reading->job);
+  g_clear_pointer (&self.dropped, g_array_unref);
+  if (self.has_bad_pattern)
+    pfo_report_warn (reading->report, _ ("The profile's pattern of frames to drop is damaged, so all are shown."));
   if (self.error == NULL && (strings->len == 0 || !settle_profiles (&self, whole)))
     g_set_error (&self.error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The profile holds no samples"));
   if (self.error != NULL)

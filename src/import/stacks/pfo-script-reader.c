@@ -290,6 +290,10 @@ read_other (Script *script, const PfoLine *line)
   /* Lines of source (`srccode`) begin with a bar. */
   if (line->text[0] == '|' || (in_sample && push_text (script, PFO_SCRIPT_SOURCE, line->text, line->length)))
     return;
+  /* A notice on standard error does not end the stack that it lands in. */
+  if (script->state == STATE_STACK && script->anchored && (!script->after_blank || script->double_spaced)
+      && pfo_stacks_is_notice (line->text))
+    return;
   if (script->state == STATE_STACK && in_sample && pfo_is_blank (line->text[0]) && strchr (line->text, ':') == NULL)
     drop_sample (script);
   else

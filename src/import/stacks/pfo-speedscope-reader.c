@@ -102,43 +102,77 @@ read_sample (Speedscope *self, Stacks *stacks)
   g_array_append_val (stacks->nodes, node);
 }
 
-/* The time between two events belongs to the stack that was open. */
-static void
-read_events (Speedscope *self, Stacks *stacks)
+typedef struct
+{
+  double at;
+  PfoId frame;
+  gboolean opens;
+} Event;
+
+static int
+compare_events (gconstpointer a, gconstpointer b)
+{
+  double at_a = ((const Event *) a)->at, at_b = ((const Event *) b)->at;
+
+  return (at_a > at_b) - (at_a < at_b);
+}
+
+/* Some writers list a call when it ends, so the events are put in order of time. The sort is stable. */
+static GArray *
+list_events (Speedscope *self)
 {
   PfoJson *json = self->json;
-  PfoId node = PFO_NONE;
-  double last = -INFINITY;
+  GArray *events = g_array_new (FALSE, FALSE, sizeof (Event));
+  gboolean is_sorted = TRUE;
 
   while (pfo_json_next_element (json))
     {
-      gboolean opens = FALSE;
-      PfoId frame = PFO_NONE;
-      double at = NAN, weight;
+      Event event = { NAN, PFO_NONE, FALSE };
 
       for (gboolean open = pfo_json_enter (json, '{'); open && pfo_json_next_member (json);)
         if (pfo_json_key_is (json, "type"))
-          opens = g_strcmp0 (pfo_json_string (json), "O") == 0;
+          event.opens = g_strcmp0 (pfo_json_string (json), "O") == 0;
         else if (pfo_json_key_is (json, "frame"))
-          frame = find_frame (self, pfo_json_number (json));
+          event.frame = find_frame (self, pfo_json_number (json));
         else if (pfo_json_key_is (json, "at"))
-          at = pfo_json_number (json);
+          event.at = pfo_json_number (json);
         else
           pfo_json_skip (json);
-      if (frame == PFO_NONE || isnan (at) || (!opens && node == PFO_NONE))
+      if (event.frame == PFO_NONE || isnan (event.at))
         {
           self->n_skipped++;
           continue;
         }
-      weight = at - last;
-      if (node != PFO_NONE && weight > 0)
+      is_sorted &= events->len == 0 || g_array_index (events, Event, events->len - 1).at <= event.at;
+      g_array_append_val (events, event);
+    }
+  if (!is_sorted)
+    g_array_sort (events, compare_events);
+  return events;
+}
+
+/* The time between two events belongs to the stack that was open. */
+static void
+read_events (Speedscope *self, Stacks *stacks)
+{
+  g_autoptr (GArray) events = list_events (self);
+  PfoId node = PFO_NONE;
+
+  for (guint i = 0; i < events->len && pfo_job_step (self->json->job, i, NULL); i++)
+    {
+      const Event *event = &g_array_index (events, Event, i);
+      double weight = node != PFO_NONE ? event->at - event[-1].at : 0;
+
+      if (weight > 0)
         {
           g_array_append_val (stacks->nodes, node);
           g_array_append_val (stacks->weights, weight);
         }
-      last = MAX (last, at);
-      self->n_skipped += !opens && pfo_run_node (self->run, node)->frame != frame;
-      node = opens ? pfo_run_ensure_node (self->run, node, frame) : pfo_run_node (self->run, node)->parent;
+      self->n_skipped += !event->opens && (node == PFO_NONE || pfo_run_node (self->run, node)->frame != event->frame);
+      if (event->opens)
+        node = pfo_run_ensure_node (self->run, node, event->frame);
+      else if (node != PFO_NONE)
+        node = pfo_run_node (self->run, node)->parent;
     }
 }
 

@@ -5,6 +5,8 @@
 
 #include "import/pfo-scan.h"
 
+#define MAX_TYPE_BYTES 1024
+
 PfoId
 pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length)
 {
@@ -24,8 +26,74 @@ pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length)
 gboolean
 pfo_stacks_is_divider (const char *text)
 {
-  return pfo_is_prompt (text)
-         || (g_ascii_isupper (text[0]) && g_str_has_suffix (text, ":") && strchr (text, ';') == NULL);
+  if (pfo_is_prompt (text))
+    return TRUE;
+  if (g_ascii_isupper (text[0]) && g_str_has_suffix (text, ":"))
+    return strchr (text, ';') == NULL && !g_str_has_prefix (text, "Warning") && !g_str_has_prefix (text, "Error");
+  return pfo_label_parse (text, NULL) != PFO_LABEL_NONE;
+}
+
+gboolean
+pfo_stacks_is_notice (const char *line)
+{
+  /* What is left of a sample line has a time, or ends in an event. */
+  for (const char *word = line; *word != '\0'; word = pfo_skip_blanks (pfo_skip_word (word)))
+    if (g_ascii_isdigit (*word) && word[strspn (word, "0123456789")] == '.' && pfo_skip_word (word)[-1] == ':')
+      return FALSE;
+  return !pfo_is_blank (*line) && (!g_str_has_suffix (line, ": ") || strpbrk (line, "0123456789") == NULL);
+}
+
+/* Rust's `[T; N]`, and Java's `Lname;::method` and `(Lname;)V`. */
+static gboolean
+is_within_name (const char *frame, const char *semicolon, const char *end)
+{
+  if (semicolon + 1 == end)
+    return FALSE;
+  if (semicolon[1] == ')' || (semicolon[1] == ':' && semicolon[2] == ':' && *frame == 'L'))
+    return TRUE;
+  if (semicolon[1] != ' ' && !g_ascii_isdigit (semicolon[1]))
+    return FALSE;
+
+  const char *close = semicolon + 1;
+  int depth = 0;
+
+  while (close < end && *close != ']' && *close != ';' && *close != '[')
+    close++;
+  if (close == end || *close != ']')
+    return FALSE;
+  for (const char *p = semicolon; p > frame && semicolon - p < MAX_TYPE_BYTES && depth <= 0; p--)
+    depth += (p[-1] == '[') - (p[-1] == ']');
+  return depth > 0;
+}
+
+const char *
+pfo_stacks_find_frame_end (const char *frame, const char *end)
+{
+  const char *stop = memchr (frame, ';', end - frame);
+
+  while (stop != NULL && is_within_name (frame, stop, end))
+    stop = memchr (stop + 1, ';', end - stop - 1);
+  return stop != NULL ? stop : end;
+}
+
+/* FlameGraph's scripts mark kernel, JIT, inlined and waker frames with "_[k]", "_[j]", "_[i]" and "_[w]". */
+PfoId
+pfo_stacks_ensure_folded_frame (PfoRun *run, const char *name, gsize length)
+{
+  PfoFrame frame = { 0 };
+  const char *module = NULL;
+
+  if (length > 4 && name[length - 1] == ']' && memcmp (name + length - 4, "_[", 2) == 0
+      && strchr ("kjiw", name[length - 2]) != NULL)
+    {
+      frame.inlined = name[length - 2] == 'i';
+      if (name[length - 2] == 'k')
+        module = pfo_run_intern (run, "[kernel]", -1);
+      length -= 4;
+    }
+  name = length > 0 ? pfo_run_intern (run, name, (gssize) length) : pfo_run_intern (run, "[unknown]", -1);
+  frame.function = pfo_run_ensure_function (run, name, pfo_run_ensure_module (run, module), NULL);
+  return pfo_run_ensure_frame (run, &frame);
 }
 
 gsize

@@ -12,6 +12,15 @@ PfoId pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length);
 /* Whether a line between records parts two reports of one paste: a shell prompt, or a label such as "After:". */
 gboolean pfo_stacks_is_divider (const char *text);
 
+/* Whether a line within `perf script` is a message of perf or of a tool that it ran, and no damaged sample line. */
+gboolean pfo_stacks_is_notice (const char *line);
+
+/* The end of the first frame of a folded stack, which ends at `end` within a string. Some names hold the separator. */
+const char *pfo_stacks_find_frame_end (const char *frame, const char *end);
+
+/* The frame of a name as FlameGraph's scripts write it, which may end in a mark such as "_[k]". */
+PfoId pfo_stacks_ensure_folded_frame (PfoRun *run, const char *name, gsize length);
+
 /* The length of a function's own name in Valgrind's `name'2'caller'caller`, where a level of recursion above 1 makes it
  * `nested`. */
 gsize pfo_stacks_measure_valgrind_name (const char *name, gboolean *nested);

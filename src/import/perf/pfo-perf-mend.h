@@ -1,0 +1,23 @@
+/* Undoes what mail programs and writers do to the rows of a `perf report`: wrapping, pointers and remarks. */
+#pragma once
+
+#include "import/pfo-lines.h"
+
+/* Whether the line begins with a percent as perf prints them, or has a percent and a symbol's mark. */
+gboolean pfo_perf_looks_like_row (const char *line);
+
+/* Whether the line has a percent and then a symbol's mark, or is the heading of a report. */
+gboolean pfo_perf_is_row_or_heading (const char *line);
+
+/* Whether `next` is the rest of the row or heading that `line` begins. */
+gboolean pfo_perf_is_wrapped (const char *line, const char *next);
+
+/* The line with the further lines over which it was wrapped. The result may lie in `joined`. */
+PfoLine pfo_perf_join_wrapped (PfoLines *lines, PfoLine line, GString *joined);
+
+/* Blanks out a pointer or a label in front of a row, and cuts off a remark behind it: "> 7.10% [.] f  <== here".
+ * Returns the one that names a version, such as "after", or NULL. */
+char *pfo_perf_unmark_row (char *line, const char *mark);
+
+/* Where two reports stand side by side, the start of the second's row; otherwise NULL. */
+char *pfo_perf_find_second_row (char *line, const char *mark);
