@@ -137,6 +137,7 @@ typedef struct
   double until;          /* the change, in percent, that the recording was to show or rule out */
   double duration;       /* the seconds after which it was to be ended */
   guint32 frequency;
+  guint32 without_stacks;
   guint32 stack_bytes;     /* copied with each sample for DWARF unwinding */
   const char *environment; /* what was added to it, as words for a shell */
   guint64 commit_time;     /* of PFO_FACT_COMMIT, in seconds since 1970 */

@@ -1,27 +1,44 @@
 #include "record/pfo-perf-process.h"
 
 #include "record/pfo-perf-remedy.h"
+#include "record/pfo-process-family.h"
 
 #include <glib-unix.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 
 #define POLL_MILLISECONDS 20
-#define GRACE_MICROSECONDS (100 * 1000) /* between asking a cancelled perf to end and killing it */
 #define MAX_COMPLAINT_BYTES 8192
+#define FULL_DISK_BYTES 65536
+
+/* In microseconds, from asking a program to end to killing it. */
+#define GRACE (2 * G_USEC_PER_SEC)
+#define GRACE_WHEN_CANCELLED (G_USEC_PER_SEC / 10)
+
+enum
+{
+  STANDARD_ERROR,
+  STANDARD_OUTPUT,
+  STANDARD_INPUT,
+};
 
 typedef struct
 {
   const PfoPerfSession *session;
   GPid pid;
-  GPollFD pipes[2];   /* standard error, then standard output */
+  PfoProcessFamily *family;
+  GPollFD pipes[STANDARD_INPUT + 1];
   GString *complaint; /* the start of standard error */
-  gint64 started;     /* when perf began to write; 0 until then */
-  gint64 cancelled;
-  gboolean interrupted;
+  GError *input_error;
+  gint64 started;  /* when perf began to write; 0 until then */
+  gint64 deadline; /* once the program was asked to end: when it will be killed */
+  gboolean is_cancelled;
+  gboolean is_terminated;
   gboolean in_chatter;
+  gboolean failed_to_write;
 } Child;
 
 gboolean
@@ -36,22 +53,6 @@ pfo_perf_check_installed (GError **error)
   g_autofree char *perf = g_find_program_in_path ("perf");
 
   return perf != NULL || pfo_perf_runs_on_host () || pfo_perf_fail_missing (error);
-}
-
-static const char *
-event_of (const PfoRecordPlan *plan)
-{
-  return plan->event != NULL && *plan->event != '\0' ? plan->event : PFO_RECORD_DEFAULT_EVENT;
-}
-
-/* What the plan adds to the environment. */
-static GStrv
-make_settings (const PfoRecordPlan *plan, guint threads)
-{
-  GStrv settings = plan->environment != NULL ? g_strdupv (plan->environment) : g_new0 (char *, 1);
-  g_autofree char *count = g_strdup_printf ("%u", threads);
-
-  return threads > 0 ? g_environ_setenv (settings, "OMP_NUM_THREADS", count, TRUE) : settings;
 }
 
 static void
@@ -88,23 +89,24 @@ make_command (const PfoPerfSession *session, const char *const *arguments, const
   const PfoRecordPlan *plan = session->plan;
   g_autofree char *frequency = g_strdup_printf ("%u", plan->frequency);
   g_autofree char *pid = g_strdup_printf ("%d", plan->pid);
+  g_autofree char *dwarf = plan->stack_bytes > 0 ? g_strdup_printf ("dwarf,%u", plan->stack_bytes) : g_strdup ("dwarf");
   GPtrArray *words = g_ptr_array_new ();
 
   add_launcher (words, plan, settings);
-  add_words (words, (const char *const[]){ "record", "--no-buildid-cache", "-o", session->path, "-e", event_of (plan),
-                                           "-F", frequency, NULL });
+  add_words (words, (const char *const[]){ "record", "--no-buildid-cache", "-o", session->path, "-e",
+                                           pfo_record_plan_get_event (plan), "-F", frequency, NULL });
   if (plan->stacks != PFO_STACKS_NONE)
-    add_words (words, (const char *const[]){ "--call-graph", plan->stacks == PFO_STACKS_DWARF ? "dwarf" : "fp", NULL });
+    add_words (words, (const char *const[]){ "--call-graph", plan->stacks == PFO_STACKS_DWARF ? dwarf : "fp", NULL });
   /* Watching for BPF programs makes perf linger for a second. */
   if (!session->is_old_perf)
     add_words (words, (const char *const[]){ "--buildid-mmap", "--no-bpf-event", NULL });
-  add_words (words, (const char *const[]){ "--switch-events", arguments != NULL ? "--" : "-p", NULL });
+  add_words (words, (const char *const[]){ "--switch-events", "--sample-cpu", arguments != NULL ? "--" : "-p", NULL });
   add_words (words, arguments != NULL ? arguments : (const char *const[]){ pid, NULL });
   g_ptr_array_add (words, NULL);
   return (GStrv) g_ptr_array_free (words, FALSE);
 }
 
-/* So that cancelling reaches the program's own children. At a terminal they stay in the foreground group instead. */
+/* So that a Ctrl+C where the window was started does not reach them. With the terminal, they stay in its group. */
 static void
 leave_process_group (gpointer unused)
 {
@@ -112,11 +114,14 @@ leave_process_group (gpointer unused)
 }
 
 static gboolean
-start (Child *child, const char *const *arguments, guint threads, GError **error)
+start (Child *child, const PfoVariant *variant, GError **error)
 {
   const PfoRecordPlan *plan = child->session->plan;
-  g_auto (GStrv) settings = make_settings (plan, threads);
-  g_auto (GStrv) command = make_command (child->session, arguments, (const char *const *) settings);
+  g_auto (GStrv) settings = g_environ_setenv (g_strdupv (variant->settings), PFO_FAMILY_VARIABLE,
+                                              pfo_process_family_get_mark (child->family), TRUE);
+  g_auto (GStrv) command =
+      make_command (child->session, (const char *const *) variant->arguments, (const char *const *) settings);
+  int input = plan->uses_terminal ? STDIN_FILENO : -1;
   g_auto (GStrv) environment = g_get_environ ();
 
   for (char **setting = settings; *setting != NULL && !pfo_perf_runs_on_host (); setting++)
@@ -128,12 +133,18 @@ start (Child *child, const char *const *arguments, guint threads, GError **error
 
   /* MPI launchers hand their ranks descriptors, which must reach the program. */
   GSpawnFlags flags = G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH | G_SPAWN_CLOEXEC_PIPES
-                      | (plan->uses_terminal ? G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0);
+                      | (plan->uses_terminal ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0);
 
-  child->pipes[0] = child->pipes[1] = (GPollFD){ -1, G_IO_IN };
-  return g_spawn_async_with_pipes (pfo_perf_runs_on_host () ? NULL : plan->folder, command, environment, flags,
-                                   plan->uses_terminal ? NULL : leave_process_group, NULL, &child->pid, NULL,
-                                   plan->uses_terminal ? NULL : &child->pipes[1].fd, &child->pipes[0].fd, error);
+  if (child->session->input != NULL && !pfo_record_input_restart (child->session->input, &input, error))
+    return FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS (child->pipes); i++)
+    child->pipes[i] = (GPollFD){ -1, G_IO_IN };
+  return g_spawn_async_with_pipes_and_fds (
+      pfo_perf_runs_on_host () ? NULL : plan->folder, (const char *const *) command, (const char *const *) environment,
+      flags | (input == STDIN_FILENO ? G_SPAWN_CHILD_INHERITS_STDIN : 0),
+      plan->uses_terminal ? NULL : leave_process_group, NULL, input != STDIN_FILENO ? input : -1, -1, -1, NULL, NULL, 0,
+      &child->pid, NULL, plan->uses_terminal ? NULL : &child->pipes[STANDARD_OUTPUT].fd,
+      &child->pipes[STANDARD_ERROR].fd, error);
 }
 
 static gboolean
@@ -167,7 +178,7 @@ pass_on (Child *child, gboolean is_stderr, const char *text, gsize length)
       const char *found = is_stderr ? memmem (text, end - text, chatter, strlen (chatter)) : NULL;
 
       if (found != text)
-        watch->output (text, (found != NULL ? found : end) - text, watch->output_data);
+        watch->output (text, (found != NULL ? found : end) - text, watch->data);
       child->in_chatter |= found != NULL;
       text = found != NULL ? found : end;
     }
@@ -179,10 +190,14 @@ read_pipes (Child *child, int timeout)
 {
   gboolean has_read = FALSE;
   char buffer[1 << 16];
+  gboolean feeds = child->session->input != NULL && child->input_error == NULL && timeout > 0;
 
+  child->pipes[STANDARD_INPUT] = feeds ? pfo_record_input_get_poll (child->session->input) : (GPollFD){ -1 };
   if (g_poll (child->pipes, G_N_ELEMENTS (child->pipes), timeout) <= 0)
     return FALSE;
-  for (guint i = 0; i < G_N_ELEMENTS (child->pipes); i++)
+  if (child->pipes[STANDARD_INPUT].revents != 0)
+    pfo_record_input_feed (child->session->input, &child->input_error);
+  for (guint i = 0; i < STANDARD_INPUT; i++)
     {
       GPollFD *pipe = &child->pipes[i];
       gssize length = pipe->revents != 0 ? read (pipe->fd, buffer, sizeof buffer) : -1;
@@ -195,19 +210,24 @@ read_pipes (Child *child, int timeout)
       if (length <= 0)
         continue;
       has_read = TRUE;
-      if (i == 0 && child->complaint->len < MAX_COMPLAINT_BYTES)
+      child->failed_to_write |= i == STANDARD_ERROR && g_strstr_len (buffer, length, "failed to write perf ") != NULL;
+      if (i == STANDARD_ERROR && child->complaint->len < MAX_COMPLAINT_BYTES)
         g_string_append_len (child->complaint, buffer, length);
       /* perf writes before it starts the program. What it says earlier is a refusal, which the error explains. */
       if (child->started != 0 || has_written (child->session))
-        pass_on (child, i == 0, buffer, (gsize) length);
+        pass_on (child, i == STANDARD_ERROR, buffer, (gsize) length);
     }
   return has_read;
 }
 
 static void
-signal_all (const Child *child, int number)
+ask_to_end (Child *child)
 {
-  kill (child->session->plan->uses_terminal ? child->pid : -child->pid, number);
+  child->deadline = g_get_monotonic_time () + GRACE;
+  /* Looked up first, since the children of a script lose their parent when perf ends it. */
+  pfo_process_family_signal (child->family, child->pid, 0);
+  /* On this signal perf stops sampling, ends the program and completes its file. */
+  kill (child->pid, SIGINT);
 }
 
 static void
@@ -218,51 +238,86 @@ end_if_due (Child *child)
 
   if (child->started == 0 && has_written (session))
     child->started = now;
-  if (child->cancelled == 0 && !pfo_job_check (session->job, NULL))
-    {
-      child->cancelled = now;
-      signal_all (child, SIGTERM);
-    }
-  if (child->cancelled != 0 && now - child->cancelled > GRACE_MICROSECONDS)
-    signal_all (child, SIGKILL);
 
   gboolean is_over = session->plan->duration > 0 && (double) (now - child->started) >= session->plan->duration * 1e6;
 
-  /* On this signal perf ends the program, if it started one, and completes its file. */
-  if (child->started != 0 && !child->interrupted && (is_over || g_cancellable_is_cancelled (session->watch->stop)))
-    child->interrupted = kill (child->pid, SIGINT) == 0;
+  if (!child->is_cancelled && (!pfo_job_check (session->job, NULL) || child->input_error != NULL))
+    {
+      ask_to_end (child);
+      child->is_cancelled = TRUE;
+      child->deadline = now + GRACE_WHEN_CANCELLED;
+    }
+  if (child->deadline == 0 && child->started != 0 && (is_over || g_cancellable_is_cancelled (session->watch->stop)))
+    ask_to_end (child);
+
+  /* The rest follow once perf has had time to stop, so that their end is not recorded as a natural one. */
+  if (child->deadline != 0 && !child->is_terminated && now > child->deadline - GRACE + GRACE_WHEN_CANCELLED)
+    {
+      pfo_process_family_signal (child->family, child->pid, SIGTERM);
+      child->is_terminated = TRUE;
+    }
+  if (child->deadline == 0 || now < child->deadline)
+    return;
+  pfo_process_family_signal (child->family, child->pid, SIGKILL);
+  if (child->is_cancelled)
+    kill (child->pid, SIGKILL);
 }
 
+/* `signal` is the one that ended it, or 0. */
 static gboolean
-has_ended (const Child *child)
+has_ended (const Child *child, int *signal)
 {
   siginfo_t info = { 0 };
-
   /* Left unreaped, so that its id stays ours for the last signal. */
-  return waitid (P_PID, (id_t) child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+  gboolean has = waitid (P_PID, (id_t) child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+
+  *signal = info.si_code == CLD_KILLED ? info.si_status : 0;
+  return has;
 }
 
 static int
 supervise (Child *child)
 {
-  int status = 0;
+  int status = 0, signal;
 
-  while (!has_ended (child))
+  while (!has_ended (child, &signal))
     {
       read_pipes (child, POLL_MILLISECONDS);
       end_if_due (child);
     }
-  if (child->interrupted || child->cancelled != 0)
-    signal_all (child, child->cancelled != 0 ? SIGKILL : SIGTERM);
+
+  /* A terminal's signal reaches perf and us together, and we may be the slower to note it. */
+  if (child->deadline == 0 && (signal == SIGINT || signal == SIGHUP || signal == SIGTERM))
+    g_usleep (GRACE_WHEN_CANCELLED);
+  if (child->deadline == 0 && g_cancellable_is_cancelled (child->session->watch->stop))
+    ask_to_end (child);
+
+  /* Nothing may run on into the next repeat. What even SIGKILL does not end is given up. */
+  while (child->deadline != 0 && pfo_process_family_signal (child->family, child->pid, 0)
+         && g_get_monotonic_time () < child->deadline + GRACE)
+    {
+      read_pipes (child, POLL_MILLISECONDS);
+      end_if_due (child);
+    }
   waitpid (child->pid, &status, 0);
 
   /* Bounded, since a daemon that the program left behind may go on writing. */
   for (guint i = 0; i < 32 && read_pipes (child, 0); i++)
     ;
-  for (guint i = 0; i < G_N_ELEMENTS (child->pipes); i++)
+  for (guint i = 0; i < STANDARD_INPUT; i++)
     if (child->pipes[i].fd >= 0)
       g_close (child->pipes[i].fd, NULL);
-  return child->interrupted || g_cancellable_is_cancelled (child->session->watch->stop) ? 0 : status;
+  return child->deadline != 0 ? 0 : status;
+}
+
+static gboolean
+ran_out_of_space (const Child *child, const char *folder, int wait_status)
+{
+  struct statvfs disk;
+
+  return child->failed_to_write
+         || ((wait_status != 0 || !has_written (child->session)) && statvfs (folder, &disk) == 0 && disk.f_blocks > 0
+             && disk.f_bavail * disk.f_frsize < FULL_DISK_BYTES);
 }
 
 static gboolean
@@ -278,24 +333,34 @@ needs_older_options (const char *complaint)
 }
 
 gboolean
-pfo_perf_record (PfoPerfSession *session, const char *const *arguments, guint threads, int *wait_status, GError **error)
+pfo_perf_record (PfoPerfSession *session, const PfoVariant *variant, int *wait_status, GError **error)
 {
+  g_autofree char *folder = g_path_get_dirname (session->path), *parent = g_path_get_dirname (folder);
+
   while (TRUE)
     {
       g_autoptr (GString) complaint = g_string_new (NULL);
-      Child child = { session, .complaint = complaint };
+      g_autoptr (PfoProcessFamily) family = pfo_process_family_new ();
+      Child child = { session, .family = family, .complaint = complaint };
 
       /* A run that was read from the old file keeps its mapping. */
       g_unlink (session->path);
-      if (!start (&child, arguments, threads, error))
+      if (!start (&child, variant, error))
         return FALSE;
       *wait_status = supervise (&child);
+      if (child.input_error != NULL)
+        {
+          g_propagate_error (error, child.input_error);
+          return FALSE;
+        }
       if (!pfo_job_check (session->job, error))
         return FALSE;
+      if (ran_out_of_space (&child, folder, *wait_status))
+        return pfo_perf_fail_full (parent, error);
       if (has_written (session) && (*wait_status == 0 || !could_not_start (complaint->str)))
         return TRUE;
       if (session->is_old_perf || !needs_older_options (complaint->str))
-        return pfo_perf_fail_refused (complaint->str, event_of (session->plan), error);
+        return pfo_perf_fail_refused (complaint->str, pfo_record_plan_get_event (session->plan), error);
       session->is_old_perf = TRUE;
     }
 }

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
+#include "record/pfo-record.h"
+
 #define PARANOID_FILE "/proc/sys/kernel/perf_event_paranoid"
 #define MAX_USABLE_PARANOID 2 /* lets users sample their own programs outside the kernel */
 #define MAX_QUOTED_CHARS 600
@@ -88,7 +90,8 @@ pfo_perf_fail_refused (const char *complaint, const char *event, GError **error)
   if (says (complaint, "not found for kernel") || says (complaint, "is not installed")
       || says (complaint, "Failed to execute child process"))
     return pfo_perf_fail_missing (error);
-  if (says (complaint, "perf_event_mlock_kb"))
+  /* perf's refusal of permission names perf_event_mlock_kb too. */
+  if (says (complaint, "Permission error mapping pages"))
     message =
         g_strdup (_ ("perf may not lock enough memory. Allow more with: sudo sysctl kernel.perf_event_mlock_kb=8192"));
   else if (says (complaint, "perf_event_paranoid") || says (complaint, "No permission to"))
@@ -107,4 +110,39 @@ pfo_perf_fail_refused (const char *complaint, const char *event, GError **error)
     }
   g_set_error_literal (error, PFO_ERROR, PFO_ERROR_FAILED, message);
   return FALSE;
+}
+
+gboolean
+pfo_perf_fail_full (const char *folder, GError **error)
+{
+  g_set_error (error, PFO_ERROR, PFO_ERROR_FAILED,
+               _ ("The temporary folder %s has no room for perf’s recording. Free some space, set TMPDIR to a larger "
+                  "folder, or lower the frequency."),
+               folder);
+  return FALSE;
+}
+
+static gboolean
+keeps_frame_pointers (const PfoRun *run)
+{
+  for (PfoId f = 0; f < run->functions->len; f++)
+    if (pfo_run_function (run, f)->compile_options != NULL
+        && says (pfo_run_function (run, f)->compile_options, "-fno-omit-frame-pointer"))
+      return TRUE;
+  return FALSE;
+}
+
+const char *
+pfo_record_advise_on_stacks (const PfoRun *run)
+{
+  if (run->execution.stack_bytes >= PFO_RECORD_MAX_STACK_BYTES)
+    return keeps_frame_pointers (run)
+               ? _ ("perf can copy no more of the stack. Record with “--call-graph fp” instead.")
+               : _ ("perf can copy no more of the stack. Build with -fno-omit-frame-pointer, and record with "
+                    "“--call-graph fp”.");
+  if (run->execution.stack_bytes > 0)
+    return _ ("Copy more of the stack with “--call-graph dwarf,65528”.");
+  if (keeps_frame_pointers (run))
+    return _ ("Some code on them has no frame pointers, such as a library. Record with “--call-graph dwarf”.");
+  return _ ("Build with -fno-omit-frame-pointer, or record with “--call-graph dwarf”.");
 }

@@ -30,6 +30,7 @@ pfo_record_plan_new (void)
   plan->thread_counts = g_array_new (FALSE, FALSE, sizeof (guint));
   plan->frequency = PFO_RECORD_DEFAULT_FREQUENCY;
   plan->repeats = 1;
+  plan->max_rounds = PFO_RECORD_DEFAULT_MAX_ROUNDS;
   plan->warm_up = TRUE;
   return plan;
 }
@@ -42,6 +43,9 @@ pfo_record_plan_free (PfoRecordPlan *plan)
   g_strfreev (plan->environment);
   g_free (plan->folder);
   g_free (plan->event);
+  g_clear_pointer (&plan->earlier, pfo_study_free);
+  g_free (plan->sysroot);
+  g_strfreev (plan->symbol_folders);
   g_free (plan);
 }
 
@@ -90,6 +94,31 @@ pfo_record_plan_set_threads (PfoRecordPlan *plan, const char *text, GError **err
       g_array_append_val (plan->thread_counts, count);
     }
   return TRUE;
+}
+
+gboolean
+pfo_record_plan_set_stacks (PfoRecordPlan *plan, const char *text, GError **error)
+{
+  guint64 bytes = 0;
+
+  if (g_str_equal (text, "fp") || g_str_equal (text, "none"))
+    plan->stacks = g_str_equal (text, "fp") ? PFO_STACKS_FRAME_POINTERS : PFO_STACKS_NONE;
+  else if (g_str_equal (text, "dwarf")
+           || (g_str_has_prefix (text, "dwarf,")
+               && g_ascii_string_to_unsigned (text + strlen ("dwarf,"), 10, 8, PFO_RECORD_MAX_STACK_BYTES, &bytes,
+                                              NULL)))
+    plan->stacks = PFO_STACKS_DWARF;
+  else
+    return refuse (error, _ ("Stacks cannot be “%1$s”; the choices are: fp, dwarf, dwarf,BYTES (up to %2$d), none"),
+                   text, PFO_RECORD_MAX_STACK_BYTES);
+  plan->stack_bytes = (guint) bytes;
+  return TRUE;
+}
+
+const char *
+pfo_record_plan_get_event (const PfoRecordPlan *plan)
+{
+  return plan->event != NULL && *plan->event != '\0' ? plan->event : PFO_RECORD_DEFAULT_EVENT;
 }
 
 static gboolean
@@ -145,14 +174,31 @@ check_process (const PfoRecordPlan *plan, GError **error)
   return TRUE;
 }
 
+static gboolean
+check_until (const PfoRecordPlan *plan, GError **error)
+{
+  if (plan->programs->len < 2)
+    return refuse (error, _ ("Recording until a change is clear needs two programs to compare, such as “-- ./old ::: "
+                             "./new”. For one program, give a number of repeats"));
+  if (plan->thread_counts->len > 1)
+    return refuse (error, _ ("Recording until a change is clear compares programs at one thread count. Give only one"));
+  if (plan->duration > 0)
+    return refuse (error,
+                   _ ("Runs that are ended after a fixed time all take that time, so no change can show. Let them "
+                      "run to their end"));
+  return TRUE;
+}
+
 gboolean
 pfo_record_plan_check (const PfoRecordPlan *plan, GError **error)
 {
-  guint64 n_runs = (guint64) pfo_record_plan_count_variants (plan) * plan->repeats;
+  guint64 n_runs = (guint64) pfo_record_plan_count_variants (plan) * pfo_record_plan_count_rounds (plan);
 
   if (plan->pid == 0 && plan->programs->len == 0)
     return refuse (error, _ ("Name the program to record"));
-  if (plan->repeats == 0 || plan->frequency == 0 || !(plan->duration >= 0))
+  if (plan->until > 0 && !check_until (plan, error))
+    return FALSE;
+  if (n_runs == 0 || plan->frequency == 0 || !(plan->duration >= 0))
     return refuse (error, _ ("Repeats, frequency and duration must be positive"));
   if (n_runs > PFO_LIMIT_RUNS)
     return refuse (error, _ ("That is more than the limit of %d runs"), PFO_LIMIT_RUNS);

@@ -1,9 +1,5 @@
 #include "record/pfo-record.h"
 
-#include "import/pfo-import.h"
-#include "record/pfo-perf-process.h"
-#include "record/pfo-record-schedule.h"
-
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -11,153 +7,74 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-typedef struct
-{
-  char *name;
-  GStrv arguments; /* NULL for a running process */
-  guint threads;   /* 0 outside a sweep */
-  GPtrArray *runs;
-} Variant;
+#include "binary/pfo-binary-cache.h"
+#include "import/pfo-import.h"
+#include "record/pfo-perf-process.h"
+#include "record/pfo-record-schedule.h"
 
 typedef struct
 {
+  const PfoRecordPlan *plan;
   PfoPerfSession perf;
   GArray *variants;
-  PfoStudy *study;
-  PfoJob quiet; /* cancels, and leaves the progress to us */
+  PfoStudy *study;        /* gathers the warnings, and at the end the runs */
+  PfoJob quiet;           /* cancels, and leaves the progress to us */
+  PfoExecution execution; /* what the repeats of the present round share */
+  guint n_done;           /* rounds */
+  gboolean has_samples, has_failure;
 } Recorder;
 
-static void
-variant_clear (gpointer data)
-{
-  Variant *variant = data;
+#define get_variant(recorder, index) (&g_array_index ((recorder)->variants, PfoVariant, (index)))
 
-  g_free (variant->name);
-  g_strfreev (variant->arguments);
-  g_ptr_array_unref (variant->runs);
+static gboolean
+is_stopped (const Recorder *recorder)
+{
+  return g_cancellable_is_cancelled (recorder->perf.watch->stop);
 }
 
-static char *
-short_name (const PfoRecordProgram *program)
+static PfoExecution
+describe_execution (const Recorder *recorder, int wait_status)
 {
-  return program->name != NULL ? g_strdup (program->name) : g_filename_display_basename (program->arguments[0]);
-}
+  PfoExecution execution = recorder->execution;
 
-/* old/solver and new/solver, or one program with different arguments, need their whole commands. */
-static char *
-program_name (const PfoRecordPlan *plan, const PfoRecordProgram *program)
-{
-  g_autofree char *name = short_name (program);
-
-  for (guint i = 0; program->name == NULL && i < plan->programs->len; i++)
-    {
-      g_autofree char *other = short_name (plan->programs->pdata[i]);
-      g_autofree char *command = g_strjoinv (" ", program->arguments);
-
-      if (plan->programs->pdata[i] != program && g_str_equal (name, other))
-        return g_filename_display_name (g_str_has_prefix (command, "./") ? command + 2 : command);
-    }
-  return g_steal_pointer (&name);
-}
-
-static void
-set_program (Variant *variant, const PfoRecordPlan *plan, const PfoRecordProgram *program)
-{
-  g_autofree char *name = program_name (plan, program);
-  g_autofree char *count = g_strdup_printf ("%u", variant->threads);
-
-  variant->name = variant->threads > 0 ? g_strdup_printf ("%s ×%s", name, count) : g_strdup (name);
-  variant->arguments = g_strdupv (program->arguments);
-  for (char **argument = variant->arguments; *argument != NULL; argument++)
-    {
-      GString *text = g_string_new (*argument);
-
-      g_string_replace (text, PFO_RECORD_THREADS_MARK, count, 0);
-      g_free (*argument);
-      *argument = g_string_free (text, FALSE);
-    }
-}
-
-static char *
-process_name (int pid)
-{
-  g_autofree char *path = g_strdup_printf ("/proc/%d/comm", pid);
-  g_autofree char *name = NULL;
-
-  if (!pfo_perf_runs_on_host () && g_file_get_contents (path, &name, NULL, NULL) && *g_strstrip (name) != '\0')
-    return g_utf8_make_valid (name, -1);
-  return g_strdup_printf ("%d", pid);
-}
-
-static GArray *
-list_variants (const PfoRecordPlan *plan)
-{
-  GArray *variants = g_array_new (FALSE, FALSE, sizeof (Variant));
-  guint n_counts = plan->thread_counts->len;
-
-  g_array_set_clear_func (variants, variant_clear);
-  for (guint i = 0; i < pfo_record_plan_count_variants (plan); i++)
-    {
-      Variant variant = { .threads = n_counts > 0 ? g_array_index (plan->thread_counts, guint, i % n_counts) : 0,
-                          .runs = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_run_unref) };
-
-      if (plan->pid != 0)
-        variant.name = process_name (plan->pid);
-      else
-        set_program (&variant, plan, plan->programs->pdata[i / MAX (n_counts, 1)]);
-      g_array_append_val (variants, variant);
-    }
-  return variants;
+  if (WIFSIGNALED (wait_status))
+    execution.signal = (guint32) WTERMSIG (wait_status);
+  else if ((guint) WEXITSTATUS (wait_status) != recorder->plan->expected_status)
+    execution.exit_status = (guint32) WEXITSTATUS (wait_status);
+  return execution;
 }
 
 /* NULL for a program that succeeded. */
 static char *
-describe_failure (int wait_status)
+describe_failure (const PfoExecution *execution)
 {
-  if (WIFSIGNALED (wait_status))
-    return g_strdup_printf (_ ("The program was ended by signal %d (%s)."), WTERMSIG (wait_status),
-                            g_strsignal (WTERMSIG (wait_status)));
-  if (WEXITSTATUS (wait_status) != 0)
-    return g_strdup_printf (_ ("The program failed with exit status %d."), WEXITSTATUS (wait_status));
+  if (execution->signal != 0)
+    return g_strdup_printf (_ ("The program was ended by signal %d (%s)."), (int) execution->signal,
+                            g_strsignal ((int) execution->signal));
+  if (execution->exit_status != 0)
+    return g_strdup_printf (_ ("The program failed with exit status %d."), (int) execution->exit_status);
   return NULL;
 }
 
-static char *
-quote_command (const char *const *arguments)
+static PfoReport *
+read_recording (const Recorder *recorder, GError **error)
 {
-  GString *command = g_string_new (NULL);
+  /* A Flatpak has libraries of its own, and sees the host's there. */
+  static const char *const of_host[] = { "/run/host", "/run/host/usr/lib/debug", NULL };
+  const PfoRecordPlan *plan = recorder->plan;
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
-  for (; *arguments != NULL; arguments++)
-    {
-      gboolean is_plain = **arguments != '\0' && strpbrk (*arguments, " \t\n'\"\\$`;&|<>()*?#~") == NULL;
-      g_autofree char *word = is_plain ? g_strdup (*arguments) : g_shell_quote (*arguments);
+  if (plan->symbol_folders != NULL)
+    g_strv_builder_addv (builder, (const char **) plan->symbol_folders);
+  if (pfo_perf_runs_on_host ())
+    g_strv_builder_addv (builder, (const char **) of_host);
 
-      g_string_append_printf (command, "%s%s", command->len > 0 ? " " : "", word);
-    }
-  return g_string_free (command, FALSE);
-}
+  g_auto (GStrv) folders = g_strv_builder_end (builder);
+  const PfoImportOptions options = { .sysroot = plan->sysroot,
+                                     .symbol_folders = (const char *const *) folders,
+                                     .allow_network = plan->allow_network };
 
-/* Lines and loops are read now, as the user is likely to rebuild the program before looking at them. */
-static PfoRun *
-settle_run (Recorder *recorder, const Variant *variant, const PfoRun *read, GError **error)
-{
-  g_autoptr (PfoRun) detailed = pfo_run_get_detailed (read, PFO_DETAIL_FULL, &recorder->quiet, error);
-
-  if (detailed == NULL)
-    return NULL;
-
-  g_autoptr (PfoRun) run = pfo_run_derive (detailed, PFO_DERIVE_STACKS | PFO_DERIVE_COSTS);
-
-  if (variant->arguments != NULL)
-    {
-      g_autofree char *command = quote_command ((const char *const *) variant->arguments);
-
-      pfo_run_set_fact (run, PFO_FACT_COMMAND, command);
-    }
-  pfo_run_set_fact (run, PFO_FACT_DIRECTORY, recorder->perf.plan->folder);
-  if (variant->threads > 0)
-    run->workers = variant->threads;
-  return pfo_run_freeze (run, NULL, error) ? g_steal_pointer (&run) : NULL;
+  return pfo_import_path (recorder->perf.path, &options, &recorder->quiet, error);
 }
 
 static gboolean
@@ -168,114 +85,278 @@ has_samples (const PfoReport *report)
   return profile != NULL && profile->listed > 0;
 }
 
-static gboolean
-keep_run (Recorder *recorder, Variant *variant, int wait_status, GError **error)
+/* Lines, loops and source text are taken now, as the user is likely to edit and rebuild before looking at them. */
+static PfoRun *
+take_details (const Recorder *recorder, const PfoRun *read, GError **error)
 {
-  g_autofree char *failure = describe_failure (wait_status);
+  g_autoptr (PfoRun) detailed = pfo_run_get_detailed (read, PFO_DETAIL_FULL, &recorder->quiet, error);
+
+  return detailed != NULL ? pfo_run_derive (detailed, PFO_DERIVE_STACKS | PFO_DERIVE_COSTS | PFO_DERIVE_SHARED) : NULL;
+}
+
+/* Stands for a program that failed before its first sample. Without it, the run would pass for a sound one. */
+static PfoRun *
+make_empty_run (const Recorder *recorder)
+{
+  PfoRun *run = pfo_run_new ("perf-data");
+  PfoProfile *profile = pfo_run_ensure_profile (run, pfo_record_plan_get_event (recorder->plan));
+
+  profile->n_samples = profile->event_count = 0;
+  return run;
+}
+
+static gboolean
+fail_empty (const char *name, const char *reason, GError **error)
+{
+  g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA, _ ("Nothing was recorded of %1$s. %2$s"), name, reason);
+  return FALSE;
+}
+
+static gboolean
+keep_repeat (Recorder *recorder, PfoVariant *variant, int wait_status, GError **error)
+{
+  const PfoExecution execution = describe_execution (recorder, wait_status);
+  g_autofree char *failure = describe_failure (&execution);
   g_autoptr (GError) cause = NULL;
-  g_autoptr (PfoReport) report = pfo_import_path (recorder->perf.path, NULL, &recorder->quiet, &cause);
+  g_autoptr (PfoReport) report = read_recording (recorder, &cause);
 
   if (!pfo_job_check (&recorder->quiet, error))
     return FALSE;
-  if (!has_samples (report))
+  if (!has_samples (report) && failure == NULL)
     {
-      const char *detail = cause != NULL ? strstr (cause->message, ": ") : NULL;
-      const char *reason = failure != NULL ? failure
-                           : detail != NULL && !g_error_matches (cause, PFO_ERROR, PFO_ERROR_NO_DATA)
-                               ? detail + strlen (": ")
-                               : _ ("It was idle or ended too soon; let it run longer, or raise the frequency.");
+      const char *detail = cause != NULL && cause->code != PFO_ERROR_NO_DATA ? strstr (cause->message, ": ") : NULL;
 
-      g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA, _ ("Nothing was recorded of %1$s. %2$s"), variant->name,
-                   reason);
-      return FALSE;
+      return fail_empty (variant->name,
+                         detail != NULL
+                             ? detail + strlen (": ")
+                             : _ ("It was idle or ended too soon; let it run longer, or raise the frequency."),
+                         error);
     }
 
-  PfoRun *run = settle_run (recorder, variant, report->runs->pdata[0], error);
+  g_autoptr (PfoRun) run =
+      has_samples (report) ? take_details (recorder, report->runs->pdata[0], error) : make_empty_run (recorder);
 
-  if (run == NULL)
+  if (run == NULL || !pfo_variant_check_build (variant, run, error))
     return FALSE;
-  g_ptr_array_add (variant->runs, run);
+  run->execution = execution;
+  pfo_variant_describe (variant, run);
+  if (!pfo_run_freeze (run, NULL, error))
+    return FALSE;
+  g_ptr_array_add (variant->repeats, g_steal_pointer (&run));
+  recorder->has_samples |= has_samples (report);
+  recorder->has_failure |= failure != NULL;
   if (failure != NULL)
     pfo_study_warn (recorder->study, variant->name, failure);
-  for (guint i = 0; i < report->warnings->len; i++)
+  for (guint i = 0; has_samples (report) && i < report->warnings->len; i++)
     pfo_study_warn (recorder->study, variant->name, report->warnings->pdata[i]);
   return TRUE;
 }
 
 static gboolean
-has_runs (const Recorder *recorder)
+warm_up (Recorder *recorder, GError **error)
 {
-  for (guint i = 0; i < recorder->variants->len; i++)
-    if (g_array_index (recorder->variants, Variant, i).runs->len > 0)
-      return TRUE;
-  return FALSE;
-}
+  g_autoptr (GArray) order = pfo_record_list_warm_ups (recorder->plan);
 
-static gboolean
-take_step (Recorder *recorder, const PfoRecordStep *step, GError **error)
-{
-  Variant *variant = &g_array_index (recorder->variants, Variant, step->variant);
-  int wait_status;
+  for (guint i = 0; i < order->len && !is_stopped (recorder); i++)
+    {
+      const PfoVariant *variant = get_variant (recorder, g_array_index (order, guint, i));
+      g_autofree char *stage = g_strdup_printf (_ ("Warming up %s"), variant->name);
+      int wait_status;
 
-  if (!pfo_perf_record (&recorder->perf, (const char *const *) variant->arguments, variant->threads, &wait_status,
-                        error))
-    return FALSE;
-  if (step->is_warm_up)
-    return TRUE;
-  if (!g_cancellable_is_cancelled (recorder->perf.watch->stop) || !has_runs (recorder))
-    return keep_run (recorder, variant, wait_status, error);
-
-  /* Beside whole runs, half a run would pass for a fast one. */
-  pfo_study_warn (recorder->study, variant->name, _ ("The recording was stopped, and the unfinished run left out."));
+      if (!pfo_job_report (recorder->perf.job, 0, stage, error)
+          || !pfo_perf_record (&recorder->perf, variant, &wait_status, error))
+        return FALSE;
+    }
   return TRUE;
 }
 
 static gboolean
-take_steps (Recorder *recorder, GError **error)
+report_stage (const Recorder *recorder, const char *name, guint place, GError **error)
 {
-  const PfoRecordPlan *plan = recorder->perf.plan;
-  g_autoptr (GRand) random = g_rand_new ();
-  g_autoptr (GArray) steps = pfo_record_schedule (plan, random);
-  guint n_runs = recorder->variants->len * plan->repeats;
-  off_t input_start = plan->uses_terminal ? lseek (STDIN_FILENO, 0, SEEK_CUR) : -1;
+  const PfoRecordPlan *plan = recorder->plan;
+  guint n_runs = recorder->variants->len * pfo_record_plan_count_rounds (plan);
+  guint n_done = recorder->variants->len * recorder->n_done + place;
+  g_autofree char *stage = plan->until > 0 ? g_strdup_printf (_ ("Recording %1$s (round %2$u of at most %3$u)"), name,
+                                                              recorder->n_done + 1, plan->max_rounds)
+                           : n_runs == 1
+                               ? g_strdup_printf (_ ("Recording %s"), name)
+                               : g_strdup_printf (_ ("Recording %1$s (run %2$u of %3$u)"), name, n_done + 1, n_runs);
 
-  for (guint i = 0; i < steps->len && !g_cancellable_is_cancelled (recorder->perf.watch->stop); i++)
+  return pfo_job_report (recorder->perf.job, n_runs > 1 ? (double) n_done / n_runs : -1, stage, error);
+}
+
+/* The paired test has no use for a part of a round, and the result must stay the one that the user saw. */
+static void
+drop_unfinished_round (Recorder *recorder)
+{
+  for (guint i = 0; recorder->plan->until > 0 && recorder->n_done > 0 && i < recorder->variants->len; i++)
+    g_ptr_array_set_size (get_variant (recorder, i)->repeats, (int) recorder->n_done);
+}
+
+static gboolean
+take_round (Recorder *recorder, GRand *random, GError **error)
+{
+  g_autoptr (GArray) order = pfo_record_shuffle_round (recorder->plan, random);
+
+  recorder->execution.round++;
+  for (guint i = 0; i < order->len; i++)
     {
-      const PfoRecordStep *step = &g_array_index (steps, PfoRecordStep, i);
-      const char *name = g_array_index (recorder->variants, Variant, step->variant).name;
-      g_autofree char *stage = step->is_warm_up ? g_strdup_printf (_ ("Warming up %s"), name)
-                               : n_runs == 1    ? g_strdup_printf (_ ("Recording %s"), name)
-                                                : g_strdup_printf (_ ("Recording %1$s (run %2$u of %3$u)"), name,
-                                                                   n_runs - (steps->len - i) + 1, n_runs);
+      PfoVariant *variant = get_variant (recorder, g_array_index (order, guint, i));
+      int wait_status = 0;
 
-      /* Every run gets the same input, where that is a file. */
-      if (input_start >= 0)
-        lseek (STDIN_FILENO, input_start, SEEK_SET);
-      if (!pfo_job_report (recorder->perf.job, steps->len > 1 ? (double) i / steps->len : -1, stage, error)
-          || !take_step (recorder, step, error))
+      if (is_stopped (recorder))
+        {
+          drop_unfinished_round (recorder);
+          return TRUE;
+        }
+      if (!report_stage (recorder, variant->name, i, error)
+          || !pfo_perf_record (&recorder->perf, variant, &wait_status, error))
+        return FALSE;
+
+      /* Beside whole runs, half a run would pass for a fast one. */
+      if (is_stopped (recorder) && (recorder->has_samples || recorder->plan->earlier != NULL))
+        {
+          if (recorder->plan->until == 0)
+            pfo_study_warn (recorder->study, variant->name,
+                            _ ("The recording was stopped, and the unfinished run left out."));
+          drop_unfinished_round (recorder);
+          return TRUE;
+        }
+      if (!keep_repeat (recorder, variant, wait_status, error))
         return FALSE;
     }
-  if (has_runs (recorder))
-    return TRUE;
-  g_set_error_literal (error, PFO_ERROR, PFO_ERROR_NO_DATA, _ ("The recording was stopped before its first run"));
-  return FALSE;
+  recorder->n_done++;
+  return TRUE;
 }
 
 static void
-add_runs (const Recorder *recorder)
+add_runs (const Recorder *recorder, PfoStudy *study, gboolean with_earlier)
 {
   for (guint i = 0; i < recorder->variants->len; i++)
     {
-      const Variant *variant = &g_array_index (recorder->variants, Variant, i);
+      const PfoVariant *variant = get_variant (recorder, i);
+      g_autoptr (GPtrArray) repeats = g_ptr_array_new ();
 
-      if (variant->runs->len == 0)
+      if (with_earlier && variant->earlier != NULL)
+        g_ptr_array_extend (repeats, variant->earlier->repeats, NULL, NULL);
+      g_ptr_array_extend (repeats, variant->repeats, NULL, NULL);
+      if (repeats->len == 0)
         continue;
 
-      PfoStudyRun *run = pfo_study_add_run (recorder->study, variant->name, variant->runs->pdata[0]);
+      PfoStudyRun *run = pfo_study_add_run (study, variant->name, repeats->pdata[0]);
 
-      for (guint repeat = 1; repeat < variant->runs->len; repeat++)
-        g_ptr_array_add (run->repeats, pfo_run_ref (variant->runs->pdata[repeat]));
+      for (guint r = 1; r < repeats->len; r++)
+        g_ptr_array_add (run->repeats, pfo_run_ref (repeats->pdata[r]));
     }
+}
+
+/* Applies the gate to all rounds so far, as `compare --fail-on` will. */
+static gboolean
+judge_rounds (const Recorder *recorder, gboolean *is_settled, GError **error)
+{
+  const PfoRecordWatch *watch = recorder->perf.watch;
+  const PfoStudy *earlier = recorder->plan->earlier;
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (PfoScope) scope = NULL;
+  g_autoptr (PfoMatching) matching = NULL;
+  PfoGate gate;
+
+  add_runs (recorder, study, TRUE);
+  for (guint i = 0; earlier != NULL && i < recorder->variants->len; i++)
+    if (get_variant (recorder, i)->earlier == pfo_study_run (earlier, earlier->baseline))
+      study->baseline = i;
+  if ((scope = pfo_scope_new (NULL, study, &(PfoScopeOptions){ .detail = PFO_SCOPE_SOURCES, .by_source = TRUE },
+                              &recorder->quiet, error))
+          == NULL
+      || (matching = pfo_matching_new (NULL, study, scope, PFO_MATCH_SMART, FALSE, &recorder->quiet, error)) == NULL
+      || !pfo_gate_check (&gate, matching, PFO_BASIS_AUTO, recorder->plan->until, error))
+    return FALSE;
+  *is_settled = gate.is_settled;
+  if (watch->round != NULL)
+    watch->round (&gate, matching, watch->data);
+  return TRUE;
+}
+
+/* No round is begun that would end after the limit, if it took as long as the others. */
+static gboolean
+is_out_of_time (const Recorder *recorder, gint64 started, gint64 first_round)
+{
+  gint64 now = g_get_monotonic_time ();
+
+  return recorder->plan->max_time > 0 && recorder->n_done > 0
+         && (double) (now - started) + (double) (now - first_round) / recorder->n_done > recorder->plan->max_time * 1e6;
+}
+
+static gboolean
+take_rounds (Recorder *recorder, GError **error)
+{
+  const PfoRecordPlan *plan = recorder->plan;
+  g_autoptr (GRand) random = g_rand_new ();
+  gint64 started = g_get_monotonic_time (), first_round;
+  gboolean is_settled = FALSE;
+
+  if (!warm_up (recorder, error))
+    return FALSE;
+  first_round = g_get_monotonic_time ();
+  while (recorder->n_done < pfo_record_plan_count_rounds (plan) && !is_settled && !is_stopped (recorder)
+         && !is_out_of_time (recorder, started, first_round))
+    {
+      guint n_before = recorder->n_done;
+
+      if (!take_round (recorder, random, error))
+        return FALSE;
+      /* No number of rounds gives a verdict on a program that fails. */
+      if (plan->until > 0 && recorder->has_failure)
+        break;
+      if (plan->until > 0 && recorder->n_done > n_before && !judge_rounds (recorder, &is_settled, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Rounds that are added go on from the last, also past one that was left out. */
+static PfoExecution
+plan_execution (const PfoRecordPlan *plan, const GArray *variants)
+{
+  const PfoStudyRun *earlier = g_array_index (variants, PfoVariant, 0).earlier;
+  PfoExecution execution = {
+    .expected_status = plan->expected_status,
+    .is_open_ended = plan->until > 0 || earlier != NULL,
+    .until = plan->until,
+    .duration = plan->duration,
+    .frequency = plan->frequency,
+    .without_stacks = plan->stacks == PFO_STACKS_NONE,
+    .stack_bytes = plan->stacks != PFO_STACKS_DWARF ? 0
+                   : plan->stack_bytes > 0          ? plan->stack_bytes
+                                                    : PFO_RECORD_DEFAULT_STACK_BYTES,
+  };
+
+  if (earlier != NULL)
+    {
+      g_autoptr (GPtrArray) repeats = pfo_study_list_repeats (plan->earlier);
+
+      execution.session = pfo_study_run_repeat (earlier, earlier->repeats->len - 1)->execution.session;
+      for (guint i = 0; i < repeats->len; i++)
+        execution.round = MAX (execution.round, ((const PfoRun *) repeats->pdata[i])->execution.round);
+    }
+  if (execution.session == 0 && plan->pid == 0)
+    execution.session = (guint32) g_random_int_range (1, G_MAXINT32);
+  return execution;
+}
+
+static void
+explain_nothing (const Recorder *recorder, GError **error)
+{
+  for (guint i = 0; i < recorder->variants->len; i++)
+    if (get_variant (recorder, i)->repeats->len > 0)
+      {
+        const PfoRun *run = get_variant (recorder, i)->repeats->pdata[0];
+        g_autofree char *failure = describe_failure (&run->execution);
+
+        fail_empty (get_variant (recorder, i)->name, failure, error);
+        return;
+      }
+  g_set_error_literal (error, PFO_ERROR, PFO_ERROR_NO_DATA, _ ("The recording was stopped before its first run"));
 }
 
 /* A sandbox has a /tmp of its own, which the host's perf cannot write to. */
@@ -288,7 +369,8 @@ make_scratch_folder (GError **error)
 
   if (g_mkdtemp (folder) != NULL)
     return g_steal_pointer (&folder);
-  g_set_error (error, PFO_ERROR, PFO_ERROR_FAILED, _ ("No folder for the recording can be made in %1$s: %2$s"), parent,
+  g_set_error (error, PFO_ERROR, PFO_ERROR_FAILED,
+               _ ("No folder for the recording can be made in %1$s: %2$s. Set TMPDIR to another folder."), parent,
                g_strerror (errno));
   return NULL;
 }
@@ -297,23 +379,34 @@ PfoStudy *
 pfo_record (const PfoRecordPlan *plan, const PfoRecordWatch *watch, const PfoJob *job, GError **error)
 {
   static const PfoRecordWatch unwatched;
-  g_autofree char *folder = pfo_record_plan_check (plan, error) ? make_scratch_folder (error) : NULL;
+  g_autoptr (GArray) variants = pfo_record_plan_check (plan, error) ? pfo_variants_new (plan, error) : NULL;
+  g_autofree char *folder = variants != NULL ? make_scratch_folder (error) : NULL;
 
   if (folder == NULL)
     return NULL;
 
+  G_GNUC_UNUSED g_autoptr (PfoBinaryCacheHold) hold = pfo_binary_cache_hold ();
   g_autofree char *path = g_build_filename (folder, "perf.data", NULL);
-  g_autoptr (GArray) variants = list_variants (plan);
+  gboolean repeats_input = plan->uses_terminal && pfo_record_plan_has_several_runs (plan);
+  g_autoptr (PfoRecordInput) input = repeats_input ? pfo_record_input_new (STDIN_FILENO, folder) : NULL;
   g_autoptr (PfoStudy) study = pfo_study_new ();
   g_autoptr (GError) failure = NULL;
   Recorder recorder = {
-    { plan, watch != NULL ? watch : &unwatched, job, path }, variants, study, { job != NULL ? job->cancellable : NULL }
+    .plan = plan,
+    .perf = { plan, watch != NULL ? watch : &unwatched, job, path, input },
+    .variants = variants,
+    .study = study,
+    .quiet = { job != NULL ? job->cancellable : NULL },
+    .execution = plan_execution (plan, variants),
   };
 
-  take_steps (&recorder, &failure);
+  if (take_rounds (&recorder, &failure) && !recorder.has_samples)
+    explain_nothing (&recorder, &failure);
   g_unlink (path);
   g_rmdir (folder);
-  if (failure != NULL && (!has_runs (&recorder) || g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)))
+  if (failure != NULL
+      && (!recorder.has_samples || g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+          || (plan->earlier != NULL && recorder.n_done == 0)))
     {
       g_propagate_error (error, g_steal_pointer (&failure));
       return NULL;
@@ -322,6 +415,6 @@ pfo_record (const PfoRecordPlan *plan, const PfoRecordWatch *watch, const PfoJob
   /* Hours of earlier runs are not lost to the last one. */
   if (failure != NULL)
     pfo_study_warn (study, _ ("Recording ended early"), failure->message);
-  add_runs (&recorder);
+  add_runs (&recorder, study, FALSE);
   return g_steal_pointer (&study);
 }

@@ -1,4 +1,4 @@
-/* Earlier versions of a file, from the git repository that holds it. For this layer's own use. */
+/* Earlier versions of a file, from the git repository that holds it. */
 #pragma once
 
 #include "source/pfo-source-check.h"

@@ -160,6 +160,7 @@ const PfoField pfo_run_fields[] = {
   DOUBLE (PfoRun, execution.until),
   DOUBLE (PfoRun, execution.duration),
   U32 (PfoRun, execution.frequency),
+  U32 (PfoRun, execution.without_stacks),
   U32 (PfoRun, execution.stack_bytes),
   PROSE (PfoRun, execution.environment),
   U64 (PfoRun, execution.commit_time),

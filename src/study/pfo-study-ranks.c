@@ -19,6 +19,16 @@ to_count (const char *text)
   return text != NULL && g_ascii_string_to_unsigned (text, 10, 0, G_MAXINT, &number, NULL) ? (int) number : -1;
 }
 
+/* srun gives an interactive shell the variables of a rank. An mpiexec that is started from there adds its own. */
+static gboolean
+is_slurm_shell (GStrv variables)
+{
+  return g_environ_getenv (variables, "SLURM_JOB_ID") != NULL
+         && g_environ_getenv (variables, "OMPI_COMM_WORLD_RANK") == NULL
+         && g_environ_getenv (variables, "MV2_COMM_WORLD_RANK") == NULL
+         && g_environ_getenv (variables, "MPI_LOCALNRANKS") == NULL;
+}
+
 gboolean
 pfo_rank_from_environment (PfoRank *rank, const char *const *environment)
 {
@@ -41,6 +51,8 @@ pfo_rank_from_environment (PfoRank *rank, const char *const *environment)
       *rank = (PfoRank){ to_count (g_environ_getenv (variables, launchers[i].rank)),
                          to_count (g_environ_getenv (variables, launchers[i].size)) };
       if (rank->rank < 0 || rank->rank >= rank->size || rank->size < launchers[i].min_size)
+        continue;
+      if (is_slurm_shell (variables) && rank->size == 1)
         continue;
       for (guint k = 0; k < G_N_ELEMENTS (job_marks) && rank->job[0] == '\0'; k++)
         if (g_environ_getenv (variables, job_marks[k]) != NULL)

@@ -1,10 +1,13 @@
 /* Recording, with the real perf where it may record, and with scripts that refuse as perf does. */
 #include "record/pfo-record-schedule.h"
+#include "record/pfo-record-input.h"
 #include "study/pfo-study-open.h"
+#include "study/pfo-study-ranks.h"
 #include "support/test-files.h"
 #include "support/test-programs.h"
 #include "support/test-reports.h"
 
+#include <glib-unix.h>
 #include <glib/gstdio.h>
 
 #define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -44,25 +47,25 @@ test_schedule (void)
 
   pfo_record_plan_add_program (plan, NULL, WORDS ("a"));
 
-  g_autoptr (GArray) single = pfo_record_schedule (plan, random);
+  g_autoptr (GArray) none = pfo_record_list_warm_ups (plan);
 
-  g_assert_cmpuint (single->len, ==, 1);
+  g_assert_cmpuint (none->len, ==, 0);
   pfo_record_plan_add_program (plan, NULL, WORDS ("b"));
   g_assert_true (pfo_record_plan_set_threads (plan, "1,2", NULL));
-  plan->repeats = 40;
 
-  g_autoptr (GArray) steps = pfo_record_schedule (plan, random);
+  g_autoptr (GArray) warm_ups = pfo_record_list_warm_ups (plan);
 
-  g_assert_cmpuint (steps->len, ==, 2 + 4 * 40);
-  g_assert_true (g_array_index (steps, PfoRecordStep, 1).is_warm_up);
-  for (guint first = 2; first < steps->len; first += 4)
+  g_assert_cmpmem (warm_ups->data, warm_ups->len * sizeof (guint), ((const guint[]){ 1, 3 }), 2 * sizeof (guint));
+  for (guint round = 0; round < 40; round++)
     {
+      g_autoptr (GArray) order = pfo_record_shuffle_round (plan, random);
       guint seen = 0;
 
-      for (guint i = first; i < first + 4; i++)
-        seen |= 1U << g_array_index (steps, PfoRecordStep, i).variant;
+      g_assert_cmpuint (order->len, ==, 4);
+      for (guint i = 0; i < order->len; i++)
+        seen |= 1U << g_array_index (order, guint, i);
       g_assert_cmphex (seen, ==, 0xf);
-      leaders |= 1U << g_array_index (steps, PfoRecordStep, first).variant;
+      leaders |= 1U << g_array_index (order, guint, 0);
     }
   g_assert_cmphex (leaders, ==, 0xf);
 }
@@ -71,7 +74,25 @@ static void
 test_refusals (void)
 {
   static const char *const complaints[][2] = {
-    { "perf_event_paranoid setting is 4:", "sudo sysctl kernel.perf_event_paranoid=2" },
+    { "Error:\nAccess to performance monitoring and observability operations is limited.\n"
+      "Consider adjusting /proc/sys/kernel/perf_event_paranoid setting to open\n"
+      "access to performance monitoring and observability operations for processes\n"
+      "without CAP_PERFMON, CAP_SYS_PTRACE or CAP_SYS_ADMIN Linux capability.\n"
+      "More information can be found at Perf events and tool security document:\n"
+      "https://www.kernel.org/doc/html/latest/admin-guide/perf-security.html\n"
+      "perf_event_paranoid setting is 4:\n"
+      "  -1: Allow use of (almost) all events by all users\n"
+      "      Ignore mlock limit after perf_event_mlock_kb without CAP_IPC_LOCK\n"
+      ">= 0: Disallow raw and ftrace function tracepoint access\n"
+      ">= 1: Disallow CPU event access\n"
+      ">= 2: Disallow kernel profiling\n"
+      "To make the adjusted perf_event_paranoid setting permanent preserve it\n"
+      "in /etc/sysctl.conf (e.g. kernel.perf_event_paranoid = <setting>)",
+      "sudo sysctl kernel.perf_event_paranoid=2" },
+    { "Permission error mapping pages.\nConsider increasing /proc/sys/kernel/perf_event_mlock_kb,\n"
+      "or try again with a smaller value of -m/--mmap_pages.",
+      "sudo sysctl kernel.perf_event_mlock_kb" },
+    { "failed to write perf data, error: No space left on device", "has no room" },
     { "The cycles event is not supported.", "cpu-clock works" },
     { "WARNING: perf not found for kernel 6.8", "needs perf" },
     { "Something new", "Something new" },
@@ -246,6 +267,218 @@ test_open_mpi (void)
   g_assert_cmpfloat (test_sum_figure (run, NULL, "work", PFO_ROLE_THREADS), ==, 3);
 }
 
+/* Plays the input to a reader that wants `wanted` bytes, or all. */
+static GString *
+read_input (PfoRecordInput *input, gsize wanted)
+{
+  GString *text = g_string_new (NULL);
+  int descriptor;
+
+  g_assert_true (pfo_record_input_restart (input, &descriptor, NULL));
+  while (text->len < wanted)
+    {
+      GPollFD ready[] = { { descriptor, G_IO_IN }, pfo_record_input_get_poll (input) };
+      char byte;
+
+      g_assert_cmpint (g_poll (ready, 2, 30000), >, 0);
+      if (ready[0].revents == 0)
+        g_assert_true (pfo_record_input_feed (input, NULL));
+      else if (read (descriptor, &byte, 1) == 1)
+        g_string_append_c (text, byte);
+      else
+        break;
+    }
+  return text;
+}
+
+static void
+test_piped_input (void)
+{
+  g_autofree char *path = test_scratch_path ("input/none"), *folder = g_path_get_dirname (path);
+  int ends[2];
+
+  g_assert_true (g_unix_open_pipe (ends, FD_CLOEXEC, NULL));
+  g_assert_cmpint (write (ends[1], "first ", 6), ==, 6);
+
+  /* The pipe is still open, and a program that wants no more must not wait for its end. */
+  g_autoptr (PfoRecordInput) input = pfo_record_input_new (ends[0], folder);
+  g_autoptr (GString) part = read_input (input, 5);
+
+  g_assert_cmpstr (part->str, ==, "first");
+  g_assert_cmpint (write (ends[1], "second", 6), ==, 6);
+  g_close (ends[1], NULL);
+  for (guint run = 0; run < 2; run++)
+    {
+      g_autoptr (GString) whole = read_input (input, G_MAXSIZE);
+
+      g_assert_cmpstr (whole->str, ==, "first second");
+    }
+  g_close (ends[0], NULL);
+}
+
+/* The child ignores SIGTERM, and has left both its parent and its session. */
+static void
+test_duration_ends_all (void)
+{
+  g_autofree char *spin = build_spin ();
+
+  if (spin == NULL)
+    return;
+
+  g_autoptr (PfoRecordPlan) plan = pfo_record_plan_new ();
+  g_autofree char *note = test_scratch_path ("orphan"), *pid = NULL, *status = NULL;
+  const char *script = "trap '' TERM; (setsid \"$0\" 60000 & echo $! > \"$1\"); \"$0\" 60000";
+
+  pfo_record_plan_add_program (plan, NULL, WORDS ("sh", "-c", script, spin, note));
+  plan->duration = 1.5;
+
+  g_autoptr (PfoStudy) study = pfo_record (plan, NULL, NULL, NULL);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, 0), 0);
+
+  g_assert_false (pfo_run_has_failed (run));
+  g_assert_true (isnan (run->elapsed));
+  g_assert_true (g_file_get_contents (note, &pid, NULL, NULL));
+
+  g_autofree char *path = g_strdup_printf ("/proc/%s/stat", g_strstrip (pid));
+
+  g_assert_true (!g_file_get_contents (path, &status, NULL, NULL) || strstr (status, ") Z") != NULL);
+}
+
+static void
+count_round (const PfoGate *gate, const PfoMatching *matching, gpointer n_rounds)
+{
+  ++*(guint *) n_rounds;
+  g_assert_cmpuint (matching->scope->runs[gate->run].n_repeats, ==, *(guint *) n_rounds);
+}
+
+/* Three rounds are too few for the paired test, whatever the machine does. */
+static void
+test_until_and_more (void)
+{
+  g_autofree char *spin = build_spin ();
+
+  if (spin == NULL)
+    return;
+
+  g_autoptr (PfoRecordPlan) plan = pfo_record_plan_new ();
+  guint n_rounds = 0;
+  const PfoRecordWatch watch = { .data = &n_rounds, .round = count_round };
+
+  plan->until = 3;
+  plan->max_rounds = 2;
+  plan->environment = g_strdupv ((GStrv) WORDS ("MODE=a b"));
+  pfo_record_plan_add_program (plan, "old", WORDS (spin, "30"));
+  assert_refused (plan, "needs two programs");
+  pfo_record_plan_add_program (plan, "new", WORDS (spin, "40"));
+
+  g_autoptr (PfoStudy) study = pfo_record (plan, &watch, NULL, NULL);
+  g_autoptr (PfoRecordPlan) more = pfo_record_plan_new_for_more (study, NULL);
+
+  g_assert_cmpuint (n_rounds, ==, 2);
+  g_assert_cmpstrv (more->environment, plan->environment);
+  g_assert_cmpint (more->stacks, ==, PFO_STACKS_FRAME_POINTERS);
+  more->max_rounds = 1;
+
+  g_autoptr (PfoStudy) added = pfo_record (more, &watch, NULL, NULL);
+
+  pfo_record_add_to_study (study, added, more);
+  g_assert_cmpuint (study->runs->len, ==, 2);
+  g_assert_cmpuint (pfo_study_run_repeat (pfo_study_run (study, 1), 2)->execution.round, ==, 3);
+  g_assert_cmpuint (pfo_study_run_repeat (pfo_study_run (study, 1), 2)->execution.session, ==,
+                    pfo_study_run_repeat (pfo_study_run (study, 0), 0)->execution.session);
+
+  g_free (test_build_program ("cc -O0 -g", "spin.c", "spin"));
+  assert_refused (more, "has been rebuilt");
+}
+
+static void
+test_failure_ends_rounds (void)
+{
+  g_autofree char *spin = build_spin ();
+
+  if (spin == NULL)
+    return;
+
+  g_autoptr (PfoRecordPlan) plan = pfo_record_plan_new ();
+
+  plan->until = 3;
+  plan->expected_status = 1;
+  plan->frequency = 99;
+  pfo_record_plan_add_program (plan, "old", WORDS (spin, "150", "1"));
+  pfo_record_plan_add_program (plan, "new", WORDS ("sh", "-c", "exit 7"));
+
+  g_autoptr (PfoStudy) study = pfo_record (plan, NULL, NULL, NULL);
+
+  g_assert_cmpuint (pfo_study_run (study, 1)->repeats->len, ==, 1);
+  g_assert_false (pfo_run_has_failed (pfo_study_run_repeat (pfo_study_run (study, 0), 0)));
+  g_assert_cmpuint (pfo_study_run_repeat (pfo_study_run (study, 1), 0)->execution.exit_status, ==, 7);
+}
+
+static void
+test_commit (void)
+{
+  g_autofree char *spin = build_spin (), *file = test_scratch_file ("checkout/a.c", "int a;\n", -1);
+  g_autofree char *folder = g_path_get_dirname (file);
+  g_autofree char *head = test_try_command (
+      "sh -c 'cd \"$0\" && git init -q && git add a.c && git -c user.name=t -c user.email=t@example.org "
+      "commit -q -m \"Add a\" -m Why && git rev-parse HEAD' '%s'",
+      folder);
+
+  if (spin == NULL || head == NULL)
+    {
+      g_test_skip ("Needs perf and git");
+      return;
+    }
+
+  g_autoptr (PfoRecordPlan) plan = pfo_record_plan_new ();
+
+  plan->folder = g_strdup (folder);
+  pfo_record_plan_add_program (plan, NULL, WORDS ("env", spin, "30"));
+
+  g_autoptr (PfoStudy) study = pfo_record (plan, NULL, NULL, NULL);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (study, 0), 0);
+
+  g_assert_cmpstr (pfo_run_get_fact (run, PFO_FACT_COMMIT), ==, g_strstrip (head));
+  g_assert_cmpstr (pfo_run_get_fact (run, PFO_FACT_SUBJECT), ==, "Add a");
+  g_assert_true (g_file_set_contents (file, "long a;\n", -1, NULL));
+
+  g_autoptr (PfoStudy) edited = pfo_record (plan, NULL, NULL, NULL);
+
+  run = pfo_study_run_repeat (pfo_study_run (edited, 0), 0);
+  g_assert_true (g_str_has_suffix (pfo_run_get_fact (run, PFO_FACT_COMMIT), "-dirty"));
+}
+
+static void
+test_slurm_shell (void)
+{
+  PfoRank rank;
+
+  g_assert_false (pfo_rank_from_environment (
+      &rank, WORDS ("SLURM_JOB_ID=7", "SLURM_PROCID=0", "SLURM_STEP_NUM_TASKS=1", "PMI_RANK=0", "PMI_SIZE=1")));
+  g_assert_true (pfo_rank_from_environment (
+      &rank, WORDS ("SLURM_JOB_ID=7", "SLURM_PROCID=1", "SLURM_STEP_NUM_TASKS=2", "PMI_RANK=1", "PMI_SIZE=2")));
+  g_assert_true (
+      pfo_rank_from_environment (&rank, WORDS ("SLURM_JOB_ID=7", "MPI_LOCALNRANKS=1", "PMI_RANK=0", "PMI_SIZE=1")));
+}
+
+static void
+test_advice_is_new (void)
+{
+  g_autoptr (PfoRecordPlan) plan = pfo_record_plan_new ();
+  g_autoptr (PfoRun) run = pfo_run_new ("test");
+  PfoId function = pfo_run_add_function (run, pfo_run_intern (run, "f", -1), PFO_NONE);
+
+  g_assert_nonnull (strstr (pfo_record_advise_on_stacks (run), "-fno-omit-frame-pointer"));
+  pfo_run_function (run, function)->compile_options = pfo_run_intern (run, "-O2 -fno-omit-frame-pointer", -1);
+  g_assert_null (strstr (pfo_record_advise_on_stacks (run), "-fno-omit-frame-pointer"));
+  run->execution.stack_bytes = PFO_RECORD_DEFAULT_STACK_BYTES;
+  g_assert_nonnull (strstr (pfo_record_advise_on_stacks (run), "dwarf,65528"));
+  g_assert_true (pfo_record_plan_set_stacks (plan, "dwarf,65528", NULL));
+  run->execution.stack_bytes = plan->stack_bytes;
+  g_assert_null (strstr (pfo_record_advise_on_stacks (run), "dwarf"));
+  g_assert_false (pfo_record_plan_set_stacks (plan, "dwarf,65536", NULL));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -255,6 +488,13 @@ main (int argc, char **argv)
   g_test_add_func ("/record/sweep", test_sweep);
   g_test_add_func ("/record/failing-program", test_failing_program);
   g_test_add_func ("/record/ending-early", test_ending_early);
+  g_test_add_func ("/record/piped-input", test_piped_input);
+  g_test_add_func ("/record/duration-ends-all", test_duration_ends_all);
+  g_test_add_func ("/record/until-and-more", test_until_and_more);
+  g_test_add_func ("/record/failure-ends-rounds", test_failure_ends_rounds);
+  g_test_add_func ("/record/commit", test_commit);
+  g_test_add_func ("/record/slurm-shell", test_slurm_shell);
+  g_test_add_func ("/record/advice-is-new", test_advice_is_new);
   g_test_add_func ("/record/attach", test_attach);
   g_test_add_func ("/record/open-mpi", test_open_mpi);
   return g_test_run ();

@@ -6,6 +6,7 @@
 #include "analysis/calltree/pfo-calltree.h"
 #include "analysis/match/pfo-sort.h"
 #include "present/views/pfo-views.h"
+#include "record/pfo-record.h"
 #include "symbols/pfo-compile-options.h"
 #include "symbols/pfo-module-name.h"
 
@@ -159,10 +160,9 @@ find_gaps (PfoFindings *findings, guint index)
     broken += pfo_broken_stack_share (repeats[i].data, repeats[i].profile) / run->n_repeats;
   if ((finding = pfo_findings_offer (findings, "broken-stacks", NULL, index, broken, LEAST_BROKEN)) != NULL)
     {
-      pfo_finding_say (finding,
-                       _ ("%s of %s has broken stacks, so totals with callees are too low. Build with "
-                          "-fno-omit-frame-pointer, or record with --call-graph dwarf."),
+      pfo_finding_say (finding, _ ("%s of %s has broken stacks, so totals with callees are too low."),
                        pfo_percent (broken), run->name);
+      pfo_finding_say (finding, "%s", pfo_record_advise_on_stacks (repeats->data));
       pfo_request_set_view (finding->link, &pfo_calls_view);
     }
 }

@@ -5,6 +5,7 @@
 
 #include "present/wording/pfo-format.h"
 #include "present/calls/pfo-call-table.h"
+#include "record/pfo-record.h"
 
 /* Below this, a few broken stacks are to be expected. */
 #define BROKEN_SHARE_TO_MENTION 10
@@ -40,7 +41,7 @@ has_flaw (const PfoScopeRepeat *repeat, PfoCallSource source, double broken, Fla
 }
 
 static void
-explain_flaw (PfoView *view, Flaw flaw, const char *runs, guint n_runs, double most_broken)
+explain_flaw (PfoView *view, Flaw flaw, const char *runs, guint n_runs, double most_broken, const PfoRun *worst)
 {
   switch (flaw)
     {
@@ -71,11 +72,10 @@ explain_flaw (PfoView *view, Flaw flaw, const char *runs, guint n_runs, double m
       break;
     default:
       pfo_view_add_note (view,
-                         n_runs == 1 ? _ ("%s of the stacks of %s break off before their root. Build with "
-                                          "-fno-omit-frame-pointer, or record with “--call-graph dwarf”.")
-                                     : _ ("Up to %s of the stacks of %s break off before their root. Build with "
-                                          "-fno-omit-frame-pointer, or record with “--call-graph dwarf”."),
-                         pfo_format_brief (most_broken, PFO_UNIT_PERCENT).text, runs);
+                         n_runs == 1 ? _ ("%s of the stacks of %s break off before their root. %s")
+                                     : _ ("Up to %s of the stacks of %s break off before their root. %s"),
+                         pfo_format_brief (most_broken, PFO_UNIT_PERCENT).text, runs,
+                         pfo_record_advise_on_stacks (worst));
     }
 }
 
@@ -86,12 +86,14 @@ explain_flaws (PfoViewBuilder *builder, const PfoCallTree *tree)
   const PfoScope *scope = builder->scope;
   g_autofree double *broken = g_new (double, tree->n_runs);
   double most_broken = 0;
+  const PfoRun *worst = scope->repeats[0].data;
 
   for (guint run = 0; run < tree->n_runs; run++)
     {
       const PfoScopeRepeat *first = pfo_scope_first_repeat (scope, run);
 
       broken[run] = pfo_broken_stack_share (first->data, first->profile);
+      worst = broken[run] > most_broken ? first->data : worst;
       most_broken = fmax (most_broken, broken[run]);
     }
   for (Flaw flaw = 0; flaw < N_FLAWS; flaw++)
@@ -105,7 +107,7 @@ explain_flaws (PfoViewBuilder *builder, const PfoCallTree *tree)
       g_autofree char *runs = pfo_run_names_join (names);
 
       if (names->len > 0)
-        explain_flaw (builder->view, flaw, runs, names->len, most_broken);
+        explain_flaw (builder->view, flaw, runs, names->len, most_broken, worst);
     }
 }
 

@@ -216,3 +216,31 @@ pfo_explain_result (const PfoMatching *matching, guint run, PfoBasis basis, cons
     say_what_is_needed (text, &judged);
   return g_string_free (text, text->len == 0);
 }
+
+char *
+pfo_gate_dup_progress (const PfoGate *gate, const PfoMatching *matching)
+{
+  const PfoScope *scope = matching->scope;
+  const char *run = scope->runs[gate->run].name, *baseline = scope->runs[scope->baseline].name;
+  const char *measure = pfo_result_get_measure (scope, &gate->change, gate->basis);
+  guint round = scope->runs[gate->run].n_repeats;
+  double percent = pfo_run_change_get_main (&gate->change)->percent;
+
+  if (isnan (gate->low))
+    /* Translators: a number, two runs, a percentage, and a measure such as "wall time". */
+    return g_strdup_printf (_ ("Round %1$u: %2$s against %3$s is at %4$s in %5$s, too early for bounds"), round, run,
+                            baseline, signed_percent (percent), measure);
+  return g_strdup_printf (_ ("Round %1$u: %2$s against %3$s is at %4$s in %5$s, between %6$s and %7$s"), round, run,
+                          baseline, signed_percent (percent), measure, signed_percent (gate->low),
+                          signed_percent (gate->high));
+}
+
+char *
+pfo_gate_dup_conclusion (const PfoGate *gate, const PfoMatching *matching)
+{
+  g_autofree char *headline = pfo_gate_dup_headline (gate, matching);
+  g_autofree char *explanation = pfo_explain_result (matching, gate->run, gate->basis, gate);
+
+  /* Translators: a sentence without its full stop, and any further sentences. */
+  return g_strdup_printf (_ ("%1$s. %2$s"), headline, explanation);
+}
