@@ -19,3 +19,6 @@ benchmark('perf-data', find_program('bench-perf-data.py'), args: perfolio_cli, e
 benchmark('loads', find_program('loads.py'),
   args: [executable('bench-load', 'bench-load.c', dependencies: support_dep), perfolio_cli], env: test_env, timeout: 1800,
 )
+
+# Takes ONE View folders, which are not part of the project.
+executable('bench-cqa', 'bench-cqa.c', dependencies: support_dep)

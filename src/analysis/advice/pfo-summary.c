@@ -155,7 +155,7 @@ check_build (PfoSummary *summary, const PfoMatching *matching, const PfoBuckets 
   g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (matching, PFO_BY_FUNCTION, NULL);
   g_autofree double *shares = pfo_buckets_mean (functions, run, PFO_ROLE_SHARE);
   const PfoRun *data = pfo_scope_first_repeat (matching->scope, run)->data;
-  double own = 0, with_options = 0, unoptimised = 0, generic = 0, without_lines = 0;
+  double own = 0, with_options = 0, with_target = 0, unoptimised = 0, generic = 0, without_lines = 0;
 
   for (guint32 group = 0; shares != NULL && group < matching->n_groups; group++)
     {
@@ -173,16 +173,17 @@ check_build (PfoSummary *summary, const PfoMatching *matching, const PfoBuckets 
         continue;
       with_options += shares[group];
       unoptimised += pfo_options_are_unoptimised (place.compile_options) ? shares[group] : 0;
+      with_target += strstr (place.compile_options, " -march=") != NULL ? shares[group] : 0;
       generic += pfo_options_lack_target (place.compile_options) ? shares[group] : 0;
     }
   if (own == 0)
     return;
   offer (summary, PFO_METRIC_OWN_CODE_TIME, own);
   if (with_options > 0)
-    {
-      offer_check (summary, PFO_CHECK_OPTIMISATION, unoptimised < LEAST_FAILING_SHARE, unoptimised);
-      offer_check (summary, PFO_CHECK_TARGET, generic < LEAST_FAILING_SHARE, generic);
-    }
+    offer_check (summary, PFO_CHECK_OPTIMISATION, unoptimised < LEAST_FAILING_SHARE, unoptimised);
+  /* GCC records the target that it chose by itself; of other compilers, options without one tell nothing. */
+  if (with_target > 0)
+    offer_check (summary, PFO_CHECK_TARGET, generic < LEAST_FAILING_SHARE, generic);
   /* Other formats have no source lines whatever the build. */
   if (g_str_equal (data->format, "perf-data"))
     offer_check (summary, PFO_CHECK_DEBUG_INFO, without_lines < LEAST_FAILING_SHARE, without_lines);

@@ -160,13 +160,20 @@ add_if_costly (const Loop *loop, PfoAdviceKind kind, double figure, double min_s
     add_issue (loop, kind, figure, loop->body->samples >= SURE_SAMPLES ? share : (double) NAN);
 }
 
-/* From "call 0x1030 <exp@plt>"; NULL for a call through a pointer. */
+char *
+pfo_instruction_dup_callee (const char *text)
+{
+  const char *name = strchr (text, '<');
+
+  return name != NULL && g_str_has_suffix (name, ">")
+             ? g_strndup (name + 1, MIN (strcspn (name + 1, "@"), strlen (name) - 2))
+             : NULL;
+}
+
 static char *
 dup_callee (const Loop *loop, const PfoLoopStep *step)
 {
-  const char *name = strchr (pfo_disassembly_get (loop->code->disassembly, step->index)->text, '<');
-
-  return name != NULL ? g_strndup (name + 1, MIN (strcspn (name + 1, "@"), strlen (name) - 2)) : NULL;
+  return pfo_instruction_dup_callee (pfo_disassembly_get (loop->code->disassembly, step->index)->text);
 }
 
 static void

@@ -22,3 +22,6 @@ gboolean pfo_loop_issues_add (PfoRun *run, PfoId id, const PfoSampledCode *code,
 
 /* Whether an issue of that kind stands on this instruction. */
 gboolean pfo_loop_issue_stands_on (PfoAdviceKind kind, const PfoLoopStep *step);
+
+/* From "call 0x1030 <exp@plt>"; NULL for a call through a pointer. */
+char *pfo_instruction_dup_callee (const char *text);

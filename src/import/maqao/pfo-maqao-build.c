@@ -311,19 +311,51 @@ check_sum (const Builder *builder, PfoReport *report)
     }
 }
 
-static void
-describe_run (Builder *builder, const PfoReading *reading)
+void
+pfo_maqao_add_run_figures (const PfoMaqaoSheet *sheet, guint index, PfoRun *run)
 {
-  const PfoMaqaoRun *given = pfo_maqao_run (builder->sheet, builder->index);
-  gboolean is_default_name =
-      builder->sheet->runs->len == 1 && !builder->sheet->has_siblings && g_strcmp0 (given->name, "run_0") == 0;
+  const PfoMaqaoRun *given = pfo_maqao_run (sheet, index);
 
-  if (!is_default_name && given->name != NULL)
-    pfo_reading_name_run (reading, builder->run, given->name);
-  pfo_run_set_fact (builder->run, PFO_FACT_SCALING, builder->sheet->scaling);
+  pfo_run_set_fact (run, PFO_FACT_SCALING, sheet->scaling);
   for (guint i = 0; i < given->facts->len; i++)
-    pfo_run_set_fact (builder->run, g_array_index (given->facts, PfoFact, i).key,
+    pfo_run_set_fact (run, g_array_index (given->facts, PfoFact, i).key,
                       g_array_index (given->facts, PfoFact, i).value);
+  for (PfoMetricKind kind = 0; kind < PFO_N_METRICS; kind++)
+    if (!isnan (given->metrics[kind]))
+      pfo_run_set_metric (run, kind, given->metrics[kind]);
+  if (given->elapsed > 0)
+    run->elapsed = given->elapsed;
+}
+
+static PfoRun *
+add_run (const PfoMaqaoSheet *sheet, guint index, const PfoReading *reading)
+{
+  const char *name = pfo_maqao_run (sheet, index)->name;
+  gboolean is_default_name = sheet->runs->len == 1 && !sheet->has_siblings && g_strcmp0 (name, "run_0") == 0;
+  PfoRun *run = pfo_report_add_run (reading->report, PFO_MAQAO_FORMAT);
+
+  if (!is_default_name && name != NULL)
+    pfo_reading_name_run (reading, run, name);
+  pfo_maqao_add_run_figures (sheet, index, run);
+  return run;
+}
+
+void
+pfo_maqao_build_bare_runs (const PfoMaqaoSheet *sheet, PfoReading *reading)
+{
+  for (guint index = 0; index < sheet->runs->len; index++)
+    {
+      const PfoMaqaoRun *given = pfo_maqao_run (sheet, index);
+      PfoRun *run = add_run (sheet, index, reading);
+      PfoProfile *profile = pfo_run_ensure_profile (run, NULL);
+
+      run->workers = MAX (given->processes, given->observed_threads);
+      profile->seconds = given->profiled;
+      profile->clock = given->profiled > 0 ? PFO_CLOCK_PROFILED : PFO_CLOCK_NONE;
+    }
+  pfo_report_warn (reading->report,
+                   _ ("This MAQAO page has no table of functions, so only the summary has figures. Open "
+                      "the Functions page (fcts_and_loops.html) or the result folder for the rest."));
 }
 
 static gboolean
@@ -331,9 +363,8 @@ build_run (Builder *builder, PfoReading *reading, GError **error)
 {
   PfoMaqaoSheet *sheet = builder->sheet;
 
-  builder->run = pfo_report_add_run (reading->report, PFO_MAQAO_FORMAT);
+  builder->run = add_run (sheet, builder->index, reading);
   builder->profile = pfo_run_ensure_profile (builder->run, NULL);
-  describe_run (builder, reading);
   set_totals (builder);
   for (guint i = 0; i < sheet->rows->len; i++)
     {

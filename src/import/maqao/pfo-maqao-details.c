@@ -68,6 +68,50 @@ pfo_maqao_details_ensure_function (PfoMaqaoDetails *details, const char *module,
   return id;
 }
 
+PfoId
+pfo_maqao_details_find_loop (const PfoMaqaoDetails *details, const char *module, gint64 id)
+{
+  return find (details, details->loops, module, pfo_run_intern_loop_name (details->run, (guint) id));
+}
+
+void
+pfo_maqao_details_add_listing (PfoMaqaoDetails *details, PfoId function, const GArray *listing)
+{
+  for (guint i = 0; i < listing->len; i++)
+    {
+      PfoInstruction instruction = g_array_index (listing, PfoInstruction, i);
+
+      instruction.function = function;
+      instruction.text = pfo_run_intern (details->run, instruction.text, -1);
+      instruction.file = pfo_run_intern (details->run, instruction.file, -1);
+      g_array_append_val (details->profile->instructions, instruction);
+    }
+}
+
+static int
+compare_instructions (gconstpointer first, gconstpointer second)
+{
+  const PfoInstruction *a = first, *b = second;
+
+  if (a->function != b->function)
+    return a->function < b->function ? -1 : 1;
+  return (a->address > b->address) - (a->address < b->address);
+}
+
+void
+pfo_maqao_details_settle_listings (PfoMaqaoDetails *details)
+{
+  GArray *instructions = details->profile->instructions;
+  PfoInstruction *all = (PfoInstruction *) instructions->data;
+  guint count = 0;
+
+  g_array_sort (instructions, compare_instructions);
+  for (guint i = 0; i < instructions->len; i++)
+    if (count == 0 || compare_instructions (&all[count - 1], &all[i]) != 0)
+      all[count++] = all[i];
+  g_array_set_size (instructions, count);
+}
+
 static void
 add_thread (PfoMaqaoDetails *details, const PfoMaqaoCsv *summary, guint row, const char *lprof, double all_seconds)
 {
@@ -118,13 +162,6 @@ pfo_maqao_add_threads (PfoMaqaoDetails *details, const PfoMaqaoCsv *summary, con
       add_thread (details, summary, row, lprof, all_seconds);
 }
 
-static void
-set_loop_figure (PfoMaqaoDetails *details, PfoId loop, PfoRole role, double value)
-{
-  if (loop != PFO_NONE && value >= 0 && value < PFO_LIMIT_FIGURE)
-    pfo_columns_set (&details->profile->loops, role, loop, value);
-}
-
 typedef struct
 {
   PfoMaqaoDetails *details;
@@ -169,11 +206,8 @@ read_loop_line (const PfoMaqaoLine *line, gpointer data)
       PfoColumns *loops = &page->details->profile->loops;
       double value;
 
-      if (column->title == NULL || !pfo_parse_decimal (line->cells->pdata[i], &value))
-        continue;
-      if (column->role != PFO_ROLE_OTHER)
-        set_loop_figure (page->details, loop, column->role, value);
-      else if (fabs (value) < PFO_LIMIT_FIGURE)
+      if (column->title != NULL && column->role == PFO_ROLE_OTHER && pfo_parse_decimal (line->cells->pdata[i], &value)
+          && fabs (value) < PFO_LIMIT_FIGURE)
         pfo_column_set (pfo_columns_ensure_other (loops, column->title, column->unit, PFO_MERGE_NONE), loop, value);
     }
 }
@@ -185,54 +219,4 @@ pfo_maqao_add_loop_page (PfoMaqaoDetails *details, const char *pages)
 
   pfo_maqao_markup_walk_file (pages, "loops_index.html", read_loop_line, &(LoopPage){ details, headings },
                               details->job);
-}
-
-void
-pfo_maqao_add_expert_loops (PfoMaqaoDetails *details, const char *run_folder)
-{
-  g_autoptr (PfoMaqaoCsv) csv = pfo_maqao_csv_load (run_folder, "expert_loops.csv", details->job);
-
-  for (guint row = 0; csv != NULL && row < csv->rows->len; row++)
-    {
-      PfoId loop =
-          find (details, details->loops, pfo_maqao_csv_text (csv, row, "Module"), pfo_maqao_csv_text (csv, row, "ID"));
-
-      set_loop_figure (details, loop, PFO_ROLE_VECTOR_SHARE,
-                       pfo_maqao_csv_number (csv, row, "Vectorization Ratio (%)"));
-      set_loop_figure (details, loop, PFO_ROLE_VECTOR_GAIN,
-                       pfo_maqao_csv_number (csv, row, "Speedup if fully vectorized"));
-    }
-}
-
-void
-pfo_maqao_add_cqa (PfoMaqaoDetails *details, const char *cqa)
-{
-  g_autoptr (GDir) dir = g_dir_open (cqa, 0, NULL);
-
-  for (const char *file; dir != NULL && (file = g_dir_read_name (dir)) != NULL;)
-    {
-      /* MODULE_ID_cqa.csv */
-      g_autofree char *module =
-          g_str_has_suffix (file, "_cqa.csv") ? g_strndup (file, strlen (file) - strlen ("_cqa.csv")) : NULL;
-      char *id = module != NULL ? strrchr (module, '_') : NULL;
-
-      if (id == NULL)
-        continue;
-      *id = '\0';
-
-      g_autofree char *name = g_strconcat ("Loop ", id + 1, NULL);
-      PfoId loop = find (details, details->loops, module, name);
-      g_autoptr (PfoMaqaoCsv) csv = loop != PFO_NONE ? pfo_maqao_csv_load (cqa, file, details->job) : NULL;
-
-      if (csv == NULL)
-        continue;
-
-      /* A row for each path through the loop, then their mean. */
-      guint row = csv->rows->len - 1;
-
-      set_loop_figure (details, loop, PFO_ROLE_VECTOR_SHARE, pfo_maqao_csv_number (csv, row, "packed ratio all"));
-      set_loop_figure (details, loop, PFO_ROLE_VECTOR_GAIN,
-                       pfo_maqao_csv_number (csv, row, "cycles L1")
-                           / pfo_maqao_csv_number (csv, row, "cycles L1 if fully vectorized"));
-    }
 }

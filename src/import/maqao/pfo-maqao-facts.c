@@ -1,7 +1,7 @@
 #include "import/maqao/pfo-maqao-facts.h"
 
 #include "import/maqao/pfo-maqao-csv.h"
-#include "import/maqao/pfo-maqao-markup.h"
+#include "import/pfo-cells.h"
 #include "import/pfo-scan.h"
 
 #include <string.h>
@@ -25,7 +25,62 @@ static const char *const fact_keys[][2] = {
   { "Dataset", "Dataset" },
   { "Application", "Application" },
   { "executable", "Application" },
+  { "Frequency Governor", "Frequency Governor" },
+  { "scaling_governor", "Frequency Governor" },
+  { "Frequency Driver", "Frequency Driver" },
+  { "driver_frequency", "Frequency Driver" },
+  { "Huge Pages", "Huge Pages" },
+  { "huge_pages", "Huge Pages" },
+  { "Hyperthreading", "Hyperthreading" },
+  { "Number of sockets", "Number of sockets" },
+  { "sockets", "Number of sockets" },
 };
+
+/* In the folder's files; then on the pages of each version, and in the terminal. */
+static const char *const metric_words[PFO_N_METRICS][5] = {
+  [PFO_METRIC_ACTIVITY] = { "activity_ratio", "Activity Ratio (%)" },
+  [PFO_METRIC_ACTIVE_THREADS] = { "average_active_threads_count", "Average number of active threads" },
+  [PFO_METRIC_AFFINITY] = { "affinity_stability", "Affinity Stability (%)" },
+  [PFO_METRIC_OWN_CODE_TIME] = { "user_time", "Time in user code (%)" },
+  [PFO_METRIC_LOOPS_TIME] = { "loops_time", "Time in analyzed loops (%)", "Time in loops (%)", "Time spent in loops" },
+  [PFO_METRIC_INNERMOST_TIME] = { "innerloops_time", "Time in analyzed innermost loops (%)",
+                                  "Time in innermost loops (%)", "Time spent in innermost loops" },
+  [PFO_METRIC_ACCESS_EFFICIENCY] = { "array_access_efficiency", "Array Access Efficiency (%)",
+                                     "Array Access Efficiency" },
+  [PFO_METRIC_OPTIONS_SCORE] = { "compilation_options", "Compilation Options Score (%)" },
+  [PFO_METRIC_IF_VECTORISED] = { "speedup_if_fully_vectorised", "Fully Vectorised", "If Fully Vectorized" },
+  [PFO_METRIC_LOOPS_TO_VECTORISE] = { "nb_loops_80_if_fully_vect" },
+  [PFO_METRIC_IF_FLOATS_VECTORISED] = { "speedup_if_fp_vect", "FP Vectorised", "If FP Vectorized" },
+  [PFO_METRIC_LOOPS_TO_VECTORISE_FLOATS] = { "nb_loops_80_if_fp_vect" },
+  [PFO_METRIC_IF_NO_INTEGERS] = { "speedup_if_clean", "No Scalar Integer", "If No Scalar Integer" },
+  [PFO_METRIC_LOOPS_TO_RID_OF_INTEGERS] = { "nb_loops_80_if_clean" },
+  [PFO_METRIC_IF_ONLY_FLOATS] = { "speedup_if_FP_only", "FP Arithmetic Only", "Only FP Arithmetic" },
+  [PFO_METRIC_LOOPS_TO_LEAVE_FLOATS] = { "nb_loops_80_if_FP_only" },
+  [PFO_METRIC_IF_SIMPLE_FLOW] = { "flow_complexity", "Perfect Flow Complexity" },
+  [PFO_METRIC_IF_NO_WAITING] = { "speedup_if_perfect_MPI_OMP_PTHREAD", "Perfect OpenMP + MPI + Pthread" },
+  [PFO_METRIC_IF_BALANCED] = { "speedup_if_perfect_MPI_OMP_PTHREAD_LOAD_DISTRIBUTION",
+                               "Perfect OpenMP + MPI + Pthread + Perfect Load Distribution" },
+  [PFO_METRIC_SCALING_GAP] = { "Scalability - Gap" },
+};
+
+/* A page has a ceiling's name, then "Potential Speedup" and "Nb Loops to get 80%", whose kind follows the ceiling's. */
+static void
+note_metric (PfoMaqaoRun *run, const char *key, const char *value)
+{
+  PfoMetricKind kind = 0;
+  double number;
+
+  while (kind < PFO_N_METRICS && !g_strv_contains (metric_words[kind], key))
+    kind++;
+  if (kind < PFO_N_METRICS)
+    run->ceiling = kind >= PFO_METRIC_IF_VECTORISED && kind <= PFO_METRIC_IF_ONLY_FLOATS ? kind : PFO_N_METRICS;
+  else if (run->ceiling < PFO_N_METRICS && g_str_equal (key, "Potential Speedup"))
+    kind = run->ceiling;
+  else if (run->ceiling < PFO_N_METRICS && g_str_has_suffix (key, "Nb Loops to get 80%"))
+    kind = run->ceiling + 1;
+  if (kind < PFO_N_METRICS && pfo_scan_decimal (&value, &number) && number >= 0 && number < G_MAXINT)
+    run->metrics[kind] = number;
+}
 
 static gboolean
 is_one_of (const char *key, const char *first, const char *second, const char *third)
@@ -56,6 +111,7 @@ pfo_maqao_note (PfoMaqaoSheet *sheet, guint run, const char *key, const char *va
 
   if (pfo_scan_double (&digits, &number) && number > 0 && number < G_MAXINT)
     note_number (pfo_maqao_run (sheet, run), key, number);
+  note_metric (pfo_maqao_run (sheet, run), key, value);
   if (is_one_of (key, "MAQAO version", "maqao_version", NULL))
     {
       g_autofree char *tool = g_strconcat ("MAQAO ", value, NULL);
@@ -134,7 +190,8 @@ read_settings (PfoMaqaoSheet *sheet, const char *folder, const char *name)
 void
 pfo_maqao_read_run_folder (PfoMaqaoSheet *sheet, const char *folder, const PfoJob *job)
 {
-  static const char *const settings[] = { "config.lua", "config.json", "local_vars.txt", "time.lua" };
+  static const char *const settings[] = { "config.lua", "config.json",        "local_vars.txt",
+                                          "time.lua",   "global_metrics.lua", "shared/global_metrics.lua" };
   static const char *const lists[] = { "local_vars.csv", "global_metrics.csv" };
 
   for (guint i = 0; i < G_N_ELEMENTS (settings); i++)
@@ -156,32 +213,38 @@ pfo_maqao_read_run_folder (PfoMaqaoSheet *sheet, const char *folder, const PfoJo
 
 /* With one run, a row holds one or two pairs of a key and its value. */
 static void
-read_index_line (const PfoMaqaoLine *line, gpointer data)
+note_row (PfoMaqaoSheet *sheet, const char *const *cells, guint count)
 {
-  PfoMaqaoSheet *sheet = data;
-  g_autoptr (GPtrArray) cells = g_ptr_array_new ();
   guint n_repeated = 0;
 
-  for (guint i = 0; line->table != NULL && i < line->cells->len; i++)
-    if (*(const char *) line->cells->pdata[i] != '\0')
-      {
-        g_ptr_array_add (cells, line->cells->pdata[i]);
-        n_repeated += g_str_has_prefix (line->cells->pdata[i], "same as r");
-      }
-  for (guint i = 0; sheet->runs->len == 1 && i + 1 < cells->len; i += 2)
-    pfo_maqao_note (sheet, 0, cells->pdata[i], cells->pdata[i + 1]);
-  for (guint run = 0; sheet->runs->len > 1 && cells->len == sheet->runs->len + 1 && run < sheet->runs->len; run++)
+  if (count > 2 && g_str_equal (cells[1], "Potential Speedup"))
+    {
+      for (guint run = 0; run < sheet->runs->len; run++)
+        pfo_maqao_note (sheet, run, cells[0], "");
+      cells++, count--;
+    }
+  for (guint i = 0; i < count; i++)
+    n_repeated += g_str_has_prefix (cells[i], "same as r");
+  for (guint i = 0; sheet->runs->len == 1 && i + 1 < count; i += 2)
+    pfo_maqao_note (sheet, 0, cells[i], cells[i + 1]);
+  for (guint run = 0; sheet->runs->len > 1 && count == sheet->runs->len + 1 && run < sheet->runs->len; run++)
     {
       /* Versions number the run in `same as r1` differently, so it is followed only where there is no choice. */
-      const char *value = cells->pdata[n_repeated + 1 == sheet->runs->len ? 1 : 1 + run];
+      const char *value = cells[n_repeated + 1 == sheet->runs->len ? 1 : 1 + run];
 
       if (!g_str_has_prefix (value, "same as r"))
-        pfo_maqao_note (sheet, run, cells->pdata[0], value);
+        pfo_maqao_note (sheet, run, cells[0], value);
     }
 }
 
 void
-pfo_maqao_read_index (PfoMaqaoSheet *sheet, const char *pages, const PfoJob *job)
+pfo_maqao_note_globals (PfoMaqaoSheet *sheet, const GPtrArray *rows)
 {
-  pfo_maqao_markup_walk_file (pages, "index.html", read_index_line, sheet, job);
+  const GPtrArray *first = rows->len > 0 ? rows->pdata[0] : NULL;
+
+  if (first != NULL && g_str_equal (pfo_cells_get (first, 0), "Metric") && first->len != sheet->runs->len + 1)
+    return;
+  for (guint i = 0; i < rows->len; i++)
+    note_row (sheet, (const char *const *) ((const GPtrArray *) rows->pdata[i])->pdata,
+              ((const GPtrArray *) rows->pdata[i])->len);
 }

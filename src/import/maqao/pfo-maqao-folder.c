@@ -3,8 +3,10 @@
 #include "import/maqao/pfo-maqao-build.h"
 #include "import/maqao/pfo-maqao-chains.h"
 #include "import/maqao/pfo-maqao-facts.h"
+#include "import/maqao/pfo-maqao-files.h"
 #include "import/maqao/pfo-maqao-html.h"
 #include "import/maqao/pfo-maqao-lprof.h"
+#include "import/maqao/pfo-maqao-prose.h"
 #include "import/maqao/pfo-maqao.h"
 
 #include <glib/gi18n.h>
@@ -20,6 +22,7 @@ typedef struct
   const char *page; /* the name of its page of functions */
   GPtrArray *lprof; /* a folder for each run */
   gboolean is_stability;
+  PfoMaqaoAnalysis *analysis; /* of the code, which all runs share */
 } Layout;
 
 static void
@@ -27,6 +30,7 @@ layout_clear (Layout *layout)
 {
   g_free (layout->pages);
   g_ptr_array_unref (layout->lprof);
+  pfo_maqao_analysis_free (layout->analysis);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Layout, layout_clear)
@@ -89,7 +93,7 @@ layout_init (Layout *layout, const char *root)
 {
   g_autoptr (GPtrArray) results = list_folder (root, "RESULTS");
 
-  *layout = (Layout){ .root = root, .lprof = list_folder (root, "shared") };
+  *layout = (Layout){ .root = root, .lprof = list_folder (root, "shared"), .analysis = pfo_maqao_analysis_new () };
   for (guint i = layout->lprof->len; i-- > 0;)
     if (!has_file (layout->lprof->pdata[i], FUNCTIONS_CSV))
       g_ptr_array_remove_index (layout->lprof, i);
@@ -122,10 +126,29 @@ read_page (const Layout *layout, PfoReading *reading, GError **error)
   if (page == NULL)
     return NULL;
   if (!layout->is_stability)
-    pfo_maqao_read_index (page, layout->pages, reading->job);
+    pfo_maqao_prose_read_file (layout->analysis, layout->pages, "index.html", reading->job);
+  pfo_maqao_note_globals (page, layout->analysis->globals);
   if (starts_with_words (layout->root, "last_command.txt", "=weak"))
     page->scaling = "weak";
   return page;
+}
+
+/* The files come first, since their figures are not rounded. `run_folder` is NULL where there are only pages. */
+static void
+add_analysis (const Layout *layout, const char *run_folder, gboolean is_first, PfoMaqaoDetails *details,
+              PfoReading *reading)
+{
+  static const char *const pages[] = { "summary.html", "loops_index.html", "expert_summary.html" };
+
+  g_array_set_size (layout->analysis->checks, 0);
+  if (run_folder != NULL)
+    pfo_maqao_read_summaries (layout->analysis, run_folder, reading);
+  pfo_maqao_read_code (layout->analysis, details, run_folder != NULL ? layout->root : NULL, layout->pages, reading);
+  for (gsize i = 0; is_first && layout->pages != NULL && i < G_N_ELEMENTS (pages); i++)
+    pfo_maqao_prose_read_file (layout->analysis, layout->pages, pages[i], reading->job);
+  if (layout->pages != NULL)
+    pfo_maqao_add_loop_page (details, layout->pages);
+  pfo_maqao_analysis_apply (layout->analysis, details);
 }
 
 static gboolean
@@ -140,7 +163,7 @@ read_pages_alone (const Layout *layout, PfoReading *reading, GError **error)
       g_auto (PfoMaqaoDetails) details;
 
       pfo_maqao_details_init (&details, page, reading->report->runs->pdata[i], reading->job);
-      pfo_maqao_add_loop_page (&details, layout->pages);
+      add_analysis (layout, NULL, i == 0, &details, reading);
       if (page->runs->len == 1)
         pfo_maqao_add_chain_pages (&details, layout->pages);
     }
@@ -182,22 +205,6 @@ describe_run (PfoMaqaoSheet *sheet, const PfoMaqaoSheet *page, guint index, cons
   pfo_maqao_note (sheet, 0, "profiled_time", pfo_maqao_csv_text (summary, 0, "Time (s)"));
   pfo_maqao_note (sheet, 0, "time", pfo_maqao_csv_text (summary, 0, "#Elapsed Time"));
   pfo_maqao_note (sheet, 0, "time", pfo_maqao_csv_text (summary, 0, "#elapsed_time"));
-}
-
-static void
-add_details (const Layout *layout, const char *lprof, PfoMaqaoDetails *details, PfoReport *report)
-{
-  g_autofree char *run_folder = find_run_folder (layout, lprof);
-  g_autofree char *cqa = g_build_filename (layout->root, "static_data", "cqa", NULL);
-  g_autofree char *old_cqa = g_build_filename (layout->root, "cqa", NULL);
-
-  pfo_maqao_add_cqa (details, old_cqa);
-  pfo_maqao_add_cqa (details, cqa);
-  if (layout->pages != NULL)
-    pfo_maqao_add_loop_page (details, layout->pages);
-  pfo_maqao_add_expert_loops (details, run_folder);
-  if (!pfo_maqao_add_chain_file (details, lprof))
-    pfo_report_warn (report, _ ("The file of call chains does not fit the table of functions, and was left out."));
 }
 
 static gboolean
@@ -242,7 +249,10 @@ read_run (const Layout *layout, guint index, const PfoMaqaoSheet *page, const Pf
   pfo_maqao_details_init (&details, sheet, run, reading->job);
   if (summary != NULL)
     pfo_maqao_add_threads (&details, summary, lprof);
-  add_details (layout, lprof, &details, reading->report);
+  add_analysis (layout, run_folder, index == 0, &details, reading);
+  if (!pfo_maqao_add_chain_file (&details, lprof))
+    pfo_report_warn (reading->report,
+                     _ ("The file of call chains does not fit the table of functions, and was left out."));
   return TRUE;
 }
 

@@ -1,7 +1,8 @@
 #include "import/maqao/pfo-maqao-html.h"
 
-#include "import/maqao/pfo-maqao-build.h"
+#include "import/maqao/pfo-maqao-alone.h"
 #include "import/maqao/pfo-maqao-markup.h"
+#include "import/maqao/pfo-maqao-prose.h"
 #include "import/maqao/pfo-maqao.h"
 
 #include <glib/gi18n.h>
@@ -66,9 +67,14 @@ sniff (const PfoHead *head)
 static gboolean
 read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
 {
-  g_autoptr (PfoMaqaoSheet) sheet = pfo_maqao_html_read_sheet (bytes, reading, error);
+  g_autoptr (PfoMaqaoAnalysis) analysis = pfo_maqao_analysis_new ();
+  g_autoptr (PfoMaqaoSheet) sheet = NULL;
 
-  return sheet != NULL && pfo_maqao_build_runs (sheet, reading, error);
+  if (!mentions (bytes, "Functions and Loops</title>") && !pfo_maqao_prose_read (analysis, bytes, reading->job, error))
+    return FALSE;
+  if (pfo_maqao_analysis_is_empty (analysis) && (sheet = pfo_maqao_html_read_sheet (bytes, reading, error)) == NULL)
+    return FALSE;
+  return pfo_maqao_build_pages (sheet, analysis, reading, error);
 }
 
 const PfoReader pfo_maqao_html_reader = { .name = "maqao-html", .sniff = sniff, .read_bytes = read_bytes };

@@ -119,6 +119,8 @@ start_element (void *context, const xmlChar *tag, const xmlChar **attributes)
     }
   else if (xmlStrEqual (tag, BAD_CAST "br"))
     g_string_append_c (walker->text, ' ');
+  else if (xmlStrEqual (tag, BAD_CAST "li"))
+    end_prose (walker);
 }
 
 static void

@@ -325,6 +325,12 @@ check_table (const PfoMaqaoPage *page, GError **error)
   return FALSE;
 }
 
+gboolean
+pfo_maqao_page_has_functions (const PfoMaqaoPage *page)
+{
+  return page->state != BEFORE_TABLE || !pfo_maqao_groups_is_empty (page->groups);
+}
+
 PfoMaqaoSheet *
 pfo_maqao_page_finish (PfoMaqaoPage *page, PfoReport *report, GError **error)
 {

@@ -24,5 +24,8 @@ gboolean pfo_maqao_page_feed (PfoMaqaoPage *page, const PfoMaqaoLine *line);
 /* Tells that the input ended in the middle of the last line. */
 void pfo_maqao_page_cut_off (PfoMaqaoPage *page, const PfoMaqaoLine *last);
 
+/* Whether the page had a table of functions, or the start of one. */
+gboolean pfo_maqao_page_has_functions (const PfoMaqaoPage *page);
+
 /* Completes the sheet, and hands it over. */
 PfoMaqaoSheet *pfo_maqao_page_finish (PfoMaqaoPage *page, PfoReport *report, GError **error);

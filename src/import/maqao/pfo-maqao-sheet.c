@@ -65,8 +65,11 @@ pfo_maqao_sheet_ensure_run (PfoMaqaoSheet *sheet, const char *name)
   PfoMaqaoRun run = { .name = pfo_maqao_sheet_keep (sheet, name),
                       .profiled = NAN,
                       .elapsed = NAN,
-                      .facts = g_array_new (FALSE, FALSE, sizeof (PfoFact)) };
+                      .facts = g_array_new (FALSE, FALSE, sizeof (PfoFact)),
+                      .ceiling = PFO_N_METRICS };
 
+  for (PfoMetricKind kind = 0; kind < PFO_N_METRICS; kind++)
+    run.metrics[kind] = NAN;
   g_array_append_val (sheet->runs, run);
   return sheet->runs->len - 1;
 }

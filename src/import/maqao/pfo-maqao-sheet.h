@@ -67,7 +67,9 @@ typedef struct
   guint observed_threads;
   double profiled; /* NAN where the rows must tell */
   double elapsed;
-  GArray *facts; /* PfoFact */
+  GArray *facts;                 /* PfoFact */
+  double metrics[PFO_N_METRICS]; /* NAN where unknown */
+  PfoMetricKind ceiling;         /* that the next "Potential Speedup" is of; else PFO_N_METRICS */
 } PfoMaqaoRun;
 
 typedef struct

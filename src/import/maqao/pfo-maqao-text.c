@@ -1,6 +1,7 @@
 /* A ONE View page as text: all of its markup stripped, copied from a browser, or saved from a spreadsheet. */
-#include "import/maqao/pfo-maqao-build.h"
+#include "import/maqao/pfo-maqao-alone.h"
 #include "import/maqao/pfo-maqao-page.h"
+#include "import/maqao/pfo-maqao-prose.h"
 #include "import/maqao/pfo-maqao-spaced.h"
 #include "import/maqao/pfo-maqao.h"
 #include "import/pfo-cells.h"
@@ -57,7 +58,8 @@ sniff (const PfoHead *head)
     {
       const char *line = head->lines[i].text;
 
-      if (is_table_heading (line, &layout) || g_str_has_prefix (line, "ASM Fct ID"))
+      if (is_table_heading (line, &layout) || g_str_has_prefix (line, "ASM Fct ID")
+          || pfo_maqao_prose_is_telling (line))
         return PFO_SCORE_STRONG;
       if (g_str_has_prefix (line, "OV - ")
           || (g_str_equal (line, "MAQAO") && i + 1 < head->n_lines && g_str_equal (head->lines[i + 1].text, "Global")))
@@ -131,7 +133,7 @@ read_preamble (PfoLines *lines, GPtrArray *preamble, Layout *layout, GError **er
 static gboolean
 starts_next_page (const char *line)
 {
-  return opens_report (line) || g_str_has_prefix (line, "ASM Fct ID")
+  return opens_report (line) || pfo_maqao_prose_is_telling (line) || g_str_has_prefix (line, "ASM Fct ID")
          || (g_str_has_prefix (line, "Run ") && strstr (line, "Number processes:") != NULL);
 }
 
@@ -164,6 +166,19 @@ feed_preamble (PfoMaqaoPage *page, const GPtrArray *preamble, const Layout *layo
   return spaced;
 }
 
+/* Any other page may stand before the table of functions, or in its place. */
+static PfoMaqaoAnalysis *
+read_other_pages (const GPtrArray *preamble)
+{
+  PfoMaqaoAnalysis *analysis = pfo_maqao_analysis_new ();
+  PfoMaqaoProse *prose = pfo_maqao_prose_new (analysis);
+
+  for (guint i = 0; i < preamble->len; i++)
+    pfo_maqao_prose_feed_text (prose, preamble->pdata[i]);
+  pfo_maqao_prose_finish (prose);
+  return analysis;
+}
+
 static gboolean
 read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 {
@@ -177,8 +192,11 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   if (!read_preamble (lines, preamble, &layout, error))
     return FALSE;
 
+  g_autoptr (PfoMaqaoAnalysis) analysis = read_other_pages (preamble);
   g_autoptr (PfoMaqaoSpaced) spaced = feed_preamble (page, preamble, &layout, reading);
 
+  if (!pfo_maqao_page_has_functions (page) && !pfo_maqao_analysis_is_empty (analysis))
+    return pfo_maqao_build_pages (NULL, analysis, reading, error);
   for (PfoLine line; pfo_lines_next (lines, &line);)
     {
       if (*pfo_skip_blanks (line.text) == '\0')
@@ -212,7 +230,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
       return FALSE;
     }
   pfo_skipped_warn (&skipped, reading);
-  return pfo_maqao_build_runs (sheet, reading, error);
+  return pfo_maqao_build_pages (sheet, analysis, reading, error);
 }
 
 const PfoReader pfo_maqao_text_reader = {

@@ -64,6 +64,10 @@ cure_scalar (const PfoLoopFacts *facts, const PfoAdvice *issue)
   gboolean held_back = options != NULL && pfo_options_hold_back_vectors (options);
   gboolean sums = pfo_loop_facts_find_issue (facts, PFO_ADVICE_REDUCTION) != NULL;
 
+  if (!facts->is_innermost)
+    return _ ("Compilers vectorise innermost loops, so merge it with those inside it, or move its work into them.");
+  if (pfo_loop_facts_find_issue (facts, PFO_ADVICE_BRANCHES) != NULL && !held_back)
+    return _ ("Move its conditions out of the loop, or turn them into min, max or selects, so that it has one path.");
   if (pfo_loop_facts_find_issue (facts, PFO_ADVICE_ALIASED) != NULL)
     return _ ("Sum into a local variable first; an OpenMP simd reduction (-fopenmp-simd) then lets it be vectorised.");
   if (sums && !has_fast_math (facts))

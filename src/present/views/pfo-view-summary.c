@@ -95,11 +95,11 @@ add_totals (Sheet *sheet)
 }
 
 static void
-add_metrics (Sheet *sheet, const PfoSummary *summaries)
+add_metrics (Sheet *sheet, const PfoSummary *summaries, PfoMetricKind first, PfoMetricKind end)
 {
   guint32 ceiling = PFO_NO_ROW;
 
-  for (PfoMetricKind kind = 0; kind < PFO_N_METRICS; kind++)
+  for (PfoMetricKind kind = first; kind < end; kind++)
     {
       /* A count of loops belongs to the ceiling before it, and means nothing where that is no gain. */
       gboolean is_count = metrics[kind].unit == PFO_UNIT_COUNT;
@@ -213,8 +213,10 @@ build (PfoViewBuilder *builder, GError **error)
   Sheet sheet = { builder, builder->table, keys, cells };
 
   add_totals (&sheet);
-  add_metrics (&sheet, summaries);
+  /* What only ONE View gives comes last, where a screenful or a slide may cut it off. */
+  add_metrics (&sheet, summaries, 0, PFO_METRIC_IF_FLOATS_VECTORISED);
   add_checks (&sheet, summaries);
+  add_metrics (&sheet, summaries, PFO_METRIC_IF_FLOATS_VECTORISED, PFO_N_METRICS);
   add_reported_checks (&sheet, summaries);
   add_columns (&sheet);
   set_headline (builder, &summaries[run], builder->table->runs[run].name);
