@@ -87,7 +87,7 @@ pfo_folded_write (const PfoStudy *study, const PfoRequest *request, GOutputStrea
   g_autoptr (PfoScope) scope = pfo_scope_new (NULL, study, &options, job, error);
   g_autoptr (PfoMatching) matching =
       scope != NULL ? pfo_matching_new (NULL, study, scope, request->match, FALSE, job, error) : NULL;
-  g_autoptr (PfoCallTree) tree = matching != NULL ? pfo_call_tree_new (matching, FALSE, job, error) : NULL;
+  g_autoptr (PfoCallTree) tree = matching != NULL ? pfo_call_tree_new (matching, 0, job, error) : NULL;
   gboolean any = FALSE;
 
   if (tree == NULL)

@@ -1,5 +1,9 @@
 core_sources += files(
+  'pfo-call-changes.c',
+  'pfo-call-nodes.c',
+  'pfo-calltree-align.c',
   'pfo-calltree-draft.c',
+  'pfo-calltree-fold.c',
   'pfo-calltree-graph.c',
   'pfo-calltree-stacks.c',
   'pfo-calltree.c',

@@ -6,7 +6,7 @@
 #define MAX_CELLS 3000000
 
 void
-pfo_draft_init (PfoDraft *draft, const PfoMatching *matching)
+pfo_draft_init (PfoDraft *draft, const PfoMatching *matching, gboolean by_repeat)
 {
   guint n_runs = matching->scope->n_runs;
 
@@ -15,6 +15,9 @@ pfo_draft_init (PfoDraft *draft, const PfoMatching *matching)
     .n_runs = n_runs,
     .nodes = g_array_new (FALSE, FALSE, sizeof (PfoCallNode)),
     .costs = g_array_new (FALSE, FALSE, n_runs * sizeof (PfoCallCost)),
+    .called = g_array_new (FALSE, TRUE, n_runs),
+    .n_repeats = by_repeat ? matching->scope->n_repeats : 0,
+    .by_repeat = by_repeat ? g_array_new (FALSE, FALSE, matching->scope->n_repeats * sizeof (PfoRepeatCost)) : NULL,
     .max_nodes = MAX_CELLS / n_runs,
   };
 }
@@ -24,6 +27,8 @@ pfo_draft_clear (PfoDraft *draft)
 {
   g_clear_pointer (&draft->nodes, g_array_unref);
   g_clear_pointer (&draft->costs, g_array_unref);
+  g_clear_pointer (&draft->called, g_array_unref);
+  g_clear_pointer (&draft->by_repeat, g_array_unref);
   pfo_index_clear (&draft->index);
 }
 
@@ -48,7 +53,23 @@ pfo_draft_child (PfoDraft *draft, guint32 parent, guint32 group)
   g_array_set_size (draft->costs, id + 1);
   for (guint run = 0; run < draft->n_runs; run++)
     *pfo_draft_cost (draft, id, run) = (PfoCallCost){ NAN, NAN, NAN, NAN };
+  g_array_set_size (draft->called, id + 1);
+  if (draft->by_repeat != NULL)
+    g_array_set_size (draft->by_repeat, id + 1);
+  for (guint repeat = 0; repeat < draft->n_repeats; repeat++)
+    *pfo_draft_repeat_cost (draft, id, repeat) = (PfoRepeatCost){ NAN, NAN };
   return id;
+}
+
+static void
+add_repeat_cost (PfoDraft *draft, guint32 node, guint repeat, double total, double self)
+{
+  PfoRepeatCost *cost = pfo_draft_repeat_cost (draft, node, repeat);
+  double sums[] = { cost->total, cost->self };
+
+  pfo_accumulate (&sums[0], total);
+  pfo_accumulate (&sums[1], self);
+  *cost = (PfoRepeatCost){ (float) sums[0], (float) sums[1] };
 }
 
 void
@@ -63,6 +84,30 @@ pfo_draft_add (PfoDraft *draft, guint32 node, guint repeat, double total, double
   pfo_accumulate (&cost->self, self / run->n_repeats);
   pfo_accumulate (&cost->total_seconds, total * seconds);
   pfo_accumulate (&cost->self_seconds, self * seconds);
+  if (draft->by_repeat != NULL)
+    add_repeat_cost (draft, node, repeat, total, self);
+}
+
+void
+pfo_draft_take (PfoDraft *draft, guint32 node, const PfoDraft *from, guint32 from_node, guint run, PfoTaking taking)
+{
+  const PfoScopeRun *own = &draft->matching->scope->runs[run];
+  const PfoCallCost *given = pfo_draft_cost (from, from_node, run);
+  PfoCallCost *cost = pfo_draft_cost (draft, node, run);
+  gboolean has_total = taking == PFO_TAKE_WHOLE || taking == PFO_TAKE_TOTAL;
+  gboolean has_self = taking == PFO_TAKE_WHOLE || taking == PFO_TAKE_SELF;
+
+  pfo_accumulate (&cost->total, has_total ? given->total : given->self);
+  pfo_accumulate (&cost->total_seconds, has_total ? given->total_seconds : given->self_seconds);
+  pfo_accumulate (&cost->self, has_self ? given->self : (double) NAN);
+  pfo_accumulate (&cost->self_seconds, has_self ? given->self_seconds : (double) NAN);
+  for (guint repeat = own->first_repeat; draft->by_repeat != NULL && repeat < own->first_repeat + own->n_repeats;
+       repeat++)
+    {
+      const PfoRepeatCost *part = pfo_draft_repeat_cost (from, from_node, repeat);
+
+      add_repeat_cost (draft, node, repeat, has_total ? part->total : part->self, has_self ? part->self : NAN);
+    }
 }
 
 typedef struct
@@ -126,6 +171,10 @@ pfo_draft_finish (const PfoDraft *draft)
   tree->n_runs = draft->n_runs;
   tree->costs = g_new (PfoCallCost, (gsize) n_nodes * draft->n_runs);
   tree->sources = g_new0 (PfoCallSource, draft->n_runs);
+  tree->called = g_new (guint8, (gsize) n_nodes * draft->n_runs);
+  tree->n_repeats = draft->n_repeats;
+  tree->by_repeat = draft->by_repeat != NULL ? g_new (PfoRepeatCost, (gsize) n_nodes * draft->n_repeats + 1) : NULL;
+  tree->is_aligned = draft->is_aligned;
   tree->cut = draft->cut;
   for (guint32 node = PFO_NONE;;)
     {
@@ -143,14 +192,9 @@ pfo_draft_finish (const PfoDraft *draft)
       tree->nodes[places[node]] = placed;
       memcpy (pfo_call_tree_cost (tree, places[node], 0), pfo_draft_cost (draft, node, 0),
               draft->n_runs * sizeof (PfoCallCost));
+      memcpy (&tree->called[(gsize) places[node] * draft->n_runs], &pfo_draft_called (draft, node, 0), draft->n_runs);
+      if (tree->by_repeat != NULL)
+        memcpy (&tree->by_repeat[(gsize) places[node] * draft->n_repeats], pfo_draft_repeat_cost (draft, node, 0),
+                draft->n_repeats * sizeof (PfoRepeatCost));
     }
-}
-
-void
-pfo_call_tree_free (PfoCallTree *tree)
-{
-  g_free (tree->nodes);
-  g_free (tree->costs);
-  g_free (tree->sources);
-  g_free (tree);
 }

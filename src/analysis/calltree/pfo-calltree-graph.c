@@ -1,5 +1,4 @@
-/* Call trees from reports that have no stacks: pruned fragments, and graphs of callers and callees. */
-#include "analysis/calltree/pfo-calltree-draft.h"
+#include "analysis/calltree/pfo-calltree-graph.h"
 
 /* Reports print shares to two decimals; less than this is rounding. */
 #define SMALLEST_SHARE 0.015
@@ -7,12 +6,12 @@
 #define SMALLEST_PATH 0.005
 
 void
-pfo_draft_add_fragments (PfoDraft *draft, guint run)
+pfo_draft_add_fragments (PfoDraft *draft, guint repeat)
 {
-  const PfoScopeRepeat *scoped = &draft->matching->scope->repeats[run];
+  const PfoScopeRepeat *scoped = &draft->matching->scope->repeats[repeat];
   const PfoColumns *columns = &scoped->profile->functions;
   const PfoFragment *fragments = (const PfoFragment *) scoped->profile->fragments->data;
-  const guint32 *group_of = draft->matching->group_of[run];
+  const guint32 *group_of = draft->matching->group_of[repeat];
   guint n_fragments = scoped->profile->fragments->len;
   gboolean callers = scoped->profile->fragment_kind == PFO_TREE_CALLERS;
   g_autofree guint32 *places = g_new (guint32, n_fragments);
@@ -32,10 +31,11 @@ pfo_draft_add_fragments (PfoDraft *draft, guint run)
 
       is_root[fragment->function] |= root;
       places[i] = pfo_draft_child (draft, root ? PFO_NONE : places[fragment->parent], group_of[fragment->function]);
-      pfo_draft_add (draft, places[i], run, fragment->share, self);
+      pfo_draft_add (draft, places[i], repeat, fragment->share, self);
+      pfo_draft_called (draft, places[i], scoped->run) |= !fragment->inlined;
       /* Under a leaf, the end of the stack cannot be told from what was pruned. */
       if (rest >= SMALLEST_SHARE && in_children[i] > 0)
-        pfo_draft_add (draft, pfo_draft_child (draft, places[i], PFO_NONE), run, rest, NAN);
+        pfo_draft_add (draft, pfo_draft_child (draft, places[i], PFO_NONE), repeat, rest, NAN);
     }
 
   /* Entries that were printed without a graph. */
@@ -43,9 +43,13 @@ pfo_draft_add_fragments (PfoDraft *draft, guint run)
     {
       double self = pfo_columns_get (columns, PFO_ROLE_SHARE, function);
       double total = callers ? self : fmax (self, pfo_columns_get (columns, PFO_ROLE_TOTAL_SHARE, function));
+      guint32 root;
 
-      if (!is_root[function] && total > 0)
-        pfo_draft_add (draft, pfo_draft_child (draft, PFO_NONE, group_of[function]), run, total, self);
+      if (is_root[function] || !(total > 0))
+        continue;
+      root = pfo_draft_child (draft, PFO_NONE, group_of[function]);
+      pfo_draft_add (draft, root, repeat, total, self);
+      pfo_draft_called (draft, root, scoped->run) = TRUE;
     }
 }
 
@@ -133,7 +137,7 @@ typedef struct
 typedef struct
 {
   PfoDraft *draft;
-  guint run;
+  guint repeat;
   gboolean bottom_up;
   Graph graph;
   guint8 *on_path;
@@ -146,7 +150,7 @@ static void
 enter (Walk *walk, PfoId function, guint32 parent, double share)
 {
   const Graph *graph = &walk->graph;
-  guint32 node = pfo_draft_child (walk->draft, parent, walk->draft->matching->group_of[walk->run][function]);
+  guint32 node = pfo_draft_child (walk->draft, parent, walk->draft->matching->group_of[walk->repeat][function]);
   double whole = graph->stays[function], onward = 0, scale;
 
   for (guint arc = graph->first[function]; arc > 0; arc = graph->arcs[arc - 1].next)
@@ -154,10 +158,11 @@ enter (Walk *walk, PfoId function, guint32 parent, double share)
       onward += graph->arcs[arc - 1].share;
   whole += onward;
   scale = whole > 0 ? share / whole : 0;
-  pfo_draft_add (walk->draft, node, walk->run, share,
+  pfo_draft_add (walk->draft, node, walk->repeat, share,
                  !walk->bottom_up     ? (whole > 0 ? graph->stays[function] * scale : share)
                  : parent == PFO_NONE ? share
                                       : NAN);
+  pfo_draft_called (walk->draft, node, walk->draft->matching->scope->repeats[walk->repeat].run) = TRUE;
   walk->on_path[function] = TRUE;
   walk->path[walk->depth++] = (Visit){ function, node, graph->first[function], scale };
 }
@@ -183,13 +188,13 @@ step (Walk *walk)
   if (share >= SMALLEST_PATH && !walk->draft->cut)
     enter (walk, arc->to, visit->node, share);
   else
-    pfo_draft_add (walk->draft, pfo_draft_child (walk->draft, visit->node, PFO_NONE), walk->run, share, NAN);
+    pfo_draft_add (walk->draft, pfo_draft_child (walk->draft, visit->node, PFO_NONE), walk->repeat, share, NAN);
 }
 
 gboolean
-pfo_draft_add_edges (PfoDraft *draft, guint run, gboolean bottom_up, const PfoJob *job, GError **error)
+pfo_draft_add_edges (PfoDraft *draft, guint repeat, gboolean bottom_up, const PfoJob *job, GError **error)
 {
-  const PfoScopeRepeat *scoped = &draft->matching->scope->repeats[run];
+  const PfoScopeRepeat *scoped = &draft->matching->scope->repeats[repeat];
   guint n_functions = scoped->data->functions->len, n_steps = 0;
   g_autofree guint8 *on_path = g_new0 (guint8, n_functions);
   g_autofree Visit *path = g_new (Visit, n_functions);
@@ -197,7 +202,7 @@ pfo_draft_add_edges (PfoDraft *draft, guint run, gboolean bottom_up, const PfoJo
 
   graph_init (&graph, scoped, bottom_up);
 
-  Walk walk = { draft, run, bottom_up, graph, on_path, path, 0 };
+  Walk walk = { draft, repeat, bottom_up, graph, on_path, path, 0 };
 
   for (PfoId function = 0; function < n_functions; function++)
     {

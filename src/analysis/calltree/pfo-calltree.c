@@ -1,7 +1,13 @@
 /* Chooses what each run can give to a tree, and finds a function's callers and callees. */
-#include "analysis/calltree/pfo-calltree-draft.h"
+#include "analysis/calltree/pfo-calltree.h"
 
 #include <glib/gi18n.h>
+
+#include "analysis/calltree/pfo-calltree-align.h"
+#include "analysis/calltree/pfo-calltree-fold.h"
+#include "analysis/calltree/pfo-calltree-graph.h"
+#include "analysis/calltree/pfo-calltree-stacks.h"
+#include "symbols/pfo-symbol.h"
 
 PfoCallSource
 pfo_call_source (const PfoProfile *profile)
@@ -45,64 +51,76 @@ points_up (const PfoProfile *profile)
 static gboolean
 choose_direction (const PfoScope *scope, gboolean bottom_up)
 {
-  for (guint run = 0; run < scope->n_repeats; run++)
+  for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
     {
-      PfoCallSource source = pfo_call_source (scope->repeats[run].profile);
+      PfoCallSource source = pfo_call_source (scope->repeats[repeat].profile);
 
       if (source != PFO_CALLS_NONE
-          && (source != PFO_CALLS_FRAGMENTS || points_up (scope->repeats[run].profile) == bottom_up))
+          && (source != PFO_CALLS_FRAGMENTS || points_up (scope->repeats[repeat].profile) == bottom_up))
         return bottom_up;
     }
   return !bottom_up;
 }
 
+/* `folded` is NULL where recursion is to stay as it is. */
 static gboolean
-add_all_stacks (PfoDraft *draft, const PfoJob *job, GError **error)
+add_all_stacks (PfoDraft *draft, GArray *folded, const PfoJob *job, GError **error)
 {
-  for (guint run = 0; run < draft->matching->scope->n_repeats; run++)
+  for (guint repeat = 0; repeat < draft->matching->scope->n_repeats; repeat++)
     {
       if (!pfo_job_check (job, error))
         return FALSE;
-      if (pfo_call_source (draft->matching->scope->repeats[run].profile) == PFO_CALLS_STACKS)
-        pfo_draft_add_stacks (draft, run);
+      if (pfo_call_source (draft->matching->scope->repeats[repeat].profile) == PFO_CALLS_STACKS)
+        pfo_draft_add_stacks (draft, repeat);
     }
+  if (folded != NULL)
+    pfo_draft_fold_uneven_recursion (draft, folded);
   return TRUE;
 }
 
 static gboolean
-add_all_inverted (PfoDraft *draft, const PfoJob *job, GError **error)
+add_all_inverted (PfoDraft *draft, GArray *folded, gboolean aligned, const PfoJob *job, GError **error)
 {
   g_auto (PfoDraft) top_down = { 0 };
 
-  pfo_draft_init (&top_down, draft->matching);
-  return add_all_stacks (&top_down, job, error) && pfo_draft_add_inverted (draft, &top_down, job, error);
+  pfo_draft_init (&top_down, draft->matching, draft->by_repeat != NULL);
+  return add_all_stacks (&top_down, folded, job, error) && (!aligned || pfo_draft_align (&top_down, TRUE, job, error))
+         && pfo_draft_add_inverted (draft, &top_down, job, error);
 }
 
 PfoCallTree *
-pfo_call_tree_new (const PfoMatching *matching, gboolean bottom_up, const PfoJob *job, GError **error)
+pfo_call_tree_new (const PfoMatching *matching, PfoCallFlags flags, const PfoJob *job, GError **error)
 {
   const PfoScope *scope = matching->scope;
   g_auto (PfoDraft) draft = { 0 };
+  gboolean bottom_up = choose_direction (scope, (flags & PFO_CALLS_BOTTOM_UP) != 0);
+  gboolean aligned = (flags & PFO_CALLS_ALIGNED) && scope->n_runs > 1, only_stacks = TRUE;
+  g_autoptr (GArray) folded = (flags & PFO_CALLS_FOLDED) ? g_array_new (FALSE, FALSE, sizeof (guint32)) : NULL;
   PfoCallTree *tree;
 
   if (!check_for_calls (scope, error))
     return NULL;
-  bottom_up = choose_direction (scope, bottom_up);
-  pfo_draft_init (&draft, matching);
-  if (!(bottom_up ? add_all_inverted : add_all_stacks) (&draft, job, error))
+  pfo_draft_init (&draft, matching, (flags & PFO_CALLS_BY_REPEAT) != 0);
+  if (!(bottom_up ? add_all_inverted (&draft, folded, aligned, job, error)
+                  : add_all_stacks (&draft, folded, job, error)))
     return NULL;
   for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
     {
       PfoCallSource source = pfo_call_source (scope->repeats[repeat].profile);
 
+      only_stacks &= source == PFO_CALLS_STACKS || source == PFO_CALLS_NONE;
       if (source == PFO_CALLS_FRAGMENTS && points_up (scope->repeats[repeat].profile) == bottom_up)
         pfo_draft_add_fragments (&draft, repeat);
       else if (source == PFO_CALLS_EDGES && !pfo_draft_add_edges (&draft, repeat, bottom_up, job, error))
         return NULL;
     }
+  /* Stacks are aligned before they are turned round. */
+  if (aligned && !draft.is_aligned && !(bottom_up && only_stacks) && !pfo_draft_align (&draft, only_stacks, job, error))
+    return NULL;
 
   tree = pfo_draft_finish (&draft);
   tree->bottom_up = bottom_up;
+  tree->folded = g_steal_pointer (&folded);
   for (guint run = 0; run < scope->n_runs; run++)
     {
       PfoCallSource source = source_of_run (scope, run);
@@ -156,20 +174,20 @@ add_stack_neighbours (PfoDraft *draft, const PfoCallTree *stacks, guint32 group,
 }
 
 static void
-add_call (PfoDraft *draft, guint run, PfoId caller, PfoId callee, double share, guint32 group, gboolean callers)
+add_call (PfoDraft *draft, guint repeat, PfoId caller, PfoId callee, double share, guint32 group, gboolean callers)
 {
-  const guint32 *group_of = draft->matching->group_of[run];
+  const guint32 *group_of = draft->matching->group_of[repeat];
   guint32 other = other_end (group_of[caller], group_of[callee], group, callers);
 
   if (other != PFO_NONE)
-    pfo_draft_add (draft, pfo_draft_child (draft, PFO_NONE, other), run, share, NAN);
+    pfo_draft_add (draft, pfo_draft_child (draft, PFO_NONE, other), repeat, share, NAN);
 }
 
-/* Of fragments only the first level counts: deeper calls recur under other runs. */
+/* Of fragments only the first level counts: deeper calls recur under other roots. */
 static void
-add_listed_neighbours (PfoDraft *draft, guint run, guint32 group, gboolean callers)
+add_listed_neighbours (PfoDraft *draft, guint repeat, guint32 group, gboolean callers)
 {
-  const PfoProfile *profile = draft->matching->scope->repeats[run].profile;
+  const PfoProfile *profile = draft->matching->scope->repeats[repeat].profile;
   const PfoFragment *fragments = (const PfoFragment *) profile->fragments->data;
 
   for (guint i = 0; i < profile->fragments->len; i++)
@@ -177,14 +195,14 @@ add_listed_neighbours (PfoDraft *draft, guint run, guint32 group, gboolean calle
       {
         PfoId listed = fragments[fragments[i].parent].function, child = fragments[i].function;
 
-        add_call (draft, run, points_up (profile) ? child : listed, points_up (profile) ? listed : child,
+        add_call (draft, repeat, points_up (profile) ? child : listed, points_up (profile) ? listed : child,
                   fragments[i].share, group, callers);
       }
   for (guint i = 0; profile->fragments->len == 0 && i < profile->edges->len; i++)
     {
       const PfoEdge *edge = &g_array_index (profile->edges, PfoEdge, i);
 
-      add_call (draft, run, edge->caller, edge->callee, edge->share, group, callers);
+      add_call (draft, repeat, edge->caller, edge->callee, edge->share, group, callers);
     }
 }
 
@@ -200,11 +218,11 @@ pfo_call_tree_new_neighbours (const PfoMatching *matching, guint32 group, gboole
 
   if (!check_for_calls (scope, error))
     return NULL;
-  pfo_draft_init (&top_down, matching);
-  if (!add_all_stacks (&top_down, job, error))
+  pfo_draft_init (&top_down, matching, FALSE);
+  if (!add_all_stacks (&top_down, NULL, job, error))
     return NULL;
   stacks = pfo_draft_finish (&top_down);
-  pfo_draft_init (&draft, matching);
+  pfo_draft_init (&draft, matching, FALSE);
   add_stack_neighbours (&draft, stacks, group, callers);
   for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
     if (pfo_call_source (scope->repeats[repeat].profile) != PFO_CALLS_STACKS)
@@ -215,4 +233,36 @@ pfo_call_tree_new_neighbours (const PfoMatching *matching, guint32 group, gboole
   for (guint run = 0; run < scope->n_runs; run++)
     tree->sources[run] = source_of_run (scope, run);
   return tree;
+}
+
+double
+pfo_broken_stack_share (const PfoRun *data, const PfoProfile *profile)
+{
+  g_autofree double *self = NULL;
+  g_autofree guint8 *broken = NULL;
+  double share = 0;
+
+  if (!profile->has_stacks)
+    return NAN;
+  self = pfo_stacks_sum_self_shares (data, profile);
+  broken = g_new (guint8, data->nodes->len);
+  for (PfoId node = 0; node < data->nodes->len; node++)
+    {
+      PfoId parent = pfo_run_node (data, node)->parent;
+      const PfoFrame *frame = pfo_run_frame (data, pfo_run_node (data, node)->frame);
+      const char *symbol = pfo_run_function (data, frame->function)->symbol;
+      const char *module = pfo_run_get_module_name (data, frame->function);
+
+      /* An address within a known module is only a stripped entry point, and above a known entry point nothing is lost.
+       */
+      if (parent == PFO_NONE)
+        broken[node] = pfo_symbol_is_unresolved (symbol) && (module == NULL || g_str_equal (module, "[unknown]"));
+      else
+        broken[node] = broken[parent] && !g_str_equal (symbol, "main") && !g_str_has_prefix (symbol, "__libc_start")
+                       && !g_str_equal (symbol, "start_thread") && !g_str_equal (symbol, "clone3")
+                       && !g_str_has_suffix (symbol, "_start");
+      if (broken[node])
+        share += fmax (self[node], 0);
+    }
+  return share;
 }

@@ -449,16 +449,15 @@ pfo_pair_compare_figures (const PfoPair *pair, const double *before, const doubl
   return change;
 }
 
-/* A host's total holds its guest whether that is inlined or called. */
 static gboolean
 is_in_doubt (const PfoPair *pair, guint32 bucket)
 {
   const PfoBuckets *buckets = pair->after->buckets;
-  const PfoDoubt *doubt = buckets->matching != NULL && pair->before->run == pair->scope->baseline
-                              ? pfo_matching_find_doubt (buckets->matching, bucket, pair->after->run)
-                              : NULL;
 
-  return doubt != NULL && !(buckets->with_callees && doubt->kind == PFO_DOUBT_HOLDS);
+  return buckets->matching != NULL && pair->before->run == pair->scope->baseline
+         && pfo_matching_find_doubt (buckets->matching, bucket, pair->after->run,
+                                     buckets->with_callees ? PFO_COST_TOTAL : PFO_COST_SELF)
+                != NULL;
 }
 
 PfoChange

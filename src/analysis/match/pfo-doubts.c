@@ -11,6 +11,7 @@
 /* Where no calls are known, a host must grow by this part of itself, or its noise would pass for the guest. */
 #define LEAST_GROWTH 0.15
 #define MAX_INLINED_DEPTH 8
+#define MAX_WRAPPED_DEPTH 3
 
 typedef struct
 {
@@ -44,21 +45,22 @@ may_be_guessed (const Search *self, const PfoSuspect *suspect, guint side)
          || suspect->sides[side].callers != NULL || pfo_suspect_function (&self->suspects, suspect, side)->file != NULL;
 }
 
-static void
-list_lone (Search *self, guint side)
+static GPtrArray *
+list_weighty (const Search *self, const GPtrArray *lone, guint side)
 {
   /* What is near the other report's threshold may just be below it. */
   double least = fmax (LEAST_COST, 2 * self->matching->scope->runs[self->suspects.runs[!side]].threshold);
-  GPtrArray *lone = self->lone[side] = pfo_suspects_list_lone (&self->suspects, side);
+  GPtrArray *weighty = g_ptr_array_new ();
 
-  for (guint i = lone->len; i-- > 0;)
+  for (guint i = 0; i < lone->len; i++)
     {
       const PfoSuspect *suspect = lone->pdata[i];
 
-      if (suspect->sides[side].self < least || !suspect->sides[side].is_symbol
-          || self->matching->groups[suspect->id].is_settled)
-        g_ptr_array_remove_index (lone, i);
+      if (suspect->sides[side].self >= least && suspect->sides[side].is_symbol
+          && !self->matching->groups[suspect->id].is_settled)
+        g_ptr_array_add (weighty, lone->pdata[i]);
     }
+  return weighty;
 }
 
 static gboolean
@@ -221,6 +223,63 @@ find_inlined (Search *self, guint side)
     }
 }
 
+/* The part of a lone function's total that the other run has too, and the callee that has most of it. */
+static double
+sum_shared_callees (const Search *self, const PfoSuspect *wrapper, guint side, const PfoSuspect **heaviest, guint depth)
+{
+  double shared = 0, most = 0, called = wrapper->sides[side].total - wrapper->sides[side].self;
+
+  for (guint i = 0; wrapper->sides[side].callees != NULL && depth < MAX_WRAPPED_DEPTH && i < self->suspects.all->len;
+       i++)
+    {
+      const PfoSuspect *callee = pfo_suspect (&self->suspects, i), *below = callee;
+      double cost = called * pfo_calls_get_part (wrapper->sides[side].callees, callee->id);
+
+      if (cost < LEAST_COST / 2.0)
+        continue;
+      cost = fmin (cost, callee->sides[!side].is_there ? callee->sides[!side].total
+                                                       : sum_shared_callees (self, callee, side, &below, depth + 1));
+      shared += cost;
+      if (cost > most)
+        {
+          most = cost;
+          *heaviest = below;
+        }
+    }
+  return shared;
+}
+
+static void
+find_wrappers (Search *self, const GPtrArray *lone, guint side)
+{
+  for (guint i = 0; i < lone->len; i++)
+    {
+      const PfoSuspect *wrapper = lone->pdata[i], *callee = NULL;
+
+      if (sum_shared_callees (self, wrapper, side, &callee, 0) >= wrapper->sides[side].total / 2 && callee != NULL)
+        add_doubt (self, PFO_DOUBT_WRAPS, wrapper, callee);
+    }
+}
+
+static void
+find_in_run (Search *self)
+{
+  g_autoptr (GPtrArray) before = pfo_suspects_list_lone (&self->suspects, 0);
+  g_autoptr (GPtrArray) after = pfo_suspects_list_lone (&self->suspects, 1);
+  G_GNUC_UNUSED g_autoptr (GPtrArray) weighty_before = self->lone[0] = list_weighty (self, before, 0);
+  G_GNUC_UNUSED g_autoptr (GPtrArray) weighty_after = self->lone[1] = list_weighty (self, after, 1);
+
+  if (before->len + after->len == 0)
+    return;
+  pfo_suspects_find_calls (&self->suspects);
+  find_renames (self);
+  for (guint side = 0; side < 2; side++)
+    {
+      find_inlined (self, side);
+      find_wrappers (self, side == 0 ? before : after, side);
+    }
+}
+
 GArray *
 pfo_doubts_find (const PfoMatching *matching)
 {
@@ -243,16 +302,7 @@ pfo_doubts_find (const PfoMatching *matching)
       if (run == scope->baseline)
         continue;
       pfo_suspects_find (&search.suspects);
-      list_lone (&search, 0);
-      list_lone (&search, 1);
-      if (search.lone[0]->len + search.lone[1]->len > 0)
-        pfo_suspects_find_calls (&search.suspects);
-      find_renames (&search);
-      for (guint side = 0; side < 2; side++)
-        {
-          find_inlined (&search, side);
-          g_ptr_array_unref (search.lone[side]);
-        }
+      find_in_run (&search);
       pfo_suspects_clear (&search.suspects);
     }
   return doubts;

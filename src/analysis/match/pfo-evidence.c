@@ -193,10 +193,14 @@ static gboolean
 is_respelled (const PfoWitness *a, const PfoWitness *b, double similarity, double callers)
 {
   gboolean is_heavy = fmin (a->side->total, b->side->total) >= SURE_WEIGHT;
+  /* The regions of one parent were already kept apart by their lines or ranks. */
+  gboolean is_decided =
+      a->key.kind == PFO_SYMBOL_REGION
+      && (a->key.parameters == NULL || b->key.parameters == NULL || g_str_equal (a->key.parameters, b->key.parameters));
 
   if (g_str_equal (a->key.base, b->key.base))
     return similarity >= RELATED
-           || (is_heavy && isnan (similarity) && a->key.ordinal == b->key.ordinal
+           || (is_heavy && isnan (similarity) && !is_decided && a->key.ordinal == b->key.ordinal
                && (callers >= SAME_CALLS || have_one_file_name (a->function->file, b->function->file)));
   return is_heavy && have_like_costs (a->side, b->side) && !(similarity < RELATED)
          && (callers >= SAME_CALLS || (isnan (callers) && similarity >= SIMILAR));

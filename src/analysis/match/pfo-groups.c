@@ -287,13 +287,15 @@ pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol)
 }
 
 const PfoDoubt *
-pfo_matching_find_doubt (const PfoMatching *matching, guint32 group, guint run)
+pfo_matching_find_doubt (const PfoMatching *matching, guint32 group, guint run, PfoCostKind cost)
 {
   for (guint i = 0; i < matching->doubts->len; i++)
     {
       const PfoDoubt *doubt = &g_array_index (matching->doubts, PfoDoubt, i);
 
-      if (doubt->group == group && doubt->run == run)
+      /* A host's total holds its guest whether that is inlined or called. */
+      if (doubt->group == group && doubt->run == run
+          && doubt->kind != (cost == PFO_COST_TOTAL ? PFO_DOUBT_HOLDS : PFO_DOUBT_WRAPS))
         return doubt;
     }
   return NULL;

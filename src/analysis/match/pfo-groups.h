@@ -27,6 +27,7 @@ typedef enum
   PFO_DOUBT_RENAMED_FROM,
   PFO_DOUBT_INLINED_INTO, /* one side lacks the group, and probably has it inlined in `other` */
   PFO_DOUBT_HOLDS,        /* the group is that host, and `other` its heaviest guest */
+  PFO_DOUBT_WRAPS,        /* one side lacks the group, but has most of its total: that of callees such as `other` */
 } PfoDoubtKind;
 
 /* A change between the baseline and `run` that is probably none. */
@@ -108,8 +109,8 @@ char *pfo_matching_dup_key (const PfoMatching *matching, guint32 group);
 guint32 pfo_matching_find_key (const PfoMatching *matching, const char *text);
 guint32 pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol);
 
-/* NULL where the group's change in that run is not in doubt. */
-const PfoDoubt *pfo_matching_find_doubt (const PfoMatching *matching, guint32 group, guint run);
+/* NULL where the change of the group's cost in that run is not in doubt. */
+const PfoDoubt *pfo_matching_find_doubt (const PfoMatching *matching, guint32 group, guint run, PfoCostKind cost);
 
 typedef enum
 {

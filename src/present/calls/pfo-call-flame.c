@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/calltree/pfo-call-changes.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
@@ -20,6 +21,9 @@ typedef struct
   PfoChartSpec *spec;
   guint run, baseline; /* `baseline` is PFO_NONE unless the graph is differential */
   PfoBasis basis;
+  const PfoCallChanges *changes; /* NULL unless the graph is differential */
+  const double *costs;           /* of the run, by node */
+  guint32 *frames;               /* by node: its frame, or that of its nearest caller that has one */
   PfoModulePaints *paints;
   const PfoBuckets *categories; /* NULL: colour by module */
   PfoFlameFrame *looks;         /* by group, once `label` is set: what all its frames share */
@@ -34,17 +38,15 @@ typedef struct
 } Swatch;
 
 static double
-cost_of (const Flame *flame, guint32 node, guint run)
+get_baseline_cost (const Flame *flame, guint32 node)
 {
-  const PfoCallCost *cost;
+  return flame->changes != NULL ? flame->changes->before[node] : (double) NAN;
+}
 
-  if (run == PFO_NONE)
-    return NAN;
-  cost = pfo_call_tree_cost (flame->tree, node, run);
-  if (flame->basis == PFO_BASIS_SECONDS)
-    return cost->total_seconds;
-  return flame->basis == PFO_BASIS_EVENTS ? cost->total * flame->builder->scope->runs[run].event_count / 100
-                                          : cost->total;
+static gboolean
+has_node (const Flame *flame, guint32 node, guint run)
+{
+  return run != PFO_NONE && !isnan (pfo_call_tree_cost (flame->tree, node, run)->total);
 }
 
 static void
@@ -82,8 +84,8 @@ measure_widths (const Flame *flame)
   for (guint32 node = tree->n_nodes; node-- > 0;)
     {
       guint32 parent = tree->nodes[node].parent;
-      double value = fmax (cost_of (flame, node, flame->run), 0);
-      double before = fmax (cost_of (flame, node, flame->baseline), 0);
+      double value = fmax (flame->costs[node], 0);
+      double before = fmax (get_baseline_cost (flame, node), 0);
 
       widths[node] += fmax (0, fmax (value - in_run[node], before - in_baseline[node]));
       if (parent == PFO_NONE)
@@ -185,65 +187,127 @@ add_legend (const Flame *flame)
 }
 
 static void
+add_frame (Flame *flame, guint32 node, double width, guint32 parent)
+{
+  const PfoCallTree *tree = flame->tree;
+  PfoFlameFrame frame = look_of (flame, node, width);
+  gboolean in_run = has_node (flame, node, flame->run);
+
+  frame.width = width;
+  frame.value = flame->costs[node];
+  frame.baseline = get_baseline_cost (flame, node);
+  frame.parent = parent;
+  frame.is_inlined = tree->nodes[node].group != PFO_NONE
+                     && !tree->called[(gsize) node * tree->n_runs + (in_run ? flame->run : flame->baseline)];
+  if (flame->changes != NULL)
+    {
+      frame.is_noise = flame->changes->is_tested && flame->changes->verdicts[node] < PFO_VERDICT_SLOWER;
+      frame.is_added = !isnan (frame.baseline) && !has_node (flame, node, flame->baseline);
+      frame.is_removed = !isnan (frame.value) && !in_run;
+    }
+  if (frame.is_added || frame.is_removed)
+    {
+      g_autofree char *label = g_strconcat (frame.is_added ? "+ " : "− ", frame.label, NULL);
+
+      frame.label = pfo_chart_spec_intern (flame->spec, label);
+    }
+  flame->frames[node] = pfo_chart_spec_add_frame (flame->spec, &frame);
+}
+
+static void
 add_frames (Flame *flame)
 {
   const PfoCallTree *tree = flame->tree;
   g_autofree double *widths = measure_widths (flame);
-  g_autofree guint32 *frames = g_new (guint32, tree->n_nodes + 1);
 
   if (tree->roots_overlap)
     drop_contained_roots (flame, widths);
   for (guint32 node = 0; node < tree->n_nodes; node++)
-    if (widths[node] > 0)
-      {
-        PfoFlameFrame frame = look_of (flame, node, widths[node]);
-
-        frame.width = widths[node];
-        frame.value = cost_of (flame, node, flame->run);
-        frame.baseline = cost_of (flame, node, flame->baseline);
-        frame.parent = tree->nodes[node].parent != PFO_NONE ? frames[tree->nodes[node].parent] : PFO_CHART_NONE;
-        frames[node] = pfo_chart_spec_add_frame (flame->spec, &frame);
-      }
+    {
+      flame->frames[node] =
+          tree->nodes[node].parent != PFO_NONE ? flame->frames[tree->nodes[node].parent] : PFO_CHART_NONE;
+      if (widths[node] > 0 && (has_node (flame, node, flame->run) || has_node (flame, node, flame->baseline)))
+        add_frame (flame, node, widths[node], flame->frames[node]);
+    }
   pfo_chart_spec_finish (flame->spec);
 }
 
-/* The path where cost itself arises: the node whose remainder, or its change, is largest. */
+/* The path where cost itself arises: the node that its callees leave most of. */
+static guint32
+find_hottest (const Flame *flame, double *share)
+{
+  const PfoCallTree *tree = flame->tree;
+  g_autofree double *rest = g_new0 (double, tree->n_nodes + 1);
+  guint32 best = PFO_NONE;
+
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    {
+      if (!tree->bottom_up || tree->nodes[node].parent == PFO_NONE)
+        rest[node] += fmax (flame->costs[node], 0);
+      if (!tree->bottom_up && tree->nodes[node].parent != PFO_NONE)
+        rest[tree->nodes[node].parent] -= fmax (flame->costs[node], 0);
+    }
+  *share = 1e-9;
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    if (tree->nodes[node].group != PFO_NONE && rest[node] > *share)
+      *share = rest[best = node];
+  return best;
+}
+
 static void
 set_headline (const Flame *flame)
 {
   const PfoCallTree *tree = flame->tree;
   const PfoScope *scope = flame->builder->scope;
-  g_autofree double *rest = g_new0 (double, tree->n_nodes + 1);
+  PfoView *view = flame->builder->view;
+  double figure = 0;
+  guint32 best = flame->changes != NULL ? pfo_call_changes_find_origin (flame->changes, tree, flame->builder->matching,
+                                                                        flame->run, &figure)
+                                        : find_hottest (flame, &figure);
   g_autofree char *name = NULL;
-  guint32 best = PFO_NONE;
 
-  for (guint32 node = 0; node < tree->n_nodes; node++)
-    {
-      double value = fmax (cost_of (flame, node, flame->run), 0) - fmax (cost_of (flame, node, flame->baseline), 0);
-
-      if (!tree->bottom_up || tree->nodes[node].parent == PFO_NONE)
-        rest[node] += value;
-      if (!tree->bottom_up && tree->nodes[node].parent != PFO_NONE)
-        rest[tree->nodes[node].parent] -= value;
-    }
-  for (guint32 node = 0; node < tree->n_nodes; node++)
-    if (tree->nodes[node].group != PFO_NONE && fabs (rest[node]) > (best != PFO_NONE ? fabs (rest[best]) : 1e-9))
-      best = node;
+  if (best == PFO_NONE && flame->changes != NULL && flame->changes->is_tested)
+    pfo_view_set_headline (view, _ ("From %s to %s, no call path changed beyond noise"),
+                           scope->runs[flame->baseline].name, scope->runs[flame->run].name);
   if (best == PFO_NONE || tree->roots_overlap)
     return;
 
   name = pfo_name_dup_short (flame->builder->table->rows[best].name);
-  if (flame->baseline != PFO_NONE)
-    pfo_view_set_headline (flame->builder->view, _ ("From %s to %s, the path that changed most ends in %s (%s)"),
+  flame->spec->has_focus = flame->frames[best] != PFO_CHART_NONE;
+  flame->spec->focus = flame->frames[best];
+  if (flame->changes != NULL)
+    pfo_view_set_headline (view, _ ("From %s to %s, the path that changed most ends in %s (%s)"),
                            scope->runs[flame->baseline].name, scope->runs[flame->run].name, name,
-                           pfo_format_with (rest[best], pfo_basis_get_change_unit (flame->basis),
-                                            .step = scope->time_step, .is_brief = TRUE, .is_signed = TRUE)
+                           pfo_format_with (figure, pfo_basis_get_change_unit (flame->basis), .step = scope->time_step,
+                                            .is_brief = TRUE, .is_signed = TRUE)
                                .text);
   else
-    pfo_view_set_headline (flame->builder->view,
+    pfo_view_set_headline (view,
                            tree->bottom_up ? _ ("%s has the highest self cost, %s of %s")
                                            : _ ("The hottest path ends in %s, with %s of %s"),
-                           name, pfo_format_brief (rest[best], PFO_UNIT_PERCENT).text, scope->runs[flame->run].name);
+                           name, pfo_format_brief (figure, PFO_UNIT_PERCENT).text, scope->runs[flame->run].name);
+}
+
+static void
+add_change_columns (const Flame *flame)
+{
+  PfoTable *table = flame->builder->table;
+  PfoTableColumn *delta =
+      pfo_table_add_column (table, "delta", _ ("Change"), (int) flame->run, pfo_basis_get_change_unit (flame->basis),
+                            PFO_COLUMN_CHANGE | PFO_COLUMN_SIGNED);
+  PfoTableColumn *verdict =
+      pfo_table_add_column (table, "verdict", _ ("Verdict"), (int) flame->run, PFO_UNIT_VERDICT,
+                            PFO_COLUMN_CHANGE | (flame->changes->is_tested ? 0 : PFO_COLUMN_HIDDEN));
+
+  delta->verdict = verdict;
+  for (guint32 node = 0; node < flame->tree->n_nodes; node++)
+    if (!isnan (flame->changes->before[node]) || !isnan (flame->changes->after[node]))
+      {
+        delta->numbers[node] = pfo_call_changes_get_delta (flame->changes, node);
+        verdict->numbers[node] = flame->changes->verdicts[node];
+      }
+  pfo_table_move_column (table, "module", PFO_NO_RUN, G_MAXUINT);
+  pfo_table_move_column (table, "file", PFO_NO_RUN, G_MAXUINT);
 }
 
 static void
@@ -264,9 +328,14 @@ start_spec (Flame *flame)
   flame->spec->is_differential = TRUE;
   flame->spec->baseline_name = pfo_chart_spec_intern (flame->spec, scope->runs[flame->baseline].name);
   pfo_view_set_basis (flame->builder, pfo_basis_describe (flame->basis, scope->runs[flame->run].clock));
+  if (flame->changes->is_tested)
+    {
+      pfo_view_extend_caption (flame->builder->view, _ ("Grey: no change beyond noise"));
+      return;
+    }
   pfo_view_extend_caption (flame->builder->view, _ ("Not tested against noise"));
-  pfo_view_add_note (flame->builder->view, _ ("The colours show differences that are not tested against noise; the "
-                                              "Compare page does that."));
+  pfo_view_add_note (flame->builder->view, _ ("The colours show differences that are not tested against noise. With "
+                                              "repeats of both runs, changes within noise turn grey."));
 }
 
 gboolean
@@ -276,7 +345,12 @@ pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **e
   g_autoptr (PfoBuckets) categories = NULL;
   g_autoptr (GHashTable) legend = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   g_autofree PfoFlameFrame *looks = g_new0 (PfoFlameFrame, builder->matching->n_groups);
-  Flame flame = { .builder = builder, .tree = tree, .paints = paints, .looks = looks, .legend = legend };
+  g_autofree guint32 *frames = g_new (guint32, tree->n_nodes + 1);
+  g_autoptr (PfoCallChanges) changes = NULL;
+  g_autofree double *shares = NULL;
+  Flame flame = {
+    .frames = frames, .builder = builder, .tree = tree, .paints = paints, .looks = looks, .legend = legend
+  };
 
   if (builder->request->by == PFO_BY_CATEGORY)
     flame.categories = categories =
@@ -284,6 +358,14 @@ pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **e
   choose_runs (&flame);
   if (!pfo_basis_resolve (builder->scope, &flame.basis, error))
     return FALSE;
+  if (flame.baseline != PFO_NONE)
+    {
+      flame.changes = changes = pfo_call_changes_new (tree, builder->matching, flame.run, flame.basis);
+      flame.costs = changes->after;
+      add_change_columns (&flame);
+    }
+  else
+    flame.costs = shares = pfo_call_tree_sum_reach (tree, flame.run);
   start_spec (&flame);
   add_frames (&flame);
   if (flame.baseline == PFO_NONE)

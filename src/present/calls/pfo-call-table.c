@@ -47,23 +47,24 @@ add_cost_column (PfoTable *table, const PfoCallTree *tree, guint run, gsize memb
   return column;
 }
 
-static void
-add_change (PfoTable *table, const PfoCallTree *tree, guint run, guint baseline, PfoTableColumn *shares)
+static const PfoTableColumn *
+add_change (PfoTable *table, const PfoCallTree *tree, guint run, guint baseline, const PfoTableColumn *shares)
 {
   PfoTableColumn *change = pfo_table_add_column (table, "total_share_delta", _ ("Change of Total"), (int) run,
                                                  PFO_UNIT_POINTS, PFO_COLUMN_SIGNED | PFO_COLUMN_HIDDEN);
 
   /* A path that a pruned graph lacks may well have run. */
   gboolean whole = tree->sources[run] == PFO_CALLS_STACKS && tree->sources[baseline] == PFO_CALLS_STACKS && !tree->cut;
+  g_autofree double *reach = pfo_call_tree_sum_reach (tree, baseline);
 
   for (guint32 node = 0; node < tree->n_nodes; node++)
     {
-      double before = pfo_call_tree_cost (tree, node, baseline)->total, after = shares->numbers[node];
+      double before = reach[node], after = shares->numbers[node];
 
       if (!isnan (after))
         change->numbers[node] = after - (whole ? fmax (before, 0) : before);
     }
-  shares->change = change;
+  return change;
 }
 
 void
@@ -78,6 +79,7 @@ pfo_call_table_add_columns (PfoViewBuilder *builder, const PfoCallTree *tree)
     {
       PfoTableColumn *total = add_cost_column (table, tree, run, G_STRUCT_OFFSET (PfoCallCost, total), "total_share",
                                                _ ("Total"), PFO_UNIT_PERCENT, PFO_COLUMN_BAR);
+      const PfoTableColumn *change;
 
       add_cost_column (table, tree, run, G_STRUCT_OFFSET (PfoCallCost, self), "share", _ ("Self"), PFO_UNIT_PERCENT,
                        detail);
@@ -88,8 +90,11 @@ pfo_call_table_add_columns (PfoViewBuilder *builder, const PfoCallTree *tree)
           add_cost_column (table, tree, run, G_STRUCT_OFFSET (PfoCallCost, self_seconds), "seconds", _ ("Self Time"),
                            PFO_UNIT_SECONDS, PFO_COLUMN_HIDDEN);
         }
-      if (run != baseline)
-        add_change (table, tree, run, baseline, total);
+      if (run == baseline)
+        continue;
+      change = add_change (table, tree, run, baseline, total);
+      /* A differential table has its changes in the basis's unit, which the shares could seem to contradict. */
+      total->change = builder->request->differential ? NULL : change;
     }
   pfo_table_add_column (table, "module", _ ("Module"), PFO_NO_RUN, PFO_UNIT_MODULE, 0);
   pfo_table_add_column (table, "file", _ ("Source"), PFO_NO_RUN, PFO_UNIT_SOURCE, 0);

@@ -296,6 +296,9 @@ frame_tooltip (const PfoChartSpec *spec, const PfoFlameFrame *frame)
     append_figure (text, NULL, frame->module);
   if (frame->is_inlined)
     append_figure (text, NULL, _ ("Inlined into its caller"));
+  if (frame->is_added || frame->is_removed)
+    append_figure (text, _ ("Makes these calls without this frame"),
+                   frame->is_added ? spec->baseline_name : spec->run_name);
   if (!spec->is_differential)
     {
       append_figure (text, spec->kind == PFO_CHART_TREEMAP ? spec->run_name : _ ("Total"), value);

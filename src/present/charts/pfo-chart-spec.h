@@ -105,6 +105,8 @@ typedef struct
 
   guint8 is_inlined : 1; /* it has no frame of its own on the stack */
   guint8 is_part : 1;    /* a module, a namespace or the like, whose name is no symbol */
+  guint8 is_added : 1;   /* the baseline makes the same calls without this frame, and its figure is theirs */
+  guint8 is_removed : 1; /* likewise the run */
   guint8 is_noise : 1;   /* its change is within noise, and gets no colour */
 
   /* Set by pfo_chart_spec_finish(). */

@@ -164,7 +164,7 @@ find_harness (PfoFindings *findings, guint run, const double *shares, gsize harn
 {
   g_autofree guint8 *marks = mark_groups (findings->matching, harnesses[harness].names);
   g_autoptr (PfoCallTree) tree =
-      marks != NULL ? pfo_call_tree_new (findings->matching, FALSE, findings->builder->job, NULL) : NULL;
+      marks != NULL ? pfo_call_tree_new (findings->matching, 0, findings->builder->job, NULL) : NULL;
   double listed = findings->scope->runs[run].listed, share = 0;
   const char *name = pfo_findings_get_run_name (findings, run);
   PfoFinding *finding;

@@ -1,11 +1,12 @@
-/* The call tree as a table, and a function's callers and callees. */
+/* The call tree as a table and as a flame graph. */
 #include "present/views/pfo-views.h"
 
 #include <glib/gi18n.h>
 
-#include "present/wording/pfo-format.h"
 #include "present/calls/pfo-call-table.h"
 #include "record/pfo-record.h"
+#include "present/charts/pfo-cost-charts.h"
+#include "present/wording/pfo-format.h"
 
 /* Below this, a few broken stacks are to be expected. */
 #define BROKEN_SHARE_TO_MENTION 10
@@ -111,11 +112,34 @@ explain_flaws (PfoViewBuilder *builder, const PfoCallTree *tree)
     }
 }
 
+static void
+note_folded (PfoViewBuilder *builder, const PfoCallTree *tree)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; tree->folded != NULL && i < tree->folded->len; i++)
+    {
+      g_autofree char *name =
+          pfo_name_dup_short (builder->matching->groups[g_array_index (tree->folded, guint32, i)].name);
+
+      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
+    }
+  if (names->len > 0)
+    /* Translators: a list of functions. */
+    pfo_view_add_note (builder->view, _ ("Recursion is folded where its depth differs between the runs: in %s."),
+                       names->str);
+}
+
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
-  g_autoptr (PfoCallTree) tree =
-      pfo_call_tree_new (builder->matching, builder->request->bottom_up, builder->job, error);
+  const PfoRequest *request = builder->request;
+  gboolean has_repeats = builder->scope->runs[builder->scope->baseline].n_repeats > 1;
+  PfoCallFlags flags = (request->bottom_up ? PFO_CALLS_BOTTOM_UP : 0)
+                       | (request->match == PFO_MATCH_SMART ? PFO_CALLS_ALIGNED : 0)
+                       | (request->differential && has_repeats ? PFO_CALLS_BY_REPEAT : 0)
+                       | (request->differential && request->match == PFO_MATCH_SMART ? PFO_CALLS_FOLDED : 0);
+  g_autoptr (PfoCallTree) tree = pfo_call_tree_new (builder->matching, flags, builder->job, error);
 
   if (tree == NULL)
     return FALSE;
@@ -130,6 +154,10 @@ build (PfoViewBuilder *builder, GError **error)
                           tree->bottom_up ? _ ("The report lists each function’s callers, so the tree is bottom-up.")
                                           : _ ("The report lists each function’s callees, so the tree is top-down."));
   explain_flaws (builder, tree);
+  note_folded (builder, tree);
+  if (tree->is_aligned)
+    pfo_view_add_note (builder->view,
+                       _ ("Where a run lacks a frame but has its callees, it makes those calls without that frame."));
   if (tree->roots_overlap)
     pfo_view_add_note (builder->view, _ ("The same samples recur under several roots, so the roots do not add up. The "
                                          "flame graph leaves out a root that lies within a heavier one."));

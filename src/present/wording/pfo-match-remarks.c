@@ -60,16 +60,17 @@ describe_doubt (const PfoMatching *matching, const PfoDoubt *doubt)
 
   return g_strdup_printf (doubt->kind == PFO_DOUBT_RENAMED_TO     ? _ ("probably renamed to %s")
                           : doubt->kind == PFO_DOUBT_RENAMED_FROM ? _ ("probably renamed from %s")
+                          : doubt->kind == PFO_DOUBT_WRAPS        ? _ ("only wraps %s")
                           : doubt->kind == PFO_DOUBT_INLINED_INTO ? _ ("probably inlined into %s")
                                                                   : _ ("probably holds %s, inlined"),
                           other);
 }
 
 char *
-pfo_match_dup_remark (const PfoMatching *matching, guint32 group, guint run)
+pfo_match_dup_remark (const PfoMatching *matching, guint32 group, guint run, PfoCostKind cost)
 {
   const PfoScope *scope = matching->scope;
-  const PfoDoubt *doubt = pfo_matching_find_doubt (matching, group, run);
+  const PfoDoubt *doubt = pfo_matching_find_doubt (matching, group, run, cost);
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
 
@@ -133,7 +134,7 @@ list_groups (const PfoMatching *matching)
 }
 
 static double
-get_highest_share (const PfoMatching *matching, guint32 group)
+get_highest_share (const PfoMatching *matching, guint32 group, PfoRole role)
 {
   double highest = 0;
 
@@ -141,8 +142,8 @@ get_highest_share (const PfoMatching *matching, guint32 group)
     {
       const PfoMember *member = pfo_matching_member (matching, group, i);
 
-      highest = fmax (highest, pfo_columns_get (&matching->scope->repeats[member->repeat].profile->functions,
-                                                PFO_ROLE_SHARE, member->function));
+      highest = fmax (highest, pfo_columns_get (&matching->scope->repeats[member->repeat].profile->functions, role,
+                                                member->function));
     }
   return highest;
 }
@@ -152,7 +153,7 @@ static gboolean
 add_note (PfoView *view, const PfoMatching *matching, guint32 group, guint run)
 {
   const PfoScopeRun *runs = matching->scope->runs;
-  const PfoDoubt *doubt = pfo_matching_find_doubt (matching, group, run);
+  const PfoDoubt *doubt = pfo_matching_find_doubt (matching, group, run, PFO_COST_SELF);
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
   g_autofree char *reasons = NULL;
@@ -191,13 +192,15 @@ add_notes (PfoCostTable *costs, const GArray *groups, const PfoTableColumn *rema
   const PfoMatching *matching = costs->builder->matching;
   g_autofree double *shares = pfo_absent_new (groups->len);
   g_autoptr (GArray) ranks = NULL;
+  PfoRole role = costs->main->with_callees ? PFO_ROLE_TOTAL_SHARE : PFO_ROLE_SHARE;
 
   for (guint i = 0; i < groups->len; i++)
     {
       guint32 group = g_array_index (groups, guint32, i), row = costs->sets[PFO_SET_MAIN].row_of[group];
 
-      if (row != PFO_NO_ROW && remarks->texts[row] != NULL && get_highest_share (matching, group) >= NOTABLE_SHARE)
-        shares[i] = get_highest_share (matching, group);
+      if (row != PFO_NO_ROW && remarks->texts[row] != NULL
+          && get_highest_share (matching, group, role) >= NOTABLE_SHARE)
+        shares[i] = get_highest_share (matching, group, role);
     }
   ranks = pfo_rank (shares, groups->len);
   if (ranks->len > 0)
@@ -224,14 +227,15 @@ add_columns (PfoCostTable *costs, const GArray *groups, const PfoChangeColumns *
       if (row == PFO_NO_ROW)
         continue;
 
-      g_autofree char *remark = pfo_match_dup_remark (matching, group, run);
+      g_autofree char *remark = pfo_match_dup_remark (matching, group, run, costs->builder->request->cost);
       PfoCodeChange code = pfo_matching_compare_code (matching, group, matching->scope->baseline, run);
       double verdict = changes->verdict->numbers[row];
 
       codes->texts[row] = code == PFO_CODE_SAME ? "same" : code == PFO_CODE_DIFFERENT ? "different" : NULL;
       if (remark != NULL)
         remarks->texts[row] = pfo_table_intern (costs->table, remark);
-      else if (code == PFO_CODE_SAME && (verdict == PFO_VERDICT_SLOWER || verdict == PFO_VERDICT_FASTER))
+      else if (code == PFO_CODE_SAME && !costs->main->with_callees
+               && (verdict == PFO_VERDICT_SLOWER || verdict == PFO_VERDICT_FASTER))
         remarks->texts[row] = _ ("same instructions");
     }
   return remarks;

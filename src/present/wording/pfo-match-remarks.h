@@ -5,7 +5,7 @@
 
 /* "was locate", "probably inlined into mix", "inlined in clang"; NULL where there is nothing to say. It compares `run`
  * with the baseline. */
-char *pfo_match_dup_remark (const PfoMatching *matching, guint32 group, guint run);
+char *pfo_match_dup_remark (const PfoMatching *matching, guint32 group, guint run, PfoCostKind cost);
 
 /* A sentence on why the group's spellings are one row; NULL where it has one spelling. */
 char *pfo_match_dup_explanation (const PfoMatching *matching, guint32 group);
