@@ -4,6 +4,7 @@
 
 #include "binary/pfo-mapping.h"
 #include "import/pfo-folder.h"
+#include "import/pfo-foreign.h"
 #include "import/pfo-lines-private.h"
 #include "import/pfo-sniff.h"
 #include "import/pfo-other-reports.h"
@@ -173,6 +174,8 @@ read_source (PfoReading *reading, PfoSource *source, GError **error)
   gboolean is_web_page = pfo_web_page_sniff (head, length);
   const PfoReader *reader = pfo_sniff (head, length, is_web_page ? NULL : error);
 
+  if (is_web_page && reader == NULL && !pfo_foreign_check (head, length, error))
+    return FALSE;
   /* A reader of lines would take tags and entities for parts of names. */
   if (is_web_page && (reader == NULL || reader->read_lines != NULL))
     return read_web_page (reading, source, error);

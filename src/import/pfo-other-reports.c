@@ -6,8 +6,8 @@
 #include "import/perf/pfo-perf-mend.h"
 #include "import/perf/pfo-perf-readers.h"
 #include "import/pfo-scan.h"
-#include "import/pfo-sheet-heading.h"
-#include "import/pfo-sheet.h"
+#include "import/tables/pfo-sheet-heading.h"
+#include "import/tables/pfo-sheet.h"
 #include "import/pfo-sniff.h"
 #include "import/stacks/pfo-stacks.h"
 

@@ -3,8 +3,9 @@
 #include "import/maqao/pfo-maqao.h"
 #include "import/perf/pfo-perf-readers.h"
 #include "import/perfdata/pfo-perf-data.h"
-#include "import/pfo-sheet.h"
 #include "import/stacks/pfo-stacks.h"
+#include "import/tables/pfo-sheet.h"
+#include "import/tables/pfo-tool-tables.h"
 
 /* Of readers with equal scores, the earlier one reads. */
 static const PfoReader *const readers[] = {
@@ -23,7 +24,13 @@ static const PfoReader *const readers[] = {
   &pfo_callgrind_reader,
   &pfo_callgrind_table_reader,
   &pfo_gprof_reader,
+  &pfo_pprof_top_reader,
+  &pfo_cprofile_reader,
+  &pfo_gprofng_reader,
+  &pfo_pstats_reader,
   &pfo_pprof_reader,
+  &pfo_flame_svg_reader,
+  &pfo_firefox_reader,
   &pfo_speedscope_reader,
   &pfo_cpuprofile_reader,
   &pfo_folded_reader,

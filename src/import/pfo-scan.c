@@ -4,15 +4,20 @@
 #include <string.h>
 
 char *
-pfo_trim (char *text)
+pfo_trim_end (char *text)
 {
-  char *start = pfo_skip_blanks (text);
-  char *end = start + strlen (start);
+  char *end = text + strlen (text);
 
-  while (end > start && pfo_is_blank (end[-1]))
+  while (end > text && pfo_is_blank (end[-1]))
     end--;
   *end = '\0';
-  return start;
+  return text;
+}
+
+char *
+pfo_trim (char *text)
+{
+  return pfo_trim_end (pfo_skip_blanks (text));
 }
 
 gboolean

@@ -37,6 +37,7 @@ pfo_skip_word (const char *text)
 
 /* Cuts blanks off both ends, in place and without moving the text. */
 char *pfo_trim (char *text);
+char *pfo_trim_end (char *text);
 
 /* Whether the line is a shell's prompt, with or without a command: `$ perf script`, `[ann@node7 run]# ls`. */
 gboolean pfo_is_prompt (const char *line);

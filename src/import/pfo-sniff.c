@@ -4,6 +4,7 @@
 
 #include "import/perf/pfo-perf-mend.h"
 #include "import/perf/pfo-perf-readers.h"
+#include "import/pfo-foreign.h"
 #include "import/pfo-scan.h"
 
 /* A few damaged bytes do not make a text binary. The byte 1 serves `perf report -t` as a separator. */
@@ -37,8 +38,10 @@ split_lines (const char *data, gsize length, GStringChunk *texts)
 const PfoReader *
 pfo_sniff_opening (const char *line)
 {
-  /* Every row of a large table comes here, and no report opens with a figure. */
-  if (g_ascii_isdigit (*pfo_skip_blanks (line)))
+  const char *text = pfo_skip_blanks (line);
+
+  /* Every row of a large table comes here, and only cProfile opens with a figure: "12 function calls". */
+  if (g_ascii_isdigit (*text) && !g_str_has_prefix (text + strspn (text, "0123456789"), " function calls "))
     return NULL;
   for (const PfoReader *const *reader = pfo_readers_get_all (); *reader != NULL; reader++)
     if ((*reader)->opens_report != NULL && (*reader)->opens_report (line))
@@ -47,7 +50,7 @@ pfo_sniff_opening (const char *line)
 }
 
 static const PfoReader *
-find_best (const PfoHead *head)
+find_best (const PfoHead *head, int *score_of_best)
 {
   const PfoReader *best = NULL;
   int best_score = PFO_SCORE_NONE;
@@ -63,6 +66,8 @@ find_best (const PfoHead *head)
           best_score = score;
         }
     }
+
+  *score_of_best = best_score;
 
   /* In a paste of several formats, the first goes first. */
   gboolean after_rows = FALSE;
@@ -84,17 +89,6 @@ find_best (const PfoHead *head)
 static const char *
 describe_unknown (const PfoHead *head)
 {
-  static const struct
-  {
-    const char *magic;
-    const char *cause;
-  } kinds[] = {
-    { "\177ELF", N_ ("This is a program, not a profile; record it first") },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (g_str_has_prefix (head->data, kinds[i].magic))
-      return _ (kinds[i].cause);
   if (is_binary (head->data, head->length))
     return _ ("This is binary data of no known profile format");
   return head->n_lines == 0 ? _ ("The input is empty") : _ ("This text holds no profile of a known format");
@@ -113,8 +107,11 @@ pfo_sniff (const char *data, gsize length, GError **error)
   head.lines = (const PfoLine *) lines->data;
   head.n_lines = lines->len;
 
-  const PfoReader *reader = find_best (&head);
+  int score;
+  const PfoReader *reader = find_best (&head, &score);
 
+  if (score < PFO_SCORE_LIKELY - 10 && !pfo_foreign_check (head.data, head.length, error))
+    return NULL;
   if (reader == NULL)
     g_set_error_literal (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT, describe_unknown (&head));
   return reader;

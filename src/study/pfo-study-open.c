@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "import/pfo-archive.h"
+#include "import/pfo-foreign.h"
 #include "import/pfo-import.h"
 #include "model/pfo-limits.h"
 #include "source/pfo-run-sources.h"
@@ -399,6 +400,8 @@ read_folder (const Opening *opening, const char *path, GError **error)
     return NULL;
   if (study->runs->len > 0)
     return g_steal_pointer (&study);
+  if (!pfo_foreign_check_folder (path, error))
+    return name_error (shown, error);
   g_set_error (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT,
                opening->archive != NULL ? _ ("%s: The archive holds no report that Perfolio can read")
                                         : _ ("%s: The folder holds no report that Perfolio can read"),

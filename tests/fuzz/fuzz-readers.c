@@ -1,6 +1,8 @@
 /* libFuzzer targets, chosen by PERFOLIO_FUZZ:
  *   the name of a reader  that reader alone, whatever its sniffing says; a folder's reader gets one damaged file
  *   any                   the whole importer, then the views of what it read
+ *   archive               the same without views, from seeds that are archives and compressed files
+ *   remarks-gcc, remarks-clang  a compiler's optimization record
  *   perfolio              the content of a study, behind valid compression, then its views
  * With PERFOLIO_FUZZ_SEEDS set, the program instead fills that folder with a subfolder of seeds for each target. */
 #include <glib/gstdio.h>
@@ -9,9 +11,11 @@
 #include <zstd.h>
 
 #include "import/pfo-sniff.h"
+#include "import/remarks/pfo-remarks-private.h"
 #include "present/pfo-view.h"
 #include "study/pfo-study-file.h"
 #include "study/pfo-study-open.h"
+#include "support/test-archives.h"
 #include "support/test-files.h"
 #include "support/test-reports.h"
 
@@ -75,6 +79,37 @@ fuzz_any (GBytes *input)
 
   if (pfo_study_open_bytes (study, input, "input", NULL, NULL))
     build_views (study);
+}
+
+static void
+fuzz_archive (GBytes *input)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (GError) error = NULL;
+  gboolean opened = pfo_study_open_bytes (study, input, "input", NULL, &error);
+
+  g_assert_true (opened == (error == NULL));
+}
+
+static void
+read_remarks (GBytes *input, gboolean (*read) (GBytes *bytes, GArray *remarks))
+{
+  g_autoptr (GArray) remarks = g_array_new (FALSE, FALSE, sizeof (PfoRemark));
+
+  g_array_set_clear_func (remarks, pfo_remark_clear);
+  read (input, remarks);
+}
+
+static void
+fuzz_gcc_remarks (GBytes *input)
+{
+  read_remarks (input, pfo_remarks_read_gcc);
+}
+
+static void
+fuzz_clang_remarks (GBytes *input)
+{
+  read_remarks (input, pfo_remarks_read_clang);
 }
 
 static void
@@ -215,7 +250,9 @@ add_file_seeds (const char *seeds, const char *path)
   const char *data = content != NULL ? g_bytes_get_data (content, &length) : NULL;
   const PfoReader *owner = length > 0 ? pfo_sniff (data, length, NULL) : NULL;
 
-  if (owner != NULL)
+  if (length > 0 && (g_str_has_suffix (path, ".opt.yaml") || g_str_has_suffix (path, ".opt-record.json.gz")))
+    add_seed (seeds, g_str_has_suffix (path, ".yaml") ? "remarks-clang" : "remarks-gcc", content);
+  else if (owner != NULL)
     add_seed (seeds, owner->name, content);
   if (length > 0 && length < MAX_SEED_BYTES)
     {
@@ -223,6 +260,25 @@ add_file_seeds (const char *seeds, const char *path)
 
       add_seed (seeds, "any", raw);
       add_study_seed (seeds, content);
+    }
+}
+
+static void
+add_archive_seeds (const char *seeds)
+{
+  static const TestMember members[] = {
+    { "runs/link", .link = "old" }, { "runs/old", "main;a 1\n" }, { "../new", "main;a 2\n" }, { NULL }
+  };
+  static const char *const kinds[][2] = { { "zip" }, { "pax" }, { "gnutar", "gzip" }, { "ustar", "zstd" } };
+  static const char *const filters[] = { "gzip", "zstd", "xz", "bzip2", "lz4" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds) + G_N_ELEMENTS (filters); i++)
+    {
+      g_autoptr (GBytes) seed = i < G_N_ELEMENTS (kinds) ? test_pack (kinds[i][0], kinds[i][1], members)
+                                                         : test_pack ("raw", filters[i - G_N_ELEMENTS (kinds)],
+                                                                      (const TestMember[]){ members[1], { NULL } });
+
+      add_seed (seeds, "archive", seed);
     }
 }
 
@@ -236,6 +292,7 @@ write_seeds (const char *seeds, char **paths)
     add_file_seeds (seeds, fixtures->pdata[i]);
   for (; *paths != NULL; paths++)
     add_file_seeds (seeds, *paths);
+  add_archive_seeds (seeds);
   for (const PfoReader *const *each = pfo_readers_get_all (); *each != NULL; each++)
     {
       if ((*each)->read_folder == NULL || (*each)->sniff != NULL)
@@ -254,6 +311,17 @@ write_seeds (const char *seeds, char **paths)
 int
 LLVMFuzzerInitialize (int *argc, char ***argv)
 {
+  static const struct
+  {
+    const char *name;
+    void (*run) (GBytes *input);
+  } others[] = {
+    { "any", fuzz_any },
+    { "archive", fuzz_archive },
+    { "perfolio", fuzz_study },
+    { "remarks-clang", fuzz_clang_remarks },
+    { "remarks-gcc", fuzz_gcc_remarks },
+  };
   const char *name = g_getenv ("PERFOLIO_FUZZ"), *seeds = g_getenv ("PERFOLIO_FUZZ_SEEDS");
 
   /* For the paths of fixtures, and to make warnings fatal. The arguments are libFuzzer's. */
@@ -263,7 +331,9 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
       write_seeds (seeds, *argv + 1);
       exit (EXIT_SUCCESS);
     }
-  target = g_strcmp0 (name, "any") == 0 ? fuzz_any : g_strcmp0 (name, "perfolio") == 0 ? fuzz_study : NULL;
+  for (guint i = 0; i < G_N_ELEMENTS (others); i++)
+    if (g_strcmp0 (name, others[i].name) == 0)
+      target = others[i].run;
   for (const PfoReader *const *each = pfo_readers_get_all (); *each != NULL; each++)
     if (g_strcmp0 (name, (*each)->name) == 0)
       {

@@ -1,5 +1,6 @@
 support_sources = files(
   'test-views.c',
+  'test-archives.c',
   'test-files.c',
   'test-perf-writer.c',
   'test-programs.c',

@@ -3,8 +3,9 @@
 
 #include "import/pfo-reader.h"
 
-extern const PfoReader pfo_callgrind_reader, pfo_callgrind_table_reader, pfo_cpuprofile_reader, pfo_folded_reader,
-    pfo_gprof_reader, pfo_pprof_reader, pfo_script_reader, pfo_speedscope_reader;
+extern const PfoReader pfo_callgrind_reader, pfo_callgrind_table_reader, pfo_cpuprofile_reader, pfo_firefox_reader,
+    pfo_flame_svg_reader, pfo_folded_reader, pfo_pstats_reader, pfo_gprof_reader, pfo_pprof_reader, pfo_script_reader,
+    pfo_speedscope_reader;
 
 /* The module at `path`, named by its last part as in perf's reports. PFO_NONE for an empty path or "???". */
 PfoId pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length);
