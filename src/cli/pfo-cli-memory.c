@@ -1,11 +1,10 @@
 #include "cli/pfo-cli-memory.h"
 
-#include <glib/gi18n.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/pfo-cli.h"
+#include "present/wording/pfo-memory-limit.h"
 
 /* Worded ahead, while there is memory to word it. */
 static char refusal[512];
@@ -13,7 +12,7 @@ static char refusal[512];
 static void
 handle_error (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
 {
-  if (strstr (message, "failed to allocate") == NULL)
+  if (!pfo_memory_is_failure (message))
     {
       g_log_default_handler (domain, level, message, data);
       return;
@@ -25,17 +24,8 @@ handle_error (const char *domain, GLogLevelFlags level, const char *message, gpo
 void
 pfo_cli_refuse_when_out_of_memory (void)
 {
-  struct rlimit data = { RLIM_INFINITY }, space = { RLIM_INFINITY };
+  g_autofree char *text = pfo_memory_dup_refusal ();
 
-  getrlimit (RLIMIT_DATA, &data);
-  getrlimit (RLIMIT_AS, &space);
-
-  rlim_t cap = MIN (data.rlim_cur, space.rlim_cur);
-  g_autofree char *size = g_format_size_full (cap, G_FORMAT_SIZE_IEC_UNITS);
-
-  if (cap == RLIM_INFINITY)
-    g_strlcpy (refusal, _ ("The input needs more memory than this machine can give"), sizeof refusal);
-  else
-    g_snprintf (refusal, sizeof refusal, _ ("The input needs more memory than this process's limit of %s"), size);
+  g_strlcpy (refusal, text, sizeof refusal);
   g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, handle_error, NULL);
 }

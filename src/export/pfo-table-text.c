@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "present/table/pfo-cell.h"
-#include "symbols/pfo-symbol.h"
+#include "present/table/pfo-cell-names.h"
 
 #define GAP 2
 #define MAX_INDENT 40
@@ -163,7 +163,7 @@ fit (Layout *layouts, guint n, guint width, guint deepest_indent)
 }
 
 static void
-append_row (PfoTableSink *sink, guint32 row, const Layout *layouts, guint n)
+append_row (PfoTableSink *sink, guint32 row, const Layout *layouts, guint n, const PfoNameMarks *marks)
 {
   for (const Layout *layout = layouts; layout < layouts + n; layout++)
     {
@@ -172,8 +172,10 @@ append_row (PfoTableSink *sink, guint32 row, const Layout *layouts, guint n)
       PfoCell cell;
 
       pfo_table_get_cell (sink->table, row, layout->column, &cell);
-      if (layout->column->unit == PFO_UNIT_NAME && text_width (cell.text) > layout->width - indent)
-        shortened = pfo_symbol_shorten (sink->table->rows[row].name, layout->width - indent);
+      if (layout->column->unit == PFO_UNIT_NAME
+          && (text_width (cell.text) > layout->width - indent
+              || pfo_name_marks_get (marks, sink->table->rows[row].name) != NULL))
+        shortened = pfo_name_marks_shorten (marks, sink->table->rows[row].name, layout->width - indent);
       append_spaces (sink->text, indent);
       append_padded (sink->text, shortened != NULL ? shortened : cell.text, layout->width - indent,
                      pfo_table_column_is_numeric (layout->column));
@@ -205,7 +207,8 @@ append_headings (GString *text, const Layout *layouts, guint n, gboolean of_runs
 static void
 append_table (PfoTableSink *sink)
 {
-  guint n = sink->columns->len, deepest = 0;
+  guint n = sink->columns->len, deepest = 0, name_width = G_MAXUINT;
+  g_autoptr (PfoNameMarks) marks = NULL;
   g_autofree Layout *layouts = g_new (Layout, n);
 
   for (guint c = 0; c < n; c++)
@@ -213,11 +216,16 @@ append_table (PfoTableSink *sink)
   for (guint i = 0; i < sink->rows->len; i++)
     deepest = MAX (deepest, sink->table->rows[g_array_index (sink->rows, guint32, i)].depth);
   fit (layouts, n, sink->width, MIN (deepest * 2, MAX_INDENT));
+  for (guint c = 0; c < n; c++)
+    if (layouts[c].column->unit == PFO_UNIT_NAME)
+      name_width = layouts[c].width - MIN (deepest * 2, MAX_INDENT);
+  marks = pfo_name_marks_new_for_rows (sink->table, (const guint32 *) (gpointer) sink->rows->data, sink->rows->len,
+                                       name_width);
 
   append_headings (sink->text, layouts, n, TRUE);
   append_headings (sink->text, layouts, n, FALSE);
   for (guint i = 0; i < sink->rows->len && pfo_table_sink_drain (sink); i++)
-    append_row (sink, g_array_index (sink->rows, guint32, i), layouts, n);
+    append_row (sink, g_array_index (sink->rows, guint32, i), layouts, n, marks);
 }
 
 /* Findings are sentences, which a column would cut. */

@@ -15,6 +15,7 @@ typedef enum
   PFO_OPTION_TEXT,
   PFO_OPTION_TEXTS,  /* text that may be given several times */
   PFO_OPTION_RUN,    /* text: the name of a run */
+  PFO_OPTION_MODULE, /* text: the key of a module */
   PFO_OPTION_METRIC, /* text: the id of a column of figures */
 } PfoOptionKind;
 

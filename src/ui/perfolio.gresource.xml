@@ -29,6 +29,9 @@
     <file>pages/pfo-calls-page.ui</file>
     <file>pages/pfo-finding-row.ui</file>
     <file>pages/pfo-flame-pane.ui</file>
+    <file>pages/pfo-module-menu.ui</file>
+    <file>pages/pfo-module-name.ui</file>
+    <file>pages/pfo-module-share.ui</file>
     <file>pages/pfo-overview-page.ui</file>
     <file>pages/pfo-table-page.ui</file>
     <file>pages/pfo-view-bar.ui</file>

@@ -122,6 +122,7 @@ pfo_application_startup (GApplication *application)
   };
 
   G_APPLICATION_CLASS (pfo_application_parent_class)->startup (application);
+  pfo_work_refuse_when_out_of_memory ();
   gtk_window_set_default_icon_name (PFO_APP_ID);
   /* A message that gets the focus is to be read, not copied; and GTK 4.8 warns as it selects one from no focus. */
   g_object_set (gtk_settings_get_default (), "gtk-label-select-on-focus", FALSE, NULL);

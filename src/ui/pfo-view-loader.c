@@ -1,5 +1,7 @@
 #include "ui/pfo-view-loader.h"
 
+#include "present/table/pfo-arrange-noise.h"
+
 struct _PfoViewLoader
 {
   GObject parent_instance;
@@ -51,6 +53,9 @@ build_view (gpointer data, const PfoJob *job, GError **error)
   Build *build = data;
 
   build->view = pfo_view_build (build->loader->session->context, build->study, build->request, job, error);
+  if (build->view != NULL && (build->loader->flags & PFO_VIEW_LOADER_FOLD_NOISE)
+      && (build->view->type->flags & PFO_VIEW_CHANGES))
+    pfo_table_fold_noise (build->view->table);
   return build->view != NULL;
 }
 
@@ -71,7 +76,7 @@ on_built (gpointer data, const GError *error)
 
   g_clear_object (&build->loader->cancellable);
   g_object_notify (G_OBJECT (build->loader), "busy");
-  deliver (build->loader, build->view, error);
+  deliver (build->loader, error == NULL ? build->view : NULL, error);
 }
 
 static void

@@ -15,6 +15,7 @@ typedef enum
 {
   PFO_VIEW_LOADER_DEFAULT = 0, /* search, sort, selection and zoom cause no new view */
   PFO_VIEW_LOADER_SELECTION = 1 << 0,
+  PFO_VIEW_LOADER_FOLD_NOISE = 1 << 1, /* a table of changes gets one row for all that is within noise */
 } PfoViewLoaderFlags;
 
 /* Has the boolean property "busy". */

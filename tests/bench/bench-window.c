@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "ui/files/pfo-open.h"
+#include "ui/sidebar/pfo-sidebar.h"
 #include "ui/table/pfo-table-view.h"
 #include "ui/state/pfo-work.h"
 #include "ui/test-ui.h"
@@ -11,6 +12,7 @@
 #define MANY_ROWS 1000000
 #define MANY_RUNS 64
 #define ROWS_OF_A_RUN 20000
+#define EDITED_RUNS 300
 #define SMALL_ROWS 300
 #define STARTS 5
 #define SCROLL_STEPS 60
@@ -296,6 +298,39 @@ time_many_runs (void)
   test_ui_close (window);
 }
 
+static void
+time_edit (PfoWindow *window, const char *name, const char *action, const char *target)
+{
+  start_watch ();
+  test_ui_activate (test_ui_find (window, PFO_TYPE_SIDEBAR), action, target);
+  report (name, 1);
+}
+
+/* The example has two runs, each with its sources. */
+static void
+time_editing (void)
+{
+  g_autofree char *example = test_fixture_path ("../../data/examples/optimisation.perfolio");
+  const char *paths[EDITED_RUNS / 2 + 1] = { NULL };
+  PfoWindow *window = test_ui_open_empty ();
+  PfoSession *session = pfo_window_get_session (window);
+
+  for (guint i = 0; i < EDITED_RUNS / 2; i++)
+    paths[i] = example;
+  pfo_navigation_set_view (session->navigation, &pfo_functions_view);
+  pfo_open_paths (session, paths);
+  test_ui_settle ();
+  start_watch ();
+  pfo_document_set_note (session->document, "module\tapp", "a");
+  test_ui_settle ();
+  report ("300 runs with sources: a letter of a note", 1);
+  time_edit (window, "  another baseline", "run.baseline", "uint32 5");
+  time_edit (window, "  move a run", "run.move", "(uint32 0, uint32 1)");
+  time_edit (window, "  remove the first run", "run.remove", "uint32 0");
+  time_edit (window, "  undo", "win.undo", NULL);
+  test_ui_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -307,12 +342,18 @@ main (int argc, char **argv)
       start_window (GTK_APPLICATION (g_application_get_default ()), argv[2]);
       return 0;
     }
-  small = write_report ("small.txt", SMALL_ROWS, 1);
   g_main_context_set_poll_func (NULL, watched_poll);
+  if (g_strcmp0 (argv[1], "edit") == 0)
+    {
+      time_editing ();
+      return 0;
+    }
+  small = write_report ("small.txt", SMALL_ROWS, 1);
   g_print ("%-44s %8s %10s %8s\n", "milliseconds", "wall", "processor", "stall");
   time_start ("Start: an empty libadwaita window", NULL);
   time_start ("Start: first table, of 300 rows", small);
   time_many_rows ();
   time_many_runs ();
+  time_editing ();
   return 0;
 }

@@ -157,6 +157,33 @@ test_difference_keeps_old_paths (void)
 }
 
 static void
+test_side_by_side (void)
+{
+  PfoWindow *window = open_stacks (TRUE);
+  PfoChartView *left, *right;
+
+  test_ui_show_view (window, "calls");
+  test_ui_click (window, "Side by Side");
+  left = chart_in (window, PFO_TYPE_FLAME_PANE);
+  right = PFO_CHART_VIEW (gtk_widget_get_next_sibling (GTK_WIDGET (left)));
+  g_assert_cmpstr (pfo_chart_view_get_spec (left)->run_name, ==, "before");
+  g_assert_cmpstr (pfo_chart_view_get_spec (right)->run_name, ==, "after");
+
+  pfo_chart_view_activate (right, find_region (right, "parse"));
+  test_ui_settle ();
+  g_assert_cmpfloat_with_epsilon (find_region (left, "lex")->rect.width / find_region (left, "parse")->rect.width,
+                                  6.0 / 7, 0.01);
+  g_assert_null (find_region (left, "emit"));
+  g_assert_null (find_region (right, "link"));
+
+  test_ui_click (window, "All Stacks");
+  pfo_chart_view_activate (right, find_region (right, "link"));
+  test_ui_settle ();
+  test_ui_assert_shows (window, "before has no such call path");
+  test_ui_close (window);
+}
+
+static void
 test_hot_path (void)
 {
   PfoWindow *window = open_stacks (FALSE);
@@ -221,6 +248,7 @@ main (int argc, char **argv)
   g_test_add_func ("/charts/flame/keyboard", test_flame_keyboard);
   g_test_add_func ("/charts/flame/search", test_flame_search);
   g_test_add_func ("/charts/flame/difference-keeps-old-paths", test_difference_keeps_old_paths);
+  g_test_add_func ("/charts/flame/side-by-side", test_side_by_side);
   g_test_add_func ("/charts/calls/hot-path", test_hot_path);
   g_test_add_func ("/charts/calls/without-stacks", test_calls_without_stacks);
   g_test_add_func ("/charts/timeline/filters", test_timeline_filters);

@@ -6,6 +6,8 @@
 #include "ui/files/pfo-open.h"
 #include "ui/files/pfo-recent.h"
 #include "ui/files/pfo-reload-bar.h"
+#include "ui/files/pfo-save.h"
+#include "study/pfo-study-open.h"
 
 /* The path of a file in the recovery folder, or NULL. */
 static char *
@@ -100,6 +102,85 @@ test_recovery_discards (void)
   test_ui_close (window);
 }
 
+/* A second crash may come before the restored work has a copy of its own. */
+static void
+test_restore_leaves_no_gap (void)
+{
+  g_autofree char *old_copy = NULL;
+  PfoWindow *window;
+
+  leave_as_after_a_crash ();
+  old_copy = find_recovery_file (".perfolio");
+  window = test_ui_open_empty ();
+  answer_offer (window, "restore");
+  g_assert_true (pfo_document_has_runs (pfo_window_get_session (window)->document));
+  while (g_file_test (old_copy, G_FILE_TEST_EXISTS))
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_true (has_recovery_copy ());
+  test_ui_close (window);
+  g_assert_false (has_recovery_copy ());
+}
+
+static void
+test_nothing_to_undo_after_opening (void)
+{
+  g_autofree char *path = test_scratch_file ("first.folded", "main;work 10\n", -1);
+  PfoWindow *window = test_ui_open (path, NULL);
+  PfoSession *session = pfo_window_get_session (window);
+
+  test_ui_activate (window, "win.undo", NULL);
+  g_assert_cmpuint (pfo_document_get_study (session->document)->runs->len, ==, 1);
+  pfo_open_paths (session, (const char *[]){ path, NULL });
+  test_ui_settle ();
+  test_ui_activate (window, "win.undo", NULL);
+  test_ui_activate (window, "win.undo", NULL);
+  g_assert_cmpuint (pfo_document_get_study (session->document)->runs->len, ==, 1);
+  test_ui_close (window);
+}
+
+static void
+save_note (PfoWindow *window, const char *note)
+{
+  pfo_document_set_note (pfo_window_get_session (window)->document, "module\tapp", note);
+  test_ui_activate (window, "win.save", NULL);
+}
+
+static void
+assert_saved_note (const char *path, const char *note)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  g_assert_true (pfo_study_open_path (study, path, NULL, NULL, NULL));
+  g_assert_cmpstr (g_hash_table_lookup (study->notes, "module\tapp"), ==, note);
+}
+
+static void
+test_two_windows_on_one_study (void)
+{
+  g_autofree char *report = test_scratch_file ("shared.folded", "main;work 10\n", -1);
+  g_autofree char *path = test_scratch_path ("shared.perfolio");
+  PfoWindow *first = test_ui_open (report, NULL), *second;
+
+  pfo_save_to (GTK_WINDOW (first), pfo_window_get_session (first), path, 0);
+  test_ui_settle ();
+  second = test_ui_open (path, NULL);
+  save_note (second, "one");
+  save_note (second, "two");
+  g_assert_null (test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG));
+
+  save_note (first, "mine");
+  test_ui_assert_shows (test_ui_find_window (ADW_TYPE_MESSAGE_DIALOG), "“shared.perfolio” has changed on disk");
+  test_ui_answer ("cancel", NULL);
+  assert_saved_note (path, "two");
+  g_assert_true (pfo_document_is_modified (pfo_window_get_session (first)->document));
+
+  test_ui_activate (first, "win.save", NULL);
+  test_ui_answer ("overwrite", NULL);
+  assert_saved_note (path, "mine");
+  test_ui_close (second);
+  test_ui_close (first);
+}
+
 static void
 rewrite (PfoWindow *window, const char *path, const char *text)
 {
@@ -190,6 +271,9 @@ main (int argc, char **argv)
   test_ui_init (&argc, &argv);
   g_test_add_func ("/keeping/recovery/restores", test_recovery_restores);
   g_test_add_func ("/keeping/recovery/discards", test_recovery_discards);
+  g_test_add_func ("/keeping/recovery/leaves-no-gap", test_restore_leaves_no_gap);
+  g_test_add_func ("/keeping/nothing-to-undo-after-opening", test_nothing_to_undo_after_opening);
+  g_test_add_func ("/keeping/two-windows-on-one-study", test_two_windows_on_one_study);
   g_test_add_func ("/keeping/reload", test_reload);
   g_test_add_func ("/keeping/recent-files", test_recent_files);
   g_test_add_func ("/keeping/category-rules", test_category_rules);

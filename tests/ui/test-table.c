@@ -1,3 +1,4 @@
+#include "present/table/pfo-cell-names.h"
 #include "ui/chart/pfo-chart-view.h"
 #include "ui/table/pfo-row-menu.h"
 #include "ui/table/pfo-table-view.h"
@@ -376,6 +377,139 @@ test_many_runs (void)
   test_ui_close (window);
 }
 
+static char *
+write_repeat (const char *run, guint repeat, const double *seconds)
+{
+  static const char *const names[] = { "solve", "pack", "load", "tiny" };
+  g_autofree char *file = g_strdup_printf ("%s%u.csv", run, repeat);
+  g_autoptr (GString) text = g_string_new ("function,seconds\n");
+  g_autofree char *path = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    g_string_append_printf (text, "%s,%.0fe-3\n", names[i], 1000 * seconds[i]);
+  path = test_scratch_file (file, text->str, -1);
+  return g_strconcat (run, "=", path, NULL);
+}
+
+static PfoCell
+cell_at (PfoWindow *window, guint position, const char *id, int run)
+{
+  g_autoptr (PfoRowItem) item =
+      g_list_model_get_item (G_LIST_MODEL (pfo_table_grid_get_list (grid_of (window))), position);
+  PfoCell cell;
+
+  pfo_row_item_get_cell (item, pfo_table_find_column (pfo_row_item_get_table (item), id, run), &cell);
+  return cell;
+}
+
+static void
+test_noise_is_folded (void)
+{
+  static const double seconds[6][4] = {
+    { 50.0, 20.1, 10.2, 5.1 }, { 50.1, 19.8, 9.9, 4.9 },  { 49.9, 20.1, 9.9, 5.0 },
+    { 70.0, 20.2, 9.8, 5.1 },  { 70.1, 19.9, 10.1, 5.0 }, { 69.9, 20.2, 10.1, 4.9 },
+  };
+  char *inputs[6];
+  PfoWindow *window;
+
+  for (guint i = 0; i < 6; i++)
+    inputs[i] = write_repeat (i < 3 ? "old" : "new", i, seconds[i]);
+  window = test_ui_open (inputs[0], inputs[1], inputs[2], inputs[3], inputs[4], inputs[5], NULL);
+  test_ui_show_view (window, "compare");
+  assert_names (window, "solve 3 rows within noise Not listed");
+  g_assert_cmpstr (cell_at (window, 1, "cost", 0).text, ==, "35.00 s");
+  g_assert_cmpstr (cell_at (window, 1, "cost", 1).text, ==, "35.10 s");
+  g_assert_cmpint (cell_at (window, 1, "delta", 1).tone, ==, PFO_TONE_MUTED);
+
+  g_signal_emit_by_name (grid_of (window), "activated", 1);
+  test_ui_settle ();
+  g_assert_cmpstr (name_at (window, 2), ==, "pack");
+  g_assert_cmpstr (cell_at (window, 2, "cost", 1).text, ==, "20.10 s");
+  g_signal_emit_by_name (grid_of (window), "activated", 1);
+  search (window, "load");
+  assert_names (window, "3 rows within noise load");
+  test_ui_close (window);
+  for (guint i = 0; i < 6; i++)
+    g_free (inputs[i]);
+}
+
+static void
+test_changes_have_their_weight (void)
+{
+  g_autofree char *old = write_repeat ("old", 0, (double[]){ 500, 20, 10, 5 });
+  g_autofree char *new = write_repeat ("new", 0, (double[]){ 515, 20, 10, 5.01 });
+  PfoWindow *window = test_ui_open (old, new, NULL);
+
+  /* Seconds stand in a column of their own, not under "Share". */
+  test_ui_show_view (window, "functions");
+  g_assert_cmpstr (cell_at (window, 0, "share", 1).change, ==, "");
+  test_ui_assert_shows (table_of (window), "Change");
+  g_assert_cmpint (cell_at (window, 0, "delta", 1).tone, ==, PFO_TONE_WORSE);
+  g_assert_cmpint (cell_at (window, 3, "delta", 1).tone, ==, PFO_TONE_MUTED);
+
+  g_object_set (pfo_navigation_get_options (pfo_window_get_session (window)->navigation, &pfo_functions_view), "metric",
+                "seconds", NULL);
+  test_ui_settle ();
+  g_assert_true (g_str_has_prefix (cell_at (window, 0, "seconds", 1).change, "▲ 15"));
+  g_assert_false (test_ui_shows (table_of (window), "Change"));
+
+  g_object_set (pfo_navigation_get_options (pfo_window_get_session (window)->navigation, &pfo_functions_view), "metric",
+                "nonsense", NULL);
+  test_ui_settle ();
+  test_ui_assert_shows (window, "There is no metric called “nonsense”");
+  test_ui_close (window);
+}
+
+static void
+test_short_names_differ (void)
+{
+  static const char *const names[] = {
+    "alloc::collections::binary_heap::BinaryHeap<planner::graph::search::Edge<u32>>::pop",
+    "alloc::collections::binary_heap::BinaryHeap<planner::graph::search::Node<u32>>::pop",
+    "alloc::collections::binary_heap::BinaryHeap<planner::graph::other::Node<u32>>::pop",
+    "mkl_dft_def_ownscDftInv_Fact3_64fc",
+    "mkl_dft_def_ownscDftFwd_Fact3_64fc",
+    "mkl_dft_def_ownscDftInv_Fact5_64fc",
+    "mkl_dft_def_ownscDftFwd_Fact5_64fc",
+    "solver::mix<first_kind_of_cell, second_kind_of_cell>(int)",
+    "solver::mix<second_kind_of_cell, first_kind_of_cell>(int)",
+  };
+  g_autoptr (PfoNameMarks) marks = pfo_name_marks_new (names, 2, 30);
+  g_autofree char *first = pfo_name_marks_shorten (marks, names[0], 30);
+
+  g_assert_true (g_str_has_suffix (first, "pop [Edge]"));
+  for (guint width = 18; width < 90; width++)
+    {
+      g_autoptr (PfoNameMarks) all = pfo_name_marks_new (names, G_N_ELEMENTS (names), width);
+      g_autoptr (GHashTable) texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+      for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+        {
+          char *text = pfo_name_marks_shorten (all, names[i], width);
+
+          g_assert_cmpint (g_utf8_strlen (text, -1), <=, width);
+          g_assert_true (g_hash_table_add (texts, text));
+        }
+    }
+}
+
+static void
+test_module_menu (void)
+{
+  PfoWindow *window = open_functions (before, NULL);
+  GtkWidget *popover;
+
+  test_ui_click (window, "List the Functions of One Module");
+  popover = test_ui_find (window, GTK_TYPE_POPOVER);
+  test_ui_assert_shows (popover, "libc.so.6\n30.0");
+  g_signal_emit_by_name (test_ui_find (popover, GTK_TYPE_COLUMN_VIEW), "activate", 1);
+  test_ui_settle ();
+  assert_names (window, "memcpy");
+  test_ui_click (window, "Module: libc.so.6");
+  assert_names (window, "solve memcpy assemble");
+  test_ui_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -393,5 +527,9 @@ main (int argc, char **argv)
   g_test_add_func ("/table/sort-from-chooser", test_sort_from_chooser);
   g_test_add_func ("/table/note-keeps-view", test_note_keeps_view);
   g_test_add_func ("/table/many-runs", test_many_runs);
+  g_test_add_func ("/table/noise-is-folded", test_noise_is_folded);
+  g_test_add_func ("/table/changes-have-their-weight", test_changes_have_their_weight);
+  g_test_add_func ("/table/short-names-differ", test_short_names_differ);
+  g_test_add_func ("/table/module-menu", test_module_menu);
   return g_test_run ();
 }

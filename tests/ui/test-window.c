@@ -5,6 +5,7 @@
 #include "ui/table/pfo-table-view.h"
 #include "ui/state/pfo-work.h"
 #include "ui/test-ui.h"
+#include "ui/details/pfo-details-pane.h"
 
 /* A report whose run took `seconds`. */
 static char *
@@ -340,6 +341,54 @@ test_narrow (void)
 }
 
 static void
+test_details_stand_beside (void)
+{
+  PfoWindow *window = open_pair ();
+  GtkWidget *paned;
+
+  test_ui_show_view (window, "functions");
+  test_ui_activate (window, "win.details", NULL);
+  paned = gtk_widget_get_ancestor (test_ui_find (window, PFO_TYPE_DETAILS_PANE), GTK_TYPE_PANED);
+  g_assert_cmpint (gtk_orientable_get_orientation (GTK_ORIENTABLE (paned)), ==, GTK_ORIENTATION_VERTICAL);
+  gtk_window_set_default_size (GTK_WINDOW (window), 1600, 800);
+  test_ui_wait_until (gtk_orientable_get_orientation (GTK_ORIENTABLE (paned)) == GTK_ORIENTATION_HORIZONTAL);
+  test_ui_settle ();
+  g_assert_cmpint (gtk_widget_get_height (test_ui_find (window, PFO_TYPE_DETAILS_PANE)), >, 600);
+  g_assert_cmpint (gtk_widget_get_width (test_ui_find (window, PFO_TYPE_DETAILS_PANE)), <, 600);
+  test_ui_close (window);
+}
+
+static void
+test_ranking (void)
+{
+  g_autofree char *first = write_report ("first.txt", 1000);
+  g_autofree char *close = write_report ("close.txt", 1002);
+  g_autofree char *quick = write_report ("quick.txt", 700);
+  PfoWindow *window = test_ui_open (first, close, NULL);
+  GtkWidget *sidebar = test_ui_find (window, PFO_TYPE_SIDEBAR);
+
+  test_ui_assert_shows (sidebar, "all but equal");
+  pfo_open_paths (pfo_window_get_session (window), (const char *[]){ quick, NULL });
+  test_ui_settle ();
+  test_ui_assert_shows (sidebar, "−30.0%\nfastest");
+  g_assert_false (test_ui_shows (sidebar, "all but equal"));
+  g_assert_false (test_ui_shows (sidebar, "slowest"));
+  test_ui_close (window);
+}
+
+/* GTK takes these for its inspector. */
+static void
+test_no_inspector_keys (void)
+{
+  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
+  g_auto (GStrv) with_d = gtk_application_get_actions_for_accel (application, "<Control><Shift>d");
+  g_auto (GStrv) with_i = gtk_application_get_actions_for_accel (application, "<Control><Shift>i");
+
+  g_assert_null (with_d[0]);
+  g_assert_null (with_i[0]);
+}
+
+static void
 test_cancel (void)
 {
   g_autofree char *path = write_report ("unwanted.txt", 1);
@@ -431,6 +480,9 @@ main (int argc, char **argv)
   g_test_add_func ("/window/drop", test_drop);
   g_test_add_func ("/window/search-bar", test_search_bar);
   g_test_add_func ("/window/narrow", test_narrow);
+  g_test_add_func ("/window/details-stand-beside", test_details_stand_beside);
+  g_test_add_func ("/window/ranking", test_ranking);
+  g_test_add_func ("/window/no-inspector-keys", test_no_inspector_keys);
   g_test_add_func ("/window/cancel", test_cancel);
   g_test_add_func ("/window/several-windows", test_several_windows);
   g_test_add_func ("/window/open-recent", test_open_recent);

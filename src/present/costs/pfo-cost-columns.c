@@ -5,6 +5,9 @@
 /* Not a column of a report, but listed among them. */
 #define ROLE_IMBALANCE PFO_ROLE_OTHER
 
+/* Begins the id of a column that only its report understands. */
+#define REPORT_PREFIX "report:"
+
 typedef struct
 {
   PfoRole role;
@@ -114,7 +117,7 @@ static void
 add_other (PfoCostTable *self, const PfoColumn *model, guint run, const char *metric)
 {
   guint repeat = self->builder->scope->runs[run].first_repeat;
-  g_autofree char *id = g_strconcat ("report:", model->title, NULL);
+  g_autofree char *id = g_strconcat (REPORT_PREFIX, model->title, NULL);
   PfoUnit unit = model->texts != NULL                ? PFO_UNIT_TEXT
                  : g_strcmp0 (model->unit, "%") == 0 ? PFO_UNIT_PERCENT
                  : g_strcmp0 (model->unit, "s") == 0 ? PFO_UNIT_SECONDS
@@ -209,6 +212,18 @@ pfo_cost_table_add_figures (PfoCostTable *self, const char *metric)
       add_ratio (self, i, run, metric);
   for (guint run = 0; run < self->table->n_runs; run++)
     add_others (self, run, metric);
+}
+
+gboolean
+pfo_metric_is_known (const char *id)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (figures); i++)
+    if (g_str_equal (id, figures[i].id))
+      return TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (ratios); i++)
+    if (g_str_equal (id, ratios[i].id))
+      return TRUE;
+  return g_str_has_prefix (id, REPORT_PREFIX);
 }
 
 void

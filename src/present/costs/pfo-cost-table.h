@@ -70,6 +70,8 @@ guint32 pfo_buckets_find_key (const PfoMatching *matching, const PfoBuckets *buc
 void pfo_cost_table_add_name_columns (PfoCostTable *self, const char *title);
 /* Every figure that the runs have. That with the id `metric`, if any, is shown with a bar. */
 void pfo_cost_table_add_figures (PfoCostTable *self, const char *metric);
+/* Whether some kind of report has a figure with that id. */
+gboolean pfo_metric_is_known (const char *id);
 void pfo_cost_table_add_source_columns (PfoCostTable *self);
 
 /* Copies figures by bucket into the rows of one set. */

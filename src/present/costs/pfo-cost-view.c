@@ -26,12 +26,63 @@ pfo_cost_view_add_figures (PfoCostTable *costs)
 
   pfo_cost_table_add_figures (costs, metric);
   for (guint i = 0; i < table->n_columns; i++)
-    if (g_str_equal (table->columns[i]->id, metric))
+    if (table->columns[i]->run != PFO_NO_RUN && g_str_equal (table->columns[i]->id, metric))
       return metric;
   for (guint i = 0; i < table->n_columns; i++)
     if (g_str_equal (table->columns[i]->id, "share"))
       table->columns[i]->flags = PFO_COLUMN_BAR | PFO_COLUMN_COST;
   return "share";
+}
+
+/* A saved slide may ask for a figure that its runs have since lost, so only nonsense is refused. */
+static gboolean
+check_metric (const PfoCostTable *costs, const char *shown, GError **error)
+{
+  const char *asked = costs->builder->request->metric;
+  g_autoptr (GPtrArray) ids = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autofree char *list = NULL;
+
+  if (asked == NULL || g_str_equal (asked, shown))
+    return TRUE;
+  for (guint i = 0; i < costs->table->n_columns; i++)
+    {
+      const PfoTableColumn *column = costs->table->columns[i];
+
+      if (column->run != PFO_NO_RUN && column->numbers != NULL
+          && !g_ptr_array_find_with_equal_func (ids, column->id, g_str_equal, NULL))
+        g_ptr_array_add (ids, (gpointer) column->id);
+    }
+  list = g_strjoinv (", ", (GStrv) ids->pdata);
+  if (!pfo_metric_is_known (asked))
+    {
+      g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE, _ ("There is no metric called “%s”. These runs have: %s."), asked,
+                   list);
+      return FALSE;
+    }
+  pfo_view_add_warning (costs->builder->view,
+                        _ ("These runs do not have the metric “%s”, so shares are shown. They have: %s."), asked, list);
+  return TRUE;
+}
+
+/* A change in another unit than its figure's gets a column of its own: a column has one unit. */
+static void
+place_change (PfoTable *table, const char *metric, guint run, const PfoTableColumn *delta)
+{
+  for (guint i = 0; delta != NULL && i < table->n_columns; i++)
+    {
+      PfoTableColumn *column = table->columns[i];
+
+      if (column->run != (int) run || !(column->flags & PFO_COLUMN_COST) || !g_str_equal (column->id, metric))
+        continue;
+      if (column->unit == delta->unit || (column->unit == PFO_UNIT_PERCENT && delta->unit == PFO_UNIT_POINTS))
+        column->change = delta;
+      else
+        {
+          pfo_table_show_column (table, delta->id, delta->run);
+          pfo_table_move_column (table, delta->id, delta->run, i + 1);
+        }
+      return;
+    }
 }
 
 gboolean
@@ -42,6 +93,8 @@ pfo_cost_view_add_changes (PfoCostTable *costs, const char *metric, GError **err
   g_autofree PfoChangeColumns *changes = NULL;
   PfoBasis basis = pfo_view_choose_basis (builder);
 
+  if (!check_metric (costs, metric, error))
+    return FALSE;
   if (g_str_equal (metric, "seconds"))
     pfo_view_set_basis (builder, pfo_clock_describe (baseline->clock));
   if (builder->scope->n_runs == 1)
@@ -49,13 +102,8 @@ pfo_cost_view_add_changes (PfoCostTable *costs, const char *metric, GError **err
   if ((changes = pfo_cost_table_add_changes (costs, basis, FALSE, error)) == NULL)
     return FALSE;
 
-  for (guint i = 0; i < costs->table->n_columns; i++)
-    {
-      PfoTableColumn *column = costs->table->columns[i];
-
-      if ((column->flags & PFO_COLUMN_COST) && g_str_equal (column->id, metric))
-        column->change = changes[column->run].delta;
-    }
+  for (guint run = 0; run < builder->scope->n_runs; run++)
+    place_change (costs->table, metric, run, changes[run].delta);
   pfo_view_set_basis_of_changes (builder, basis, g_str_equal (metric, "share"));
   return TRUE;
 }

@@ -8,6 +8,7 @@ double *pfo_cost_view_weigh_rows (const PfoCostTable *costs);
 
 /* Returns the id of the figure that is shown: shares stand in for one that no run has. */
 const char *pfo_cost_view_add_figures (PfoCostTable *costs);
+/* Fails where the request names a metric that no report can have. */
 gboolean pfo_cost_view_add_changes (PfoCostTable *costs, const char *metric, GError **error);
 
 /* Names the costliest row of that kind. */

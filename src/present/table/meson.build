@@ -1,5 +1,7 @@
 core_sources += files(
+  'pfo-arrange-noise.c',
   'pfo-arrange.c',
+  'pfo-cell-names.c',
   'pfo-cell.c',
   'pfo-listing.c',
   'pfo-table.c',

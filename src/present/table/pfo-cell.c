@@ -3,11 +3,16 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/pfo-scope.h"
+#include "present/table/pfo-cell-names.h"
 #include "present/wording/pfo-format.h"
 #include "symbols/pfo-symbol.h"
 
 #define NAME_CHARS 80
 #define TEXT_CHARS 200
+
+/* A change of less than this part of the baseline gets no colour. */
+#define NEGLIGIBLE 0.001
 
 static void
 set_text (PfoCell *cell, const char *text)
@@ -51,10 +56,44 @@ verdict_of (const PfoTableColumn *column, guint32 row)
   return isnan (verdict) ? PFO_VERDICT_UNTESTED : (PfoVerdict) verdict;
 }
 
-static PfoTone
-tone_of_change (double change, PfoVerdict verdict)
+double
+pfo_table_get_whole (const PfoTable *table, guint run, PfoUnit unit)
 {
-  if (change == 0 || verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN)
+  const PfoScopeRun *figures = table->runs[run].figures;
+
+  if (unit == PFO_UNIT_PERCENT || unit == PFO_UNIT_POINTS)
+    return 100;
+  if (figures == NULL || (unit != PFO_UNIT_SECONDS && unit != PFO_UNIT_COUNT))
+    return NAN;
+  return unit == PFO_UNIT_SECONDS ? figures->seconds : figures->event_count;
+}
+
+static gboolean
+is_negligible (const PfoTable *table, guint32 row, const PfoTableColumn *column)
+{
+  /* A relative change and a verdict are as large as the change in cost that they describe. */
+  const PfoTableColumn *verdict = column->unit == PFO_UNIT_VERDICT ? column : column->verdict;
+  const PfoTableColumn *delta = verdict != NULL && verdict->change != NULL ? verdict->change : column;
+
+  /* The sum of rows that are within noise was not tested itself. */
+  if (table->rows[row].kind == PFO_ROW_UNLISTED && table->rows[row].has_children)
+    return TRUE;
+  if (!(delta->flags & PFO_COLUMN_CHANGE) || delta->unit == PFO_UNIT_PERCENT)
+    return FALSE;
+  for (guint run = 0; run < table->n_runs; run++)
+    if (table->runs[run].is_baseline)
+      return fabs (delta->numbers[row]) < NEGLIGIBLE * pfo_table_get_whole (table, run, delta->unit);
+  return FALSE;
+}
+
+static PfoTone
+tone_of_change (const PfoTable *table, guint32 row, const PfoTableColumn *column)
+{
+  PfoVerdict verdict = verdict_of (column, row);
+  double change = column->numbers[row];
+
+  if (change == 0 || verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN
+      || is_negligible (table, row, column))
     return PFO_TONE_MUTED;
   return change > 0 ? PFO_TONE_WORSE : PFO_TONE_BETTER;
 }
@@ -123,7 +162,7 @@ dup_verdict (PfoVerdict verdict, const PfoTableColumn *change, guint32 row)
 }
 
 static void
-fill_verdict (const PfoTableColumn *column, guint32 row, PfoCell *cell)
+fill_verdict (const PfoTable *table, const PfoTableColumn *column, guint32 row, PfoCell *cell)
 {
   PfoVerdict verdict = (PfoVerdict) column->numbers[row];
   g_autofree char *text = dup_verdict (verdict, column->change, row);
@@ -132,11 +171,13 @@ fill_verdict (const PfoTableColumn *column, guint32 row, PfoCell *cell)
   cell->tone = verdict == PFO_VERDICT_SLOWER   ? PFO_TONE_WORSE
                : verdict == PFO_VERDICT_FASTER ? PFO_TONE_BETTER
                                                : PFO_TONE_MUTED;
+  if (is_negligible (table, row, column))
+    cell->tone = PFO_TONE_MUTED;
 }
 
 /* A change has no more decimals than the figure that it stands beside. */
 static void
-fill_change (const PfoTableColumn *column, guint32 row, PfoCell *cell)
+fill_change (const PfoTable *table, const PfoTableColumn *column, guint32 row, PfoCell *cell)
 {
   const PfoTableColumn *change = column->change;
   double delta = change->numbers[row];
@@ -145,7 +186,7 @@ fill_change (const PfoTableColumn *column, guint32 row, PfoCell *cell)
 
   if (isnan (delta))
     return;
-  cell->change_tone = tone_of_change (delta, verdict);
+  cell->change_tone = tone_of_change (table, row, change);
   if (verdict == PFO_VERDICT_WITHIN_NOISE)
     g_snprintf (cell->change, sizeof cell->change, "%s %.40s ≈", arrow (delta), size.text);
   else
@@ -158,14 +199,14 @@ fill_change (const PfoTableColumn *column, guint32 row, PfoCell *cell)
 }
 
 static void
-fill_figure (const PfoTableColumn *column, guint32 row, PfoCell *cell)
+fill_figure (const PfoTable *table, const PfoTableColumn *column, guint32 row, PfoCell *cell)
 {
   double value = column->numbers[row];
 
   if ((column->flags & PFO_COLUMN_SIGNED) && value != 0)
     {
       g_snprintf (cell->text, sizeof cell->text, "%s %s", arrow (value), format_in_column (column, fabs (value)).text);
-      cell->tone = tone_of_change (value, verdict_of (column, row));
+      cell->tone = tone_of_change (table, row, column);
     }
   else
     set_text (cell, format_in_column (column, value).text);
@@ -179,8 +220,7 @@ fill_figure (const PfoTableColumn *column, guint32 row, PfoCell *cell)
 static void
 fill_name (const PfoRow *row, PfoCell *cell)
 {
-  gboolean is_symbol = row->kind == PFO_ROW_FUNCTION || row->kind == PFO_ROW_MEMBER || row->kind == PFO_ROW_FRAME;
-  g_autofree char *shortened = is_symbol ? pfo_symbol_shorten (row->name, NAME_CHARS) : NULL;
+  g_autofree char *shortened = pfo_row_is_symbol (row) ? pfo_symbol_shorten (row->name, NAME_CHARS) : NULL;
 
   set_text (cell, shortened != NULL ? shortened : row->name);
 }
@@ -221,12 +261,12 @@ pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColumn *co
   else if (column->unit == PFO_UNIT_TEXT)
     set_text (cell, column->texts[row]);
   else if (column->unit == PFO_UNIT_VERDICT)
-    fill_verdict (column, row, cell);
+    fill_verdict (table, column, row, cell);
   else
-    fill_figure (column, row, cell);
+    fill_figure (table, column, row, cell);
 
   if (column->change != NULL && column->unit != PFO_UNIT_VERDICT && !is_only_rounding (table, row, column))
-    fill_change (column, row, cell);
+    fill_change (table, column, row, cell);
 }
 
 static void

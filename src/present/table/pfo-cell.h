@@ -5,7 +5,7 @@
 typedef enum
 {
   PFO_TONE_PLAIN,
-  PFO_TONE_MUTED, /* absent, or within noise */
+  PFO_TONE_MUTED, /* absent, negligible, or within noise */
   PFO_TONE_WORSE,
   PFO_TONE_BETTER,
 } PfoTone;
@@ -28,6 +28,9 @@ void pfo_table_get_cell (const PfoTable *table, guint32 row, const PfoTableColum
 /* Uncut: the whole name or path, or the figure with its change, bounds and verdict. For tooltips, screen readers and
  * the clipboard. */
 char *pfo_table_dup_cell_text (const PfoTable *table, guint32 row, const PfoTableColumn *column);
+
+/* What all of a run comes to in that unit; NAN where it is unknown. */
+double pfo_table_get_whole (const PfoTable *table, guint run, PfoUnit unit);
 
 /* The last part of `path`, within it. */
 const char *pfo_base_name (const char *path);

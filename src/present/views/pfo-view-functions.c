@@ -68,6 +68,7 @@ const PfoViewType pfo_functions_view = {
   .flags = PFO_VIEW_EXACT_IN_COMMAND,
   .options = PFO_OPTIONS ({ "metric", PFO_OPTION_METRIC, N_ ("The figure to show for each run, by its JSON name"),
                             N_ ("Figure to Show for Each Run") },
+                          { "within", PFO_OPTION_MODULE, NULL, N_ ("List the Functions of One Module") },
                           { "fold_addresses", PFO_OPTION_FLAG, N_ ("One row for the raw addresses of each module"),
                             N_ ("Fold _Addresses") }),
   .build = build,

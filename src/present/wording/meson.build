@@ -3,6 +3,7 @@ core_sources += files(
   'pfo-gate-words.c',
   'pfo-locale.c',
   'pfo-match-remarks.c',
+  'pfo-memory-limit.c',
   'pfo-results.c',
   'pfo-run-facts.c',
   'pfo-thread-names.c',

@@ -124,6 +124,8 @@ on_loaded (gpointer data, const GError *error)
 
   if (error != NULL)
     pfo_document_add_problem (session->document, error->message);
+  if (g_error_matches (error, PFO_WORK_ERROR, PFO_WORK_ERROR_MEMORY))
+    return;
   for (guint i = 0; i < load->failures->len; i++)
     pfo_document_add_problem (session->document, g_ptr_array_index (load->failures, i));
   for (guint i = 0; i < load->opened_paths->len; i++)

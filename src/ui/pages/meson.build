@@ -1,6 +1,7 @@
 ui_sources += files(
   'pfo-calls-page.c',
   'pfo-flame-pane.c',
+  'pfo-module-menu.c',
   'pfo-overview-page.c',
   'pfo-pages.c',
   'pfo-table-page.c',

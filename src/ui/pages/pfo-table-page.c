@@ -243,7 +243,7 @@ pfo_table_page_new (PfoSession *session, const PfoViewType *page)
   adw_bin_set_child (self->column_button_bin, pfo_table_view_new_column_button (self->table));
   g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (on_row_activated), self);
   self->loader = pfo_view_loader_attach (GTK_WIDGET (self), session, pfo_view_bar_get_view (self->bar),
-                                         PFO_VIEW_LOADER_DEFAULT, adjust, show);
+                                         PFO_VIEW_LOADER_FOLD_NOISE, adjust, show);
   g_object_bind_property (self->loader, "busy", self->spinner, "spinning", G_BINDING_SYNC_CREATE);
   pfo_follow (self, self->bar, "notify::view", follow_tab);
   return GTK_WIDGET (self);

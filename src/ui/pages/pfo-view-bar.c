@@ -6,6 +6,7 @@
 #include "ui/pages/pfo-pages.h"
 #include "ui/pfo-option-menu.h"
 #include "ui/pfo-widgets.h"
+#include "ui/pages/pfo-module-menu.h"
 
 /* A control whose choices come with the data. */
 typedef struct
@@ -155,6 +156,8 @@ control_new (PfoViewBar *self, const PfoViewType *view, const PfoViewOption *opt
       control = pfo_check_new (_ (option->label), TRUE);
       g_object_bind_property (options, property, control, "active", both_ways);
     }
+  else if (option->kind == PFO_OPTION_MODULE)
+    control = pfo_module_menu_new (pfo_pane_get_session (self), view, option);
   else if (option->kind == PFO_OPTION_TEXT)
     {
       control = g_object_new (GTK_TYPE_ENTRY, "placeholder-text", _ (option->label), NULL);

@@ -3,6 +3,7 @@ ui_sources += files(
   'pfo-filter-list.c',
   'pfo-item.c',
   'pfo-items.c',
+  'pfo-memory-use.c',
   'pfo-navigation.c',
   'pfo-row-item.c',
   'pfo-session.c',

@@ -1,29 +1,35 @@
 #include "ui/state/pfo-row-item.h"
 
-struct PfoRowSet
+struct PfoShownRows
 {
   grefcount count;
   PfoView *view;     /* or NULL */
   GArray *rows;      /* guint32, by position */
   GHashTable *notes; /* NULL where there are none */
   gboolean is_tree;
+
+  PfoNameMarks *marks; /* NULL until a name is cut */
+  struct
+  {
+    guint chars, first, last;
+  } marked;
 };
 
-PfoRowSet *
-pfo_row_set_new (void)
+PfoShownRows *
+pfo_shown_rows_new (void)
 {
-  PfoRowSet *self = g_new0 (PfoRowSet, 1);
+  PfoShownRows *self = g_new0 (PfoShownRows, 1);
 
   g_ref_count_init (&self->count);
   return self;
 }
 
 void
-pfo_row_set_unref (PfoRowSet *self)
+pfo_shown_rows_unref (PfoShownRows *self)
 {
   if (!g_ref_count_dec (&self->count))
     return;
-  pfo_row_set_show (self, NULL, NULL);
+  pfo_shown_rows_show (self, NULL, NULL);
   g_clear_pointer (&self->notes, g_hash_table_unref);
   g_free (self);
 }
@@ -38,20 +44,21 @@ has_nested_rows (const PfoTable *table)
 }
 
 gboolean
-pfo_row_set_show (PfoRowSet *self, PfoView *view, GArray *rows)
+pfo_shown_rows_show (PfoShownRows *self, PfoView *view, GArray *rows)
 {
   g_autoptr (PfoView) old_view = self->view;
   g_autoptr (GArray) old_rows = self->rows;
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
   self->rows = view != NULL ? g_array_ref (rows) : NULL;
+  g_clear_pointer (&self->marks, pfo_name_marks_free);
   if (view != old_view)
     self->is_tree = view != NULL && has_nested_rows (view->table);
   return self->rows != old_rows;
 }
 
 gboolean
-pfo_row_set_take_notes (PfoRowSet *self, GHashTable *notes)
+pfo_shown_rows_take_notes (PfoShownRows *self, GHashTable *notes)
 {
   g_autoptr (GHashTable) old = self->notes;
 
@@ -60,13 +67,13 @@ pfo_row_set_take_notes (PfoRowSet *self, GHashTable *notes)
 }
 
 static guint32
-row_at (const PfoRowSet *self, guint position)
+row_at (const PfoShownRows *self, guint position)
 {
   return self->rows != NULL && position < self->rows->len ? g_array_index (self->rows, guint32, position) : PFO_NO_ROW;
 }
 
 gboolean
-pfo_row_set_is_open (const PfoRowSet *self, guint position)
+pfo_shown_rows_is_open (const PfoShownRows *self, guint position)
 {
   guint32 next = row_at (self, position + 1);
 
@@ -77,7 +84,7 @@ struct _PfoRowItem
 {
   GObject parent_instance;
 
-  PfoRowSet *set;
+  PfoShownRows *set;
   guint position;
 };
 
@@ -135,6 +142,25 @@ pfo_row_item_dup_text (PfoRowItem *self, const PfoTableColumn *column)
   return pfo_table_dup_cell_text (pfo_row_item_get_table (self), get_index (self), column);
 }
 
+char *
+pfo_row_item_dup_short_name (PfoRowItem *self, guint max_chars, guint least_chars, guint first, guint last)
+{
+  PfoShownRows *set = self->set;
+
+  if (set->marks == NULL || set->marked.chars != least_chars || set->marked.first != first || set->marked.last != last)
+    {
+      guint end = MIN (last + 1, set->rows->len), start = MIN (first, end);
+
+      g_clear_pointer (&set->marks, pfo_name_marks_free);
+      set->marks = pfo_name_marks_new_for_rows (set->view->table, &g_array_index (set->rows, guint32, start),
+                                                end - start, least_chars);
+      set->marked.chars = least_chars;
+      set->marked.first = first;
+      set->marked.last = last;
+    }
+  return pfo_name_marks_shorten (set->marks, pfo_row_item_get_row (self)->name, MAX (max_chars, least_chars));
+}
+
 const char *
 pfo_row_item_get_note (PfoRowItem *self)
 {
@@ -147,7 +173,7 @@ pfo_row_item_get_note (PfoRowItem *self)
 gboolean
 pfo_row_item_is_open (PfoRowItem *self)
 {
-  return pfo_row_set_is_open (self->set, self->position);
+  return pfo_shown_rows_is_open (self->set, self->position);
 }
 
 gboolean
@@ -179,7 +205,7 @@ pfo_row_item_get_property (GObject *object, guint id, GValue *value, GParamSpec 
 static void
 pfo_row_item_finalize (GObject *object)
 {
-  pfo_row_set_unref (PFO_ROW_ITEM (object)->set);
+  pfo_shown_rows_unref (PFO_ROW_ITEM (object)->set);
   G_OBJECT_CLASS (pfo_row_item_parent_class)->finalize (object);
 }
 
@@ -205,7 +231,7 @@ pfo_row_item_init (PfoRowItem *self)
 }
 
 PfoRowItem *
-pfo_row_item_new (PfoRowSet *set, guint position)
+pfo_row_item_new (PfoShownRows *set, guint position)
 {
   PfoRowItem *self = g_object_new (PFO_TYPE_ROW_ITEM, NULL);
 

@@ -13,6 +13,13 @@ typedef void (*PfoDoneFunc) (gpointer data, const GError *error);
 void pfo_work_run (GCancellable *cancellable, PfoWorkFunc work, PfoDoneFunc done, gpointer data,
                    GDestroyNotify free_data);
 
+/* From now on, work that runs out of memory fails with PFO_WORK_ERROR_MEMORY, and the program goes on. Its worker may
+ * then be stuck halfway, so `done` must not read what it made. */
+void pfo_work_refuse_when_out_of_memory (void);
+#define PFO_WORK_ERROR (pfo_work_error_quark ())
+#define PFO_WORK_ERROR_MEMORY 0
+GQuark pfo_work_error_quark (void);
+
 /* Whether nothing runs, or is about to, in the whole program. */
 gboolean pfo_work_is_idle (void);
 

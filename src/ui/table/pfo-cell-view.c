@@ -1,13 +1,13 @@
 #include "ui/table/pfo-cell-view.h"
 
 #include "present/table/pfo-cell.h"
-#include "symbols/pfo-symbol.h"
 #include "ui/pfo-widgets.h"
 #include "ui/pfo-compat.h"
 
 #define SMALL_SCALE 0.85
 #define INDENT 14
 #define EXPANDER_WIDTH 18
+#define LEAST_NAME_CHARS 8
 #define MAX_TOOLTIP_CHARS 2000
 
 struct _PfoCellView
@@ -126,13 +126,43 @@ draw_expander (GtkSnapshot *snapshot, int x, int height, gboolean is_open, GdkRG
   cairo_destroy (cr);
 }
 
+/* Shortens by meaning, and keeps apart the names in sight. Letters are narrower than digits, so a name has at least as
+ * many characters as digits would fit. */
+static void
+fit_name (PfoCellView *self, PangoLayout *layout, int width)
+{
+  const PfoCellContext *context = self->source->context;
+  int room = gtk_widget_get_width (GTK_WIDGET (self)) - 2 * PFO_CELL_PADDING
+             - (pfo_row_item_is_in_tree (self->item) ? EXPANDER_WIDTH + INDENT : 0);
+  guint least = (guint) MAX (room / MAX (context->digit_width, 1), LEAST_NAME_CHARS);
+  int fitting = pango_layout_get_character_count (layout) * width / MAX (text_width (layout), 1) - 1;
+
+  for (guint attempt = 0; attempt == 0 || (attempt < 3 && text_width (layout) > width); attempt++, fitting -= 2)
+    {
+      g_autofree char *brief = pfo_row_item_dup_short_name (self->item, (guint) MAX (fitting, 0), least,
+                                                            context->first_drawn, context->last_drawn);
+
+      pango_layout_set_text (layout, brief, -1);
+    }
+}
+
+/* The end of the range goes before any of the file's name does. */
+static void
+fit_source (PangoLayout *layout, const PfoRow *row, int width)
+{
+  g_autofree char *start =
+      text_width (layout) > width ? pfo_source_to_string (pfo_base_name (row->file), row->line, 0) : NULL;
+
+  if (start != NULL)
+    pango_layout_set_text (layout, start, -1);
+}
+
 static void
 draw_name (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, const PfoRow *row, GdkRGBA color)
 {
   const PfoCellContext *context = self->source->context;
   int x = PFO_CELL_PADDING + get_indent (self, row);
   int end = gtk_widget_get_width (GTK_WIDGET (self)) - PFO_CELL_PADDING;
-  gboolean is_symbol = row->kind == PFO_ROW_FUNCTION || row->kind == PFO_ROW_FRAME;
 
   if (row->has_children)
     draw_expander (snapshot, x, gtk_widget_get_height (GTK_WIDGET (self)), pfo_row_item_is_open (self->item),
@@ -146,13 +176,9 @@ draw_name (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, const 
       draw_text (self, snapshot, mark, x, end - x, TRUE, pfo_color_to_rgba (context->theme.accent));
       end -= EXPANDER_WIDTH;
     }
-  if (is_symbol && text_width (layout) > end - x && end > x)
-    {
-      int fitting = pango_layout_get_character_count (layout) * (end - x) / text_width (layout);
-      g_autofree char *brief = pfo_symbol_shorten (row->name, (guint) MAX (fitting - 1, 8));
-
-      pango_layout_set_text (layout, brief, -1);
-    }
+  if (pfo_row_is_symbol (row) && end > x
+      && (text_width (layout) > end - x || !g_str_equal (pango_layout_get_text (layout), row->name)))
+    fit_name (self, layout, end - x);
   draw_text (self, snapshot, layout, x, end - x, FALSE, color);
 }
 
@@ -220,6 +246,7 @@ pfo_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
       pango_attr_list_insert (attributes, pango_attr_underline_new (PANGO_UNDERLINE_SINGLE));
       pango_layout_set_attributes (layout, attributes);
+      fit_source (layout, row, gtk_widget_get_width (widget) - 2 * PFO_CELL_PADDING);
     }
 
   if (column->unit == PFO_UNIT_NAME)

@@ -13,7 +13,7 @@ typedef struct
 {
   guint first_drawn, last_drawn; /* positions; a list keeps many more rows than it shows */
   PfoTheme theme;
-  int row_height;
+  int row_height, digit_width;
 } PfoCellContext;
 
 /* What the cells of one column read. */

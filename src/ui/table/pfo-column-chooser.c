@@ -11,6 +11,7 @@ typedef struct
   PfoSession *session;
   PfoView *view;
   GPtrArray *sortable; /* const PfoTableColumn *, parallel to the drop-down */
+  GHashTable *ids;     /* a check button to the id of its columns */
   GtkDropDown *sort;
   GtkCheckButton *ascending;
 } Chooser;
@@ -23,6 +24,7 @@ chooser_free (gpointer data, GClosure *closure)
   g_object_unref (chooser->session);
   pfo_view_unref (chooser->view);
   g_ptr_array_unref (chooser->sortable);
+  g_hash_table_unref (chooser->ids);
   g_free (chooser);
 }
 
@@ -109,7 +111,7 @@ add_sorting (Chooser *chooser, GtkBox *box)
 static void
 on_column_toggled (GtkCheckButton *check, Chooser *chooser)
 {
-  pfo_columns_set_shown (chooser->view, gtk_widget_get_name (GTK_WIDGET (check)), gtk_check_button_get_active (check));
+  pfo_columns_set_shown (chooser->view, g_hash_table_lookup (chooser->ids, check), gtk_check_button_get_active (check));
 }
 
 static GtkWidget *
@@ -129,7 +131,7 @@ column_list_new (Chooser *chooser, const PfoColumnLayout *layout)
       check = pfo_check_new (column->title, FALSE);
       gtk_check_button_set_active (GTK_CHECK_BUTTON (check), pfo_column_layout_shows (layout, column));
       gtk_widget_set_sensitive (check, g_strcmp0 (column->id, chooser->view->request->metric) != 0);
-      gtk_widget_set_name (check, column->id);
+      g_hash_table_insert (chooser->ids, check, (gpointer) column->id);
       g_signal_connect (check, "toggled", G_CALLBACK (on_column_toggled), chooser);
       gtk_box_append (GTK_BOX (list), check);
     }
@@ -153,7 +155,8 @@ pfo_column_chooser_new (PfoSession *session, PfoView *view, const PfoColumnLayou
   GtkWidget *reset = gtk_button_new_with_mnemonic (_ ("_Reset Columns"));
   Chooser *chooser = g_new (Chooser, 1);
 
-  *chooser = (Chooser){ g_object_ref (session), pfo_view_ref (view), g_ptr_array_new () };
+  *chooser =
+      (Chooser){ g_object_ref (session), pfo_view_ref (view), g_ptr_array_new (), g_hash_table_new (NULL, NULL) };
   g_signal_connect_data (popover, "notify::parent", G_CALLBACK (release_when_detached), chooser, chooser_free, 0);
   gtk_box_append (box, pfo_paragraph_new (_ ("Columns"), "heading"));
   gtk_box_append (box, column_list_new (chooser, layout));

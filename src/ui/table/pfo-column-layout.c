@@ -10,6 +10,7 @@
 #define MAX_RUNS 10
 #define MIN_PAGE_LENGTH 3
 #define MEASURED_ROWS 200
+#define MAX_LINK_DIGITS 60
 #define HEADING_SLACK 8 /* GTK keeps a gap for the sort arrow */
 #define SORT_ARROW_WIDTH 14
 
@@ -27,6 +28,7 @@ typedef enum
 typedef struct
 {
   int least, natural;
+  int whole; /* at which a link or a module is not cut */
   int change;
   int heading; /* which may use the room of the change too */
 } Size;
@@ -106,7 +108,7 @@ measure (PfoColumnLayout *self, const PfoTableColumn *column)
     }
   else if (column->unit == PFO_UNIT_TEXT)
     {
-      least = 14 * digit;
+      least = (column->run != PFO_NO_RUN && table->n_runs > 2 ? 9 : 14) * digit;
       most = 40 * digit;
     }
   else if ((column->flags & PFO_COLUMN_BAR) && table->n_runs <= 2)
@@ -115,6 +117,8 @@ measure (PfoColumnLayout *self, const PfoTableColumn *column)
   size.heading = MIN (heading, 17 * digit) + 2 * PFO_CELL_PADDING;
   size.least = MIN (content, least) + 2 * PFO_CELL_PADDING;
   size.natural = MIN (content, most) + 2 * PFO_CELL_PADDING;
+  if (column->unit == PFO_UNIT_SOURCE || column->unit == PFO_UNIT_MODULE)
+    size.whole = MIN (content + digit, MAX_LINK_DIGITS * digit) + 2 * PFO_CELL_PADDING;
   return size;
 }
 
@@ -130,7 +134,7 @@ get_size (PfoColumnLayout *self, const PfoTableColumn *column, Extra extras)
     g_hash_table_insert (self->sizes, (gpointer) column, g_memdup2 (&size, sizeof size));
   if (chosen > 0)
     {
-      size.least = size.natural = MAX (chosen, 3 * self->digit) - size.change;
+      size.least = size.natural = size.whole = MAX (chosen, 3 * self->digit) - size.change;
       return size;
     }
   if (!(extras & EXTRA_CHANGES))
@@ -143,8 +147,10 @@ get_size (PfoColumnLayout *self, const PfoTableColumn *column, Extra extras)
 static Extra
 classify (const PfoColumnLayout *self, const PfoTableColumn *column)
 {
-  if (column->run != PFO_NO_RUN || pfo_columns_is_required (self->view, column))
+  if (pfo_columns_is_required (self->view, column))
     return EXTRA_NONE;
+  if (column->run != PFO_NO_RUN)
+    return (column->flags & PFO_COLUMN_CHANGE) ? EXTRA_CHANGES : EXTRA_NONE;
   if (column->unit == PFO_UNIT_SOURCE || column->unit == PFO_UNIT_MODULE)
     return column->unit == PFO_UNIT_SOURCE ? EXTRA_SOURCE : EXTRA_MODULE;
 
@@ -225,6 +231,34 @@ fit_page (PfoColumnLayout *self, const GPtrArray *columns, int width, PfoRunPage
     }
 }
 
+/* Unlike a change within a cell, they cannot shrink to their arrows, so they go before the links. */
+static gboolean
+has_change_columns (const GPtrArray *columns)
+{
+  for (guint i = 0; i < columns->len; i++)
+    if (((const PfoTableColumn *) columns->pdata[i])->flags & PFO_COLUMN_CHANGE)
+      return TRUE;
+  return FALSE;
+}
+
+/* Room that is left goes to them before the names and the bars spread into it. */
+static void
+widen_links (PfoColumnLayout *self, GArray *placed, PfoUnit unit, int width)
+{
+  for (guint i = 0; i < placed->len; i++)
+    width -= g_array_index (placed, PfoPlacedColumn, i).width;
+  for (guint i = 0; i < placed->len && width > 0; i++)
+    {
+      PfoPlacedColumn *column = &g_array_index (placed, PfoPlacedColumn, i);
+      int wanted =
+          column->column->unit == unit ? get_size (self, column->column, self->extras).whole - column->width : 0;
+      int added = CLAMP (wanted, 0, width);
+
+      column->width += added;
+      width -= added;
+    }
+}
+
 GArray *
 pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
 {
@@ -241,6 +275,8 @@ pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
   /* The changes are what a comparison is for. */
   self->extras = (self->view->type->flags & PFO_VIEW_CHANGES) ? EXTRA_CHANGES : EXTRA_NONE;
   fit_page (self, columns, width, page);
+  if (has_change_columns (columns) && add_up (self, columns, page, EXTRA_CHANGES).least <= width)
+    self->extras = EXTRA_CHANGES;
   for (guint extra = EXTRA_SOURCE; extra <= EXTRA_REMARKS; extra <<= 1)
     {
       sum = add_up (self, columns, page, self->extras | extra);
@@ -261,6 +297,8 @@ pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
 
         g_array_append_val (placed, column);
       }
+  widen_links (self, placed, PFO_UNIT_SOURCE, width);
+  widen_links (self, placed, PFO_UNIT_MODULE, width);
   return placed;
 }
 

@@ -10,7 +10,7 @@ struct _PfoRowList
 {
   GObject parent_instance;
 
-  PfoRowSet *rows;
+  PfoShownRows *rows;
   GListStore *store; /* never shrinks */
   guint n_items;
   guint length; /* that `n_items` grows to */
@@ -115,7 +115,7 @@ grow (gpointer data)
   return goal < self->length;
 }
 
-PfoRowSet *
+PfoShownRows *
 pfo_row_list_get_rows (PfoRowList *self)
 {
   return self->rows;
@@ -167,8 +167,8 @@ pfo_row_list_finalize (GObject *object)
   PfoRowList *self = PFO_ROW_LIST (object);
 
   g_clear_handle_id (&self->grow_source, g_source_remove);
-  pfo_row_set_show (self->rows, NULL, NULL);
-  pfo_row_set_unref (self->rows);
+  pfo_shown_rows_show (self->rows, NULL, NULL);
+  pfo_shown_rows_unref (self->rows);
   if (drain (self->store))
     g_idle_add_full (G_PRIORITY_LOW, drain, g_object_ref (self->store), g_object_unref);
   g_object_unref (self->store);
@@ -185,7 +185,7 @@ pfo_row_list_class_init (PfoRowListClass *klass)
 static void
 pfo_row_list_init (PfoRowList *self)
 {
-  self->rows = pfo_row_set_new ();
+  self->rows = pfo_shown_rows_new ();
   self->store = g_list_store_new (PFO_TYPE_ROW_ITEM);
   self->selected = gtk_bitset_new_empty ();
 }

@@ -12,7 +12,7 @@ G_DECLARE_FINAL_TYPE (PfoRowList, pfo_row_list, PFO, ROW_LIST, GObject)
 PfoRowList *pfo_row_list_new (void);
 
 /* What its items read. */
-PfoRowSet *pfo_row_list_get_rows (PfoRowList *self);
+PfoShownRows *pfo_row_list_get_rows (PfoRowList *self);
 
 /* A list shrinks at once, and grows in steps between frames. */
 void pfo_row_list_set_length (PfoRowList *self, guint length);

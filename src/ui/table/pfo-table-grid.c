@@ -176,7 +176,7 @@ update_style (PfoTableGrid *self)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), "0");
 
-  pango_layout_get_pixel_size (layout, NULL, &self->context.row_height);
+  pango_layout_get_pixel_size (layout, &self->context.digit_width, &self->context.row_height);
   self->context.row_height += ROW_PADDING;
   pfo_theme_init_for_style (&self->context.theme);
 }
@@ -253,7 +253,7 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArr
   guint n_columns = columns != NULL ? columns->len : 0;
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
-  if (pfo_row_set_show (pfo_row_list_get_rows (self->list), view, rows))
+  if (pfo_shown_rows_show (pfo_row_list_get_rows (self->list), view, rows))
     self->scroll_goal = GTK_INVALID_LIST_POSITION;
   if (view != NULL && view != old_view)
     {
@@ -301,7 +301,7 @@ pfo_table_grid_mark_sort (PfoTableGrid *self, const PfoTableColumn *column, gboo
 void
 pfo_table_grid_set_notes (PfoTableGrid *self, GHashTable *notes)
 {
-  if (pfo_row_set_take_notes (pfo_row_list_get_rows (self->list), notes))
+  if (pfo_shown_rows_take_notes (pfo_row_list_get_rows (self->list), notes))
     for_each_cell (self, pfo_cell_view_refresh);
 }
 
@@ -314,7 +314,7 @@ pfo_table_grid_get_list (PfoTableGrid *self)
 gboolean
 pfo_table_grid_is_open (PfoTableGrid *self, guint position)
 {
-  return pfo_row_set_is_open (pfo_row_list_get_rows (self->list), position);
+  return pfo_shown_rows_is_open (pfo_row_list_get_rows (self->list), position);
 }
 
 PfoCellView *

@@ -136,6 +136,11 @@ on_arranged (gpointer data, const GError *error)
   PfoRowOrder *order = ((Arranging *) data)->order;
 
   g_clear_object (&self->cancellable);
+  if (error != NULL)
+    {
+      pfo_document_add_problem (self->session->document, error->message);
+      return;
+    }
   g_clear_pointer (&self->rows, g_array_unref);
   g_clear_pointer (&self->open, g_bytes_unref);
   self->rows = g_steal_pointer (&order->rows);

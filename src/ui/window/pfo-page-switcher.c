@@ -8,8 +8,9 @@
 /* The first that fits is shown. */
 typedef enum
 {
-  FORM_ICONS,
+  FORM_FULL,
   FORM_LABELS,
+  FORM_ICONS, /* only the page in front has its name */
   FORM_MENU,
   FORM_TITLE,
   N_FORMS
@@ -40,7 +41,7 @@ pfo_page_switcher_measure (GtkWidget *widget, GtkOrientation orientation, int fo
 {
   PfoPageSwitcher *self = PFO_PAGE_SWITCHER (widget);
 
-  *minimum = measure_form (self, self->has_pages ? FORM_ICONS : FORM_TITLE, orientation, natural);
+  *minimum = measure_form (self, self->has_pages ? FORM_FULL : FORM_TITLE, orientation, natural);
   if (self->has_pages && orientation == GTK_ORIENTATION_HORIZONTAL)
     *minimum = measure_form (self, FORM_MENU, orientation, NULL);
 }
@@ -49,7 +50,7 @@ static void
 pfo_page_switcher_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   PfoPageSwitcher *self = PFO_PAGE_SWITCHER (widget);
-  Form shown = self->has_pages ? FORM_ICONS : FORM_TITLE;
+  Form shown = self->has_pages ? FORM_FULL : FORM_TITLE;
   int natural;
 
   while (measure_form (self, shown, GTK_ORIENTATION_HORIZONTAL, &natural) > width && shown < FORM_MENU)
@@ -108,7 +109,7 @@ pfo_page_switcher_class_init (PfoPageSwitcherClass *klass)
   PFO_PANE_CLASS (klass)->attach = pfo_page_switcher_attach;
 }
 
-static void
+static GtkWidget *
 add_button (GtkWidget *box, const PfoViewType *page, const char *action, GtkWidget *content)
 {
   GtkWidget *button = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", content, "has-frame", FALSE, NULL);
@@ -116,6 +117,20 @@ add_button (GtkWidget *box, const PfoViewType *page, const char *action, GtkWidg
   gtk_actionable_set_detailed_action_name (GTK_ACTIONABLE (button), action);
   pfo_widget_set_name (button, _ (page->page.title));
   gtk_box_append (GTK_BOX (box), button);
+  return button;
+}
+
+static void
+add_icon_button (GtkWidget *box, const PfoViewType *page, const char *action)
+{
+  GtkWidget *content = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *label = gtk_label_new (_ (page->page.title));
+  GtkWidget *button = add_button (box, page, action, content);
+
+  gtk_box_append (GTK_BOX (content), gtk_image_new_from_icon_name (page->page.icon));
+  gtk_box_append (GTK_BOX (content), label);
+  gtk_widget_set_tooltip_text (button, _ (page->page.title));
+  g_object_bind_property (button, "active", label, "visible", G_BINDING_SYNC_CREATE);
 }
 
 static void
@@ -125,17 +140,19 @@ pfo_page_switcher_init (PfoPageSwitcher *self)
 
   gtk_widget_set_layout_manager (GTK_WIDGET (self), NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self), "page-switcher");
-  self->forms[FORM_ICONS] = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 3);
+  self->forms[FORM_FULL] = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 3);
   self->forms[FORM_LABELS] = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+  self->forms[FORM_ICONS] = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 3);
   for (guint i = 0; pfo_page_get (i) != NULL; i++)
     {
       const PfoViewType *page = pfo_page_get (i);
       g_autofree char *action = g_strconcat ("win.page::", page->name, NULL);
 
       add_button (
-          self->forms[FORM_ICONS], page, action,
+          self->forms[FORM_FULL], page, action,
           g_object_new (ADW_TYPE_BUTTON_CONTENT, "icon-name", page->page.icon, "label", _ (page->page.title), NULL));
       add_button (self->forms[FORM_LABELS], page, action, gtk_label_new (_ (page->page.title)));
+      add_icon_button (self->forms[FORM_ICONS], page, action);
       g_menu_append (menu, _ (page->page.title), action);
     }
   self->forms[FORM_MENU] =

@@ -1,5 +1,5 @@
-/* The middle of the header bar: a button for each page, without icons where room is short, and a menu where
- * even that does not fit. While there are no runs it shows the title. */
+/* The middle of the header bar: a button for each page, with only its name or its icon where room is
+ * short, and a menu where even that does not fit. While there are no runs it shows the title. */
 #pragma once
 
 #include "ui/pfo-pane.h"

@@ -11,8 +11,7 @@
 #include "ui/pfo-focus.h"
 #include "ui/pages/pfo-pages.h"
 
-/* Of the time: how much one thread runs to count as busy, and how little all others together. */
-#define BUSY_PART 0.8
+/* Threads that run for less than this part of the time together do not count. */
 #define IDLE_PART 0.05
 
 struct _PfoTimelineDock
@@ -88,9 +87,9 @@ fold (PfoTimelineDock *self, gboolean is_dull)
   self->is_folding = FALSE;
 }
 
-/* Such a timeline is one solid bar. */
-static gboolean
-shows_one_busy_thread (const PfoChartSpec *spec)
+/* The part of the time in which the one busy thread runs, which says all that its lane would; NAN with several. */
+static double
+get_lone_activity (const PfoChartSpec *spec)
 {
   g_autofree double *running = g_new0 (double, spec->rows->len + 1);
   double end = 0, most = 0, sum = 0;
@@ -105,7 +104,7 @@ shows_one_busy_thread (const PfoChartSpec *spec)
       most = MAX (most, running[item->row]);
       end = MAX (end, item->x_end);
     }
-  return most >= BUSY_PART * end && sum - most <= IDLE_PART * end;
+  return end > 0 && sum - most <= IDLE_PART * end ? most / end : (double) NAN;
 }
 
 static void
@@ -113,10 +112,13 @@ show_view (GtkWidget *owner, PfoView *view, const GError *error)
 {
   PfoTimelineDock *self = PFO_TIMELINE_DOCK (owner);
   const char *summary = view && view->headline ? view->headline : _ ("Drag over a range to filter every page.");
-  gboolean is_dull = view && shows_one_busy_thread (view->charts->pdata[0]);
+  double activity = view ? get_lone_activity (view->charts->pdata[0]) : (double) NAN;
+  gboolean is_dull = !isnan (activity);
+  g_autofree char *lone =
+      g_strdup_printf (_ ("One thread does the work, and runs %.0f%% of the time."), 100 * activity);
 
   if (is_dull && !view->headline)
-    summary = _ ("One thread is busy throughout. Drag over a range to filter every page.");
+    summary = lone;
   pfo_chart_view_set_view (self->chart, view, 0);
   if (view)
     pfo_option_menu_set_runs (self->run_menu, view);
