@@ -52,7 +52,9 @@ core_sources += files(
   'tables/pfo-gprofng.c',
   'tables/pfo-pprof-top.c',
   'tables/pfo-sheet-cells.c',
+  'tables/pfo-sheet-fill.c',
   'tables/pfo-sheet-heading.c',
+  'tables/pfo-sheet-sections.c',
   'tables/pfo-sheet-table.c',
   'tables/pfo-sheet.c',
 )

@@ -82,7 +82,7 @@ pfo_other_reports_watch (PfoOtherReports *others, const PfoReader *reader, const
   else if (pfo_is_prompt (line))
     others->is_within_paragraph = FALSE;
   else if (starts_paragraph && reader != &pfo_sheet_reader && others->first_line[PFO_OTHER_TABLE] == 0
-           && is_table_heading (line))
+           && (reader != &pfo_perf_report_reader || strstr (line, "Symbol") == NULL) && is_table_heading (line))
     note (others, PFO_OTHER_TABLE, number);
 }
 

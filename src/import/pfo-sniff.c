@@ -6,6 +6,7 @@
 #include "import/perf/pfo-perf-readers.h"
 #include "import/pfo-foreign.h"
 #include "import/pfo-scan.h"
+#include "import/stacks/pfo-stacks.h"
 
 /* A few damaged bytes do not make a text binary. The byte 1 serves `perf report -t` as a separator. */
 static gboolean
@@ -110,7 +111,9 @@ pfo_sniff (const char *data, gsize length, GError **error)
   int score;
   const PfoReader *reader = find_best (&head, &score);
 
-  if (score < PFO_SCORE_LIKELY - 10 && !pfo_foreign_check (head.data, head.length, error))
+  /* Almost any indented table has the shape of `perf script`. */
+  if ((score < PFO_SCORE_LIKELY - 10 || reader == &pfo_script_reader)
+      && !pfo_foreign_check (head.data, head.length, error))
     return NULL;
   if (reader == NULL)
     g_set_error_literal (error, PFO_ERROR, PFO_ERROR_UNKNOWN_FORMAT, describe_unknown (&head));

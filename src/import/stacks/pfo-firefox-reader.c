@@ -8,6 +8,8 @@
 #include "binary/pfo-binary-search.h"
 #include "import/stacks/pfo-json-documents.h"
 
+#define MAX_NAMED_LIBRARIES 5
+
 typedef enum
 {
   STACK_PREFIX,
@@ -75,7 +77,7 @@ typedef struct
   Tables shared;
   double interval; /* milliseconds */
   double cpu_unit; /* seconds, or NAN */
-  guint n_sampled_threads;
+
   guint64 n_skipped;
 } Firefox;
 
@@ -199,10 +201,6 @@ search_binary (const Firefox *self, Library *library)
   library->was_searched = TRUE;
   if (id.length > 0 && library->path != NULL)
     library->binary = pfo_search_binary (&paths, library->path, &id, &found);
-  if (library->binary == NULL)
-    pfo_report_warn (reading->report,
-                     _ ("The build of %s that was profiled was not found, so its functions are shown as addresses."),
-                     pfo_run_module (self->run, library->module)->name);
 }
 
 /* Addresses count from the start of the image. */
@@ -275,7 +273,7 @@ add_samples (Firefox *self, const Tables *tables, const GArray *nodes)
   PfoId thread = self->run->threads->len;
 
   g_array_append_val (self->run->threads, tables->thread);
-  self->n_sampled_threads++;
+
   for (guint i = 0; i < tables->columns[SAMPLE_STACK]->len && pfo_job_step (self->reading->job, i, NULL); i++)
     {
       double stack = look_up (tables, SAMPLE_STACK, i), cpu = look_up (tables, SAMPLE_CPU, i) * self->cpu_unit * 1e9;
@@ -388,11 +386,29 @@ read_document (Firefox *self)
   json->at = end;
 }
 
-/* As in speedscope's files, the times of several threads add up to more than passed on the clock. */
+static void
+warn_of_missing_binaries (const Firefox *self)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0, n = 0; i < self->libraries->len && n <= MAX_NAMED_LIBRARIES; i++)
+    {
+      const Library *library = &g_array_index (self->libraries, Library, i);
+
+      if (library->was_searched && library->binary == NULL)
+        g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "",
+                                n++ < MAX_NAMED_LIBRARIES ? pfo_run_module (self->run, library->module)->name : "…");
+    }
+  if (names->len > 0)
+    pfo_report_warn (self->reading->report,
+                     _ ("Functions are shown as addresses where the profiled build was not found: %s."), names->str);
+}
+
+/* samply samples waiting threads too, so its samples are no CPU time, however many threads there are. */
 static gboolean
 set_units (const Firefox *self)
 {
-  PfoClock clock = self->n_sampled_threads > 1 ? PFO_CLOCK_CPU : PFO_CLOCK_WALL;
+  double sampled = 0, running = NAN;
   gboolean has_samples = FALSE;
 
   for (guint i = 0; i < self->run->profiles->len; i++)
@@ -404,13 +420,19 @@ set_units (const Firefox *self)
       profile->unit = is_cpu || is_traced ? pfo_run_intern (self->run, is_cpu ? "nanoseconds" : "milliseconds", -1)
                                           : profile->event;
       if (is_cpu || is_traced)
-        pfo_stacks_set_time (profile, is_cpu ? 1e-9 : 1e-3, is_cpu ? PFO_CLOCK_CPU : clock);
+        pfo_stacks_set_time (profile, is_cpu ? 1e-9 : 1e-3, is_cpu ? PFO_CLOCK_CPU : PFO_CLOCK_WALL);
       else if (g_str_equal (profile->event, "samples") && self->interval > 0 && self->interval < 1e6)
         {
-          pfo_stacks_set_time (profile, self->interval / 1e3, clock);
+          pfo_stacks_set_time (profile, self->interval / 1e3, PFO_CLOCK_WALL);
+          sampled = profile->seconds;
           profile->n_samples = round (profile->seconds * 1e3 / self->interval);
         }
+      running = is_cpu ? profile->seconds : running;
     }
+  if (running < 0.8 * sampled)
+    pfo_report_warn (self->reading->report,
+                     _ ("Threads were waiting in %.0f%% of the samples. For CPU time alone, choose the event “cpu”."),
+                     100 - 100 * running / sampled);
   return has_samples;
 }
 
@@ -423,6 +445,7 @@ read_run (PfoReading *reading, PfoJson *json, GError **error)
   tables_init (&self.shared);
   read_document (&self);
   tables_clear (&self.shared);
+  warn_of_missing_binaries (&self);
   for (guint i = 0; i < libraries->len; i++)
     g_clear_pointer (&g_array_index (libraries, Library, i).binary, pfo_binary_cache_release);
   if (!pfo_json_finish (json, error))

@@ -27,6 +27,7 @@ typedef struct
   GString *title; /* of the coming rectangle */
   const char *unit;
   gboolean is_differential;
+  gboolean has_exact_widths;
   gboolean has_ended;
   guint depth;
 } Graph;
@@ -51,8 +52,20 @@ parse_title (Graph *graph, char *title, Box *box)
 
   if (comma == NULL || comma == unit)
     return FALSE;
+
+  const char *count = open + 2;
+
+  /* The first differential graphs: "(-39 sample weight, 39 samples, 12.75%)". */
+  if (g_str_has_prefix (unit, " sample weight, "))
+    {
+      graph->is_differential = TRUE;
+      count = unit + strlen (" sample weight, ");
+      if ((unit = strchr (count, ' ')) == NULL || unit >= comma)
+        return FALSE;
+    }
   *open = *unit = *comma = '\0';
-  if (!pfo_parse_grouped (open + 2, '.', &box->count) || !pfo_stacks_is_weight (box->count))
+  title += strspn (title, " \t\r\n");
+  if (!pfo_parse_grouped (count, '.', &box->count) || !pfo_stacks_is_weight (box->count))
     return FALSE;
   graph->unit = pfo_run_intern (graph->run, unit + 1, -1);
   graph->is_differential |= strchr (comma + 1, ';') != NULL;
@@ -92,16 +105,19 @@ on_start (GMarkupParseContext *context, const char *element, const char **names,
     g_set_error_literal (error, G_MARKUP_ERROR, G_MARKUP_ERROR_INVALID_CONTENT, "nesting");
   if (g_str_equal (element, "title"))
     g_string_truncate (graph->title, 0);
+  /* The first graphs had the title in a script. */
+  if (script != NULL && !g_str_equal (element, "text") && pfo_scan_literal (&script, "s('")
+      && g_str_has_suffix (script, "')"))
+    g_string_append_len (g_string_truncate (graph->title, 0), script, (gssize) strlen (script) - 2);
+
   if (!g_str_equal (element, "rect"))
     return;
-  /* The first graphs had the title in a script. */
-  if (script != NULL && pfo_scan_literal (&script, "s('") && g_str_has_suffix (script, "')"))
-    g_string_append_len (g_string_truncate (graph->title, 0), script, (gssize) strlen (script) - 2);
 
   Box box = { get_number (names, values, "fg:x", "x"), get_number (names, values, "fg:w", "width"),
               get_number (names, values, "y", "y") };
 
-  if (isfinite (box.x + box.width + box.y) && parse_title (graph, g_strstrip (graph->title->str), &box))
+  graph->has_exact_widths |= find_attribute (names, values, "fg:w") != NULL;
+  if (isfinite (box.x + box.width + box.y) && parse_title (graph, g_strchomp (graph->title->str), &box))
     g_array_append_val (graph->boxes, box);
   g_string_truncate (graph->title, 0);
 }
@@ -166,7 +182,7 @@ stack_boxes (Graph *graph, const Box *root)
 {
   Box *boxes = (Box *) graph->boxes->data;
   guint n_boxes = graph->boxes->len, below = 0, row = 0;
-  double root_y = root->y;
+  double root_y = root->y, scale = root->count / root->width;
   guint64 n_loose = 0;
 
   /* An icicle graph grows downwards. */
@@ -190,6 +206,9 @@ stack_boxes (Graph *graph, const Box *root)
       gboolean stands = row > 0 && !box->is_all && (parent->node != PFO_NONE || parent->is_all) && parent->x <= middle
                         && middle <= parent->x + parent->width + 1e-3;
 
+      /* Under a factor, the counts in the titles are rounded. */
+      if (graph->has_exact_widths && scale > 0 && pfo_stacks_is_weight (box->width * scale))
+        box->count = box->width * scale;
       box->self = box->count;
       box->node = stands ? pfo_run_ensure_node (graph->run, parent->node, box->frame) : PFO_NONE;
       parent->self -= stands ? box->count : 0;
@@ -205,14 +224,17 @@ read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
   g_autoptr (GString) title = g_string_new (NULL);
   Graph graph = { pfo_report_add_run (reading->report, "flame-graph"), boxes, title };
   const Box *root = NULL;
+  guint n_roots = 0;
 
   if (!parse (&graph, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), reading->job, error))
     return FALSE;
   for (guint i = 0; i < boxes->len; i++)
-    root = g_array_index (boxes, Box, i).is_all ? &g_array_index (boxes, Box, i) : root;
-  if (root == NULL || root->count == 0 || boxes->len < 2)
+    if (g_array_index (boxes, Box, i).is_all && n_roots++ == 0)
+      root = &g_array_index (boxes, Box, i);
+  if (n_roots != 1 || root->count == 0 || boxes->len < 2)
     {
-      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The picture has no frame “all” with others on it"));
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED,
+                           _ ("A flame graph needs one frame “all”, with the others on it"));
       return FALSE;
     }
 

@@ -165,9 +165,7 @@ ensure_function (const Marshal *self, GHashTable *known, const Value *key)
 
       name = pfo_run_intern (self->run, braced, -1);
     }
-  id = pfo_run_add_function (self->run, name, PFO_NONE);
-  pfo_run_function (self->run, id)->file = is_built_in ? NULL : file;
-  pfo_run_function (self->run, id)->line = (guint32) line;
+  id = pfo_stacks_add_python_function (self->run, name, is_built_in ? NULL : file, (guint32) line);
   g_hash_table_insert (known, g_steal_pointer (&identity), GUINT_TO_POINTER (id + 1));
   return id;
 }

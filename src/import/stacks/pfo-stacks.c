@@ -78,6 +78,23 @@ pfo_stacks_find_frame_end (const char *frame, const char *end)
 
 /* FlameGraph's scripts mark kernel, JIT, inlined and waker frames with "_[k]", "_[j]", "_[i]" and "_[w]". */
 PfoId
+pfo_stacks_add_python_function (PfoRun *run, const char *name, const char *file, guint32 line)
+{
+  const char *module = file != NULL ? file + strlen (file) : NULL;
+
+  /* A package is known by its folder. */
+  for (guint n_parts = 1 + (file != NULL && g_str_has_suffix (file, "__init__.py")); module != file; module--)
+    if ((module[-1] == '/' || module[-1] == '\\') && --n_parts == 0)
+      break;
+
+  PfoId id = pfo_run_add_function (run, name, pfo_run_ensure_module (run, pfo_run_intern (run, module, -1)));
+
+  pfo_run_function (run, id)->file = file;
+  pfo_run_function (run, id)->line = line;
+  return id;
+}
+
+PfoId
 pfo_stacks_ensure_folded_frame (PfoRun *run, const char *name, gsize length)
 {
   PfoFrame frame = { 0 };

@@ -10,6 +10,9 @@ extern const PfoReader pfo_callgrind_reader, pfo_callgrind_table_reader, pfo_cpu
 /* The module at `path`, named by its last part as in perf's reports. PFO_NONE for an empty path or "???". */
 PfoId pfo_stacks_ensure_module (PfoRun *run, const char *path, gsize length);
 
+/* Adds a function of Python, whose file is also its module: that keeps each `__init__` and `<module>` apart. */
+PfoId pfo_stacks_add_python_function (PfoRun *run, const char *name, const char *file, guint32 line);
+
 /* Whether a line between records parts two reports of one paste: a shell prompt, or a label such as "After:". */
 gboolean pfo_stacks_is_divider (const char *text);
 

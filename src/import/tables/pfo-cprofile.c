@@ -51,12 +51,9 @@ add_function (PfoRun *run, const char *text)
 
   if (p == NULL || !pfo_scan_u64 (&p, &line) || p != open || open[1] == ')')
     return pfo_run_add_function (run, pfo_run_intern (run, text, -1), PFO_NONE);
-
-  PfoId id = pfo_run_add_function (run, pfo_run_intern (run, open + 1, (gssize) strlen (open) - 2), PFO_NONE);
-
-  pfo_run_function (run, id)->file = colon > text ? pfo_run_intern (run, text, colon - text) : NULL;
-  pfo_run_function (run, id)->line = MIN (line, G_MAXINT32);
-  return id;
+  return pfo_stacks_add_python_function (run, pfo_run_intern (run, open + 1, (gssize) strlen (open) - 2),
+                                         colon > text ? pfo_run_intern (run, text, colon - text) : NULL,
+                                         MIN (line, G_MAXINT32));
 }
 
 /* "1003 function calls (9 primitive calls) in 4.000 seconds"; NAN for any other line. */

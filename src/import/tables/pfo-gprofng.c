@@ -16,12 +16,15 @@ typedef struct
   GString *name;
   gboolean has_value, has_percent;
   double whole;
+  PfoRun *run;
   PfoProfile *profile;
 } Metric;
 
 typedef struct
 {
-  PfoRun *run;
+  PfoReading *reading;
+  GString *last_prose;
+  PfoRun *runs[MAX_METRICS];
   Metric metrics[MAX_METRICS];
   guint n_metrics;
   gboolean is_aligned;
@@ -89,27 +92,45 @@ scan_figures (const char **cursor, double *figures, gboolean *are_fractions, gui
   return n;
 }
 
-static PfoProfile *
-add_profile (Table *table, const Metric *metric, gboolean is_time)
+/* Under -compare each experiment has the same metrics, and is a run. The line above the heading names them. */
+static PfoRun *
+ensure_run (Table *table, const Metric *metric)
 {
-  guint n_earlier = table->run->profiles->len;
-  PfoProfile *profile = pfo_run_ensure_profile (table->run, metric->name->len > 0 ? metric->name->str : "Total");
+  guint experiment = 0;
 
-  /* Under -compare, each experiment has the same metrics. */
-  for (guint n = 2; table->run->profiles->len == n_earlier; n++)
+  for (const Metric *earlier = table->metrics; earlier < metric; earlier++)
+    experiment += earlier->is_inclusive == metric->is_inclusive && g_string_equal (earlier->name, metric->name);
+  if (table->runs[experiment] != NULL)
+    return table->runs[experiment];
+
+  PfoRun *run = table->runs[experiment] = pfo_report_add_run (table->reading->report, "gprofng");
+  const GString *names = table->last_prose;
+
+  pfo_reading_place_run (table->reading, run);
+  if (metric->start < names->len && !pfo_is_blank (names->str[metric->start]) && strstr (names->str, ".er") != NULL
+      && strchr (names->str, ':') == NULL && (metric->start == 0 || pfo_is_blank (names->str[metric->start - 1])))
     {
-      g_autofree char *numbered = g_strdup_printf ("%s (%u)", metric->name->str, n);
+      g_autofree char *name = g_strndup (names->str + metric->start, strcspn (names->str + metric->start, " "));
 
-      profile = pfo_run_ensure_profile (table->run, numbered);
+      pfo_reading_name_run (table->reading, run, name);
     }
-  if (metric->has_value && metric->whole > 0)
-    *(is_time ? &profile->seconds : &profile->event_count) = metric->whole;
-  if (!isnan (profile->seconds))
-    profile->clock = strstr (profile->event, "CPU") != NULL || !table->is_aligned ? PFO_CLOCK_CPU : PFO_CLOCK_WALL;
-  return profile;
+  return run;
 }
 
-/* An exclusive and an inclusive metric of one name and total are one event. */
+/* An exclusive and an inclusive metric of one name are one event. */
+static void
+place_metric (Table *table, Metric *metric, gboolean is_time)
+{
+  metric->run = ensure_run (table, metric);
+  metric->profile = pfo_run_ensure_profile (metric->run, metric->name->len > 0 ? metric->name->str : "Total");
+  if (!metric->has_value || metric->whole == 0)
+    return;
+  *(is_time ? &metric->profile->seconds : &metric->profile->event_count) = metric->whole;
+  if (is_time)
+    metric->profile->clock =
+        strstr (metric->name->str, "CPU") != NULL || !table->is_aligned ? PFO_CLOCK_CPU : PFO_CLOCK_WALL;
+}
+
 static gboolean
 read_totals (Table *table, const double *figures, const gboolean *are_fractions, guint n_figures)
 {
@@ -130,12 +151,7 @@ read_totals (Table *table, const double *figures, const gboolean *are_fractions,
                             && (figures[at] == 100 || metric->whole == 0);
       at += metric->has_percent;
       percents_left -= metric->has_percent;
-      for (const Metric *twin = metric; twin-- > table->metrics && metric->profile == NULL;)
-        if (twin->is_inclusive != metric->is_inclusive && g_string_equal (twin->name, metric->name)
-            && (twin->whole == metric->whole || !twin->has_value || !metric->has_value))
-          metric->profile = twin->profile;
-      if (metric->profile == NULL)
-        metric->profile = add_profile (table, metric, is_time);
+      place_metric (table, metric, is_time);
     }
   table->n_figures = n_figures;
   return at == n_figures && table->metrics[table->n_metrics - 1].profile != NULL;
@@ -144,7 +160,10 @@ read_totals (Table *table, const double *figures, const gboolean *are_fractions,
 static void
 add_row (Table *table, const double *figures, const char *name)
 {
-  PfoId id = pfo_run_add_function (table->run, pfo_run_intern (table->run, name, -1), PFO_NONE);
+  PfoId id = PFO_NONE;
+
+  for (guint i = 0; i < MAX_METRICS && table->runs[i] != NULL; i++)
+    id = pfo_run_add_function (table->runs[i], pfo_run_intern (table->runs[i], name, -1), PFO_NONE);
 
   for (const Metric *metric = table->metrics; metric < table->metrics + table->n_metrics; metric++)
     {
@@ -194,23 +213,24 @@ read_rows (PfoReading *reading, PfoLines *lines, Table *table, GError **error)
       else if (table->n_metrics == 0 ? is_of_functions && is_heading (text)
                                      : n == 0 && table->n_heading_lines < MAX_HEADING_LINES)
         read_heading_line (table, line.text);
-      else if (table->n_metrics > 0)
-        {
-          pfo_reading_place_run (reading, table->run);
-          if (!g_str_equal (name, "<Total>") || !read_totals (table, figures, are_fractions, n))
-            return pfo_lines_fail (lines, error,
-                                   _ ("the gprofng table must begin with a row <Total> that fits its heading"));
-        }
+      else if (table->n_metrics == 0)
+        g_string_assign (table->last_prose, line.text);
+      else if (*name == '+' || *name == '-' || *name == 'x')
+        return pfo_lines_fail (lines, error, _ ("this gprofng table holds differences; use “-compare on”"));
+      else if (!g_str_equal (name, "<Total>") || !read_totals (table, figures, are_fractions, n))
+        return pfo_lines_fail (lines, error,
+                               _ ("the gprofng table must begin with a row <Total> that fits its heading"));
     }
   pfo_skipped_warn (&skipped, reading);
-  return table->run->functions->len > 0
+  return (table->runs[0] != NULL && table->runs[0]->functions->len > 0)
          || pfo_lines_fail (lines, error, _ ("no functions are listed; use “gprofng display text -functions”"));
 }
 
 static gboolean
 read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 {
-  Table table = { pfo_report_add_run (reading->report, "gprofng") };
+  g_autoptr (GString) last_prose = g_string_new (NULL);
+  Table table = { reading, last_prose };
   gboolean read = read_rows (reading, lines, &table, error);
 
   for (guint i = 0; i < table.n_metrics; i++)

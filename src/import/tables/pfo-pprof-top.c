@@ -94,15 +94,16 @@ parse_row (const char *p, Row *row)
   if (!scan_value (&p, &row->flat, &row->unit) || !scan_percent (&p, &row->flat_share) || !scan_percent (&p, &unused)
       || !scan_value (&p, &unused, &row->unit) || !scan_percent (&p, &row->total_share))
     return FALSE;
-  row->name = pfo_skip_blanks (p);
+  /* With -tree, the callers and callees stand behind a bar too, but have one percent. */
+  p = pfo_skip_blanks (p);
+  row->name = pfo_skip_blanks (p + g_str_has_prefix (p, "| "));
   return *row->name != '\0';
 }
 
 static gboolean
 is_heading (const char *text)
 {
-  return pfo_scan_literal (&text, "flat ") && g_str_has_prefix (pfo_skip_blanks (text), "flat%")
-         && strstr (text, "calls") == NULL;
+  return pfo_scan_literal (&text, "flat ") && g_str_has_prefix (pfo_skip_blanks (text), "flat%");
 }
 
 static gboolean

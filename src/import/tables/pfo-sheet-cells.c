@@ -66,10 +66,12 @@ strip_markup (char *cell)
     strip_pair (&cell, "*", "*");
 
   gboolean is_code = strip_pair (&cell, "``", "``") || strip_pair (&cell, "`", "`");
+
+  if (!is_code)
+    strip_pair (&cell, "<code>", "</code>");
+
   char *out = cell;
 
-  if (!is_code && strip_pair (&cell, "<code>", "</code>"))
-    out = cell;
   for (const char *p = cell; *p != '\0'; p++)
     {
       p += *p == '\\' && (is_code ? p[1] == '|' : g_ascii_ispunct (p[1]));
@@ -106,6 +108,7 @@ split_at_bars (GPtrArray *cells, char *line)
         }
       *p = '\0';
       cell = pfo_trim (cell);
+      cell += *cell == '~' && g_ascii_isdigit (cell[1]);
       if (bar > 0 || *cell != '\0')
         g_ptr_array_add (cells, strip_pair (&cell, "\"", "\"") ? cell : strip_markup (cell));
       if (bar == 0)
@@ -157,16 +160,33 @@ pfo_sheet_is_absent (const char *cell)
   return g_strv_contains (words, cell);
 }
 
+double
+pfo_sheet_parse_remark (const char *cell)
+{
+  const char *p = strchr (cell, '(');
+  double share;
+
+  return p != NULL && pfo_scan_literal (&p, "(") && pfo_scan_decimal (&p, &share) && share >= 0
+                 && g_str_equal (pfo_skip_blanks (p), "%)")
+             ? share
+             : (double) NAN;
+}
+
 gsize
 pfo_sheet_measure_number (const char *cell, double *unit)
 {
   gsize length = strspn (cell, "0123456789.,' +-eE");
   g_autofree char *digits = g_strchomp (g_strndup (cell, length));
+  gsize n_letters = isnan (pfo_sheet_parse_remark (cell)) ? strlen (cell + length) : strcspn (cell + length, " (");
+  g_autofree char *suffix = g_strndup (cell + length, n_letters);
   double value;
 
-  *unit = cell[length] != '\0' ? pfo_sheet_parse_time_unit (cell + length) : (double) NAN;
-  if (cell[length] != '\0' && isnan (*unit) && !g_str_equal (cell + length, "%"))
+  *unit = *suffix != '\0' ? pfo_sheet_parse_time_unit (suffix) : (double) NAN;
+  if (*suffix != '\0' && isnan (*unit) && !g_str_equal (suffix, "%"))
     return 0;
+  /* gprofng's zero is "0.". */
+  if (g_str_equal (digits, "0."))
+    return 1;
   return pfo_parse_grouped (digits, '.', &value) || pfo_parse_grouped (digits, ',', &value) ? strlen (digits) : 0;
 }
 

@@ -23,5 +23,8 @@ gboolean pfo_sheet_is_absent (const char *cell);
  * cell. */
 gsize pfo_sheet_measure_number (const char *cell, double *unit);
 
+/* The percent behind a figure, as in "3.0 s (75%)", or NAN. */
+double pfo_sheet_parse_remark (const char *cell);
+
 /* The seconds in "ms", "µs", "minutes" and the like, or NAN. */
 double pfo_sheet_parse_time_unit (const char *word);

@@ -2,11 +2,13 @@
 
 #include "import/pfo-scan.h"
 #include "import/tables/pfo-sheet-cells.h"
+#include "import/tables/pfo-sheet-sections.h"
 #include "model/pfo-limits.h"
 
 /* Each word of a list has a space on both sides. */
 #define TOTAL_WORDS " total inclusive incl cumulative cum cumtime children "
-#define TIME_WORDS " time tottime cumtime duration elapsed runtime temps durée zeit dauer self exclusive inclusive "
+#define TIME_WORDS \
+  " time tottime cumtime duration elapsed runtime temps durée zeit dauer self exclusive inclusive flat cum "
 #define SHARE_WORDS " % percent percentage pct pcnt share coverage anteil "
 #define VERSION_WORDS \
   " before after old new baseline base patched unpatched original optimized optimised master main pr branch "
@@ -65,8 +67,18 @@ is_statistic (const char *title, GStrv words)
 {
   return !g_str_has_suffix (title, "(min)")
          && (has (words, " per avg average mean min minimum max maximum med median stddev std stdev deviation percall "
-                         "delta diff change speedup ratio rate start end index id ")
-             || (strchr (title, '/') != NULL && has (words, " call visit ")));
+                         "delta diff difference change speedup ratio rate start end index id ")
+             || g_ascii_strcasecmp (title, "sum%") == 0
+             || (strchr (title, '/') != NULL && has (words, " call visit ") && !has (words, " function ")));
+}
+
+/* "v1.2", or VTune's "Result 2:CPU Time". */
+static gboolean
+is_numbered_version (GStrv words)
+{
+  return words[0] != NULL
+         && ((words[0][0] == 'v' && g_ascii_isdigit (words[0][1]))
+             || (is_among (words[0], " result run ") && words[1] != NULL && g_ascii_isdigit (words[1][0])));
 }
 
 static gboolean
@@ -76,7 +88,7 @@ classify_cost (PfoSheetColumn *column, GStrv words)
 
   column->is_total = has (words, TOTAL_WORDS) && !has (words, " self exclusive excl ");
   column->says_inclusive = column->is_total && !has (words, " total ");
-  column->is_version = has (words, VERSION_WORDS);
+  column->is_version = has (words, VERSION_WORDS) || is_numbered_version (words);
   /* perf's "Overhead" is a share, and VTune's "Overhead Time" a time. */
   if (has (words, SHARE_WORDS) || (!is_time && has (words, " overhead ")))
     column->role = PFO_ROLE_SHARE;
@@ -185,7 +197,8 @@ group_costs (PfoSheetHeading *heading)
         }
       if (m == quantities->len)
         g_ptr_array_add (quantities, g_strdup (""));
-      if (*quantity != '\0')
+      column->has_quantity = *quantity != '\0';
+      if (column->has_quantity)
         {
           g_free (quantities->pdata[m]);
           quantities->pdata[m] = g_steal_pointer (&quantity);
@@ -245,7 +258,8 @@ parse_with (const char *line, char separator)
   g_autoptr (PfoSheetHeading) heading = g_new (PfoSheetHeading, 1);
   guint best_rank = 0, n_unknown = 0;
 
-  *heading = (PfoSheetHeading){ g_array_new (FALSE, FALSE, sizeof (PfoSheetColumn)), 0, separator };
+  *heading = (PfoSheetHeading){ g_array_new (FALSE, FALSE, sizeof (PfoSheetColumn)), 0, separator,
+                                pfo_sheet_is_nvidia_heading (line) };
   g_array_set_clear_func (heading->columns, clear_column);
   for (guint i = 0; i < cells->len; i++)
     {
@@ -283,6 +297,9 @@ pfo_sheet_heading_parse (const char *line)
     return NULL;
   if (pfo_sheet_is_boxed (line))
     return parse_with (line, '|');
+  /* Score-P pads a title only as far as its figures need. */
+  if (g_str_has_prefix (pfo_skip_blanks (line), "flt "))
+    return parse_with (line, PFO_SHEET_WORDS);
 
   PfoSheetHeading *heading = NULL;
 

@@ -28,6 +28,7 @@ typedef struct
   gboolean is_total;
   gboolean says_inclusive; /* "Total time" may be the sum over calls; "Inclusive time" cannot */
   gboolean is_version;     /* "Before", "After (ms)" */
+  gboolean has_quantity;   /* the title says what is measured, as "CPU %" does and "Self %" does not */
   guint measure;           /* columns that give one quantity in several forms share it, from 0 */
 } PfoSheetColumn;
 
@@ -40,6 +41,7 @@ typedef struct
   GArray *columns; /* PfoSheetColumn */
   guint n_measures;
   char separator;
+  gboolean is_nvidia;
 } PfoSheetHeading;
 
 #define pfo_sheet_column(heading, index) (&g_array_index ((heading)->columns, PfoSheetColumn, (index)))

@@ -13,6 +13,9 @@ void pfo_sheet_table_free (PfoSheetTable *table);
 /* `cells` are as pfo_sheet_cut_row() gives them. */
 void pfo_sheet_table_add_row (PfoSheetTable *table, const GPtrArray *cells, guint64 line);
 
+/* After the last row: sets aside the columns whose figures cannot be what their titles suggest. */
+void pfo_sheet_table_review (PfoSheetTable *table, PfoReport *report);
+
 /* The title that names a measure: that of its self cost. NULL where it has no cost in any row. */
 const char *pfo_sheet_table_get_title (const PfoSheetTable *table, guint measure);
 

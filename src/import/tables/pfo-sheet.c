@@ -7,9 +7,10 @@
 #include "import/pfo-cells.h"
 #include "import/pfo-scan.h"
 #include "import/tables/pfo-sheet-cells.h"
+#include "import/tables/pfo-sheet-sections.h"
 #include "import/tables/pfo-sheet-table.h"
 
-#define MAX_TITLE_BYTES 120
+#define MAX_TITLE_BYTES 400
 #define MAX_RECORD_LINES 8
 #define FIRST_LINES 30 /* in which any line is tried as a heading */
 #define MAX_NAMED_CHOICES 5
@@ -65,12 +66,6 @@ begin_run (Parser *parser)
 }
 
 static gboolean
-is_of_kernels (const char *section)
-{
-  return section != NULL && (strstr (section, "Kernel") != NULL || g_str_equal (section, "GPU activities"));
-}
-
-static gboolean
 add_profile (Parser *parser, guint measure, const char *event, gboolean is_first, GError **error)
 {
   PfoRun *run = parser->run;
@@ -88,13 +83,13 @@ add_profile (Parser *parser, guint measure, const char *event, gboolean is_first
       g_free (unique);
       profile = pfo_run_ensure_profile (run, unique = g_strdup_printf ("%s (%u)", event, n));
     }
-  if (is_first && is_of_kernels (parser->section) && run->default_profile == PFO_NONE)
+  if (is_first && pfo_sheet_is_section_of_kernels (parser->section) && run->default_profile == PFO_NONE)
     run->default_profile = n_earlier;
   if (!pfo_sheet_table_fill (parser->table, measure, is_first, run, profile, parser->reading->report,
                              parser->reading->job, error))
     return FALSE;
   /* The sections of NVIDIA's tools time a device, or calls that mostly wait. */
-  if (parser->section != NULL && profile->clock == PFO_CLOCK_CPU)
+  if ((parser->section != NULL || parser->heading->is_nvidia) && profile->clock == PFO_CLOCK_CPU)
     profile->clock = PFO_CLOCK_WALL;
   return TRUE;
 }
@@ -170,6 +165,7 @@ end_table (Parser *parser, GError **error)
 
   if (parser->table == NULL)
     return TRUE;
+  pfo_sheet_table_review (parser->table, parser->reading->report);
   for (guint m = 0; m < parser->heading->n_measures; m++)
     n_versions += find_version_column (parser->heading, m) != NULL;
 
@@ -181,26 +177,6 @@ end_table (Parser *parser, GError **error)
 
 /* Lines. */
 
-/* Nsight Systems' " ** CUDA API Summary (cuda_api_sum):" and nvprof's "==12== API calls:". Otherwise NULL. */
-static char *
-dup_section (const char *title, const char *heading)
-{
-  if (strstr (heading, "Time(%)") == NULL && strstr (heading, "Time (%)") == NULL)
-    return NULL;
-  if (g_str_has_suffix (title, "== Profiling result:"))
-    return g_strdup ("GPU activities");
-  if (g_str_has_suffix (title, "== API calls:"))
-    return g_strdup ("API calls");
-  if (strstr (title, " Summary") == NULL && strstr (title, " Statistics") == NULL)
-    return NULL;
-
-  const char *start = title + strspn (title, " *#"), *end = start + strcspn (start, ":.");
-  const char *bracket = g_strrstr_len (start, end - start, " (");
-
-  /* The last bracket is a report's short name or a unit, unless it is "(by Time)". */
-  return g_strndup (start, (bracket != NULL && !g_str_has_prefix (bracket, " (by ") ? bracket : end) - start);
-}
-
 static gboolean
 set_heading (Parser *parser, PfoSheetHeading *heading, const char *line, GError **error)
 {
@@ -211,7 +187,7 @@ set_heading (Parser *parser, PfoSheetHeading *heading, const char *line, GError 
   parser->heading = heading;
   if (heading == NULL)
     return ended;
-  parser->section = dup_section (parser->title->str, line);
+  parser->section = pfo_sheet_dup_section (parser->title->str, line);
 
   const char *bracket = strrchr (parser->title->str, '(');
 
@@ -273,14 +249,15 @@ static gboolean
 is_other_heading (const Parser *parser)
 {
   guint n_titles = 0, n_filled = 0;
-  double unit;
 
   for (guint i = 0; i < parser->cells->len; i++)
     {
-      if (pfo_sheet_measure_number (parser->cells->pdata[i], &unit) > 0)
+      const char *cell = parser->cells->pdata[i];
+
+      if (g_ascii_isdigit (cell[strspn (cell, "<>~+-. ")]))
         return FALSE;
-      n_filled += *(char *) parser->cells->pdata[i] != '\0';
-      n_titles += pfo_sheet_is_figure_title (parser->cells->pdata[i]);
+      n_filled += *cell != '\0';
+      n_titles += pfo_sheet_is_figure_title (cell);
     }
   return n_filled > 1 && n_titles > 0 && !parser->after_row && parser->table != NULL;
 }
