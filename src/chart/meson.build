@@ -9,6 +9,7 @@ core_sources += files(
   'pfo-layout-heat-map.c',
   'pfo-layout-intervals.c',
   'pfo-layout-lines.c',
+  'pfo-layout-source.c',
   'pfo-layout-stacked.c',
   'pfo-layout-timeline.c',
   'pfo-layout-treemap.c',

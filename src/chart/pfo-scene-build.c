@@ -104,6 +104,7 @@ pfo_scene_add_text (PfoScene *scene, const char *text, PfoTextStyle style, doubl
   shape->baseline = height / 2 + font.size * BASELINE_DROP;
   shape->align = style.align;
   shape->is_bold = style.is_bold != FALSE;
+  shape->is_mono = style.is_mono != FALSE;
   return width;
 }
 

@@ -11,6 +11,7 @@ typedef struct
   gboolean is_dim;
   PfoColor color; /* where its alpha is not 0 */
   PfoAlign align;
+  gboolean is_mono;
 } PfoTextStyle;
 
 #define PFO_TEXT(...) ((PfoTextStyle){ __VA_ARGS__ })

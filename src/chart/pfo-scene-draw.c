@@ -97,8 +97,8 @@ draw_shape (const PfoScene *scene, const PfoShape *shape, cairo_t *cr)
       draw_line (cr, shape);
       break;
     case PFO_SHAPE_TEXT:
-      pfo_typesetter_draw (scene->typesetter, cr, shape->text, (PfoFont){ shape->size, shape->is_bold }, rect.x,
-                           round (rect.y + shape->baseline));
+      pfo_typesetter_draw (scene->typesetter, cr, shape->text, (PfoFont){ shape->size, shape->is_bold, shape->is_mono },
+                           rect.x, round (rect.y + shape->baseline));
       break;
     }
 }

@@ -37,6 +37,7 @@ typedef struct
   double baseline; /* of text, below rect.y */
   PfoAlign align;  /* the edge of a text that stays put where another font stands in */
   guint is_bold : 1;
+  guint is_mono : 1;
   guint is_dashed : 1;
 } PfoShape;
 

@@ -104,7 +104,7 @@ get_face (PfoTypesetter *self, PfoFont font)
     {
       const Face *face = g_ptr_array_index (self->faces, i);
 
-      if (face->font.size == font.size && face->font.is_bold == font.is_bold)
+      if (face->font.size == font.size && face->font.is_bold == font.is_bold && face->font.is_mono == font.is_mono)
         return face;
     }
 
@@ -112,7 +112,7 @@ get_face (PfoTypesetter *self, PfoFont font)
 
   face->font = font;
   face->description = pango_font_description_new ();
-  pango_font_description_set_family (face->description, self->family);
+  pango_font_description_set_family (face->description, font.is_mono ? "monospace" : self->family);
   pango_font_description_set_absolute_size (face->description, font.size * PANGO_SCALE);
   pango_font_description_set_weight (face->description, font.is_bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
   face->loaded = pango_context_load_font (self->context, face->description);

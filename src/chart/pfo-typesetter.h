@@ -7,6 +7,7 @@ typedef struct
 {
   double size;
   gboolean is_bold;
+  gboolean is_mono;
 } PfoFont;
 
 /* A typesetter belongs to the thread that made it. */

@@ -9,6 +9,7 @@
 #include "analysis/match/pfo-matching.h"
 #include "study/pfo-study-open.h"
 #include "study/pfo-study-ranks.h"
+#include "study/pfo-study-sources.h"
 #include "cli/pfo-cli-options.h"
 
 #define MAX_WORKERS 100000000
@@ -198,6 +199,8 @@ add_options (GOptionGroup *group, PfoQuery *query)
       N_ ("Show a function once on each stack"), NULL },
     VALUE ("category", take_text, N_ ("A rule that puts code in a category"), N_ ("RULE")),
     VALUE ("source-folder", take_text, N_ ("Look for source files here"), N_ ("FOLDER")),
+    { "revision", 0, 0, G_OPTION_ARG_STRING_ARRAY, &query->revisions, N_ ("The git revision that a run was built from"),
+      N_ ("RUN=REVISION") },
     { "sysroot", 0, 0, G_OPTION_ARG_FILENAME, &query->study->sysroot, N_ ("Where the recorded machine's files are"),
       N_ ("FOLDER") },
     { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->study->symbol_folders,
@@ -300,6 +303,9 @@ pfo_query_open (PfoQuery *query, GError **error)
   if (!pfo_study_merge_ranks (query->study, NULL, error)
       || !pfo_study_leave_out (query->study, (const char *const *) query->left_out, error))
     return FALSE;
+  for (char **setting = query->revisions; setting != NULL && *setting != NULL; setting++)
+    if (!pfo_study_set_revision (query->study, *setting, error))
+      return FALSE;
   if (query->request->run != NULL && pfo_cli_choose_run (query->study, "--run", query->request->run, error) == PFO_NONE)
     return FALSE;
   if (query->request->event == NULL)
@@ -316,6 +322,7 @@ pfo_query_clear (PfoQuery *query)
   g_clear_pointer (&query->request, pfo_request_free);
   g_clear_pointer (&query->filter, pfo_filter_free);
   g_clear_pointer (&query->inputs, g_strfreev);
+  g_clear_pointer (&query->revisions, g_strfreev);
   g_clear_pointer (&query->left_out, g_strfreev);
   g_clear_pointer (&query->workers, g_free);
   g_clear_pointer (&query->joins, g_ptr_array_unref);

@@ -12,6 +12,7 @@ typedef struct
   int top; /* -1 where not given */
   GStrv inputs;
   GStrv left_out;
+  GStrv revisions;
   char *workers;
   PfoFilter *filter;
   GPtrArray *joins;        /* "OLD=NEW" */

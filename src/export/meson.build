@@ -3,6 +3,7 @@ core_sources += files(
   'pfo-exact-number.c',
   'pfo-export.c',
   'pfo-html-flame.c',
+  'pfo-html-source.c',
   'pfo-html-table.c',
   'pfo-html.c',
   'pfo-markup.c',

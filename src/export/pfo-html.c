@@ -7,6 +7,7 @@
 #include "chart/pfo-slide.h"
 #include "export/pfo-html-parts.h"
 #include "export/pfo-html-resources.h"
+#include "export/pfo-html-source.h"
 #include "export/pfo-markup.h"
 #include "export/pfo-svg.h"
 
@@ -122,6 +123,13 @@ append_section (const Page *page, guint index)
     }
   pfo_markup_append_element (out, "p", "headline", view->headline);
   pfo_markup_append_element (out, "p", "caption", view->explanation);
+  if (pfo_view_get_listing (view) != NULL)
+    {
+      pfo_html_append_source (out, pfo_view_get_listing (view), &page->theme);
+      append_sentences (out, view->notes, "caption");
+      g_string_append (out, "</section>\n");
+      return;
+    }
   for (guint i = 0; i < (is_continued ? MIN (view->charts->len, 1) : view->charts->len); i++)
     if (!pfo_chart_spec_is_empty (g_ptr_array_index (view->charts, i)))
       append_chart (page, view, g_ptr_array_index (view->charts, i));

@@ -71,6 +71,8 @@ append_text (GString *out, const PfoShape *shape)
     pfo_markup_append_attribute (out, "text-anchor", shape->align == PFO_ALIGN_END ? "end" : "middle");
   if (shape->is_bold)
     pfo_markup_append_attribute (out, "font-weight", "bold");
+  if (shape->is_mono)
+    pfo_markup_append_attribute (out, "font-family", "monospace");
 
   /* The reader's machine may lack the font, and another must take the same room. */
   pfo_markup_append_length (out, "textLength", rect.width);

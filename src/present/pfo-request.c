@@ -51,6 +51,8 @@ static const struct
   MEMBER (inverted, FLAG),
   MEMBER (differential, FLAG),
   MEMBER (function, STRING),
+  MEMBER (against, STRING),
+  MEMBER (machine_code, FLAG),
   MEMBER (part, CHOICE, G_MAXUINT8),
 };
 

@@ -54,6 +54,10 @@ typedef struct
   gboolean differential; /* colour by the change against the baseline */
   char *function;        /* a function's name, where there is no selection */
 
+  /* source */
+  char *against; /* the run on the left; NULL: the baseline */
+  gboolean machine_code;
+
   /* slides */
   gboolean in_story; /* the view's headline and first chart make a slide of the deck's story */
   guint part;        /* a PfoViewPart; PFO_PART_CHART + n is chart n */

@@ -154,5 +154,5 @@ pfo_buckets_get_columns (const PfoBuckets *buckets, guint run)
 {
   const PfoProfile *profile = buckets->scope->repeats[run].profile;
 
-  return buckets->of_loops ? &profile->loops : &profile->functions;
+  return buckets->columns != NULL ? &buckets->columns[run] : buckets->of_loops ? &profile->loops : &profile->functions;
 }

@@ -13,6 +13,8 @@ typedef struct
   GArray *parents;  /* guint32, where namespaces or folders form a tree; else NULL */
   gboolean nests;   /* the figures of a bucket take in those of the buckets below it */
   gboolean borrows;
+  PfoColumns
+      *columns; /* by repeat: the figures of buckets that are lines or source loops, and ignore `of`; else NULL */
   gboolean with_callees;       /* what is compared is the total cost */
   const PfoMatching *matching; /* where the buckets are its groups; else NULL */
 } PfoBuckets;

@@ -1,3 +1,11 @@
 core_sources += files(
+  'pfo-file-pairing.c',
+  'pfo-line-alignment.c',
+  'pfo-line-changes.c',
+  'pfo-line-costs.c',
+  'pfo-line-matching.c',
   'pfo-line-sources.c',
+  'pfo-line-subject.c',
+  'pfo-line-sums.c',
+  'pfo-loop-costs.c',
 )

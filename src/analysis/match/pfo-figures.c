@@ -128,6 +128,8 @@ sum_partition (const PfoBuckets *buckets, guint run, const PfoColumn *column)
           : role == PFO_ROLE_TOTAL_SHARE      ? PFO_MERGE_MAX
                                               : column->merge;
   figures = pfo_absent_new (buckets->n);
+  if (buckets->columns != NULL)
+    return memcpy (figures, column->numbers->data, column->numbers->len * sizeof (double));
   shared = g_new0 (guint8, buckets->n);
   if (!merge_column (buckets, run, column, merge, figures, shared) || buckets->of_loops)
     return figures;
@@ -180,6 +182,8 @@ pfo_buckets_count (const PfoBuckets *buckets, guint run, const PfoProfile *profi
   const PfoColumns *columns = buckets->of_loops ? &profile->loops : &profile->functions;
   double *counts;
 
+  if (buckets->columns != NULL)
+    return NULL;
   if (columns->by_role[PFO_ROLE_COUNT] != NULL)
     return sum_column (buckets, run, columns->by_role[PFO_ROLE_COUNT]);
   counts = sum_column (buckets, run, columns->by_role[PFO_ROLE_SHARE]);

@@ -1,32 +1,62 @@
 /* Within a function and an enclosing loop, a loop is known by its name and source line. Another build numbers its loops
- * differently, so failing that it takes a free loop that starts, or else ends, on the same line. */
+ * differently, so failing that it takes a free loop that starts, or else ends, on the same line of the source, wherever
+ * edits have moved that. */
 #include "analysis/match/pfo-loop-matching.h"
 
+#include "analysis/lines/pfo-line-matching.h"
 #include "analysis/match/pfo-sort.h"
 
 /* Bounds the search; no real function has so many loops side by side. */
 #define MAX_CANDIDATES 2048
 
+/* Where a loop lies, in terms that all runs share. */
+typedef struct
+{
+  const char *name;
+  PfoLineId first, last;
+  guint repeat; /* the last that took it */
+} Place;
+
 typedef struct
 {
   PfoLoopMatching *result;
   const PfoMatching *matching;
-  GHashTable *by_source; /* a place in the nest to the loops there (GArray of guint32) */
-  GArray *last_run;      /* by loop: the last run that took it */
+  PfoLineMatching *lines; /* NULL for one run */
+  GHashTable *by_source;  /* a place in the nest to the loops there (GArray of guint32) */
+  GArray *places;         /* by loop */
 } Builder;
 
-static char *
-dup_name_key (guint32 group, const PfoLoop *loop)
+static Place
+get_place (const Builder *builder, guint repeat, const PfoLoop *loop)
 {
-  return g_strdup_printf ("%u %u %s", group, loop->line, loop->name != NULL ? loop->name : "");
+  guint32 group = builder->matching->group_of[repeat][loop->function];
+  guint run = builder->matching->scope->repeats[repeat].run;
+  Place place = { loop->name != NULL ? loop->name : "", .repeat = repeat };
+
+  if (builder->lines != NULL && loop->file != NULL)
+    {
+      place.first = pfo_line_matching_identify (builder->lines, group, run, loop->file, loop->line);
+      place.last = pfo_line_matching_identify (builder->lines, group, run, loop->file, loop->last_line);
+    }
+  else
+    {
+      place.first = (PfoLineId){ loop->file != NULL ? g_str_hash (loop->file) : 0, 0, loop->line };
+      place.last = (PfoLineId){ place.first.track, 0, loop->last_line };
+    }
+  return place;
+}
+
+static char *
+dup_name_key (guint32 group, const Place *place)
+{
+  return g_strdup_printf ("%u %u %u %s", group, place->first.run, place->first.line, place->name);
 }
 
 static GArray *
-get_candidates (Builder *builder, const PfoLoopGroup *wanted)
+get_candidates (Builder *builder, const PfoLoopGroup *wanted, const Place *place)
 {
-  const char *file = wanted->loop->file;
-  const char *where = file == NULL ? wanted->loop->name : strrchr (file, '/') != NULL ? strrchr (file, '/') + 1 : file;
-  g_autofree char *key = g_strdup_printf ("%u %u %s", wanted->group, wanted->parent, where != NULL ? where : "");
+  g_autofree char *key = g_strdup_printf ("%u %u %u %s", wanted->group, wanted->parent, place->first.track,
+                                          wanted->loop->file == NULL ? place->name : "");
   GArray *candidates = g_hash_table_lookup (builder->by_source, key);
 
   if (candidates == NULL)
@@ -43,34 +73,32 @@ typedef enum
   FIT_NAME,
 } Fit;
 
-/* `names` holds the run's own loops, which keep their claim on a candidate of their name and line. */
+/* `names` holds the repeat's own loops, which keep their claim on a candidate of their name and line. */
 static Fit
-rate_fit (const PfoLoopGroup *wanted, const PfoLoop *other, GHashTable *names)
+rate_fit (guint32 group, const Place *place, const Place *other, GHashTable *names)
 {
-  const PfoLoop *loop = wanted->loop;
-  Fit fit = other->line == loop->line                                     ? FIT_START
-            : loop->last_line != 0 && other->last_line == loop->last_line ? FIT_END
-                                                                          : FIT_NONE;
+  Fit fit = other->repeat == place->repeat                                          ? FIT_NONE
+            : pfo_line_id_equal (other->first, place->first)                        ? FIT_START
+            : place->last.line != 0 && pfo_line_id_equal (other->last, place->last) ? FIT_END
+                                                                                    : FIT_NONE;
   g_autofree char *name = NULL;
 
-  if (fit == FIT_START && g_strcmp0 (other->name, loop->name) == 0)
+  if (fit == FIT_START && g_str_equal (other->name, place->name))
     return FIT_NAME;
-  return fit == FIT_NONE || g_hash_table_contains (names, name = dup_name_key (wanted->group, other)) ? FIT_NONE : fit;
+  return fit == FIT_NONE || g_hash_table_contains (names, name = dup_name_key (group, other)) ? FIT_NONE : fit;
 }
 
 static guint32
-ensure_loop (Builder *builder, guint run, const PfoLoopGroup *wanted, GHashTable *names)
+ensure_loop (Builder *builder, const PfoLoopGroup *wanted, const Place *place, GHashTable *names)
 {
-  GArray *candidates = get_candidates (builder, wanted);
+  GArray *candidates = get_candidates (builder, wanted, place);
   guint32 found = PFO_NONE;
   Fit best = FIT_NONE;
 
   for (guint i = 0; i < candidates->len && best != FIT_NAME; i++)
     {
       guint32 id = g_array_index (candidates, guint32, i);
-      Fit fit = g_array_index (builder->last_run, guint, id) != run
-                    ? rate_fit (wanted, pfo_loop_group (builder->result, id)->loop, names)
-                    : FIT_NONE;
+      Fit fit = rate_fit (wanted->group, place, &g_array_index (builder->places, Place, id), names);
 
       if (fit > best)
         {
@@ -82,37 +110,57 @@ ensure_loop (Builder *builder, guint run, const PfoLoopGroup *wanted, GHashTable
     {
       found = builder->result->loops->len;
       g_array_append_vals (builder->result->loops, wanted, 1);
-      g_array_set_size (builder->last_run, found + 1);
+      g_array_append_vals (builder->places, place, 1);
       if (candidates->len < MAX_CANDIDATES)
         g_array_append_val (candidates, found);
     }
-  g_array_index (builder->last_run, guint, found) = run;
+  g_array_index (builder->places, Place, found).repeat = place->repeat;
   return found;
 }
 
 static void
-add_run (Builder *builder, guint r)
+add_repeat (Builder *builder, guint repeat)
 {
-  const PfoRun *run = builder->matching->scope->repeats[r].data;
-  const guint32 *group_of = builder->matching->group_of[r];
+  const PfoScope *scope = builder->matching->scope;
+  const PfoRun *run = scope->repeats[repeat].data;
+  const guint32 *group_of = builder->matching->group_of[repeat];
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  guint32 *of = builder->result->buckets->of[r];
+  g_autofree Place *places = g_new (Place, run->loops->len);
+  guint32 *of = builder->result->buckets->of[repeat];
 
+  if (builder->lines == NULL && scope->n_runs > 1 && run->loops->len > 0)
+    builder->lines = pfo_line_matching_new (builder->matching, 0, PFO_NONE);
   for (PfoId i = 0; i < run->loops->len; i++)
-    g_hash_table_add (names, dup_name_key (group_of[pfo_run_loop (run, i)->function], pfo_run_loop (run, i)));
+    {
+      places[i] = get_place (builder, repeat, pfo_run_loop (run, i));
+      g_hash_table_add (names, dup_name_key (group_of[pfo_run_loop (run, i)->function], &places[i]));
+    }
   for (PfoId i = 0; i < run->loops->len; i++)
     {
       const PfoLoop *loop = pfo_run_loop (run, i);
       PfoLoopGroup wanted = { loop, group_of[loop->function], loop->parent != PFO_NONE ? of[loop->parent] : PFO_NONE,
                               PFO_NONE, PFO_NONE };
 
-      of[i] = ensure_loop (builder, r, &wanted, names);
+      of[i] = ensure_loop (builder, &wanted, &places[i], names);
     }
 }
 
-static void
-link_loops (PfoLoopMatching *loops)
+PfoLoopMatching *
+pfo_loop_matching_new_empty (const PfoScope *scope)
 {
+  PfoLoopMatching *loops = g_new0 (PfoLoopMatching, 1);
+
+  loops->buckets = pfo_buckets_new (scope, TRUE);
+  loops->loops = g_array_new (FALSE, FALSE, sizeof (PfoLoopGroup));
+  loops->outermost = g_hash_table_new (NULL, NULL);
+  return loops;
+}
+
+void
+pfo_loop_matching_finish (PfoLoopMatching *loops)
+{
+  loops->buckets->n = loops->loops->len;
+
   g_autofree double *weights = pfo_buckets_weigh (loops->buckets);
   g_autoptr (GArray) ranks = NULL;
 
@@ -142,18 +190,14 @@ pfo_loop_matching_new (const PfoMatching *matching)
 {
   g_autoptr (GHashTable) by_source =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
-  g_autoptr (GArray) last_run = g_array_new (FALSE, FALSE, sizeof (guint));
-  PfoLoopMatching *loops = g_new0 (PfoLoopMatching, 1);
-  Builder builder = { loops, matching, by_source, last_run };
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (Place));
+  Builder builder = { pfo_loop_matching_new_empty (matching->scope), matching, NULL, by_source, places };
 
-  loops->buckets = pfo_buckets_new (matching->scope, TRUE);
-  loops->loops = g_array_new (FALSE, FALSE, sizeof (PfoLoopGroup));
-  loops->outermost = g_hash_table_new (NULL, NULL);
-  for (guint r = 0; r < matching->scope->n_repeats; r++)
-    add_run (&builder, r);
-  loops->buckets->n = loops->loops->len;
-  link_loops (loops);
-  return loops;
+  for (guint repeat = 0; repeat < matching->scope->n_repeats; repeat++)
+    add_repeat (&builder, repeat);
+  g_clear_pointer (&builder.lines, pfo_line_matching_free);
+  pfo_loop_matching_finish (builder.result);
+  return builder.result;
 }
 
 void

@@ -19,6 +19,9 @@ typedef struct
 } PfoLoopMatching;
 
 PfoLoopMatching *pfo_loop_matching_new (const PfoMatching *matching);
+/* For another way of pairing: fill `loops` and the buckets, parents first, and then finish it. */
+PfoLoopMatching *pfo_loop_matching_new_empty (const PfoScope *scope);
+void pfo_loop_matching_finish (PfoLoopMatching *loops);
 void pfo_loop_matching_free (PfoLoopMatching *loops);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoLoopMatching, pfo_loop_matching_free)
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "present/source/pfo-source-listing.h"
 #include "present/wording/pfo-format.h"
 
 #define DESCRIBED_ELEMENTS 6
@@ -181,7 +182,7 @@ count_elements (const PfoChartSpec *spec)
 gboolean
 pfo_chart_spec_is_empty (const PfoChartSpec *spec)
 {
-  return count_elements (spec) == 0;
+  return spec->listing != NULL ? spec->listing->rows->len == 0 : count_elements (spec) == 0;
 }
 
 static const PfoChartRow *
@@ -371,7 +372,7 @@ pfo_chart_spec_describe (const PfoChartSpec *spec)
     [PFO_CHART_WATERFALL] = N_ ("Waterfall"), [PFO_CHART_INTERVALS] = N_ ("Interval chart"),
     [PFO_CHART_LINES] = N_ ("Line chart"),    [PFO_CHART_HEAT_MAP] = N_ ("Heat map"),
     [PFO_CHART_FLAME] = N_ ("Flame graph"),   [PFO_CHART_TIMELINE] = N_ ("Timeline"),
-    [PFO_CHART_TREEMAP] = N_ ("Treemap"),
+    [PFO_CHART_TREEMAP] = N_ ("Treemap"),     [PFO_CHART_SOURCE] = N_ ("Source"),
   };
   GString *text = g_string_new (NULL);
 

@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <math.h>
 
+typedef struct PfoSourceListing PfoSourceListing;
+
 #define PFO_CHART_NONE G_MAXUINT32
 
 /* So many colours can be told apart. Later ones are shades of them, on which no chart may rely. */
@@ -47,6 +49,7 @@ typedef enum
   PFO_CHART_FLAME,     /* frames, not items */
   PFO_CHART_TIMELINE,  /* row, x to x_end in seconds, value: the part of the lane's height that is filled, 0 to 1 */
   PFO_CHART_TREEMAP,   /* frames, each with the area of its width; the rows are the breadcrumb that leads to them */
+  PFO_CHART_SOURCE,    /* a listing, not items */
 } PfoChartKind;
 
 typedef enum
@@ -144,6 +147,8 @@ typedef struct
   gboolean has_inlined;
   gboolean has_focus;
   guint32 focus; /* the frame that the headline names, which stays in sight where not all frames fit */
+
+  const PfoSourceListing *listing; /* of a source chart; its view keeps it */
 
   /*< private >*/
   GStringChunk *strings;

@@ -2,6 +2,18 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/lines/pfo-line-changes.h"
+
+const char *
+pfo_basis_to_string (PfoBasis basis)
+{
+  static const char *const words[] = {
+    [PFO_BASIS_SECONDS] = "seconds", [PFO_BASIS_EVENTS] = "events", [PFO_BASIS_SHARE] = "share"
+  };
+
+  return words[basis];
+}
+
 PfoUnit
 pfo_basis_get_unit (PfoBasis basis)
 {
@@ -110,6 +122,7 @@ fill_run (PfoCostTable *self, GPtrArray *baselines, guint run, PfoBasis basis, P
           GError **error)
 {
   g_auto (PfoPair) main_pair = { 0 };
+  g_auto (PfoLineTest) lines = { 0 };
 
   for (guint s = 0; s < PFO_N_SETS; s++)
     {
@@ -120,12 +133,14 @@ fill_run (PfoCostTable *self, GPtrArray *baselines, guint run, PfoBasis basis, P
       if (set->buckets == NULL)
         continue;
       costs = pfo_costs_new (set->buckets, run, basis);
-      if (s == PFO_SET_MAIN)
+      if (self->lines != NULL)
+        pfo_line_test_init (&lines, self->lines, self->builder->scope->baseline, run, basis);
+      else if (s == PFO_SET_MAIN)
         pfo_pair_init (&main_pair, self->builder->scope, basis, g_ptr_array_index (baselines, s), costs,
                        set->buckets->n);
 
-      /* Nested rows share the drift that the main rows show. */
-      pair = main_pair;
+      /* Nested rows share the drift that the main rows show, and lines that of the functions. */
+      pair = self->lines != NULL ? lines.pair : main_pair;
       pair.before = g_ptr_array_index (baselines, s);
       pair.after = costs;
       if (!fill_set (self, set, &pair, columns, error))
@@ -147,14 +162,11 @@ free_costs (gpointer costs)
 PfoChangeColumns *
 pfo_cost_table_add_changes (PfoCostTable *self, PfoBasis basis, gboolean in_full, GError **error)
 {
-  static const char *const words[] = {
-    [PFO_BASIS_SECONDS] = "seconds", [PFO_BASIS_EVENTS] = "events", [PFO_BASIS_SHARE] = "share"
-  };
   const PfoScope *scope = self->builder->scope;
   g_autofree PfoChangeColumns *columns = g_new0 (PfoChangeColumns, scope->n_runs);
   g_autoptr (GPtrArray) baselines = g_ptr_array_new_with_free_func (free_costs);
 
-  json_object_set_string_member (self->table->fields, "basis", words[basis]);
+  json_object_set_string_member (self->table->fields, "basis", pfo_basis_to_string (basis));
   json_object_set_int_member (self->table->fields, "baseline", scope->baseline);
   for (const PfoRowSet *set = self->sets; set < self->sets + PFO_N_SETS; set++)
     g_ptr_array_add (baselines, set->buckets != NULL ? pfo_costs_new (set->buckets, scope->baseline, basis) : NULL);

@@ -49,7 +49,8 @@ pfo_cost_table_add_name_columns (PfoCostTable *self, const char *title)
 {
   static const char *const titles[] = {
     [PFO_BY_FUNCTION] = N_ ("Function"),   [PFO_BY_MODULE] = N_ ("Module"), [PFO_BY_CATEGORY] = N_ ("Category"),
-    [PFO_BY_NAMESPACE] = N_ ("Namespace"), [PFO_BY_FILE] = N_ ("File"),
+    [PFO_BY_NAMESPACE] = N_ ("Namespace"), [PFO_BY_FILE] = N_ ("File"),     [PFO_BY_LINE] = N_ ("Line"),
+    [PFO_BY_LOOP] = N_ ("Loop"),
   };
 
   pfo_table_add_column (self->table, "name", title != NULL ? title : _ (titles[self->by]), PFO_NO_RUN, PFO_UNIT_NAME,

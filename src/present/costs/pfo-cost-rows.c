@@ -5,6 +5,7 @@
 #include "analysis/match/pfo-sort.h"
 #include "present/advice/pfo-advice-wording.h"
 #include "present/charts/pfo-part-words.h"
+#include "present/source/pfo-line-table.h"
 #include "symbols/pfo-category.h"
 
 /* Less than this many percent is what rounding leaves. */
@@ -61,7 +62,9 @@ void
 pfo_cost_table_init (PfoCostTable *self, PfoViewBuilder *builder, PfoGrouping by, PfoNesting nesting)
 {
   *self = (PfoCostTable){ .builder = builder, .table = builder->table, .by = by, .unlisted_row = PFO_NO_ROW };
-  self->main = pfo_buckets_new_by (builder->matching, by, builder->study->category_rules);
+  self->lines = by == PFO_BY_LINE || by == PFO_BY_LOOP ? pfo_cost_table_sum_lines (self) : NULL;
+  self->main = self->lines != NULL ? self->lines->buckets
+                                   : pfo_buckets_new_by (builder->matching, by, builder->study->category_rules);
   row_set_init (&self->sets[PFO_SET_MAIN], self->main);
   if (by == PFO_BY_FUNCTION && (nesting & PFO_NEST_MEMBERS))
     row_set_init (&self->sets[PFO_SET_MEMBERS], self->members = member_buckets_new (builder->matching));
@@ -77,7 +80,9 @@ pfo_cost_table_clear (PfoCostTable *self)
 {
   for (guint i = 0; i < PFO_N_SETS; i++)
     g_clear_pointer (&self->sets[i].row_of, g_free);
-  g_clear_pointer (&self->main, pfo_buckets_free);
+  if (self->lines == NULL)
+    g_clear_pointer (&self->main, pfo_buckets_free);
+  g_clear_pointer (&self->lines, pfo_line_costs_free);
   g_clear_pointer (&self->members, pfo_buckets_free);
   g_clear_pointer (&self->loops, pfo_loop_matching_free);
 }
@@ -206,7 +211,7 @@ pfo_cost_table_add_rows (PfoCostTable *self, const double *weights)
       self->sets[PFO_SET_MAIN].row_of[bucket] = row;
       if (self->by != PFO_BY_FUNCTION)
         {
-          add_bucket_row (self, bucket);
+          (self->lines != NULL ? pfo_cost_table_add_line_row : add_bucket_row) (self, bucket);
           continue;
         }
       pfo_matching_prefetch (self->builder->matching, ranks, i);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/compare/pfo-compare.h"
+#include "analysis/lines/pfo-line-costs.h"
 #include "analysis/match/pfo-loop-matching.h"
 #include "present/pfo-view-builder.h"
 
@@ -28,6 +29,7 @@ typedef struct
   PfoBuckets *main;
   PfoBuckets *members;    /* NULL unless merged rows unfold */
   PfoLoopMatching *loops; /* NULL unless functions unfold to loops */
+  PfoLineCosts *lines;    /* by line or by loop: it owns `main`. Else NULL */
   PfoRowSet sets[PFO_N_SETS];
   guint32 unlisted_row;
   gboolean prefers_seconds; /* to shares, where the request names no metric */
@@ -88,5 +90,7 @@ typedef struct
 /* Gives one PfoChangeColumns for each run, the baseline's empty; free with g_free(). NULL when cancelled. */
 PfoChangeColumns *pfo_cost_table_add_changes (PfoCostTable *self, PfoBasis basis, gboolean in_full, GError **error);
 
+/* As JSON spells it. */
+const char *pfo_basis_to_string (PfoBasis basis);
 PfoUnit pfo_basis_get_unit (PfoBasis basis);
 PfoUnit pfo_basis_get_change_unit (PfoBasis basis);

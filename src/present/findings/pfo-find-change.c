@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "present/costs/pfo-cost-table.h"
+#include "present/source/pfo-source-words.h"
 #include "present/views/pfo-views.h"
 
 /* In percent of a run. */
@@ -58,6 +59,7 @@ find_in_run (PfoFindings *findings, const PfoCosts *before, guint run)
       finding->is_answer = TRUE;
       say (findings, finding, g, &change);
       pfo_finding_link (findings, finding, &pfo_compare_view, PFO_BY_FUNCTION, g);
+      pfo_finding_name_line (findings, finding, g);
     }
 }
 

@@ -17,6 +17,7 @@ core_sources += files(
   'pfo-view-overview.c',
   'pfo-view-runs.c',
   'pfo-view-scaling.c',
+  'pfo-view-source.c',
   'pfo-view-summary.c',
   'pfo-view-threads.c',
   'pfo-view-timeline.c',

@@ -5,6 +5,7 @@
 #include "analysis/match/pfo-sort.h"
 #include "present/charts/pfo-compare-charts.h"
 #include "present/views/pfo-view-gate.h"
+#include "present/source/pfo-line-table.h"
 #include "present/wording/pfo-format.h"
 #include "present/wording/pfo-match-remarks.h"
 #include "present/wording/pfo-run-facts.h"
@@ -331,7 +332,8 @@ build (PfoViewBuilder *builder, GError **error)
     return FALSE;
   pfo_cost_table_init (&self.costs, builder, builder->request->by,
                        builder->request->nested ? PFO_NEST_MEMBERS : PFO_NEST_NOTHING);
-  if (builder->request->cost == PFO_COST_TOTAL && !include_callees (&self, error))
+  if (!pfo_cost_table_check_lines (&self.costs, error)
+      || (builder->request->cost == PFO_COST_TOTAL && !include_callees (&self, error)))
     return FALSE;
   self.all = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_costs_free);
   for (guint run = 0; run < scope->n_runs; run++)
@@ -349,6 +351,7 @@ build (PfoViewBuilder *builder, GError **error)
   pfo_cost_table_add_figures (&self.costs, NULL);
   choose_columns (&self);
   pfo_cost_table_add_source_columns (&self.costs);
+  pfo_cost_table_finish_lines (&self.costs, self.focus);
 
   for (guint run = 0; run < scope->n_runs; run++)
     set_run_fields (&self, run);
@@ -367,8 +370,9 @@ build (PfoViewBuilder *builder, GError **error)
 static const PfoViewOption options[] = {
   { "run", PFO_OPTION_RUN, N_ ("The run that the headline and chart are about"), N_ ("Run to Explain") },
   { "by", PFO_OPTION_CHOICE, N_ ("What a row is"), N_ ("Rows"),
-    PFO_CHOICES ({ PFO_BY_FUNCTION, "function", N_ ("By Function") }, { PFO_BY_MODULE, "module", N_ ("By Module") },
-                 { PFO_BY_CATEGORY, "category", N_ ("By Category") },
+    PFO_CHOICES ({ PFO_BY_FUNCTION, "function", N_ ("By Function") }, { PFO_BY_LINE, "line", N_ ("By Line") },
+                 { PFO_BY_LOOP, "loop", N_ ("By Loop") }, { PFO_BY_FILE, "file", N_ ("By File") },
+                 { PFO_BY_MODULE, "module", N_ ("By Module") }, { PFO_BY_CATEGORY, "category", N_ ("By Category") },
                  { PFO_BY_NAMESPACE, "namespace", N_ ("By Namespace") }) },
   { "cost", PFO_OPTION_CHOICE, N_ ("Whether a row’s cost takes in its callees"), N_ ("Cost"),
     PFO_CHOICES ({ PFO_COST_SELF, "self", N_ ("Self Cost") }, { PFO_COST_TOTAL, "total", N_ ("With Callees") }) },
@@ -390,6 +394,7 @@ const PfoViewType pfo_compare_view = {
   .options = options,
   .build = build,
   .detail = PFO_SCOPE_SOURCES,
+  .needs_all = pfo_request_is_by_lines,
   .page = { N_ ("Compare"), "pfo-compare-symbolic", .tab = N_ ("Changes"), .shows_charts = TRUE },
   .deck = { PFO_DECK_PART_ORIGIN, 1 },
 };

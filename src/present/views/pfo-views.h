@@ -15,6 +15,7 @@
   X (calls) \
   X (compare) \
   X (differences) \
+  X (source) \
   X (scaling) \
   X (findings) \
   X (summary) \

@@ -1,0 +1,162 @@
+#include "analysis/lines/pfo-line-changes.h"
+
+/* A line explains its function's change where its own is within these parts of it. */
+#define LEAST_PART 0.5
+#define MOST_PART 1.5
+
+/* A sample lands on the instruction after the slow one, which may be of a line close by. */
+#define MAX_EDIT_DISTANCE 5
+
+void
+pfo_line_test_init (PfoLineTest *test, const PfoLineCosts *costs, guint before, guint after, PfoBasis basis)
+{
+  const PfoBuckets *functions = test->of_functions = pfo_buckets_new_by (costs->matching, PFO_BY_FUNCTION, NULL);
+
+  for (guint side = 0; side < 2; side++)
+    {
+      test->functions[side] = pfo_costs_new (functions, side == 0 ? before : after, basis);
+      test->lines[side] = pfo_costs_new (costs->buckets, side == 0 ? before : after, basis);
+    }
+  pfo_pair_init (&test->pair, costs->matching->scope, basis, test->functions[0], test->functions[1], functions->n);
+}
+
+void
+pfo_line_test_clear (PfoLineTest *test)
+{
+  pfo_pair_clear (&test->pair);
+  for (guint side = 0; side < 2; side++)
+    {
+      g_clear_pointer (&test->functions[side], pfo_costs_free);
+      g_clear_pointer (&test->lines[side], pfo_costs_free);
+    }
+  g_clear_pointer (&test->of_functions, pfo_buckets_free);
+}
+
+PfoChange
+pfo_line_test_compare (const PfoLineTest *test, guint32 bucket)
+{
+  PfoPair pair = test->pair;
+
+  pair.before = test->lines[0];
+  pair.after = test->lines[1];
+  return pfo_pair_compare (&pair, bucket);
+}
+
+static double *
+list_totals (const PfoLineTest *test, const PfoLineCosts *costs, guint side, guint32 bucket)
+{
+  const PfoScope *scope = costs->matching->scope;
+  const PfoScopeRun *run = &scope->runs[test->lines[side]->run];
+  double *totals = g_new (double, run->n_repeats);
+
+  for (guint i = 0, repeat = run->first_repeat; i < run->n_repeats; i++, repeat++)
+    totals[i] = pfo_columns_get (&costs->buckets->columns[repeat], PFO_ROLE_TOTAL_SHARE, bucket) / 100
+                * pfo_basis_total (&scope->repeats[repeat], test->pair.basis);
+  return totals;
+}
+
+PfoChange
+pfo_line_test_compare_totals (const PfoLineTest *test, const PfoLineCosts *costs, guint32 bucket)
+{
+  g_autofree double *before = list_totals (test, costs, 0, bucket);
+  g_autofree double *after = list_totals (test, costs, 1, bucket);
+
+  return pfo_pair_compare_figures (&test->pair, before, after);
+}
+
+/* From its lines, since a function that is inlined everywhere has no figures of its own. */
+static PfoChange
+compare_whole (const PfoLineTest *test, const PfoLineCosts *costs, guint32 group)
+{
+  g_autofree double *before = g_new0 (double, test->lines[0]->n_repeats);
+  g_autofree double *after = g_new0 (double, test->lines[1]->n_repeats);
+
+  if (test->functions[0]->means[group] > 0 || test->functions[1]->means[group] > 0)
+    return pfo_pair_compare (&test->pair, group);
+  for (guint32 bucket = 0; bucket < costs->rows->len; bucket++)
+    for (guint side = 0; side < 2 && pfo_line_costs_row (costs, bucket)->group == group; side++)
+      for (guint i = 0; i < test->lines[side]->n_repeats; i++)
+        (side == 0 ? before : after)[i] += fmax (test->lines[side]->repeats[i][bucket], 0);
+  return pfo_pair_compare_figures (&test->pair, before, after);
+}
+
+static guint
+find_nearest_edit (const PfoLineCosts *costs, const PfoLineCause *cause, guint before, PfoLinePlace *places)
+{
+  for (guint step = 1; step <= 2 * MAX_EDIT_DISTANCE; step++)
+    {
+      gint64 line = (gint64) cause->place.line + (step % 2 != 0 ? -(gint64) (step + 1) / 2 : step / 2);
+
+      if (line < 1 || line > cause->place.source->text->n_lines)
+        continue;
+
+      PfoLineId id = pfo_line_matching_identify_in (costs->lines, cause->id.track, cause->run, (guint) line);
+
+      pfo_line_matching_locate (costs->lines, id, places);
+
+      PfoEdit edit = pfo_line_get_edit (&places[before], &places[cause->run]);
+
+      /* One without samples may be a comment, or another function's. */
+      if ((edit == PFO_EDIT_CHANGED || edit == PFO_EDIT_ADDED)
+          && pfo_line_costs_find (costs, cause->group, id) != PFO_NONE)
+        return (guint) line;
+    }
+  return 0;
+}
+
+PfoLineCause
+pfo_line_test_find_cause (const PfoLineTest *test, const PfoLineCosts *costs, guint32 group)
+{
+  guint before = test->lines[0]->run, after = test->lines[1]->run;
+  g_autofree PfoLinePlace *places = g_new (PfoLinePlace, costs->matching->scope->n_runs);
+  PfoLineCause cause = { PFO_CAUSE_NONE, group, compare_whole (test, costs, group) };
+  double part = 0, rest_part = 0;
+
+  cause.is_one_sided = isnan (test->functions[0]->means[group]) != isnan (test->functions[1]->means[group]);
+  for (guint32 bucket = 0; bucket < costs->rows->len && cause.whole.delta != 0; bucket++)
+    {
+      const PfoLineRow *row = pfo_line_costs_row (costs, bucket);
+      double own =
+          (fmax (test->lines[1]->means[bucket], 0) - fmax (test->lines[0]->means[bucket], 0)) / cause.whole.delta;
+
+      if (row->group == group && row->id.line == 0)
+        rest_part = fabs (own);
+      else if (row->group == group && own > part)
+        {
+          part = own;
+          cause.id = row->id;
+          cause.change = pfo_line_test_compare (test, bucket);
+        }
+    }
+  /* One build may lack the lines that the other has. */
+  if (part <= rest_part)
+    return cause;
+
+  pfo_line_matching_locate (costs->lines, cause.id, places);
+  cause.run = places[after].line > 0 ? after : before;
+  cause.place = places[cause.run];
+  cause.edit = pfo_line_get_edit (&places[before], &places[after]);
+  cause.kind = part > MOST_PART                                                   ? PFO_CAUSE_SHIFT
+               : part < LEAST_PART || cause.change.verdict != cause.whole.verdict ? PFO_CAUSE_SPREAD
+                                                                                  : PFO_CAUSE_LINE;
+  if (cause.place.line == 0)
+    cause.kind = PFO_CAUSE_NONE;
+  else if (cause.edit == PFO_EDIT_SAME)
+    cause.nearest_edit = find_nearest_edit (costs, &cause, before, places);
+  return cause;
+}
+
+PfoLineCause
+pfo_line_find_cause (const PfoMatching *matching, guint32 group, guint before, guint after, PfoBasis basis)
+{
+  g_autofree guint8 *subject = g_new0 (guint8, matching->n_groups);
+
+  subject[group] = TRUE;
+
+  g_autoptr (PfoLineCosts) costs =
+      pfo_line_costs_new (matching, &(PfoLineOptions){ before, after, subject, .with_rest = TRUE }, NULL, NULL);
+  g_auto (PfoLineTest) test = { 0 };
+
+  pfo_line_test_init (&test, costs, before, after, basis);
+  return pfo_line_test_find_cause (&test, costs, group);
+}

@@ -1,0 +1,200 @@
+#include "analysis/lines/pfo-line-costs.h"
+
+#include "analysis/lines/pfo-line-sums.h"
+
+/* Less than this many percent of a run is what rounding leaves. */
+#define LEAST_REST 0.005
+
+typedef struct
+{
+  PfoLineCosts *costs;
+  const PfoLineOptions *options;
+  guint8 *apart;    /* by group */
+  guint8 *is_whole; /* by group: it has only the row of its rest */
+} Summer;
+
+static gboolean
+same_row (gconstpointer rows, guint32 bucket, gconstpointer key)
+{
+  const PfoLineRow *held = (const PfoLineRow *) rows + bucket, *wanted = key;
+
+  return held->group == wanted->group && pfo_line_id_equal (held->id, wanted->id);
+}
+
+guint32
+pfo_line_costs_find (const PfoLineCosts *costs, guint32 group, PfoLineId id)
+{
+  return pfo_index_find (&costs->index, pfo_hash_pair (group, pfo_line_id_hash (id)), same_row, costs->rows->data,
+                         &(PfoLineRow){ group, id });
+}
+
+static guint32
+ensure_row (PfoLineCosts *costs, guint32 group, PfoLineId id)
+{
+  guint32 bucket = pfo_line_costs_find (costs, group, id);
+
+  if (bucket != PFO_NONE)
+    return bucket;
+  pfo_index_insert (&costs->index, pfo_hash_pair (group, pfo_line_id_hash (id)), costs->rows->len);
+  g_array_append_vals (costs->rows, &(PfoLineRow){ group, id }, 1);
+  return costs->buckets->n++;
+}
+
+/* PFO_NONE where the line is left out. */
+static guint32
+ensure_line (Summer *summer, guint repeat, PfoId function, const char *file, guint line)
+{
+  PfoLineCosts *costs = summer->costs;
+  const PfoScopeRepeat *data = &costs->matching->scope->repeats[repeat];
+  guint32 group = costs->matching->group_of[repeat][function];
+  PfoLineId id = { 0 };
+
+  if (summer->options->subject != NULL && !summer->options->subject[group])
+    return PFO_NONE;
+  if (!summer->is_whole[group])
+    id = pfo_line_matching_identify (costs->lines, group, data->run,
+                                     file != NULL ? file : pfo_run_function (data->data, function)->file, line);
+  return id.line > 0 || summer->options->with_rest ? ensure_row (costs, group, id) : PFO_NONE;
+}
+
+static gboolean
+is_system_header (const char *file)
+{
+  static const char *const marks[] = { "/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/", "/rustc/" };
+
+  for (gsize i = 0; file != NULL && i < G_N_ELEMENTS (marks); i++)
+    if (strstr (file, marks[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+/* What is known of a frame, which many nodes share. */
+typedef struct
+{
+  PfoId holder; /* plus 1: the one for which `bucket` holds */
+  guint32 bucket;
+  gboolean is_checked, is_system;
+} Site;
+
+static void
+add_stacks (Summer *summer, guint repeat)
+{
+  const PfoRun *run = summer->costs->matching->scope->repeats[repeat].data;
+  g_autofree PfoId *holders = pfo_line_sums_find_holders (summer->costs->matching, repeat, summer->apart);
+  g_autofree guint32 *bucket_of = g_new (guint32, run->nodes->len + 1);
+  g_autofree Site *sites = g_new0 (Site, run->frames->len);
+
+  for (PfoId id = 0; id < run->nodes->len; id++)
+    {
+      const PfoNode *node = pfo_run_node (run, id);
+      const PfoFrame *frame = pfo_run_frame (run, node->frame);
+      Site *site = &sites[node->frame];
+      gboolean is_hidden = frame->inlined && node->parent != PFO_NONE && holders[id] == holders[node->parent];
+
+      if (is_hidden && !site->is_checked)
+        {
+          site->is_system = is_system_header (frame->file);
+          site->is_checked = TRUE;
+        }
+      /* A function that is itself from such a header has no better place than its own lines. */
+      if (is_hidden && (site->is_system || frame->line == 0))
+        {
+          bucket_of[id] = bucket_of[node->parent];
+          continue;
+        }
+      if (site->holder != holders[id] + 1)
+        {
+          site->holder = holders[id] + 1;
+          site->bucket = ensure_line (summer, repeat, holders[id], frame->file, frame->line);
+        }
+      bucket_of[id] = site->bucket;
+    }
+  pfo_line_sums_add_stacks (summer->costs, repeat, bucket_of, bucket_of, NULL);
+}
+
+/* Of a report with no stacks: its own lines, and then what they leave of each function. */
+static void
+add_listed (Summer *summer, guint repeat)
+{
+  const PfoScopeRepeat *data = &summer->costs->matching->scope->repeats[repeat];
+  g_autofree double *placed = g_new0 (double, data->data->functions->len + 1);
+
+  for (guint i = 0; i < data->profile->lines->len; i++)
+    {
+      const PfoLineCost *cost = &g_array_index (data->profile->lines, PfoLineCost, i);
+      guint32 bucket = ensure_line (summer, repeat, cost->function, cost->file, cost->line);
+
+      if (bucket != PFO_NONE)
+        pfo_line_sums_add (summer->costs, repeat, bucket, cost->share, cost->count);
+      placed[cost->function] += fmax (cost->share, 0);
+    }
+  for (PfoId function = 0; summer->options->with_rest && function < data->data->functions->len; function++)
+    {
+      double rest = pfo_columns_get (&data->profile->functions, PFO_ROLE_SHARE, function) - placed[function];
+      guint32 bucket =
+          rest > (placed[function] > 0 ? LEAST_REST : 0) ? ensure_line (summer, repeat, function, NULL, 0) : PFO_NONE;
+
+      if (bucket != PFO_NONE)
+        pfo_line_sums_add (summer->costs, repeat, bucket, rest, rest / 100 * data->profile->event_count);
+    }
+}
+
+/* Where one build has lines for a function and another has none, all of its lines would seem to have changed. */
+static void
+mark_whole (Summer *summer, guint repeat)
+{
+  const PfoMatching *matching = summer->costs->matching;
+  const PfoScopeRepeat *data = &matching->scope->repeats[repeat];
+  g_autofree guint8 *has_lines = g_new0 (guint8, matching->n_groups + 1);
+
+  for (guint i = 0; i < data->profile->lines->len; i++)
+    has_lines[matching->group_of[repeat][g_array_index (data->profile->lines, PfoLineCost, i).function]] = TRUE;
+  for (PfoId function = 0; function < data->data->functions->len; function++)
+    if (!has_lines[matching->group_of[repeat][function]] && pfo_run_function (data->data, function)->line == 0
+        && pfo_columns_get (&data->profile->functions, PFO_ROLE_SHARE, function) > 0)
+      summer->is_whole[matching->group_of[repeat][function]] = TRUE;
+}
+
+/* A function that is inlined everywhere has no row of its own, but can be asked about. */
+static gboolean
+is_only_inlined (const PfoMatching *matching, guint32 group)
+{
+  for (guint i = 0; i < matching->groups[group].n_members; i++)
+    if (!(pfo_member_function (matching, pfo_matching_member (matching, group, i))->flags & PFO_FUNCTION_INLINED))
+      return FALSE;
+  return TRUE;
+}
+
+PfoLineCosts *
+pfo_line_costs_new (const PfoMatching *matching, const PfoLineOptions *options, const PfoJob *job, GError **error)
+{
+  const PfoScope *scope = matching->scope;
+  g_autoptr (PfoLineCosts) costs = pfo_line_costs_new_empty (matching, options->first_run, options->second_run);
+  g_autofree guint8 *apart = g_new0 (guint8, matching->n_groups + 1);
+  g_autofree guint8 *is_whole = g_new0 (guint8, matching->n_groups + 1);
+  Summer summer = { costs, options, apart, is_whole };
+
+  for (guint32 group = 0; options->subject != NULL && group < matching->n_groups; group++)
+    apart[group] = options->subject[group] && is_only_inlined (matching, group);
+  for (guint repeat = 0; options->with_rest && options->subject == NULL && repeat < scope->n_repeats; repeat++)
+    mark_whole (&summer, repeat);
+  for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
+    {
+      if (!pfo_job_check (job, error))
+        return NULL;
+      if (pfo_line_sums_have_stacks (&scope->repeats[repeat]))
+        add_stacks (&summer, repeat);
+      else
+        add_listed (&summer, repeat);
+    }
+  return g_steal_pointer (&costs);
+}
+
+gboolean
+pfo_line_costs_has_lines (const PfoLineCosts *costs)
+{
+  for (guint32 bucket = 0; bucket < costs->rows->len; bucket++)
+    if (pfo_line_costs_row (costs, bucket)->id.line > 0)
+      return TRUE;
+  return FALSE;
+}

@@ -1,0 +1,92 @@
+#include "analysis/lines/pfo-line-subject.h"
+
+#include "analysis/lines/pfo-line-sources.h"
+#include "analysis/match/pfo-sort.h"
+
+/* A change of less than this part of a run is not worth the first look. */
+#define LEAST_CHANGE 0.005
+/* So many of the heaviest functions are tried for one whose text is known. */
+#define MAX_TRIES 32
+
+/* By group, how much it asks for a look, and in which run. Any real change goes before any cost. */
+static void
+weigh_run (const PfoBuckets *functions, const PfoCosts *before, guint run, PfoBasis basis, double *weights, guint *runs)
+{
+  g_autoptr (PfoCosts) after = pfo_costs_new (functions, run, basis);
+  g_auto (PfoPair) pair = { 0 };
+  double total = fmax (before->total, after->total);
+
+  pfo_pair_init (&pair, functions->scope, basis, before, after, functions->n);
+  for (guint32 group = 0; group < functions->n; group++)
+    {
+      double change = fabs (fmax (after->means[group], 0) - fmax (before->means[group], 0)) / total;
+      double weight = fmax (before->means[group], after->means[group]) / total / 2 + change / 4;
+      PfoVerdict verdict = change >= LEAST_CHANGE ? pfo_pair_compare (&pair, group).verdict : PFO_VERDICT_WITHIN_NOISE;
+
+      if (verdict != PFO_VERDICT_WITHIN_NOISE && verdict != PFO_VERDICT_WITH_RUN)
+        weight = 1 + change;
+      if (weight > weights[group] || (isnan (weights[group]) && !isnan (weight)))
+        {
+          weights[group] = weight;
+          runs[group] = run;
+        }
+    }
+}
+
+static guint32
+choose_group (const PfoMatching *matching, const double *weights, const guint *runs, const char *file)
+{
+  g_autoptr (GArray) ranks = pfo_rank (weights, matching->n_groups);
+  guint32 textless = PFO_NONE;
+
+  for (guint i = 0, n_tries = 0; i < ranks->len && n_tries < MAX_TRIES; i++)
+    {
+      guint32 group = g_array_index (ranks, guint32, i);
+      guint run = pfo_matching_get_place (matching, group, runs[group]).file != NULL ? runs[group] : PFO_NONE;
+      PfoPlace place = pfo_matching_get_place (matching, group, run);
+      guint repeat =
+          run != PFO_NONE ? matching->scope->runs[run].first_repeat : pfo_matching_member (matching, group, 0)->repeat;
+
+      if (place.file == NULL || (file != NULL && !g_str_has_suffix (place.file, file)))
+        continue;
+      if (pfo_scope_get_source (matching->scope, repeat, place.file)->state != PFO_SOURCE_MISSING)
+        return group;
+      textless = n_tries++ == 0 ? group : textless;
+    }
+  /* Some reports have lines, but no file for a function as a whole. */
+  for (guint r = 0; textless == PFO_NONE && r < matching->scope->n_repeats; r++)
+    for (guint i = 0; i < matching->scope->repeats[r].profile->lines->len; i++)
+      {
+        guint32 group =
+            matching->group_of[r][g_array_index (matching->scope->repeats[r].profile->lines, PfoLineCost, i).function];
+
+        textless = textless == PFO_NONE || weights[group] > weights[textless] ? group : textless;
+      }
+  return textless;
+}
+
+gboolean
+pfo_line_subject_complete (PfoLineSubject *subject, const PfoMatching *matching, PfoBasis basis, const char *file)
+{
+  const PfoScope *scope = matching->scope;
+
+  if (scope->n_runs <= 2 && subject->after == PFO_NONE)
+    subject->after = scope->n_runs - 1 - subject->before;
+  if (subject->group != PFO_NONE && subject->after != PFO_NONE)
+    return TRUE;
+
+  g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (matching, PFO_BY_FUNCTION, NULL);
+  g_autoptr (PfoCosts) before = pfo_costs_new (functions, subject->before, basis);
+  g_autofree double *weights = pfo_absent_new (functions->n);
+  g_autofree guint *runs = g_new (guint, functions->n + 1);
+
+  for (guint32 group = 0; group < functions->n; group++)
+    runs[group] = (subject->before + 1) % scope->n_runs;
+  for (guint run = 0; run < scope->n_runs; run++)
+    if (subject->after != PFO_NONE ? run == subject->after : run != subject->before)
+      weigh_run (functions, before, run, basis, weights, runs);
+  if (subject->group == PFO_NONE && (subject->group = choose_group (matching, weights, runs, file)) == PFO_NONE)
+    return FALSE;
+  subject->after = subject->after != PFO_NONE ? subject->after : runs[subject->group];
+  return TRUE;
+}

@@ -1,0 +1,152 @@
+#include "analysis/lines/pfo-line-sums.h"
+
+PfoLineCosts *
+pfo_line_costs_new_empty (const PfoMatching *matching, guint first_run, guint second_run)
+{
+  PfoLineCosts *costs = g_new0 (PfoLineCosts, 1);
+
+  costs->matching = matching;
+  costs->lines = pfo_line_matching_new (matching, first_run, second_run);
+  costs->rows = g_array_new (FALSE, FALSE, sizeof (PfoLineRow));
+  costs->buckets = pfo_buckets_new (matching->scope, FALSE);
+  costs->buckets->columns = g_new (PfoColumns, matching->scope->n_repeats);
+  for (guint repeat = 0; repeat < matching->scope->n_repeats; repeat++)
+    pfo_columns_init (&costs->buckets->columns[repeat]);
+  return costs;
+}
+
+void
+pfo_line_costs_free (PfoLineCosts *costs)
+{
+  for (guint repeat = 0; repeat < costs->matching->scope->n_repeats; repeat++)
+    pfo_columns_clear (&costs->buckets->columns[repeat]);
+  g_free (costs->buckets->columns);
+  pfo_buckets_free (costs->buckets);
+  g_clear_pointer (&costs->loops, pfo_loop_matching_free);
+  pfo_line_matching_free (costs->lines);
+  g_array_unref (costs->rows);
+  pfo_index_clear (&costs->index);
+  g_free (costs);
+}
+
+gboolean
+pfo_line_sums_have_stacks (const PfoScopeRepeat *repeat)
+{
+  for (PfoId id = 0; repeat->profile->samples->len > 0 && id < repeat->data->frames->len; id++)
+    if (pfo_run_frame (repeat->data, id)->line > 0)
+      return repeat->profile->event_count > 0;
+  return FALSE;
+}
+
+PfoId *
+pfo_line_sums_find_holders (const PfoMatching *matching, guint repeat, const guint8 *apart)
+{
+  const PfoRun *run = matching->scope->repeats[repeat].data;
+  PfoId *holders = g_new (PfoId, run->nodes->len + 1);
+
+  for (PfoId id = 0; id < run->nodes->len; id++)
+    {
+      const PfoNode *node = pfo_run_node (run, id);
+      const PfoFrame *frame = pfo_run_frame (run, node->frame);
+      gboolean is_apart = apart != NULL && apart[matching->group_of[repeat][frame->function]];
+
+      holders[id] = frame->inlined && !run->show_inlined && !is_apart && node->parent != PFO_NONE
+                        ? holders[node->parent]
+                        : frame->function;
+    }
+  return holders;
+}
+
+void
+pfo_line_sums_add (PfoLineCosts *costs, guint repeat, guint32 bucket, double share, double count)
+{
+  PfoColumns *columns = &costs->buckets->columns[repeat];
+
+  pfo_columns_add (columns, PFO_ROLE_SHARE, bucket, share);
+  pfo_columns_add (columns, PFO_ROLE_SECONDS, bucket,
+                   share / 100 * costs->matching->scope->repeats[repeat].profile->seconds);
+  pfo_columns_add (columns, PFO_ROLE_COUNT, bucket, count);
+}
+
+typedef struct
+{
+  PfoLineCosts *costs;
+  guint repeat;
+  const guint32 *total_of, *outer;
+  guint *open; /* by bucket: how often it is on the stack at hand */
+} Walk;
+
+/* A recursive line is on a stack several times, but the sample was taken once. */
+static void
+enter (Walk *walk, PfoId node, double share)
+{
+  for (guint32 b = walk->total_of[node]; b != PFO_NONE; b = walk->outer != NULL ? walk->outer[b] : PFO_NONE)
+    if (walk->open[b]++ == 0)
+      {
+        pfo_columns_add (&walk->costs->buckets->columns[walk->repeat], PFO_ROLE_TOTAL_SHARE, b, share);
+        /* Every sample is known, so the self cost of a line that only calls is a true zero. */
+        pfo_line_sums_add (walk->costs, walk->repeat, b, 0, 0);
+      }
+}
+
+static void
+leave (Walk *walk, PfoId node)
+{
+  for (guint32 b = walk->total_of[node]; b != PFO_NONE; b = walk->outer != NULL ? walk->outer[b] : PFO_NONE)
+    walk->open[b]--;
+}
+
+/* `below` comes with each node's own weight. */
+static void
+add_totals (Walk *walk, const PfoRun *run, double *below, double percent)
+{
+  g_autofree PfoId *first_child = g_new (PfoId, run->nodes->len + 1);
+  g_autofree PfoId *next_sibling = g_new (PfoId, run->nodes->len + 1);
+  PfoId node = PFO_NONE;
+
+  memset (first_child, 0xff, run->nodes->len * sizeof (PfoId));
+  for (PfoId child = run->nodes->len; child-- > 0;)
+    {
+      PfoId parent = pfo_run_node (run, child)->parent;
+      PfoId *head = parent != PFO_NONE ? &first_child[parent] : &node;
+
+      if (below[child] == 0)
+        continue;
+      next_sibling[child] = *head;
+      *head = child;
+      if (parent != PFO_NONE)
+        below[parent] += below[child];
+    }
+  while (node != PFO_NONE)
+    {
+      PfoId next = first_child[node];
+
+      enter (walk, node, below[node] * percent);
+      for (; next == PFO_NONE && node != PFO_NONE; node = pfo_run_node (run, node)->parent)
+        {
+          leave (walk, node);
+          next = next_sibling[node];
+        }
+      node = next;
+    }
+}
+
+void
+pfo_line_sums_add_stacks (PfoLineCosts *costs, guint repeat, const guint32 *self_of, const guint32 *total_of,
+                          const guint32 *outer)
+{
+  const PfoRun *run = costs->matching->scope->repeats[repeat].data;
+  const PfoProfile *profile = costs->matching->scope->repeats[repeat].profile;
+  g_autofree double *weights = g_new0 (double, run->nodes->len + 1);
+  g_autofree guint *open = g_new0 (guint, costs->rows->len + 1);
+  double percent = 100 / profile->event_count;
+
+  for (guint i = 0; i < profile->samples->len; i++)
+    weights[g_array_index (profile->samples, PfoSample, i).node] +=
+        g_array_index (profile->samples, PfoSample, i).weight;
+  for (PfoId node = 0; node < run->nodes->len; node++)
+    if (weights[node] > 0 && self_of[node] != PFO_NONE)
+      pfo_line_sums_add (costs, repeat, self_of[node], weights[node] * percent, weights[node]);
+  if (profile->has_stacks)
+    add_totals (&(Walk){ costs, repeat, total_of, outer, open }, run, weights, percent);
+}

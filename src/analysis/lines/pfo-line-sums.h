@@ -1,0 +1,21 @@
+/* What the sums by line and by loop share. */
+#pragma once
+
+#include "analysis/lines/pfo-line-costs.h"
+
+/* With no rows yet. */
+PfoLineCosts *pfo_line_costs_new_empty (const PfoMatching *matching, guint first_run, guint second_run);
+
+/* Whether the repeat's costs can be summed from its stacks. */
+gboolean pfo_line_sums_have_stacks (const PfoScopeRepeat *repeat);
+
+/* By node, the function that takes its cost. `apart`, or NULL, marks the groups to show even where they are inlined. */
+PfoId *pfo_line_sums_find_holders (const PfoMatching *matching, guint repeat, const guint8 *apart);
+
+/* `count` may be NAN. */
+void pfo_line_sums_add (PfoLineCosts *costs, guint repeat, guint32 bucket, double share, double count);
+
+/* By node, `self_of` has the bucket that takes the samples that end there, and `total_of` the one that takes those
+ * that pass through; either may be PFO_NONE. `outer`, or NULL, has for each bucket an earlier one that does so too. */
+void pfo_line_sums_add_stacks (PfoLineCosts *costs, guint repeat, const guint32 *self_of, const guint32 *total_of,
+                               const guint32 *outer);

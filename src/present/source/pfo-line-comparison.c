@@ -1,0 +1,144 @@
+/* The rows of a comparison by line or by loop. */
+#include "present/source/pfo-line-table.h"
+
+#include <glib/gi18n.h>
+
+#include "present/advice/pfo-advice-wording.h"
+#include "present/advice/pfo-loop-columns.h"
+#include "present/source/pfo-source-words.h"
+#include "present/table/pfo-cell.h"
+
+gboolean
+pfo_request_is_by_lines (const PfoRequest *request)
+{
+  return request->by == PFO_BY_LINE || request->by == PFO_BY_LOOP;
+}
+
+PfoLineCosts *
+pfo_cost_table_sum_lines (const PfoCostTable *table)
+{
+  const PfoMatching *matching = table->builder->matching;
+  PfoLineOptions options = { matching->scope->baseline, PFO_NONE, .with_rest = TRUE };
+  PfoLineCosts *costs = table->by == PFO_BY_LOOP ? pfo_loop_costs_new (matching, NULL, NULL)
+                                                 : pfo_line_costs_new (matching, &options, NULL, NULL);
+
+  costs->buckets->names = g_ptr_array_new ();
+  g_ptr_array_set_size (costs->buckets->names, (gint) costs->buckets->n);
+  return costs;
+}
+
+gboolean
+pfo_cost_table_check_lines (const PfoCostTable *table, GError **error)
+{
+  const PfoScope *scope = table->builder->scope;
+
+  for (guint run = 0; table->lines != NULL && run < scope->n_runs; run++)
+    {
+      const PfoScopeRepeat *repeat = pfo_scope_first_repeat (scope, run);
+
+      if (table->by == PFO_BY_LOOP && repeat->data->loops->len == 0)
+        g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA,
+                     _ ("%s has no loops to compare. Open perf.data where its binaries are, or a MAQAO report."),
+                     scope->runs[run].name);
+      else if (table->by == PFO_BY_LINE && repeat->profile->lines->len == 0)
+        g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA,
+                     _ ("%s has no cost by source line. Build it with -g, then open perf.data or the output of "
+                        "“perf script -F +srcline”."),
+                     scope->runs[run].name);
+      else
+        continue;
+      return FALSE;
+    }
+  return TRUE;
+}
+
+static PfoRow *
+add_loop (PfoViewBuilder *builder, const PfoLineRow *source)
+{
+  PfoRow *row = pfo_table_add_group_row (builder->table, PFO_ROW_LOOP, PFO_NO_ROW, source->group);
+  PfoRowKey key = pfo_matching_get_key (builder->matching, source->group);
+  const PfoLoop *loop = source->loop;
+  g_autofree char *place = loop->file != NULL
+                               ? pfo_source_to_string (pfo_base_name (loop->file), loop->line, loop->last_line)
+                               : pfo_loop_dup_title (loop);
+
+  /* Builds number their loops differently, so the place says more. */
+  row->name = pfo_table_intern (builder->table, place);
+  row->file = loop->file;
+  row->line = loop->line;
+  row->last_line = loop->last_line;
+  key.kind = PFO_ROW_LOOP;
+  key.part.name = loop->name;
+  key.part.place = loop->line;
+  row->key = pfo_table_intern_key (builder->table, &key);
+  return row;
+}
+
+void
+pfo_cost_table_add_line_row (PfoCostTable *table, guint32 bucket)
+{
+  const PfoLineRow *source = pfo_line_costs_row (table->lines, bucket);
+  const PfoRow *row = source->loop != NULL
+                          ? add_loop (table->builder, source)
+                          : pfo_line_table_add_line (table->builder, table->lines, source->group, source->id);
+
+  table->main->names->pdata[bucket] = (gpointer) row->name;
+}
+
+/* The remainder is all that lies outside loops, not only what the report left out. */
+static void
+fill_remainder (PfoCostTable *costs)
+{
+  PfoTable *table = costs->table;
+
+  table->rows[costs->unlisted_row].name = _ ("Outside loops");
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      PfoTableColumn *column = table->columns[i];
+      const PfoScopeRun *run = column->run != PFO_NO_RUN ? &costs->builder->scope->runs[column->run] : NULL;
+
+      if (run == NULL || !(column->flags & PFO_COLUMN_COST) || isnan (column->numbers[costs->unlisted_row]))
+        continue;
+
+      double rest = column->unit == PFO_UNIT_SECONDS ? run->seconds
+                    : column->unit == PFO_UNIT_COUNT ? run->event_count
+                                                     : 100;
+
+      for (guint32 row = 0; row < costs->unlisted_row; row++)
+        rest -= fmax (column->numbers[row], 0);
+      column->numbers[costs->unlisted_row] = fmax (rest, 0);
+    }
+}
+
+void
+pfo_cost_table_finish_lines (PfoCostTable *costs, guint focus)
+{
+  PfoViewBuilder *builder = costs->builder;
+  PfoTable *table = costs->table;
+
+  if (costs->lines == NULL)
+    return;
+
+  g_autoptr (GArray) ids = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (PfoLineId)), table->n_rows);
+  const guint32 *row_of = costs->sets[PFO_SET_MAIN].row_of;
+
+  for (guint32 bucket = 0; bucket < costs->main->n; bucket++)
+    if (row_of[bucket] != PFO_NO_ROW)
+      g_array_index (ids, PfoLineId, row_of[bucket]) = pfo_line_costs_row (costs->lines, bucket)->id;
+  pfo_line_table_add_functions (builder);
+  if (costs->by == PFO_BY_LOOP)
+    {
+      g_autoptr (PfoLoopAdvice) advice = pfo_loop_advice_new (costs->lines->loops);
+
+      pfo_loop_columns_add_changes (table, advice, row_of, focus);
+    }
+  pfo_line_table_add_texts (builder, costs->lines, ids, builder->scope->baseline, focus, FALSE);
+  pfo_view_describe_sources (builder, costs->lines->lines);
+  if (costs->by == PFO_BY_LINE)
+    return;
+  if (!costs->main->with_callees)
+    fill_remainder (costs);
+  pfo_view_add_note (builder->view,
+                     _ ("A row is one loop of the source, with all that the compiler made of it. Its own "
+                        "cost leaves out inner loops; its cost with callees has them in."));
+}

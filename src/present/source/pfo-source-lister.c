@@ -1,0 +1,411 @@
+#include "present/source/pfo-source-lister.h"
+
+#include <glib/gi18n.h>
+
+#include "present/costs/pfo-cost-table.h"
+
+#define MAX_LINE_BYTES 400
+/* A line is worth a look from this part of the function's heaviest line, or of its largest change. */
+#define NOTABLE_PART 0.2
+/* A line calls where its total passes its own cost by more than rounding. */
+#define LEAST_CALLEES 1e-9
+
+typedef struct
+{
+  const PfoListingInput *input;
+  PfoSourceListing *listing;
+  PfoLinePlace *places; /* scratch, by run */
+  double *totals[2];    /* by bucket */
+  GArray *loops[2];     /* PfoLoop: the function's, each range once */
+  GArray *code[2];      /* PfoListedInstruction */
+  guint next_code[2];
+  guint free_right;            /* the first of the removed lines just above that has nothing beside it; or PFO_NONE */
+  const PfoSourceText *tabbed; /* the text that `tab_width` is for */
+  guint tab_width;
+} Lister;
+
+static const char *
+prepare_text (Lister *lister, const PfoLinePlace *place)
+{
+  const PfoSourceText *text = place->source->text;
+  g_autoptr (GString) out = NULL;
+  gsize length;
+  const char *line = pfo_source_text_peek_line (text, place->line, &length);
+  guint column = 0;
+
+  if (line == NULL)
+    return NULL;
+  /* A file that indents with tabs and then spaces counts on the terminal's eight columns. */
+  if (lister->tabbed != text)
+    lister->tab_width = strstr (text->content, "\n\t  ") != NULL && strstr (text->content, "\n  ") != NULL ? 8 : 4;
+  lister->tabbed = text;
+  out = g_string_sized_new (MIN (length, MAX_LINE_BYTES));
+  for (const char *p = line; p < line + length; p = g_utf8_next_char (p), column++)
+    {
+      gunichar c = g_utf8_get_char (p);
+
+      if (out->len >= MAX_LINE_BYTES)
+        return g_string_chunk_insert (lister->listing->strings, g_string_append (out, "…")->str);
+      for (; c == '\t' && (column + 1) % lister->tab_width != 0; column++)
+        g_string_append_c (out, ' ');
+      g_string_append_unichar (out, g_unichar_isspace (c) ? ' ' : g_unichar_isprint (c) ? c : 0xfffd);
+    }
+  return g_string_chunk_insert (lister->listing->strings, g_strchomp (out->str));
+}
+
+static GArray *
+list_loops (const PfoMatching *matching, guint32 group, guint run)
+{
+  const PfoScopeRun *repeats = &matching->scope->runs[run];
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GArray *loops = g_array_new (FALSE, FALSE, sizeof (PfoLoop));
+
+  for (guint repeat = repeats->first_repeat; repeat < repeats->first_repeat + repeats->n_repeats; repeat++)
+    for (PfoId id = 0; id < matching->scope->repeats[repeat].data->loops->len; id++)
+      {
+        const PfoLoop *loop = pfo_run_loop (matching->scope->repeats[repeat].data, id);
+
+        if (loop->file != NULL && matching->group_of[repeat][loop->function] == group
+            && g_hash_table_add (seen, g_strdup_printf ("%u %s", loop->line, loop->file)))
+          g_array_append_vals (loops, loop, 1);
+      }
+  return loops;
+}
+
+static void
+count_loops (const GArray *loops, PfoListingCell *cell)
+{
+  for (guint i = 0; i < loops->len && cell->n_loops < G_MAXUINT8; i++)
+    {
+      const PfoLoop *loop = &g_array_index (loops, PfoLoop, i);
+      guint last = MAX (loop->line, loop->last_line);
+
+      if (loop->line > cell->line || last < cell->line || !g_str_equal (loop->file, cell->source->file))
+        continue;
+      cell->n_loops++;
+      cell->n_starting += loop->line == cell->line;
+      cell->n_ending += last == cell->line;
+    }
+}
+
+static PfoListingRow
+blank_row (PfoListingKind kind)
+{
+  const PfoListingCell blank = { .cost = NAN, .total = NAN, .change = { NAN, NAN, NAN, NAN } };
+
+  return (PfoListingRow){ kind, { blank, blank } };
+}
+
+static gboolean
+is_word_byte (char c)
+{
+  return g_ascii_isalnum (c) || c == '_' || (c & 0x80) != 0;
+}
+
+/* What lies between the whole words that the two texts share at their starts and at their ends. */
+static void
+mark_difference (PfoListingCell *cells)
+{
+  const char *a = cells[0].text + strspn (cells[0].text, " "), *b = cells[1].text + strspn (cells[1].text, " ");
+  gsize a_end = strlen (a), b_end = strlen (b), start = 0;
+
+  while (start < MIN (a_end, b_end) && a[start] == b[start])
+    start++;
+  while (start > 0 && is_word_byte (a[start - 1]) && (is_word_byte (a[start]) || is_word_byte (b[start])))
+    start--;
+  while (a_end > start && b_end > start && a[a_end - 1] == b[b_end - 1])
+    a_end--, b_end--;
+  while (is_word_byte (a[a_end])
+         && ((a_end > 0 && is_word_byte (a[a_end - 1])) || (b_end > 0 && is_word_byte (b[b_end - 1]))))
+    a_end++, b_end++;
+  cells[0].edit_start = (guint) (a - cells[0].text + start);
+  cells[0].edit_end = (guint) (a - cells[0].text + a_end);
+  cells[1].edit_start = (guint) (b - cells[1].text + start);
+  cells[1].edit_end = (guint) (b - cells[1].text + b_end);
+}
+
+static gboolean
+is_beyond_noise (const PfoChange *change)
+{
+  return change->verdict == PFO_VERDICT_SLOWER || change->verdict == PFO_VERDICT_FASTER;
+}
+
+static void
+set_change (const PfoListingInput *input, guint32 bucket, PfoListingRow *row)
+{
+  PfoListingCell *cell = &row->cells[row->cells[1].is_present];
+
+  cell->change = pfo_line_test_compare (input->test, bucket);
+  if (is_beyond_noise (&cell->change) || !(row->cells[0].total > 0 || row->cells[1].total > 0))
+    return;
+  cell->change = pfo_line_test_compare_totals (input->test, input->costs, bucket);
+  cell->is_change_total = TRUE;
+}
+
+static PfoListingRow
+make_line (Lister *lister, guint index)
+{
+  const PfoListingInput *input = lister->input;
+  const PfoAlignedLine *line = &g_array_index (input->lines, PfoAlignedLine, index);
+  PfoSourceListing *listing = lister->listing;
+  PfoListingRow row = blank_row (PFO_LISTING_LINE);
+  const PfoLinePlace *left = &lister->places[listing->sides[0].run], *right = &lister->places[listing->sides[1].run];
+  PfoEdit edit = listing->n_sides == 2 ? pfo_line_get_edit (left, right) : PFO_EDIT_UNKNOWN;
+
+  for (guint side = 0; side < listing->n_sides; side++)
+    {
+      const PfoLinePlace *place = side == 0 ? left : right;
+      const PfoCosts *costs = input->test->lines[side];
+      PfoListingCell *cell = &row.cells[side];
+
+      if (place->line == 0)
+        continue;
+      cell->is_present = TRUE;
+      cell->source = place->source;
+      cell->line = place->line;
+      cell->key = input->builder->table->rows[index].key;
+      cell->text = prepare_text (lister, place);
+      cell->edit = edit;
+      count_loops (lister->loops[side], cell);
+      if (line->bucket == PFO_NONE)
+        continue;
+      cell->cost = costs->means[line->bucket];
+      if (lister->totals[side][line->bucket] > 0)
+        cell->total = lister->totals[side][line->bucket];
+      if (cell->total - cell->cost < LEAST_CALLEES * costs->total)
+        cell->total = NAN;
+    }
+  if (edit == PFO_EDIT_CHANGED)
+    mark_difference (row.cells);
+  if (listing->n_sides == 2 && line->bucket != PFO_NONE)
+    set_change (input, line->bucket, &row);
+  return row;
+}
+
+static void
+add_heading (Lister *lister, const PfoAlignedLine *line)
+{
+  PfoSourceListing *listing = lister->listing;
+  PfoListingRow row = blank_row (PFO_LISTING_HEADING);
+
+  for (guint side = 0; side < listing->n_sides; side++)
+    {
+      const PfoSourceFile *source = line != NULL ? lister->places[listing->sides[side].run].source : NULL;
+      g_autofree char *text = line == NULL     ? g_strdup (_ ("Code with no source line"))
+                              : source != NULL ? g_strdup_printf (_ ("Inlined from %s"), pfo_base_name (source->file))
+                                               : g_strdup ("");
+
+      row.cells[side].is_present = TRUE;
+      row.cells[side].source = source;
+      row.cells[side].text = g_string_chunk_insert_const (listing->strings, g_strdelimit (text, "\r\n\t", ' '));
+    }
+  g_array_append_val (listing->rows, row);
+  lister->free_right = PFO_NONE;
+}
+
+static const PfoListedInstruction *
+peek_instruction (const Lister *lister, guint side, guint index)
+{
+  const GArray *code = lister->code[side];
+  const PfoListedInstruction *next = code != NULL && lister->next_code[side] < code->len
+                                         ? &g_array_index (code, PfoListedInstruction, lister->next_code[side])
+                                         : NULL;
+
+  return next != NULL && next->line == index ? next : NULL;
+}
+
+static void
+add_instructions (Lister *lister, guint index)
+{
+  while (peek_instruction (lister, 0, index) != NULL || peek_instruction (lister, 1, index) != NULL)
+    {
+      PfoListingRow row = blank_row (PFO_LISTING_INSTRUCTION);
+
+      for (guint side = 0; side < 2; side++)
+        {
+          const PfoListedInstruction *next = peek_instruction (lister, side, index);
+
+          if (next == NULL)
+            continue;
+
+          g_autofree char *text = g_strdup_printf ("    %5" G_GINT64_MODIFIER "x  %s", next->instruction->address,
+                                                   next->instruction->text != NULL ? next->instruction->text : "");
+
+          row.cells[side].is_present = TRUE;
+          row.cells[side].text = g_string_chunk_insert (lister->listing->strings, g_strdelimit (text, "\r\n\t", ' '));
+          row.cells[side].address = next->instruction->address;
+          row.cells[side].cost = next->cost;
+          lister->next_code[side]++;
+        }
+      g_array_append_val (lister->listing->rows, row);
+      lister->free_right = PFO_NONE;
+    }
+}
+
+/* An added line stands beside a removed one, so that a rewritten stretch reads as two columns. Returns its row. */
+static guint
+place_line (Lister *lister, const PfoListingRow *row)
+{
+  GArray *rows = lister->listing->rows;
+
+  if (!row->cells[0].is_present && lister->free_right < rows->len && row->cells[1].edit == PFO_EDIT_ADDED)
+    {
+      pfo_listing_row (lister->listing, lister->free_right)->cells[1] = row->cells[1];
+      return lister->free_right++;
+    }
+  if (row->cells[0].edit != PFO_EDIT_REMOVED || lister->input->with_instructions)
+    lister->free_right = PFO_NONE;
+  else if (lister->free_right >= rows->len)
+    lister->free_right = rows->len;
+  return g_array_append_vals (rows, row, 1)->len - 1;
+}
+
+static void
+add_rows (Lister *lister)
+{
+  const PfoListingInput *input = lister->input;
+  PfoSourceListing *listing = lister->listing;
+  const PfoAlignedLine *opening = NULL;
+
+  for (guint i = 0; i < input->lines->len; i++)
+    {
+      const PfoAlignedLine *line = &g_array_index (input->lines, PfoAlignedLine, i);
+
+      pfo_line_matching_locate (input->costs->lines, line->id, lister->places);
+
+      PfoListingRow row = make_line (lister, i);
+
+      opening = line->opens_block ? line : opening;
+      if (!row.cells[0].is_present && !row.cells[1].is_present)
+        continue;
+      for (guint side = 0; side < listing->n_sides; side++)
+        if (listing->sides[side].source == NULL)
+          listing->sides[side].source = lister->places[listing->sides[side].run].source;
+      if (opening != NULL && !opening->is_own)
+        add_heading (lister, opening);
+      opening = NULL;
+
+      guint place = place_line (lister, &row);
+
+      listing->focus = pfo_line_id_equal (line->id, input->focus) ? place : listing->focus;
+      add_instructions (lister, i);
+    }
+  if (listing->rows->len > 0
+      && (peek_instruction (lister, 0, input->lines->len) != NULL
+          || peek_instruction (lister, 1, input->lines->len) != NULL))
+    add_heading (lister, NULL);
+  add_instructions (lister, input->lines->len);
+}
+
+/* Returns the largest change. */
+static double
+measure (PfoSourceListing *listing)
+{
+  double largest = 0;
+
+  for (guint i = 0; i < listing->rows->len; i++)
+    for (guint side = 0; side < listing->n_sides; side++)
+      {
+        const PfoListingCell *cell = &pfo_listing_row (listing, i)->cells[side];
+        PfoListingSide *totals = &listing->sides[side];
+
+        listing->max_cost = fmax (listing->max_cost, cell->cost);
+        listing->max_total = fmax (listing->max_total, cell->total);
+        listing->has_text |= pfo_listing_row (listing, i)->kind == PFO_LISTING_LINE && cell->text != NULL;
+        totals->has_calls |= cell->total > 0;
+        totals->max_loops = MAX (totals->max_loops, cell->n_loops);
+        totals->max_line = MAX (totals->max_line, cell->line);
+        largest = fmax (largest, fabs (cell->change.delta));
+      }
+  return largest;
+}
+
+static void
+find_stops (PfoSourceListing *listing)
+{
+  double largest = measure (listing), heaviest = -1;
+  gboolean has_focus = listing->focus != PFO_NONE, was_stop = FALSE;
+
+  for (guint i = 0; i < listing->rows->len; i++)
+    {
+      PfoListingRow *row = pfo_listing_row (listing, i);
+      gboolean is_stop = FALSE;
+
+      for (guint side = 0; side < listing->n_sides; side++)
+        {
+          const PfoListingCell *cell = &row->cells[side];
+          gboolean is_hot = cell->cost > 0 && cell->cost >= NOTABLE_PART * listing->max_cost;
+          gboolean is_call = cell->total >= NOTABLE_PART * fmax (listing->max_total, listing->max_cost);
+          gboolean has_changed = is_beyond_noise (&cell->change)
+                                 || (cell->change.verdict == PFO_VERDICT_UNTESTED && largest > 0
+                                     && fabs (cell->change.delta) >= NOTABLE_PART * largest);
+          double weight =
+              fmax (fmax (cell->cost, cell->total), 0) + (has_changed ? 1e3 * fabs (cell->change.delta) : 0);
+
+          is_stop |= listing->n_sides == 1 ? is_hot || is_call : has_changed || cell->edit > PFO_EDIT_SAME;
+          row->is_notable |= is_stop || is_hot || is_call;
+          if (!has_focus && weight > heaviest)
+            {
+              heaviest = weight;
+              listing->focus = i;
+            }
+        }
+      if (row->kind == PFO_LISTING_INSTRUCTION && listing->sides[0].max_line + listing->sides[1].max_line > 0)
+        continue;
+      if (is_stop && (!was_stop || listing->n_sides == 1))
+        g_array_append_val (listing->stops, i);
+      was_stop = is_stop;
+    }
+  listing->focus = listing->focus != PFO_NONE ? listing->focus : 0;
+}
+
+/* In the unit of the basis. */
+static double *
+mean_totals (const PfoListingInput *input, guint run)
+{
+  const PfoScope *scope = input->builder->scope;
+  double *totals = g_new0 (double, input->costs->rows->len + 1);
+
+  for (guint i = 0, repeat = scope->runs[run].first_repeat; i < scope->runs[run].n_repeats; i++, repeat++)
+    for (guint32 bucket = 0; bucket < input->costs->rows->len; bucket++)
+      totals[bucket] +=
+          fmax (pfo_columns_get (&input->costs->buckets->columns[repeat], PFO_ROLE_TOTAL_SHARE, bucket), 0) / 100
+          * pfo_basis_total (&scope->repeats[repeat], input->test->pair.basis) / scope->runs[run].n_repeats;
+  return totals;
+}
+
+const PfoSourceListing *
+pfo_source_list (const PfoListingInput *input)
+{
+  const PfoScope *scope = input->builder->scope;
+  PfoSourceListing *listing = pfo_source_listing_new ();
+  g_autofree PfoLinePlace *places = g_new (PfoLinePlace, scope->n_runs);
+  Lister lister = { input, listing, places, .free_right = PFO_NONE };
+
+  pfo_table_keep (input->builder->table, listing, (GDestroyNotify) pfo_source_listing_free);
+  listing->function = input->builder->matching->groups[input->group].name;
+  listing->n_sides = input->test->lines[0]->run != input->test->lines[1]->run ? 2 : 1;
+  listing->focus = PFO_NONE;
+  listing->unit = pfo_basis_get_unit (input->test->pair.basis);
+  listing->change_unit = pfo_basis_get_change_unit (input->test->pair.basis);
+  listing->time_step = scope->time_step;
+  for (guint side = 0; side < listing->n_sides; side++)
+    {
+      guint run = input->test->lines[side]->run;
+
+      listing->sides[side] = (PfoListingSide){ run, scope->runs[run].name, scope->runs[run].colour };
+      listing->has_instructions |= pfo_scope_first_repeat (scope, run)->profile->instructions->len > 0;
+      lister.totals[side] = mean_totals (input, run);
+      lister.loops[side] = list_loops (input->builder->matching, input->group, run);
+      lister.code[side] = input->with_instructions ? pfo_source_list_instructions (input, run) : NULL;
+    }
+  add_rows (&lister);
+  find_stops (listing);
+  for (guint side = 0; side < listing->n_sides; side++)
+    {
+      g_free (lister.totals[side]);
+      g_array_unref (lister.loops[side]);
+      g_clear_pointer (&lister.code[side], g_array_unref);
+    }
+  return listing;
+}

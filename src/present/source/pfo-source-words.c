@@ -1,0 +1,223 @@
+#include "present/source/pfo-source-words.h"
+
+#include <glib/gi18n.h>
+
+#include "present/charts/pfo-cost-charts.h"
+#include "present/costs/pfo-cost-table.h"
+#include "present/source/pfo-line-table.h"
+#include "present/table/pfo-cell.h"
+#include "present/views/pfo-views.h"
+
+#define MAX_FILE_WARNINGS 3
+
+char *
+pfo_source_dup_problem (const PfoSourceFile *source, const char *run)
+{
+  const char *name = pfo_base_name (source->file);
+
+  if (source->problem != NULL && source->text == NULL)
+    return g_strdup_printf ("%s: %s", run, source->problem);
+  switch (source->state)
+    {
+    case PFO_SOURCE_MISSING:
+      return g_strdup_printf (_ ("%1$s, the source of %2$s, is not on this machine. Add the folder that holds it "
+                                 "(--source-folder)."),
+                              source->file, run);
+    case PFO_SOURCE_AMBIGUOUS:
+      return g_strdup_printf (_ ("Several files in the source folders may be the %1$s of %2$s. Choose one, or a "
+                                 "narrower folder."),
+                              name, run);
+    case PFO_SOURCE_OTHER:
+      return g_strdup_printf (_ ("%1$s has changed since %2$s was built, so its text is not shown for that run. Name "
+                                 "the git revision (--revision), or add a folder with a copy (--source-folder)."),
+                              name, run);
+    case PFO_SOURCE_MISMATCHED:
+      return g_strdup_printf (_ ("The chosen %1$s is not the text that %2$s was built from, so costs may stand on the "
+                                 "wrong lines."),
+                              name, run);
+    case PFO_SOURCE_NEWER:
+      return g_strdup_printf (_ ("%1$s is newer than the build of %2$s, and may not be the text that was compiled. If "
+                                 "it was edited, name the git revision (--revision)."),
+                              name, run);
+    case PFO_SOURCE_GUESSED:
+      return g_strdup_printf (_ ("%1$s has changed since %2$s was built, so it is taken from the git commit of that "
+                                 "time, %3$s. Edits that were not committed are missing."),
+                              name, run, source->revision != NULL ? source->revision : "?");
+    default:
+      return NULL;
+    }
+}
+
+char *
+pfo_source_dup_provenance (const PfoSourceFile *source)
+{
+  static const char *const words[PFO_SOURCE_N_STATES] = {
+    [PFO_SOURCE_MISSING] = N_ ("not found"),
+    [PFO_SOURCE_AMBIGUOUS] = N_ ("several candidates"),
+    [PFO_SOURCE_OTHER] = N_ ("changed since the build"),
+    [PFO_SOURCE_MISMATCHED] = N_ ("does not fit the build"),
+    [PFO_SOURCE_NEWER] = N_ ("newer than the build"),
+    [PFO_SOURCE_GUESSED] = N_ ("chosen by the time of the build"),
+    [PFO_SOURCE_UNCHECKED] = N_ ("not checked against the build"),
+    [PFO_SOURCE_CHOSEN] = N_ ("chosen by hand"),
+    [PFO_SOURCE_OLDER] = N_ ("not modified after the build"),
+    [PFO_SOURCE_REPORTED] = N_ ("from the report"),
+    [PFO_SOURCE_VERIFIED] = N_ ("checksum matches the build"),
+  };
+
+  /* Translators: a git commit, and words such as "checksum matches the build". */
+  return source->revision != NULL
+             ? g_strdup_printf (_ ("commit %1$s, %2$s"), source->revision, _ (words[source->state]))
+             : g_strdup (_ (words[source->state]));
+}
+
+void
+pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines)
+{
+  const PfoScope *scope = builder->scope;
+  gboolean is_assumed = FALSE;
+  guint n_doubts = 0;
+
+  for (guint run = 0; run < scope->n_runs; run++)
+    {
+      g_autoptr (GPtrArray) sources = pfo_line_matching_list_sources (lines, run);
+
+      for (guint i = 0; i < sources->len; i++)
+        {
+          const PfoSourceFile *source = sources->pdata[i];
+          /* The sources of libraries are mostly missing, and no one expects them. */
+          gboolean is_plain = source->state == PFO_SOURCE_MISSING && scope->runs[run].revision == NULL;
+          g_autofree char *problem = !is_plain ? pfo_source_dup_problem (source, scope->runs[run].name) : NULL;
+
+          is_assumed |= source->text == NULL && pfo_line_matching_has_assumed (lines);
+          if (problem != NULL && (source->state != PFO_SOURCE_MISSING || source->problem != NULL)
+              && !g_ptr_array_find_with_equal_func (builder->view->warnings, problem, g_str_equal, NULL)
+              && n_doubts++ < MAX_FILE_WARNINGS)
+            pfo_view_add_warning (builder->view, "%s", problem);
+        }
+    }
+  if (n_doubts > MAX_FILE_WARNINGS)
+    pfo_view_add_warning (builder->view,
+                          ngettext ("The text of %u more file is missing or in doubt.",
+                                    "The texts of %u more files are missing or in doubt.",
+                                    n_doubts - MAX_FILE_WARNINGS),
+                          n_doubts - MAX_FILE_WARNINGS);
+  if (is_assumed)
+    pfo_view_note_assumed_lines (builder->view);
+}
+
+void
+pfo_view_note_assumed_lines (PfoView *view)
+{
+  pfo_view_add_note (view, _ ("Where a text is unknown, lines are paired by their place in their function, which holds "
+                              "only if that function was not edited."));
+}
+
+static PfoFigure
+format_size (const PfoScope *scope, double change, PfoBasis basis)
+{
+  return pfo_format_with (fabs (change), pfo_basis_get_change_unit (basis), .step = scope->time_step, .is_brief = TRUE);
+}
+
+/* "line 43 of app.c adds 66 ms" and its like, as whole sentences without a full stop. */
+static char *
+dup_culprit (const PfoScope *scope, const PfoLineCause *cause, const char *function, PfoBasis basis)
+{
+  PfoFigure size = format_size (scope, cause->change.delta, basis);
+  g_autofree char *place = pfo_source_to_string (pfo_base_name (cause->place.source->file), cause->place.line, 0);
+  g_autofree char *part = g_strdup_printf ("%.0f%%", cause->change.delta / cause->whole.delta * 100);
+  gboolean is_all = cause->change.delta / cause->whole.delta >= 0.995;
+
+  if (cause->edit == PFO_EDIT_REMOVED && cause->change.delta < 0)
+    /* Translators: a file and line, a cost, a percentage, a function. */
+    return is_all
+               ? g_strdup_printf (_ ("Removing %1$s saves %2$s, all of the change in %3$s"), place, size.text, function)
+               : g_strdup_printf (_ ("Removing %1$s saves %2$s, %3$s of the change in %4$s"), place, size.text, part,
+                                  function);
+  if (is_all)
+    /* Translators: a file and line, a cost, a function. */
+    return g_strdup_printf (cause->change.delta > 0 ? _ ("The line %1$s adds %2$s, all of the change in %3$s")
+                                                    : _ ("The line %1$s saves %2$s, all of the change in %3$s"),
+                            place, size.text, function);
+  /* Translators: a file and line, a cost, a percentage, a function. */
+  return g_strdup_printf (cause->change.delta > 0 ? _ ("The line %1$s adds %2$s, %3$s of the change in %4$s")
+                                                  : _ ("The line %1$s saves %2$s, %3$s of the change in %4$s"),
+                          place, size.text, part, function);
+}
+
+char *
+pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *cause, guint before, guint after,
+                             PfoBasis basis)
+{
+  const PfoScope *scope = matching->scope;
+  const char *old = scope->runs[before].name, *new = scope->runs[after].name;
+  g_autofree char *name = pfo_name_dup_short (matching->groups[cause->group].name);
+  PfoFigure size = format_size (scope, cause->whole.delta, basis);
+  gboolean is_more = cause->whole.delta > 0;
+
+  if (cause->whole.verdict == PFO_VERDICT_WITHIN_NOISE)
+    /* Translators: a function and two runs. */
+    return g_strdup_printf (_ ("The change in %1$s from %2$s to %3$s is within noise"), name, old, new);
+  if (cause->whole.verdict == PFO_VERDICT_WITH_RUN)
+    return g_strdup_printf (_ ("From %2$s to %3$s, %1$s changed only as everything did"), name, old, new);
+  if (!(fabs (cause->whole.delta) > 0))
+    return g_strdup_printf (_ ("%1$s costs the same in %2$s and %3$s"), name, old, new);
+  if (cause->is_one_sided)
+    /* Translators: a function, its cost, the run that has it, the run that does not. */
+    return g_strdup_printf (_ ("%1$s takes %2$s in %3$s, and is not seen in %4$s"), name, size.text,
+                            is_more ? new : old, is_more ? old : new);
+  if (cause->kind == PFO_CAUSE_LINE)
+    return dup_culprit (scope, cause, name, basis);
+  if (cause->kind == PFO_CAUSE_NONE)
+    /* Translators: a function, a cost, two runs. */
+    return g_strdup_printf (is_more ? _ ("%1$s takes %2$s more in %3$s than in %4$s")
+                                    : _ ("%1$s takes %2$s less in %3$s than in %4$s"),
+                            name, size.text, new, old);
+  return g_strdup_printf (is_more ? _ ("%1$s takes %2$s more in %3$s than in %4$s; no single line explains it")
+                                  : _ ("%1$s takes %2$s less in %3$s than in %4$s; no single line explains it"),
+                          name, size.text, new, old);
+}
+
+static void
+say_edit (PfoFinding *finding, const PfoLineCause *cause)
+{
+  if (cause->edit == PFO_EDIT_ADDED)
+    pfo_finding_say (finding, "%s", _ ("That line is new."));
+  else if (cause->edit == PFO_EDIT_CHANGED)
+    pfo_finding_say (finding, "%s", _ ("That line was edited."));
+  else if (cause->nearest_edit > 0)
+    pfo_finding_say (finding, _ ("That line was not edited, but line %u was."), cause->nearest_edit);
+  else if (cause->edit == PFO_EDIT_SAME)
+    pfo_finding_say (finding, "%s", _ ("That line was not edited."));
+}
+
+gboolean
+pfo_finding_name_line (const PfoFindings *findings, PfoFinding *finding, guint32 group)
+{
+  const PfoScope *scope = findings->scope;
+  PfoLineCause cause = pfo_line_find_cause (findings->matching, group, scope->baseline, finding->run, findings->basis);
+
+  if (cause.kind == PFO_CAUSE_NONE)
+    return FALSE;
+  if (cause.place.source->text != NULL || cause.kind == PFO_CAUSE_LINE)
+    {
+      pfo_finding_link (findings, finding, &pfo_source_view, PFO_BY_FUNCTION, group);
+      pfo_request_set (&finding->link->run, scope->runs[finding->run].name);
+    }
+  if (cause.kind != PFO_CAUSE_LINE || cause.is_one_sided)
+    return FALSE;
+
+  g_autofree char *sentence =
+      dup_culprit (scope, &cause, pfo_findings_get_name (findings, PFO_BY_FUNCTION, group), findings->basis);
+
+  /* Translators: makes a sentence of a headline. */
+  pfo_finding_say (finding, C_ ("sentence", "%s."), sentence);
+  if (pfo_source_file_is_trusted (cause.place.source))
+    say_edit (finding, &cause);
+  if (cause.run == finding->run)
+    {
+      finding->file = cause.place.source->file;
+      finding->line = cause.place.line;
+    }
+  return TRUE;
+}

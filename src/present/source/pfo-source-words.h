@@ -1,0 +1,24 @@
+/* Sentences about source files and their lines. */
+#pragma once
+
+#include "analysis/lines/pfo-line-changes.h"
+#include "present/findings/pfo-findings.h"
+
+/* Why a run's text is missing or in doubt, and what to do about it; NULL where it is neither. */
+char *pfo_source_dup_problem (const PfoSourceFile *source, const char *run);
+
+/* Where the text is from and how it was checked, in a few words. */
+char *pfo_source_dup_provenance (const PfoSourceFile *source);
+
+/* Warns of the texts that a table of lines rests on, and says where lines were paired without them. */
+void pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines);
+void pfo_view_note_assumed_lines (PfoView *view);
+
+/* What happened in the cause's function from `before` to `after`, as a headline. */
+char *pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *cause, guint before, guint after,
+                                   PfoBasis basis);
+
+/* For a finding about the change of the function `group` from the baseline to the finding's run. Where one line
+ * explains that change, adds a sentence that names it, and returns TRUE. Wherever lines are known, the finding then
+ * opens the function's source. */
+gboolean pfo_finding_name_line (const PfoFindings *findings, PfoFinding *finding, guint32 group);

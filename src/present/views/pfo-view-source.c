@@ -1,0 +1,343 @@
+/* One function's source, with the versions of the runs aligned. */
+#include "present/views/pfo-views.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/lines/pfo-line-subject.h"
+#include "present/charts/pfo-cost-charts.h"
+#include "present/source/pfo-line-table.h"
+#include "present/source/pfo-source-lister.h"
+#include "present/source/pfo-source-words.h"
+
+/* A function is rewritten where less than this part of its lines is left, of at least so many. */
+#define REWRITTEN_PART 0.25
+#define LEAST_REWRITTEN_LINES 6
+
+typedef struct
+{
+  PfoViewBuilder *builder;
+  const PfoScope *scope;
+  PfoBasis basis;
+  PfoLineSubject subject;
+  const PfoLineCosts *costs;
+  const PfoLineTest *test;
+  const PfoSourceListing *listing;
+} Page;
+
+static gboolean
+choose_subject (Page *page, GError **error)
+{
+  const PfoRequest *request = page->builder->request;
+  const PfoMatching *matching = page->builder->matching;
+  g_auto (PfoRowKey) key = pfo_row_key_parse (request->selection);
+  PfoLineSubject *subject = &page->subject;
+
+  subject->group = request->function != NULL    ? pfo_matching_find_name (matching, request->function)
+                   : request->selection != NULL ? pfo_matching_find_key (matching, request->selection)
+                                                : PFO_NONE;
+  subject->after = pfo_scope_find_run (page->scope, request->run);
+  subject->before = pfo_scope_find_run (page->scope, request->against);
+  if (subject->before == PFO_NONE)
+    subject->before = page->scope->baseline;
+  if (subject->group == PFO_NONE && request->function != NULL)
+    pfo_view_refuse_subject (page->builder, "", error);
+  else if (!pfo_line_subject_complete (subject, matching, page->basis, key.kind == PFO_ROW_FILE ? key.name : NULL))
+    pfo_line_table_refuse (error);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+/* The columns that Compare has, for the lines that have a cost. */
+static void
+add_changes (const Page *page, const guint32 *row_of, guint run)
+{
+  PfoTable *table = page->builder->table;
+  PfoColumnFlags flags = PFO_COLUMN_CHANGE | (run != page->subject.after ? PFO_COLUMN_HIDDEN : 0);
+  PfoUnit unit = pfo_basis_get_change_unit (page->basis);
+  PfoTableColumn *delta =
+      pfo_table_add_column (table, "delta", _ ("Change"), (int) run, unit, flags | PFO_COLUMN_SIGNED);
+  PfoTableColumn *verdict =
+      pfo_table_add_column (table, "verdict", _ ("Verdict"), (int) run, PFO_UNIT_VERDICT, flags | PFO_COLUMN_HIDDEN);
+  PfoColumnFlags bound = flags | PFO_COLUMN_SIGNED | PFO_COLUMN_HIDDEN;
+  PfoTableColumn *percent = pfo_table_add_column (table, "percent", _ ("Relative"), (int) run, PFO_UNIT_PERCENT, bound);
+  PfoTableColumn *low =
+      pfo_table_add_column (table, "delta_low", _ ("Change at least"), (int) run, unit, bound | PFO_COLUMN_SCREEN);
+  PfoTableColumn *high =
+      pfo_table_add_column (table, "delta_high", _ ("Change at most"), (int) run, unit, bound | PFO_COLUMN_SCREEN);
+  g_auto (PfoLineTest) test = { 0 };
+
+  delta->verdict = verdict;
+  delta->low = low;
+  delta->high = high;
+  verdict->change = delta;
+  pfo_line_test_init (&test, page->costs, page->subject.before, run, page->basis);
+  for (guint32 bucket = 0; bucket < page->costs->rows->len; bucket++)
+    {
+      PfoChange change = pfo_line_test_compare (&test, bucket);
+      guint32 row = row_of[bucket];
+
+      if (row == PFO_NO_ROW || isnan (change.delta))
+        continue;
+      delta->numbers[row] = change.delta;
+      percent->numbers[row] = change.percent;
+      verdict->numbers[row] = change.verdict;
+      low->numbers[row] = change.low;
+      high->numbers[row] = change.high;
+    }
+}
+
+static void
+add_table (const Page *page, const GArray *lines)
+{
+  PfoViewBuilder *builder = page->builder;
+  const PfoLineCosts *costs = page->costs;
+  g_autofree guint32 *row_of = g_new (guint32, costs->rows->len + 1);
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (PfoLineId));
+  guint32 rest = pfo_line_costs_find (costs, page->subject.group, (PfoLineId){ 0 });
+
+  memset (row_of, 0xff, costs->rows->len * sizeof *row_of);
+  for (guint i = 0; i < lines->len + (rest != PFO_NONE); i++)
+    {
+      PfoAlignedLine line =
+          i < lines->len ? g_array_index (lines, PfoAlignedLine, i) : (PfoAlignedLine){ .bucket = rest };
+
+      pfo_line_table_add_line (builder, costs, page->subject.group, line.id);
+      g_array_append_val (ids, line.id);
+      if (line.bucket != PFO_NONE)
+        row_of[line.bucket] = i;
+    }
+  pfo_table_add_column (builder->table, "name", _ ("Line"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
+  pfo_line_table_add_figures (builder, costs, row_of, TRUE);
+  for (guint run = 0; run < page->scope->n_runs; run++)
+    if (run != page->subject.before)
+      add_changes (page, row_of, run);
+  pfo_line_table_add_texts (builder, costs, ids, page->subject.before, page->subject.after, TRUE);
+  builder->table->runs[page->subject.after].is_focus = TRUE;
+  if (page->scope->n_runs > 1)
+    {
+      json_object_set_string_member (builder->table->fields, "basis", pfo_basis_to_string (page->basis));
+      json_object_set_int_member (builder->table->fields, "baseline", page->subject.before);
+    }
+}
+
+static PfoFigure
+format_cost (const Page *page, double cost, PfoUnit unit)
+{
+  return pfo_format_with (cost, unit, .step = page->scope->time_step, .is_brief = TRUE);
+}
+
+/* The line cell with the highest own cost, or else with the largest real change under it. */
+static const PfoListingCell *
+find_cell (const PfoSourceListing *listing, gboolean by_change)
+{
+  const PfoListingCell *best = NULL;
+  double most = 0;
+
+  for (guint i = 0; i < listing->rows->len; i++)
+    for (guint side = 0; side < listing->n_sides && pfo_listing_row (listing, i)->kind == PFO_LISTING_LINE; side++)
+      {
+        const PfoListingCell *cell = &pfo_listing_row (listing, i)->cells[side];
+        gboolean is_real = cell->is_change_total && cell->change.verdict >= PFO_VERDICT_SLOWER;
+        double size = !by_change ? cell->cost : is_real ? fabs (cell->change.delta) : 0;
+
+        best = size > most ? cell : best;
+        most = fmax (most, size);
+      }
+  return best;
+}
+
+static void
+set_headline (const Page *page, const PfoLineCause *cause)
+{
+  const PfoSourceListing *listing = page->listing;
+  PfoView *view = page->builder->view;
+  const PfoListingCell *cell = find_cell (listing, listing->n_sides == 2);
+  g_autofree char *name = pfo_name_dup_short (listing->function);
+  g_autofree char *place =
+      cell != NULL ? pfo_source_to_string (pfo_base_name (cell->source->file), cell->line, 0) : NULL;
+  double whole = 0;
+
+  for (guint32 bucket = 0; bucket < page->costs->rows->len; bucket++)
+    whole += fmax (page->test->lines[0]->means[bucket], 0);
+  if (listing->n_sides == 2 && cell != NULL && cause->whole.verdict < PFO_VERDICT_SLOWER)
+    /* Translators: a function, a file and line, a cost. */
+    pfo_view_set_headline (view,
+                           cell->change.delta > 0 ? _ ("In %1$s, what is called from %2$s takes %3$s more")
+                                                  : _ ("In %1$s, what is called from %2$s takes %3$s less"),
+                           name, place, format_cost (page, fabs (cell->change.delta), listing->change_unit).text);
+  else if (listing->n_sides == 2)
+    view->headline = pfo_line_cause_dup_headline (page->builder->matching, cause, page->subject.before,
+                                                  page->subject.after, page->basis);
+  else if (cell != NULL)
+    /* Translators: a file and line, a cost, a percentage, a function. */
+    pfo_view_set_headline (view, _ ("The line %1$s takes %2$s, %3$s of the own cost of %4$s"), place,
+                           format_cost (page, cell->cost, listing->unit).text, pfo_percent (cell->cost / whole * 100),
+                           name);
+  else if (whole > 0)
+    pfo_view_set_headline (view, _ ("%1$s takes %2$s"), name, format_cost (page, whole, listing->unit).text);
+  else
+    pfo_view_set_headline (view, _ ("All the cost of %s lies in what it calls"), name);
+}
+
+static gboolean
+has_own_lines (const Page *page, guint side)
+{
+  for (guint32 bucket = 0; bucket < page->costs->rows->len; bucket++)
+    if (pfo_line_costs_row (page->costs, bucket)->id.line > 0 && !isnan (page->test->lines[side]->means[bucket]))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+warn_of_side (const Page *page, guint side)
+{
+  const PfoListingSide *shown = &page->listing->sides[side];
+  PfoView *view = page->builder->view;
+  guint32 rest = pfo_line_costs_find (page->costs, page->subject.group, (PfoLineId){ 0 });
+  double unplaced = rest != PFO_NONE ? page->test->lines[side]->means[rest] : 0;
+  g_autoptr (GPtrArray) sources = g_ptr_array_new ();
+
+  if (unplaced > 0 && !has_own_lines (page, side))
+    pfo_view_add_warning (view,
+                          _ ("%s has no cost by line for this function. Build it with -g, or install its debug "
+                             "symbols, and open its perf.data."),
+                          shown->name);
+  else if (unplaced > 0)
+    pfo_view_add_note (view, _ ("In %1$s, %2$s of this function is on no line."), shown->name,
+                       format_cost (page, unplaced, page->listing->unit).text);
+  for (guint i = 0; i < page->listing->rows->len; i++)
+    {
+      const PfoSourceFile *source = pfo_listing_row (page->listing, i)->cells[side].source;
+      g_autofree char *problem = NULL;
+
+      if (source == NULL || g_ptr_array_find (sources, source, NULL))
+        continue;
+      g_ptr_array_add (sources, (gpointer) source);
+      if ((source == shown->source || source->text != NULL)
+          && (problem = pfo_source_dup_problem (source, shown->name)) != NULL)
+        pfo_view_add_warning (view, "%s", problem);
+    }
+}
+
+static void
+note_edits (const Page *page, const PfoLineCause *cause)
+{
+  const PfoSourceListing *listing = page->listing;
+  PfoView *view = page->builder->view;
+  guint counts[PFO_EDIT_REMOVED + 1] = { 0 }, n_paired = 0;
+
+  for (guint i = 0; i < listing->rows->len; i++)
+    for (guint side = 0; side < 2 && pfo_listing_row (listing, i)->kind == PFO_LISTING_LINE; side++)
+      {
+        const PfoListingCell *cell = &pfo_listing_row (listing, i)->cells[side];
+
+        /* Braces and blank lines are the same in any two functions. */
+        if (cell->is_present && (cell->text == NULL || cell->text[strspn (cell->text, " {};")] != '\0'))
+          counts[cell->edit]++;
+        n_paired += side == 1 && cell->is_present && cell[-1].is_present && cell->edit == PFO_EDIT_UNKNOWN;
+      }
+
+  guint kept = counts[PFO_EDIT_SAME] + counts[PFO_EDIT_CHANGED],
+        all = kept + counts[PFO_EDIT_ADDED] + counts[PFO_EDIT_REMOVED];
+
+  if (MIN (counts[PFO_EDIT_ADDED], counts[PFO_EDIT_REMOVED]) * 2 >= LEAST_REWRITTEN_LINES
+      && kept < REWRITTEN_PART * all)
+    view->explanation =
+        g_strdup (_ ("The function was rewritten, so its lines cannot be paired. Each side shows its own costs."));
+  else if (all > 0 && all == counts[PFO_EDIT_SAME] && counts[PFO_EDIT_UNKNOWN] == 0)
+    view->explanation = g_strdup (
+        _ ("This source is the same in both runs. Another build may lay the same work on neighbouring lines."));
+  else if (cause->kind == PFO_CAUSE_LINE && cause->nearest_edit > 0)
+    view->explanation = g_strdup_printf (_ ("That line was not edited, but line %u was."), cause->nearest_edit);
+  if (n_paired > 0 && pfo_line_matching_has_assumed (page->costs->lines))
+    pfo_view_note_assumed_lines (view);
+}
+
+static void
+add_chart (const Page *page)
+{
+  g_autofree char *name = pfo_name_dup_short (page->listing->function);
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_SOURCE, name, pfo_unit_to_chart (page->listing->unit));
+
+  spec->listing = page->listing;
+  g_ptr_array_add (page->builder->view->charts, spec);
+}
+
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
+{
+  Page page = { builder, builder->scope, pfo_view_choose_basis (builder) };
+
+  if (!choose_subject (&page, error))
+    return FALSE;
+
+  PfoLineSubject subject = page.subject;
+  g_autofree guint8 *marks = g_new0 (guint8, builder->matching->n_groups);
+
+  marks[subject.group] = TRUE;
+
+  g_autoptr (PfoLineCosts) costs = pfo_line_costs_new (
+      builder->matching, &(PfoLineOptions){ subject.before, subject.after, marks, .with_rest = TRUE }, builder->job,
+      error);
+
+  if (costs == NULL)
+    return FALSE;
+
+  g_autoptr (GArray) lines = pfo_line_align (costs, subject.group, subject.before);
+  g_auto (PfoLineTest) test = { 0 };
+
+  pfo_line_test_init (&test, costs, subject.before, subject.after, page.basis);
+  page.costs = costs;
+  page.test = &test;
+  add_table (&page, lines);
+
+  PfoLineCause cause = pfo_line_test_find_cause (&test, costs, subject.group);
+  PfoListingInput input = { builder,
+                            costs,
+                            &test,
+                            lines,
+                            subject.group,
+                            pfo_line_table_find_key (costs, subject.group, builder->request->selection),
+                            builder->request->machine_code || lines->len == 0 };
+
+  if (input.focus.line == 0 && cause.kind == PFO_CAUSE_LINE && cause.whole.verdict != PFO_VERDICT_WITHIN_NOISE)
+    input.focus = cause.id;
+  page.listing = pfo_source_list (&input);
+  if (page.listing->rows->len == 0)
+    {
+      g_autofree char *name = pfo_name_dup_short (page.listing->function);
+
+      g_set_error (error, PFO_ERROR, PFO_ERROR_NO_DATA,
+                   _ ("Neither source lines nor machine code are known for %s. Build it with -g, or install its debug "
+                      "symbols, and open perf.data where its binaries are."),
+                   name);
+      return FALSE;
+    }
+  set_headline (&page, &cause);
+  pfo_view_set_basis_of_changes (builder, page.basis, FALSE);
+  for (guint side = 0; side < page.listing->n_sides; side++)
+    warn_of_side (&page, side);
+  if (page.listing->n_sides == 2)
+    note_edits (&page, &cause);
+  if (page.listing->n_sides == 2 && !test.pair.is_tested)
+    pfo_view_extend_caption (builder->view, _ ("Not tested against noise"));
+  add_chart (&page);
+  return TRUE;
+}
+
+const PfoViewType pfo_source_view = {
+  .name = "source",
+  .title = N_ ("Source"),
+  .summary = N_ ("Show a function’s source, with the runs’ versions aligned"),
+  .flags = PFO_VIEW_OF_SELECTION,
+  .options = PFO_OPTIONS (
+      { "function", PFO_OPTION_TEXT, N_ ("The function to show; by default that which changed most") },
+      { "run", PFO_OPTION_RUN, N_ ("The run that is compared with the baseline") }, { "against", PFO_OPTION_RUN },
+      { "basis", PFO_OPTION_CHOICE, N_ ("What is compared"), NULL,
+        PFO_CHOICES ({ PFO_BASIS_SECONDS, "seconds" }, { PFO_BASIS_EVENTS, "events" }, { PFO_BASIS_SHARE, "share" }) },
+      { "machine_code", PFO_OPTION_FLAG, N_ ("Put each line’s instructions below it") }),
+  .build = build,
+  .detail = PFO_SCOPE_FULL,
+  .deck = { PFO_DECK_PART_CAUSE, 0 },
+};
