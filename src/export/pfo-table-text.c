@@ -174,7 +174,7 @@ append_row (PfoTableSink *sink, guint32 row, const Layout *layouts, guint n, con
       pfo_table_get_cell (sink->table, row, layout->column, &cell);
       if (layout->column->unit == PFO_UNIT_NAME
           && (text_width (cell.text) > layout->width - indent
-              || pfo_name_marks_get (marks, sink->table->rows[row].name) != NULL))
+              || pfo_name_marks_has (marks, sink->table->rows[row].name)))
         shortened = pfo_name_marks_shorten (marks, sink->table->rows[row].name, layout->width - indent);
       append_spaces (sink->text, indent);
       append_padded (sink->text, shortened != NULL ? shortened : cell.text, layout->width - indent,

@@ -30,6 +30,7 @@ ui_sources = files(
   'pfo-run-dot.c',
   'pfo-view-loader.c',
   'pfo-widgets.c',
+  'pfo-wrap-layout.c',
 )
 
 subdir('chart')

@@ -44,6 +44,8 @@
     <file>slides/pfo-slide-list.ui</file>
     <file>slides/pfo-slide-row.ui</file>
 
+    <file>table/pfo-table-view.ui</file>
+
     <file>window/pfo-banner.ui</file>
     <file>window/pfo-filter-bar.ui</file>
     <file>window/pfo-filter-chip.ui</file>

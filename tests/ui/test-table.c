@@ -474,10 +474,12 @@ test_short_names_differ (void)
     "solver::mix<first_kind_of_cell, second_kind_of_cell>(int)",
     "solver::mix<second_kind_of_cell, first_kind_of_cell>(int)",
   };
-  g_autoptr (PfoNameMarks) marks = pfo_name_marks_new (names, 2, 30);
-  g_autofree char *first = pfo_name_marks_shorten (marks, names[0], 30);
+  g_autoptr (PfoNameMarks) marks = pfo_name_marks_new (names, 7, 20);
+  g_autofree char *first = pfo_name_marks_shorten (marks, names[0], 20);
+  g_autofree char *plain = pfo_name_marks_shorten (marks, names[3], 20);
 
   g_assert_true (g_str_has_suffix (first, "pop [Edge]"));
+  g_assert_cmpstr (plain, ==, "mkl_d…Inv_Fact3_64fc");
   for (guint width = 18; width < 90; width++)
     {
       g_autoptr (PfoNameMarks) all = pfo_name_marks_new (names, G_N_ELEMENTS (names), width);
@@ -505,7 +507,7 @@ test_module_menu (void)
   g_signal_emit_by_name (test_ui_find (popover, GTK_TYPE_COLUMN_VIEW), "activate", 1);
   test_ui_settle ();
   assert_names (window, "memcpy");
-  test_ui_click (window, "Module: libc.so.6");
+  test_ui_click (window, "Module: libc.so");
   assert_names (window, "solve memcpy assemble");
   test_ui_close (window);
 }

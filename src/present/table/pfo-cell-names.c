@@ -6,10 +6,12 @@
 #define LEAST_NAME_CHARS 8
 #define LEAST_MARK_CHARS 7
 #define MOST_MARK_CHARS 20
+#define LEAST_HEAD_CHARS 4
 
 struct PfoNameMarks
 {
-  GHashTable *marks; /* name to word */
+  GHashTable *marks;  /* name to word */
+  GHashTable *starts; /* name to the part of it from which it differs from others */
 };
 
 static guint
@@ -43,26 +45,62 @@ group_names (const char *const *names, guint n_names, guint max_chars)
 static gboolean
 is_word_byte (char c)
 {
-  return g_ascii_isalnum (c) || (c & 0x80) != 0;
+  return g_ascii_isalnum (c) || c == '_' || (c & 0x80) != 0;
 }
 
-/* Words end at underscores, and where `ownscDftInv` changes case. */
-static const char *
-find_word_end (const char *start)
+/* Parts begin after an underscore, and where `ownscDftInv` changes case. */
+static gsize
+find_part_start (const char *name, gsize offset)
 {
-  const char *end = start;
-
-  while (is_word_byte (*end) && !(end > start && g_ascii_isupper (*end) && g_ascii_islower (end[-1])))
-    end++;
-  return end;
+  while (offset > 0 && name[offset - 1] != '_'
+         && !(g_ascii_isupper (name[offset]) && g_ascii_islower (name[offset - 1])))
+    offset--;
+  return offset;
 }
 
+/* `mkl_d…Inv_Fact3_64fc`: the name from `start` on, after as much of its head as fits. */
+static char *
+dup_from (const char *name, const char *start, guint max_chars)
+{
+  glong rest = g_utf8_strlen (start, -1);
+  glong head = MIN (MAX ((glong) max_chars - rest - 1, LEAST_HEAD_CHARS), g_utf8_pointer_to_offset (name, start));
+  GString *text = g_string_new_len (name, g_utf8_offset_to_pointer (name, head) - name);
+
+  if (name + text->len < start)
+    g_string_append (text, "…");
+  g_string_append (text, start);
+  if (g_utf8_strlen (text->str, -1) > max_chars)
+    {
+      g_string_truncate (text, (gsize) (g_utf8_offset_to_pointer (text->str, max_chars - 1) - text->str));
+      g_string_append (text, "…");
+    }
+  return g_string_free (text, FALSE);
+}
+
+/* Names without scopes or arguments need no mark, where the part in which they differ can be shown in its place. */
 static gboolean
-is_in_namespace (const char *word)
+show_difference (PfoNameMarks *self, const GPtrArray *group, guint max_chars)
 {
-  while (is_word_byte (*word) || *word == '_')
-    word++;
-  return g_str_has_prefix (word, "::");
+  g_autoptr (GHashTable) texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  const char *first = group->pdata[0];
+  gsize shared = strlen (first);
+
+  for (guint i = 0; i < group->len; i++)
+    {
+      const char *name = group->pdata[i];
+
+      if (strpbrk (name, "<(:") != NULL || max_chars < LEAST_HEAD_CHARS + LEAST_NAME_CHARS)
+        return FALSE;
+      while (strncmp (name, first, shared) != 0)
+        shared--;
+    }
+  shared = find_part_start (first, shared);
+  for (guint i = 0; i < group->len; i++)
+    if (!g_hash_table_add (texts, dup_from (group->pdata[i], (const char *) group->pdata[i] + shared, max_chars)))
+      return FALSE;
+  for (guint i = 0; i < group->len; i++)
+    g_hash_table_insert (self->starts, group->pdata[i], (char *) group->pdata[i] + shared);
+  return TRUE;
 }
 
 /* In order and once each, with the namespaces last: `Edge` says more than `graph`. */
@@ -77,8 +115,9 @@ list_words (const char *name)
       {
         g_autofree char *word = NULL;
 
-        end = find_word_end (start);
-        if (end == start || is_in_namespace (start) != wants_namespaces)
+        for (end = start; is_word_byte (*end);)
+          end++;
+        if (end == start || g_str_has_prefix (end, "::") != wants_namespaces)
           continue;
         word = g_strndup (start, (gsize) (end - start));
         if (!g_hash_table_contains (seen, word))
@@ -101,7 +140,8 @@ dup_cut_word (const char *word, guint max_chars)
   return g_strconcat (start, "…", g_utf8_offset_to_pointer (word, length - (max_chars - head - 1)), NULL);
 }
 
-/* Each name gets the word that the fewest others have. A name without one of its own gets a number. */
+/* Each name gets the word that the fewest others have. Of the names without one of their own, one goes unmarked and
+ * the others get numbers. */
 static void
 mark_group (PfoNameMarks *self, const GPtrArray *group, guint mark_chars)
 {
@@ -135,7 +175,9 @@ mark_group (PfoNameMarks *self, const GPtrArray *group, guint mark_chars)
           mark = g_steal_pointer (&word);
           fewest = count;
         }
-      if (mark == NULL)
+      if (mark == NULL && !g_hash_table_contains (taken, ""))
+        mark = g_strdup ("");
+      else if (mark == NULL)
         mark = g_strdup_printf ("#%u", i + 1);
       g_hash_table_add (taken, mark);
       g_hash_table_insert (self->marks, group->pdata[i], mark);
@@ -150,7 +192,7 @@ number_repeats (PfoNameMarks *self, const char *const *names, guint n_names, gui
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < n_names; i++)
-    if (pfo_name_marks_get (self, names[i]) != NULL && g_utf8_strlen (names[i], -1) > max_chars
+    if (pfo_name_marks_has (self, names[i]) && g_utf8_strlen (names[i], -1) > max_chars
         && g_hash_table_add (seen, (gpointer) names[i]))
       for (guint number = i + 1; !g_hash_table_add (texts, pfo_name_marks_shorten (self, names[i], max_chars));
            number++)
@@ -166,9 +208,10 @@ pfo_name_marks_new (const char *const *names, guint n_names, guint max_chars)
   gpointer group;
 
   self->marks = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  self->starts = g_hash_table_new (g_str_hash, g_str_equal);
   g_hash_table_iter_init (&iter, groups);
   while (g_hash_table_iter_next (&iter, NULL, &group))
-    if (((GPtrArray *) group)->len > 1)
+    if (((GPtrArray *) group)->len > 1 && !show_difference (self, group, max_chars))
       mark_group (self, group, CLAMP (max_chars / 3, LEAST_MARK_CHARS, MOST_MARK_CHARS));
   number_repeats (self, names, n_names, max_chars);
   return self;
@@ -189,22 +232,29 @@ void
 pfo_name_marks_free (PfoNameMarks *self)
 {
   g_hash_table_unref (self->marks);
+  g_hash_table_unref (self->starts);
   g_free (self);
 }
 
-const char *
-pfo_name_marks_get (const PfoNameMarks *self, const char *name)
+gboolean
+pfo_name_marks_has (const PfoNameMarks *self, const char *name)
 {
-  return g_hash_table_size (self->marks) > 0 ? g_hash_table_lookup (self->marks, name) : NULL;
+  return g_hash_table_size (self->marks) + g_hash_table_size (self->starts) > 0
+         && (g_hash_table_contains (self->marks, name) || g_hash_table_contains (self->starts, name));
 }
 
 char *
 pfo_name_marks_shorten (const PfoNameMarks *self, const char *name, guint max_chars)
 {
-  const char *mark = pfo_name_marks_get (self, name);
+  const char *mark = g_hash_table_lookup (self->marks, name);
   g_autofree char *cut = NULL;
+  gpointer kept, start;
 
-  if (mark == NULL || g_utf8_strlen (name, -1) <= max_chars)
+  if (g_utf8_strlen (name, -1) <= max_chars)
+    return pfo_symbol_shorten (name, max_chars);
+  if (mark == NULL && g_hash_table_lookup_extended (self->starts, name, &kept, &start))
+    return dup_from (kept, start, max_chars);
+  if (mark == NULL || *mark == '\0')
     return pfo_symbol_shorten (name, max_chars);
   cut = pfo_symbol_shorten (name, leave_room (max_chars, (guint) g_utf8_strlen (mark, -1)));
   return g_strdup_printf ("%s [%s]", cut, mark);

@@ -204,12 +204,11 @@ fill_figure (const PfoTable *table, const PfoTableColumn *column, guint32 row, P
   double value = column->numbers[row];
 
   if ((column->flags & PFO_COLUMN_SIGNED) && value != 0)
-    {
-      g_snprintf (cell->text, sizeof cell->text, "%s %s", arrow (value), format_in_column (column, fabs (value)).text);
-      cell->tone = tone_of_change (table, row, column);
-    }
+    g_snprintf (cell->text, sizeof cell->text, "%s %s", arrow (value), format_in_column (column, fabs (value)).text);
   else
     set_text (cell, format_in_column (column, value).text);
+  if (column->flags & PFO_COLUMN_SIGNED)
+    cell->tone = tone_of_change (table, row, column);
 
   if ((column->flags & PFO_COLUMN_BAR) && column->scale > 0)
     cell->bar = MIN (fabs (value) / column->scale, 1);

@@ -131,7 +131,7 @@ describe_row (PfoViewBuilder *builder, const PfoCostTable *costs, guint32 index,
   for (guint run = 0; row->group != PFO_NO_ROW && run < table->n_runs; run++)
     add_place (&facts, builder->matching, row, run);
 
-  pfo_table_add_column (table, "name", _ ("Run"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
+  pfo_table_add_column (table, "name", _ ("Figure"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
   for (guint i_run = 0; i_run < table->n_runs; i_run++)
     {
       PfoTableColumn *column = pfo_table_add_column (table, "text", "", (int) i_run, PFO_UNIT_TEXT, 0);

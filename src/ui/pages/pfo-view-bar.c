@@ -3,10 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "present/table/pfo-cell.h"
+#include "ui/pages/pfo-module-menu.h"
 #include "ui/pages/pfo-pages.h"
 #include "ui/pfo-option-menu.h"
 #include "ui/pfo-widgets.h"
-#include "ui/pages/pfo-module-menu.h"
+#include "ui/pfo-wrap-layout.h"
 
 /* A control whose choices come with the data. */
 typedef struct
@@ -179,8 +180,9 @@ control_new (PfoViewBar *self, const PfoViewType *view, const PfoViewOption *opt
 static void
 add_tab (PfoViewBar *self, const PfoViewType *view)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
 
+  pfo_box_wrap (box, 6);
   gtk_box_append (self->tabs, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label",
                                             _ (view->page.tab != NULL ? view->page.tab : view->title), "action-target",
                                             g_variant_new_string (view->name), "action-name", "page.tab", NULL));
@@ -251,6 +253,7 @@ pfo_view_bar_init (PfoViewBar *self)
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  pfo_box_wrap (adw_bin_get_child (ADW_BIN (self)), 12);
   self->data_menus = g_array_new (FALSE, FALSE, sizeof (DataMenu));
   self->tab_action = g_simple_action_new_stateful ("tab", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
   pfo_follow (self, self->tab_action, "change-state", on_tab_chosen);

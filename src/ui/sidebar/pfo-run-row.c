@@ -8,6 +8,7 @@
 #include "ui/sidebar/pfo-run-actions.h"
 
 #define SEPARATOR " · "
+#define SIGHT_MARGIN 160
 
 struct _PfoRunRow
 {
@@ -15,7 +16,9 @@ struct _PfoRunRow
 
   GtkMenuButton *button;
   PfoRunItem *item; /* or NULL */
-  GSignalGroup *item_signals;
+  GSignalGroup *item_signals, *scroll_signals;
+  gboolean is_asleep;
+  guint sight_source;
 };
 
 G_DEFINE_FINAL_TYPE (PfoRunRow, pfo_run_row, ADW_TYPE_BIN)
@@ -153,6 +156,53 @@ on_drop (GtkWidget *row, const GValue *value)
 }
 
 static void
+set_asleep (PfoRunRow *self, gboolean is_asleep)
+{
+  if (self->item == NULL || self->is_asleep == is_asleep)
+    return;
+  self->is_asleep = is_asleep;
+  if (is_asleep)
+    g_object_freeze_notify (G_OBJECT (self->item));
+  else
+    g_object_thaw_notify (G_OBJECT (self->item));
+}
+
+/* A list keeps 200 rows, and to lay out new text in all of them takes 0.4 s. So a row hears of changes only while it is
+ * within a few rows of being seen. */
+static gboolean
+check_sight (gpointer data)
+{
+  PfoRunRow *self = data;
+  GtkWidget *list = gtk_widget_get_ancestor (data, GTK_TYPE_LIST_VIEW);
+  graphene_rect_t bounds;
+
+  self->sight_source = 0;
+  if (list != NULL && gtk_widget_get_height (list) > 0 && gtk_widget_compute_bounds (data, list, &bounds))
+    set_asleep (self, bounds.origin.y < -SIGHT_MARGIN
+                          || bounds.origin.y > (float) gtk_widget_get_height (list) + SIGHT_MARGIN);
+  return G_SOURCE_REMOVE;
+}
+
+/* An idle runs after the next layout. */
+static void
+queue_check_sight (PfoRunRow *self)
+{
+  if (self->sight_source == 0)
+    self->sight_source = g_idle_add (check_sight, self);
+}
+
+static void
+pfo_run_row_map (GtkWidget *widget)
+{
+  GtkWidget *list = gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_VIEW);
+
+  GTK_WIDGET_CLASS (pfo_run_row_parent_class)->map (widget);
+  g_signal_group_set_target (PFO_RUN_ROW (widget)->scroll_signals,
+                             gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (list)));
+  queue_check_sight (PFO_RUN_ROW (widget));
+}
+
+static void
 pfo_run_row_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   g_value_set_object (value, PFO_RUN_ROW (object)->item);
@@ -163,6 +213,8 @@ pfo_run_row_set_property (GObject *object, guint id, const GValue *value, GParam
 {
   PfoRunRow *self = PFO_RUN_ROW (object);
 
+  set_asleep (self, FALSE);
+  queue_check_sight (self);
   g_set_object (&self->item, g_value_get_object (value));
   g_signal_group_set_target (self->item_signals, self->item);
 }
@@ -170,8 +222,13 @@ pfo_run_row_set_property (GObject *object, guint id, const GValue *value, GParam
 static void
 pfo_run_row_finalize (GObject *object)
 {
-  g_object_unref (PFO_RUN_ROW (object)->item_signals);
-  g_clear_object (&PFO_RUN_ROW (object)->item);
+  PfoRunRow *self = PFO_RUN_ROW (object);
+
+  g_object_unref (self->item_signals);
+  g_object_unref (self->scroll_signals);
+  g_clear_handle_id (&self->sight_source, g_source_remove);
+  set_asleep (self, FALSE);
+  g_clear_object (&self->item);
   G_OBJECT_CLASS (pfo_run_row_parent_class)->finalize (object);
 }
 
@@ -183,6 +240,7 @@ pfo_run_row_class_init (PfoRunRowClass *klass)
   G_OBJECT_CLASS (klass)->get_property = pfo_run_row_get_property;
   G_OBJECT_CLASS (klass)->set_property = pfo_run_row_set_property;
   G_OBJECT_CLASS (klass)->finalize = pfo_run_row_finalize;
+  widget_class->map = pfo_run_row_map;
   g_object_class_install_property (
       G_OBJECT_CLASS (klass), 1,
       g_param_spec_object ("item", NULL, NULL, PFO_TYPE_RUN_ITEM, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
@@ -213,6 +271,9 @@ pfo_run_row_init (PfoRunRow *self)
   self->item_signals = g_signal_group_new (PFO_TYPE_RUN_ITEM);
   g_signal_group_connect_swapped (self->item_signals, "notify::name", G_CALLBACK (describe), self);
   g_signal_connect_swapped (self->item_signals, "bind", G_CALLBACK (describe), self);
+  self->scroll_signals = g_signal_group_new (GTK_TYPE_ADJUSTMENT);
+  g_signal_group_connect_swapped (self->scroll_signals, "changed", G_CALLBACK (queue_check_sight), self);
+  g_signal_group_connect_swapped (self->scroll_signals, "value-changed", G_CALLBACK (queue_check_sight), self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->button, create_menu, self, NULL);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);

@@ -161,6 +161,22 @@ pfo_row_item_dup_short_name (PfoRowItem *self, guint max_chars, guint least_char
   return pfo_name_marks_shorten (set->marks, pfo_row_item_get_row (self)->name, MAX (max_chars, least_chars));
 }
 
+gboolean
+pfo_row_item_has_namesake (PfoRowItem *self, guint first, guint last)
+{
+  const PfoRow *row = pfo_row_item_get_row (self);
+
+  for (guint position = first; row->module != NULL && position <= last && position < self->set->rows->len; position++)
+    {
+      const PfoRow *other = &self->set->view->table->rows[row_at (self->set, position)];
+
+      if (other->parent == row->parent && g_str_equal (other->name, row->name)
+          && g_strcmp0 (other->module, row->module) != 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 const char *
 pfo_row_item_get_note (PfoRowItem *self)
 {

@@ -40,6 +40,8 @@ char *pfo_row_item_dup_text (PfoRowItem *self, const PfoTableColumn *column);
 /* Its name in `max_chars`, unlike that of any other row between the positions `first` and `last`. `least_chars` is the
  * least that any of them gets. */
 char *pfo_row_item_dup_short_name (PfoRowItem *self, guint max_chars, guint least_chars, guint first, guint last);
+/* Whether a row of another module between those positions has the same name. */
+gboolean pfo_row_item_has_namesake (PfoRowItem *self, guint first, guint last);
 /* The user's note, or NULL. */
 const char *pfo_row_item_get_note (PfoRowItem *self);
 gboolean pfo_row_item_is_open (PfoRowItem *self);

@@ -157,6 +157,20 @@ fit_source (PangoLayout *layout, const PfoRow *row, int width)
     pango_layout_set_text (layout, start, -1);
 }
 
+/* At the end of a name's cell. Returns the width that it took. */
+static int
+draw_module (PfoCellView *self, GtkSnapshot *snapshot, const char *module, int x, int end, GdkRGBA color)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
+  int width;
+
+  pfo_cell_set_text (layout, pfo_base_name (module), TRUE);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  width = MIN (text_width (layout), (end - x) / 3);
+  draw_text (self, snapshot, layout, end - width, width, TRUE, color);
+  return width + PFO_CELL_PADDING;
+}
+
 static void
 draw_name (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, const PfoRow *row, GdkRGBA color)
 {
@@ -176,6 +190,8 @@ draw_name (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, const 
       draw_text (self, snapshot, mark, x, end - x, TRUE, pfo_color_to_rgba (context->theme.accent));
       end -= EXPANDER_WIDTH;
     }
+  if (!context->shows_modules && pfo_row_item_has_namesake (self->item, context->first_drawn, context->last_drawn))
+    end -= draw_module (self, snapshot, row->module, x, end, with_alpha (color, 0.6F));
   if (pfo_row_is_symbol (row) && end > x
       && (text_width (layout) > end - x || !g_str_equal (pango_layout_get_text (layout), row->name)))
     fit_name (self, layout, end - x);

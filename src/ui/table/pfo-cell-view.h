@@ -14,6 +14,7 @@ typedef struct
   guint first_drawn, last_drawn; /* positions; a list keeps many more rows than it shows */
   PfoTheme theme;
   int row_height, digit_width;
+  gboolean shows_modules; /* in a column of their own */
 } PfoCellContext;
 
 /* What the cells of one column read. */

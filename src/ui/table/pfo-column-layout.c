@@ -10,7 +10,8 @@
 #define MAX_RUNS 10
 #define MIN_PAGE_LENGTH 3
 #define MEASURED_ROWS 200
-#define MAX_LINK_DIGITS 60
+#define MAX_LINK_DIGITS 40
+#define CUT_HEADING_DIGITS 9
 #define HEADING_SLACK 8 /* GTK keeps a gap for the sort arrow */
 #define SORT_ARROW_WIDTH 14
 
@@ -18,10 +19,12 @@
 typedef enum
 {
   EXTRA_NONE = 0,
-  EXTRA_SOURCE = 1 << 0,
-  EXTRA_MODULE = 1 << 1,
-  EXTRA_CHANGES = 1 << 2,
-  EXTRA_REMARKS = 1 << 3,
+  EXTRA_HEADINGS = 1 << 0, /* the runs' whole names */
+  EXTRA_SOURCE = 1 << 1,
+  EXTRA_WHOLE_LINKS = 1 << 2,
+  EXTRA_MODULE = 1 << 3,
+  EXTRA_CHANGES = 1 << 4,
+  EXTRA_REMARKS = 1 << 5,
 } Extra;
 
 /* Widths without the change. */
@@ -98,11 +101,13 @@ measure (PfoColumnLayout *self, const PfoTableColumn *column)
   if (column->unit == PFO_UNIT_NAME)
     {
       content += 3 * digit;
-      least = 21 * digit;
+      least = 24 * digit;
       most = 44 * digit;
     }
   else if (column->unit == PFO_UNIT_MODULE || column->unit == PFO_UNIT_SOURCE)
     {
+      /* The text with the most characters need not be the widest. */
+      content += digit;
       least = (column->unit == PFO_UNIT_MODULE ? 9 : 13) * digit;
       most = 24 * digit;
     }
@@ -118,7 +123,7 @@ measure (PfoColumnLayout *self, const PfoTableColumn *column)
   size.least = MIN (content, least) + 2 * PFO_CELL_PADDING;
   size.natural = MIN (content, most) + 2 * PFO_CELL_PADDING;
   if (column->unit == PFO_UNIT_SOURCE || column->unit == PFO_UNIT_MODULE)
-    size.whole = MIN (content + digit, MAX_LINK_DIGITS * digit) + 2 * PFO_CELL_PADDING;
+    size.whole = MIN (content, MAX_LINK_DIGITS * digit) + 2 * PFO_CELL_PADDING;
   return size;
 }
 
@@ -129,6 +134,7 @@ get_size (PfoColumnLayout *self, const PfoTableColumn *column, Extra extras)
   int chosen = pfo_columns_get_width (self->view, column);
   const Size *measured = g_hash_table_lookup (self->sizes, column);
   Size size = measured != NULL ? *measured : measure (self, column);
+  int heading = size.heading;
 
   if (measured == NULL)
     g_hash_table_insert (self->sizes, (gpointer) column, g_memdup2 (&size, sizeof size));
@@ -139,7 +145,11 @@ get_size (PfoColumnLayout *self, const PfoTableColumn *column, Extra extras)
     }
   if (!(extras & EXTRA_CHANGES))
     size.change = MIN (size.change, 3 * self->digit / 2);
-  size.least = MAX (size.least, size.heading - size.change);
+  if (column->unit == PFO_UNIT_SOURCE && (extras & EXTRA_WHOLE_LINKS))
+    size.least = size.natural;
+  if (!(extras & EXTRA_HEADINGS))
+    heading = MIN (heading, CUT_HEADING_DIGITS * self->digit + 2 * PFO_CELL_PADDING);
+  size.least = MAX (size.least, heading - size.change);
   size.natural = MAX (size.natural, size.heading + SORT_ARROW_WIDTH - size.change);
   return size;
 }
@@ -149,12 +159,14 @@ classify (const PfoColumnLayout *self, const PfoTableColumn *column)
 {
   if (pfo_columns_is_required (self->view, column))
     return EXTRA_NONE;
-  if (column->run != PFO_NO_RUN)
+  if (column->run != PFO_NO_RUN && column->unit != PFO_UNIT_TEXT)
     return (column->flags & PFO_COLUMN_CHANGE) ? EXTRA_CHANGES : EXTRA_NONE;
   if (column->unit == PFO_UNIT_SOURCE || column->unit == PFO_UNIT_MODULE)
     return column->unit == PFO_UNIT_SOURCE ? EXTRA_SOURCE : EXTRA_MODULE;
 
   /* A text that only follows the figures remarks on them. */
+  if (column->run != PFO_NO_RUN && !(self->view->type->flags & PFO_VIEW_CHANGES))
+    return EXTRA_NONE;
   for (guint i = self->view->table->n_columns; column->unit == PFO_UNIT_TEXT && i-- > 0;)
     if (self->view->table->columns[i] == column)
       return EXTRA_REMARKS;
@@ -216,7 +228,7 @@ count_runs_to_show (const PfoTable *table, const GPtrArray *columns)
   return MIN (CLAMP (fitting, 2, MAX_RUNS) - 1, table->n_runs);
 }
 
-/* A table that has pages anyway gets shorter ones rather than a scroll bar. */
+/* Runs that do not fit get pages rather than a scroll bar, which nobody would notice. */
 static void
 fit_page (PfoColumnLayout *self, const GPtrArray *columns, int width, PfoRunPage *page)
 {
@@ -225,8 +237,7 @@ fit_page (PfoColumnLayout *self, const GPtrArray *columns, int width, PfoRunPage
   for (page->length = count_runs_to_show (self->view->table, columns);; page->length--)
     {
       page->first = MIN (first, n_runs - page->length);
-      if (page->length == n_runs || page->length <= MIN_PAGE_LENGTH
-          || add_up (self, columns, page, self->extras).least <= width)
+      if (page->length <= MIN_PAGE_LENGTH || add_up (self, columns, page, self->extras).least <= width)
         return;
     }
 }
@@ -275,13 +286,18 @@ pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
   /* The changes are what a comparison is for. */
   self->extras = (self->view->type->flags & PFO_VIEW_CHANGES) ? EXTRA_CHANGES : EXTRA_NONE;
   fit_page (self, columns, width, page);
-  if (has_change_columns (columns) && add_up (self, columns, page, EXTRA_CHANGES).least <= width)
-    self->extras = EXTRA_CHANGES;
-  for (guint extra = EXTRA_SOURCE; extra <= EXTRA_REMARKS; extra <<= 1)
+  if (add_up (self, columns, page, self->extras | EXTRA_HEADINGS).least <= width)
+    self->extras |= EXTRA_HEADINGS;
+  if (has_change_columns (columns) && add_up (self, columns, page, self->extras | EXTRA_CHANGES).least <= width)
+    self->extras |= EXTRA_CHANGES;
+  for (guint extra = EXTRA_SOURCE; extra <= EXTRA_REMARKS && (self->extras & EXTRA_HEADINGS); extra <<= 1)
     {
       sum = add_up (self, columns, page, self->extras | extra);
-      /* A remark is not worth cutting the names to the bone. */
-      if ((extra == EXTRA_REMARKS ? (sum.least + sum.natural) / 2 : sum.least) <= width)
+      /* Modules and remarks are not worth cutting the names to the bone. */
+      if ((extra == EXTRA_REMARKS  ? sum.natural
+           : extra == EXTRA_MODULE ? (2 * sum.least + sum.natural) / 3
+                                   : sum.least)
+          <= width)
         self->extras |= extra;
     }
 

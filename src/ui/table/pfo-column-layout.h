@@ -1,5 +1,6 @@
 /* Fits a table's columns to a width. Where room is short, names and texts narrow first. Then remarks go, changes shrink
- * to their arrows, and the module and the source go, unless the user asked for them. What is left may still scroll. */
+ * to their arrows, and the module and the source go, unless the user asked for them. Last, the runs'
+ * headings narrow and the runs get pages. What is left may still scroll. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -6,6 +6,16 @@
 
 #define RUN_MARK "●"
 
+/* Among many runs, a change that follows its run's figure needs only the dot. */
+static gboolean
+follows_its_run (const PfoTable *table, const PfoTableColumn *column)
+{
+  for (guint i = 1; table->n_runs > 2 && (column->flags & PFO_COLUMN_CHANGE) && i < table->n_columns; i++)
+    if (table->columns[i] == column)
+      return table->columns[i - 1]->run == column->run && !(table->columns[i - 1]->flags & PFO_COLUMN_HIDDEN);
+  return FALSE;
+}
+
 char *
 pfo_heading_dup_text (const PfoTable *table, const PfoTableColumn *column)
 {
@@ -16,6 +26,8 @@ pfo_heading_dup_text (const PfoTable *table, const PfoTableColumn *column)
   run = table->runs[column->run].name;
   if (column->title == NULL || *column->title == '\0' || g_str_equal (column->title, run))
     return g_strdup_printf (RUN_MARK " %s", run);
+  if (follows_its_run (table, column))
+    return g_strdup_printf (RUN_MARK "\n%s", column->title);
   return g_strdup_printf (RUN_MARK " %s\n%s", run, column->title);
 }
 

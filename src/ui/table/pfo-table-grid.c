@@ -165,6 +165,7 @@ fill_slot (PfoTableGrid *self, Slot *slot, const PfoPlacedColumn *placed)
   if (column == NULL)
     return;
 
+  self->context.shows_modules |= column->unit == PFO_UNIT_MODULE;
   slot->cells.change_width = placed->change_width;
   slot->cells.is_brief = placed->is_brief;
   title = pfo_heading_dup_text (self->view->table, column);
@@ -264,6 +265,7 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArr
     {
       self->is_updating = TRUE;
       update_style (self);
+      self->context.shows_modules = FALSE;
       for (guint i = 0; i < self->slots->len; i++)
         ((Slot *) g_ptr_array_index (self->slots, i))->cells.column = NULL;
       /* A new column gets a cell in every row at once; an emptied list fills again in steps. */
@@ -493,10 +495,4 @@ pfo_table_grid_init (PfoTableGrid *self)
   pfo_follow (self, gtk_column_view_get_sorter (self->column_view), "changed", on_sorter_changed);
   pfo_follow (self, adw_style_manager_get_default (), "notify::dark", on_style_changed);
   pfo_follow (self, adw_style_manager_get_default (), "notify::high-contrast", on_style_changed);
-}
-
-GtkWidget *
-pfo_table_grid_new (void)
-{
-  return g_object_new (PFO_TYPE_TABLE_GRID, NULL);
 }

@@ -17,8 +17,6 @@
 #define PFO_TYPE_TABLE_GRID (pfo_table_grid_get_type ())
 G_DECLARE_FINAL_TYPE (PfoTableGrid, pfo_table_grid, PFO, TABLE_GRID, AdwBin)
 
-GtkWidget *pfo_table_grid_new (void);
-
 /* `rows` are guint32 and `columns` PfoPlacedColumn; NULL `columns` keeps those of the same view. A NULL `view` empties
  * it. */
 void pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArray *columns);

@@ -513,15 +513,13 @@ on_page_turned (GtkWidget *button, PfoTableView *self)
   on_columns_changed (self);
 }
 
-static GtkWidget *
-add_pager_button (PfoTableView *self, const char *icon, const char *name)
+/* Ahead of the list, which would take the arrows to move the focus. */
+static gboolean
+on_key_pressed (PfoTableView *self, guint key, guint code, GdkModifierType modifiers)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "has-frame", FALSE, NULL);
-
-  pfo_widget_describe (button, name);
-  g_signal_connect (button, "clicked", G_CALLBACK (on_page_turned), self);
-  gtk_box_append (GTK_BOX (self->pager), button);
-  return button;
+  if ((key != GDK_KEY_Left && key != GDK_KEY_Right) || (modifiers & gtk_accelerator_get_default_mod_mask ()) != 0)
+    return FALSE;
+  return fold_by_key (self, key == GDK_KEY_Right);
 }
 
 static void
@@ -555,60 +553,32 @@ pfo_table_view_class_init (PfoTableViewClass *klass)
   gtk_widget_class_add_binding (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, copy_by_key, NULL);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Menu, 0, pop_up_by_key, NULL);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, pop_up_by_key, NULL);
-}
 
-/* Ahead of the list, which would take the arrows to move the focus. */
-static gboolean
-on_key_pressed (PfoTableView *self, guint key, guint code, GdkModifierType modifiers)
-{
-  if ((key != GDK_KEY_Left && key != GDK_KEY_Right) || (modifiers & gtk_accelerator_get_default_mod_mask ()) != 0)
-    return FALSE;
-  return fold_by_key (self, key == GDK_KEY_Right);
-}
-
-static void
-add_controllers (PfoTableView *self)
-{
-  GtkEventController *click =
-      g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
-  GtkEventController *keys = g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
-
-  g_signal_connect (click, "pressed", G_CALLBACK (on_pressed), self);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self->grid), click);
-  gtk_widget_add_controller (GTK_WIDGET (self->grid), keys);
+  g_type_ensure (PFO_TYPE_TABLE_GRID);
+  gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("table/pfo-table-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, PfoTableView, grid);
+  gtk_widget_class_bind_template_child (widget_class, PfoTableView, placeholder);
+  gtk_widget_class_bind_template_child (widget_class, PfoTableView, pager);
+  gtk_widget_class_bind_template_child (widget_class, PfoTableView, earlier_runs);
+  gtk_widget_class_bind_template_child (widget_class, PfoTableView, later_runs);
+  gtk_widget_class_bind_template_child (widget_class, PfoTableView, pager_label);
+  gtk_widget_class_bind_template_callback (widget_class, on_sorted);
+  gtk_widget_class_bind_template_callback (widget_class, on_resized);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_pressed);
+  gtk_widget_class_bind_template_callback (widget_class, on_key_pressed);
+  gtk_widget_class_bind_template_callback (widget_class, on_page_turned);
 }
 
 static void
 pfo_table_view_init (PfoTableView *self)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkWidget *overlay;
-
+  gtk_widget_init_template (GTK_WIDGET (self));
   self->options = g_signal_group_new (PFO_TYPE_VIEW_OPTIONS);
   g_signal_group_connect_swapped (self->options, "notify::sort", G_CALLBACK (follow_session), self);
   g_signal_group_connect_swapped (self->options, "notify::ascending", G_CALLBACK (follow_session), self);
   self->selected = PFO_NO_ROW;
   self->open_keys = g_ptr_array_new_null_terminated (0, g_free, TRUE);
-  self->grid = PFO_TABLE_GRID (pfo_table_grid_new ());
-  self->placeholder = g_object_new (GTK_TYPE_LABEL, "visible", FALSE, "can-target", FALSE, NULL);
-  gtk_widget_add_css_class (GTK_WIDGET (self->placeholder), "dim-label");
-  overlay = g_object_new (GTK_TYPE_OVERLAY, "child", self->grid, "vexpand", TRUE, NULL);
-  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), GTK_WIDGET (self->placeholder));
-
-  self->pager = g_object_new (GTK_TYPE_BOX, "spacing", 6, "halign", GTK_ALIGN_CENTER, "visible", FALSE, NULL);
-  self->earlier_runs = add_pager_button (self, "go-previous-symbolic", _ ("Earlier Runs"));
-  self->pager_label = GTK_LABEL (gtk_label_new (NULL));
-  gtk_box_append (GTK_BOX (self->pager), GTK_WIDGET (self->pager_label));
-  self->later_runs = add_pager_button (self, "go-next-symbolic", _ ("Later Runs"));
-  gtk_box_append (GTK_BOX (box), overlay);
-  gtk_box_append (GTK_BOX (box), self->pager);
-  adw_bin_set_child (ADW_BIN (self), box);
-
-  add_controllers (self);
-  g_signal_connect_swapped (self->grid, "sorted", G_CALLBACK (on_sorted), self);
-  g_signal_connect_swapped (self->grid, "resized", G_CALLBACK (on_resized), self);
-  g_signal_connect_swapped (self->grid, "activated", G_CALLBACK (on_activated), self);
   g_signal_connect_object (pfo_table_grid_get_list (self->grid), "selection-changed", G_CALLBACK (on_selection_changed),
                            self, G_CONNECT_SWAPPED);
   g_signal_connect_object (pfo_settings_get (), "changed::shown-columns", G_CALLBACK (on_columns_changed), self,
@@ -619,7 +589,7 @@ pfo_table_view_init (PfoTableView *self)
 GtkWidget *
 pfo_table_view_new (PfoSession *session, PfoTableViewFlags flags)
 {
-  PfoTableView *self = g_object_new (PFO_TYPE_TABLE_VIEW, "session", session, "hexpand", TRUE, NULL);
+  PfoTableView *self = pfo_pane_new (PFO_TYPE_TABLE_VIEW, session);
 
   self->session = session;
   self->flags = flags;

@@ -1,0 +1,10 @@
+/* Lays a widget's children out in lines, as words are, so that a toolbar grows a line where it would be cut. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define PFO_TYPE_WRAP_LAYOUT (pfo_wrap_layout_get_type ())
+G_DECLARE_FINAL_TYPE (PfoWrapLayout, pfo_wrap_layout, PFO, WRAP_LAYOUT, GtkLayoutManager)
+
+/* Replaces the layout of `box`. `spacing` is that within a line. */
+void pfo_box_wrap (gpointer box, int spacing);
