@@ -10,8 +10,12 @@
 static void
 append_name (GString *text, const char *name)
 {
-  for (; *name != '\0'; name++)
-    g_string_append_c (text, *name == ';' ? ':' : g_ascii_iscntrl (*name) ? ' ' : *name);
+  for (; *name != '\0'; name = g_utf8_next_char (name))
+    {
+      gunichar c = g_utf8_get_char (name);
+
+      g_string_append_unichar (text, c == ';' ? ':' : g_unichar_iscntrl (c) ? ' ' : c);
+    }
 }
 
 static void

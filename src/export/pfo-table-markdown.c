@@ -20,6 +20,11 @@ append_escaped (GString *text, const char *plain)
           g_string_append_len (text, c, after - c);
           c = after - 1;
         }
+      else if (((guchar) *c & 0xc0) != 0x80 && g_unichar_iscntrl (g_utf8_get_char (c)))
+        {
+          g_string_append_c (text, ' ');
+          c = g_utf8_next_char (c) - 1;
+        }
       else if (*c == '<')
         g_string_append (text, "&lt;");
       else if (*c == '&')
@@ -27,7 +32,7 @@ append_escaped (GString *text, const char *plain)
       else if (strchr ("\\`*_[]>|~$#@", *c) != NULL)
         g_string_append_printf (text, "\\%c", *c);
       else
-        g_string_append_c (text, g_ascii_iscntrl (*c) ? ' ' : *c);
+        g_string_append_c (text, *c);
     }
 }
 

@@ -99,8 +99,14 @@ pfo_label_parse (const char *line, PfoSpan *name)
   /* "With the patch, the lock is gone:" */
   if (comma != NULL && kind == PFO_LABEL_VERSION)
     words.length = comma - words.text;
+
+  /* "… drops to less" / "than 6%:" is the end of a sentence. */
+  gboolean is_name =
+      words.length <= MAX_NAME_BYTES
+      && (kind == PFO_LABEL_VERSION || !is_among (words.text, " to than and because is are as of the this that "));
+
   if (name != NULL)
-    *name = words.length <= MAX_NAME_BYTES ? words : (PfoSpan){ NULL, 0 };
+    *name = is_name ? words : (PfoSpan){ NULL, 0 };
   return kind;
 }
 

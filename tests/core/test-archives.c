@@ -88,7 +88,7 @@ test_result_folder (void)
 
       if (member.name == NULL)
         continue;
-      g_assert_true (g_file_get_contents (fixtures->pdata[i], &content, NULL, NULL));
+      g_assert_true (g_file_get_contents (fixtures->pdata[i], &content, &member.length, NULL));
       g_ptr_array_add (contents, content);
       member.content = content;
       g_array_append_val (members, member);

@@ -62,6 +62,7 @@ test_before_and_after (void)
                 NULL);
   assert_paste ("1) gcc:\n 30.00% [.] a\n2) clang:\n 20.00% [.] a\n", "gcc{a=30} clang{a=20}", NULL);
   assert_paste (" 30.00%  m  [.] a\nwhich the series brings down to\n 20.00%  m  [.] a\n", "{a=30} {a=20}", NULL);
+  assert_paste (" 30.00% [.] a\nIt drops to less\nthan 21%:\n 20.00% [.] a\nThanks", "{a=30} {a=20}", NULL);
   assert_paste (" 30.00%  m  [.] a\n\n 20.00%  m  [.] a\n", "{a=30} {a=20}", NULL);
   assert_paste (" 30.00% [.] a\n 9.00% [.] b\n 20.00% [.] a\n", "{a=30 b=9} {a=20}", NULL);
   assert_paste ("Before: 30.00%  m  [.] a\nAfter:  20.00%  m  [.] a\n", "Before{a=30} After{a=20}", NULL);

@@ -24,7 +24,7 @@ test_pack (const char *format, const char *filter, const TestMember *members)
   for (const TestMember *member = members; member->name != NULL; member++)
     {
       struct archive_entry *entry = archive_entry_new ();
-      gsize length = member->content != NULL ? strlen (member->content) : 0;
+      gsize length = member->length > 0 || member->content == NULL ? member->length : strlen (member->content);
 
       archive_entry_set_pathname (entry, member->name);
       archive_entry_set_mode (entry, (member->link != NULL ? AE_IFLNK : AE_IFREG) | 0644);

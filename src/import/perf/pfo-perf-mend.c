@@ -152,7 +152,7 @@ trim_end (PfoLine *line)
 }
 
 PfoLine
-pfo_perf_join_wrapped (PfoLines *lines, PfoLine line, GString *joined)
+pfo_perf_join_wrapped (PfoLines *lines, PfoLine line, gboolean is_double_spaced, GString *joined)
 {
   gsize last_length;
   PfoLine next;
@@ -168,7 +168,7 @@ pfo_perf_join_wrapped (PfoLines *lines, PfoLine line, GString *joined)
       /* The next line takes the place of this one. */
       if (i == 0)
         line.text = g_string_assign (joined, line.text)->str;
-      if (!pfo_lines_next (lines, &next))
+      if (!pfo_lines_next (lines, &next) || (is_double_spaced && next.length == 0 && !pfo_lines_next (lines, &next)))
         break;
       if (is_soft)
         g_string_append (g_string_truncate (joined, line.length - 1), next.text);

@@ -12,8 +12,9 @@ gboolean pfo_perf_is_row_or_heading (const char *line);
 /* Whether `next` is the rest of the row or heading that `line` begins. */
 gboolean pfo_perf_is_wrapped (const char *line, const char *next);
 
-/* The line with the further lines over which it was wrapped. The result may lie in `joined`. */
-PfoLine pfo_perf_join_wrapped (PfoLines *lines, PfoLine line, GString *joined);
+/* The line with the further lines over which it was wrapped. The result may lie in `joined`. With
+ * `is_double_spaced`, a blank line between two pieces is passed over. */
+PfoLine pfo_perf_join_wrapped (PfoLines *lines, PfoLine line, gboolean is_double_spaced, GString *joined);
 
 /* Blanks out a pointer or a label in front of a row, and cuts off a remark behind it: "> 7.10% [.] f  <== here".
  * Returns the one that names a version, such as "after", or NULL. */

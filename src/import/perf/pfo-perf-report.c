@@ -19,6 +19,7 @@ typedef struct
   PfoLines *lines;
   PfoSkipped skipped;
   GString *joined;
+  gboolean after_text;
   GPtrArray *right_rows; /* of a report that stands beside this one */
   gsize right_column;
   char *row_version; /* the label that the last row had on its own line */
@@ -378,7 +379,11 @@ read_line (Parser *parser, const char *line, GError **error)
     pfo_report_warn (parser->reading->report,
                      _ ("perf says that it lost part of the recording, so shares may be off."));
   else
-    read_prose (parser, line);
+    {
+      /* A text that ends in prose has not ended within a row. */
+      parser->ends_abruptly &= !g_ascii_isalpha (*text) || (text != line && !is_sentence (text));
+      read_prose (parser, line);
+    }
   return TRUE;
 }
 
@@ -466,7 +471,12 @@ take_marked_line (Parser *parser, PfoLine line, const char *mark, GError **error
 static gboolean
 take_line (Parser *parser, PfoLine line, GError **error)
 {
-  line = pfo_perf_join_wrapped (parser->lines, line, parser->joined);
+  /* Some mail archives put a blank line after every line. Without marks, a whole row looks like a wrapped one. */
+  gboolean is_double_spaced =
+      !parser->after_text && (parser->layout == NULL || parser->layout->mark != 0 || !parser->has_heading);
+
+  parser->after_text = line.length > 0;
+  line = pfo_perf_join_wrapped (parser->lines, line, is_double_spaced, parser->joined);
 
   const char *mark = pfo_perf_find_mark (line.text);
 

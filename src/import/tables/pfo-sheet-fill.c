@@ -39,6 +39,9 @@ ensure_function (const PfoSheetTable *table, const PfoSheetRow *row, PfoRun *run
   /* A spreadsheet guards what looks like a formula with an apostrophe. */
   name += name[0] == '\'' && name[1] != '\0' && strchr ("=+-@", name[1]) != NULL;
 
+  /* perf's mark of user or kernel code. */
+  name += g_str_has_prefix (name, "[.] ") || g_str_has_prefix (name, "[k] ") ? strlen ("[.] ") : 0;
+
   /* A trace of nvprof has a row for each launch, with its number. */
   const char *launch = table->heading->is_nvidia ? g_strrstr (name, " [") : NULL;
   gboolean is_numbered = launch != NULL && g_str_equal (launch + 2 + strspn (launch + 2, "0123456789"), "]");
@@ -257,6 +260,8 @@ pfo_sheet_table_fill (PfoSheetTable *table, guint measure, gboolean shows_all, P
   Filling filling = {
     table, measure, .run = run, .profile = profile, .report = report, .inclusive_role = PFO_ROLE_SECONDS
   };
+  g_autoptr (GHashTable) listed = g_hash_table_new (NULL, NULL);
+  const PfoSheetRow *repeated = NULL;
 
   find_self_columns (&filling);
   for (guint r = 0; r < table->rows->len; r++)
@@ -273,11 +278,16 @@ pfo_sheet_table_fill (PfoSheetTable *table, guint measure, gboolean shows_all, P
 
       PfoId function = is_listed ? ensure_function (table, row, run) : PFO_NONE;
 
+      if (is_listed && !g_hash_table_add (listed, GUINT_TO_POINTER (function)) && repeated == NULL)
+        repeated = row;
       for (guint i = 0; i < row->n_cells; i++)
         if (!add_cell (&filling, row, function, i, shows_all, error))
           return FALSE;
     }
   set_totals (&filling);
+  if (repeated != NULL && !table->heading->is_nvidia)
+    pfo_report_warn (report, _ ("A function that has several rows, as at line %lu, is given their sum."),
+                     (gulong) repeated->line);
   if (filling.assumed_thousands)
     pfo_report_warn (report, _ ("Commas in the table's figures are read as separators of thousands."));
   if (filling.assumed_seconds)

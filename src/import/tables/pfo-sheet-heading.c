@@ -250,7 +250,8 @@ parse_with (const char *line, char separator)
   g_autoptr (GPtrArray) cells = g_ptr_array_new ();
 
   pfo_sheet_split (cells, copy, separator);
-  if (cells->len < 2 || cells->len > PFO_LIMIT_COLUMNS)
+  /* The rows of MAQAO's Loops Index name functions, but their costs are those of loops. */
+  if (cells->len < 2 || cells->len > PFO_LIMIT_COLUMNS || g_ascii_strcasecmp (cells->pdata[0], "Loop id") == 0)
     return NULL;
   if (separator == PFO_SHEET_WORDS)
     join_words (cells);

@@ -26,8 +26,11 @@ typedef struct
   gboolean after_row;
 
   PfoSheetHeading *heading;
-  char *section; /* of the coming rows, or NULL */
-  PfoSheetTable *table;
+  char *section;        /* of the coming rows, or NULL */
+  guint version_column; /* that names each row's run, or G_MAXUINT */
+  GPtrArray *versions;  /* its values */
+  GPtrArray *tables;    /* one for each of those, or one alone */
+  PfoSheetTable *table; /* of the last row, or on its way into a run */
   PfoLabelPlace place;
 
   PfoRun *run; /* that further sections may join */
@@ -159,19 +162,34 @@ add_events (Parser *parser, GError **error)
 }
 
 static gboolean
-end_table (Parser *parser, GError **error)
+add_table (Parser *parser, GError **error)
 {
   guint n_versions = 0;
 
-  if (parser->table == NULL)
-    return TRUE;
   pfo_sheet_table_review (parser->table, parser->reading->report);
   for (guint m = 0; m < parser->heading->n_measures; m++)
     n_versions += find_version_column (parser->heading, m) != NULL;
 
-  gboolean added = n_versions > 1 ? add_versions (parser, error) : add_events (parser, error);
+  return n_versions > 1 ? add_versions (parser, error) : add_events (parser, error);
+}
 
-  g_clear_pointer (&parser->table, pfo_sheet_table_free);
+static gboolean
+end_table (Parser *parser, GError **error)
+{
+  gboolean added = TRUE;
+
+  for (guint i = 0; i < parser->tables->len && added; i++)
+    {
+      const char *version = parser->versions->pdata[i];
+
+      parser->table = parser->tables->pdata[i];
+      added = add_table (parser, error);
+      if (added && *version != '\0' && parser->run != NULL)
+        pfo_reading_name_run (parser->reading, parser->run, version);
+    }
+  parser->table = NULL;
+  g_ptr_array_set_size (parser->tables, 0);
+  g_ptr_array_set_size (parser->versions, 0);
   return added;
 }
 
@@ -199,6 +217,53 @@ set_heading (Parser *parser, PfoSheetHeading *heading, const char *line, GError 
   return ended;
 }
 
+/* By its title, or by a first row such as "| master: | 4.2% | solve |". */
+static guint
+find_column_of_versions (const Parser *parser)
+{
+  static const char *const titles[] = { "version", "build", "run", "variant", "config", "commit", "revision", NULL };
+
+  for (guint i = 0; i < parser->heading->columns->len; i++)
+    {
+      g_autofree char *title = g_ascii_strdown (pfo_sheet_column (parser->heading, i)->title, -1);
+
+      if (pfo_sheet_column (parser->heading, i)->kind == PFO_SHEET_OTHER
+          && (g_strv_contains (titles, title)
+              || pfo_label_parse (pfo_cells_get (parser->cells, i), NULL) == PFO_LABEL_VERSION))
+        return i;
+    }
+  return G_MAXUINT;
+}
+
+/* A blank version is that of the row above. */
+static gboolean
+choose_table (Parser *parser, GError **error)
+{
+  if (parser->table == NULL)
+    {
+      parser->version_column = find_column_of_versions (parser);
+      parser->place = pfo_labels_get_place (parser->reading->labels);
+    }
+
+  const char *cell = pfo_cells_get (parser->cells, parser->version_column);
+  g_autofree char *version = g_strndup (cell, strlen (cell) - g_str_has_suffix (cell, ":"));
+  guint index;
+
+  if (parser->table != NULL && *version == '\0')
+    return TRUE;
+  if (!g_ptr_array_find_with_equal_func (parser->versions, version, g_str_equal, &index))
+    {
+      if (parser->tables->len == PFO_LIMIT_RUNS)
+        return pfo_lines_fail (parser->lines, error, _ ("the table has more than the limit of %u runs"),
+                               PFO_LIMIT_RUNS);
+      index = parser->tables->len;
+      g_ptr_array_add (parser->versions, g_steal_pointer (&version));
+      g_ptr_array_add (parser->tables, pfo_sheet_table_new (parser->heading));
+    }
+  parser->table = parser->tables->pdata[index];
+  return TRUE;
+}
+
 static gboolean
 add_row (Parser *parser, GError **error)
 {
@@ -214,11 +279,8 @@ add_row (Parser *parser, GError **error)
       g_free (parser->section);
       parser->section = g_steal_pointer (&section);
     }
-  if (parser->table == NULL)
-    {
-      parser->table = pfo_sheet_table_new (parser->heading);
-      parser->place = pfo_labels_get_place (parser->reading->labels);
-    }
+  if (!choose_table (parser, error))
+    return FALSE;
   pfo_sheet_table_add_row (parser->table, parser->cells, pfo_lines_get_number (parser->lines));
   return TRUE;
 }
@@ -353,12 +415,18 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   g_autoptr (GString) scratch = g_string_new (NULL);
   g_autoptr (GString) title = g_string_new (NULL);
   g_autoptr (GHashTable) sections = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Parser parser = {
-    .reading = reading, .lines = lines, .cells = cells, .scratch = scratch, .title = title, .sections = sections
-  };
+  g_autoptr (GPtrArray) versions = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) tables = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_sheet_table_free);
+  Parser parser = { .reading = reading,
+                    .lines = lines,
+                    .cells = cells,
+                    .scratch = scratch,
+                    .title = title,
+                    .versions = versions,
+                    .tables = tables,
+                    .sections = sections };
   gboolean read = parse (&parser, error);
 
-  g_clear_pointer (&parser.table, pfo_sheet_table_free);
   g_clear_pointer (&parser.heading, pfo_sheet_heading_free);
   g_free (parser.section);
   return read;
