@@ -7,6 +7,7 @@ core_sources += files(
   'pfo-layout-dots.c',
   'pfo-layout-flame.c',
   'pfo-layout-heat-map.c',
+  'pfo-layout-history.c',
   'pfo-layout-intervals.c',
   'pfo-layout-lines.c',
   'pfo-layout-source.c',

@@ -14,6 +14,7 @@ static const PfoLayoutKind *const kinds[] = {
   [PFO_CHART_LINES] = &pfo_lines_layout,         [PFO_CHART_HEAT_MAP] = &pfo_heat_map_layout,
   [PFO_CHART_FLAME] = &pfo_flame_layout,         [PFO_CHART_TIMELINE] = &pfo_timeline_layout,
   [PFO_CHART_TREEMAP] = &pfo_treemap_layout,     [PFO_CHART_SOURCE] = &pfo_source_layout,
+  [PFO_CHART_HISTORY] = &pfo_history_layout,
 };
 
 static PfoLayout

@@ -81,7 +81,7 @@ init_axes (const PfoLayout *layout, Frame *frame)
         continue;
       min_x = fmin (min_x, item->x);
       max_x = fmax (max_x, item->x);
-      min_y = fmin (min_y, item->value);
+      min_y = fmin (min_y, item->low < item->high && !spec->log_y ? fmin (item->low, item->value) : item->value);
       max_y = fmax (max_y, fmax (item->value, item->high));
     }
   if (min_x > max_x)

@@ -21,7 +21,8 @@ typedef struct
 } PfoLayoutKind;
 
 extern const PfoLayoutKind pfo_bars_layout, pfo_stacked_layout, pfo_waterfall_layout, pfo_intervals_layout,
-    pfo_lines_layout, pfo_heat_map_layout, pfo_flame_layout, pfo_timeline_layout, pfo_treemap_layout, pfo_source_layout;
+    pfo_lines_layout, pfo_heat_map_layout, pfo_flame_layout, pfo_timeline_layout, pfo_treemap_layout, pfo_source_layout,
+    pfo_history_layout;
 
 #define pfo_layout_item(layout, i) (&g_array_index ((layout)->spec->items, PfoChartItem, (i)))
 #define pfo_layout_frame(layout, i) (&g_array_index ((layout)->spec->frames, PfoFlameFrame, (i)))

@@ -45,6 +45,7 @@ static const struct
   MEMBER (cost, CHOICE, PFO_COST_TOTAL),
   MEMBER (time, CHOICE, PFO_TIME_SLOWEST),
   MEMBER (weak, FLAG),
+  MEMBER (by_commit, FLAG),
   MEMBER (automatic, FLAG),
   MEMBER (in_story, FLAG),
   MEMBER (bottom_up, FLAG),

@@ -44,6 +44,9 @@ typedef struct
   char *fail_on; /* the gate's threshold in percent, as it was typed */
   PfoCostKind cost;
 
+  /* history */
+  gboolean by_commit;
+
   /* scaling */
   PfoScalingTime time;
   gboolean weak;

@@ -17,6 +17,7 @@ typedef enum
   PFO_OPTION_RUN,    /* text: the name of a run */
   PFO_OPTION_MODULE, /* text: the key of a module */
   PFO_OPTION_METRIC, /* text: the id of a column of figures */
+  PFO_OPTION_LIMIT,  /* text: a gate's threshold in percent */
 } PfoOptionKind;
 
 typedef struct

@@ -9,12 +9,14 @@ get_last (const PfoStudyRun *run)
   return pfo_study_run_repeat (run, run->repeats->len - 1);
 }
 
-/* The last repeat that Perfolio recorded of a program, in the runs that are shown; or NULL. */
+/* The last repeat that Perfolio recorded of a program, in the runs that are shown; or NULL. An anonymised study no
+ * longer says where its programs ran. */
 static const PfoRun *
 find_model (const PfoStudy *study)
 {
   for (guint i = study->runs->len; i-- > 0;)
-    if (!pfo_study_run (study, i)->hidden && get_last (pfo_study_run (study, i))->execution.session != 0)
+    if (!pfo_study_run (study, i)->hidden && get_last (pfo_study_run (study, i))->execution.session != 0
+        && pfo_run_get_fact (get_last (pfo_study_run (study, i)), PFO_FACT_DIRECTORY) != NULL)
       return get_last (pfo_study_run (study, i));
   return NULL;
 }

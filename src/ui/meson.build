@@ -33,10 +33,12 @@ ui_sources = files(
   'pfo-wrap-layout.c',
 )
 
+subdir('answer')
 subdir('chart')
 subdir('details')
 subdir('dialogs')
 subdir('files')
+subdir('history')
 subdir('pages')
 subdir('sidebar')
 subdir('slides')

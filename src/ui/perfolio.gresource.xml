@@ -6,13 +6,17 @@
     <file alias="icons/scalable/actions/pfo-compare-symbolic.svg">icons/pfo-compare-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-details-symbolic.svg">icons/pfo-details-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-functions-symbolic.svg">icons/pfo-functions-symbolic.svg</file>
+    <file alias="icons/scalable/actions/pfo-history-symbolic.svg">icons/pfo-history-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-modules-symbolic.svg">icons/pfo-modules-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-overview-symbolic.svg">icons/pfo-overview-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-runs-symbolic.svg">icons/pfo-runs-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-scaling-symbolic.svg">icons/pfo-scaling-symbolic.svg</file>
     <file alias="icons/scalable/apps/io.github.perfolio.Perfolio.svg">icons/io.github.perfolio.Perfolio.svg</file>
+    <file>examples/history.perfolio</file>
     <file>examples/optimisation.perfolio</file>
     <file>examples/scaling.perfolio</file>
+
+    <file>answer/pfo-answer-bar.ui</file>
 
     <file>details/pfo-details-pane.ui</file>
     <file>details/pfo-note-entry.ui</file>
@@ -22,9 +26,13 @@
     <file>dialogs/pfo-preferences.ui</file>
     <file>dialogs/pfo-record-dialog.ui</file>
     <file>dialogs/pfo-record-form.ui</file>
+    <file>dialogs/pfo-record-rounds.ui</file>
 
     <file>files/pfo-export-dialog.ui</file>
     <file>files/pfo-reload-bar.ui</file>
+
+    <file>history/pfo-history-page.ui</file>
+    <file>history/pfo-step-row.ui</file>
 
     <file>pages/pfo-calls-page.ui</file>
     <file>pages/pfo-finding-row.ui</file>

@@ -154,6 +154,16 @@ pfo_gate_get_recorded_threshold (const PfoScope *scope)
 }
 
 gboolean
+pfo_gate_check_recorded (PfoGate *gate, const PfoMatching *matching, PfoBasis basis)
+{
+  const PfoScope *scope = matching->scope;
+  double threshold = pfo_gate_get_recorded_threshold (scope);
+
+  return threshold > 0 && scope->n_runs > 1 && basis != PFO_BASIS_SHARE
+         && pfo_gate_check (gate, matching, basis, threshold, NULL) && gate->change.n_rounds > 0;
+}
+
+gboolean
 pfo_gate_parse_threshold (const char *option, const char *text, double *threshold, GError **error)
 {
   char *end;

@@ -37,6 +37,8 @@ PfoGate pfo_gate_check_run (const PfoMatching *matching, guint run, PfoBasis bas
 
 /* The threshold that the runs were recorded to decide, or 0. */
 double pfo_gate_get_recorded_threshold (const PfoScope *scope);
+/* With that threshold. FALSE where there is none, or it cannot be applied. */
+gboolean pfo_gate_check_recorded (PfoGate *gate, const PfoMatching *matching, PfoBasis basis);
 
 /* Reads "2.5" or "2.5%". The error names `option`. */
 gboolean pfo_gate_parse_threshold (const char *option, const char *text, double *threshold, GError **error);

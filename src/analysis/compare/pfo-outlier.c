@@ -81,6 +81,12 @@ pfo_study_leave_out_repeat (PfoStudy *study, guint run, guint repeat)
   set_aside (study, from, pfo_study_run_repeat (from, repeat), repeat + 1);
 }
 
+char *
+pfo_outlier_dup_choice (const char *run, guint repeat)
+{
+  return g_strdup_printf ("%s:%u", run, repeat + 1);
+}
+
 static gboolean
 choose (const PfoStudy *study, const char *choice, GHashTable *chosen, GError **error)
 {

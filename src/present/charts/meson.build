@@ -6,5 +6,6 @@ core_sources += files(
   'pfo-part-charts.c',
   'pfo-part-words.c',
   'pfo-parts.c',
+  'pfo-rounds-chart.c',
   'pfo-scaling-charts.c',
 )

@@ -368,11 +368,17 @@ char *
 pfo_chart_spec_describe (const PfoChartSpec *spec)
 {
   static const char *const kinds[] = {
-    [PFO_CHART_BARS] = N_ ("Bar chart"),      [PFO_CHART_STACKED] = N_ ("Stacked bar chart"),
-    [PFO_CHART_WATERFALL] = N_ ("Waterfall"), [PFO_CHART_INTERVALS] = N_ ("Interval chart"),
-    [PFO_CHART_LINES] = N_ ("Line chart"),    [PFO_CHART_HEAT_MAP] = N_ ("Heat map"),
-    [PFO_CHART_FLAME] = N_ ("Flame graph"),   [PFO_CHART_TIMELINE] = N_ ("Timeline"),
-    [PFO_CHART_TREEMAP] = N_ ("Treemap"),     [PFO_CHART_SOURCE] = N_ ("Source"),
+    [PFO_CHART_BARS] = N_ ("Bar chart"),
+    [PFO_CHART_STACKED] = N_ ("Stacked bar chart"),
+    [PFO_CHART_WATERFALL] = N_ ("Waterfall"),
+    [PFO_CHART_INTERVALS] = N_ ("Interval chart"),
+    [PFO_CHART_LINES] = N_ ("Line chart"),
+    [PFO_CHART_HEAT_MAP] = N_ ("Heat map"),
+    [PFO_CHART_FLAME] = N_ ("Flame graph"),
+    [PFO_CHART_TIMELINE] = N_ ("Timeline"),
+    [PFO_CHART_TREEMAP] = N_ ("Treemap"),
+    [PFO_CHART_SOURCE] = N_ ("Source"),
+    [PFO_CHART_HISTORY] = N_ ("Stacked column chart"),
   };
   GString *text = g_string_new (NULL);
 

@@ -50,6 +50,8 @@ typedef enum
   PFO_CHART_TIMELINE,  /* row, x to x_end in seconds, value: the part of the lane's height that is filled, 0 to 1 */
   PFO_CHART_TREEMAP,   /* frames, each with the area of its width; the rows are the breadcrumb that leads to them */
   PFO_CHART_SOURCE,    /* a listing, not items */
+  PFO_CHART_HISTORY,   /* first the steps: is_total, row, text. Then row by row (a run), series and value; the last item
+                          of   each row has its tooltip */
 } PfoChartKind;
 
 typedef enum

@@ -2,6 +2,7 @@ core_sources += files(
   'pfo-find-builds.c',
   'pfo-find-change.c',
   'pfo-find-cost.c',
+  'pfo-find-history.c',
   'pfo-find-names.c',
   'pfo-find-noise.c',
   'pfo-find-experiment.c',

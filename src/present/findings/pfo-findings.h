@@ -44,6 +44,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoFindings, pfo_findings_free)
   X (builds) \
   X (scaling) \
   X (change) \
+  X (history) \
   X (noise) \
   X (threads) \
   X (quality) \

@@ -10,6 +10,8 @@ core_sources += files(
   'pfo-view-findings.c',
   'pfo-view-functions.c',
   'pfo-view-gate.c',
+  'pfo-view-history-chart.c',
+  'pfo-view-history.c',
   'pfo-view-lines.c',
   'pfo-view-loops.c',
   'pfo-view-modules-part.c',

@@ -380,8 +380,8 @@ static const PfoViewOption options[] = {
     PFO_CHOICES (
         { PFO_BASIS_AUTO, NULL, N_ ("Automatic Basis") }, { PFO_BASIS_SECONDS, "seconds", N_ ("Basis: Seconds") },
         { PFO_BASIS_EVENTS, "events", N_ ("Basis: Events") }, { PFO_BASIS_SHARE, "share", N_ ("Basis: Share") }) },
-  { "fail_on", PFO_OPTION_TEXT, N_ ("Exit with status 1 if a run is slower by more than this"),
-    .argument = N_ ("PERCENT") },
+  { "fail_on", PFO_OPTION_LIMIT, N_ ("Exit with status 1 if a run is slower by more than this"),
+    N_ ("The Loss at Which the Gate Fails"), .argument = N_ ("PERCENT") },
   { "fold_addresses", PFO_OPTION_FLAG, N_ ("One row for the raw addresses of each module") },
   { 0 },
 };

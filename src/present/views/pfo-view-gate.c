@@ -4,6 +4,7 @@
 
 #include "analysis/compare/pfo-compare-ranking.h"
 #include "analysis/compare/pfo-outlier.h"
+#include "analysis/history/pfo-series.h"
 #include "present/wording/pfo-gate-words.h"
 #include "present/wording/pfo-results.h"
 
@@ -32,7 +33,7 @@ pfo_view_apply_gate (PfoViewBuilder *builder, PfoBasis basis, GError **error)
 {
   const PfoScope *scope = builder->scope;
   guint run = pfo_view_get_chosen_run (builder, scope->baseline);
-  double threshold = pfo_gate_get_recorded_threshold (scope);
+  double threshold;
   PfoGate gate;
 
   if (builder->request->fail_on != NULL)
@@ -43,15 +44,12 @@ pfo_view_apply_gate (PfoViewBuilder *builder, PfoBasis basis, GError **error)
       keep_gate (builder, &gate);
       return run != scope->baseline ? run : gate.run;
     }
-  if (run == scope->baseline)
-    run = pfo_rank_runs (builder->matching, basis).focus;
-  if (threshold > 0 && basis != PFO_BASIS_SHARE)
-    {
-      gate = pfo_gate_check_run (builder->matching, run, basis, threshold);
-      if (gate.change.n_rounds > 0 && !gate.change.has_failed)
-        keep_gate (builder, &gate);
-    }
-  return run;
+  if (!pfo_gate_check_recorded (&gate, builder->matching, basis))
+    return run != scope->baseline ? run : pfo_rank_runs (builder->matching, basis).focus;
+  if (run != scope->baseline)
+    gate = pfo_gate_check_run (builder->matching, run, gate.basis, gate.threshold);
+  keep_gate (builder, &gate);
+  return gate.run;
 }
 
 static void
@@ -96,6 +94,11 @@ pfo_view_give_answer (PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGro
   view->explanation = pfo_explain_result (matching, run, basis, view->gate);
   if (view->gate == NULL && builder->request->run == NULL && scope->n_runs > 2)
     lead_with_ranking (builder, basis);
+  if (pfo_history_is_series (scope))
+    pfo_view_add_warning (view,
+                          _ ("These runs are a series, and here each is set against %s alone, which may have been "
+                             "lucky or unlucky. History finds the run at which a function changed."),
+                          scope->runs[scope->baseline].name);
   note_outlier (builder, scope->baseline);
   note_outlier (builder, run);
   for (guint i = 0; i < scope->n_runs; i++)

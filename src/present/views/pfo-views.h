@@ -16,6 +16,7 @@
   X (compare) \
   X (differences) \
   X (source) \
+  X (history) \
   X (scaling) \
   X (findings) \
   X (summary) \

@@ -1,6 +1,7 @@
 core_sources += files(
   'pfo-format.c',
   'pfo-gate-words.c',
+  'pfo-history-words.c',
   'pfo-locale.c',
   'pfo-match-remarks.c',
   'pfo-memory-limit.c',

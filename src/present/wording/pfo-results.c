@@ -6,6 +6,7 @@
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
 #include "present/wording/pfo-gate-words.h"
+#include "present/wording/pfo-history-words.h"
 
 static PfoFigure
 format_change (double change, PfoUnit unit, double step)
@@ -168,7 +169,7 @@ char *
 pfo_result_of_outlier (const PfoScope *scope, guint run, const PfoOutlier *outlier)
 {
   PfoUnit unit = outlier->by_elapsed || !isnan (scope->runs[run].seconds) ? PFO_UNIT_SECONDS : PFO_UNIT_COUNT;
-  g_autofree char *choice = g_strdup_printf ("%s:%u", scope->runs[run].name, outlier->repeat + 1);
+  g_autofree char *choice = pfo_outlier_dup_choice (scope->runs[run].name, outlier->repeat);
   g_autofree char *quoted = strpbrk (choice, " '\"$&;|<>()*?\\`") != NULL ? g_shell_quote (choice) : g_strdup (choice);
 
   /* Translators: a number, a run, two costs, and the option's value. */
@@ -232,6 +233,14 @@ pfo_result_of_study (const PfoMatching *matching, const PfoBuckets *functions, P
     return NULL;
   if (pfo_scaling_init (&scaling, scope, PFO_TIME_AUTO, weak, NULL))
     return pfo_result_of_scaling (&scaling, scaling.last);
+
+  g_autoptr (PfoHistory) history = pfo_history_new_of_series (matching, basis);
+  PfoGate gate;
+
+  if (history != NULL)
+    return pfo_history_dup_headline (history);
+  if (pfo_gate_check_recorded (&gate, matching, basis))
+    return pfo_gate_dup_headline (&gate, matching);
 
   PfoRanking ranking = pfo_rank_runs (matching, basis);
 

@@ -27,7 +27,8 @@ char *pfo_result_of_ranking (const PfoScope *scope, const PfoRanking *ranking, P
 
 char *pfo_result_of_scaling (const PfoScaling *scaling, guint run);
 
-/* The scaling of a series, else the change of two runs, else their ranking. NULL for one run. */
+/* The scaling of a series of worker counts, the largest step in one of commits, the verdict that the runs were recorded
+ * for, or else their ranking or change. NULL for one run. */
 char *pfo_result_of_study (const PfoMatching *matching, const PfoBuckets *functions, PfoBasis basis, gboolean weak);
 
 /* "4 workers" */

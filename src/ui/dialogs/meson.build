@@ -4,5 +4,6 @@ ui_sources += files(
   'pfo-preferences.c',
   'pfo-record-dialog.c',
   'pfo-record-form.c',
+  'pfo-record-rounds.c',
   'pfo-shortcuts.c',
 )

@@ -9,16 +9,18 @@
 #include "ui/pfo-widgets.h"
 
 #define COMMANDS_KEY "record-commands"
+#define MORE_REPEATS 5
 
 struct _PfoRecordForm
 {
   AdwPreferencesPage parent_instance;
 
   AdwComboRow *subject, *stacks;
-  AdwPreferencesGroup *programs_group;
-  GtkWidget *runs_group;
+  AdwPreferencesGroup *programs_group, *earlier_group;
+  GtkWidget *subject_group, *rounds_group, *runs_group, *sampling_group;
+  GtkSwitch *until_switch;
   GtkEditable *process, *threads, *environment, *folder, *event;
-  GtkSpinButton *repeats, *frequency, *duration;
+  GtkSpinButton *repeats, *until, *max_rounds, *max_minutes, *frequency, *duration;
   GPtrArray *programs; /* the rows of `programs_group` */
 };
 
@@ -35,6 +37,7 @@ on_subject_changed (PfoRecordForm *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->process), attaches (self));
   gtk_widget_set_visible (GTK_WIDGET (self->programs_group), !attaches (self));
+  gtk_widget_set_visible (self->rounds_group, !attaches (self));
   gtk_widget_set_visible (self->runs_group, !attaches (self));
 }
 
@@ -139,6 +142,25 @@ read_process (PfoRecordForm *self, PfoRecordPlan *plan, GError **error)
   return TRUE;
 }
 
+/* With what was typed and not yet confirmed. */
+static double
+read_number (GtkSpinButton *field)
+{
+  gtk_spin_button_update (field);
+  return gtk_spin_button_get_value (field);
+}
+
+void
+pfo_record_form_read_rounds (PfoRecordForm *self, PfoRecordPlan *plan)
+{
+  gboolean is_open_ended = gtk_switch_get_active (self->until_switch);
+
+  plan->repeats = (guint) read_number (self->repeats);
+  plan->until = is_open_ended ? read_number (self->until) : 0;
+  plan->max_rounds = (guint) read_number (self->max_rounds);
+  plan->max_time = is_open_ended ? 60 * read_number (self->max_minutes) : 0;
+}
+
 static gboolean
 read_programs (PfoRecordForm *self, PfoRecordPlan *plan, GError **error)
 {
@@ -161,7 +183,7 @@ read_programs (PfoRecordForm *self, PfoRecordPlan *plan, GError **error)
 
   plan->folder = dup_text (self->folder);
   expand_home (&plan->folder);
-  plan->repeats = (guint) gtk_spin_button_get_value_as_int (self->repeats);
+  pfo_record_form_read_rounds (self, plan);
   return split_words (self->environment, &plan->environment, error)
          && pfo_record_plan_set_threads (plan, gtk_editable_get_text (self->threads), error);
 }
@@ -171,18 +193,53 @@ pfo_record_form_dup_plan (PfoRecordForm *self, GError **error)
 {
   g_autoptr (PfoRecordPlan) plan = pfo_record_plan_new ();
 
-  gtk_spin_button_update (self->repeats);
-  gtk_spin_button_update (self->frequency);
-  gtk_spin_button_update (self->duration);
   g_free (plan->event);
   plan->event = dup_text (self->event);
-  plan->frequency = (guint) gtk_spin_button_get_value_as_int (self->frequency);
-  plan->duration = gtk_spin_button_get_value (self->duration);
+  plan->frequency = (guint) read_number (self->frequency);
+  plan->duration = read_number (self->duration);
   plan->stacks = (PfoStackMode) adw_combo_row_get_selected (self->stacks);
-  if (!(attaches (self) ? read_process (self, plan, error) : read_programs (self, plan, error))
-      || !pfo_record_plan_check (plan, error))
+  if (!(attaches (self) ? read_process (self, plan, error) : read_programs (self, plan, error)))
     return NULL;
   return g_steal_pointer (&plan);
+}
+
+static void
+add_earlier_row (PfoRecordForm *self, const char *title, const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);
+
+  g_object_set (row, "title", title, "subtitle", valid, NULL);
+  adw_preferences_group_add (self->earlier_group, row);
+}
+
+void
+pfo_record_form_continue (PfoRecordForm *self, const PfoRecordPlan *plan)
+{
+  GtkWidget *const settled[] = { self->subject_group, GTK_WIDGET (self->programs_group), self->runs_group,
+                                 self->sampling_group };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (settled); i++)
+    gtk_widget_set_visible (settled[i], FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->earlier_group), TRUE);
+  for (guint i = 0; i < plan->programs->len; i++)
+    {
+      const PfoRecordProgram *program = plan->programs->pdata[i];
+      g_autofree char *command = pfo_record_quote_words ((const char *const *) program->arguments);
+
+      add_earlier_row (self, program->name, command);
+    }
+  add_earlier_row (self, _ ("Working folder"), plan->folder);
+  if (plan->environment != NULL)
+    {
+      g_autofree char *settings = pfo_record_quote_words ((const char *const *) plan->environment);
+
+      add_earlier_row (self, _ ("Environment"), settings);
+    }
+  gtk_spin_button_set_value (self->repeats, MORE_REPEATS);
+  gtk_switch_set_active (self->until_switch, plan->programs->len > 1 && plan->duration == 0);
+  if (plan->until > 0)
+    gtk_spin_button_set_value (self->until, plan->until);
 }
 
 static void
@@ -207,6 +264,8 @@ pfo_record_form_grab_focus (GtkWidget *widget)
 {
   PfoRecordForm *self = PFO_RECORD_FORM (widget);
 
+  if (gtk_widget_get_visible (GTK_WIDGET (self->earlier_group)))
+    return gtk_widget_grab_focus (GTK_WIDGET (self->until_switch));
   return gtk_widget_grab_focus (attaches (self) ? GTK_WIDGET (self->process) : self->programs->pdata[0]);
 }
 
@@ -228,7 +287,15 @@ pfo_record_form_class_init (PfoRecordFormClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, subject);
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, stacks);
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, programs_group);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, earlier_group);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, subject_group);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, rounds_group);
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, runs_group);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, sampling_group);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, until_switch);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, until);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, max_rounds);
+  gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, max_minutes);
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, process);
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, threads);
   gtk_widget_class_bind_template_child (widget_class, PfoRecordForm, environment);
@@ -249,6 +316,7 @@ pfo_record_form_init (PfoRecordForm *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_editable_set_text (self->event, PFO_RECORD_DEFAULT_EVENT);
   gtk_spin_button_set_value (self->frequency, PFO_RECORD_DEFAULT_FREQUENCY);
+  gtk_spin_button_set_value (self->max_rounds, PFO_RECORD_DEFAULT_MAX_ROUNDS);
   g_settings_bind (pfo_settings_get (), "record-folder", self->folder, "text", G_SETTINGS_BIND_DEFAULT);
   restore_programs (self);
   on_subject_changed (self);

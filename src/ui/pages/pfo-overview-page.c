@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/pfo-outlier.h"
 #include "present/table/pfo-cell.h"
 #include "ui/chart/pfo-chart-view.h"
 #include "ui/pfo-view-loader.h"
@@ -118,8 +119,14 @@ fill_finding (gpointer item, guint row, gconstpointer data)
 {
   const PfoView *view = data;
   const PfoRequest *link = row < view->links->len ? view->links->pdata[row] : NULL;
+  const PfoTableColumn *repeats = pfo_table_find_column (view->table, "repeat", PFO_NO_RUN);
+  g_autofree char *choice =
+      repeats != NULL && repeats->numbers[row] > 0 ? pfo_outlier_dup_choice (
+          pfo_table_find_column (view->table, "run", PFO_NO_RUN)->texts[row], (guint) repeats->numbers[row] - 1)
+                                                   : NULL;
 
-  g_object_set (item, "sentence", view->table->rows[row].name, "link", link, "has-link", link != NULL, NULL);
+  g_object_set (item, "sentence", view->table->rows[row].name, "link", link, "has-link", link != NULL, "repeat",
+                g_variant_new_string (choice != NULL ? choice : ""), "has-repeat", choice != NULL, NULL);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "ui/pages/pfo-pages.h"
 
+#include "ui/history/pfo-history-page.h"
 #include "ui/pages/pfo-calls-page.h"
 #include "ui/pages/pfo-overview-page.h"
 #include "ui/pages/pfo-table-page.h"
@@ -15,6 +16,7 @@ static const struct
 } own_pages[] = {
   { &pfo_overview_view, pfo_overview_page_get_type, PFO_PAGE_NO_SEARCH },
   { &pfo_calls_view, pfo_calls_page_get_type },
+  { &pfo_history_view, pfo_history_page_get_type, PFO_PAGE_NO_SEARCH | PFO_PAGE_WHOLE_WINDOW },
 };
 
 /* These keep their digits, wherever a later page comes to stand. */

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/answer/pfo-answer-bar.h"
 #include "ui/chart/pfo-chart-view.h"
 #include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
@@ -29,6 +30,7 @@ struct _PfoTablePage
   GtkStack *stack;
   AdwBin *error_bin;
   GtkLabel *headline, *caption, *warnings, *notes;
+  PfoAnswerBar *answer;
   GtkPaned *paned;
   GtkWidget *charts, *second_box;
   GtkBox *chart_buttons;
@@ -184,6 +186,7 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
   if (view == NULL)
     return;
   pfo_label_show_text (self->headline, view->headline);
+  pfo_answer_bar_show (self->answer, view, self->headline);
   pfo_label_show_text (self->caption, view->caption);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), view->caption);
   pfo_label_show_sentences (self->warnings, view->warnings);
@@ -202,6 +205,7 @@ pfo_table_page_class_init (PfoTablePageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (PFO_TYPE_ANSWER_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("pages/pfo-table-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, bar_bin);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, spinner);
@@ -209,6 +213,7 @@ pfo_table_page_class_init (PfoTablePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, stack);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, error_bin);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, headline);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, answer);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, caption);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, warnings);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, notes);

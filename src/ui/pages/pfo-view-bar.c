@@ -97,6 +97,26 @@ offer_changed_runs (PfoOptionMenu *menu, const PfoTable *table)
   choices_offer (&choices, menu, "");
 }
 
+/* Runs that were recorded until a change was clear bring their own limit. */
+static void
+offer_limits (PfoOptionMenu *menu, const PfoView *view)
+{
+  static const char *const limits[] = { "1", "2", "3", "5", "10", "20" };
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_with_free_func (g_free);
+  Choices choices = choices_new ();
+  double recorded = pfo_gate_get_recorded_threshold (view->table->matching->scope);
+
+  g_ptr_array_add (labels,
+                   recorded > 0 ? g_strdup_printf (_ ("Gate: %g%%, as Recorded"), recorded) : g_strdup (_ ("No Gate")));
+  choices_add (&choices, "", labels->pdata[0]);
+  for (gsize i = 0; i < G_N_ELEMENTS (limits); i++)
+    {
+      g_ptr_array_add (labels, g_strdup_printf (_ ("Gate: %s%%"), limits[i]));
+      choices_add (&choices, limits[i], labels->pdata[i + 1]);
+    }
+  choices_offer (&choices, menu, "");
+}
+
 void
 pfo_view_bar_show (PfoViewBar *self, const PfoView *view)
 {
@@ -108,6 +128,8 @@ pfo_view_bar_show (PfoViewBar *self, const PfoView *view)
         continue;
       if (entry->option->kind == PFO_OPTION_METRIC)
         offer_metrics (entry->menu, view->table);
+      else if (entry->option->kind == PFO_OPTION_LIMIT)
+        offer_limits (entry->menu, view);
       else if (view->type->flags & PFO_VIEW_CHANGES)
         offer_changed_runs (entry->menu, view->table);
       else

@@ -9,6 +9,7 @@
 #include "ui/sidebar/pfo-run-actions.h"
 #include "ui/sidebar/pfo-run-row.h"
 #include "analysis/compare/pfo-compare-ranking.h"
+#include "analysis/history/pfo-series.h"
 
 struct _PfoSidebar
 {
@@ -41,7 +42,7 @@ get_change (const PfoTableRun *run)
 
 /* The change is always of the total that stands before it. */
 static char *
-dup_figures (const PfoTable *table, guint index)
+dup_figures (const PfoTable *table, guint index, gboolean is_series)
 {
   const PfoScopeRun *figures = table->runs[index].figures;
   const PfoChange *change = get_change (&table->runs[index]);
@@ -55,7 +56,7 @@ dup_figures (const PfoTable *table, guint index)
     pfo_run_row_add_part (text, "%s", pfo_format_brief (figures->seconds, PFO_UNIT_SECONDS).text);
   else if (!isnan (figures->event_count))
     pfo_run_row_add_part (text, _ ("%s events"), pfo_format_brief (figures->event_count, PFO_UNIT_COUNT).text);
-  if (change == NULL || text->len == 0)
+  if (change == NULL || is_series || text->len == 0)
     return g_string_free (text, FALSE);
   pfo_run_row_add_part (text, "%s", pfo_format_signed (change->percent, PFO_UNIT_PERCENT).text);
   if (change->verdict == PFO_VERDICT_WITHIN_NOISE)
@@ -135,7 +136,9 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
   PfoSidebar *self = PFO_SIDEBAR (owner);
   GListModel *runs = pfo_document_get_runs (self->document);
   PfoRanking ranking;
-  gboolean is_ranked = view != NULL && rank (view->table, &ranking);
+  /* Among commits the baseline is one run of many, and its bad luck would make all others look faster. */
+  gboolean is_series = view != NULL && pfo_history_is_series (view->table->matching->scope);
+  gboolean is_ranked = view != NULL && !is_series && rank (view->table, &ranking);
   g_autofree char *verdict = is_ranked ? dup_verdict (&ranking) : NULL;
 
   for (guint i = 0; i < g_list_model_get_n_items (runs); i++)
@@ -146,7 +149,7 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
       while (view != NULL && run < view->table->n_runs && view->table->runs[run].index != i)
         run++;
       if (view != NULL && run < view->table->n_runs)
-        figures = dup_figures (view->table, run);
+        figures = dup_figures (view->table, run, is_series);
       g_object_set (pfo_list_peek (runs, i), "figures", figures, "failed",
                     figures != NULL && has_failed (view->table, run), "standing",
                     figures != NULL && is_ranked ? get_standing (view->table, &ranking, run) : NULL, NULL);

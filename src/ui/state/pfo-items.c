@@ -44,6 +44,8 @@ pfo_finding_item_class_init (PfoFindingItemClass *klass)
   pfo_item_class_add (klass, "sentence", G_TYPE_STRING);
   pfo_item_class_add (klass, "link", PFO_TYPE_REQUEST); /* shows the evidence; may be NULL */
   pfo_item_class_add (klass, "has-link", G_TYPE_BOOLEAN);
+  pfo_item_class_add (klass, "repeat", G_TYPE_VARIANT); /* that may be left out, as "win.leave-out" takes it */
+  pfo_item_class_add (klass, "has-repeat", G_TYPE_BOOLEAN);
 }
 
 static void

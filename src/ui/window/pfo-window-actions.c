@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/answer/pfo-answer-bar.h"
 #include "ui/dialogs/pfo-record-dialog.h"
 #include "ui/files/pfo-export-dialog.h"
 #include "ui/files/pfo-export-work.h"
@@ -58,6 +59,18 @@ static void
 record (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   pfo_record_dialog_present (window, pfo_window_get_session (window));
+}
+
+static void
+record_more (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  pfo_record_dialog_present_more (window, pfo_window_get_session (window));
+}
+
+static void
+leave_out (GSimpleAction *action, GVariant *choice, gpointer window)
+{
+  pfo_session_leave_out (pfo_window_get_session (window), g_variant_get_string (choice, NULL));
 }
 
 static void
@@ -211,6 +224,8 @@ pfo_window_add_actions (PfoWindow *window)
   };
   static const GActionEntry study_entries[] = {
     { "copy", copy },
+    { "record-more", record_more },
+    { "leave-out", leave_out, "s" },
     { "save", save },
     { "save-as", save_as },
     { "search", search },
