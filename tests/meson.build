@@ -32,6 +32,7 @@ core_tests = [
   'properties',
   'breakdown',
   'chart',
+  'deck',
   'export',
   'cli',
   'locale',

@@ -21,6 +21,7 @@ core_sources += files(
   'pfo-scene-draw.c',
   'pfo-scene.c',
   'pfo-slide-runs.c',
+  'pfo-slide-sentences.c',
   'pfo-slide-table.c',
   'pfo-slide.c',
   'pfo-theme.c',

@@ -16,6 +16,8 @@ typedef struct
 {
   const char *selected_key;
   gboolean show_title;
+  gboolean fills;        /* rows grow to take all the height, as on a slide */
+  gboolean omits_totals; /* a waterfall shows its steps alone, from zero */
 
   /* Flame graph */
   gboolean is_zoomed;

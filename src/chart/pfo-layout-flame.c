@@ -352,7 +352,7 @@ draw_flame (PfoLayout *layout)
     window.base = frame_at (spec, window.top)->depth + 1 - n_rows;
 
   PfoRect area = layout->area;
-  double height = floor (fmin (area.height / n_rows, MAX_ROW_HEIGHT * layout->em));
+  double height = floor (fmin (area.height / n_rows, (layout->state->fills ? 2 : 1) * MAX_ROW_HEIGHT * layout->em));
   double left = ceil (area.x), width = floor (area.x + area.width) - left;
   double first_y = layout->state->is_inverted ? ceil (area.y) : floor (area.y + area.height) - height;
   double pitch = layout->state->is_inverted ? height : -height;

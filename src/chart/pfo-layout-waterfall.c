@@ -52,6 +52,8 @@ list_steps (const PfoLayout *layout)
       const PfoChartItem *item = pfo_layout_item (layout, i);
       Step step = { .item = i, .from = item->is_total ? 0 : level, .is_total = item->is_total };
 
+      if (item->is_total && layout->state->omits_totals && layout->spec->items->len > 2)
+        continue;
       level = step.to = step.from + (isnan (item->value) ? 0 : item->value);
       g_array_append_val (steps, step);
     }
@@ -73,7 +75,7 @@ init_axis (PfoAxis *axis, const PfoLayout *layout, const PfoRows *rows, const GA
       min = fmin (min, step->is_total ? step->to : fmin (step->from, step->to));
       max = fmax (max, fmax (step->from, step->to));
     }
-  min = min > ZOOM_THRESHOLD * max && min < max ? min - 0.3 * (max - min) : fmin (min, 0);
+  min = min > ZOOM_THRESHOLD * max && min < max && min > 0 ? min - 0.3 * (max - min) : fmin (min, 0);
   pfo_axis_init (axis, layout->spec->unit, min, max, rows->plot.x, rows->plot.x + length,
                  PFO_AXIS_SPACING * layout->em);
 }

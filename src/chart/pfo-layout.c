@@ -4,6 +4,7 @@
 
 #define FOOTER_HEIGHT 1.4
 #define FOLDED_LABEL_WIDTH 9
+#define FILLING_GROWTH 2.6
 #define LABEL_GAP 0.8
 #define MAX_LABEL_PART 0.36
 #define MAX_LONE_LABEL_PART 0.46 /* beside a single series */
@@ -135,7 +136,8 @@ pfo_rows_place (PfoLayout *layout, PfoRows *rows, guint n_rows)
   rows->n_shown = MIN (n_rows, pfo_rows_count_fitting (layout, rows));
   rows->plot = layout->area;
   pfo_rect_take_bottom (&rows->plot, axis_height (layout, rows));
-  rows->height = fmin (rows->plot.height / MAX (rows->n_shown, 1), rows->max_height * layout->em);
+  rows->height = fmin (rows->plot.height / MAX (rows->n_shown, 1),
+                       (layout->state->fills ? FILLING_GROWTH : 1) * rows->max_height * layout->em);
   rows->plot.height = rows->height * rows->n_shown;
   rows->labels = pfo_rect_take_left (&rows->plot, pfo_rows_measure_labels (layout));
   draw_footer (layout, rows, n_rows - rows->n_shown + layout->spec->n_omitted);

@@ -7,7 +7,10 @@
 /* In font sizes. */
 #define SLIDE_WIDTH 64.0
 #define SLIDE_MARGIN 3.0
-#define MIN_TABLE_HEIGHT 10.0
+/* A chart's type grows or shrinks within these bounds, to fill its slide. */
+#define MIN_CHART_SCALE 0.85
+#define MAX_CHART_SCALE 1.3
+#define MIN_TITLE_SCALE 1.3
 #define FIGURE_MARGIN 1.8
 #define MAX_FIGURE_CHART_HEIGHT 150
 
@@ -123,98 +126,69 @@ put_note (PfoScene *scene, PfoRect *area, const char *note)
   area->height = rest.height - 0.4 * em;
 }
 
-static double
-measure_findings (PfoScene *scene, const PfoDeckSlide *slide, PfoTextStyle style, PfoRect area)
-{
-  double height = 0;
-
-  for (guint i = 0; i < slide->rows->len; i++)
-    height += pfo_scene_measure_paragraph (
-        scene, slide->view->table->rows[g_array_index (slide->rows, guint32, i)].name, style, area);
-  return height;
-}
-
-static void
-put_findings (PfoScene *scene, const PfoDeckSlide *slide, PfoRect area)
-{
-  const PfoTable *table = slide->view->table;
-  double em = scene->theme.font_size;
-  PfoRect numbers = pfo_rect_take_left (&area, 2.8 * em);
-  PfoTextStyle style = { .scale = 1.35 };
-  PfoTextStyle number_style = {
-    .scale = 0.9, .is_bold = TRUE, .color = pfo_color_ink (scene->theme.accent), .align = PFO_ALIGN_CENTER
-  };
-
-  pfo_rect_take_top (&area, 0.6 * em);
-  while (style.scale > 0.9 && measure_findings (scene, slide, style, area) + slide->rows->len * em > area.height)
-    style.scale -= 0.1;
-
-  double spare = (area.height - measure_findings (scene, slide, style, area)) / MAX (slide->rows->len, 1);
-  double gap = CLAMP (spare, 0.5 * em, 2.2 * em);
-
-  for (guint i = 0; i < slide->rows->len && area.height >= style.scale * PFO_LINE_PITCH * em; i++)
-    {
-      guint32 row = g_array_index (slide->rows, guint32, i);
-      g_autofree char *key = pfo_table_dup_key (table, row);
-      g_autofree char *number = g_strdup_printf ("%u", row + 1);
-      double y = area.y + style.scale * PFO_LINE_PITCH * em / 2;
-      double height = pfo_scene_add_paragraph (scene, table->rows[row].name, style, area);
-
-      pfo_scene_add_dot (scene, numbers.x + 0.85 * em, y, 0.85 * em, scene->theme.accent);
-      pfo_scene_add_text (scene, number, number_style, numbers.x + 0.85 * em, y, numbers.width);
-      pfo_scene_add_label_region (
-          scene, (PfoRect){ numbers.x - em / 4, area.y - em / 4, numbers.width + area.width + em / 2, height + em / 2 },
-          key, NULL);
-      pfo_rect_take_top (&area, height + gap);
-    }
-}
-
 static void
 put_cover (PfoScene *scene, const PfoDeckSlide *slide, PfoRect area)
 {
   double em = scene->theme.font_size;
 
-  pfo_rect_take_top (&area, fmax (7 - 0.8 * slide->view->table->n_runs, 0.5) * em);
-  put_at_top (scene, &area, slide->title, PFO_TEXT (.scale = 2.5, .is_bold = TRUE), 2);
-  pfo_scene_add_box (scene, (PfoRect){ area.x, area.y + 0.3 * em, 5 * em, 0.25 * em }, scene->theme.accent, 0);
-  pfo_rect_take_top (&area, 1.5 * em);
-  put_at_top (scene, &area, slide->headline, PFO_TEXT (.scale = 1.35), 3);
-  pfo_rect_take_top (&area, 1.5 * em);
+  pfo_rect_take_top (&area, (slide->view->table->n_runs > 8 ? 3 : 9) * em);
+  put_at_top (scene, &area, slide->title, PFO_TEXT (.scale = 3, .is_bold = TRUE), 2);
+  pfo_scene_add_box (scene, (PfoRect){ area.x, area.y + 0.5 * em, 5 * em, 0.25 * em }, scene->theme.accent, 0);
+  pfo_rect_take_top (&area, 2.2 * em);
   pfo_slide_add_runs (scene, slide->view->table, area);
 }
 
 static void
 put_chart (PfoScene *scene, const PfoDeckSlide *slide, const PfoChartState *state, PfoRect area)
 {
-  PfoChartState titled = *state;
+  PfoChartState shown = *state;
   double em = scene->theme.font_size;
 
-  titled.show_title = g_strcmp0 (slide->title, slide->chart->title) != 0;
+  shown.fills = shown.marks_focus = TRUE;
+  /* The slide of the result has given them. */
+  shown.omits_totals = slide->view->request->in_story && (slide->view->type->flags & PFO_VIEW_CHANGES);
 
-  double height = pfo_chart_natural_height (slide->chart, &titled, &scene->theme, area.width);
+  double scale = area.height / pfo_chart_natural_height (slide->chart, &shown, &scene->theme, area.width);
 
-  /* A flame graph has many long names, and is set smaller; a chart of few rows is set larger. */
-  if (slide->chart->kind == PFO_CHART_FLAME)
-    scene->theme.font_size = (1.7 * height < area.height ? 1.2 : 0.85) * em;
-  else if (slide->rows == NULL && 1.7 * height < area.height)
-    scene->theme.font_size = 1.2 * em;
-  else if (slide->rows != NULL && height + MIN_TABLE_HEIGHT * em < area.height)
-    pfo_slide_add_table (scene, slide, state->selected_key,
-                         pfo_rect_take_bottom (&area, area.height - height - 0.8 * em));
-  pfo_chart_layout_in (scene, slide->chart, &titled, area);
+  /* Frames have many long names, and are set smaller. Sizes go in steps, as each loads a font. */
+  scale = pfo_chart_spec_has_frames (slide->chart) && (scale < 1.7 || slide->chart->kind == PFO_CHART_TREEMAP)
+              ? 0.95
+              : CLAMP (floor (20 * scale) / 20, MIN_CHART_SCALE, MAX_CHART_SCALE);
+  scene->theme.font_size = scale * em;
+  pfo_chart_layout_in (scene, slide->chart, &shown, area);
   scene->theme.font_size = em;
+}
+
+/* A conclusion is a whole sentence: it gets two lines, and then smaller type. */
+static void
+put_title (PfoScene *scene, PfoRect *area, const PfoDeckSlide *slide)
+{
+  PfoTextStyle style = { .scale = 1.75, .is_bold = TRUE };
+
+  while (style.scale > MIN_TITLE_SCALE && pfo_scene_measure (scene, slide->title, style) > 1.8 * area->width)
+    style.scale -= 0.15;
+  put_at_top (scene, area, g_strcmp0 (slide->topic, slide->title) != 0 ? slide->topic : NULL,
+              PFO_TEXT (.scale = 0.9, .is_bold = TRUE, .color = scene->theme.accent), 1);
+  put_at_top (scene, area, slide->title, style, 3);
+  put_at_top (scene, area, pfo_deck_slide_get_displaced (slide), PFO_TEXT (.scale = 1.15), 3);
+  put_at_top (scene, area, slide->subtitle, PFO_TEXT (.scale = 1.05, .is_dim = TRUE),
+              slide->layout == PFO_DECK_MESSAGE ? 10 : 3);
 }
 
 static void
 put_body (PfoScene *scene, const PfoDeckSlide *slide, const PfoChartState *state, PfoRect area)
 {
-  put_at_top (scene, &area, slide->title, PFO_TEXT (.scale = 1.7, .is_bold = TRUE), 1);
-  put_at_top (scene, &area, slide->headline, PFO_TEXT (.scale = 1.1), slide->layout == PFO_DECK_MESSAGE ? 10 : 2);
+  put_title (scene, &area, slide);
   pfo_rect_take_top (&area, 0.9 * scene->theme.font_size);
   pfo_rect_take_bottom (&area, 0.3 * scene->theme.font_size);
 
-  if (slide->layout == PFO_DECK_FINDINGS)
-    put_findings (scene, slide, area);
+  if (slide->layout == PFO_DECK_SENTENCES && slide->chart != NULL)
+    {
+      put_chart (scene, slide, state, pfo_rect_take_top (&area, 0.45 * area.height));
+      pfo_slide_add_sentences (scene, slide, area);
+    }
+  else if (slide->layout == PFO_DECK_SENTENCES)
+    pfo_slide_add_sentences (scene, slide, area);
   else if (slide->layout == PFO_DECK_TABLE)
     pfo_slide_add_table (scene, slide, state->selected_key, area);
   else if (slide->layout == PFO_DECK_CHART)
@@ -241,9 +215,8 @@ pfo_slide_layout (const PfoDeckSlide *slide, const PfoChartState *state, const P
   pfo_scene_add_box (scene, (PfoRect){ 0, 0, scene->width, scene->height }, theme->background, 0);
   pfo_scene_add_box (scene, (PfoRect){ 0, 0, scene->width, 0.35 * em }, theme->accent, 0);
   put_footer (scene, &area, caption, page);
-  if (view != NULL)
-    put_warnings (scene, &area, slide->layout == PFO_DECK_COVER ? view->import_warnings : view->warnings,
-                  PFO_TEXT (.scale = 0.75));
+  if (view != NULL && slide->layout != PFO_DECK_COVER)
+    put_warnings (scene, &area, view->warnings, PFO_TEXT (.scale = 0.75));
   if (slide->note != NULL)
     put_note (scene, &area, slide->note);
 
@@ -286,12 +259,6 @@ pfo_slide_layout_tooltip (const PfoScene *slide, const PfoRegion *region, double
   return scene;
 }
 
-char *
-pfo_slide_dup_page (guint index, guint n_slides)
-{
-  return g_strdup_printf ("%u / %u", index + 1, n_slides);
-}
-
 PfoScene *
 pfo_figure_layout (const PfoView *view, const PfoChartSpec *chart, const PfoTheme *theme, double width)
 {
@@ -308,6 +275,8 @@ pfo_figure_layout (const PfoView *view, const PfoChartSpec *chart, const PfoThem
   put_at_top (scene, &area, chart->title != NULL ? chart->title : view->title, PFO_TEXT (.scale = 1.4, .is_bold = TRUE),
               2);
   put_at_top (scene, &area, chart->explanation != NULL ? chart->explanation : view->headline, PFO_TEXT (.scale = 1), 4);
+  if (chart->explanation == NULL)
+    put_at_top (scene, &area, view->explanation, fine, 4);
   pfo_rect_take_top (&area, 0.8 * em);
 
   double height =

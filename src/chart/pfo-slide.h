@@ -25,9 +25,6 @@ PfoScene *pfo_slide_layout (const PfoDeckSlide *slide, const PfoChartState *stat
 /* A scene to draw over `slide`, with the tooltip of `region` near (x, y) in type that a room can read. */
 PfoScene *pfo_slide_layout_tooltip (const PfoScene *slide, const PfoRegion *region, double x, double y);
 
-/* "2 / 6" for the index 1. */
-char *pfo_slide_dup_page (guint index, guint n_slides);
-
 /* One chart to stand alone, as high as it needs: with a title, the view's headline, warnings and caption. */
 PfoScene *pfo_figure_layout (const PfoView *view, const PfoChartSpec *chart, const PfoTheme *theme, double width);
 

@@ -6,7 +6,7 @@
 #include "export/pfo-html.h"
 #include "export/pfo-picture.h"
 #include "export/pfo-table-writer.h"
-#include "present/deck/pfo-auto-deck.h"
+#include "present/deck/pfo-story.h"
 #include "study/pfo-output.h"
 #include "study/pfo-study-anonymise.h"
 #include "study/pfo-study-file.h"
@@ -102,8 +102,7 @@ static GPtrArray *
 build_page_views (const Export *task, GError **error)
 {
   if (!names_view (task))
-    return pfo_auto_deck_build (task->context, task->study, task->options->request, PFO_AUTO_DECK_FULL, task->job,
-                                error);
+    return pfo_story_list_views (task->context, task->study, task->options->request, task->job, error);
 
   PfoView *view = build_view (task, error);
 
@@ -127,7 +126,7 @@ write_html (const Export *task, GError **error)
     return NULL;
   if (!names_view (task) && task->study->slides->len > 0)
     {
-      pinned = pfo_deck_build (task->context, task->study, NULL, task->job, error);
+      pinned = pfo_deck_build (task->context, task->study, task->options->request, task->job, error);
       if (pinned == NULL)
         return NULL;
     }

@@ -10,6 +10,7 @@
 #include "export/pfo-html-source.h"
 #include "export/pfo-markup.h"
 #include "export/pfo-svg.h"
+#include "present/views/pfo-views.h"
 
 #define CHART_WIDTH 1120
 #define CHART_TEXT_SCALE 1.08
@@ -67,7 +68,7 @@ append_coverage (const Page *page)
 {
   const PfoView *first = g_ptr_array_index (page->report->views, 0);
 
-  for (guint i = 0; i < first->charts->len && pfo_view_is (first, "overview"); i++)
+  for (guint i = 0; i < first->charts->len && first->type == &pfo_overview_view; i++)
     if (((const PfoChartSpec *) g_ptr_array_index (first->charts, i))->kind == PFO_CHART_LINES)
       append_chart (page, first, g_ptr_array_index (first->charts, i));
 }
@@ -83,7 +84,8 @@ append_findings (const Page *page, const PfoView *view)
       const PfoRequest *link = row < view->links->len ? g_ptr_array_index (view->links, row) : NULL;
       guint target = 0;
 
-      while (target < views->len && !(link != NULL && pfo_view_is (g_ptr_array_index (views, target), link->view)))
+      while (target < views->len
+             && !(link != NULL && ((const PfoView *) views->pdata[target])->type == pfo_view_type_find (link->view)))
         target++;
       g_string_append (page->out, "<li>");
       pfo_markup_append_text (page->out, view->table->rows[row].name);
@@ -98,12 +100,13 @@ append_findings (const Page *page, const PfoView *view)
   g_string_append (page->out, "</ol>\n");
 }
 
-/* Comparisons of several runs follow each other, and differ only in their headline and first chart. */
+/* Where a view stands several times in a row, such as a comparison of each run, they differ only in their headline and
+ * first chart. */
 static gboolean
 continues (const GPtrArray *views, guint index)
 {
-  return index > 0 && index < views->len && pfo_view_is (g_ptr_array_index (views, index), "compare")
-         && pfo_view_is (g_ptr_array_index (views, index - 1), "compare");
+  return index > 0 && index < views->len
+         && ((const PfoView *) views->pdata[index])->type == ((const PfoView *) views->pdata[index - 1])->type;
 }
 
 static void
@@ -135,10 +138,10 @@ append_section (const Page *page, guint index)
       append_chart (page, view, g_ptr_array_index (view->charts, i));
   if (is_continued)
     return;
-  if (pfo_view_is (view, "functions"))
+  if (view->type == &pfo_functions_view)
     append_coverage (page);
 
-  if (pfo_view_is (view, "findings"))
+  if (view->type->flags & PFO_VIEW_SENTENCES)
     append_findings (page, view);
   else
     pfo_html_append_table (out, view, page->report->notes, page->report->top, &page->theme);
@@ -155,10 +158,10 @@ append_pinned (const Page *page)
   pfo_markup_append_element (page->out, "h2", NULL, _ ("Presentation"));
   for (guint i = 0; i < pinned->len; i++)
     {
-      g_autofree char *number = pfo_slide_dup_page (i, pinned->len);
+
       g_autofree char *description = pfo_deck_slide_describe (g_ptr_array_index (pinned, i));
-      g_autoptr (PfoScene) scene =
-          pfo_slide_layout (g_ptr_array_index (pinned, i), NULL, &page->theme, CHART_WIDTH, number);
+      g_autoptr (PfoScene) scene = pfo_slide_layout (g_ptr_array_index (pinned, i), NULL, &page->theme, CHART_WIDTH,
+                                                     pfo_deck_slide (pinned, i)->page);
 
       g_string_append (page->out, "<figure class=\"slide\">");
       pfo_svg_append (page->out, scene, description);
@@ -211,7 +214,7 @@ pfo_html_write (const PfoHtmlReport *report, const PfoJob *job, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
   const PfoView *first = g_ptr_array_index (report->views, 0);
-  gboolean has_summary = report->views->len > 1 && pfo_view_is (first, "overview");
+  gboolean has_summary = report->views->len > 1 && first->type == &pfo_overview_view;
   Page page = { report, out };
 
   pfo_theme_init (&page.theme, FALSE, FALSE, NULL, CHART_TEXT_SCALE);

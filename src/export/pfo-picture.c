@@ -89,7 +89,7 @@ static cairo_status_t
 draw_page (cairo_surface_t *surface, const GPtrArray *deck, guint index)
 {
   const PfoDeckSlide *slide = g_ptr_array_index (deck, index);
-  g_autofree char *page = pfo_slide_dup_page (index, deck->len);
+
   g_autofree char *link = g_strdup_printf ("page=%u", index + 1);
   g_autofree char *title = g_utf8_make_valid (slide->title, -1);
   PfoTheme theme;
@@ -97,7 +97,7 @@ draw_page (cairo_surface_t *surface, const GPtrArray *deck, guint index)
   pfo_theme_init (&theme, FALSE, FALSE, NULL, 1);
   cairo_pdf_surface_add_outline (surface, CAIRO_PDF_OUTLINE_ROOT, title, link, 0);
 
-  g_autoptr (PfoScene) scene = pfo_slide_layout (slide, NULL, &theme, PAGE_WIDTH * PAGE_DETAIL, page);
+  g_autoptr (PfoScene) scene = pfo_slide_layout (slide, NULL, &theme, PAGE_WIDTH * PAGE_DETAIL, slide->page);
 
   return draw_scaled (surface, scene, 1.0 / PAGE_DETAIL);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/pfo-scope.h"
+#include "present/deck/pfo-deck-role.h"
 #include "present/pfo-request.h"
 
 typedef struct PfoViewType PfoViewType;
@@ -55,19 +56,6 @@ typedef enum
   PFO_VIEW_CHANGES = 1 << 4,          /* its rows are changes, and a gate can judge them */
 } PfoViewFlags;
 
-/* The deck tells its story in this order. */
-typedef enum
-{
-  PFO_DECK_PART_NONE,
-  PFO_DECK_PART_COVER,
-  PFO_DECK_PART_RESULT,
-  PFO_DECK_PART_ORIGIN,
-  PFO_DECK_PART_CAUSE,
-  PFO_DECK_PART_CERTAINTY,
-  PFO_DECK_PART_NEXT,
-  PFO_DECK_PART_APPENDIX,
-} PfoDeckPart;
-
 struct PfoViewType
 {
   const char *name; /* of its command, and in saved slides */
@@ -92,11 +80,7 @@ struct PfoViewType
     gboolean shows_charts;
   } page;
 
-  struct
-  {
-    PfoDeckPart part;
-    guint rank; /* of the views that can play a part, the lowest goes first */
-  } deck;
+  PfoDeckRole deck;
 };
 
 /* In the order of the pages and of --help; ends with NULL. */

@@ -6,12 +6,6 @@
 #include "present/charts/pfo-chart-spec.h"
 #include "present/pfo-view-builder.h"
 
-gboolean
-pfo_view_is (const PfoView *view, const char *name)
-{
-  return g_str_equal (view->request->view, name);
-}
-
 static void
 view_clear (gpointer data)
 {

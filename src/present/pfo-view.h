@@ -32,8 +32,6 @@ PfoView *pfo_view_build (PfoContext *context, const PfoStudy *study, const PfoRe
 PfoView *pfo_view_ref (PfoView *view);
 void pfo_view_unref (PfoView *view);
 
-gboolean pfo_view_is (const PfoView *view, const char *name);
-
 /* All rows, unfolded, under the request's search and sort; no more than `top` of them, unless that is 0. */
 GArray *pfo_view_arrange (const PfoView *view, guint top);
 

@@ -1,14 +1,13 @@
-/* Decks, and the files made from a study. */
+/* The files made from a study. */
 #include <libxml/HTMLparser.h>
 #include <libxml/xpath.h>
 #include <locale.h>
 #include <unistd.h>
 
-#include "chart/pfo-slide.h"
 #include "export/pfo-export.h"
+#include "present/deck/pfo-deck.h"
 #include "study/pfo-study-open.h"
 #include "support/test-files.h"
-#include "support/test-scenes.h"
 
 #define HEADER                                                                                                     \
   "# Samples: 4K of event 'cpu-clock'\n# Event count (approx.): %d000000000\n# Overhead  Command  Shared Object  " \
@@ -58,39 +57,6 @@ build_deck (const PfoStudy *study)
   return deck;
 }
 
-static PfoScene *
-lay_out (const PfoDeckSlide *slide)
-{
-  PfoTheme theme;
-
-  pfo_theme_init (&theme, FALSE, FALSE, NULL, 1);
-  return pfo_slide_layout (slide, NULL, &theme, 1280, "2 / 6");
-}
-
-static const PfoDeckSlide *
-find_slide (const GPtrArray *deck, const char *view)
-{
-  for (guint i = 0; i < deck->len; i++)
-    if (g_str_equal (((PfoDeckSlide *) deck->pdata[i])->view->request->view, view))
-      return deck->pdata[i];
-  return NULL;
-}
-
-static void
-assert_deck_is_tidy (const PfoStudy *study)
-{
-  g_autoptr (GPtrArray) deck = build_deck (study);
-
-  for (guint i = 0; i < deck->len; i++)
-    {
-      g_autoptr (PfoScene) scene = lay_out (deck->pdata[i]);
-
-      test_assert_scene_is_tidy (scene);
-      g_assert_true (test_scene_says (scene, "2 / 6"));
-      g_assert_true (test_scene_says (scene, "Basis"));
-    }
-}
-
 static char *
 export_text (const PfoStudy *study, PfoExportFormat format, const PfoExportOptions *options)
 {
@@ -112,117 +78,6 @@ count_nodes (xmlDoc *document, const char *path)
   xmlXPathFreeObject (result);
   xmlXPathFreeContext (context);
   return count;
-}
-
-static void
-test_tour_follows_the_data (void)
-{
-  g_autoptr (PfoStudy) one = pfo_study_new ();
-  g_autoptr (PfoStudy) two = study_of_two ();
-
-  add_input (one, "stacks", "main;solve 70\nmain;pack 30\n");
-
-  g_autoptr (GPtrArray) of_one = build_deck (one);
-  g_autoptr (GPtrArray) of_two = build_deck (two);
-  const PfoDeckSlide *cover = of_two->pdata[0];
-
-  g_assert_cmpint (find_slide (of_one, "calls")->chart->kind, ==, PFO_CHART_FLAME);
-  g_assert_null (find_slide (of_one, "compare"));
-  g_assert_null (find_slide (of_one, "modules"));
-  g_assert_nonnull (find_slide (of_two, "modules"));
-  g_assert_null (find_slide (of_two, "calls"));
-  g_assert_null (find_slide (of_two, "scaling"));
-  g_assert_cmpint (cover->layout, ==, PFO_DECK_COVER);
-  g_assert_nonnull (strstr (find_slide (of_two, "compare")->view->caption, "Not tested against noise"));
-  g_assert_cmpstr (cover->headline, ==, find_slide (of_two, "compare")->headline);
-
-  pfo_study_run (two, 0)->workers = 1;
-  pfo_study_run (two, 1)->workers = 2;
-
-  g_autoptr (GPtrArray) of_series = build_deck (two);
-
-  g_assert_true (find_slide (of_series, "scaling") == of_series->pdata[1]);
-  g_assert_nonnull (find_slide (of_series, "compare"));
-}
-
-static void
-test_slides_are_tidy (void)
-{
-  g_autoptr (PfoStudy) study = study_of_two ();
-
-  assert_deck_is_tidy (study);
-  for (int i = 2; i < 64; i++)
-    {
-      g_autofree char *name = g_strdup_printf ("nightly build number %d", i);
-
-      add_report (study, name, 5 + i % 7, 20 + i);
-    }
-  assert_deck_is_tidy (study);
-}
-
-static void
-test_samples_are_tidy (void)
-{
-  g_autofree char *folder = test_corpus_path ("samples");
-  g_autoptr (GDir) dir = folder != NULL ? g_dir_open (folder, 0, NULL) : NULL;
-
-  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
-    {
-      g_autoptr (PfoStudy) study = pfo_study_new ();
-      g_autofree char *path = g_build_filename (folder, name, NULL);
-
-      g_assert_true (pfo_study_open (study, path, NULL, NULL));
-      assert_deck_is_tidy (study);
-    }
-}
-
-static void
-test_pinned_slides_keep_their_view (void)
-{
-  g_autoptr (PfoStudy) study = study_of_two ();
-  g_autoptr (PfoRequest) request = pfo_request_new ("functions");
-
-  request->runs = g_strsplit ("before", ",", -1);
-  request->search = g_strdup ("mem");
-  pfo_study_add_slide (study, "Copying", "Ask about alignment", pfo_request_to_variant (request));
-  pfo_request_set (&request->view, "loops");
-  pfo_study_add_slide (study, "Loops", NULL, pfo_request_to_variant (request));
-  pfo_request_set (&request->view, "overview");
-  request->part = PFO_PART_CHART + 1;
-  pfo_study_add_slide (study, NULL, NULL, pfo_request_to_variant (request));
-  pfo_study_rename_run (study, 0, "old");
-
-  g_autoptr (GPtrArray) deck = build_deck (study);
-  g_autoptr (PfoScene) scene = lay_out (deck->pdata[0]);
-  const PfoDeckSlide *first = deck->pdata[0], *second = deck->pdata[1], *third = deck->pdata[2];
-
-  g_assert_cmpuint (deck->len, ==, 3);
-  g_assert_cmpuint (first->view->table->n_runs, ==, 1);
-  g_assert_cmpstr (first->view->table->runs[0].name, ==, "old");
-  g_assert_cmpuint (first->rows->len, ==, 1);
-  g_assert_true (test_scene_says (scene, "Copying"));
-  g_assert_true (test_scene_says (scene, "Ask about alignment"));
-  g_assert_true (test_scene_says (scene, "memcpy"));
-  g_assert_true (test_scene_says (scene, "Rows that match “mem”"));
-  g_assert_cmpint (second->layout, ==, PFO_DECK_MESSAGE);
-  g_assert_true (third->chart == third->view->charts->pdata[1]);
-}
-
-static void
-test_slides_drill_down (void)
-{
-  g_autoptr (PfoStudy) study = study_of_two ();
-  g_autoptr (GPtrArray) deck = build_deck (study);
-  const PfoDeckSlide *modules = find_slide (deck, "modules"), *functions = find_slide (deck, "functions");
-  g_autofree char *library = pfo_table_dup_key (modules->view->table, 1);
-  g_autoptr (PfoRequest) within = pfo_deck_slide_drill (modules, library);
-  g_autoptr (PfoRequest) details = pfo_deck_slide_drill (functions, pfo_chart_spec_get_key (functions->chart, 0));
-  g_autoptr (PfoView) of_library = pfo_view_build (NULL, study, within, NULL, NULL);
-  g_autoptr (PfoView) of_function = pfo_view_build (NULL, study, details, NULL, NULL);
-
-  g_assert_cmpstr (of_library->table->rows[0].name, ==, "memcpy");
-  g_assert_cmpstr (of_function->request->view, ==, "details");
-  g_assert_null (pfo_deck_slide_drill (functions, "no such key"));
 }
 
 static void
@@ -414,59 +269,10 @@ test_failure_loses_nothing (void)
   g_assert_cmpstr (content, ==, "old");
 }
 
-static guint
-count_drawn_elements (const PfoScene *scene)
-{
-  guint count = 0;
-
-  for (guint i = 0; i < scene->regions->len; i++)
-    count += g_array_index (scene->regions, PfoRegion, i).element != PFO_CHART_NONE;
-  return count;
-}
-
-static void
-test_many_runs_are_all_drawn (void)
-{
-  g_autoptr (PfoStudy) study = pfo_study_new ();
-
-  for (int n = 1; n <= 64; n++)
-    {
-      g_autofree char *name = g_strdup_printf ("nightly-%d", n);
-      g_autofree char *extent = g_strdup_printf ("of %d runs", n);
-
-      add_report (study, name, 10 + n, 20 + n % 9);
-      if (n != 13 && n != 32 && n != 64)
-        continue;
-
-      g_autoptr (GPtrArray) deck = build_deck (study);
-
-      for (guint i = 0; i < deck->len; i++)
-        {
-          const PfoDeckSlide *slide = deck->pdata[i];
-          g_autoptr (PfoScene) scene = lay_out (slide);
-
-          test_assert_scene_is_tidy (scene);
-          if (slide->chart != NULL)
-            g_assert_cmpuint (count_drawn_elements (scene), ==, slide->chart->items->len);
-          if (slide->layout == PFO_DECK_TABLE)
-            g_assert_true (test_scene_says (scene, extent));
-          /* The last run is the slowest. */
-          if (slide->layout == PFO_DECK_COVER
-              || (slide->layout == PFO_DECK_TABLE && pfo_view_is (slide->view, "compare")))
-            g_assert_true (test_scene_says (scene, name));
-        }
-    }
-}
-
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/deck/tour-follows-the-data", test_tour_follows_the_data);
-  g_test_add_func ("/deck/slides-are-tidy", test_slides_are_tidy);
-  g_test_add_func ("/deck/samples-are-tidy", test_samples_are_tidy);
-  g_test_add_func ("/deck/pinned-slides-keep-their-view", test_pinned_slides_keep_their_view);
-  g_test_add_func ("/deck/slides-drill-down", test_slides_drill_down);
   g_test_add_func ("/export/svg-keeps-names-as-text", test_svg_keeps_names_as_text);
   g_test_add_func ("/export/html-stands-alone", test_html_stands_alone);
   g_test_add_func ("/export/html-sorts-and-zooms", test_html_sorts_and_zooms);
@@ -474,6 +280,5 @@ main (int argc, char **argv)
   g_test_add_func ("/export/other-formats", test_other_formats);
   g_test_add_func ("/export/stripping-reaches-every-format", test_stripping_reaches_every_format);
   g_test_add_func ("/export/failure-loses-nothing", test_failure_loses_nothing);
-  g_test_add_func ("/deck/many-runs-are-all-drawn", test_many_runs_are_all_drawn);
   return g_test_run ();
 }

@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <math.h>
 
+#include "present/deck/pfo-deck-role.h"
+
 typedef struct PfoSourceListing PfoSourceListing;
 
 #define PFO_CHART_NONE G_MAXUINT32
@@ -127,6 +129,7 @@ typedef struct
   const char *title;
   PfoChartUnit unit;       /* of `value` */
   const char *conclusion;  /* what it shows in a sentence, where the view's headline is about something else */
+  PfoDeckPart deck_part;   /* that it can play with its conclusion, beside the first chart of its view */
   const char *explanation; /* how to read it; stands in for the view's headline where that is about something else */
   double time_step;        /* seconds show no finer digit */
   const char *value_label; /* names the value axis; optional */

@@ -6,6 +6,7 @@
 #include "analysis/compare/pfo-statistics.h"
 #include "present/table/pfo-cell.h"
 #include "present/charts/pfo-cost-charts.h"
+#include "present/wording/pfo-format.h"
 
 #define MAX_STEPS 8
 #define MAX_INTERVAL_ROWS 6
@@ -43,6 +44,33 @@ add_step (PfoChartSpec *spec, const PfoTable *table, guint32 row, const PfoChang
   else if (verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN)
     item.paint = PFO_PAINT (NEUTRAL, 0);
   pfo_chart_spec_add_item (spec, &item);
+}
+
+/* Names the largest step that is no noise. */
+static void
+conclude (PfoChartSpec *spec, const PfoCostTable *costs, PfoBasis basis, guint run)
+{
+  const PfoScope *scope = costs->builder->scope;
+  const PfoChartItem *step = (const PfoChartItem *) spec->items->data, *end = step + spec->items->len;
+  const char *name = scope->runs[run].name, *baseline = scope->runs[scope->baseline].name;
+  g_autofree char *text = NULL;
+
+  while (step < end && (step->is_total || step->paint.kind != PFO_PAINT_DEFAULT))
+    step++;
+  if (step == end)
+    text = g_strdup_printf (_ ("No part of %s differs from %s beyond noise"), name, baseline);
+  else
+    /* Translators: two runs, a function or the like, and an amount. */
+    text =
+        g_strdup_printf (basis == PFO_BASIS_SHARE ? (step->value > 0 ? _ ("From %s to %s, the share of %s grows by %s")
+                                                                     : _ ("From %s to %s, the share of %s falls by %s"))
+                         : step->value > 0        ? _ ("From %s to %s, %s adds %s")
+                                                  : _ ("From %s to %s, %s saves %s"),
+                         baseline, name, g_array_index (spec->rows, PfoChartRow, step->row).label,
+                         pfo_format_with (fabs (step->value), pfo_basis_get_change_unit (basis),
+                                          .step = scope->time_step, .is_brief = TRUE)
+                             .text);
+  spec->conclusion = pfo_chart_spec_intern (spec, text);
 }
 
 PfoChartSpec *
@@ -92,6 +120,9 @@ pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint run, const
   if (fabs (deltas[costs->unlisted_row]) > 0)
     add_step (spec, table, costs->unlisted_row, changes);
   add_total (spec, scope, run, basis);
+  /* Elsewhere the view's headline, which is about the totals, stands over it. */
+  if (costs->builder->request->in_story)
+    conclude (spec, costs, basis, run);
   return spec;
 }
 
@@ -148,6 +179,58 @@ pfo_chart_totals (const PfoScope *scope, PfoBasis basis)
           spec,
           (PfoChartItem){ .row = pfo_chart_spec_add_row (spec, e->name, NULL), .paint = PFO_PAINT (RUN, e->colour) },
           totals, e->n_repeats);
+    }
+  return spec;
+}
+
+PfoChartSpec *
+pfo_chart_spread (const PfoScope *scope, PfoBasis basis)
+{
+  PfoChartSpec *spec = pfo_chart_totals (scope, basis);
+
+  for (guint i = 0; i < spec->items->len; i++)
+    {
+      PfoChartItem *item = &g_array_index (spec->items, PfoChartItem, i);
+      g_autofree char *margin =
+          item->low < item->high ? g_strconcat (
+              "± ", pfo_format_brief (100 * (item->high - item->value) / item->value, PFO_UNIT_PERCENT).text, NULL)
+                                 : NULL;
+
+      item->text = pfo_chart_spec_intern (spec, margin);
+    }
+  return spec;
+}
+
+PfoChartSpec *
+pfo_chart_result (const PfoScope *scope, PfoBasis basis)
+{
+  g_autoptr (PfoChartSpec) totals = pfo_chart_totals (scope, basis);
+
+  if (scope->n_runs > PFO_DISTINCT_COLORS)
+    return g_steal_pointer (&totals);
+
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_BARS, totals->title, totals->unit);
+
+  spec->value_label = pfo_chart_spec_intern (spec, totals->value_label);
+  spec->time_step = scope->time_step;
+  for (guint i = 0; i < totals->items->len; i++)
+    {
+      const PfoChartItem *total = &g_array_index (totals->items, PfoChartItem, i);
+
+      if (total->is_sample)
+        continue;
+
+      /* All digits, since totals may differ only in the last. */
+      PfoFigure figure =
+          pfo_format_with (total->value, totals->unit == PFO_CHART_UNIT_SECONDS ? PFO_UNIT_SECONDS : PFO_UNIT_COUNT,
+                           .step = scope->time_step);
+
+      pfo_chart_spec_add_item (
+          spec,
+          &(PfoChartItem){ .row = pfo_chart_spec_add_row (spec, scope->runs[total->row].name, NULL),
+                           .value = total->value,
+                           .paint = total->paint,
+                           .text = pfo_scope_count_failures (scope, total->row) > 0 ? _ ("failed") : figure.text });
     }
   return spec;
 }

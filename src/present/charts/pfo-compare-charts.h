@@ -10,7 +10,12 @@ PfoChartSpec *pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, gu
 /* Each run's total, in wall time where all have it; with repeats, its mean, 95% interval and single runs. */
 PfoChartSpec *pfo_chart_totals (const PfoScope *scope, PfoBasis basis);
 
-/* The same for the rows that changed most in `run`. `all` holds the PfoCosts of each run; of many, only that one
+/* The same, marked with the width of each interval in place of its mean. */
+PfoChartSpec *pfo_chart_spread (const PfoScope *scope, PfoBasis basis);
+/* The means alone, as bars from zero; the totals where the runs are too many for that. */
+PfoChartSpec *pfo_chart_result (const PfoScope *scope, PfoBasis basis);
+
+/* Intervals for the rows that changed most in `run`. `all` holds the PfoCosts of each run; of many, only that one
  * and the baseline are drawn. */
 PfoChartSpec *pfo_chart_row_repeats (const PfoCostTable *costs, PfoBasis basis, const GPtrArray *all, guint run,
                                      const PfoChangeColumns *changes);

@@ -93,6 +93,15 @@ pfo_chart_potential (const PfoTable *table, guint focus)
     if (table->rows[row].depth == 0 && potential->numbers[row] >= LEAST_POTENTIAL)
       pfo_chart_spec_add_item (
           spec, &(PfoChartItem){ .row = pfo_chart_add_table_row (spec, table, row), .value = potential->numbers[row] });
+  if (spec->rows->len > 0)
+    {
+      g_autofree char *conclusion =
+          g_strdup_printf (_ ("Of all functions, %s loses most in %s"),
+                           g_array_index (spec->rows, PfoChartRow, 0).label, table->runs[focus].name);
+
+      spec->conclusion = table->rows[0].kind == PFO_ROW_FUNCTION ? pfo_chart_spec_intern (spec, conclusion) : NULL;
+      spec->deck_part = PFO_DECK_PART_ORIGIN;
+    }
   return spec;
 }
 
@@ -104,12 +113,22 @@ pfo_chart_lost_efficiency (const PfoScaling *scaling, guint run, const PfoScalin
     [PFO_FACTOR_COMMUNICATION] = N_ ("Communication or waiting"),
     [PFO_FACTOR_COMPUTATION] = N_ ("Extra computation"),
   };
+  static const char *const conclusions[] = {
+    [PFO_FACTOR_BALANCE] = N_ ("Most efficiency is lost to uneven work"),
+    [PFO_FACTOR_COMMUNICATION] = N_ ("Most efficiency is lost to communication or waiting"),
+    [PFO_FACTOR_COMPUTATION] = N_ ("Most efficiency is lost to extra computation"),
+  };
+  PfoFactor worst = PFO_FACTOR_BALANCE;
   const PfoScopeRun *shown = &scaling->scope->runs[run];
   g_autofree char *title = g_strdup_printf (_ ("Where %s loses efficiency"), shown->name);
   PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_WATERFALL, title, PFO_CHART_UNIT_PERCENT);
 
   spec->explanation = _ ("The three steps add up to the loss; serial code counts as load balance");
   spec->value_label = _ ("Efficiency");
+  for (PfoFactor factor = 0; factor < PFO_N_FACTORS; factor++)
+    worst = factors->losses[factor] > factors->losses[worst] ? factor : worst;
+  spec->conclusion = factors->losses[worst] > 0 ? _ (conclusions[worst]) : NULL;
+  spec->deck_part = PFO_DECK_PART_ORIGIN;
   pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = pfo_chart_spec_add_row (spec, _ ("Ideal"), NULL),
                                                   .value = 100,
                                                   .paint = PFO_PAINT (NEUTRAL, 0),

@@ -1,4 +1,7 @@
 core_sources += files(
-  'pfo-auto-deck.c',
+  'pfo-deck-slide.c',
   'pfo-deck.c',
+  'pfo-story.c',
+  'pfo-view-certainty.c',
+  'pfo-view-next.c',
 )

@@ -17,5 +17,5 @@ const PfoViewType pfo_categories_view = {
   .summary = N_ ("Sum the cost by kind of code"),
   .build = build,
   .page = { .host = &pfo_modules_view, .shows_charts = TRUE },
-  .deck = { PFO_DECK_PART_APPENDIX },
+  .deck = { PFO_DECK_PART_ORIGIN, 4, PFO_DECK_ONLY_TO_READ },
 };

@@ -47,5 +47,5 @@ const PfoViewType pfo_findings_view = {
   .flags = PFO_VIEW_SENTENCES,
   .build = build,
   .detail = PFO_SCOPE_FULL,
-  .deck = { PFO_DECK_PART_NEXT },
+  .deck = { PFO_DECK_PART_RESULT, 2, PFO_DECK_ONLY_TO_READ },
 };

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/match/pfo-sort.h"
+#include "present/charts/pfo-compare-charts.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/charts/pfo-part-charts.h"
 #include "present/costs/pfo-cost-view.h"
@@ -41,6 +42,8 @@ build (PfoViewBuilder *builder, GError **error)
       pfo_result_of_study (builder->matching, costs.main, pfo_view_choose_basis (builder), builder->request->weak);
   if (builder->view->headline == NULL)
     pfo_cost_view_set_headline (builder, PFO_ROW_FUNCTION);
+  if (builder->request->in_story && builder->scope->n_runs > 1 && pfo_view_choose_basis (builder) != PFO_BASIS_SHARE)
+    g_ptr_array_add (charts, pfo_chart_result (builder->scope, pfo_view_choose_basis (builder)));
   g_ptr_array_add (charts,
                    pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric, _ ("Hottest functions"), NULL));
   g_ptr_array_add (charts, pfo_chart_composition (parts, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE));
@@ -55,5 +58,5 @@ const PfoViewType pfo_overview_view = {
   .build = build,
   .detail = PFO_SCOPE_SOURCES,
   .page = { N_ ("Overview"), "pfo-overview-symbolic" },
-  .deck = { PFO_DECK_PART_COVER },
+  .deck = { PFO_DECK_PART_RESULT, 1 },
 };

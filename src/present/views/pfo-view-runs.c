@@ -18,5 +18,5 @@ const PfoViewType pfo_runs_view = {
   .summary = N_ ("Show what is known about each run"),
   .build = build,
   .detail = PFO_SCOPE_SOURCES,
-  .deck = { PFO_DECK_PART_APPENDIX, 1 },
+  .deck = { PFO_DECK_PART_APPENDIX, 3 },
 };

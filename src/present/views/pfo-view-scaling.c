@@ -182,5 +182,5 @@ const PfoViewType pfo_scaling_view = {
   .build = build,
   .detail = PFO_SCOPE_SOURCES,
   .page = { N_ ("Scaling"), "pfo-scaling-symbolic", .shows_charts = TRUE },
-  .deck = { PFO_DECK_PART_RESULT },
+  .deck = { PFO_DECK_PART_RESULT, 0, PFO_DECK_NOT_ALONE | PFO_DECK_WITH_TABLE },
 };

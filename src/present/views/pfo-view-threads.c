@@ -371,5 +371,5 @@ const PfoViewType pfo_threads_view = {
   .summary = N_ ("List threads"),
   .build = build,
   .page = { .host = &pfo_functions_view },
-  .deck = { PFO_DECK_PART_APPENDIX },
+  .deck = { PFO_DECK_PART_APPENDIX, 2, PFO_DECK_ONLY_TO_READ },
 };

@@ -19,6 +19,8 @@
   X (history) \
   X (scaling) \
   X (findings) \
+  X (certainty) \
+  X (next) \
   X (summary) \
   X (advice) \
   X (runs) \

@@ -51,7 +51,7 @@ stop_drilling (PfoPresenter *self)
 static void
 show_slide (PfoPresenter *self)
 {
-  g_autofree char *page = pfo_slide_dup_page (self->position, self->deck->len);
+  const char *page = pfo_deck_slide (self->deck, self->position)->page;
   g_autofree char *mark = g_strconcat (self->detour->len > 0 ? "Esc ‹ " : "", page, NULL);
 
   stop_drilling (self);
@@ -148,7 +148,7 @@ build_drilled (gpointer data, const PfoJob *job, GError **error)
   g_autoptr (PfoView) view = pfo_view_build (drill->context, drill->study, drill->request, job, error);
 
   if (view != NULL)
-    drill->slide = pfo_deck_slide_new (view, NULL, NULL);
+    drill->slide = pfo_deck_slide_new (view);
   return view != NULL;
 }
 
@@ -157,9 +157,9 @@ show_drilled (gpointer data, const GError *error)
 {
   Drill *drill = data;
 
-  g_ptr_array_add (drill->presenter->detour,
-                   error != NULL ? pfo_deck_slide_new_message (_ ("Nothing to show"), error->message, NULL)
-                                 : g_steal_pointer (&drill->slide));
+  g_ptr_array_add (drill->presenter->detour, error != NULL
+                                                 ? pfo_deck_slide_new_message (_ ("Nothing to show"), error->message)
+                                                 : g_steal_pointer (&drill->slide));
   show_slide (drill->presenter);
 }
 

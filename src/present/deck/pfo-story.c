@@ -1,0 +1,282 @@
+#include "present/deck/pfo-story.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/scaling/pfo-scaling.h"
+#include "present/views/pfo-views.h"
+
+/* With more runs than this beside the baseline, a report compares only the one that the view chooses. */
+#define MAX_COMPARED_RUNS 5
+#define MAX_MIDDLE_SLIDES 3
+
+static const struct
+{
+  const char *id, *topic;
+} parts[] = {
+  [PFO_DECK_PART_RESULT] = { "result", N_ ("The result") },
+  [PFO_DECK_PART_ORIGIN] = { "origin", N_ ("Where it comes from") },
+  [PFO_DECK_PART_CAUSE] = { "cause", N_ ("The code behind it") },
+  [PFO_DECK_PART_CERTAINTY] = { "certainty", N_ ("How sure it is") },
+  [PFO_DECK_PART_NEXT] = { "next", N_ ("What to do next") },
+  [PFO_DECK_PART_APPENDIX] = { "appendix", N_ ("Appendix") },
+};
+
+typedef struct
+{
+  PfoContext *context;
+  const PfoStudy *study;
+  const PfoJob *job;
+  PfoRequest *request;
+  GPtrArray *types;  /* those with a part, by part and rank */
+  GPtrArray *views;  /* the overview first */
+  PfoDeckFlags kind; /* the flag that keeps a view out of this story */
+} Story;
+
+static void
+story_clear (Story *self)
+{
+  g_clear_pointer (&self->request, pfo_request_free);
+  g_clear_pointer (&self->types, g_ptr_array_unref);
+  g_clear_pointer (&self->views, g_ptr_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Story, story_clear)
+
+static int
+compare_roles (gconstpointer a, gconstpointer b)
+{
+  const PfoDeckRole *first = &(*(const PfoViewType *const *) a)->deck,
+                    *second = &(*(const PfoViewType *const *) b)->deck;
+
+  return first->part != second->part ? (int) first->part - (int) second->part : (int) first->rank - (int) second->rank;
+}
+
+static gboolean
+story_begin (Story *self, const PfoRequest *options, gboolean for_slides, GError **error)
+{
+  PfoScaling scaling;
+
+  self->types = g_ptr_array_new ();
+  for (const PfoViewType *const *type = pfo_view_types; *type != NULL; type++)
+    if ((*type)->deck.part != PFO_DECK_PART_NONE
+        && !((*type)->deck.flags & (for_slides ? PFO_DECK_ONLY_TO_READ : PFO_DECK_ONLY_TO_SHOW)))
+      g_ptr_array_add (self->types, (gpointer) *type);
+  g_ptr_array_sort (self->types, compare_roles);
+
+  self->views = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_view_unref);
+  self->request = options != NULL ? pfo_request_copy (options) : pfo_request_new (NULL);
+  self->request->automatic = TRUE;
+  self->request->in_story = for_slides;
+  pfo_request_set (&self->request->search, NULL);
+  pfo_request_set (&self->request->selection, NULL);
+  pfo_request_set_view (self->request, &pfo_overview_view);
+
+  PfoView *overview = pfo_view_build (self->context, self->study, self->request, self->job, error);
+
+  if (overview == NULL)
+    return FALSE;
+  g_ptr_array_add (self->views, overview);
+
+  const PfoScope *scope = overview->table->matching->scope;
+
+  self->kind = scope->n_runs == 1                                               ? PFO_DECK_NOT_ALONE
+               : pfo_scaling_init (&scaling, scope, PFO_TIME_AUTO, FALSE, NULL) ? PFO_DECK_NOT_IN_SERIES
+                                                                                : PFO_DECK_NOT_FOR_CHANGES;
+  if (self->request->metric == NULL && pfo_scope_is_told_in_seconds (scope))
+    pfo_request_set (&self->request->metric, "seconds");
+  return TRUE;
+}
+
+/* Sets `view` to NULL where the runs cannot fill it, which is no error: most studies lack something. */
+static gboolean
+visit (Story *self, const PfoViewType *type, PfoView **view, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+
+  *view = g_ptr_array_index (self->views, 0);
+  if (type == (*view)->type)
+    return TRUE;
+  pfo_request_set_view (self->request, type);
+  *view = pfo_view_build (self->context, self->study, self->request, self->job, &failure);
+  if (*view != NULL && ((*view)->table->n_rows == 0 || (*view)->table->rows[0].kind == PFO_ROW_UNLISTED))
+    g_clear_pointer (view, pfo_view_unref);
+  if (*view != NULL)
+    g_ptr_array_add (self->views, *view);
+  if (failure == NULL || g_error_matches (failure, PFO_ERROR, PFO_ERROR_NO_DATA)
+      || g_error_matches (failure, PFO_ERROR, PFO_ERROR_USAGE))
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+static gboolean
+report_progress (const Story *self, guint index, GError **error)
+{
+  return pfo_job_report (self->job, (double) index / self->types->len, _ ("Building views"), error);
+}
+
+/* Slides that could be told, by part, the best first. */
+typedef struct
+{
+  GPtrArray *slides[G_N_ELEMENTS (parts)];
+} Candidates;
+
+static void
+candidates_clear (Candidates *candidates)
+{
+  for (guint part = 0; part < G_N_ELEMENTS (parts); part++)
+    g_clear_pointer (&candidates->slides[part], g_ptr_array_unref);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Candidates, candidates_clear)
+
+/* Takes `slide`. A conclusion is told once, and so is a view within one part. */
+static void
+offer (Candidates *candidates, PfoDeckPart part, PfoDeckSlide *slide)
+{
+  slide->id = g_strjoin (":", parts[part].id, slide->view->type->name, NULL);
+  slide->is_appendix = part == PFO_DECK_PART_APPENDIX;
+  pfo_request_set (&slide->topic, _ (parts[part].topic));
+  if (slide->is_appendix)
+    {
+      pfo_request_set (&slide->title, slide->view->title);
+      pfo_request_set (&slide->conclusion, slide->view->title);
+      g_clear_pointer (&slide->subtitle, g_free);
+    }
+  for (guint other = 0; other < G_N_ELEMENTS (parts); other++)
+    for (guint i = 0; i < candidates->slides[other]->len; i++)
+      if (g_str_equal (pfo_deck_slide (candidates->slides[other], i)->title, slide->title)
+          || g_str_equal (pfo_deck_slide (candidates->slides[other], i)->id, slide->id))
+        {
+          pfo_deck_slide_free (slide);
+          return;
+        }
+  g_ptr_array_add (candidates->slides[part], slide);
+}
+
+static void
+offer_view (Candidates *candidates, PfoView *view)
+{
+  PfoDeckPart part = view->type->deck.part;
+
+  if (part == PFO_DECK_PART_APPENDIX || (view->type->flags & PFO_VIEW_SENTENCES))
+    {
+      offer (candidates, part, pfo_deck_slide_new_table (view));
+      return;
+    }
+  for (guint i = 0; i < view->charts->len; i++)
+    {
+      const PfoChartSpec *chart = g_ptr_array_index (view->charts, i);
+
+      if (!pfo_chart_spec_is_empty (chart) && (chart->conclusion != NULL || (i == 0 && view->headline != NULL))
+          && (i == 0 || chart->deck_part != PFO_DECK_PART_NONE))
+        offer (candidates, i == 0 ? part : chart->deck_part, pfo_deck_slide_new_chart (view, chart));
+    }
+}
+
+/* The origin and the cause take turns, so that each gets its best slide. */
+static void
+choose (Candidates *candidates, GPtrArray *deck)
+{
+  guint counts[G_N_ELEMENTS (parts)] = { [PFO_DECK_PART_RESULT] = 1,
+                                         [PFO_DECK_PART_CERTAINTY] = 1,
+                                         [PFO_DECK_PART_NEXT] = 1,
+                                         [PFO_DECK_PART_APPENDIX] = G_MAXUINT };
+
+  for (guint turn = 0, n_middle = 0; turn < 2 * MAX_MIDDLE_SLIDES && n_middle < MAX_MIDDLE_SLIDES; turn++)
+    {
+      PfoDeckPart part = turn % 2 == 0 ? PFO_DECK_PART_ORIGIN : PFO_DECK_PART_CAUSE;
+
+      if (counts[part] < candidates->slides[part]->len)
+        {
+          counts[part]++;
+          n_middle++;
+        }
+    }
+  for (guint part = 0; part < G_N_ELEMENTS (parts); part++)
+    for (guint i = 0; i < counts[part] && candidates->slides[part]->len > 0; i++)
+      g_ptr_array_add (deck, g_ptr_array_steal_index (candidates->slides[part], 0));
+}
+
+GPtrArray *
+pfo_story_tell (PfoContext *context, const PfoStudy *study, const PfoRequest *options, const PfoJob *job,
+                GError **error)
+{
+  g_auto (Story) self = { context, study, job };
+  g_auto (Candidates) candidates = { 0 };
+
+  if (!story_begin (&self, options, TRUE, error))
+    return NULL;
+  for (guint part = 0; part < G_N_ELEMENTS (parts); part++)
+    candidates.slides[part] = pfo_deck_new ();
+  for (guint i = 0; i < self.types->len; i++)
+    {
+      const PfoViewType *type = g_ptr_array_index (self.types, i);
+      gboolean plays = !(type->deck.flags & self.kind), has_table = (type->deck.flags & PFO_DECK_WITH_TABLE) != 0;
+      PfoView *view = NULL;
+
+      self.request->differential = self.kind == PFO_DECK_NOT_FOR_CHANGES;
+      if (!report_progress (&self, i, error) || ((plays || has_table) && !visit (&self, type, &view, error)))
+        return NULL;
+      if (view != NULL && plays)
+        offer_view (&candidates, view);
+      if (view != NULL && has_table && (plays || !(type->flags & PFO_VIEW_CHANGES)))
+        offer (&candidates, PFO_DECK_PART_APPENDIX, pfo_deck_slide_new_table (view));
+    }
+
+  GPtrArray *deck = pfo_deck_new ();
+
+  g_ptr_array_add (deck, pfo_deck_slide_new_cover (g_ptr_array_index (self.views, 0), study));
+  pfo_deck_slide (deck, 0)->id = g_strdup ("cover");
+  choose (&candidates, deck);
+  return deck;
+}
+
+static gboolean
+visit_each_run (Story *self, const PfoViewType *type, GError **error)
+{
+  const PfoTable *table = ((const PfoView *) g_ptr_array_index (self->views, 0))->table;
+  PfoView *view;
+
+  if (self->request->run != NULL || table->n_runs == 2 || table->n_runs > MAX_COMPARED_RUNS + 1
+      || self->kind != PFO_DECK_NOT_FOR_CHANGES)
+    return visit (self, type, &view, error);
+  for (guint run = 0; run < table->n_runs; run++)
+    {
+      pfo_request_set (&self->request->run, table->runs[run].name);
+      if (!table->runs[run].is_baseline && !visit (self, type, &view, error))
+        return FALSE;
+    }
+  pfo_request_set (&self->request->run, NULL);
+  return TRUE;
+}
+
+GPtrArray *
+pfo_story_list_views (PfoContext *context, const PfoStudy *study, const PfoRequest *options, const PfoJob *job,
+                      GError **error)
+{
+  g_auto (Story) self = { context, study, job };
+
+  if (!story_begin (&self, options, FALSE, error))
+    return NULL;
+  for (guint i = 0; i < self.types->len; i++)
+    {
+      const PfoViewType *type = g_ptr_array_index (self.types, i);
+      PfoView *view = NULL;
+
+      if (type->deck.part == PFO_DECK_PART_APPENDIX && (type->deck.flags & self.kind))
+        continue;
+      self.request->differential = self.kind == PFO_DECK_NOT_FOR_CHANGES;
+      if (!report_progress (&self, i, error)
+          || !(type->flags & PFO_VIEW_CHANGES ? visit_each_run (&self, type, error)
+                                              : visit (&self, type, &view, error)))
+        return NULL;
+      /* A graph of the differences does not show where one run spends its time. */
+      self.request->differential = FALSE;
+      if (view != NULL && view->charts->len > 0
+          && ((const PfoChartSpec *) g_ptr_array_index (view->charts, 0))->is_differential
+          && !visit (&self, type, &view, error))
+        return NULL;
+    }
+  return g_steal_pointer (&self.views);
+}

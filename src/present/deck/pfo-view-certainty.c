@@ -1,0 +1,204 @@
+/* How far the figures can be trusted, as a list of checks. */
+#include "present/views/pfo-views.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/compare/pfo-compare-ranking.h"
+#include "present/charts/pfo-compare-charts.h"
+#include "present/wording/pfo-format.h"
+#include "present/wording/pfo-run-facts.h"
+#include "symbols/pfo-symbol.h"
+
+#define ENOUGH_SAMPLES 1000
+#define MAX_IMPORT_WARNINGS 2
+/* In percent of a run. */
+#define DOUBTFUL_SHARE 5
+#define LARGE_SHARE 15
+
+#define percent(share) (pfo_format_brief ((share), PFO_UNIT_PERCENT).text)
+
+typedef struct
+{
+  PfoViewBuilder *builder;
+  const PfoScope *scope;
+  PfoBuckets *functions;
+  GArray *doubts; /* gboolean, by row */
+} Checks;
+
+static void G_GNUC_PRINTF (3, 4) add_check (Checks *self, gboolean is_doubt, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+
+  va_end (arguments);
+  pfo_table_add_row (self->builder->table, PFO_ROW_FINDING, PFO_NO_ROW, pfo_table_intern (self->builder->table, text));
+  g_array_append_val (self->doubts, is_doubt);
+}
+
+/* The first conclusion stands. */
+static void
+conclude (const Checks *self, const char *headline)
+{
+  if (self->builder->view->headline == NULL)
+    self->builder->view->headline = g_strdup (headline);
+}
+
+static gboolean
+has_changed_function (const Checks *self, guint run, PfoBasis basis)
+{
+  g_autoptr (PfoCosts) before = pfo_costs_new (self->functions, self->scope->baseline, basis);
+  g_autoptr (PfoCosts) after = pfo_costs_new (self->functions, run, basis);
+  g_auto (PfoPair) pair = { 0 };
+
+  pfo_pair_init (&pair, self->scope, basis, before, after, self->functions->n);
+  for (guint32 group = 0; group < self->functions->n; group++)
+    if (pfo_pair_compare (&pair, group).verdict >= PFO_VERDICT_SLOWER)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+check_repeats (Checks *self)
+{
+  PfoBasis basis = pfo_view_choose_basis (self->builder);
+  guint focus = pfo_rank_runs (self->builder->matching, basis).focus;
+  const PfoScopeRun *baseline = &self->scope->runs[self->scope->baseline], *run = &self->scope->runs[focus];
+  g_autofree char *differences = pfo_run_facts_describe_differences (self->scope, self->scope->baseline, focus);
+  PfoRunChange change = pfo_compare_runs (self->scope, focus, basis);
+  guint n_repeats = MIN (baseline->n_repeats, run->n_repeats);
+
+  if (change.has_failed)
+    conclude (self, _ ("A program failed, so the times cannot be compared"));
+  if (n_repeats < 2)
+    {
+      conclude (self, _ ("Without repeats, none of this is tested against noise"));
+      add_check (self, TRUE, _ ("%s was measured only once, so a small difference may be chance."),
+                 baseline->n_repeats < 2 ? baseline->name : run->name);
+    }
+  else
+    {
+      conclude (self, change.verdict >= PFO_VERDICT_SLOWER
+                          ? _ ("The difference is real: it lies beyond the noise of the repeats")
+                      : has_changed_function (self, focus, basis)
+                          ? _ ("The totals lie within noise, but some functions changed beyond it")
+                          : _ ("No difference can be told from noise"));
+      add_check (self, FALSE,
+                 ngettext ("Both %s and %s were measured at least %u time.",
+                           "Both %s and %s were measured at least %u times.", n_repeats),
+                 baseline->name, run->name, n_repeats);
+      if (basis != PFO_BASIS_SHARE)
+        g_ptr_array_add (self->builder->view->charts, pfo_chart_spread (self->scope, basis));
+    }
+  if (basis == PFO_BASIS_SHARE)
+    add_check (self, TRUE, _ ("The runs are compared by share. A larger share need not be a longer time."));
+  if (differences != NULL && baseline->workers == run->workers)
+    add_check (self, TRUE, _ ("These runs also differ in: %s."), differences);
+}
+
+static void
+check_listing (Checks *self)
+{
+  const PfoScopeRun *worst = self->scope->runs;
+
+  for (guint run = 1; run < self->scope->n_runs; run++)
+    worst = self->scope->runs[run].listed < worst->listed ? &self->scope->runs[run] : worst;
+  if (!(worst->listed > 0))
+    return;
+  if (100 - worst->listed >= LARGE_SHARE)
+    conclude (self, _ ("The report leaves out much of the run"));
+  if (100 - worst->listed >= DOUBTFUL_SHARE)
+    add_check (self, TRUE, _ ("The functions that are listed add up to only %s of %s."), percent (worst->listed),
+               worst->name);
+  else
+    add_check (self, FALSE, _ ("The functions that are listed add up to all or nearly all of the time."));
+}
+
+static void
+check_names (Checks *self)
+{
+  const char *worst = NULL;
+  double most = 0;
+
+  for (guint run = 0; run < self->scope->n_runs; run++)
+    {
+      g_autofree double *shares = pfo_buckets_mean (self->functions, run, PFO_ROLE_SHARE);
+      double sum = 0;
+
+      for (guint32 group = 0; shares != NULL && group < self->functions->n; group++)
+        if (shares[group] > 0 && pfo_symbol_is_unresolved (self->builder->matching->groups[group].name))
+          sum += shares[group];
+      worst = sum > most ? self->scope->runs[run].name : worst;
+      most = fmax (most, sum);
+    }
+  if (most >= LARGE_SHARE)
+    conclude (self, _ ("Much of the time lies in code without a name"));
+  if (most >= DOUBTFUL_SHARE)
+    add_check (self, TRUE, _ ("%s of %s lies at addresses without a name."), percent (most), worst);
+  else if (self->functions->n > 0)
+    add_check (self, FALSE, _ ("All or nearly all of the listed time lies in functions with a name."));
+}
+
+static void
+check_samples (Checks *self)
+{
+  double fewest = INFINITY, lost = 0;
+
+  for (const PfoScopeRun *run = self->scope->runs; run < self->scope->runs + self->scope->n_runs; run++)
+    {
+      fewest = fmin (fewest, run->n_samples * run->n_repeats);
+      lost += fmax (run->lost * run->n_repeats, 0);
+    }
+  if (lost > 0)
+    add_check (self, TRUE,
+               ngettext ("%s sample was lost, which can skew the shares.",
+                         "%s samples were lost, which can skew the shares.", (gulong) MIN (lost, G_MAXINT)),
+               pfo_format (lost, PFO_UNIT_COUNT).text);
+  if (!isfinite (fewest) || fewest <= 0)
+    {
+      conclude (self, _ ("The report does not say how many samples its shares rest on"));
+      return;
+    }
+  conclude (self, fewest < ENOUGH_SAMPLES ? _ ("With so few samples, the shares are rough")
+                                          : _ ("The shares rest on enough samples to be trusted"));
+  /* The 95% interval of a binomial proportion. */
+  add_check (self, fewest < ENOUGH_SAMPLES, _ ("Samples: %s. Sampling alone can move a share of one tenth by %s."),
+             pfo_format (round (fewest), PFO_UNIT_COUNT).text,
+             pfo_format_brief (196 * sqrt (0.1 * 0.9 / fewest), PFO_UNIT_POINTS).text);
+}
+
+static gboolean
+build (PfoViewBuilder *builder, GError **error)
+{
+  g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (builder->matching, PFO_BY_FUNCTION, NULL);
+  g_autoptr (GArray) doubts = g_array_new (FALSE, FALSE, sizeof (gboolean));
+  Checks self = { builder, builder->scope, functions, doubts };
+  const GPtrArray *warnings = builder->view->import_warnings;
+
+  if (builder->scope->n_runs > 1)
+    check_repeats (&self);
+  check_listing (&self);
+  check_names (&self);
+  check_samples (&self);
+  for (guint i = 0; i < MIN (warnings->len, MAX_IMPORT_WARNINGS); i++)
+    add_check (&self, TRUE, "%s", (const char *) g_ptr_array_index (warnings, i));
+  pfo_table_add_column (builder->table, "name", _ ("Check"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
+
+  PfoTableColumn *column =
+      pfo_table_add_column (builder->table, "doubt", _ ("Doubt"), PFO_NO_RUN, PFO_UNIT_COUNT, PFO_COLUMN_HIDDEN);
+
+  for (guint row = 0; row < doubts->len; row++)
+    column->numbers[row] = g_array_index (doubts, gboolean, row);
+  return TRUE;
+}
+
+const PfoViewType pfo_certainty_view = {
+  .name = "certainty",
+  .title = N_ ("How sure it is"),
+  .flags = PFO_VIEW_SENTENCES,
+  .build = build,
+  .detail = PFO_SCOPE_SOURCES,
+  .deck = { PFO_DECK_PART_CERTAINTY },
+};
