@@ -20,6 +20,30 @@ pfo_trim (char *text)
   return pfo_trim_end (pfo_skip_blanks (text));
 }
 
+char *
+pfo_unmark_line (char *line)
+{
+  static const char *const arrows[] = { " <=", " <-", " <<<", " ←", " ⇐" };
+  char *start = pfo_skip_blanks (line), *figure = start;
+
+  /* A minus before the figure is its sign. */
+  while (*figure != '\0'
+         && (strchr (" \t>=*!", *figure) != NULL || (guchar) *figure >= 0x80
+             || (*figure == '-' && (figure[1] == '-' || figure[1] == '>'))))
+    figure++;
+  if (!g_ascii_isdigit (*figure))
+    return line;
+  for (guint i = 0; i < G_N_ELEMENTS (arrows); i++)
+    {
+      char *arrow = strstr (figure, arrows[i]);
+
+      if (arrow != NULL && (arrow - figure < 8 || strncmp (arrow - 8, "operator", 8) != 0))
+        *arrow = '\0';
+    }
+  memset (start, ' ', figure - start);
+  return pfo_trim_end (line);
+}
+
 gboolean
 pfo_is_prompt (const char *line)
 {

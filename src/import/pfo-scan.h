@@ -39,6 +39,10 @@ pfo_skip_word (const char *text)
 char *pfo_trim (char *text);
 char *pfo_trim_end (char *text);
 
+/* Takes off what a person drew to point at a row that begins with a figure: "=> 12 …", "12 … <-- here". In place; a
+ * pointer in front becomes blanks. */
+char *pfo_unmark_line (char *line);
+
 /* Whether the line is a shell's prompt, with or without a command: `$ perf script`, `[ann@node7 run]# ls`. */
 gboolean pfo_is_prompt (const char *line);
 

@@ -100,6 +100,24 @@ test_gprofng (void)
 }
 
 static void
+test_marked_rows (void)
+{
+  static const char *const pastes[] = {
+    "flat flat% sum% cum cum%\n1s 25% 25% 1s 25% b\n=> 3s 75% 100% 3s 75% a  <-- here\n",
+    "ncalls tottime percall cumtime percall\n1 1.0 1.0 1.0 1.0 m.py:2(b)\n* 1 3.0 3.0 3.0 3.0 m.py:1(a) <== slow\n",
+    "Excl. Total   Name\nCPU\n sec.      %\n4.000 100.00  <Total>\n→ 3.000  75.00  a ← why?\n",
+    "Time(%)  Time  Name\n25.00%  1.0s  b\n--> 75.00%  3.0s  a <<<\n",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (pastes); i++)
+    {
+      g_autoptr (PfoReport) report = test_import_text (pastes[i]);
+
+      test_assert_figure (test_run (report, 0), "a", PFO_ROLE_SHARE, 75);
+    }
+}
+
+static void
 test_flame_graph (void)
 {
   g_autoptr (GString) text = test_fixture_text ("stacks/flame.svg");
@@ -187,5 +205,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tool-formats/firefox", test_firefox);
   g_test_add_func ("/tool-formats/firefox-shared-tables", test_firefox_shared_tables);
   g_test_add_func ("/tool-formats/refused-by-name", test_refused_by_name);
+  g_test_add_func ("/tool-formats/marked-rows", test_marked_rows);
   return g_test_run ();
 }

@@ -473,7 +473,7 @@ take_line (Parser *parser, PfoLine line, GError **error)
 {
   /* Some mail archives put a blank line after every line. Without marks, a whole row looks like a wrapped one. */
   gboolean is_double_spaced =
-      !parser->after_text && (parser->layout == NULL || parser->layout->mark != 0 || !parser->has_heading);
+      !parser->after_text && (parser->layout == NULL || parser->layout->by_kind[PFO_PERF_SYMBOL] != NULL);
 
   parser->after_text = line.length > 0;
   line = pfo_perf_join_wrapped (parser->lines, line, is_double_spaced, parser->joined);

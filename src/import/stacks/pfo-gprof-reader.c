@@ -390,7 +390,10 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   pfo_lines_limit_count (lines);
   while (pfo_lines_next (lines, &line))
     {
-      const char *text = line.text + strspn (line.text, " \t\f");
+      const char *text = pfo_unmark_line (line.text);
+
+      text += strspn (text, " \t\f");
+
       Section heading = self.has_flat && is_translated_graph_heading (text) ? SECTION_GRAPH : section_of_heading (text);
 
       if ((self.has_flat && (heading == SECTION_FLAT || opens_report (text)))

@@ -119,7 +119,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   pfo_lines_limit_count (lines);
   for (PfoLine line; pfo_lines_next (lines, &line);)
     {
-      const char *text = pfo_trim (line.text);
+      const char *text = pfo_trim (pfo_unmark_line (line.text));
 
       if (parse_row (text, &row))
         {

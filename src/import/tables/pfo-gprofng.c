@@ -189,7 +189,7 @@ read_rows (PfoReading *reading, PfoLines *lines, Table *table, GError **error)
   pfo_lines_limit_count (lines);
   for (PfoLine line; pfo_lines_next (lines, &line);)
     {
-      const char *text = pfo_trim (line.text), *name = text;
+      const char *text = pfo_trim (pfo_unmark_line (line.text)), *name = text;
       double figures[2 * MAX_METRICS];
       gboolean are_fractions[2 * MAX_METRICS];
       guint n = scan_figures (&name, figures, are_fractions,
@@ -209,7 +209,7 @@ read_rows (PfoReading *reading, PfoLines *lines, Table *table, GError **error)
       else if (table->n_figures > 0 || *text == '\0')
         continue;
       else if (strstr (text, " sorted by metric") != NULL)
-        is_of_functions = g_str_has_prefix (text, "Functions ");
+        is_of_functions = strstr (text, "Functions sorted") != NULL;
       else if (table->n_metrics == 0 ? is_of_functions && is_heading (text)
                                      : n == 0 && table->n_heading_lines < MAX_HEADING_LINES)
         read_heading_line (table, line.text);

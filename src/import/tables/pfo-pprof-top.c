@@ -225,7 +225,7 @@ read_rows (PfoReading *reading, PfoLines *lines, Table *table, GError **error)
   pfo_lines_limit_count (lines);
   for (PfoLine line; pfo_lines_next (lines, &line);)
     {
-      const char *text = pfo_trim (line.text);
+      const char *text = pfo_trim (pfo_unmark_line (line.text));
 
       if (parse_row (text, &row))
         {

@@ -309,7 +309,7 @@ gboolean
 pfo_sheet_cut_row (const PfoSheetHeading *heading, const char *line, GPtrArray *cells, GString *scratch)
 {
   char separator = heading->separator;
-  gboolean is_spaced = separator == PFO_SHEET_GAPS || separator == PFO_SHEET_WORDS;
+  gboolean is_spaced = pfo_sheet_heading_is_spaced (heading);
 
   pfo_sheet_split (cells, g_string_assign (scratch, line)->str, is_spaced ? PFO_SHEET_GAPS : separator);
   if (!is_spaced)

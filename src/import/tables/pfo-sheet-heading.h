@@ -46,6 +46,12 @@ typedef struct
 
 #define pfo_sheet_column(heading, index) (&g_array_index ((heading)->columns, PfoSheetColumn, (index)))
 
+static inline gboolean
+pfo_sheet_heading_is_spaced (const PfoSheetHeading *heading)
+{
+  return heading->separator == PFO_SHEET_GAPS || heading->separator == PFO_SHEET_WORDS;
+}
+
 /* NULL unless the line has a column of names and one of costs. */
 PfoSheetHeading *pfo_sheet_heading_parse (const char *line);
 void pfo_sheet_heading_free (PfoSheetHeading *heading);

@@ -382,6 +382,12 @@ read_record (Parser *parser, const char *first_line, GString *record)
 }
 
 static gboolean
+is_spaced (const Parser *parser)
+{
+  return parser->heading != NULL && pfo_sheet_heading_is_spaced (parser->heading);
+}
+
+static gboolean
 parse (Parser *parser, GError **error)
 {
   g_autoptr (GString) record = g_string_new (NULL);
@@ -391,7 +397,8 @@ parse (Parser *parser, GError **error)
   pfo_lines_limit_count (parser->lines);
   for (PfoLine line; runs->len <= PFO_LIMIT_RUNS && pfo_lines_next (parser->lines, &line);)
     {
-      const char *text = read_record (parser, pfo_trim_end (line.text), record);
+      const char *text =
+          read_record (parser, pfo_trim_end (is_spaced (parser) ? pfo_unmark_line (line.text) : line.text), record);
       gboolean is_empty = text[strspn (text, " \t,;")] == '\0' || pfo_sheet_is_rule (text);
       gboolean is_row = !is_empty && parser->heading != NULL
                         && pfo_sheet_cut_row (parser->heading, text, parser->cells, parser->scratch);
