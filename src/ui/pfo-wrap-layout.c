@@ -11,6 +11,12 @@ struct _PfoWrapLayout
 
 G_DEFINE_FINAL_TYPE (PfoWrapLayout, pfo_wrap_layout, GTK_TYPE_LAYOUT_MANAGER)
 
+static gboolean
+is_shown (GtkWidget *child)
+{
+  return gtk_widget_should_layout (child) && gtk_widget_get_child_visible (child);
+}
+
 static int
 get_width (GtkWidget *child, int room)
 {
@@ -26,7 +32,7 @@ measure_line (PfoWrapLayout *self, GtkWidget *child, int room, int *height)
 {
   *height = 0;
   for (int x = 0; child != NULL; child = gtk_widget_get_next_sibling (child))
-    if (gtk_widget_should_layout (child))
+    if (is_shown (child))
       {
         int width = get_width (child, room), own;
 
@@ -54,9 +60,10 @@ flow (PfoWrapLayout *self, GtkWidget *widget, int room, gboolean allocates)
 
       y += y > 0 ? LINE_SPACING : 0;
       for (int x = 0; child != next; child = gtk_widget_get_next_sibling (child))
-        if (allocates && gtk_widget_should_layout (child))
+        if (allocates && is_shown (child))
           {
-            int width = get_width (child, room);
+            gboolean takes_rest = gtk_widget_get_next_sibling (child) == NULL && gtk_widget_get_hexpand (child);
+            int width = MAX (get_width (child, room), takes_rest ? room - x : 0);
 
             gtk_widget_size_allocate (child, &(GtkAllocation){ is_mirrored ? room - x - width : x, y, width, height },
                                       -1);
@@ -81,7 +88,7 @@ pfo_wrap_layout_measure (GtkLayoutManager *layout, GtkWidget *widget, GtkOrienta
     }
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
-    if (gtk_widget_should_layout (child))
+    if (is_shown (child))
       {
         int least, whole;
 

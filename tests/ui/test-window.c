@@ -376,6 +376,66 @@ test_ranking (void)
   test_ui_close (window);
 }
 
+static void
+test_runs_out_of_sight_catch_up (void)
+{
+  g_autofree char *folder = test_scratch_path ("many");
+  PfoWindow *window;
+  GtkWidget *sidebar;
+  GtkAdjustment *scroll;
+
+  for (guint i = 0; i < 30; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("many/run%02u.txt", i);
+
+      g_free (write_report (name, 100 + i));
+    }
+  window = test_ui_open (folder, NULL);
+  sidebar = test_ui_find (window, PFO_TYPE_SIDEBAR);
+  test_ui_activate (sidebar, "run.remove", "uint32 0");
+  g_assert_false (test_ui_shows (sidebar, "run29"));
+  scroll = gtk_scrollable_get_vadjustment (test_ui_find (sidebar, GTK_TYPE_LIST_VIEW));
+  gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll));
+  test_ui_settle ();
+  test_ui_assert_shows (sidebar, "run28\n128\u00a0s");
+  test_ui_close (window);
+}
+
+static void
+test_failed_run (void)
+{
+  PfoWindow *window = open_pair ();
+  PfoStudy *study = pfo_study_copy (study_of (window));
+  const PfoRun *finished = pfo_study_run_repeat (pfo_study_run (study, 1), 0);
+  g_autoptr (PfoRun) failed = pfo_run_derive (finished, PFO_DERIVE_COSTS);
+  GtkWidget *sidebar = test_ui_find (window, PFO_TYPE_SIDEBAR);
+
+  test_ui_assert_shows (sidebar, "−20.0%");
+  failed->execution.exit_status = 1;
+  g_assert_true (pfo_run_freeze (failed, NULL, NULL));
+  pfo_study_replace_repeat (study, finished, failed);
+  pfo_document_commit (pfo_window_get_session (window)->document, study, NULL);
+  test_ui_settle ();
+  test_ui_assert_shows (sidebar, "fast\nfailed");
+  g_assert_false (test_ui_shows (sidebar, "−20.0%"));
+  test_ui_close (window);
+}
+
+static void
+test_column_of_a_plain_table (void)
+{
+  g_autofree char *path =
+      test_scratch_file ("sheet.csv", "Function,CPU Time (s),Wait Time (s)\nsolve,9,1\npack,1,3\n", -1);
+  PfoWindow *window = test_ui_open (path, NULL);
+
+  test_ui_show_view (window, "functions");
+  test_ui_assert_shows (window, "solve takes 90.0%");
+  gtk_drop_down_set_selected (test_ui_find (test_ui_find (window, PFO_TYPE_SIDEBAR), GTK_TYPE_DROP_DOWN), 1);
+  test_ui_settle ();
+  test_ui_assert_shows (window, "pack takes 75.0%");
+  test_ui_close (window);
+}
+
 /* GTK takes these for its inspector. */
 static void
 test_no_inspector_keys (void)
@@ -482,6 +542,9 @@ main (int argc, char **argv)
   g_test_add_func ("/window/narrow", test_narrow);
   g_test_add_func ("/window/details-stand-beside", test_details_stand_beside);
   g_test_add_func ("/window/ranking", test_ranking);
+  g_test_add_func ("/window/runs-out-of-sight-catch-up", test_runs_out_of_sight_catch_up);
+  g_test_add_func ("/window/failed-run", test_failed_run);
+  g_test_add_func ("/window/column-of-a-plain-table", test_column_of_a_plain_table);
   g_test_add_func ("/window/no-inspector-keys", test_no_inspector_keys);
   g_test_add_func ("/window/cancel", test_cancel);
   g_test_add_func ("/window/several-windows", test_several_windows);

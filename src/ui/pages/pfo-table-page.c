@@ -25,6 +25,7 @@ struct _PfoTablePage
   PfoViewLoader *loader;
 
   AdwBin *bar_bin;
+  GtkWidget *bar_end;
   GtkSpinner *spinner;
   AdwBin *column_button_bin;
   GtkStack *stack;
@@ -208,6 +209,7 @@ pfo_table_page_class_init (PfoTablePageClass *klass)
   g_type_ensure (PFO_TYPE_ANSWER_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("pages/pfo-table-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, bar_bin);
+  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, bar_end);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, spinner);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, column_button_bin);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, stack);
@@ -241,7 +243,7 @@ pfo_table_page_new (PfoSession *session, const PfoViewType *page)
   PfoTablePage *self = pfo_pane_new (PFO_TYPE_TABLE_PAGE, session);
 
   self->session = session;
-  self->bar = PFO_VIEW_BAR (pfo_view_bar_new (session, page));
+  self->bar = PFO_VIEW_BAR (pfo_view_bar_new (session, page, self->bar_end));
   adw_bin_set_child (self->bar_bin, GTK_WIDGET (self->bar));
   self->table = PFO_TABLE_VIEW (pfo_table_view_new (session, PFO_TABLE_VIEW_PAGE));
   adw_bin_set_child (self->table_bin, GTK_WIDGET (self->table));

@@ -9,24 +9,22 @@
 #include "ui/pfo-widgets.h"
 #include "ui/pfo-wrap-layout.h"
 
-/* A control whose choices come with the data. */
 typedef struct
 {
   const PfoViewType *view;
   const PfoViewOption *option;
-  PfoOptionMenu *menu;
-} DataMenu;
+  GtkWidget *widget;
+} Control;
 
 struct _PfoViewBar
 {
   PfoPane parent_instance;
 
-  GtkBox *tabs;
-  GtkStack *controls; /* a box for each view */
+  GtkBox *box, *tabs;
 
   const PfoViewType *page, *view;
   GSimpleAction *tab_action;
-  GArray *data_menus;
+  GArray *controls; /* of all tabs */
 };
 
 G_DEFINE_FINAL_TYPE (PfoViewBar, pfo_view_bar, PFO_TYPE_PANE)
@@ -120,20 +118,21 @@ offer_limits (PfoOptionMenu *menu, const PfoView *view)
 void
 pfo_view_bar_show (PfoViewBar *self, const PfoView *view)
 {
-  for (guint i = 0; i < self->data_menus->len; i++)
+  for (guint i = 0; i < self->controls->len; i++)
     {
-      const DataMenu *entry = &g_array_index (self->data_menus, DataMenu, i);
+      const Control *control = &g_array_index (self->controls, Control, i);
+      PfoOptionMenu *menu = (PfoOptionMenu *) control->widget;
 
-      if (entry->view != view->type)
+      if (control->view != view->type)
         continue;
-      if (entry->option->kind == PFO_OPTION_METRIC)
-        offer_metrics (entry->menu, view->table);
-      else if (entry->option->kind == PFO_OPTION_LIMIT)
-        offer_limits (entry->menu, view);
-      else if (view->type->flags & PFO_VIEW_CHANGES)
-        offer_changed_runs (entry->menu, view->table);
-      else
-        pfo_option_menu_set_runs (entry->menu, view);
+      if (control->option->kind == PFO_OPTION_METRIC)
+        offer_metrics (menu, view->table);
+      else if (control->option->kind == PFO_OPTION_LIMIT)
+        offer_limits (menu, view);
+      else if (control->option->kind == PFO_OPTION_RUN && (view->type->flags & PFO_VIEW_CHANGES))
+        offer_changed_runs (menu, view->table);
+      else if (control->option->kind == PFO_OPTION_RUN)
+        pfo_option_menu_set_runs (menu, view);
     }
 }
 
@@ -193,8 +192,6 @@ control_new (PfoViewBar *self, const PfoViewType *view, const PfoViewOption *opt
       control = GTK_WIDGET (pfo_option_menu_new (options, property, _ (option->label)));
       if (option->kind == PFO_OPTION_CHOICE)
         offer_fixed_choices (PFO_OPTION_MENU (control), option);
-      else
-        g_array_append_vals (self->data_menus, &(DataMenu){ view, option, PFO_OPTION_MENU (control) }, 1);
     }
   return control;
 }
@@ -202,17 +199,18 @@ control_new (PfoViewBar *self, const PfoViewType *view, const PfoViewOption *opt
 static void
 add_tab (PfoViewBar *self, const PfoViewType *view)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
-
-  pfo_box_wrap (box, 6);
   gtk_box_append (self->tabs, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label",
                                             _ (view->page.tab != NULL ? view->page.tab : view->title), "action-target",
                                             g_variant_new_string (view->name), "action-name", "page.tab", NULL));
   gtk_widget_set_visible (GTK_WIDGET (self->tabs), view != self->page);
   for (const PfoViewOption *option = view->options; option != NULL && option->member != NULL; option++)
     if (option->label != NULL)
-      gtk_box_append (GTK_BOX (box), control_new (self, view, option));
-  gtk_stack_add_named (self->controls, box, view->name);
+      {
+        Control control = { view, option, control_new (self, view, option) };
+
+        gtk_box_append (self->box, control.widget);
+        g_array_append_val (self->controls, control);
+      }
 }
 
 static void
@@ -227,11 +225,16 @@ follow_view (PfoViewBar *self)
 {
   const PfoViewType *view = pfo_navigation_get_view (pfo_pane_get_session (self)->navigation);
 
-  if (view != self->page && view->page.host != self->page)
-    return;
-  self->view = view;
-  g_simple_action_set_state (self->tab_action, g_variant_new_string (view->name));
-  gtk_stack_set_visible_child_name (self->controls, view->name);
+  if (view == self->page || view->page.host == self->page)
+    self->view = view;
+  g_simple_action_set_state (self->tab_action, g_variant_new_string (self->view->name));
+  for (guint i = 0; i < self->controls->len; i++)
+    {
+      const Control *control = &g_array_index (self->controls, Control, i);
+
+      gtk_widget_set_child_visible (control->widget, control->view == self->view);
+    }
+  gtk_widget_queue_resize (GTK_WIDGET (self->box));
   g_object_notify_by_pspec (G_OBJECT (self), view_property);
 }
 
@@ -250,7 +253,7 @@ pfo_view_bar_get_property (GObject *object, guint id, GValue *value, GParamSpec 
 static void
 pfo_view_bar_finalize (GObject *object)
 {
-  g_array_unref (PFO_VIEW_BAR (object)->data_menus);
+  g_array_unref (PFO_VIEW_BAR (object)->controls);
   g_object_unref (PFO_VIEW_BAR (object)->tab_action);
   G_OBJECT_CLASS (pfo_view_bar_parent_class)->finalize (object);
 }
@@ -266,7 +269,7 @@ pfo_view_bar_class_init (PfoViewBarClass *klass)
   g_object_class_install_property (G_OBJECT_CLASS (klass), 1, view_property);
   gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("pages/pfo-view-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoViewBar, tabs);
-  gtk_widget_class_bind_template_child (widget_class, PfoViewBar, controls);
+  gtk_widget_class_bind_template_child (widget_class, PfoViewBar, box);
 }
 
 static void
@@ -275,8 +278,8 @@ pfo_view_bar_init (PfoViewBar *self)
   g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  pfo_box_wrap (adw_bin_get_child (ADW_BIN (self)), 12);
-  self->data_menus = g_array_new (FALSE, FALSE, sizeof (DataMenu));
+  pfo_box_wrap (self->box, 6);
+  self->controls = g_array_new (FALSE, FALSE, sizeof (Control));
   self->tab_action = g_simple_action_new_stateful ("tab", G_VARIANT_TYPE_STRING, g_variant_new_string (""));
   pfo_follow (self, self->tab_action, "change-state", on_tab_chosen);
   g_action_map_add_action (G_ACTION_MAP (actions), G_ACTION (self->tab_action));
@@ -284,7 +287,7 @@ pfo_view_bar_init (PfoViewBar *self)
 }
 
 GtkWidget *
-pfo_view_bar_new (PfoSession *session, const PfoViewType *page)
+pfo_view_bar_new (PfoSession *session, const PfoViewType *page, GtkWidget *end)
 {
   PfoViewBar *self = pfo_pane_new (PFO_TYPE_VIEW_BAR, session);
 
@@ -293,6 +296,8 @@ pfo_view_bar_new (PfoSession *session, const PfoViewType *page)
   for (const PfoViewType *const *view = pfo_view_types; *view != NULL; view++)
     if ((*view)->page.host == page)
       add_tab (self, *view);
+  g_object_set (end, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
+  gtk_box_append (self->box, end);
   pfo_follow (self, session->navigation, "notify::view", follow_view);
   follow_view (self);
   return GTK_WIDGET (self);

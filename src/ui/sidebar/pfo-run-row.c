@@ -8,7 +8,6 @@
 #include "ui/sidebar/pfo-run-actions.h"
 
 #define SEPARATOR " · "
-#define SIGHT_MARGIN 160
 
 struct _PfoRunRow
 {
@@ -16,9 +15,9 @@ struct _PfoRunRow
 
   GtkMenuButton *button;
   PfoRunItem *item; /* or NULL */
-  GSignalGroup *item_signals, *scroll_signals;
+  GSignalGroup *item_signals;
   gboolean is_asleep;
-  guint sight_source;
+  guint wake_source;
 };
 
 G_DEFINE_FINAL_TYPE (PfoRunRow, pfo_run_row, ADW_TYPE_BIN)
@@ -55,6 +54,17 @@ dup_facts (PfoRunRow *self, const char *standing, gboolean is_hidden, gboolean i
   if (workers > 0)
     pfo_run_row_add_part (facts, ngettext ("%u worker", "%u workers", workers), workers);
   return g_string_free (facts, FALSE);
+}
+
+static char *
+dup_failures (PfoRunRow *self, guint failures, guint repeats)
+{
+  if (failures == 0)
+    return g_strdup ("");
+  if (failures == repeats)
+    return g_strdup (_ ("failed"));
+  /* Translators: of a run's repeats. */
+  return g_strdup_printf (_ ("%1$u of %2$u failed"), failures, repeats);
 }
 
 static gboolean
@@ -155,6 +165,8 @@ on_drop (GtkWidget *row, const GValue *value)
          && gtk_widget_activate_action (row, "run.move", "(uu)", get_position (dragged), get_position (row));
 }
 
+/* A list keeps 200 rows, and to lay out new text in all of them takes 0.4 s. It maps only those in sight, so the others
+ * hear of changes later. */
 static void
 set_asleep (PfoRunRow *self, gboolean is_asleep)
 {
@@ -167,39 +179,28 @@ set_asleep (PfoRunRow *self, gboolean is_asleep)
     g_object_thaw_notify (G_OBJECT (self->item));
 }
 
-/* A list keeps 200 rows, and to lay out new text in all of them takes 0.4 s. So a row hears of changes only while it is
- * within a few rows of being seen. */
 static gboolean
-check_sight (gpointer data)
+wake (gpointer data)
 {
-  PfoRunRow *self = data;
-  GtkWidget *list = gtk_widget_get_ancestor (data, GTK_TYPE_LIST_VIEW);
-  graphene_rect_t bounds;
-
-  self->sight_source = 0;
-  if (list != NULL && gtk_widget_get_height (list) > 0 && gtk_widget_compute_bounds (data, list, &bounds))
-    set_asleep (self, bounds.origin.y < -SIGHT_MARGIN
-                          || bounds.origin.y > (float) gtk_widget_get_height (list) + SIGHT_MARGIN);
+  PFO_RUN_ROW (data)->wake_source = 0;
+  set_asleep (data, FALSE);
   return G_SOURCE_REMOVE;
 }
 
-/* An idle runs after the next layout. */
-static void
-queue_check_sight (PfoRunRow *self)
-{
-  if (self->sight_source == 0)
-    self->sight_source = g_idle_add (check_sight, self);
-}
-
+/* This comes during allocation, when text must not change. */
 static void
 pfo_run_row_map (GtkWidget *widget)
 {
-  GtkWidget *list = gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_VIEW);
-
   GTK_WIDGET_CLASS (pfo_run_row_parent_class)->map (widget);
-  g_signal_group_set_target (PFO_RUN_ROW (widget)->scroll_signals,
-                             gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (list)));
-  queue_check_sight (PFO_RUN_ROW (widget));
+  PFO_RUN_ROW (widget)->wake_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, wake, widget, NULL);
+}
+
+static void
+pfo_run_row_unmap (GtkWidget *widget)
+{
+  g_clear_handle_id (&PFO_RUN_ROW (widget)->wake_source, g_source_remove);
+  set_asleep (PFO_RUN_ROW (widget), TRUE);
+  GTK_WIDGET_CLASS (pfo_run_row_parent_class)->unmap (widget);
 }
 
 static void
@@ -214,9 +215,9 @@ pfo_run_row_set_property (GObject *object, guint id, const GValue *value, GParam
   PfoRunRow *self = PFO_RUN_ROW (object);
 
   set_asleep (self, FALSE);
-  queue_check_sight (self);
   g_set_object (&self->item, g_value_get_object (value));
   g_signal_group_set_target (self->item_signals, self->item);
+  set_asleep (self, !gtk_widget_get_mapped (GTK_WIDGET (self)));
 }
 
 static void
@@ -225,8 +226,6 @@ pfo_run_row_finalize (GObject *object)
   PfoRunRow *self = PFO_RUN_ROW (object);
 
   g_object_unref (self->item_signals);
-  g_object_unref (self->scroll_signals);
-  g_clear_handle_id (&self->sight_source, g_source_remove);
   set_asleep (self, FALSE);
   g_clear_object (&self->item);
   G_OBJECT_CLASS (pfo_run_row_parent_class)->finalize (object);
@@ -241,6 +240,7 @@ pfo_run_row_class_init (PfoRunRowClass *klass)
   G_OBJECT_CLASS (klass)->set_property = pfo_run_row_set_property;
   G_OBJECT_CLASS (klass)->finalize = pfo_run_row_finalize;
   widget_class->map = pfo_run_row_map;
+  widget_class->unmap = pfo_run_row_unmap;
   g_object_class_install_property (
       G_OBJECT_CLASS (klass), 1,
       g_param_spec_object ("item", NULL, NULL, PFO_TYPE_RUN_ITEM, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
@@ -257,6 +257,7 @@ pfo_run_row_class_init (PfoRunRowClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("sidebar/pfo-run-row.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoRunRow, button);
   gtk_widget_class_bind_template_callback (widget_class, dup_facts);
+  gtk_widget_class_bind_template_callback (widget_class, dup_failures);
   gtk_widget_class_bind_template_callback (widget_class, has_text);
   gtk_widget_class_bind_template_callback (widget_class, get_opacity);
   gtk_widget_class_bind_template_callback (widget_class, on_clicked);
@@ -271,9 +272,6 @@ pfo_run_row_init (PfoRunRow *self)
   self->item_signals = g_signal_group_new (PFO_TYPE_RUN_ITEM);
   g_signal_group_connect_swapped (self->item_signals, "notify::name", G_CALLBACK (describe), self);
   g_signal_connect_swapped (self->item_signals, "bind", G_CALLBACK (describe), self);
-  self->scroll_signals = g_signal_group_new (GTK_TYPE_ADJUSTMENT);
-  g_signal_group_connect_swapped (self->scroll_signals, "changed", G_CALLBACK (queue_check_sight), self);
-  g_signal_group_connect_swapped (self->scroll_signals, "value-changed", G_CALLBACK (queue_check_sight), self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->button, create_menu, self, NULL);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);

@@ -23,12 +23,6 @@ struct _PfoSidebar
 
 G_DEFINE_FINAL_TYPE (PfoSidebar, pfo_sidebar, PFO_TYPE_PANE)
 
-static gboolean
-has_failed (const PfoTable *table, guint run)
-{
-  return table->matching != NULL && pfo_scope_count_failures (table->matching->scope, run) > 0;
-}
-
 /* NULL where it would say nothing true. */
 static const PfoChange *
 get_change (const PfoTableRun *run)
@@ -48,8 +42,6 @@ dup_figures (const PfoTable *table, guint index, gboolean is_series)
   const PfoChange *change = get_change (&table->runs[index]);
   GString *text = g_string_new (NULL);
 
-  if (has_failed (table, index))
-    pfo_run_row_add_part (text, _ ("failed"));
   if (!isnan (figures->elapsed))
     pfo_run_row_add_part (text, _ ("%s wall"), pfo_format_brief (figures->elapsed, PFO_UNIT_SECONDS).text);
   else if (!isnan (figures->seconds))
@@ -150,8 +142,7 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
         run++;
       if (view != NULL && run < view->table->n_runs)
         figures = dup_figures (view->table, run, is_series);
-      g_object_set (pfo_list_peek (runs, i), "figures", figures, "failed",
-                    figures != NULL && has_failed (view->table, run), "standing",
+      g_object_set (pfo_list_peek (runs, i), "figures", figures, "standing",
                     figures != NULL && is_ranked ? get_standing (view->table, &ranking, run) : NULL, NULL);
     }
   pfo_label_show_text (self->ranking, verdict);

@@ -91,10 +91,16 @@ fill_run (gpointer item, guint position, gconstpointer data)
 {
   const PfoStudy *study = data;
   const PfoStudyRun *run = pfo_study_run (study, position);
+  guint failures = 0;
 
-  g_object_set (item, "position", position, "name", run->name, "colour", run->colour, "hidden", run->hidden,
-                "is-baseline", position == study->baseline && study->runs->len > 1, "repeats", run->repeats->len,
-                "workers", pfo_study_run_get_workers (run), NULL);
+  for (guint i = 0; i < run->repeats->len; i++)
+    failures += pfo_run_has_failed (pfo_study_run_repeat (run, i));
+  /* Until they are worked out again, they would be another run's. */
+  if (g_strcmp0 (run->name, g_value_get_string (pfo_item_peek (item, "name"))) != 0)
+    g_object_set (item, "figures", NULL, "standing", NULL, NULL);
+  g_object_set (item, "position", position, "name", run->name, "colour", run->colour, "hidden", run->hidden, "failures",
+                failures, "is-baseline", position == study->baseline && study->runs->len > 1, "repeats",
+                run->repeats->len, "workers", pfo_study_run_get_workers (run), NULL);
 }
 
 static void
