@@ -54,6 +54,7 @@ core_tests = [
   'study',
   'study-file',
   'sources',
+  'source-views',
   'maqao',
   'maqao-folder',
   'ranks',

@@ -4,6 +4,7 @@ core_sources += files(
   'pfo-export.c',
   'pfo-html-flame.c',
   'pfo-html-source.c',
+  'pfo-text-source.c',
   'pfo-html-table.c',
   'pfo-html.c',
   'pfo-markup.c',

@@ -73,7 +73,7 @@ append_head (GString *out, const PfoSourceListing *listing, const PfoTheme *them
 void
 pfo_html_append_source (GString *out, const PfoSourceListing *listing, const PfoTheme *theme)
 {
-  g_autoptr (GArray) slots = pfo_source_listing_fold (listing, MOST_ROWS, NULL);
+  g_autoptr (GArray) slots = pfo_source_listing_fold (listing, MOST_ROWS);
   char tint[8], strong[8];
 
   g_string_append_printf (out, "<div class=\"source sides-%u\" style=\"--edit: %s; --words: %s\"><table>",

@@ -4,6 +4,7 @@
 
 #include "present/table/pfo-cell.h"
 #include "present/table/pfo-cell-names.h"
+#include "export/pfo-text-source.h"
 
 #define GAP 2
 #define MAX_INDENT 40
@@ -251,6 +252,8 @@ pfo_table_write_text (PfoTableSink *sink)
 
   if (sink->table->n_rows > 0 && sink->table->rows[0].kind == PFO_ROW_FINDING)
     append_sentences (sink);
+  else if (pfo_view_get_listing (view) != NULL && view->request->search == NULL && view->request->sort == NULL)
+    pfo_text_append_source (sink->text, pfo_view_get_listing (view), sink->n_cut > 0 ? sink->rows->len : 0);
   else if (sink->rows->len > 0)
     append_table (sink);
   if (sink->n_cut > 0)

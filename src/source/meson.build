@@ -7,6 +7,7 @@ core_sources += files(
   'pfo-source-file.c',
   'pfo-source-finder.c',
   'pfo-source-git.c',
+  'pfo-source-loops.c',
   'pfo-source-text.c',
   'pfo-sources.c',
 )

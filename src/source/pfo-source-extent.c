@@ -29,9 +29,8 @@ find_head (const PfoSourceText *text, guint line)
   return first;
 }
 
-/* The last character of the comment or literal that begins at `p`; `p` where none does. */
-static const char *
-skip_quoted (const char *p)
+const char *
+pfo_source_skip_quoted (const char *p)
 {
   const char *end = p + 1;
 
@@ -56,7 +55,7 @@ find_closing_brace (const PfoSourceText *text, guint line)
 
   for (const char *p = pfo_source_text_peek_line (text, line, &length); *p != '\0'; p++)
     {
-      const char *end = skip_quoted (p);
+      const char *end = pfo_source_skip_quoted (p);
 
       if (end > p)
         {

@@ -12,3 +12,6 @@ typedef struct
 PfoLineRange pfo_source_find_extent (const PfoSourceText *text, const char *file, guint line, guint last_line);
 
 gboolean pfo_source_is_fortran (const char *file);
+
+/* The last character of C's comment or literal that begins at `p`; `p` where none does. */
+const char *pfo_source_skip_quoted (const char *p);

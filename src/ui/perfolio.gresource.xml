@@ -11,6 +11,7 @@
     <file alias="icons/scalable/actions/pfo-overview-symbolic.svg">icons/pfo-overview-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-runs-symbolic.svg">icons/pfo-runs-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-scaling-symbolic.svg">icons/pfo-scaling-symbolic.svg</file>
+    <file alias="icons/scalable/actions/pfo-source-symbolic.svg">icons/pfo-source-symbolic.svg</file>
     <file alias="icons/scalable/apps/io.github.perfolio.Perfolio.svg">icons/io.github.perfolio.Perfolio.svg</file>
     <file>examples/history.perfolio</file>
     <file>examples/optimisation.perfolio</file>
@@ -21,7 +22,6 @@
     <file>details/pfo-details-pane.ui</file>
     <file>details/pfo-note-entry.ui</file>
     <file>details/pfo-selection-table.ui</file>
-    <file>details/pfo-source-pane.ui</file>
 
     <file>dialogs/pfo-preferences.ui</file>
     <file>dialogs/pfo-record-dialog.ui</file>
@@ -51,6 +51,8 @@
 
     <file>slides/pfo-slide-list.ui</file>
     <file>slides/pfo-slide-row.ui</file>
+    <file>source/pfo-source-head.ui</file>
+    <file>source/pfo-source-pane.ui</file>
 
     <file>table/pfo-table-view.ui</file>
 

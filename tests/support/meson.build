@@ -4,6 +4,7 @@ support_sources = files(
   'test-files.c',
   'test-perf-writer.c',
   'test-programs.c',
+  'test-source-runs.c',
   'test-reports.c',
   'test-scenes.c',
 )

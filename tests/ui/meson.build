@@ -15,6 +15,7 @@ ui_tests = [
   'keeping',
   'keyboard',
   'record-dialog',
+  'source',
   'state',
   'table',
   'window',

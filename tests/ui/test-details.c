@@ -3,7 +3,6 @@
 #include "ui/details/pfo-details-pane.h"
 #include "ui/details/pfo-editor.h"
 #include "ui/details/pfo-note-entry.h"
-#include "ui/details/pfo-source-view.h"
 #include "ui/state/pfo-settings.h"
 #include "ui/table/pfo-table-view.h"
 #include "ui/pages/pfo-welcome-page.h"
@@ -39,56 +38,6 @@ details_of (PfoWindow *window)
   return test_ui_find (window, PFO_TYPE_DETAILS_PANE);
 }
 
-static char *
-dup_cursor_line (PfoWindow *window)
-{
-  PfoSourceView *view = test_ui_find (window, PFO_TYPE_SOURCE_VIEW);
-  g_auto (GStrv) lines = g_strsplit (pfo_source_view_get_listing (view)->text, "\n", -1);
-
-  return g_strstrip (g_strdup (lines[pfo_source_view_get_line (view) - 1]));
-}
-
-static gboolean
-shows_cursor (GtkTextView *view)
-{
-  GdkRectangle cursor, visible;
-
-  gtk_text_view_get_cursor_locations (view, NULL, &cursor, NULL);
-  gtk_text_view_get_visible_rect (view, &visible);
-  return visible.y > 0 && cursor.y >= visible.y && cursor.y < visible.y + visible.height;
-}
-
-static void
-test_source_of_the_example (void)
-{
-  PfoWindow *window = open_example ();
-  const PfoListing *listing;
-  g_autofree char *hot = NULL;
-
-  select_function (window, "draw_fractal");
-  test_ui_click (details_of (window), "Source");
-  listing = pfo_source_view_get_listing (test_ui_find (window, PFO_TYPE_SOURCE_VIEW));
-  g_assert_cmpuint (listing->columns->len, ==, 2);
-  g_assert_cmpuint (listing->loops->len, >, 0);
-  test_ui_wait_until (shows_cursor (test_ui_find (window, PFO_TYPE_SOURCE_VIEW)));
-
-  /* The two builds have different files for this one. */
-  select_function (window, "blur");
-  listing = pfo_source_view_get_listing (test_ui_find (window, PFO_TYPE_SOURCE_VIEW));
-  g_assert_cmpuint (listing->columns->len, ==, 1);
-  hot = dup_cursor_line (window);
-  g_assert_true (strstr (hot, "dx") != NULL);
-
-  gtk_drop_down_set_selected (test_ui_find (details_of (window), GTK_TYPE_DROP_DOWN), 1);
-  test_ui_settle ();
-  test_ui_assert_shows (details_of (window), "blur-after.c");
-
-  gtk_check_button_set_active (test_ui_find (details_of (window), GTK_TYPE_CHECK_BUTTON), TRUE);
-  test_ui_settle ();
-  g_assert_nonnull (test_ui_find (details_of (window), PFO_TYPE_TABLE_VIEW));
-  test_ui_close (window);
-}
-
 static void
 test_callers (void)
 {
@@ -100,39 +49,6 @@ test_callers (void)
   test_ui_click (details_of (window), "Callers");
   test_ui_assert_shows (details_of (window), "main");
   test_ui_assert_shows (details_of (window), "median_brightness");
-  test_ui_close (window);
-}
-
-static void
-test_missing_source_is_asked_for (void)
-{
-  g_autofree char *report = test_scratch_file ("run.folded", "main;solve 10\n", -1);
-  g_autofree char *first = test_scratch_file ("tree/cpu/solve.f90", "! cpu\nx = 1\n", -1);
-  g_autofree char *second = test_scratch_file ("tree/gpu&co/solve.f90", "! gpu\nx = 2\n", -1);
-  g_autofree char *folder = test_scratch_path ("tree");
-  g_autofree char *line = NULL;
-  PfoWindow *window = test_ui_open (report, NULL);
-  PfoSession *session = pfo_window_get_session (window);
-  GtkListBox *candidates;
-
-  pfo_session_open_source (session, "/cluster/solve.f90-pp.f90", 2, 2, -1);
-  test_ui_settle ();
-  test_ui_assert_shows (window, "Choose Source Folder");
-
-  pfo_settings_add_to_list ("source-folders", folder);
-  test_ui_settle ();
-  test_ui_assert_shows (window, first);
-  test_ui_assert_shows (window, second);
-  candidates = test_ui_find (details_of (window), GTK_TYPE_LIST_BOX);
-  gtk_widget_activate (GTK_WIDGET (gtk_list_box_get_row_at_index (candidates, 1)));
-  test_ui_settle ();
-  line = dup_cursor_line (window);
-  g_assert_cmpstr (line, ==, "x = 2");
-  g_assert_cmpstr (
-      g_hash_table_lookup (pfo_document_get_study (session->document)->source_choices, "/cluster/solve.f90-pp.f90"), ==,
-      second);
-
-  pfo_settings_remove_from_list ("source-folders", folder);
   test_ui_close (window);
 }
 
@@ -191,8 +107,6 @@ int
 main (int argc, char **argv)
 {
   test_ui_init (&argc, &argv);
-  g_test_add_func ("/details/source/of-the-example", test_source_of_the_example);
-  g_test_add_func ("/details/source/missing-is-asked-for", test_missing_source_is_asked_for);
   g_test_add_func ("/details/callers", test_callers);
   g_test_add_func ("/details/note-stays-with-its-row", test_note_stays_with_its_row);
   g_test_add_func ("/details/editor/command", test_editor_command);

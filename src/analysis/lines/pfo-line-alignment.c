@@ -161,6 +161,8 @@ add_definition (Aligner *aligner)
 
       ranges[run] = pfo_source_find_extent (text, place.file, place.line, place.last_line);
       mark_range (aligner, &part, run, text, ranges[run]);
+      /* Without a text, the head alone says which file is wanted. */
+      mark (aligner, &part, run, place.line);
     }
   if (part.lines == NULL)
     return;

@@ -7,6 +7,21 @@
 /* A sample lands on the instruction after the slow one, which may be of a line close by. */
 #define MAX_EDIT_DISTANCE 5
 
+static const PfoChange unknown = { NAN, NAN, NAN, NAN };
+
+static gboolean
+lacks_lines (const PfoLineCosts *costs, const PfoCosts *side)
+{
+  gboolean has_rest = FALSE;
+
+  for (guint32 bucket = 0; bucket < costs->rows->len; bucket++)
+    if (pfo_line_costs_row (costs, bucket)->id.line == 0)
+      has_rest |= side->means[bucket] > 0;
+    else if (!isnan (side->means[bucket]))
+      return FALSE;
+  return has_rest;
+}
+
 void
 pfo_line_test_init (PfoLineTest *test, const PfoLineCosts *costs, guint before, guint after, PfoBasis basis)
 {
@@ -16,6 +31,7 @@ pfo_line_test_init (PfoLineTest *test, const PfoLineCosts *costs, guint before, 
     {
       test->functions[side] = pfo_costs_new (functions, side == 0 ? before : after, basis);
       test->lines[side] = pfo_costs_new (costs->buckets, side == 0 ? before : after, basis);
+      test->lacks_lines[side] = lacks_lines (costs, test->lines[side]);
     }
   pfo_pair_init (&test->pair, costs->matching->scope, basis, test->functions[0], test->functions[1], functions->n);
 }
@@ -36,6 +52,9 @@ PfoChange
 pfo_line_test_compare (const PfoLineTest *test, guint32 bucket)
 {
   PfoPair pair = test->pair;
+
+  if (test->lacks_lines[0] || test->lacks_lines[1])
+    return unknown;
 
   pair.before = test->lines[0];
   pair.after = test->lines[1];
@@ -61,7 +80,7 @@ pfo_line_test_compare_totals (const PfoLineTest *test, const PfoLineCosts *costs
   g_autofree double *before = list_totals (test, costs, 0, bucket);
   g_autofree double *after = list_totals (test, costs, 1, bucket);
 
-  return pfo_pair_compare_figures (&test->pair, before, after);
+  return test->lacks_lines[0] || test->lacks_lines[1] ? unknown : pfo_pair_compare_figures (&test->pair, before, after);
 }
 
 /* From its lines, since a function that is inlined everywhere has no figures of its own. */
@@ -129,12 +148,13 @@ pfo_line_test_find_cause (const PfoLineTest *test, const PfoLineCosts *costs, gu
         }
     }
   /* One build may lack the lines that the other has. */
-  if (part <= rest_part)
+  if (part <= rest_part || isnan (cause.change.delta))
     return cause;
 
   pfo_line_matching_locate (costs->lines, cause.id, places);
   cause.run = places[after].line > 0 ? after : before;
   cause.place = places[cause.run];
+  cause.is_loop = costs->loops != NULL;
   cause.edit = pfo_line_get_edit (&places[before], &places[after]);
   cause.kind = part > MOST_PART                                                   ? PFO_CAUSE_SHIFT
                : part < LEAST_PART || cause.change.verdict != cause.whole.verdict ? PFO_CAUSE_SPREAD

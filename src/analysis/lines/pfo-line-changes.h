@@ -10,6 +10,7 @@ typedef struct
   PfoBuckets *of_functions;
   PfoCosts *functions[2], *lines[2];
   PfoPair pair;
+  gboolean lacks_lines[2]; /* that side has cost, but none on any line; no line then has a change */
 } PfoLineTest;
 
 void pfo_line_test_init (PfoLineTest *test, const PfoLineCosts *costs, guint before, guint after, PfoBasis basis);
@@ -39,6 +40,7 @@ typedef struct
   PfoLineId id;
   guint run;          /* the later run, unless only the earlier has the line */
   PfoLinePlace place; /* in that run; it lives as long as the scope */
+  gboolean is_loop;   /* the line stands for the loop that begins there */
   PfoEdit edit;
   PfoChange change;
   guint nearest_edit; /* for a line that was not edited: one close by that was, in the same run; or 0 */

@@ -9,9 +9,17 @@ typedef struct
 {
   PfoLineCosts *costs;
   const PfoLineOptions *options;
-  guint8 *apart;    /* by group */
-  guint8 *is_whole; /* by group: it has only the row of its rest */
+  guint8 *apart;     /* by group */
+  guint8 *is_whole;  /* by group: it has only the row of its rest */
+  GHashTable *calls; /* a set of Call */
 } Summer;
+
+/* What one line spends in one function that it calls, in all repeats. */
+typedef struct
+{
+  guint64 key; /* the line's bucket, and the function's group */
+  double share;
+} Call;
 
 static gboolean
 same_row (gconstpointer rows, guint32 bucket, gconstpointer key)
@@ -28,16 +36,20 @@ pfo_line_costs_find (const PfoLineCosts *costs, guint32 group, PfoLineId id)
                          &(PfoLineRow){ group, id });
 }
 
+guint32
+pfo_line_costs_add_row (PfoLineCosts *costs, const PfoLineRow *row)
+{
+  pfo_index_insert (&costs->index, pfo_hash_pair (row->group, pfo_line_id_hash (row->id)), costs->rows->len);
+  g_array_append_vals (costs->rows, row, 1);
+  return costs->buckets->n++;
+}
+
 static guint32
 ensure_row (PfoLineCosts *costs, guint32 group, PfoLineId id)
 {
   guint32 bucket = pfo_line_costs_find (costs, group, id);
 
-  if (bucket != PFO_NONE)
-    return bucket;
-  pfo_index_insert (&costs->index, pfo_hash_pair (group, pfo_line_id_hash (id)), costs->rows->len);
-  g_array_append_vals (costs->rows, &(PfoLineRow){ group, id }, 1);
-  return costs->buckets->n++;
+  return bucket != PFO_NONE ? bucket : pfo_line_costs_add_row (costs, &(PfoLineRow){ group, id });
 }
 
 /* PFO_NONE where the line is left out. */
@@ -66,6 +78,52 @@ is_system_header (const char *file)
     if (strstr (file, marks[i]) != NULL)
       return TRUE;
   return FALSE;
+}
+
+static void
+add_calls (Summer *summer, guint repeat, const PfoId *holders, const guint32 *bucket_of)
+{
+  const PfoScopeRepeat *data = &summer->costs->matching->scope->repeats[repeat];
+  g_autofree double *below = g_new0 (double, data->data->nodes->len + 1);
+
+  for (guint i = 0; i < data->profile->samples->len; i++)
+    below[g_array_index (data->profile->samples, PfoSample, i).node] +=
+        g_array_index (data->profile->samples, PfoSample, i).weight;
+  for (PfoId id = data->data->nodes->len; id-- > 0;)
+    {
+      PfoId parent = pfo_run_node (data->data, id)->parent;
+
+      if (parent == PFO_NONE)
+        continue;
+      below[parent] += below[id];
+      /* An interrupt is no call of the line that it stops. */
+      if (bucket_of[parent] == PFO_NONE || holders[parent] == holders[id]
+          || pfo_run_function (data->data, holders[id])->file == NULL)
+        continue;
+
+      Call wanted = { (guint64) bucket_of[parent] << 32 | summer->costs->matching->group_of[repeat][holders[id]] };
+      Call *call = g_hash_table_lookup (summer->calls, &wanted);
+
+      if (call == NULL)
+        g_hash_table_add (summer->calls, call = g_memdup2 (&wanted, sizeof wanted));
+      call->share += below[id] / data->profile->event_count;
+    }
+}
+
+static void
+choose_callees (const Summer *summer)
+{
+  g_autofree double *most = g_new0 (double, summer->costs->rows->len + 1);
+  GHashTableIter iter;
+  const Call *call;
+
+  g_hash_table_iter_init (&iter, summer->calls);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &call, NULL))
+    if (call->share > most[call->key >> 32])
+      {
+        most[call->key >> 32] = call->share;
+        pfo_line_costs_row (summer->costs, call->key >> 32)->callee = (guint32) call->key + 1;
+      }
 }
 
 /* What is known of a frame, which many nodes share. */
@@ -110,6 +168,8 @@ add_stacks (Summer *summer, guint repeat)
       bucket_of[id] = site->bucket;
     }
   pfo_line_sums_add_stacks (summer->costs, repeat, bucket_of, bucket_of, NULL);
+  if (summer->options->subject != NULL)
+    add_calls (summer, repeat, holders, bucket_of);
 }
 
 /* Of a report with no stacks: its own lines, and then what they leave of each function. */
@@ -172,7 +232,8 @@ pfo_line_costs_new (const PfoMatching *matching, const PfoLineOptions *options, 
   g_autoptr (PfoLineCosts) costs = pfo_line_costs_new_empty (matching, options->first_run, options->second_run);
   g_autofree guint8 *apart = g_new0 (guint8, matching->n_groups + 1);
   g_autofree guint8 *is_whole = g_new0 (guint8, matching->n_groups + 1);
-  Summer summer = { costs, options, apart, is_whole };
+  g_autoptr (GHashTable) calls = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  Summer summer = { costs, options, apart, is_whole, calls };
 
   for (guint32 group = 0; options->subject != NULL && group < matching->n_groups; group++)
     apart[group] = options->subject[group] && is_only_inlined (matching, group);
@@ -187,14 +248,15 @@ pfo_line_costs_new (const PfoMatching *matching, const PfoLineOptions *options, 
       else
         add_listed (&summer, repeat);
     }
+  choose_callees (&summer);
   return g_steal_pointer (&costs);
 }
 
 gboolean
-pfo_line_costs_has_lines (const PfoLineCosts *costs)
+pfo_line_costs_has_lines (const PfoLineCosts *costs, guint32 group)
 {
   for (guint32 bucket = 0; bucket < costs->rows->len; bucket++)
-    if (pfo_line_costs_row (costs, bucket)->id.line > 0)
+    if (pfo_line_costs_row (costs, bucket)->group == group && pfo_line_costs_row (costs, bucket)->id.line > 0)
       return TRUE;
   return FALSE;
 }

@@ -12,7 +12,8 @@ typedef struct
   guint32 group;
   PfoLineId id;        /* no line: what is left of the function, or a loop whose place is unknown */
   PfoLineId last;      /* of a loop */
-  const PfoLoop *loop; /* in the first run that has it; NULL for a line */
+  const PfoLoop *loop; /* a machine loop that is this one, in the first run that has such; else NULL */
+  guint32 callee;      /* with a subject: the group that the line's calls spend most in, plus 1; else 0 */
 } PfoLineRow;
 
 typedef struct
@@ -36,7 +37,8 @@ typedef struct
 PfoLineCosts *pfo_line_costs_new (const PfoMatching *matching, const PfoLineOptions *options, const PfoJob *job,
                                   GError **error);
 /* All the loops that a compiler made of one in the source (peeled, vectorised, unrolled) are one row. */
-PfoLineCosts *pfo_loop_costs_new (const PfoMatching *matching, const PfoJob *job, GError **error);
+PfoLineCosts *pfo_loop_costs_new (const PfoMatching *matching, guint first_run, guint second_run, const PfoJob *job,
+                                  GError **error);
 void pfo_line_costs_free (PfoLineCosts *costs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoLineCosts, pfo_line_costs_free)
 
@@ -45,5 +47,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoLineCosts, pfo_line_costs_free)
 /* PFO_NONE where the line has no cost in that function. */
 guint32 pfo_line_costs_find (const PfoLineCosts *costs, guint32 group, PfoLineId id);
 
-/* Whether any row has a line. */
-gboolean pfo_line_costs_has_lines (const PfoLineCosts *costs);
+/* Whether any row of that function has a line. */
+gboolean pfo_line_costs_has_lines (const PfoLineCosts *costs, guint32 group);

@@ -1,6 +1,9 @@
-/* Compilers make several loops of one, and none where they unroll it. So a row is a loop of the source: the machine's
- * loops join it by their lines, and a run that has none there is credited with the samples on those lines. */
+/* Compilers make several loops of one, and none where they unroll it. So a row is a loop of the source. Where the text
+ * is known, it is a loop as written there, with the samples on its lines. Elsewhere the machine's loops join by their
+ * lines, and a run that has none there is credited with the samples on those lines. */
 #include "analysis/lines/pfo-line-sums.h"
+
+#include "source/pfo-source-loops.h"
 
 /* Bounds the search; no real function has so many loops. */
 #define MAX_CANDIDATES 2048
@@ -10,6 +13,7 @@ typedef struct
   const char *file;
   guint first, last;    /* 0 where the run lacks those lines */
   gboolean is_compiled; /* the run has a machine loop for it */
+  gboolean is_written;  /* these are the lines of a loop in the run's text */
 } Span;
 
 typedef struct
@@ -18,6 +22,8 @@ typedef struct
   guint n_runs;
   GHashTable *by_group; /* to a GArray of buckets */
   GArray *spans;        /* by bucket and run */
+  GHashTable *written;  /* a PfoSourceText to its PfoSourceLoop */
+  GHashTable *files;    /* a path of the repeat at hand to the same */
 } Summer;
 
 #define SPAN(summer, bucket, run) (&g_array_index ((summer)->spans, Span, (gsize) (bucket) * (summer)->n_runs + (run)))
@@ -30,86 +36,129 @@ typedef enum
   FIT_START,
 } Fit;
 
+/* A loop that looks for its row. */
+typedef struct
+{
+  PfoLineRow row;
+  guint run;
+  Span span;
+} Wanted;
+
+static const GArray *
+get_written (Summer *summer, guint32 group, guint run, const char *file, guint line)
+{
+  GArray *loops = g_hash_table_lookup (summer->files, file);
+
+  if (loops != NULL)
+    return loops;
+
+  g_autofree PfoLinePlace *places = g_new (PfoLinePlace, summer->n_runs);
+
+  pfo_line_matching_locate (summer->costs->lines,
+                            pfo_line_matching_identify (summer->costs->lines, group, run, file, line), places);
+
+  const PfoSourceFile *source = places[run].source;
+  /* An excerpt may begin and end anywhere. */
+  const PfoSourceText *text = source != NULL && source->state != PFO_SOURCE_REPORTED ? source->text : NULL;
+
+  if ((loops = g_hash_table_lookup (summer->written, text)) == NULL)
+    g_hash_table_insert (summer->written, (gpointer) text, loops = pfo_source_list_loops (text, file));
+  g_hash_table_insert (summer->files, (gpointer) file, loops);
+  return loops;
+}
+
+/* The loop as written around these lines, or else the lines themselves. */
+static Wanted
+want (Summer *summer, guint32 group, guint run, const char *file, guint first, guint last)
+{
+  const PfoSourceLoop *loop = file != NULL && first > 0
+                                  ? pfo_source_find_loop (get_written (summer, group, run, file, first), first, last)
+                                  : NULL;
+  Wanted wanted = { { group },
+                    run,
+                    { file, loop != NULL ? loop->line : first, loop != NULL ? loop->last : last, TRUE, loop != NULL } };
+
+  wanted.row.id = pfo_line_matching_identify (summer->costs->lines, group, run, file, wanted.span.first);
+  wanted.row.last = pfo_line_matching_identify (summer->costs->lines, group, run, file, wanted.span.last);
+  return wanted;
+}
+
 static Fit
-rate_fit (const Summer *summer, guint32 bucket, guint run, const PfoLineRow *wanted)
+rate_fit (const Summer *summer, guint32 bucket, const Wanted *wanted)
 {
   const PfoLineRow *row = pfo_line_costs_row (summer->costs, bucket);
-  const PfoLoop *loop = wanted->loop;
-  const Span *span = SPAN (summer, bucket, run);
-  double last = MAX (loop->line, loop->last_line);
+  const Span *span = SPAN (summer, bucket, wanted->run), *own = &wanted->span;
 
-  if (row->id.line == 0 || wanted->id.line == 0)
-    return row->id.line == wanted->id.line && g_strcmp0 (row->loop->name, loop->name) == 0 ? FIT_START : FIT_NONE;
-  if (pfo_line_id_equal (row->id, wanted->id)
-      || (span->is_compiled && span->first == loop->line && span->file == loop->file))
+  if (row->id.line == 0 || wanted->row.id.line == 0)
+    return row->id.line == wanted->row.id.line && wanted->row.loop != NULL
+                   && g_strcmp0 (row->loop->name, wanted->row.loop->name) == 0
+               ? FIT_START
+               : FIT_NONE;
+  if (pfo_line_id_equal (row->id, wanted->row.id)
+      || (span->is_compiled && span->first == own->first && g_strcmp0 (span->file, own->file) == 0))
     return FIT_START;
-  if (row->id.track != wanted->id.track || span->is_compiled)
+  /* Two loops that are both in the text are two, however much they overlap. */
+  if (row->id.track != wanted->row.id.track || span->is_compiled || (own->is_written && span->is_written))
     return FIT_NONE;
-  if (pfo_line_id_equal (row->last, wanted->last))
+  if (pfo_line_id_equal (row->last, wanted->row.last))
     return FIT_END;
   return span->first > 0
-                 && 2 * (MIN (span->last, last) - MAX (span->first, loop->line) + 1)
-                        > MAX (span->last, last) - MIN (span->first, loop->line) + 1
+                 && 2 * ((double) MIN (span->last, own->last) - MAX (span->first, own->first) + 1)
+                        > MAX (span->last, own->last) - MIN (span->first, own->first) + 1
              ? FIT_OVERLAP
              : FIT_NONE;
 }
 
+/* `code` is a machine loop that holds some of it. */
 static guint32
-add_row (Summer *summer, const PfoLineRow *row)
+add_row (Summer *summer, const Wanted *wanted, const PfoLoop *code)
 {
+  PfoLineCosts *costs = summer->costs;
   g_autofree PfoLinePlace *first = g_new (PfoLinePlace, summer->n_runs);
   g_autofree PfoLinePlace *last = g_new (PfoLinePlace, summer->n_runs);
+  GArray *candidates = g_hash_table_lookup (summer->by_group, GUINT_TO_POINTER (wanted->row.group));
 
-  pfo_line_matching_locate (summer->costs->lines, row->id, first);
-  pfo_line_matching_locate (summer->costs->lines, row->last, last);
+  pfo_line_matching_locate (costs->lines, wanted->row.id, first);
+  pfo_line_matching_locate (costs->lines, wanted->row.last, last);
   for (guint run = 0; run < summer->n_runs; run++)
     {
       Span span = { 0 };
 
       if (first[run].line > 0 && last[run].line >= first[run].line)
-        span = (Span){ first[run].source->file, first[run].line, last[run].line };
+        span = (Span){ first[run].source->file, first[run].line, last[run].line, FALSE,
+                       wanted->span.is_written && first[run].source->text != NULL };
       g_array_append_val (summer->spans, span);
     }
-  g_array_append_vals (summer->costs->rows, row, 1);
-  g_array_append_vals (summer->costs->loops->loops,
-                       &(PfoLoopGroup){ row->loop, row->group, PFO_NONE, PFO_NONE, PFO_NONE }, 1);
-  return summer->costs->buckets->n++;
+  if (candidates == NULL)
+    g_hash_table_insert (summer->by_group, GUINT_TO_POINTER (wanted->row.group),
+                         candidates = g_array_new (FALSE, FALSE, sizeof (guint32)));
+  if (candidates->len < MAX_CANDIDATES)
+    g_array_append_val (candidates, costs->rows->len);
+  g_array_append_vals (costs->loops->loops, &(PfoLoopGroup){ code, wanted->row.group, PFO_NONE, PFO_NONE, PFO_NONE },
+                       1);
+  return pfo_line_costs_add_row (costs, &wanted->row);
 }
 
-/* The loop's row, if one fits at least so well. With FIT_NONE it is added where none does. */
+/* The row that fits best, if at least so well. Where none does and there is `code`, it is added. */
 static guint32
-find_row (Summer *summer, guint repeat, const PfoLoop *loop, Fit least)
+find_row (Summer *summer, const Wanted *wanted, Fit least, const PfoLoop *code)
 {
-  PfoLineCosts *costs = summer->costs;
-  guint run = costs->matching->scope->repeats[repeat].run;
-  PfoLineRow wanted = { costs->matching->group_of[repeat][loop->function], .loop = loop };
-  GArray *candidates = g_hash_table_lookup (summer->by_group, GUINT_TO_POINTER (wanted.group));
-  guint32 found = PFO_NONE;
-  Fit best = FIT_NONE;
+  const GArray *candidates = g_hash_table_lookup (summer->by_group, GUINT_TO_POINTER (wanted->row.group));
+  guint32 found =
+      wanted->row.id.line > 0 ? pfo_line_costs_find (summer->costs, wanted->row.group, wanted->row.id) : PFO_NONE;
+  Fit best = found != PFO_NONE ? FIT_START : FIT_NONE;
 
-  if (candidates == NULL)
-    g_hash_table_insert (summer->by_group, GUINT_TO_POINTER (wanted.group),
-                         candidates = g_array_new (FALSE, FALSE, sizeof (guint32)));
-  wanted.id = pfo_line_matching_identify (costs->lines, wanted.group, run, loop->file, loop->line);
-  wanted.last =
-      pfo_line_matching_identify (costs->lines, wanted.group, run, loop->file, MAX (loop->line, loop->last_line));
-  for (guint i = 0; i < candidates->len && best != FIT_START; i++)
+  for (guint i = 0; candidates != NULL && i < candidates->len && best != FIT_START; i++)
     {
-      Fit fit = rate_fit (summer, g_array_index (candidates, guint32, i), run, &wanted);
+      Fit fit = rate_fit (summer, g_array_index (candidates, guint32, i), wanted);
 
-      found = fit > best ? g_array_index (candidates, guint32, i) : found;
+      found = fit > best && fit >= least ? g_array_index (candidates, guint32, i) : found;
       best = MAX (best, fit);
     }
-  if (best < least)
-    return PFO_NONE;
-  if (found == PFO_NONE)
-    {
-      found = add_row (summer, &wanted);
-      if (candidates->len < MAX_CANDIDATES)
-        g_array_append_val (candidates, found);
-    }
-  if (!SPAN (summer, found, run)->is_compiled)
-    *SPAN (summer, found, run) = (Span){ loop->file, loop->line, MAX (loop->line, loop->last_line), TRUE };
+  if (found == PFO_NONE && code != NULL)
+    found = add_row (summer, wanted, code);
+  if (found != PFO_NONE && !SPAN (summer, found, wanted->run)->is_compiled)
+    *SPAN (summer, found, wanted->run) = wanted->span;
   return found;
 }
 
@@ -117,14 +166,24 @@ find_row (Summer *summer, guint repeat, const PfoLoop *loop, Fit least)
 static void
 pair_loops (Summer *summer, guint repeat)
 {
-  const PfoRun *run = summer->costs->matching->scope->repeats[repeat].data;
+  const PfoMatching *matching = summer->costs->matching;
+  const PfoRun *run = matching->scope->repeats[repeat].data;
   guint32 *bucket_of = summer->costs->loops->buckets->of[repeat];
 
-  for (PfoId id = 0; id < run->loops->len; id++)
-    bucket_of[id] = find_row (summer, repeat, pfo_run_loop (run, id), FIT_START);
-  for (PfoId id = 0; id < run->loops->len; id++)
-    if (bucket_of[id] == PFO_NONE)
-      bucket_of[id] = find_row (summer, repeat, pfo_run_loop (run, id), FIT_NONE);
+  for (int pass = 0; pass < 2; pass++)
+    for (PfoId id = 0; id < run->loops->len; id++)
+      {
+        const PfoLoop *loop = pfo_run_loop (run, id);
+
+        if (pass == 1 && bucket_of[id] != PFO_NONE)
+          continue;
+
+        Wanted wanted = want (summer, matching->group_of[repeat][loop->function], matching->scope->repeats[repeat].run,
+                              loop->file, loop->line, MAX (loop->line, loop->last_line));
+
+        wanted.row.loop = loop;
+        bucket_of[id] = find_row (summer, &wanted, pass == 0 ? FIT_START : FIT_OVERLAP, pass == 0 ? NULL : loop);
+      }
   for (PfoId id = 0; id < run->loops->len; id++)
     {
       PfoId parent = pfo_run_loop (run, id)->parent;
@@ -134,8 +193,49 @@ pair_loops (Summer *summer, guint repeat)
     }
 }
 
-/* The narrowest loop of the source that holds the frame's line and has no machine loop in this run, unless the frame
- * is in a narrower one already. */
+/* The row of the innermost written loop around some lines that has one. With `code`, the innermost gets one. */
+static guint32
+find_written (Summer *summer, guint32 group, guint run, const char *file, guint first, guint last, const PfoLoop *code)
+{
+  for (;;)
+    {
+      Wanted wanted = want (summer, group, run, file, first, last);
+      guint32 bucket = wanted.span.is_written ? find_row (summer, &wanted, FIT_END, code) : PFO_NONE;
+
+      if (bucket != PFO_NONE || !wanted.span.is_written)
+        return bucket;
+      first = wanted.span.first;
+      last = wanted.span.last + 1;
+    }
+}
+
+/* By node, find_written() of its line. With `adds`, a line that runs in a machine loop makes a row. */
+static guint32 *
+list_written (Summer *summer, guint repeat, const PfoId *holders, gboolean adds)
+{
+  const PfoMatching *matching = summer->costs->matching;
+  const PfoRun *run = matching->scope->repeats[repeat].data;
+  guint32 *of_node = g_new (guint32, run->nodes->len + 1);
+  g_autofree PfoId *last_node = g_new0 (PfoId, run->frames->len + 1); /* by frame, plus 1 */
+
+  for (PfoId id = 0; id < run->nodes->len; id++)
+    {
+      PfoId *last = &last_node[pfo_run_node (run, id)->frame];
+      const PfoFrame *frame = pfo_run_frame (run, pfo_run_node (run, id)->frame);
+
+      of_node[id] =
+          *last > 0 && holders[*last - 1] == holders[id]
+              ? of_node[*last - 1]
+              : find_written (summer, matching->group_of[repeat][holders[id]], matching->scope->repeats[repeat].run,
+                              frame->file, frame->line, frame->line,
+                              adds && frame->loop - 1 < run->loops->len ? pfo_run_loop (run, frame->loop - 1) : NULL);
+      *last = id + 1;
+    }
+  return of_node;
+}
+
+/* The narrowest row that holds the frame's line and has neither a machine loop nor a text in this run, unless the
+ * frame is in a narrower one already. */
 static guint32
 find_unrolled (const Summer *summer, guint32 group, guint run, const PfoFrame *frame, guint32 bucket)
 {
@@ -156,6 +256,28 @@ find_unrolled (const Summer *summer, guint32 group, guint run, const PfoFrame *f
   return bucket;
 }
 
+/* A written loop lies in the written loop around it, however the compiler has nested them. */
+static guint32 *
+list_outer (Summer *summer, guint run)
+{
+  guint32 *outer = g_new (guint32, summer->costs->rows->len + 1);
+
+  for (guint32 bucket = 0; bucket < summer->costs->rows->len; bucket++)
+    {
+      const PfoLoopGroup *loop = pfo_loop_group (summer->costs->loops, bucket);
+      Span span = *SPAN (summer, bucket, run);
+
+      outer[bucket] = span.is_written
+                          ? find_written (summer, loop->group, run, span.file, span.first, span.last + 1, NULL)
+                          : loop->parent;
+      /* Each step must lead outwards, or a walk would not end. */
+      if (span.is_written && outer[bucket] != PFO_NONE
+          && !(SPAN (summer, outer[bucket], run)->is_written && SPAN (summer, outer[bucket], run)->last > span.last))
+        outer[bucket] = PFO_NONE;
+    }
+  return outer;
+}
+
 static void
 add_stacks (Summer *summer, guint repeat)
 {
@@ -164,11 +286,8 @@ add_stacks (Summer *summer, guint repeat)
   const PfoRun *run = data->data;
   const guint32 *of_loop = summer->costs->loops->buckets->of[repeat];
   g_autofree PfoId *holders = pfo_line_sums_find_holders (matching, repeat, NULL);
-  g_autofree guint32 *bucket_of = g_new (guint32, run->nodes->len + 1);
-  g_autofree guint32 *outer = g_new (guint32, summer->costs->rows->len + 1);
+  g_autofree guint32 *bucket_of = list_written (summer, repeat, holders, FALSE);
 
-  for (guint32 bucket = 0; bucket < summer->costs->rows->len; bucket++)
-    outer[bucket] = pfo_loop_group (summer->costs->loops, bucket)->parent;
   for (PfoId id = 0; id < run->nodes->len; id++)
     {
       const PfoNode *node = pfo_run_node (run, id);
@@ -176,17 +295,26 @@ add_stacks (Summer *summer, guint repeat)
       guint32 group = matching->group_of[repeat][holders[id]];
       guint32 bucket = frame->loop - 1 < run->loops->len ? of_loop[frame->loop - 1] : PFO_NONE;
 
+      if (bucket_of[id] != PFO_NONE)
+        continue;
       if (bucket != PFO_NONE && pfo_line_costs_row (summer->costs, bucket)->group != group)
         bucket = PFO_NONE;
       if (frame->inlined && node->parent != PFO_NONE && holders[node->parent] == holders[id])
         bucket = bucket_of[node->parent];
+
+      const Span *span = bucket != PFO_NONE ? SPAN (summer, bucket, data->run) : NULL;
+
       /* A machine loop that was written in this very frame, or deeper, is the innermost. */
-      if (bucket == PFO_NONE || !frame->inlined || g_strcmp0 (SPAN (summer, bucket, data->run)->file, frame->file) != 0
-          || frame->line < SPAN (summer, bucket, data->run)->first
-          || frame->line > SPAN (summer, bucket, data->run)->last)
+      if (span == NULL
+          || (!span->is_written
+              && (!frame->inlined || g_strcmp0 (span->file, frame->file) != 0 || frame->line < span->first
+                  || frame->line > span->last)))
         bucket = find_unrolled (summer, group, data->run, frame, bucket);
       bucket_of[id] = bucket;
     }
+
+  g_autofree guint32 *outer = list_outer (summer, data->run);
+
   pfo_line_sums_add_stacks (summer->costs, repeat, bucket_of, bucket_of, outer);
 }
 
@@ -210,27 +338,49 @@ add_listed (Summer *summer, guint repeat)
     }
 }
 
+static gboolean
+has_samples (const PfoScopeRepeat *repeat)
+{
+  return repeat->profile->samples->len > 0 && repeat->profile->event_count > 0;
+}
+
+static void
+add_rows (Summer *summer, guint repeat)
+{
+  const PfoMatching *matching = summer->costs->matching;
+  g_autofree PfoId *holders =
+      has_samples (&matching->scope->repeats[repeat]) ? pfo_line_sums_find_holders (matching, repeat, NULL) : NULL;
+
+  pair_loops (summer, repeat);
+  if (holders != NULL)
+    g_free (list_written (summer, repeat, holders, TRUE));
+}
+
 PfoLineCosts *
-pfo_loop_costs_new (const PfoMatching *matching, const PfoJob *job, GError **error)
+pfo_loop_costs_new (const PfoMatching *matching, guint first_run, guint second_run, const PfoJob *job, GError **error)
 {
   const PfoScope *scope = matching->scope;
-  g_autoptr (PfoLineCosts) costs = pfo_line_costs_new_empty (matching, scope->baseline, PFO_NONE);
+  g_autoptr (PfoLineCosts) costs = pfo_line_costs_new_empty (matching, first_run, second_run);
   g_autoptr (GHashTable) by_group = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  g_autoptr (GHashTable) written = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
-  Summer summer = { costs, scope->n_runs, by_group, spans };
+  Summer summer = { costs, scope->n_runs, by_group, spans, written, files };
 
   costs->loops = pfo_loop_matching_new_empty (scope);
-  for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
-    pair_loops (&summer, repeat);
+  for (int pass = 0; pass < 2; pass++)
+    for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
+      {
+        if (!pfo_job_check (job, error))
+          return NULL;
+        g_hash_table_remove_all (files);
+        if (pass == 0)
+          add_rows (&summer, repeat);
+        else if (has_samples (&scope->repeats[repeat]))
+          add_stacks (&summer, repeat);
+        else
+          add_listed (&summer, repeat);
+      }
   pfo_loop_matching_finish (costs->loops);
-  for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
-    {
-      if (!pfo_job_check (job, error))
-        return NULL;
-      if (scope->repeats[repeat].profile->samples->len > 0 && scope->repeats[repeat].profile->event_count > 0)
-        add_stacks (&summer, repeat);
-      else
-        add_listed (&summer, repeat);
-    }
   return g_steal_pointer (&costs);
 }

@@ -19,8 +19,9 @@ pfo_cost_table_sum_lines (const PfoCostTable *table)
 {
   const PfoMatching *matching = table->builder->matching;
   PfoLineOptions options = { matching->scope->baseline, PFO_NONE, .with_rest = TRUE };
-  PfoLineCosts *costs = table->by == PFO_BY_LOOP ? pfo_loop_costs_new (matching, NULL, NULL)
-                                                 : pfo_line_costs_new (matching, &options, NULL, NULL);
+  PfoLineCosts *costs = table->by == PFO_BY_LOOP
+                            ? pfo_loop_costs_new (matching, options.first_run, PFO_NONE, NULL, NULL)
+                            : pfo_line_costs_new (matching, &options, NULL, NULL);
 
   costs->buckets->names = g_ptr_array_new ();
   g_ptr_array_set_size (costs->buckets->names, (gint) costs->buckets->n);
@@ -52,24 +53,33 @@ pfo_cost_table_check_lines (const PfoCostTable *table, GError **error)
   return TRUE;
 }
 
+/* Builds number their loops differently, so the place names the row. */
 static PfoRow *
-add_loop (PfoViewBuilder *builder, const PfoLineRow *source)
+add_loop (PfoViewBuilder *builder, const PfoLineCosts *costs, const PfoLineRow *source)
 {
-  PfoRow *row = pfo_table_add_group_row (builder->table, PFO_ROW_LOOP, PFO_NO_ROW, source->group);
-  PfoRowKey key = pfo_matching_get_key (builder->matching, source->group);
-  const PfoLoop *loop = source->loop;
-  g_autofree char *place = loop->file != NULL
-                               ? pfo_source_to_string (pfo_base_name (loop->file), loop->line, loop->last_line)
-                               : pfo_loop_dup_title (loop);
+  PfoRow *row = pfo_line_table_add_line (builder, costs, source->group, source->id);
+  g_auto (PfoRowKey) parsed = pfo_row_key_parse (row->key);
+  g_autofree PfoLinePlace *first = g_new (PfoLinePlace, builder->table->n_runs);
+  g_autofree PfoLinePlace *last = g_new (PfoLinePlace, builder->table->n_runs);
+  PfoRowKey key = parsed;
 
-  /* Builds number their loops differently, so the place says more. */
+  pfo_line_matching_locate (costs->lines, source->id, first);
+  pfo_line_matching_locate (costs->lines, source->last, last);
+  for (guint run = 0; run < builder->table->n_runs && row->last_line == 0; run++)
+    if (first[run].line == row->line && last[run].line >= row->line)
+      row->last_line = last[run].line;
+
+  g_autofree char *place = row->line > 0 ? pfo_source_to_string (pfo_base_name (row->file), row->line, row->last_line)
+                                         : pfo_loop_dup_title (source->loop);
+
+  row->kind = PFO_ROW_LOOP;
   row->name = pfo_table_intern (builder->table, place);
-  row->file = loop->file;
-  row->line = loop->line;
-  row->last_line = loop->last_line;
+  if (source->loop == NULL)
+    return row;
   key.kind = PFO_ROW_LOOP;
-  key.part.name = loop->name;
-  key.part.place = loop->line;
+  key.part.name = source->loop->name;
+  key.part.place = source->loop->line;
+  key.part.version = 0;
   row->key = pfo_table_intern_key (builder->table, &key);
   return row;
 }
@@ -78,8 +88,8 @@ void
 pfo_cost_table_add_line_row (PfoCostTable *table, guint32 bucket)
 {
   const PfoLineRow *source = pfo_line_costs_row (table->lines, bucket);
-  const PfoRow *row = source->loop != NULL
-                          ? add_loop (table->builder, source)
+  const PfoRow *row = table->by == PFO_BY_LOOP
+                          ? add_loop (table->builder, table->lines, source)
                           : pfo_line_table_add_line (table->builder, table->lines, source->group, source->id);
 
   table->main->names->pdata[bucket] = (gpointer) row->name;

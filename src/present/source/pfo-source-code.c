@@ -1,6 +1,8 @@
 /* Lays a run's machine code on the lines of a listing. */
 #include "present/source/pfo-source-lister.h"
 
+#include <glib/gi18n.h>
+
 static int
 compare_instructions (gconstpointer a, gconstpointer b)
 {
@@ -106,4 +108,40 @@ pfo_source_list_instructions (const PfoListingInput *input, guint run)
   add_costs (input, run, listed);
   g_array_sort (listed, compare_instructions);
   return listed;
+}
+
+void
+pfo_source_add_instruction_column (const PfoListingInput *input, guint run, const GArray *listed)
+{
+  PfoTable *table = input->builder->table;
+  PfoTableColumn *column =
+      pfo_table_add_column (table, "instructions", _ ("Instructions"), (int) run, PFO_UNIT_TEXT, PFO_COLUMN_HIDDEN);
+  GPtrArray *nodes = g_ptr_array_new_with_free_func ((GDestroyNotify) json_node_unref);
+
+  for (guint32 row = 0; row < table->n_rows; row++)
+    g_ptr_array_add (nodes, json_node_new (JSON_NODE_ARRAY));
+  pfo_table_keep (table, nodes, (GDestroyNotify) g_ptr_array_unref);
+  column->nodes = (JsonNode *const *) nodes->pdata;
+  for (guint i = 0; i < listed->len && g_array_index (listed, PfoListedInstruction, i).line < table->n_rows;)
+    {
+      guint row = g_array_index (listed, PfoListedInstruction, i).line;
+      g_autoptr (GString) text = g_string_new (NULL);
+      JsonArray *array = json_array_new ();
+
+      for (; i < listed->len && g_array_index (listed, PfoListedInstruction, i).line == row; i++)
+        {
+          const PfoListedInstruction *entry = &g_array_index (listed, PfoListedInstruction, i);
+          g_autofree char *address = g_strdup_printf ("%" G_GINT64_MODIFIER "x", entry->instruction->address);
+          const char *words = entry->instruction->text != NULL ? entry->instruction->text : "";
+          JsonObject *object = json_object_new ();
+
+          json_object_set_string_member (object, "address", address);
+          json_object_set_string_member (object, "text", words);
+          json_object_set_double_member (object, "cost", entry->cost);
+          json_array_add_object_element (array, object);
+          g_string_append_printf (text, "%s%s", text->len > 0 ? "; " : "", words);
+        }
+      json_node_take_array (nodes->pdata[row], array);
+      column->texts[row] = pfo_table_intern (table, text->str);
+    }
 }

@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/lines/pfo-line-sources.h"
 #include "present/costs/pfo-cost-table.h"
+#include "source/pfo-source-loops.h"
 
 #define MAX_LINE_BYTES 400
 /* A line is worth a look from this part of the function's heaviest line, or of its largest change. */
@@ -53,21 +55,36 @@ prepare_text (Lister *lister, const PfoLinePlace *place)
   return g_string_chunk_insert (lister->listing->strings, g_strchomp (out->str));
 }
 
+/* The function's machine loops, each with the lines of the loop that was written there, where the text tells. */
 static GArray *
 list_loops (const PfoMatching *matching, guint32 group, guint run)
 {
   const PfoScopeRun *repeats = &matching->scope->runs[run];
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) by_file =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_array_unref);
   GArray *loops = g_array_new (FALSE, FALSE, sizeof (PfoLoop));
 
   for (guint repeat = repeats->first_repeat; repeat < repeats->first_repeat + repeats->n_repeats; repeat++)
     for (PfoId id = 0; id < matching->scope->repeats[repeat].data->loops->len; id++)
       {
-        const PfoLoop *loop = pfo_run_loop (matching->scope->repeats[repeat].data, id);
+        PfoLoop loop = *pfo_run_loop (matching->scope->repeats[repeat].data, id);
 
-        if (loop->file != NULL && matching->group_of[repeat][loop->function] == group
-            && g_hash_table_add (seen, g_strdup_printf ("%u %s", loop->line, loop->file)))
-          g_array_append_vals (loops, loop, 1);
+        if (loop.file == NULL || matching->group_of[repeat][loop.function] != group)
+          continue;
+        if (!g_hash_table_contains (by_file, loop.file))
+          g_hash_table_insert (
+              by_file, (gpointer) loop.file,
+              pfo_source_list_loops (pfo_scope_get_source (matching->scope, repeat, loop.file)->text, loop.file));
+
+        const GArray *in_file = g_hash_table_lookup (by_file, loop.file);
+        const PfoSourceLoop *written = pfo_source_find_loop (in_file, loop.line, MAX (loop.line, loop.last_line));
+
+        loop.line = written != NULL ? written->line : loop.line;
+        loop.last_line = written != NULL ? written->last : loop.last_line;
+        if ((written != NULL || in_file->len == 0)
+            && g_hash_table_add (seen, g_strdup_printf ("%u %s", loop.line, loop.file)))
+          g_array_append_val (loops, loop);
       }
   return loops;
 }
@@ -174,6 +191,9 @@ make_line (Lister *lister, guint index)
         cell->total = lister->totals[side][line->bucket];
       if (cell->total - cell->cost < LEAST_CALLEES * costs->total)
         cell->total = NAN;
+      if (cell->total > 0 && pfo_line_costs_row (input->costs, line->bucket)->callee > 0)
+        cell->callee =
+            pfo_source_link_callee (input, listing, pfo_line_costs_row (input->costs, line->bucket)->callee - 1);
     }
   if (edit == PFO_EDIT_CHANGED)
     mark_difference (row.cells);
@@ -312,7 +332,6 @@ measure (PfoSourceListing *listing)
         listing->max_cost = fmax (listing->max_cost, cell->cost);
         listing->max_total = fmax (listing->max_total, cell->total);
         listing->has_text |= pfo_listing_row (listing, i)->kind == PFO_LISTING_LINE && cell->text != NULL;
-        totals->has_calls |= cell->total > 0;
         totals->max_loops = MAX (totals->max_loops, cell->n_loops);
         totals->max_line = MAX (totals->max_line, cell->line);
         largest = fmax (largest, fabs (cell->change.delta));
@@ -325,6 +344,7 @@ find_stops (PfoSourceListing *listing)
 {
   double largest = measure (listing), heaviest = -1;
   gboolean has_focus = listing->focus != PFO_NONE, was_stop = FALSE;
+  g_autoptr (GArray) hot = g_array_new (FALSE, FALSE, sizeof (guint));
 
   for (guint i = 0; i < listing->rows->len; i++)
     {
@@ -342,7 +362,7 @@ find_stops (PfoSourceListing *listing)
           double weight =
               fmax (fmax (cell->cost, cell->total), 0) + (has_changed ? 1e3 * fabs (cell->change.delta) : 0);
 
-          is_stop |= listing->n_sides == 1 ? is_hot || is_call : has_changed || cell->edit > PFO_EDIT_SAME;
+          is_stop |= has_changed || cell->edit > PFO_EDIT_SAME;
           row->is_notable |= is_stop || is_hot || is_call;
           if (!has_focus && weight > heaviest)
             {
@@ -352,10 +372,15 @@ find_stops (PfoSourceListing *listing)
         }
       if (row->kind == PFO_LISTING_INSTRUCTION && listing->sides[0].max_line + listing->sides[1].max_line > 0)
         continue;
-      if (is_stop && (!was_stop || listing->n_sides == 1))
+      if (is_stop && !was_stop)
         g_array_append_val (listing->stops, i);
+      if (row->is_notable)
+        g_array_append_val (hot, i);
       was_stop = is_stop;
     }
+  listing->stops_are_changes = listing->stops->len > 0;
+  if (!listing->stops_are_changes)
+    g_array_append_vals (listing->stops, hot->data, hot->len);
   listing->focus = listing->focus != PFO_NONE ? listing->focus : 0;
 }
 
@@ -372,6 +397,21 @@ mean_totals (const PfoListingInput *input, guint run)
           fmax (pfo_columns_get (&input->costs->buckets->columns[repeat], PFO_ROLE_TOTAL_SHARE, bucket), 0) / 100
           * pfo_basis_total (&scope->repeats[repeat], input->test->pair.basis) / scope->runs[run].n_repeats;
   return totals;
+}
+
+/* From its lines, since a function that is inlined everywhere has no figures of its own. */
+static double
+sum_own_cost (const PfoListingInput *input, guint side)
+{
+  double cost = input->test->functions[side]->means[input->group];
+
+  if (cost > 0)
+    return cost;
+  for (guint32 bucket = 0; bucket < input->costs->rows->len; bucket++)
+    if (pfo_line_costs_row (input->costs, bucket)->group == input->group
+        && !isnan (input->test->lines[side]->means[bucket]))
+      cost = fmax (cost, 0) + input->test->lines[side]->means[bucket];
+  return cost;
 }
 
 const PfoSourceListing *
@@ -393,14 +433,18 @@ pfo_source_list (const PfoListingInput *input)
     {
       guint run = input->test->lines[side]->run;
 
-      listing->sides[side] = (PfoListingSide){ run, scope->runs[run].name, scope->runs[run].colour };
+      listing->sides[side] =
+          (PfoListingSide){ run, scope->runs[run].name, scope->runs[run].colour, .cost = sum_own_cost (input, side) };
       listing->has_instructions |= pfo_scope_first_repeat (scope, run)->profile->instructions->len > 0;
       lister.totals[side] = mean_totals (input, run);
       lister.loops[side] = list_loops (input->builder->matching, input->group, run);
       lister.code[side] = input->with_instructions ? pfo_source_list_instructions (input, run) : NULL;
+      if (input->with_instructions)
+        pfo_source_add_instruction_column (input, run, lister.code[side]);
     }
   add_rows (&lister);
   find_stops (listing);
+  pfo_source_link_others (input, listing);
   for (guint side = 0; side < listing->n_sides; side++)
     {
       g_free (lister.totals[side]);

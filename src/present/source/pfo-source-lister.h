@@ -20,6 +20,10 @@ typedef struct
 /* The builder's table keeps the listing. */
 const PfoSourceListing *pfo_source_list (const PfoListingInput *input);
 
+/* The listing owns it. */
+const PfoListingLink *pfo_source_link_callee (const PfoListingInput *input, PfoSourceListing *listing, guint32 group);
+void pfo_source_link_others (const PfoListingInput *input, PfoSourceListing *listing);
+
 /* A function's machine code in one run, by source line. */
 typedef struct
 {
@@ -30,3 +34,6 @@ typedef struct
 
 /* In the order of their lines, and then of their addresses. */
 GArray *pfo_source_list_instructions (const PfoListingInput *input, guint run);
+
+/* Gives them to the table's rows too, as a column that only JSON shows in full. */
+void pfo_source_add_instruction_column (const PfoListingInput *input, guint run, const GArray *listed);

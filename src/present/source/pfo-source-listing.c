@@ -16,6 +16,8 @@ pfo_source_listing_new (void)
 
   listing->rows = g_array_new (FALSE, FALSE, sizeof (PfoListingRow));
   listing->stops = g_array_new (FALSE, FALSE, sizeof (guint));
+  listing->others = g_ptr_array_new_with_free_func (g_free);
+  listing->callees = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   listing->strings = g_string_chunk_new (4096);
   return listing;
 }
@@ -25,6 +27,8 @@ pfo_source_listing_free (PfoSourceListing *listing)
 {
   g_array_unref (listing->rows);
   g_array_unref (listing->stops);
+  g_ptr_array_unref (listing->others);
+  g_hash_table_unref (listing->callees);
   g_string_chunk_free (listing->strings);
   g_free (listing);
 }
@@ -41,6 +45,25 @@ format (const PfoSourceListing *listing, double figure, PfoUnit unit)
   return pfo_format_with (figure, unit, .step = listing->time_step, .is_brief = TRUE);
 }
 
+guint
+pfo_source_listing_find_key (const PfoSourceListing *listing, const char *key)
+{
+  for (guint row = 0; key != NULL && row < listing->rows->len; row++)
+    if (g_strcmp0 (pfo_listing_row (listing, row)->cells[0].key, key) == 0
+        || g_strcmp0 (pfo_listing_row (listing, row)->cells[1].key, key) == 0)
+      return row;
+  return PFO_NONE;
+}
+
+char *
+pfo_source_listing_dup_side_cost (const PfoSourceListing *listing, guint side)
+{
+  if (isnan (listing->sides[side].cost))
+    return g_strdup (_ ("no samples here"));
+  /* Translators: what a function costs without its callees, such as "12 ms". */
+  return g_strdup_printf (_ ("%s own cost"), format (listing, listing->sides[side].cost, listing->unit).text);
+}
+
 PfoListingGutter
 pfo_source_listing_get_gutter (const PfoSourceListing *listing, const PfoListingCell *cell)
 {
@@ -55,9 +78,9 @@ pfo_source_listing_get_gutter (const PfoSourceListing *listing, const PfoListing
     }
   if (cell->total > 0)
     g_snprintf (gutter.total, sizeof gutter.total, "↳ %s", format (listing, cell->total, listing->unit).text);
-  if (!(fabs (change->delta) > 0))
+  if (isnan (change->delta) || (change->delta == 0 && !(cell->cost > 0)))
     return gutter;
-  if (change->verdict == PFO_VERDICT_WITHIN_NOISE || change->verdict == PFO_VERDICT_WITH_RUN)
+  if (change->delta == 0 || change->verdict == PFO_VERDICT_WITHIN_NOISE || change->verdict == PFO_VERDICT_WITH_RUN)
     {
       g_strlcpy (gutter.change, "≈", sizeof gutter.change);
       return gutter;
@@ -98,6 +121,8 @@ pfo_source_listing_describe (const PfoSourceListing *listing, guint row, guint s
     add_fact (text, _ ("Own cost"), format (listing, cell->cost, listing->unit).text);
   if (cell->total > 0)
     add_fact (text, _ ("With callees"), format (listing, cell->total, listing->unit).text);
+  if (cell->callee != NULL)
+    add_fact (text, _ ("Heaviest callee"), cell->callee->name);
   if (fabs (change->delta) > 0)
     {
       add_fact (text, cell->is_change_total ? _ ("Change with callees") : _ ("Change"),
@@ -114,7 +139,7 @@ pfo_source_listing_describe (const PfoSourceListing *listing, guint row, guint s
 
 /* Stretches that are not shown become folds, unless they are shorter than `least`. */
 static GArray *
-list_slots (const guint8 *is_shown, guint n_rows, guint least, GHashTable *opened)
+list_slots (const guint8 *is_shown, guint n_rows, guint least)
 {
   GArray *slots = g_array_new (FALSE, FALSE, sizeof (PfoListingSlot));
 
@@ -122,8 +147,7 @@ list_slots (const guint8 *is_shown, guint n_rows, guint least, GHashTable *opene
     {
       for (end = row + 1; end < n_rows && !is_shown[row] && !is_shown[end];)
         end++;
-      if (!is_shown[row] && end - row >= least
-          && (opened == NULL || !g_hash_table_contains (opened, GUINT_TO_POINTER (row))))
+      if (!is_shown[row] && end - row >= least)
         g_array_append_vals (slots, &(PfoListingSlot){ row, end - row }, 1);
       else
         for (guint shown = row; shown < end; shown++)
@@ -158,7 +182,7 @@ weigh (const PfoSourceListing *listing, const PfoListingRow *row)
 }
 
 GArray *
-pfo_source_listing_fold (const PfoSourceListing *listing, guint most, GHashTable *opened)
+pfo_source_listing_fold (const PfoSourceListing *listing, guint most)
 {
   guint n_rows = listing->rows->len;
   g_autofree guint8 *is_shown = g_new0 (guint8, n_rows + 1);
@@ -179,7 +203,7 @@ pfo_source_listing_fold (const PfoSourceListing *listing, guint most, GHashTable
 
   for (guint i = 0; i < MIN (ranks->len, most); i++)
     show_around (is_shown, n_rows, g_array_index (ranks, guint32, i), FOLD_CONTEXT);
-  return list_slots (is_shown, n_rows, n_rows > most ? LEAST_FOLD : G_MAXUINT, opened);
+  return list_slots (is_shown, n_rows, n_rows > most ? LEAST_FOLD : G_MAXUINT);
 }
 
 static guint
@@ -224,7 +248,7 @@ pfo_source_listing_excerpt (const PfoSourceListing *listing, guint most)
           memcpy (is_shown, tried, n_rows);
       }
 
-  GArray *slots = list_slots (is_shown, n_rows, 2, NULL);
+  GArray *slots = list_slots (is_shown, n_rows, 2);
 
   return g_array_set_size (slots, MIN (slots->len, most));
 }

@@ -15,6 +15,13 @@ typedef enum
   PFO_LISTING_INSTRUCTION,
 } PfoListingKind;
 
+/* Leads to the source of another function. */
+typedef struct
+{
+  const char *key, *name;
+  const char *figure; /* its cost or change, or NULL */
+} PfoListingLink;
+
 /* One side of a row. */
 typedef struct
 {
@@ -25,12 +32,13 @@ typedef struct
   guint64 address; /* of an instruction */
   const char *key; /* of a line's row in the table */
   PfoEdit edit;
-  guint edit_start, edit_end; /* the bytes of a changed line that differ */
-  double cost;                /* NAN where no sample fell */
-  double total;               /* with callees; NAN unless the line calls */
-  PfoChange change;           /* on the right, unless only the left has the line; else its delta is NAN */
-  gboolean is_change_total;   /* the change is that of `total` */
-  guint8 n_loops;             /* around the line, and how many of them begin and end on it */
+  guint edit_start, edit_end;   /* the bytes of a changed line that differ */
+  double cost;                  /* NAN where no sample fell */
+  double total;                 /* with callees; NAN unless the line calls */
+  const PfoListingLink *callee; /* where most of that goes, or NULL */
+  PfoChange change;             /* on the right, unless only the left has the line; else its delta is NAN */
+  gboolean is_change_total;     /* the change is that of `total` */
+  guint8 n_loops;               /* around the line, and how many of them begin and end on it */
   guint8 n_starting, n_ending;
 } PfoListingCell;
 
@@ -47,7 +55,7 @@ typedef struct
   const char *name;
   guint colour;
   const PfoSourceFile *source; /* the file that defines the function, or NULL */
-  gboolean has_calls;
+  double cost;                 /* the function's own; NAN where the run does not have it */
   guint8 max_loops;
   guint max_line;
 } PfoListingSide;
@@ -58,8 +66,11 @@ typedef struct PfoSourceListing
   guint n_sides;
   PfoListingSide sides[2];
   GArray *rows;  /* PfoListingRow */
-  GArray *stops; /* guint: the first row of each edit or change, or with one side of each hot spot */
-  guint focus;   /* the row to open at */
+  GArray *stops; /* guint: the first row of each edit or change; where there is none, each hot line */
+  gboolean stops_are_changes;
+  GPtrArray *others;   /* PfoListingLink: the functions most worth a look */
+  GHashTable *callees; /* private */
+  guint focus;         /* the row to open at */
   gboolean has_text;
   gboolean has_instructions; /* some run has them, whether or not they are among the rows */
   PfoUnit unit, change_unit;
@@ -74,6 +85,12 @@ void pfo_source_listing_free (PfoSourceListing *listing);
 const PfoSourceListing *pfo_view_get_listing (const PfoView *view);
 
 #define pfo_listing_row(listing, index) (&g_array_index ((listing)->rows, PfoListingRow, (index)))
+
+/* The row of the line with that key, which may be NULL; else PFO_NONE. */
+guint pfo_source_listing_find_key (const PfoSourceListing *listing, const char *key);
+
+/* The function's own cost on one side, for its heading. */
+char *pfo_source_listing_dup_side_cost (const PfoSourceListing *listing, guint side);
 
 /* The texts of the gutter; "" where there is nothing to show. */
 typedef struct
@@ -97,8 +114,8 @@ typedef struct
 } PfoListingSlot;
 
 /* The rows as PfoListingSlot, with long stretches that have no cost or edit folded if there are more than `most`.
- * `opened`, or NULL, is a set of the first rows of folds that stay open. */
-GArray *pfo_source_listing_fold (const PfoSourceListing *listing, guint most, GHashTable *opened);
+ */
+GArray *pfo_source_listing_fold (const PfoSourceListing *listing, guint most);
 
 /* No more than `most` slots: what lies around the focus, and around the next most notable rows. */
 GArray *pfo_source_listing_excerpt (const PfoSourceListing *listing, guint most);

@@ -119,30 +119,31 @@ format_size (const PfoScope *scope, double change, PfoBasis basis)
   return pfo_format_with (fabs (change), pfo_basis_get_change_unit (basis), .step = scope->time_step, .is_brief = TRUE);
 }
 
-/* "line 43 of app.c adds 66 ms" and its like, as whole sentences without a full stop. */
+char *
+pfo_line_dup_subject (const PfoSourceFile *source, guint line, gboolean is_loop)
+{
+  return g_strdup_printf (is_loop ? _ ("The loop at line %1$u of %2$s") : _ ("Line %1$u of %2$s"), line,
+                          pfo_base_name (source->file));
+}
+
+/* "Line 43 of app.c adds 66 ms" and its like, as whole sentences without a full stop. */
 static char *
 dup_culprit (const PfoScope *scope, const PfoLineCause *cause, const char *function, PfoBasis basis)
 {
   PfoFigure size = format_size (scope, cause->change.delta, basis);
-  g_autofree char *place = pfo_source_to_string (pfo_base_name (cause->place.source->file), cause->place.line, 0);
-  g_autofree char *part = g_strdup_printf ("%.0f%%", cause->change.delta / cause->whole.delta * 100);
-  gboolean is_all = cause->change.delta / cause->whole.delta >= 0.995;
+  double ratio = cause->change.delta / cause->whole.delta;
+  g_autofree char *subject = pfo_line_dup_subject (cause->place.source, cause->place.line, cause->is_loop);
+  /* Translators: each fills the "…" of "Line 43 of app.c adds 66 ms, … the change in blend". */
+  g_autofree char *part = ratio > 1.05     ? g_strdup (_ ("more than all of"))
+                          : ratio >= 0.995 ? g_strdup (_ ("all of"))
+                                           : g_strdup_printf (_ ("%.0f%% of"), ratio * 100);
 
-  if (cause->edit == PFO_EDIT_REMOVED && cause->change.delta < 0)
-    /* Translators: a file and line, a cost, a percentage, a function. */
-    return is_all
-               ? g_strdup_printf (_ ("Removing %1$s saves %2$s, all of the change in %3$s"), place, size.text, function)
-               : g_strdup_printf (_ ("Removing %1$s saves %2$s, %3$s of the change in %4$s"), place, size.text, part,
-                                  function);
-  if (is_all)
-    /* Translators: a file and line, a cost, a function. */
-    return g_strdup_printf (cause->change.delta > 0 ? _ ("The line %1$s adds %2$s, all of the change in %3$s")
-                                                    : _ ("The line %1$s saves %2$s, all of the change in %3$s"),
-                            place, size.text, function);
-  /* Translators: a file and line, a cost, a percentage, a function. */
-  return g_strdup_printf (cause->change.delta > 0 ? _ ("The line %1$s adds %2$s, %3$s of the change in %4$s")
-                                                  : _ ("The line %1$s saves %2$s, %3$s of the change in %4$s"),
-                          place, size.text, part, function);
+  /* Translators: "Line 43 of app.c", a cost, words such as "97% of", a function. */
+  return g_strdup_printf (cause->edit == PFO_EDIT_REMOVED
+                              ? _ ("%1$s was removed, which saves %2$s, %3$s the change in %4$s")
+                          : cause->change.delta > 0 ? _ ("%1$s adds %2$s, %3$s the change in %4$s")
+                                                    : _ ("%1$s saves %2$s, %3$s the change in %4$s"),
+                          subject, size.text, part, function);
 }
 
 char *

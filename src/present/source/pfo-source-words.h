@@ -14,6 +14,9 @@ char *pfo_source_dup_provenance (const PfoSourceFile *source);
 void pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines);
 void pfo_view_note_assumed_lines (PfoView *view);
 
+/* "Line 43 of app.c" or "The loop at line 43 of app.c", to begin a sentence with. */
+char *pfo_line_dup_subject (const PfoSourceFile *source, guint line, gboolean is_loop);
+
 /* What happened in the cause's function from `before` to `after`, as a headline. */
 char *pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *cause, guint before, guint after,
                                    PfoBasis basis);

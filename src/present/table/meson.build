@@ -3,6 +3,5 @@ core_sources += files(
   'pfo-arrange.c',
   'pfo-cell-names.c',
   'pfo-cell.c',
-  'pfo-listing.c',
   'pfo-table.c',
 )

@@ -156,10 +156,10 @@ set_headline (const Page *page, const PfoLineCause *cause)
   g_autofree char *name = pfo_name_dup_short (listing->function);
   g_autofree char *place =
       cell != NULL ? pfo_source_to_string (pfo_base_name (cell->source->file), cell->line, 0) : NULL;
-  double whole = 0;
+  g_autofree char *subject =
+      cell != NULL ? pfo_line_dup_subject (cell->source, cell->line, page->costs->loops != NULL) : NULL;
+  double whole = listing->sides[0].cost;
 
-  for (guint32 bucket = 0; bucket < page->costs->rows->len; bucket++)
-    whole += fmax (page->test->lines[0]->means[bucket], 0);
   if (listing->n_sides == 2 && cell != NULL && cause->whole.verdict < PFO_VERDICT_SLOWER)
     /* Translators: a function, a file and line, a cost. */
     pfo_view_set_headline (view,
@@ -170,23 +170,14 @@ set_headline (const Page *page, const PfoLineCause *cause)
     view->headline = pfo_line_cause_dup_headline (page->builder->matching, cause, page->subject.before,
                                                   page->subject.after, page->basis);
   else if (cell != NULL)
-    /* Translators: a file and line, a cost, a percentage, a function. */
-    pfo_view_set_headline (view, _ ("The line %1$s takes %2$s, %3$s of the own cost of %4$s"), place,
+    /* Translators: "Line 43 of app.c", a cost, a percentage, a function. */
+    pfo_view_set_headline (view, _ ("%1$s takes %2$s, %3$s of the own cost of %4$s"), subject,
                            format_cost (page, cell->cost, listing->unit).text, pfo_percent (cell->cost / whole * 100),
                            name);
   else if (whole > 0)
     pfo_view_set_headline (view, _ ("%1$s takes %2$s"), name, format_cost (page, whole, listing->unit).text);
   else
     pfo_view_set_headline (view, _ ("All the cost of %s lies in what it calls"), name);
-}
-
-static gboolean
-has_own_lines (const Page *page, guint side)
-{
-  for (guint32 bucket = 0; bucket < page->costs->rows->len; bucket++)
-    if (pfo_line_costs_row (page->costs, bucket)->id.line > 0 && !isnan (page->test->lines[side]->means[bucket]))
-      return TRUE;
-  return FALSE;
 }
 
 static void
@@ -198,7 +189,7 @@ warn_of_side (const Page *page, guint side)
   double unplaced = rest != PFO_NONE ? page->test->lines[side]->means[rest] : 0;
   g_autoptr (GPtrArray) sources = g_ptr_array_new ();
 
-  if (unplaced > 0 && !has_own_lines (page, side))
+  if (unplaced > 0 && page->test->lacks_lines[side])
     pfo_view_add_warning (view,
                           _ ("%s has no cost by line for this function. Build it with -g, or install its debug "
                              "symbols, and open its perf.data."),
@@ -264,6 +255,30 @@ add_chart (const Page *page)
   g_ptr_array_add (page->builder->view->charts, spec);
 }
 
+/* A report with no cost by line, such as MAQAO's, may still have that of its loops. */
+static PfoLineCosts *
+sum_costs (const Page *page, GError **error)
+{
+  const PfoMatching *matching = page->builder->matching;
+  const PfoLineSubject *subject = &page->subject;
+  g_autofree guint8 *marks = g_new0 (guint8, matching->n_groups);
+  g_autoptr (PfoLineCosts) lines = NULL;
+  g_autoptr (PfoLineCosts) loops = NULL;
+
+  marks[subject->group] = TRUE;
+  lines = pfo_line_costs_new (matching, &(PfoLineOptions){ subject->before, subject->after, marks, .with_rest = TRUE },
+                              page->builder->job, error);
+  if (lines == NULL || pfo_line_costs_has_lines (lines, subject->group)
+      || pfo_scope_first_repeat (page->scope, subject->after)->profile->lines->len > 0)
+    return g_steal_pointer (&lines);
+  loops = pfo_loop_costs_new (matching, subject->before, subject->after, page->builder->job, error);
+  if (loops != NULL && !pfo_line_costs_has_lines (loops, subject->group))
+    return g_steal_pointer (&lines);
+  pfo_view_add_note (page->builder->view,
+                     _ ("There is no cost by line, so each loop’s own cost stands on its first line."));
+  return g_steal_pointer (&loops);
+}
+
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
@@ -273,13 +288,7 @@ build (PfoViewBuilder *builder, GError **error)
     return FALSE;
 
   PfoLineSubject subject = page.subject;
-  g_autofree guint8 *marks = g_new0 (guint8, builder->matching->n_groups);
-
-  marks[subject.group] = TRUE;
-
-  g_autoptr (PfoLineCosts) costs = pfo_line_costs_new (
-      builder->matching, &(PfoLineOptions){ subject.before, subject.after, marks, .with_rest = TRUE }, builder->job,
-      error);
+  g_autoptr (PfoLineCosts) costs = sum_costs (&page, error);
 
   if (costs == NULL)
     return FALSE;
@@ -299,7 +308,8 @@ build (PfoViewBuilder *builder, GError **error)
                             lines,
                             subject.group,
                             pfo_line_table_find_key (costs, subject.group, builder->request->selection),
-                            builder->request->machine_code || lines->len == 0 };
+                            builder->request->machine_code
+                                || (costs->loops == NULL && !pfo_line_costs_has_lines (costs, subject.group)) };
 
   if (input.focus.line == 0 && cause.kind == PFO_CAUSE_LINE && cause.whole.verdict != PFO_VERDICT_WITHIN_NOISE)
     input.focus = cause.id;
@@ -330,7 +340,6 @@ const PfoViewType pfo_source_view = {
   .name = "source",
   .title = N_ ("Source"),
   .summary = N_ ("Show a function’s source, with the runs’ versions aligned"),
-  .flags = PFO_VIEW_OF_SELECTION,
   .options = PFO_OPTIONS (
       { "function", PFO_OPTION_TEXT, N_ ("The function to show; by default that which changed most") },
       { "run", PFO_OPTION_RUN, N_ ("The run that is compared with the baseline") }, { "against", PFO_OPTION_RUN },
@@ -339,5 +348,6 @@ const PfoViewType pfo_source_view = {
       { "machine_code", PFO_OPTION_FLAG, N_ ("Put each line’s instructions below it") }),
   .build = build,
   .detail = PFO_SCOPE_FULL,
+  .page = { N_ ("Source"), "pfo-source-symbolic" },
   .deck = { PFO_DECK_PART_CAUSE, 0 },
 };

@@ -4,7 +4,4 @@ ui_sources += files(
   'pfo-editor.c',
   'pfo-note-entry.c',
   'pfo-selection-table.c',
-  'pfo-source-gutter.c',
-  'pfo-source-pane.c',
-  'pfo-source-view.c',
 )

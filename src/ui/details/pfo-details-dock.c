@@ -97,13 +97,6 @@ on_open_details (PfoDetailsDock *self)
   set_shown (self, TRUE);
 }
 
-static void
-on_open_source (PfoDetailsDock *self, const char *file, guint line, guint last_line, int run)
-{
-  on_open_details (self);
-  pfo_details_pane_open_source (self->pane, file, line, last_line, run);
-}
-
 static gboolean
 has_room (PfoDetailsDock *self)
 {
@@ -155,7 +148,6 @@ pfo_details_dock_attach (PfoPane *pane, PfoSession *session)
 
   pfo_follow (self, session->navigation, "notify::view", follow_view);
   pfo_follow (self, session->navigation, "notify::selection", follow_selection);
-  pfo_follow (self, session, "open-source", on_open_source);
   pfo_follow (self, session, "open-details", on_open_details);
 }
 

@@ -8,6 +8,3 @@ G_DECLARE_FINAL_TYPE (PfoDetailsPane, pfo_details_pane, PFO, DETAILS_PANE, PfoPa
 
 /* Arranges its parts one above the other, for a narrow and tall place. */
 void pfo_details_pane_set_upright (PfoDetailsPane *self, gboolean is_upright);
-
-/* `run` is -1 for any run. */
-void pfo_details_pane_open_source (PfoDetailsPane *self, const char *file, guint line, guint last_line, int run);

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "present/table/pfo-listing.h"
+#include "study/pfo-study-sources.h"
 #include "ui/state/pfo-settings.h"
 
 typedef struct
@@ -13,7 +13,7 @@ typedef struct
   PfoStudy *study;
   char *file;
   guint line;
-  GStrv found;
+  char *found;
 } Search;
 
 GStrv
@@ -37,16 +37,6 @@ pfo_editor_expand_command (const char *command, const char *path, guint line, GE
   if (files == 0)
     g_strv_builder_add (builder, path);
   return g_strv_builder_end (builder);
-}
-
-PfoSourceFinder *
-pfo_editor_new_finder (const PfoStudy *study)
-{
-  g_autofree const char **folders = g_new0 (const char *, study->source_folders->len + 1);
-
-  for (guint i = 0; i < study->source_folders->len; i++)
-    folders[i] = study->source_folders->pdata[i];
-  return pfo_source_finder_new (folders);
 }
 
 static gboolean
@@ -88,9 +78,13 @@ static gboolean
 search_run (gpointer data, const PfoJob *job, GError **error)
 {
   Search *search = data;
-  g_autoptr (PfoSourceFinder) finder = pfo_editor_new_finder (search->study);
+  g_autoptr (PfoSources) sources = pfo_study_new_sources (search->study);
 
-  search->found = pfo_listing_find_file (search->study, finder, search->file, job);
+  for (guint i = 0; i < search->study->runs->len && search->found == NULL; i++)
+    search->found =
+        pfo_sources_locate (sources, pfo_study_run_repeat (pfo_study_run (search->study, i), 0), search->file);
+  if (search->found == NULL && g_path_is_absolute (search->file) && g_file_test (search->file, G_FILE_TEST_IS_REGULAR))
+    search->found = g_strdup (search->file);
   return TRUE;
 }
 
@@ -100,12 +94,9 @@ search_done (gpointer data, const GError *search_error)
   const Search *search = data;
   g_autoptr (GError) error = NULL;
 
-  if (g_strv_length (search->found) != 1)
-    {
-      pfo_session_toast (search->session, _ ("To edit this file, first say where it is on this machine."));
-      pfo_session_open_source (search->session, search->file, search->line, 0, -1);
-    }
-  else if (!launch (search->found[0], search->line, &error))
+  if (search->found == NULL)
+    pfo_session_toast (search->session, _ ("To edit this file, first choose its folder on the Source page."));
+  else if (!launch (search->found, search->line, &error))
     pfo_session_toast (search->session, _ ("Cannot start the editor: %s"), error->message);
 }
 
@@ -117,7 +108,7 @@ search_free (gpointer data)
   g_object_unref (search->session);
   pfo_study_free (search->study);
   g_free (search->file);
-  g_strfreev (search->found);
+  g_free (search->found);
   g_free (search);
 }
 

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-view-loader.h"
+#include "ui/table/pfo-row-menu.h"
 #include "ui/table/pfo-table-view.h"
 #include "ui/pfo-widgets.h"
 
@@ -30,18 +31,11 @@ enum
 
 enum
 {
-  ROW_SELECTED,
   SHOWN,
   N_SIGNALS
 };
 
 static guint signals[N_SIGNALS];
-
-static void
-on_row_selected (PfoSelectionTable *self, guint row)
-{
-  g_signal_emit (self, signals[ROW_SELECTED], 0, pfo_table_view_get_view (self->table)->table, row);
-}
 
 static gboolean
 on_row_activated (PfoSelectionTable *self, guint index)
@@ -56,7 +50,7 @@ on_row_activated (PfoSelectionTable *self, guint index)
       pfo_navigation_select (self->session->navigation, key);
     }
   else if (row->file)
-    pfo_session_open_source (self->session, row->file, row->line, row->last_line, -1);
+    pfo_row_open_source (self->session, table, index, PFO_NO_RUN);
   return TRUE;
 }
 
@@ -94,7 +88,6 @@ show_table (PfoSelectionTable *self, PfoView *view)
   if (!self->table)
     {
       self->table = PFO_TABLE_VIEW (pfo_table_view_new (self->session, PFO_TABLE_VIEW_UNFOLDED));
-      g_signal_connect_swapped (self->table, "row-selected", G_CALLBACK (on_row_selected), self);
       g_signal_connect_swapped (self->table, "row-activated", G_CALLBACK (on_row_activated), self);
       gtk_stack_add_child (self->stack, GTK_WIDGET (self->table));
     }
@@ -153,8 +146,6 @@ pfo_selection_table_class_init (PfoSelectionTableClass *klass)
   g_object_class_install_property (
       G_OBJECT_CLASS (klass), PROP_TITLE,
       g_param_spec_string ("title", NULL, NULL, NULL, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
-  signals[ROW_SELECTED] = g_signal_new ("row-selected", PFO_TYPE_SELECTION_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                        NULL, G_TYPE_NONE, 2, G_TYPE_POINTER, G_TYPE_UINT);
   signals[SHOWN] = g_signal_new ("shown", PFO_TYPE_SELECTION_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
                                  1, G_TYPE_POINTER);
 

@@ -1,7 +1,6 @@
 /* The table of a view about the selected row. Its write-only properties are "view", which is set before the session,
  * and "title".
  *
- *   "row-selected" (const PfoTable *, guint row)
  *   "shown" (const PfoView *)    NULL where there are no rows
  */
 #pragma once

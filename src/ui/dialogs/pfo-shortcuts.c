@@ -58,6 +58,13 @@ static const struct
   { N_ ("Move the end of the time range"), "<Shift>Left <Shift>Right" },
   { N_ ("Move the start of the time range"), "<Control><Shift>Left" },
 
+  { N_ ("Source"), NULL },
+  { N_ ("Next change or hot line"), "<Alt>Down n" },
+  { N_ ("Previous change or hot line"), "<Alt>Up p" },
+  { N_ ("Show or hide the machine code"), "m" },
+  { N_ ("Follow a call"), "Return" },
+  { N_ ("Next or previous match of the search"), "F3 <Shift>F3" },
+
   { N_ ("Presenting"), NULL },
   { N_ ("Add the view to the presentation"), "<Control>d" },
   { N_ ("List the slides"), "<Shift>F5" },

@@ -4,6 +4,7 @@
 #include "ui/pages/pfo-calls-page.h"
 #include "ui/pages/pfo-overview-page.h"
 #include "ui/pages/pfo-table-page.h"
+#include "ui/source/pfo-source-pane.h"
 
 #define LAST_DIGIT 9
 
@@ -17,6 +18,7 @@ static const struct
   { &pfo_overview_view, pfo_overview_page_get_type, PFO_PAGE_NO_SEARCH },
   { &pfo_calls_view, pfo_calls_page_get_type },
   { &pfo_history_view, pfo_history_page_get_type, PFO_PAGE_NO_SEARCH | PFO_PAGE_WHOLE_WINDOW },
+  { &pfo_source_view, pfo_source_pane_get_type, PFO_PAGE_WHOLE_WINDOW },
 };
 
 /* These keep their digits, wherever a later page comes to stand. */

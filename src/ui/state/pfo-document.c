@@ -466,7 +466,7 @@ pfo_document_class_init (PfoDocumentClass *klass)
 }
 
 static void
-on_rules_changed (PfoDocument *self)
+on_preferences_changed (PfoDocument *self)
 {
   g_signal_emit (self, signals[STUDY_CHANGED], 0);
 }
@@ -481,7 +481,9 @@ pfo_document_init (PfoDocument *self)
   self->slides = g_list_store_new (PFO_TYPE_SLIDE_ITEM);
   self->warnings = g_list_store_new (PFO_TYPE_WARNING_ITEM);
   pfo_document_clear (self);
-  g_signal_connect_object (pfo_settings_get (), "changed::category-rules", G_CALLBACK (on_rules_changed), self,
+  g_signal_connect_object (pfo_settings_get (), "changed::source-folders", G_CALLBACK (on_preferences_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (pfo_settings_get (), "changed::category-rules", G_CALLBACK (on_preferences_changed), self,
                            G_CONNECT_SWAPPED);
 }
 

@@ -13,7 +13,6 @@ enum
 enum
 {
   TOAST,
-  OPEN_SOURCE,
   OPEN_DETAILS,
   N_SIGNALS
 };
@@ -29,12 +28,6 @@ pfo_session_toast (PfoSession *self, const char *format, ...)
   text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
   g_signal_emit (self, signals[TOAST], 0, text);
-}
-
-void
-pfo_session_open_source (PfoSession *self, const char *file, guint line, guint last_line, int run)
-{
-  g_signal_emit (self, signals[OPEN_SOURCE], 0, file, line, last_line, run);
 }
 
 void
@@ -86,7 +79,6 @@ pfo_session_class_init (PfoSessionClass *klass)
   g_object_class_install_properties (object_class, N_PROPERTIES, properties);
 
   signals[TOAST] = NEW_SIGNAL ("toast", 1, G_TYPE_STRING);
-  signals[OPEN_SOURCE] = NEW_SIGNAL ("open-source", 4, G_TYPE_STRING, G_TYPE_UINT, G_TYPE_UINT, G_TYPE_INT);
   signals[OPEN_DETAILS] = NEW_SIGNAL ("open-details", 0);
 }
 

@@ -4,7 +4,6 @@
  * Each of the first three is also a read-only property, for templates. The signals ask the window for something:
  *
  *   "toast" (const char *text)
- *   "open-source" (const char *file, guint line, guint last_line, int run)    `run` is -1 for any run
  *   "open-details" ()
  */
 #pragma once
@@ -34,5 +33,4 @@ PfoSession *pfo_session_new (void);
 /* Plain text. */
 void pfo_session_toast (PfoSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-void pfo_session_open_source (PfoSession *self, const char *file, guint line, guint last_line, int run);
 void pfo_session_open_details (PfoSession *self);

@@ -6,6 +6,7 @@
 #include "symbols/pfo-symbol.h"
 #include "ui/details/pfo-editor.h"
 #include "ui/pfo-widgets.h"
+#include "ui/source/pfo-source-pane.h"
 #include "ui/table/pfo-row-copy.h"
 
 #define NAME_CHARS 32
@@ -33,11 +34,12 @@ target_free (gpointer data, GObject *actions)
 void
 pfo_row_open_source (PfoSession *session, const PfoTable *table, guint32 row, int run)
 {
-  const char *file;
-  guint line, last_line;
+  g_autofree char *key = pfo_table_dup_key (table, row);
 
-  if (pfo_table_get_source (table, row, run, &file, &line, &last_line))
-    pfo_session_open_source (session, file, line, last_line, run != PFO_NO_RUN ? (int) table->runs[run].index : -1);
+  for (guint i = 0; i < table->n_runs && (run == PFO_NO_RUN || table->runs[run].is_baseline); i++)
+    run = table->runs[i].is_focus ? (int) i : PFO_NO_RUN;
+  pfo_source_page_open (session, key,
+                        run != PFO_NO_RUN && !table->runs[run].is_baseline ? table->runs[run].name : NULL);
 }
 
 static void

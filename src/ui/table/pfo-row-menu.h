@@ -6,7 +6,7 @@
  * its row with pfo_table_find_key(). */
 void pfo_row_menu_popup (PfoSession *session, GtkWidget *widget, PfoView *view, guint32 row, double x, double y);
 
-/* Shows the row's source as one run has it; `run` may be PFO_NO_RUN. */
+/* Goes to the Source page, with `run` beside the baseline; `run` may be PFO_NO_RUN. */
 void pfo_row_open_source (PfoSession *session, const PfoTable *table, guint32 row, int run);
 
 /* Whether such a row is a part of the program, such as a module or a namespace. */

@@ -333,7 +333,10 @@ on_activated (PfoTableView *self, guint position)
   g_signal_emit (self, signals[ROW_ACTIVATED], 0, row, &handled);
   if (handled || row_at (self, position) != row)
     return;
-  if (self->view->table->rows[row].has_children)
+  if (self->view->table->rows[row].file != NULL && self->view->table->rows[row].group != PFO_NO_ROW
+      && !(self->view->table->rows[row].kind == PFO_ROW_FRAME && self->view->table->rows[row].has_children))
+    pfo_row_open_source (self->session, self->view->table, row, PFO_NO_RUN);
+  else if (self->view->table->rows[row].has_children)
     set_open (self, row, !pfo_table_grid_is_open (self->grid, position));
   else if (self->flags & PFO_TABLE_VIEW_SELECTION)
     pfo_session_open_details (self->session);

@@ -1,0 +1,19 @@
+/* The loops of a source text, as they were written. Compilers give a loop whichever lines its instructions happen to
+ * have, so only the text says which loops of two builds are one. */
+#pragma once
+
+#include "source/pfo-source-text.h"
+
+typedef struct
+{
+  guint first; /* of the directives above it, such as "#pragma omp for"; else `line` */
+  guint line;  /* of its keyword */
+  guint last;
+  guint parent; /* the index of the loop around it, or G_MAXUINT */
+} PfoSourceLoop;
+
+/* PfoSourceLoop, in order. Empty unless `file` is in Fortran or in a language that writes loops as C does. */
+GArray *pfo_source_list_loops (const PfoSourceText *text, const char *file);
+
+/* The innermost that holds all of these lines, or NULL. */
+const PfoSourceLoop *pfo_source_find_loop (const GArray *loops, guint first, guint last);

@@ -1,0 +1,12 @@
+/* The source of the selected function, in one run or in two. It is the Source page, and with the construct property
+ * "compact" the Source tab of the details. */
+#pragma once
+
+#include "ui/pfo-pane.h"
+
+#define PFO_TYPE_SOURCE_PANE (pfo_source_pane_get_type ())
+G_DECLARE_FINAL_TYPE (PfoSourcePane, pfo_source_pane, PFO, SOURCE_PANE, PfoPane)
+
+/* Brings the Source page to the front, on a function, loop or line, and in the unit of the page that it replaces.
+ * `run`, which may be NULL, is the one to compare with the baseline. */
+void pfo_source_page_open (PfoSession *session, const char *key, const char *run);
