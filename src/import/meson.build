@@ -57,6 +57,7 @@ core_sources += files(
   'tables/pfo-sheet-sections.c',
   'tables/pfo-sheet-table.c',
   'tables/pfo-sheet.c',
+  'tables/pfo-tool-tables.c',
 )
 subdir('advice')
 subdir('remarks')

@@ -121,6 +121,7 @@ read_lines (PfoReading *reading, const PfoReader *reader, PfoSource *source, GEr
     }
   if (failure != NULL)
     pfo_report_warn (reading->report, _ ("A part of the input was left out (%s)."), failure->message);
+  watch.others.is_past_readers = TRUE;
   skip_rest (lines);
   pfo_labels_apply (watch.labels, reading->report);
   pfo_other_reports_warn (&watch.others, reading->report);

@@ -72,7 +72,7 @@ pfo_other_reports_watch (PfoOtherReports *others, const PfoReader *reader, const
     note (others, PFO_OTHER_JSON, number);
   if (*line == ' ')
     return;
-  if (reader != &pfo_folded_reader && is_stack (line))
+  if ((reader != &pfo_folded_reader || others->is_past_readers) && is_stack (line))
     {
       /* One such line may be a sentence or a command. */
       if (others->last_stack_line != 0 && number - others->last_stack_line <= 2)

@@ -19,6 +19,7 @@ typedef struct
   guint64 first_line[PFO_N_OTHER_KINDS]; /* 0 where none was seen */
   guint64 last_stack_line;
   gboolean is_within_paragraph;
+  gboolean is_past_readers; /* no reader takes the coming lines */
 } PfoOtherReports;
 
 /* Takes each line that `reader` is given; NULL stands for a reader of JSON. */

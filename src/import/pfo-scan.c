@@ -44,6 +44,21 @@ pfo_unmark_line (char *line)
   return pfo_trim_end (line);
 }
 
+PfoGap
+pfo_gap_widen (PfoGap gap, const char *line)
+{
+  const char *text = line + strspn (line, " \t#*");
+
+  if (*pfo_skip_blanks (line) == '\0')
+    return MAX (gap, PFO_GAP_BLANK);
+  /* One "#" begins a comment, and more a heading. */
+  return gap == PFO_GAP_BLANK && g_unichar_isalpha (g_utf8_get_char (text))
+                 && !g_str_has_prefix (pfo_skip_blanks (line), "# ")
+                 && g_ascii_strncasecmp (text, "warning", strlen ("warning")) != 0
+             ? PFO_GAP_PROSE
+             : gap;
+}
+
 gboolean
 pfo_is_prompt (const char *line)
 {

@@ -43,6 +43,17 @@ char *pfo_trim_end (char *text);
  * pointer in front becomes blanks. */
 char *pfo_unmark_line (char *line);
 
+/* For formats whose rows cannot tell where one report ends: prose after a blank line parts the rows around it. */
+typedef enum
+{
+  PFO_GAP_NONE,
+  PFO_GAP_BLANK,
+  PFO_GAP_PROSE,
+} PfoGap;
+
+/* The gap since the last row, after one more line that is no row. */
+PfoGap pfo_gap_widen (PfoGap gap, const char *line);
+
 /* Whether the line is a shell's prompt, with or without a command: `$ perf script`, `[ann@node7 run]# ls`. */
 gboolean pfo_is_prompt (const char *line);
 

@@ -87,11 +87,21 @@ find_best (const PfoHead *head, int *score_of_best)
   return best;
 }
 
+static gboolean
+is_table (const PfoHead *head)
+{
+  return head->n_lines > 0 && strpbrk (head->lines[0].text, ",;|\t") != NULL
+         && strchr ("{[<", *head->lines[0].text) == NULL;
+}
+
 static const char *
 describe_unknown (const PfoHead *head)
 {
   if (is_binary (head->data, head->length))
     return _ ("This is binary data of no known profile format");
+  if (is_table (head))
+    return _ ("This text holds no profile of a known format. A table needs a column of names, titled like “Function”, "
+              "one of costs, titled like “Time (s)”, and a row that fills both");
   return head->n_lines == 0 ? _ ("The input is empty") : _ ("This text holds no profile of a known format");
 }
 

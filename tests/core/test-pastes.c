@@ -76,6 +76,33 @@ test_before_and_after (void)
 }
 
 static void
+test_pairs_of_other_tools (void)
+{
+  assert_paste ("Function,Time (s)\na,3\nb,1\n\nand with a cache\n\nb,1\na,1\n", "{a=75 b=25} {b=50 a=50}", NULL);
+  assert_paste ("old\n\nm;a 3\nm;b 1\n\nnew\n\nm;a 1\nm;b 1\n", "{a=75 b=25} {a=50 b=50}", NULL);
+  assert_paste ("3s 75% 75% 3s 75% a\n1s 25% 100% 1s 25% b\n1s 50% 50% 1s 50% a\n", "{a=75 b=25} {a=50}", NULL);
+  assert_paste (
+      "1 3.0 3.0 3.0 3.0 m.py:1(a)\n1 1.0 1.0 1.0 1.0 m.py:2(b)\n\nonce cached\n1 1.0 1.0 2.0 2.0 m.py:1(a)\n",
+      "{a=75 b=25} {a=50}", "total time");
+  assert_paste (" time   seconds   seconds    calls  ms/call  ms/call  name\n 75.00 3.00 3.00 a\n 25.00 4.00 1.00 b\n"
+                "After:\n 50.00 1.00 1.00 a\n 50.00 2.00 1.00 b\n",
+                "{a=75 b=25} After{a=50 b=50}", NULL);
+}
+
+static void
+test_wrapped_rows_of_other_tools (void)
+{
+  assert_paste ("3s 75% 75% 3s 75%\nexample/pkg.A\n1s 25% 100% 1s 25% b\n", "{example/pkg.A=75 b=25}", NULL);
+  assert_paste ("3s 75% 75% 3s 75%\n1s 25% 100% 1s 25% b\n", "{b=25}", "1 damaged");
+  assert_paste (
+      "2 function calls in 4.0 seconds\n1 3.0 3.0 3.0 3.0\nm.py:1(a)\n1 1.0 1.0 1.0 1.0 {built-in\nmethod len}\n"
+      "1 0.0 0.0 4.0 4.0 m.py:9(main)\n",
+      "{a=75 {built-in method len}=25}", NULL);
+  assert_paste ("Function  CPU Time\nb           1.000s\nsort(int*,\nint*)       3.000s\n", "{b=25 int*)=75}",
+                "1 damaged");
+}
+
+static void
 test_one_report_in_parts (void)
 {
   assert_paste (" 30.00% [.] a\n [...]\n 2.00% [.] b\nand a long way down\n 1.00% [.] c\n", "{a=30 b=2 c=1}", NULL);
@@ -228,5 +255,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pastes/lambdas", test_lambdas);
   g_test_add_func ("/pastes/drop-frames", test_drop_frames);
   g_test_add_func ("/pastes/other-writers", test_other_writers);
+  g_test_add_func ("/pastes/pairs-of-other-tools", test_pairs_of_other_tools);
+  g_test_add_func ("/pastes/wrapped-rows-of-other-tools", test_wrapped_rows_of_other_tools);
   return g_test_run ();
 }

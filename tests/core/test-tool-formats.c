@@ -123,8 +123,10 @@ test_flame_graph (void)
   g_autoptr (GString) text = test_fixture_text ("stacks/flame.svg");
 
   /* The second round is of an icicle graph. */
-  for (guint round = 0; round < 2; round++, g_string_replace (text, "y=\"", "y=\"-", 0))
+  for (guint round = 0; round < 2; round++)
     {
+      g_string_replace (text, "y=\"", round > 0 ? "y=\"-" : "y=\"", 0);
+
       g_autoptr (PfoReport) report = test_import_text (text->str);
 
       g_assert_cmpuint (report->warnings->len, ==, 0);
@@ -132,6 +134,11 @@ test_flame_graph (void)
       test_assert_figure (test_run (report, 0), "grind", PFO_ROLE_TOTAL_SHARE, 75);
       test_assert_figure (test_run (report, 0), "Sieve<int>::shake(int, char)", PFO_ROLE_COUNT, 700);
     }
+  g_string_replace (text, " (400 samples, 20.00%)", "", 1);
+
+  g_autoptr (PfoReport) untitled = test_import_text (text->str);
+
+  g_assert_true (test_warns (untitled, "1 damaged"));
   test_assert_refused (text->str, (gssize) text->len - 20, PFO_ERROR_DAMAGED, "cut off");
   g_string_replace (text, "main (2,000 samples, 100.00%)", "all (2,000 samples, 100%)", 1);
   test_assert_refused (text->str, -1, PFO_ERROR_DAMAGED, "one frame");

@@ -30,6 +30,7 @@ typedef struct
   gboolean has_exact_widths;
   gboolean has_ended;
   guint depth;
+  guint64 n_unread; /* frames whose titles give no cost */
 } Graph;
 
 static int
@@ -113,12 +114,15 @@ on_start (GMarkupParseContext *context, const char *element, const char **names,
   if (!g_str_equal (element, "rect"))
     return;
 
+  gboolean has_title = graph->title->len > 0;
   Box box = { get_number (names, values, "fg:x", "x"), get_number (names, values, "fg:w", "width"),
               get_number (names, values, "y", "y") };
 
   graph->has_exact_widths |= find_attribute (names, values, "fg:w") != NULL;
   if (isfinite (box.x + box.width + box.y) && parse_title (graph, g_strchomp (graph->title->str), &box))
     g_array_append_val (graph->boxes, box);
+  else
+    graph->n_unread += has_title && graph->depth > 2;
   g_string_truncate (graph->title, 0);
 }
 
@@ -245,7 +249,7 @@ read_bytes (PfoReading *reading, GBytes *bytes, GError **error)
   profile->unit = g_str_equal (graph.unit, "samples") ? NULL : graph.unit;
   profile->seconds = root->count * seconds;
   profile->clock = isnan (seconds) ? PFO_CLOCK_NONE : PFO_CLOCK_WALL;
-  pfo_warn_of_damage (reading->report, stack_boxes (&graph, root));
+  pfo_warn_of_damage (reading->report, graph.n_unread + stack_boxes (&graph, root));
   for (const Box *box = (const Box *) boxes->data; box < (const Box *) boxes->data + boxes->len; box++)
     if (box->node != PFO_NONE && box->self > 0)
       pfo_profile_add_weight (profile, box->node, PFO_NONE, box->self);

@@ -101,6 +101,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   g_autoptr (PfoRun) after = new_run ("after");
   gboolean paired = TRUE;
   PfoSkipped skipped = { 0 };
+  PfoGap gap = PFO_GAP_NONE;
   guint64 n_stacks = 0;
   PfoLine line;
 
@@ -111,18 +112,20 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
       double weight = 0, first_weight;
       gboolean is_stack = !is_aside (text) && split_weight (text, &length, &weight);
 
-      if (n_stacks > 0 && !is_stack
-          && (pfo_stacks_is_divider (text) || (text[0] == '#' && pfo_sniff_opening (text) != NULL)))
+      if (n_stacks > 0
+          && (is_stack ? gap == PFO_GAP_PROSE
+                       : pfo_stacks_is_divider (text) || (text[0] == '#' && pfo_sniff_opening (text) != NULL)))
         {
           pfo_lines_unread (lines);
           break;
         }
+      gap = is_stack || strchr (text, ';') != NULL ? PFO_GAP_NONE : pfo_gap_widen (gap, text);
       if (is_aside (text))
         continue;
       if (!is_stack)
         {
           /* Prose may stand above the stacks. */
-          if (n_stacks > 0 || strchr (text, ';') != NULL)
+          if ((n_stacks > 0 && gap != PFO_GAP_PROSE) || strchr (text, ';') != NULL)
             pfo_skipped_add (&skipped, lines);
           continue;
         }

@@ -377,6 +377,30 @@ finish (Gprof *self, PfoReading *reading)
   pfo_skipped_warn (&self->skipped, reading);
 }
 
+/* The column of cumulative seconds begins again where a second flat profile lacks its heading. Rounding can
+ * make it look so for costs of 0.01. */
+static gboolean
+begins_again (const Gprof *self, const char *cursor)
+{
+  double percent, cumulative, cost;
+
+  return self->section == SECTION_FLAT && self->cumulative > 0 && scan_figure (&cursor, &percent)
+         && scan_figure (&cursor, &cumulative) && scan_figure (&cursor, &cost) && cost > 0.015 && cumulative == cost;
+}
+
+static void
+begin_again (Gprof *self, PfoReading *reading)
+{
+  finish (self, reading);
+  g_array_set_size (self->entries, 0);
+  self->run = pfo_report_add_run (reading->report, "gprof");
+  self->profile = pfo_run_ensure_profile (self->run, NULL);
+  self->percent_sum = self->cumulative = self->graph_total = 0;
+  self->skipped = (PfoSkipped){ 0 };
+  self->caller = PFO_NONE;
+  pfo_reading_place_run (reading, self->run);
+}
+
 static gboolean
 read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 {
@@ -403,6 +427,8 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
           pfo_lines_unread (lines);
           break;
         }
+      if (begins_again (&self, text) && reading->report->runs->len <= PFO_LIMIT_RUNS)
+        begin_again (&self, reading);
       if (heading == SECTION_GRAPH)
         self.graph_total = self.stated_total;
       if (heading == SECTION_FLAT)

@@ -16,7 +16,7 @@ scan_figure (const char **cursor, double *value)
 {
   const char *p = pfo_skip_blanks (*cursor);
 
-  if (!pfo_scan_decimal (&p, value) || !pfo_is_blank (*p) || !pfo_stacks_is_weight (*value))
+  if (!pfo_scan_decimal (&p, value) || (*p != '\0' && !pfo_is_blank (*p)) || !pfo_stacks_is_weight (*value))
     return FALSE;
   *cursor = p;
   return TRUE;
@@ -38,7 +38,7 @@ parse_row (const char *p, Row *row)
   if (n != 4 && !(n == 2 && calls == 0))
     return FALSE;
   *row = (Row){ (double) calls, figures[0], figures[n / 2], pfo_skip_blanks (p) };
-  return *row->name != '\0';
+  return TRUE;
 }
 
 /* "file.py:12(name)", or "{built-in method name}". Namesakes in one file are told by their lines. */
@@ -111,7 +111,9 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   PfoRun *run = pfo_report_add_run (reading->report, "cprofile");
   PfoProfile *profile = pfo_run_ensure_profile (run, "time");
   g_autoptr (GArray) totals = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autoptr (GString) name = g_string_new (NULL);
   PfoSkipped skipped = { 0 };
+  PfoGap gap = PFO_GAP_NONE;
   double stated = NAN;
   gboolean has_begun = FALSE;
   Row row;
@@ -120,8 +122,19 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   for (PfoLine line; pfo_lines_next (lines, &line);)
     {
       const char *text = pfo_trim (pfo_unmark_line (line.text));
+      gboolean is_row = parse_row (text, &row);
 
-      if (parse_row (text, &row))
+      if (totals->len > 0
+          && (is_row ? gap == PFO_GAP_PROSE
+                     : opens_report (text) || pfo_stacks_is_divider (text) || g_str_has_prefix (text, "Ordered by:")))
+        {
+          pfo_lines_unread (lines);
+          break;
+        }
+      gap = is_row ? PFO_GAP_NONE : pfo_gap_widen (gap, text);
+      if (is_row && *(row.name = pfo_tool_tables_join_name (lines, row.name, name)) == '\0')
+        pfo_skipped_add (&skipped, lines);
+      else if (is_row)
         {
           PfoId id = add_function (run, row.name);
 
@@ -130,12 +143,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
           pfo_columns_set (&profile->functions, PFO_ROLE_CALLS, id, row.calls);
           g_array_append_val (totals, row.total);
         }
-      else if (totals->len > 0
-               && (opens_report (text) || pfo_stacks_is_divider (text) || g_str_has_prefix (text, "Ordered by:")))
-        {
-          pfo_lines_unread (lines);
-          break;
-        }
+
       else if (!isnan (parse_title (text)))
         stated = parse_title (text);
       else if ((has_begun |= is_heading (text) || totals->len > 0) && g_ascii_isdigit (*text))

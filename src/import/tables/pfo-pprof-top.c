@@ -16,6 +16,7 @@ typedef enum
 typedef struct
 {
   double flat, flat_share, total_share;
+  double running_share;
   Unit unit;
   const char *name;
 } Row;
@@ -91,13 +92,14 @@ parse_row (const char *p, Row *row)
   double unused;
 
   *row = (Row){ 0 };
-  if (!scan_value (&p, &row->flat, &row->unit) || !scan_percent (&p, &row->flat_share) || !scan_percent (&p, &unused)
-      || !scan_value (&p, &unused, &row->unit) || !scan_percent (&p, &row->total_share))
+  if (!scan_value (&p, &row->flat, &row->unit) || !scan_percent (&p, &row->flat_share)
+      || !scan_percent (&p, &row->running_share) || !scan_value (&p, &unused, &row->unit)
+      || !scan_percent (&p, &row->total_share))
     return FALSE;
   /* With -tree, the callers and callees stand behind a bar too, but have one percent. */
   p = pfo_skip_blanks (p);
   row->name = pfo_skip_blanks (p + g_str_has_prefix (p, "| "));
-  return *row->name != '\0';
+  return TRUE;
 }
 
 static gboolean
@@ -219,7 +221,9 @@ finish (const Table *table)
 static gboolean
 read_rows (PfoReading *reading, PfoLines *lines, Table *table, GError **error)
 {
+  g_autoptr (GString) name = g_string_new (NULL);
   PfoSkipped skipped = { 0 };
+  double running_share = 0;
   Row row;
 
   pfo_lines_limit_count (lines);
@@ -231,8 +235,19 @@ read_rows (PfoReading *reading, PfoLines *lines, Table *table, GError **error)
         {
           if (row.flat < 0 || row.flat_share < 0 || row.total_share < 0)
             return pfo_lines_fail (lines, error, _ ("this pprof table is a difference; open the two profiles instead"));
+          /* The running sum begins again in another table. */
+          if (table->profile != NULL
+              && (row.running_share < running_share || (running_share > 0.01 && row.running_share == row.flat_share)))
+            {
+              pfo_lines_unread (lines);
+              break;
+            }
+          running_share = row.running_share;
           pfo_reading_place_run (reading, table->run);
-          add_row (table, &row);
+          if (*(row.name = pfo_tool_tables_join_name (lines, row.name, name)) != '\0')
+            add_row (table, &row);
+          else
+            pfo_skipped_add (&skipped, lines);
         }
       else if (table->profile == NULL)
         read_preamble (table, text);

@@ -24,6 +24,8 @@ typedef struct
   GString *scratch;
   GString *title; /* the last line of prose */
   gboolean after_row;
+  PfoGap gap;
+  gboolean after_stray; /* a line among the rows that is nothing known: perhaps the start of a wrapped name */
 
   PfoSheetHeading *heading;
   char *section;        /* of the coming rows, or NULL */
@@ -297,7 +299,7 @@ take_units (Parser *parser)
 
       if (!isnan (pfo_sheet_parse_time_unit (cell)))
         n_units++;
-      else if (*cell != '\0' && !g_str_equal (cell, "%"))
+      else if (strpbrk (cell, "0123456789") != NULL)
         return FALSE;
     }
   for (guint i = 0; i < MIN (parser->cells->len, parser->heading->columns->len) && n_units > 0; i++)
@@ -341,6 +343,12 @@ is_damaged_row (const Parser *parser, const char *text)
 }
 
 static gboolean
+is_spaced (const Parser *parser)
+{
+  return parser->heading != NULL && pfo_sheet_heading_is_spaced (parser->heading);
+}
+
+static gboolean
 read_other_line (Parser *parser, const char *line, GError **error)
 {
   PfoSheetHeading *heading = pfo_sheet_heading_parse (line);
@@ -356,12 +364,21 @@ read_other_line (Parser *parser, const char *line, GError **error)
     }
   if (parser->heading != NULL && parser->table == NULL && take_units (parser))
     return TRUE;
-  if (parser->heading != NULL && is_damaged_row (parser, line))
-    pfo_skipped_add (&parser->skipped, parser->lines);
-  else if (strlen (line) <= MAX_TITLE_BYTES)
+  if (parser->heading != NULL && is_damaged_row (parser, line) && pfo_label_parse (line, NULL) != PFO_LABEL_VERSION)
+    {
+      pfo_skipped_add (&parser->skipped, parser->lines);
+      parser->gap = PFO_GAP_NONE;
+      return TRUE;
+    }
+
+  PfoLabelKind label = pfo_label_parse (line, NULL);
+
+  parser->after_stray =
+      is_spaced (parser) && label == PFO_LABEL_NONE && parser->gap == PFO_GAP_NONE && strpbrk (line, "<(") != NULL;
+  if (strlen (line) <= MAX_TITLE_BYTES)
     g_string_assign (parser->title, line);
   /* The rows below "After:" are of another run, also where the heading is not repeated. */
-  return pfo_label_parse (line, NULL) != PFO_LABEL_VERSION || end_table (parser, error);
+  return label != PFO_LABEL_VERSION || end_table (parser, error);
 }
 
 /* A record goes on over further lines while a quote is open. */
@@ -382,12 +399,6 @@ read_record (Parser *parser, const char *first_line, GString *record)
 }
 
 static gboolean
-is_spaced (const Parser *parser)
-{
-  return parser->heading != NULL && pfo_sheet_heading_is_spaced (parser->heading);
-}
-
-static gboolean
 parse (Parser *parser, GError **error)
 {
   g_autoptr (GString) record = g_string_new (NULL);
@@ -403,9 +414,15 @@ parse (Parser *parser, GError **error)
       gboolean is_row = !is_empty && parser->heading != NULL
                         && pfo_sheet_cut_row (parser->heading, text, parser->cells, parser->scratch);
 
+      if (is_row && parser->gap == PFO_GAP_PROSE && !end_table (parser, error))
+        return FALSE;
+      if (is_row && parser->after_stray)
+        pfo_skipped_add (&parser->skipped, parser->lines);
+      parser->after_stray = FALSE;
       if (!is_empty && !(is_row ? add_row (parser, error) : read_other_line (parser, text, error)))
         return FALSE;
       parser->after_row = is_row;
+      parser->gap = is_row || parser->table == NULL ? PFO_GAP_NONE : pfo_gap_widen (parser->gap, text);
     }
   pfo_skipped_warn (&parser->skipped, parser->reading);
   if (!end_table (parser, error))
