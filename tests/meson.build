@@ -21,6 +21,8 @@ subdir('fuzz')
 core_tests = [
   'matching',
   'compare',
+  'gate',
+  'history',
   'row-key',
   'scaling',
   'findings',

@@ -165,6 +165,8 @@ draw_history (PfoLayout *layout)
   PfoRect plot = layout->area;
   PfoRect corner = pfo_rect_take_left (&plot, TICK_LABEL_WIDTH * em);
   PfoRect names = pfo_rect_take_bottom (&plot, PFO_COLUMN_NAMES_HEIGHT * em);
+  pfo_rect_take_bottom (&plot, em / 2);
+
   g_autoptr (GArray) flags =
       place_flags (layout, plot, (guint) CLAMP (plot.height / (3 * FLAG_HEIGHT * em), 0, MAX_FLAG_LANES), &n_lanes);
 

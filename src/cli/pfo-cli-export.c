@@ -38,6 +38,8 @@ pfo_cli_export (GStrv *arguments, const char *summary, GError **error)
     { "chart", 0, 0, G_OPTION_ARG_INT, &chart, N_ ("Which of the view's charts a picture shows, from 1"), "N" },
     { "title", 0, 0, G_OPTION_ARG_FILENAME, &title, N_ ("The title of the study"), N_ ("TEXT") },
     { "anonymise", 0, 0, G_OPTION_ARG_NONE, &options.anonymise, N_ ("Strip directories and host names"), NULL },
+    { "keep-subjects", 0, 0, G_OPTION_ARG_NONE, &options.keeps_subjects,
+      N_ ("With --anonymise, keep the subjects of commits"), NULL },
     { "no-sources", 0, 0, G_OPTION_ARG_NONE, &options.without_sources, N_ ("Keep source text out of a study"), NULL },
     G_OPTION_ENTRY_NULL,
   };

@@ -214,7 +214,7 @@ write_stripped (const Export *task, GError **error)
   if (options.request != NULL)
     pfo_study_add_slide (copy, "", "", pfo_request_to_variant (options.request));
 
-  g_autoptr (PfoStudy) stripped = pfo_study_anonymise (copy, task->job, error);
+  g_autoptr (PfoStudy) stripped = pfo_study_anonymise (copy, task->options->keeps_subjects, task->job, error);
 
   if (stripped == NULL)
     return NULL;

@@ -28,6 +28,7 @@ typedef struct
   guint chart;              /* which of the view's charts a picture shows */
   guint top;                /* the most rows of a table; 0: the format's own choice */
   gboolean anonymise;       /* strip directories and host names */
+  gboolean keeps_subjects;  /* of commits, which that strips too */
   gboolean without_sources; /* a study file holds no source text */
 } PfoExportOptions;
 

@@ -24,6 +24,7 @@ typedef struct
   GRegex *words;
   GHashTable *modules;  /* the names of all, as a set */
   GHashTable *searches; /* each, case-folded, to its Sighting */
+  gboolean keeps_subjects;
 } Scrubber;
 
 static void
@@ -202,8 +203,9 @@ scrub_run (Scrubber *scrubber, PfoStudy *study, const PfoRun *run, GError **erro
   clean->origin = NULL;
   clean->execution.environment = NULL;
   for (guint i = clean->facts->len; i-- > 0;)
-    if (g_strv_contains ((const char *const[]){ PFO_FACT_DIRECTORY, PFO_FACT_SUBJECT, NULL },
-                         g_array_index (clean->facts, PfoFact, i).key))
+    if (g_strv_contains (
+            (const char *const[]){ PFO_FACT_DIRECTORY, scrubber->keeps_subjects ? NULL : PFO_FACT_SUBJECT, NULL },
+            g_array_index (clean->facts, PfoFact, i).key))
       g_array_remove_index (clean->facts, i);
   if (!pfo_run_freeze (clean, NULL, error))
     return FALSE;
@@ -270,7 +272,7 @@ scrub_choices (Scrubber *scrubber, PfoStudy *study)
 }
 
 PfoStudy *
-pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
+pfo_study_anonymise (const PfoStudy *study, gboolean keeps_subjects, const PfoJob *job, GError **error)
 {
   /* Details and sources are found by the very paths that are about to go. */
   g_autoptr (PfoStudy) copy = pfo_study_complete (study, TRUE, job, error);
@@ -290,6 +292,7 @@ pfo_study_anonymise (const PfoStudy *study, const PfoJob *job, GError **error)
     .hosts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     .short_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
     .short_names = g_hash_table_new (g_str_hash, g_str_equal),
+    .keeps_subjects = keeps_subjects,
   };
 
   for (guint i = 0; i < runs->len; i++)

@@ -1,9 +1,11 @@
 # One program for each bench-NAME.c that needs no display. `meson test --benchmark --verbose` runs them.
 benchmarks = [
   'flame',
+  'history',
   'ranks',
   'script',
   'study',
+  'verdicts',
 ]
 
 foreach name : benchmarks

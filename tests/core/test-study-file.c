@@ -193,7 +193,7 @@ test_anonymise (void)
 {
   g_autofree char *file = test_scratch_file ("solve.c", SOURCE_TEXT, -1);
   g_autoptr (PfoStudy) study = make_study (file);
-  g_autoptr (PfoStudy) clean = pfo_study_anonymise (study, NULL, NULL);
+  g_autoptr (PfoStudy) clean = pfo_study_anonymise (study, FALSE, NULL, NULL);
   const PfoRun *run = pfo_study_run_repeat (pfo_study_run (clean, 0), 0);
 
   assert_whole (clean);
@@ -228,7 +228,7 @@ test_anonymise_reaches_choices (void)
   pfo_study_set_note (study, key, "kept");
   pfo_study_set_alias (study, "a", "/srv/private/app", key);
 
-  g_autoptr (PfoStudy) clean = pfo_study_anonymise (study, NULL, NULL);
+  g_autoptr (PfoStudy) clean = pfo_study_anonymise (study, FALSE, NULL, NULL);
   g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_study_pack (clean));
 
   g_assert_null (memmem (g_variant_get_data (packed), g_variant_get_size (packed), "private", 7));

@@ -6,6 +6,7 @@ support_sources = files(
   'test-programs.c',
   'test-source-runs.c',
   'test-reports.c',
+  'test-rounds.c',
   'test-scenes.c',
 )
 

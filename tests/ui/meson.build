@@ -12,6 +12,7 @@ ui_tests = [
   'present',
   'charts',
   'details',
+  'gate',
   'keeping',
   'keyboard',
   'record-dialog',

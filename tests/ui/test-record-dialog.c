@@ -113,6 +113,67 @@ test_output_and_cancel (void)
   test_ui_close (window);
 }
 
+static guint
+count_repeats (PfoWindow *window, guint run)
+{
+  return pfo_study_run (pfo_document_get_study (pfo_window_get_session (window)->document), run)->repeats->len;
+}
+
+/* The second program hangs in its fourth start, which after the warm-up is the third round. */
+static void
+test_until_stop_and_more (void)
+{
+  g_autofree char *starts = test_scratch_path ("starts");
+  g_autofree char *hanging = g_strdup_printf (
+      "sh -c 'echo >> %s; [ $(wc -l < %s) = 4 ] && echo hanging && exec sleep 600; exec \"$@\"' - " BUSY, starts,
+      starts);
+  PfoWindow *window;
+  GtkWindow *dialog;
+
+  if (!can_record ())
+    return;
+  window = test_ui_open_empty ();
+  g_settings_set_value (pfo_settings_get (), "record-commands",
+                        g_variant_new_parsed ("[('old', %s), ('new', %s)]", BUSY, hanging));
+  dialog = pfo_record_dialog_present (GTK_WINDOW (window), pfo_window_get_session (window));
+  test_ui_settle ();
+  gtk_switch_set_active (test_ui_find (dialog, GTK_TYPE_SWITCH), TRUE);
+  gtk_widget_activate_action (GTK_WIDGET (dialog), "record.start", NULL);
+  test_ui_wait_until (has_printed (dialog, "hanging"));
+  test_ui_assert_shows (dialog, "Round 2: new against old");
+  test_ui_activate (dialog, "record.stop", NULL);
+  g_assert_cmpuint (count_repeats (window, 0), ==, 2);
+  g_assert_cmpuint (count_repeats (window, 1), ==, 2);
+  test_ui_assert_shows (window, "Inconclusive: ");
+
+  test_ui_click (window, "Record More…");
+  dialog = test_ui_find_window (PFO_TYPE_RECORD_DIALOG);
+  test_ui_assert_shows (dialog, "exec sleep 600");
+  gtk_switch_set_active (test_ui_find (dialog, GTK_TYPE_SWITCH), FALSE);
+  test_ui_settle ();
+  gtk_spin_button_set_value (test_ui_find (dialog, GTK_TYPE_SPIN_BUTTON), 1);
+  test_ui_activate (dialog, "record.start", NULL);
+  g_assert_cmpuint (count_runs (window), ==, 2);
+  g_assert_cmpuint (count_repeats (window, 1), ==, 3);
+  test_ui_close (window);
+}
+
+static void
+test_until_needs_two (void)
+{
+  PfoWindow *window = test_ui_open_empty ();
+  GtkWindow *dialog;
+
+  g_settings_set_value (pfo_settings_get (), "record-commands", g_variant_new_parsed ("[('', 'true')]"));
+  dialog = pfo_record_dialog_present (GTK_WINDOW (window), pfo_window_get_session (window));
+  test_ui_settle ();
+  gtk_switch_set_active (test_ui_find (dialog, GTK_TYPE_SWITCH), TRUE);
+  test_ui_activate (dialog, "record.start", NULL);
+  test_ui_assert_shows (dialog, "needs two programs");
+  gtk_window_destroy (dialog);
+  test_ui_close (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -121,5 +182,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record-dialog/two-programs", test_two_programs);
   g_test_add_func ("/record-dialog/failure-shows-status-and-output", test_failure_shows_status_and_output);
   g_test_add_func ("/record-dialog/output-and-cancel", test_output_and_cancel);
+  g_test_add_func ("/record-dialog/until-stop-and-more", test_until_stop_and_more);
+  g_test_add_func ("/record-dialog/until-needs-two", test_until_needs_two);
   return g_test_run ();
 }

@@ -96,15 +96,18 @@ main (void)
 {
   for (uint32_t chapter = 0; chapter < CHAPTERS; chapter++)
     {
+      static char words[WORDS_IN_CHAPTER][MAX_LETTERS];
+      static size_t lengths[WORDS_IN_CHAPTER];
+      static uint32_t slots[WORDS_IN_CHAPTER];
       size_t end = write_chapter (chapter);
 
-      for (size_t at = 0, length; at < end; at += length + 1)
-        {
-          char word[MAX_LETTERS] = { 0 };
-
-          length = read_word (text + at, word);
-          count_word (word, hash (word, length));
-        }
+      memset (words, 0, sizeof words);
+      for (size_t i = 0, at = 0; at < end; at += lengths[i++] + 1)
+        lengths[i] = read_word (text + at, words[i]);
+      for (size_t i = 0; i < WORDS_IN_CHAPTER; i++)
+        slots[i] = hash (words[i], lengths[i]);
+      for (size_t i = 0; i < WORDS_IN_CHAPTER; i++)
+        count_word (words[i], slots[i]);
       rank_words ();
     }
   printf ("words %s\n", VERSION);

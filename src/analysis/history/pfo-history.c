@@ -227,6 +227,28 @@ pfo_history_free (PfoHistory *history)
   g_free (history);
 }
 
+const PfoLineCause *
+pfo_history_find_line (const PfoHistory *history, const PfoStep *step, PfoLineCause *line)
+{
+  if (step->series == PFO_NONE)
+    return NULL;
+  *line = pfo_line_find_cause (history->matching, step->series, history->points[step->at - 1],
+                               history->points[step->at], history->basis);
+  /* Two runs alone may be unlucky enough to go against the step. */
+  return line->kind == PFO_CAUSE_LINE && !line->is_one_sided && line->whole.delta * (step->after - step->before) > 0
+             ? line
+             : NULL;
+}
+
+const PfoStep *
+pfo_history_get_main_step (const PfoHistory *history)
+{
+  for (guint i = 0; i < history->steps->len; i++)
+    if (pfo_history_step (history, i)->is_confirmed)
+      return pfo_history_step (history, i);
+  return NULL;
+}
+
 gboolean
 pfo_history_is_out_of_order (const PfoHistory *history)
 {

@@ -4,6 +4,7 @@
 #include "analysis/compare/pfo-compare.h"
 #include "analysis/history/pfo-series.h"
 #include "analysis/history/pfo-steps.h"
+#include "analysis/lines/pfo-line-changes.h"
 
 #define PFO_HISTORY_LEAST_RUNS (2 * PFO_STEP_SUPPORT)
 
@@ -37,6 +38,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoHistory, pfo_history_free)
 
 /* The size of a step in percent of a run. */
 double pfo_history_get_stake (const PfoHistory *history, const PfoStep *step);
+
+/* The line that explains a step between the two runs around it. Fills and returns `line`, or returns NULL. */
+const PfoLineCause *pfo_history_find_line (const PfoHistory *history, const PfoStep *step, PfoLineCause *line);
+
+/* The largest step that enough runs confirm, or NULL. */
+const PfoStep *pfo_history_get_main_step (const PfoHistory *history);
 
 /* Whether the runs have commits, and a later run has an earlier one. */
 gboolean pfo_history_is_out_of_order (const PfoHistory *history);

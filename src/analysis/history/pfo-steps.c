@@ -239,8 +239,9 @@ describe (const Search *search, const Series *series, guint at, PfoStep *step)
   step->after = median_of (search, series->costs, at, last);
   step->is_confirmed = at >= PFO_STEP_SUPPORT && at + PFO_STEP_SUPPORT <= search->n;
 
-  /* The cost itself must have moved, or it was the others that did. A mean can be moved by a few spikes. */
-  if (!(raw / rise > 1.0 / 3) || fabs (rise) < series->deviation
+  /* The cost itself must have moved, or it was the others that did; and by not much more than its own rise, or the
+   * machine's step would be told as the function's. A mean can be moved by a few spikes. */
+  if (!(raw / rise > 1.0 / 3 && raw / rise < 3) || fabs (rise) < series->deviation
       || fabs (step->after - step->before) < LEAST_STEP * search->whole)
     return FALSE;
 

@@ -23,13 +23,20 @@ pfo_find_history (PfoFindings *findings)
       if (!step->is_confirmed)
         continue;
 
+      PfoLineCause cause;
+      const PfoLineCause *line = pfo_history_find_line (history, step, &cause);
       g_autofree char *headline = pfo_step_dup_headline (history, step);
-      g_autofree char *remarks = pfo_step_dup_remarks (history, step);
+      g_autofree char *remarks = pfo_step_dup_remarks (history, step, line);
       PfoFinding *finding =
           pfo_findings_offer (findings, "step", pfo_table_printf (findings->builder->table, "%u", n_said++),
                               history->points[step->at], MIN (fabs (pfo_history_get_stake (history, step)), 100), 0);
 
       finding->is_answer = TRUE;
+      if (line != NULL && line->run == finding->run)
+        {
+          finding->file = line->place.source->file;
+          finding->line = line->place.line;
+        }
       /* Translators: a sentence without its full stop, and any further sentences. */
       pfo_finding_say (finding, _ ("%1$s. %2$s"), headline, remarks);
       pfo_step_link (history, step, finding->link);

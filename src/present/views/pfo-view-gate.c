@@ -4,8 +4,8 @@
 
 #include "analysis/compare/pfo-compare-ranking.h"
 #include "analysis/compare/pfo-outlier.h"
-#include "analysis/history/pfo-series.h"
 #include "present/wording/pfo-gate-words.h"
+#include "present/wording/pfo-history-words.h"
 #include "present/wording/pfo-results.h"
 
 static void
@@ -28,6 +28,17 @@ keep_gate (PfoViewBuilder *builder, const PfoGate *gate)
   json_object_set_object_member (builder->table->fields, "gate", fields);
 }
 
+/* In a series, the run furthest from the baseline is seldom the one that made the change. */
+static guint
+choose_run (const PfoMatching *matching, PfoBasis basis)
+{
+  g_autoptr (PfoHistory) history = pfo_history_new_of_series (matching, basis);
+  const PfoStep *step = history != NULL ? pfo_history_get_main_step (history) : NULL;
+
+  return step != NULL && history->points[step->at] != matching->scope->baseline ? history->points[step->at]
+                                                                                : pfo_rank_runs (matching, basis).focus;
+}
+
 guint
 pfo_view_apply_gate (PfoViewBuilder *builder, PfoBasis basis, GError **error)
 {
@@ -45,7 +56,7 @@ pfo_view_apply_gate (PfoViewBuilder *builder, PfoBasis basis, GError **error)
       return run != scope->baseline ? run : gate.run;
     }
   if (!pfo_gate_check_recorded (&gate, builder->matching, basis))
-    return run != scope->baseline ? run : pfo_rank_runs (builder->matching, basis).focus;
+    return run != scope->baseline ? run : choose_run (builder->matching, basis);
   if (run != scope->baseline)
     gate = pfo_gate_check_run (builder->matching, run, gate.basis, gate.threshold);
   keep_gate (builder, &gate);
@@ -64,13 +75,15 @@ note_outlier (PfoViewBuilder *builder, guint run)
   pfo_view_add_note (builder->view, "%s", sentence);
 }
 
-/* Where no run stands out, that is the answer, and the run that is charted comes second. */
+/* A series has its step for an answer, and runs of which none stands out have that. The charted run comes second. */
 static void
-lead_with_ranking (PfoViewBuilder *builder, PfoBasis basis)
+lead_with_all_runs (PfoViewBuilder *builder, PfoBasis basis)
 {
   PfoView *view = builder->view;
   PfoRanking ranking = pfo_rank_runs (builder->matching, basis);
-  char *headline = pfo_result_of_ranking (builder->scope, &ranking, basis);
+  g_autoptr (PfoHistory) history = pfo_history_new_of_series (builder->matching, basis);
+  char *headline =
+      history != NULL ? pfo_history_dup_headline (history) : pfo_result_of_ranking (builder->scope, &ranking, basis);
 
   if (headline == NULL)
     return;
@@ -93,12 +106,11 @@ pfo_view_give_answer (PfoViewBuilder *builder, const PfoBuckets *buckets, PfoGro
                                       : pfo_result_of_change (matching, buckets, by, run, basis);
   view->explanation = pfo_explain_result (matching, run, basis, view->gate);
   if (view->gate == NULL && builder->request->run == NULL && scope->n_runs > 2)
-    lead_with_ranking (builder, basis);
+    lead_with_all_runs (builder, basis);
   if (pfo_history_is_series (scope))
-    pfo_view_add_warning (view,
-                          _ ("These runs are a series, and here each is set against %s alone, which may have been "
-                             "lucky or unlucky. History finds the run at which a function changed."),
-                          scope->runs[scope->baseline].name);
+    pfo_view_add_warning (
+        view, _ ("Here each run is set against %s alone, which may have been unlucky. History goes by all runs."),
+        scope->runs[scope->baseline].name);
   note_outlier (builder, scope->baseline);
   note_outlier (builder, run);
   for (guint i = 0; i < scope->n_runs; i++)

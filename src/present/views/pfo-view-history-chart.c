@@ -63,7 +63,8 @@ add_run (PfoChartSpec *spec, const PfoHistory *history, const GArray *groups, gu
 static void
 add_mark (PfoChartSpec *spec, const PfoHistory *history, const PfoStep *step, const char *key)
 {
-  g_autofree char *headline = pfo_step_dup_headline (history, step), *remarks = pfo_step_dup_remarks (history, step);
+  g_autofree char *headline = pfo_step_dup_headline (history, step),
+                  *remarks = pfo_step_dup_remarks (history, step, NULL);
   g_autofree char *tooltip = g_strconcat (headline, "\n", remarks, NULL), *text = pfo_step_dup_flag (history, step);
   double delta = step->after - step->before;
   guint32 place = 0;

@@ -7,6 +7,7 @@
 #include "present/views/pfo-views.h"
 
 #define MAX_NOTES 3
+#define MAX_STEPS_WITH_LINES 10
 
 void
 pfo_step_link (const PfoHistory *history, const PfoStep *step, PfoRequest *request)
@@ -76,7 +77,9 @@ add_columns (PfoViewBuilder *builder, const PfoHistory *history, const GPtrArray
       const PfoStep *step = steps->pdata[i];
       guint run = history->points[step->at];
       g_autofree char *headline = pfo_step_dup_headline (history, step);
-      g_autofree char *said = pfo_step_dup_remarks (history, step);
+      PfoLineCause cause;
+      g_autofree char *said = pfo_step_dup_remarks (
+          history, step, i < MAX_STEPS_WITH_LINES ? pfo_history_find_line (history, step, &cause) : NULL);
 
       /* A step in wall time has no place in columns of event counts. */
       if (pfo_step_get_unit (history, step) == unit)
@@ -132,7 +135,8 @@ add_words (PfoViewBuilder *builder, const PfoHistory *history, const GPtrArray *
   guint n_failed = scope->n_runs - history->n_points;
 
   view->headline = pfo_history_dup_headline (history);
-  view->explanation = steps->len > 0 ? pfo_step_dup_remarks (history, steps->pdata[0]) : NULL;
+  view->explanation =
+      g_strdup (steps->len > 0 ? pfo_table_find_column (builder->table, "remarks", PFO_NO_RUN)->texts[0] : NULL);
   g_free (view->caption);
   /* Translators: a number, the first and the last run, and a measure such as "CPU time". */
   view->caption = g_strdup_printf (
@@ -146,16 +150,19 @@ add_words (PfoViewBuilder *builder, const PfoHistory *history, const GPtrArray *
                        ngettext ("%u run is left out, since its program failed.",
                                  "%u runs are left out, since their programs failed.", n_failed),
                        n_failed);
-  if (pfo_history_is_out_of_order (history))
-    pfo_view_add_warning (view,
-                          _ ("These runs are not in the order of their commits. Order them by commit (--by-commit)."));
+  if (!pfo_history_is_out_of_order (history))
+    return;
+  pfo_view_set_headline (view,
+                         _ ("These runs are not in the order of their commits, so a step may name the wrong one"));
+  pfo_request_set (&view->explanation, _ ("Order them by commit (--by-commit)."));
 }
 
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
-  g_autoptr (PfoHistory) history =
-      pfo_history_new (builder->matching, builder->request->basis, builder->request->by_commit, error);
+  gboolean by_commit =
+      builder->request->by_commit || (builder->request->in_story && pfo_history_can_order_by_commit (builder->scope));
+  g_autoptr (PfoHistory) history = pfo_history_new (builder->matching, builder->request->basis, by_commit, error);
   g_autoptr (GPtrArray) steps = g_ptr_array_new ();
 
   if (history == NULL)
@@ -178,6 +185,6 @@ const PfoViewType pfo_history_view = {
   .summary = N_ ("Find the commit or night at which a function changed"),
   .options = PFO_OPTIONS ({ "by_commit", PFO_OPTION_FLAG, N_ ("Order the runs by the dates of their commits") }),
   .build = build,
-  .detail = PFO_SCOPE_SOURCES,
+  .detail = PFO_SCOPE_FULL,
   .page = { N_ ("History"), "pfo-history-symbolic" },
 };

@@ -4,6 +4,7 @@
 
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
+#include "present/table/pfo-cell.h"
 #include "present/wording/pfo-format.h"
 
 #define SHORT_HASH 7
@@ -71,9 +72,15 @@ pfo_step_dup_headline (const PfoHistory *history, const PfoStep *step)
 char *
 pfo_history_dup_headline (const PfoHistory *history)
 {
+  if (pfo_history_get_main_step (history) != NULL)
+    return pfo_step_dup_headline (history, pfo_history_get_main_step (history));
   for (guint i = 0; i < history->steps->len; i++)
-    if (pfo_history_step (history, i)->is_confirmed)
-      return pfo_step_dup_headline (history, pfo_history_step (history, i));
+    if (pfo_history_step (history, i)->at >= PFO_STEP_SUPPORT)
+      {
+        g_autofree char *recent = pfo_step_dup_headline (history, pfo_history_step (history, i));
+
+        return g_strdup_printf (_ ("Not yet confirmed: %s"), recent);
+      }
   return g_strdup_printf (_ ("No lasting step stands out from the noise in these %u runs"), history->n_points);
 }
 
@@ -87,8 +94,22 @@ pfo_step_dup_flag (const PfoHistory *history, const PfoStep *step)
                           format_cost (history, step, step->after - step->before).text, label);
 }
 
+static char *
+dup_line_sentence (const PfoLineCause *line)
+{
+  g_autofree char *place = pfo_source_to_string (pfo_base_name (line->place.source->file), line->place.line, 0);
+  PfoEdit edit = pfo_source_file_is_trusted (line->place.source) ? line->edit : PFO_EDIT_SAME;
+
+  return g_strdup_printf (edit == PFO_EDIT_ADDED     ? _ ("The line that changed most in cost is %s, which is new.")
+                          : edit == PFO_EDIT_CHANGED ? _ ("The line that changed most in cost is %s, which was edited.")
+                          : edit == PFO_EDIT_REMOVED
+                              ? _ ("The line that changed most in cost is %s, which was removed.")
+                              : _ ("The line that changed most in cost is %s."),
+                          place);
+}
+
 char *
-pfo_step_dup_remarks (const PfoHistory *history, const PfoStep *step)
+pfo_step_dup_remarks (const PfoHistory *history, const PfoStep *step, const PfoLineCause *line)
 {
   guint before = history->points[step->at - 1], after = history->points[step->at];
   const char *commit = get_commit (history, after), *subject = pfo_history_get_subject (history, after);
@@ -98,15 +119,15 @@ pfo_step_dup_remarks (const PfoHistory *history, const PfoStep *step)
     g_ptr_array_add (sentences, g_strdup (_ ("Both runs are of one commit.")));
   else if (subject != NULL)
     g_ptr_array_add (sentences, g_strdup_printf (_ ("The commit is “%s”."), subject));
-  else if (commit != NULL && history->has_own_commits)
-    g_ptr_array_add (sentences, g_strdup_printf (_ ("The run is “%s”."), history->scope->runs[after].name));
 
   /* Translators: two costs, and a percentage. */
   g_ptr_array_add (
       sentences,
-      g_strdup_printf (_ ("The median went from %1$s to %2$s, a change of %3$s of a run."),
+      g_strdup_printf (_ ("The median went from %1$s to %2$s, by %3$s of a run."),
                        format_cost (history, step, step->before).text, format_cost (history, step, step->after).text,
                        pfo_format_brief (fabs (pfo_history_get_stake (history, step)), PFO_UNIT_PERCENT).text));
+  if (line != NULL)
+    g_ptr_array_add (sentences, dup_line_sentence (line));
   if (step->earliest < step->latest)
     {
       g_autofree char *earliest = pfo_history_dup_label (history, history->points[step->earliest]);

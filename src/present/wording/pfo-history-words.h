@@ -15,8 +15,8 @@ char *pfo_history_dup_headline (const PfoHistory *history);
 
 /* "hash became 52 ms slower at 9f3c1a2" */
 char *pfo_step_dup_headline (const PfoHistory *history, const PfoStep *step);
-/* Whole sentences: the commit's subject, the cost on each side, and what is in doubt. */
-char *pfo_step_dup_remarks (const PfoHistory *history, const PfoStep *step);
+/* Whole sentences: the commit's subject, the cost on each side, and what is in doubt. `line` may be NULL. */
+char *pfo_step_dup_remarks (const PfoHistory *history, const PfoStep *step, const PfoLineCause *line);
 /* "hash ▲ 52 ms · 9f3c1a2" */
 char *pfo_step_dup_flag (const PfoHistory *history, const PfoStep *step);
 

@@ -128,6 +128,20 @@ show_all_runs (PfoHistoryPage *self)
   pfo_view_options_reset (pfo_navigation_get_options (pfo_pane_get_session (self)->navigation, NULL), "runs");
 }
 
+/* A folder gives its files by name, which for hashes is no order at all. */
+static void
+choose_order (PfoHistoryPage *self)
+{
+  PfoSession *session = pfo_pane_get_session (self);
+  const PfoStudy *study = pfo_document_get_study (session->document);
+  gboolean are_dated = TRUE;
+
+  for (guint i = 0; i < study->runs->len; i++)
+    are_dated &= pfo_study_run (study, i)->hidden
+                 || pfo_study_run_repeat (pfo_study_run (study, i), 0)->execution.commit_time != 0;
+  g_object_set (pfo_navigation_get_options (session->navigation, &pfo_history_view), "by-commit", are_dated, NULL);
+}
+
 static void
 pfo_history_page_attach (PfoPane *pane, PfoSession *session)
 {
@@ -139,6 +153,8 @@ pfo_history_page_attach (PfoPane *pane, PfoSession *session)
   adw_bin_set_child (self->chart_bin, chart);
   pfo_widget_use_options (self, pfo_navigation_get_options (session->navigation, &pfo_history_view));
   g_signal_connect (self, "map", G_CALLBACK (show_all_runs), NULL);
+  pfo_follow (self, session->document, "study-changed", choose_order);
+  choose_order (self);
   self->loader =
       pfo_view_loader_attach (GTK_WIDGET (self), session, &pfo_history_view, PFO_VIEW_LOADER_DEFAULT, NULL, show);
 }

@@ -1,0 +1,222 @@
+/* The gate's three answers, the one headline, and the paired test. */
+#include "analysis/compare/pfo-outlier.h"
+#include "analysis/compare/pfo-sequential.h"
+#include "present/charts/pfo-rounds-chart.h"
+#include "support/test-rounds.h"
+
+static const TestMachine idle = { .whole = 0.01, .function = 0.015, .waiting = 0.005 };
+static const TestMachine busy = { .whole = 0.2, .function = 0.02, .waiting = 0.3 };
+
+#define assert_says(text, words) g_assert_nonnull (strstr ((text), (words)))
+
+static PfoStudy *
+simulate (const TestMachine *machine, double slowdown)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  PfoStudy *study = pfo_study_new ();
+
+  for (guint i = 0; i < 5; i++)
+    {
+      test_study_take (study, "old", test_simulate_run (machine, 0, random));
+      test_study_take (study, "new", test_simulate_run (machine, slowdown, random));
+    }
+  return study;
+}
+
+static void
+add_timed (PfoStudy *study, const char *name, const char *costs, double elapsed, guint exit_status)
+{
+  PfoRun *run = test_run_new (costs);
+
+  run->elapsed = elapsed;
+  run->execution.exit_status = exit_status;
+  test_study_take (study, name, run);
+}
+
+static void
+test_three_answers (void)
+{
+  g_autoptr (PfoStudy) same = simulate (&idle, 0);
+  g_autoptr (PfoStudy) slower = simulate (&idle, 0.5);
+  g_autoptr (PfoStudy) noisy = simulate (&busy, 0);
+  g_autoptr (PfoView) pass = test_view (same, "compare", .fail_on = (char *) "5");
+  g_autoptr (PfoView) fail = test_view (slower, "compare", .fail_on = (char *) "5");
+  g_autoptr (PfoView) open = test_view (noisy, "compare", .fail_on = (char *) "5");
+
+  g_assert_true (g_str_has_prefix (pass->headline, "Pass: "));
+  g_assert_cmpfloat (pass->gate->high, <=, 5);
+  g_assert_true (g_str_has_prefix (fail->headline, "Fail: new is "));
+  g_assert_cmpfloat (fail->gate->low, >, 10);
+  g_assert_cmpfloat (fail->gate->high, <, 25);
+  g_assert_true (g_str_has_prefix (open->headline, "Inconclusive: "));
+  assert_says (open->explanation, "decide on 5%");
+}
+
+static void
+test_rows_decide_where_the_run_cannot (void)
+{
+  g_autoptr (PfoStudy) study = simulate (&(TestMachine){ .whole = 0.05, .function = 0.02, .waiting = 2 }, 0.5);
+  g_autoptr (PfoView) view = test_view (study, "compare", .fail_on = (char *) "3");
+
+  g_assert_cmpint (view->gate->change.verdict, ==, PFO_VERDICT_WITHIN_NOISE);
+  g_assert_true (view->gate->by_rows);
+  g_assert_true (g_str_has_prefix (view->headline, "Fail: hot takes "));
+}
+
+static void
+test_failure_is_never_faster (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (guint i = 0; i < 3; i++)
+    {
+      add_timed (study, "old", "a=1", 1 + i * 0.01, 0);
+      add_timed (study, "new", i == 1 ? "a=0.2" : "a=1", i == 1 ? 0.2 : 1 + i * 0.01, i == 1 ? 9 : 0);
+    }
+
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  g_assert_cmpstr (view->headline, ==, "new failed in 1 of 3 repeats (exit status 9), and cannot be compared with old");
+  test_assert_no_view (study, &(PfoRequest){ .view = (char *) "compare", .fail_on = (char *) "3" }, PFO_ERROR_USAGE,
+                       "--leave-out failed");
+  g_assert_true (pfo_study_leave_out (study, (const char *const[]){ "failed", NULL }, NULL));
+
+  g_autoptr (PfoView) rest = test_view (study, "compare", .fail_on = (char *) "20");
+
+  g_assert_cmpint (rest->gate->result, ==, PFO_GATE_PASS);
+}
+
+static void
+test_clocks_disagree (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (guint i = 0; i < 4; i++)
+    {
+      add_timed (study, "old", "a=1", 1 + i * 0.001, 0);
+      add_timed (study, "new", "a=0.8", 1.3 + i * 0.001, 0);
+    }
+
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  assert_says (view->headline, "slower than old in wall time");
+  assert_says (view->explanation, "new spends 500 ms longer off the processor");
+}
+
+static void
+test_outlier (void)
+{
+  static const double times[] = { 1, 1.01, 1.9, 0.99, 1.02 };
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (times); i++)
+    add_timed (study, "a:b", "a=1", times[i], 0);
+
+  g_autoptr (PfoView) before = test_view (study, "findings");
+  g_autofree char *choice = pfo_outlier_dup_choice ("a:b", 2);
+  const PfoTableColumn *repeats = pfo_table_find_column (before->table, "repeat", PFO_NO_RUN);
+  double named = 0;
+
+  for (guint row = 0; row < before->table->n_rows; row++)
+    named = fmax (named, repeats->numbers[row]);
+  g_assert_cmpfloat (named, ==, 3);
+  g_assert_false (pfo_study_leave_out (study, (const char *const[]){ "a:b:6", NULL }, NULL));
+  g_assert_true (pfo_study_leave_out (study, (const char *const[]){ choice, NULL }, NULL));
+  g_assert_cmpuint (pfo_study_run (study, 0)->repeats->len, ==, 4);
+  g_assert_true (pfo_study_run (study, 1)->hidden);
+  g_assert_cmpfloat (pfo_study_run_repeat (pfo_study_run (study, 1), 0)->elapsed, ==, 1.9);
+}
+
+static void
+test_one_ranking (void)
+{
+  g_autoptr (PfoStudy) close = test_study_new ("a", "f=10", "b", "f=10.04", "c", "f=9.98", NULL);
+  g_autoptr (PfoStudy) apart = test_study_new ("a", "f=5; g=5", "b", "f=1; g=9.1", "c", "f=4; g=4", NULL);
+
+  for (const char *const *name = (const char *const[]){ "overview", "compare", NULL }; *name != NULL; name++)
+    {
+      g_autoptr (PfoView) equal = test_view (close, *name);
+      g_autoptr (PfoView) unequal = test_view (apart, *name);
+
+      assert_says (equal->headline, "all but equal");
+      g_assert_true (g_str_has_prefix (unequal->headline, "c is "));
+    }
+}
+
+/* With 10 rounds k = 41 and K = (√41 ÷ 0.01)^0.2 = 3.6415, so the margin is √(9 × 2.6415 ÷ 0.91118 ÷ 10). */
+static void
+test_margin (void)
+{
+  g_assert_cmpfloat_with_epsilon (pfo_sequential_margin (10, 1, 0.01), 1.6153, 1e-3);
+  g_assert_true (isinf (pfo_sequential_margin (3, 1, 0.005)));
+}
+
+static void
+test_until (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  TestMachine slower = idle;
+  guint n_alarms = 0, n_found = 0;
+
+  slower.slowdown = 0.05;
+  for (guint trial = 0; trial < 40; trial++)
+    {
+      TestOutcome same = test_record_until (NULL, 3, 40, test_simulate_round, random, &idle);
+
+      n_alarms += same.gate.n_rows > 0 || same.gate.result != PFO_GATE_PASS;
+      n_found += test_record_until (NULL, 1, 20, test_simulate_round, random, &slower).blames_hot;
+    }
+  g_assert_cmpuint (n_alarms, <=, 1);
+  g_assert_cmpuint (n_found, >=, 34);
+}
+
+/* The study says what it was recorded to decide, so no page needs to be told. */
+static void
+test_recorded_limit (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  TestOutcome outcome =
+      test_record_until (study, 3, 40, test_simulate_round, random, &(TestMachine){ .whole = 0.01, .slowdown = 0.5 });
+  g_autoptr (PfoView) comparison = test_view (study, "compare");
+  g_autoptr (PfoView) overview = test_view (study, "overview");
+
+  g_assert_cmpuint (outcome.n_rounds, <, 10);
+  g_assert_cmpuint (comparison->gate->change.n_rounds, ==, outcome.n_rounds);
+  g_assert_true (g_str_has_prefix (comparison->headline, "Fail: "));
+  g_assert_cmpstr (overview->headline, ==, comparison->headline);
+}
+
+static void
+test_rounds_chart (void)
+{
+  static const PfoRoundResult rounds[] = {
+    { 3, 1, 9, NAN, NAN }, { 4, 1, 7, -300, 314 }, { 5, 2, 1, -8, 10 }, { 6, 1, 5, -9, 19 }, { 7, 1, 4, 1, 7 },
+  };
+  g_autoptr (GArray) results =
+      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof *rounds), rounds, G_N_ELEMENTS (rounds));
+  g_autoptr (PfoChartSpec) spec = pfo_chart_rounds (results, 3);
+  const PfoChartItem *items = &g_array_index (spec->items, PfoChartItem, 0);
+
+  g_assert_cmpuint (spec->items->len, ==, 4 + 2 * 2);
+  g_assert_false (items[0].low < items[0].high || items[1].low < items[1].high);
+  g_assert_true (items[2].x == 6 && items[2].low == -9 && items[3].high == 7);
+  g_assert_true (items[4].value == 3 && items[6].value == -3);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/gate/three-answers", test_three_answers);
+  g_test_add_func ("/gate/rows-decide", test_rows_decide_where_the_run_cannot);
+  g_test_add_func ("/gate/failure-is-never-faster", test_failure_is_never_faster);
+  g_test_add_func ("/gate/clocks-disagree", test_clocks_disagree);
+  g_test_add_func ("/gate/outlier", test_outlier);
+  g_test_add_func ("/gate/one-ranking", test_one_ranking);
+  g_test_add_func ("/gate/until/margin", test_margin);
+  g_test_add_func ("/gate/until/rates", test_until);
+  g_test_add_func ("/gate/until/recorded-limit", test_recorded_limit);
+  g_test_add_func ("/gate/until/chart", test_rounds_chart);
+  return g_test_run ();
+}
