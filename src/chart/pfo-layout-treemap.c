@@ -159,7 +159,7 @@ choose_color (const PfoLayout *layout, const Tile *tile, gboolean is_open)
 
   if (layout->spec->is_differential)
     return is_open ? pfo_color_mix (color, theme->background, 0.45) : color;
-  return pfo_color_mix (color, theme->background, 0.26 * tile->depth);
+  return pfo_color_mix (color, theme->background, tile->depth == 0 ? 0 : tile->depth == 1 ? 0.35 : 0.68);
 }
 
 /* Adds the tiles of what it holds to `tiles`. */
@@ -168,7 +168,7 @@ draw_tile (const PfoLayout *layout, Tile tile, GArray *tiles)
 {
   PfoScene *scene = layout->scene;
   const PfoFlameFrame *frame = pfo_layout_frame (layout, tile.frame);
-  double em = layout->em, line = pfo_scene_hairline (scene), seam = (tile.depth == 0 ? 3 : 1) * line;
+  double em = layout->em, line = pfo_scene_hairline (scene), seam = fmax (line, (tile.depth == 0 ? 0.22 : 0.1) * em);
   PfoRect box = tile.rect;
 
   pfo_rect_take_right (&box, fmin (seam, box.width / 3));
@@ -196,7 +196,7 @@ draw_tile (const PfoLayout *layout, Tile tile, GArray *tiles)
                                 layout->spec, tile.frame);
   if (is_open)
     squarify (layout, frame->first_child,
-              (PfoRect){ inside.x + 3 * line, inside.y, inside.width - 5 * line, inside.height - 2 * line },
+              (PfoRect){ inside.x + 0.2 * em, inside.y, inside.width - 0.3 * em, inside.height - 0.1 * em },
               tile.depth + 1, tiles);
 }
 

@@ -8,7 +8,7 @@
 #define REASON_SCALE 0.72
 /* In font sizes. */
 #define MARK_WIDTH 2.8
-#define MAX_GAP 2.4
+#define MAX_GAP 3.6
 /* A longer row is a paragraph, and is not set as a heading. */
 #define MAX_HEADING_BYTES 100
 

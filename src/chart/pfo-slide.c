@@ -135,7 +135,8 @@ put_cover (PfoScene *scene, const PfoDeckSlide *slide, PfoRect area)
   put_at_top (scene, &area, slide->title, PFO_TEXT (.scale = 3, .is_bold = TRUE), 2);
   pfo_scene_add_box (scene, (PfoRect){ area.x, area.y + 0.5 * em, 5 * em, 0.25 * em }, scene->theme.accent, 0);
   pfo_rect_take_top (&area, 2.2 * em);
-  pfo_slide_add_runs (scene, slide->view->table, area);
+  if (slide->view->table->n_runs > 1 || strstr (slide->title, slide->view->table->runs[0].name) == NULL)
+    pfo_slide_add_runs (scene, slide->view->table, area);
 }
 
 static void
@@ -163,8 +164,12 @@ put_chart (PfoScene *scene, const PfoDeckSlide *slide, const PfoChartState *stat
 static void
 put_title (PfoScene *scene, PfoRect *area, const PfoDeckSlide *slide)
 {
-  PfoTextStyle style = { .scale = 1.75, .is_bold = TRUE };
+  PfoTextStyle style = { .scale = 1.75, .is_bold = TRUE }, one_line = { .scale = 1.5, .is_bold = TRUE };
 
+  /* Slightly smaller type is better than a word alone on the second line. */
+  if (pfo_scene_measure (scene, slide->title, style) > area->width
+      && pfo_scene_measure (scene, slide->title, one_line) < area->width)
+    style = one_line;
   while (style.scale > MIN_TITLE_SCALE && pfo_scene_measure (scene, slide->title, style) > 1.8 * area->width)
     style.scale -= 0.15;
   put_at_top (scene, area, g_strcmp0 (slide->topic, slide->title) != 0 ? slide->topic : NULL,
@@ -184,7 +189,9 @@ put_body (PfoScene *scene, const PfoDeckSlide *slide, const PfoChartState *state
 
   if (slide->layout == PFO_DECK_SENTENCES && slide->chart != NULL)
     {
-      put_chart (scene, slide, state, pfo_rect_take_top (&area, 0.45 * area.height));
+      put_chart (
+          scene, slide, state,
+          pfo_rect_take_top (&area, (slide->chart->rows->len > 3 && slide->rows->len <= 3 ? 0.6 : 0.4) * area.height));
       pfo_slide_add_sentences (scene, slide, area);
     }
   else if (slide->layout == PFO_DECK_SENTENCES)

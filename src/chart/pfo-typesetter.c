@@ -218,8 +218,8 @@ count_fitting (PfoTypesetter *self, const Face *face, const char *text, double r
   return end - text;
 }
 
-/* A name that was shortened in the middle loses more there, rather than get a second ellipsis. Returns FALSE, with
- * the line cut at its ellipsis, where too little would be left of its head. */
+/* A name that was shortened in the middle loses more there, rather than get a second ellipsis. Returns FALSE
+ * where too little would be left of its head. */
 static gboolean
 narrow_middle (PfoTypesetter *self, const Face *face, double max_width, double *width)
 {
@@ -235,9 +235,9 @@ narrow_middle (PfoTypesetter *self, const Face *face, double max_width, double *
   g_autofree char *tail = g_strdup (mark);
   double room = max_width - measure (self, face, tail);
 
-  g_string_truncate (line, mark - line->str);
   if (room < max_width / 3)
     return FALSE;
+  g_string_truncate (line, mark - line->str);
   g_string_append (g_string_truncate (line, count_fitting (self, face, line->str, room)), tail);
   *width = measure (self, face, line->str);
   return *width <= max_width;

@@ -10,7 +10,6 @@
 #include "export/pfo-html-source.h"
 #include "export/pfo-markup.h"
 #include "export/pfo-svg.h"
-#include "present/views/pfo-views.h"
 
 #define CHART_WIDTH 1120
 #define CHART_TEXT_SCALE 1.08
@@ -62,39 +61,65 @@ append_chart (const Page *page, const PfoView *view, const PfoChartSpec *chart)
   g_string_append (page->out, "</figure>\n");
 }
 
-/* The one chart of the overview that no other view has. */
+static gboolean
+is_shown_later (const GPtrArray *views, const PfoChartSpec *chart)
+{
+  for (guint i = 1; i < views->len; i++)
+    {
+      const GPtrArray *charts = ((const PfoView *) views->pdata[i])->charts;
+
+      for (guint c = 0; c < charts->len; c++)
+        if (g_strcmp0 (((const PfoChartSpec *) charts->pdata[c])->title, chart->title) == 0)
+          return TRUE;
+    }
+  return FALSE;
+}
+
+/* The first view gives the page its heading. Of its charts, those that no other view has come last. */
 static void
-append_coverage (const Page *page)
+append_remaining_charts (const Page *page)
 {
   const PfoView *first = g_ptr_array_index (page->report->views, 0);
 
-  for (guint i = 0; i < first->charts->len && first->type == &pfo_overview_view; i++)
-    if (((const PfoChartSpec *) g_ptr_array_index (first->charts, i))->kind == PFO_CHART_LINES)
-      append_chart (page, first, g_ptr_array_index (first->charts, i));
+  g_string_append (page->out, "<section>");
+  for (guint i = 0; i < first->charts->len; i++)
+    if (!pfo_chart_spec_is_empty (first->charts->pdata[i])
+        && !is_shown_later (page->report->views, first->charts->pdata[i]))
+      append_chart (page, first, first->charts->pdata[i]);
+  g_string_append (page->out, "</section>\n");
 }
 
 static void
+append_link (const Page *page, const PfoRequest *link)
+{
+  for (guint i = 1; i < page->report->views->len; i++)
+    {
+      const PfoView *target = g_ptr_array_index (page->report->views, i);
+
+      if (target->type != pfo_view_type_find (link->view))
+        continue;
+      g_string_append_printf (page->out, " <a href=\"#view-%u\">", i);
+      pfo_markup_append_text (page->out, target->title);
+      g_string_append (page->out, "</a>");
+      return;
+    }
+}
+
+/* The rows under a sentence are paragraphs of its item. */
+static void
 append_findings (const Page *page, const PfoView *view)
 {
-  const GPtrArray *views = page->report->views;
+  const PfoRow *rows = view->table->rows;
 
   g_string_append (page->out, "<ol class=\"findings\">");
-  for (guint row = 0; row < view->table->n_rows; row++)
+  for (guint row = 0; row < view->table->n_rows;)
     {
-      const PfoRequest *link = row < view->links->len ? g_ptr_array_index (view->links, row) : NULL;
-      guint target = 0;
-
-      while (target < views->len
-             && !(link != NULL && ((const PfoView *) views->pdata[target])->type == pfo_view_type_find (link->view)))
-        target++;
       g_string_append (page->out, "<li>");
-      pfo_markup_append_text (page->out, view->table->rows[row].name);
-      if (target < views->len)
-        {
-          g_string_append_printf (page->out, " <a href=\"#view-%u\">", target);
-          pfo_markup_append_text (page->out, ((const PfoView *) g_ptr_array_index (views, target))->title);
-          g_string_append (page->out, "</a>");
-        }
+      pfo_markup_append_text (page->out, rows[row].name);
+      if (row < view->links->len && view->links->pdata[row] != NULL)
+        append_link (page, view->links->pdata[row]);
+      for (row++; row < view->table->n_rows && rows[row].depth > 0; row++)
+        pfo_markup_append_element (page->out, "p", NULL, rows[row].name);
       g_string_append (page->out, "</li>\n");
     }
   g_string_append (page->out, "</ol>\n");
@@ -138,8 +163,6 @@ append_section (const Page *page, guint index)
       append_chart (page, view, g_ptr_array_index (view->charts, i));
   if (is_continued)
     return;
-  if (view->type == &pfo_functions_view)
-    append_coverage (page);
 
   if (view->type->flags & PFO_VIEW_SENTENCES)
     append_findings (page, view);
@@ -214,7 +237,7 @@ pfo_html_write (const PfoHtmlReport *report, const PfoJob *job, GError **error)
 {
   g_autoptr (GString) out = g_string_new (NULL);
   const PfoView *first = g_ptr_array_index (report->views, 0);
-  gboolean has_summary = report->views->len > 1 && first->type == &pfo_overview_view;
+  gboolean has_summary = report->views->len > 1;
   Page page = { report, out };
 
   pfo_theme_init (&page.theme, FALSE, FALSE, NULL, CHART_TEXT_SCALE);
@@ -240,6 +263,8 @@ pfo_html_write (const PfoHtmlReport *report, const PfoJob *job, GError **error)
         return NULL;
       append_section (&page, i);
     }
+  if (has_summary)
+    append_remaining_charts (&page);
   g_string_append (out, "</main>\n");
   append_asset (out, "script", "/html/report.js");
   g_string_append (out, "</body></html>\n");

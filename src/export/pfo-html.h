@@ -6,7 +6,7 @@
 typedef struct
 {
   const char *title;
-  const GPtrArray *views;  /* PfoView; a leading overview becomes the summary */
+  const GPtrArray *views;  /* PfoView; of several, the first gives the page its heading */
   const GPtrArray *pinned; /* PfoDeckSlide, or NULL */
   GHashTable *notes;       /* row key to text */
   guint top;               /* the most rows of a table; 0 for the default */

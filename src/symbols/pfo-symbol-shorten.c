@@ -144,6 +144,12 @@ elide_middle (const GString *text, guint max_chars)
 
   glong length = g_utf8_strlen (text->str, -1);
   glong tail = max_chars >= MIN_CHARS_WITH_TAIL ? (max_chars - 1) / 2 : 0;
+  const char *number = strrchr (text->str, '#');
+
+  /* Only their numbers tell the closures of a function apart. */
+  if (tail == 0 && number != NULL && g_str_has_suffix (number, "}") && 2 * g_utf8_strlen (number, -1) < max_chars)
+    tail = g_utf8_strlen (number, -1);
+
   g_autofree char *head = g_utf8_substring (text->str, 0, max_chars - 1 - tail);
 
   return g_strconcat (head, "…", g_utf8_offset_to_pointer (text->str, length - tail), NULL);

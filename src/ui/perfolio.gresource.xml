@@ -40,7 +40,9 @@
     <file>pages/pfo-module-menu.ui</file>
     <file>pages/pfo-module-name.ui</file>
     <file>pages/pfo-module-share.ui</file>
+    <file>pages/pfo-modules-page.ui</file>
     <file>pages/pfo-overview-page.ui</file>
+    <file>pages/pfo-part-panel.ui</file>
     <file>pages/pfo-table-page.ui</file>
     <file>pages/pfo-view-bar.ui</file>
     <file>pages/pfo-welcome-page.ui</file>
@@ -49,8 +51,11 @@
     <file>sidebar/pfo-run-row.ui</file>
     <file>sidebar/pfo-sidebar.ui</file>
 
+    <file>slides/pfo-presenter.ui</file>
     <file>slides/pfo-slide-list.ui</file>
     <file>slides/pfo-slide-row.ui</file>
+    <file>slides/pfo-slide-words.ui</file>
+    <file>slides/pfo-speaker-view.ui</file>
     <file>source/pfo-source-head.ui</file>
     <file>source/pfo-source-pane.ui</file>
 

@@ -15,6 +15,7 @@ ui_tests = [
   'gate',
   'keeping',
   'keyboard',
+  'modules',
   'record-dialog',
   'source',
   'state',

@@ -242,6 +242,7 @@ test_category_rules (void)
   gtk_editable_set_text (rule, "Solver = cg_*");
   g_signal_emit_by_name (rule, "apply");
   test_ui_show_view (window, "categories");
+  test_ui_click (pfo_window_get_page (window), "Table");
   test_ui_assert_shows (window, "Solver");
 
   test_ui_click (preferences, "Remove Solver = cg_*");

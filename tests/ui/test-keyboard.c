@@ -96,7 +96,7 @@ press (gpointer window, const char *keys)
 static void
 test_page_takes_focus (void)
 {
-  static const char *const tables[] = { "functions", "modules", "compare", "functions" };
+  static const char *const tables[] = { "functions", "compare", "functions" };
   PfoWindow *window = open_pair ();
 
   g_assert_true (gtk_widget_is_ancestor (get_focus (window), pfo_window_get_page (window)));
@@ -108,6 +108,8 @@ test_page_takes_focus (void)
       assert_table_has_focus (window, tables[i]);
     }
   test_ui_activate (window, "win.page", "'calls'");
+  g_assert_true (PFO_IS_CHART_VIEW (get_focus (window)));
+  test_ui_activate (window, "win.page", "'modules'");
   g_assert_true (PFO_IS_CHART_VIEW (get_focus (window)));
 
   /* It has no table for these runs. */
@@ -223,17 +225,14 @@ test_slides (void)
   PfoWindow *window = open_pair ();
   GtkWindow *list;
 
-  test_ui_activate (window, "win.pin", NULL);
-  test_ui_answer ("accept", "First");
-  test_ui_activate (window, "win.pin", NULL);
-  test_ui_answer ("accept", "Second");
   test_ui_activate (window, "win.slides", NULL);
   list = test_ui_find_window (ADW_TYPE_WINDOW);
+  g_assert_true (gtk_widget_grab_focus (gtk_widget_get_next_sibling (get_focus (list))));
   press (list, "<Alt>Down");
-  test_ui_assert_shows (get_focus (list), "2. First");
+  test_ui_assert_shows (get_focus (list), "3 / ");
+  test_ui_assert_shows (get_focus (list), "The result");
   press (list, "Delete");
-  test_ui_assert_shows (get_focus (list), "1. Second");
-  g_assert_cmpuint (pfo_document_get_study (pfo_window_get_session (window)->document)->slides->len, ==, 1);
+  test_ui_assert_shows (get_focus (list), "Dropped · The result");
   gtk_window_close (list);
   test_ui_close (window);
 }

@@ -1,6 +1,7 @@
 /* Presenting, pinning and copying, in a real window. */
 #include "ui/slides/pfo-presenter.h"
 #include "ui/slides/pfo-slide-list.h"
+#include "ui/slides/pfo-speaker-view.h"
 #include "ui/test-ui.h"
 
 static PfoWindow *
@@ -84,6 +85,9 @@ test_slides_are_live (void)
 
   PfoPresenter *presenter = present (window);
 
+  g_assert_cmpint (pfo_presenter_get_slide (presenter)->layout, ==, PFO_DECK_COVER);
+  while (pfo_presenter_get_slide (presenter)->id != NULL && !pfo_presenter_get_slide (presenter)->is_appendix)
+    test_ui_activate (presenter, "slide.next", NULL);
   g_assert_cmpstr (pfo_presenter_get_slide (presenter)->title, ==, "Who calls");
   click (presenter, "dot");
   g_assert_null (find_region (presenter, "pack"));
@@ -108,24 +112,62 @@ test_slides_are_edited (void)
   PfoSession *session = pfo_window_get_session (window);
 
   pin (window, "functions", "Hot <spots>");
-  pin (window, "calls", "Callers");
   g_assert_true (pfo_document_is_modified (session->document));
 
   GtkWindow *list = pfo_slide_list_new (GTK_WINDOW (window), session);
 
   gtk_window_present (list);
   test_ui_settle ();
-  test_ui_assert_shows (list, "1. Hot <spots>");
-  test_ui_activate (list, "slides.down", "uint32 0");
-  g_assert_cmpstr (pinned_at (window, 0)->title, ==, "Callers");
+  test_ui_assert_shows (list, "Performance of mill");
+  test_ui_assert_shows (list, "Hot <spots>");
   test_ui_activate (list, "slides.edit", "uint32 1");
-  test_ui_answer ("accept", "Hot spots");
+  test_ui_answer ("accept", "Our result");
+  test_ui_activate (list, "slides.down", "uint32 1");
+  g_assert_cmpstr (pinned_at (window, 2)->title, ==, "Our result");
+  test_ui_activate (list, "slides.remove", "uint32 2");
+  test_ui_assert_shows (list, "Dropped · The result");
+  test_ui_click (list, "Bring Slide Back");
+  g_assert_false (test_ui_shows (list, "Dropped"));
   test_ui_click (list, "Remove Slide");
-  test_ui_assert_shows (list, "1. Hot spots");
+  g_assert_false (test_ui_shows (list, "Hot <spots>"));
   pfo_document_undo (session->document);
   test_ui_settle ();
-  test_ui_assert_shows (list, "2. Hot spots");
+  test_ui_assert_shows (list, "Hot <spots>");
+  test_ui_assert_shows (list, "Our result");
   gtk_window_destroy (list);
+  test_ui_close (window);
+}
+
+static void
+test_speaker_sees_notes (void)
+{
+  PfoWindow *window = open_stacks ();
+  PfoDocument *document = pfo_window_get_session (window)->document;
+  PfoStudy *study = pfo_study_copy (pfo_document_get_study (document));
+  g_autoptr (GPtrArray) deck = pfo_deck_build_whole (NULL, study, NULL, NULL, NULL);
+
+  pfo_deck_set_words (deck, study, 1, &(PfoSlideWords){ .script = "Thank the <team>" });
+  pfo_document_commit_slides (document, study, NULL);
+
+  PfoPresenter *presenter = present (window);
+
+  g_assert_null (test_ui_find_window (PFO_TYPE_SPEAKER_VIEW));
+  test_ui_activate (presenter, "slide.speaker", NULL);
+
+  GtkWindow *speaker = test_ui_find_window (PFO_TYPE_SPEAKER_VIEW);
+
+  test_ui_click (speaker, "Next Slide");
+  g_assert_cmpstr (pfo_presenter_get_slide (presenter)->title, ==, pfo_deck_slide (deck, 1)->title);
+  test_ui_assert_shows (speaker, "Thank the <team>");
+  test_ui_assert_shows (speaker, pfo_deck_slide (deck, 1)->page);
+  test_ui_click (speaker, "Black Screen");
+  test_ui_assert_shows (speaker, "black screen");
+  test_ui_click (speaker, "Black Screen");
+  test_ui_activate (speaker, "slide.last", NULL);
+  test_ui_assert_shows (speaker, "last slide");
+  test_ui_activate (speaker, "slide.back", NULL);
+  g_assert_null (test_ui_find_window (PFO_TYPE_PRESENTER));
+  g_assert_null (test_ui_find_window (PFO_TYPE_SPEAKER_VIEW));
   test_ui_close (window);
 }
 
@@ -161,6 +203,7 @@ main (int argc, char **argv)
   g_test_add_func ("/present/tour-follows-the-keys", test_tour_follows_the_keys);
   g_test_add_func ("/present/slides-are-live", test_slides_are_live);
   g_test_add_func ("/present/slides-are-edited", test_slides_are_edited);
+  g_test_add_func ("/present/speaker-sees-notes", test_speaker_sees_notes);
   g_test_add_func ("/present/chart-and-table-are-copied", test_chart_and_table_are_copied);
   return g_test_run ();
 }

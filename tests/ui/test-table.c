@@ -177,24 +177,6 @@ test_filter_chips (void)
 }
 
 static void
-test_module_lists_functions (void)
-{
-  PfoWindow *window = open_functions (before, NULL);
-
-  test_ui_show_view (window, "modules");
-  assert_names (window, "app libc.so.6");
-  g_signal_emit_by_name (grid_of (window), "activated", 0);
-  test_ui_settle ();
-  assert_names (window, "solve assemble");
-  test_ui_assert_shows (window, "Module: app");
-  test_ui_activate (window, "win.back", NULL);
-  assert_names (window, "app libc.so.6");
-  test_ui_show_view (window, "functions");
-  assert_names (window, "solve memcpy assemble");
-  test_ui_close (window);
-}
-
-static void
 test_column_chooser (void)
 {
   PfoWindow *window = open_functions (before, NULL);
@@ -520,7 +502,6 @@ main (int argc, char **argv)
   g_test_add_func ("/table/selection-follows", test_selection_follows);
   g_test_add_func ("/table/unfold-split-join", test_unfold_split_join);
   g_test_add_func ("/table/filter-chips", test_filter_chips);
-  g_test_add_func ("/table/module-lists-functions", test_module_lists_functions);
   g_test_add_func ("/table/column-chooser", test_column_chooser);
   g_test_add_func ("/table/copy", test_copy);
   g_test_add_func ("/table/large", test_large);

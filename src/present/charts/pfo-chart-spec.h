@@ -151,7 +151,7 @@ typedef struct
   guint32 max_depth;
   gboolean has_inlined;
   gboolean has_focus;
-  guint32 focus; /* the frame that the headline names, which stays in sight where not all frames fit */
+  guint32 focus; /* the frame or step that the headline names, which stays in sight where not all frames fit */
 
   const PfoSourceListing *listing; /* of a source chart; its view keeps it */
 

@@ -46,6 +46,25 @@ add_step (PfoChartSpec *spec, const PfoTable *table, guint32 row, const PfoChang
   pfo_chart_spec_add_item (spec, &item);
 }
 
+/* A function that only moved to another module takes two steps, which nearly cancel. */
+static gboolean
+is_offset (const PfoChartSpec *spec, const PfoTable *table, const PfoChartItem *step)
+{
+  const PfoChartRow *rows = (const PfoChartRow *) spec->rows->data;
+  const PfoRow *own = &table->rows[rows[step->row].table_row];
+
+  for (guint i = 0; i < spec->items->len && own->kind == PFO_ROW_FUNCTION; i++)
+    {
+      const PfoChartItem *other = &g_array_index (spec->items, PfoChartItem, i);
+
+      if (rows[other->row].table_row != PFO_CHART_NONE
+          && g_str_equal (table->rows[rows[other->row].table_row].name, own->name)
+          && fabs (other->value + step->value) < fmax (fabs (other->value), fabs (step->value)) / 2)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* Names the largest step that is no noise. */
 static void
 conclude (PfoChartSpec *spec, const PfoCostTable *costs, PfoBasis basis, guint run)
@@ -55,10 +74,13 @@ conclude (PfoChartSpec *spec, const PfoCostTable *costs, PfoBasis basis, guint r
   const char *name = scope->runs[run].name, *baseline = scope->runs[scope->baseline].name;
   g_autofree char *text = NULL;
 
-  while (step < end && (step->is_total || step->paint.kind != PFO_PAINT_DEFAULT))
+  while (step < end
+         && (step->is_total || step->paint.kind != PFO_PAINT_DEFAULT || is_offset (spec, costs->table, step)))
     step++;
+  spec->has_focus = step < end;
+  spec->focus = (guint32) (step - (const PfoChartItem *) spec->items->data);
   if (step == end)
-    text = g_strdup_printf (_ ("No part of %s differs from %s beyond noise"), name, baseline);
+    text = g_strdup_printf (_ ("From %s to %s, none of the largest changes stands out from noise"), baseline, name);
   else
     /* Translators: two runs, a function or the like, and an amount. */
     text =

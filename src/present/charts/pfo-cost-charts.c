@@ -65,6 +65,9 @@ pfo_chart_add_run_series (PfoChartSpec *spec, const PfoTable *table)
 static char *
 dup_qualified (const char *label, const PfoRow *row, const PfoRow *namesake)
 {
+  if (row->kind == PFO_ROW_LOOP)
+    return g_strdup_printf ("%s (%s)", label, row->name);
+
   gboolean by_module = g_strcmp0 (row->module, namesake->module) != 0;
   const char *path = by_module ? row->module : row->file;
   g_autofree char *place =
@@ -107,8 +110,11 @@ pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row)
   if (r->kind == PFO_ROW_LOOP)
     {
       g_autofree char *function = pfo_symbol_shorten (table->matching->groups[r->group].name, SHORT_NAME_CHARS * 2 / 3);
+      g_autofree char *place =
+          r->file != NULL && r->line > 0 ? pfo_source_to_string (pfo_base_name (r->file), r->line, 0) : NULL;
 
-      label = g_strdup_printf ("%s · %s", function, r->name);
+      /* What tells two loops apart comes first, since a label is cut at its end. */
+      label = g_strdup_printf ("%s · %s", place != NULL ? place : r->name, function);
     }
   else
     label = r->kind == PFO_ROW_FILE ? pfo_path_dup_short (r->name) : pfo_name_dup_short (r->name);

@@ -108,6 +108,7 @@ typedef struct
   Sides of_parts, of_functions;
   PfoFlameFrame *rests; /* by part: the sum of the functions that get no tile */
   guint32 *frame_of;    /* by part */
+  guint32 *heading_of;  /* by part: itself or, where it has no tile, the part whose tile stands for it */
 } Treemap;
 
 static void
@@ -127,6 +128,7 @@ treemap_clear (Treemap *self)
   g_clear_pointer (&self->of_functions.before, pfo_costs_free);
   g_free (self->rests);
   g_free (self->frame_of);
+  g_free (self->heading_of);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Treemap, treemap_clear)
@@ -148,6 +150,17 @@ describe_figures (const Sides *sides, guint32 bucket)
                           .is_noise = verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN };
 }
 
+/* Under the heading of its namespace, a function needs only the rest of its name. */
+static const char *
+skip_namespace (const PfoParts *parts, const char *name, guint32 part)
+{
+  const char *scope = parts->by == PFO_BY_NAMESPACE ? parts->own->names->pdata[part] : NULL;
+
+  if (scope == NULL || !g_str_has_prefix (name, scope) || !g_str_has_prefix (name + strlen (scope), "::"))
+    return name;
+  return name + strlen (scope) + strlen ("::");
+}
+
 static void
 add_tile (Treemap *self, const PfoSlice *slice, double area)
 {
@@ -160,8 +173,15 @@ add_tile (Treemap *self, const PfoSlice *slice, double area)
   g_autofree char *key = pfo_slice_dup_key (parts, slice);
 
   frame.parent = outer != PFO_NONE ? self->frame_of[outer] : PFO_CHART_NONE;
-  frame.label = pfo_chart_spec_intern (
-      self->spec, is_part && frame.parent != PFO_CHART_NONE ? pfo_parts_get_label (parts, slice->part, outer) : label);
+  if (frame.parent != PFO_CHART_NONE)
+    {
+      g_free (label);
+      label =
+          is_part
+              ? g_strdup (pfo_parts_get_label (parts, slice->part, self->heading_of[outer]))
+              : pfo_name_dup_short (skip_namespace (parts, parts->builder->matching->groups[slice->group].name, outer));
+    }
+  frame.label = pfo_chart_spec_intern (self->spec, label);
   frame.name = pfo_chart_spec_intern (self->spec, is_part ? pfo_parts_get_label (parts, slice->part, PFO_NONE)
                                                           : parts->builder->matching->groups[slice->group].name);
   frame.key = pfo_chart_spec_intern (self->spec, key);
@@ -177,7 +197,40 @@ add_tile (Treemap *self, const PfoSlice *slice, double area)
   guint32 index = pfo_chart_spec_add_frame (self->spec, &frame);
 
   if (is_part)
-    self->frame_of[slice->part] = index;
+    {
+      self->frame_of[slice->part] = index;
+      self->heading_of[slice->part] = slice->part;
+    }
+}
+
+/* A part within a tile that holds one other part and nothing else shares a heading with it. */
+static void
+add_part_tile (Treemap *self, guint32 part, const double *areas, const guint *n_held)
+{
+  guint32 outer = pfo_part_get_parent (self->parts->own, part);
+
+  if (n_held[part] != 1 || outer == PFO_NONE || self->frame_of[outer] == PFO_CHART_NONE)
+    add_tile (self, &(PfoSlice){ part, PFO_NONE }, areas[part]);
+  else
+    {
+      self->frame_of[part] = self->frame_of[outer];
+      self->heading_of[part] = self->heading_of[outer];
+    }
+}
+
+/* By part: how many parts with a cost lie directly in it; more than one where it has functions of its own. */
+static guint *
+count_held (const PfoParts *parts, const double *areas)
+{
+  guint n_parts = parts->own->n;
+  guint *counts = g_new0 (guint, n_parts + 1);
+
+  for (guint32 part = 0; part < n_parts; part++)
+    counts[MIN (pfo_part_get_parent (parts->own, part), n_parts)] += areas[part] > 0;
+  for (guint32 group = 0; group < parts->builder->matching->n_groups; group++)
+    if (areas[n_parts + group] > 0)
+      counts[pfo_parts_get_holder (parts, group)] = 2;
+  return counts;
 }
 
 static void
@@ -210,13 +263,14 @@ add_tiles (Treemap *self)
       areas[part] += areas[n_parts + group] = get_area (&self->of_functions, group);
 
   g_autoptr (GArray) ranks = pfo_rank (areas, n_parts + n_groups);
+  g_autofree guint *n_held = count_held (parts, areas);
 
   for (guint i = 0; i < ranks->len && areas[g_array_index (ranks, guint32, i)] > 0; i++)
     {
       guint32 id = g_array_index (ranks, guint32, i), group = id - n_parts;
 
       if (id < n_parts && !pfo_part_is_within (parts->own, parts->trunk, id))
-        add_tile (self, &(PfoSlice){ id, PFO_NONE }, areas[id]);
+        add_part_tile (self, id, areas, n_held);
       else if (id >= n_parts && n_function_tiles++ < MAX_FUNCTION_TILES)
         add_tile (self, &(PfoSlice){ PFO_NONE, group }, areas[id]);
       else if (id >= n_parts)
@@ -262,7 +316,8 @@ pfo_chart_treemap (const PfoParts *parts, guint run, PfoBasis basis, gboolean sh
   g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (parts->builder->matching, PFO_BY_FUNCTION, NULL);
   PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_TREEMAP, title, pfo_unit_to_chart (pfo_basis_get_unit (basis)));
   g_auto (Treemap) self = { parts, spec, .rests = g_new0 (PfoFlameFrame, parts->own->n),
-                            .frame_of = g_new (guint32, parts->own->n + 1) };
+                            .frame_of = g_new (guint32, parts->own->n + 1),
+                            .heading_of = g_new0 (guint32, parts->own->n + 1) };
 
   memset (self.frame_of, 0xff, parts->own->n * sizeof (guint32));
   spec->run_name = pfo_chart_spec_intern (spec, name);

@@ -1,5 +1,6 @@
 core_sources += files(
   'pfo-deck-slide.c',
+  'pfo-deck-steps.c',
   'pfo-deck.c',
   'pfo-story.c',
   'pfo-view-certainty.c',

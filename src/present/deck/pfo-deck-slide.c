@@ -235,17 +235,28 @@ char *
 pfo_deck_dup_title (const PfoStudy *study)
 {
   const PfoStudyRun *shown[2];
-  guint n_shown = 0;
+  guint n_shown = 0, fewest = G_MAXUINT, most = 0;
 
   if (study->title != NULL && *study->title != '\0')
     return g_strdup (study->title);
   for (guint i = 0; i < study->runs->len; i++)
-    if (!pfo_study_run (study, i)->hidden && n_shown++ < G_N_ELEMENTS (shown))
-      shown[n_shown - 1] = pfo_study_run (study, i);
+    {
+      const PfoStudyRun *run = pfo_study_run (study, i);
+
+      if (run->hidden)
+        continue;
+      if (n_shown++ < G_N_ELEMENTS (shown))
+        shown[n_shown - 1] = run;
+      fewest = MIN (fewest, pfo_study_run_get_workers (run));
+      most = MAX (most, pfo_study_run_get_workers (run));
+    }
 
   if (n_shown == 1)
     return g_strdup_printf (_ ("Performance of %s"), shown[0]->name);
   if (n_shown == 2)
     return g_strdup_printf (_ ("Performance of %s and %s"), shown[0]->name, shown[1]->name);
+  if (fewest > 0 && fewest < most)
+    return g_strdup_printf (ngettext ("Performance from %u to %u worker", "Performance from %u to %u workers", most),
+                            fewest, most);
   return g_strdup_printf (ngettext ("Performance of %u run", "Performance of %u runs", n_shown), n_shown);
 }

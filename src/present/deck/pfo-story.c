@@ -2,7 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/history/pfo-series.h"
 #include "analysis/scaling/pfo-scaling.h"
+#include "present/source/pfo-source-listing.h"
 #include "present/views/pfo-views.h"
 
 /* With more runs than this beside the baseline, a report compares only the one that the view chooses. */
@@ -82,9 +84,25 @@ story_begin (Story *self, const PfoRequest *options, gboolean for_slides, GError
   self->kind = scope->n_runs == 1                                               ? PFO_DECK_NOT_ALONE
                : pfo_scaling_init (&scaling, scope, PFO_TIME_AUTO, FALSE, NULL) ? PFO_DECK_NOT_IN_SERIES
                                                                                 : PFO_DECK_NOT_FOR_CHANGES;
+  for (guint i = self->types->len; i-- > 0;)
+    if ((((const PfoViewType *) self->types->pdata[i])->deck.flags & PFO_DECK_IN_HISTORY)
+        && !pfo_history_is_series (scope))
+      g_ptr_array_remove_index (self->types, i);
   if (self->request->metric == NULL && pfo_scope_is_told_in_seconds (scope))
     pfo_request_set (&self->request->metric, "seconds");
   return TRUE;
+}
+
+static gboolean
+has_content (const PfoView *view)
+{
+  const PfoSourceListing *listing = pfo_view_get_listing (view);
+
+  if (listing != NULL)
+    return listing->has_text;
+  if (view->table->n_rows == 0)
+    return view->headline != NULL && view->charts->len > 0 && !pfo_chart_spec_is_empty (view->charts->pdata[0]);
+  return view->table->rows[0].kind != PFO_ROW_UNLISTED;
 }
 
 /* Sets `view` to NULL where the runs cannot fill it, which is no error: most studies lack something. */
@@ -98,7 +116,7 @@ visit (Story *self, const PfoViewType *type, PfoView **view, GError **error)
     return TRUE;
   pfo_request_set_view (self->request, type);
   *view = pfo_view_build (self->context, self->study, self->request, self->job, &failure);
-  if (*view != NULL && ((*view)->table->n_rows == 0 || (*view)->table->rows[0].kind == PFO_ROW_UNLISTED))
+  if (*view != NULL && !has_content (*view))
     g_clear_pointer (view, pfo_view_unref);
   if (*view != NULL)
     g_ptr_array_add (self->views, *view);
@@ -158,7 +176,12 @@ static void
 offer_view (Candidates *candidates, PfoView *view)
 {
   PfoDeckPart part = view->type->deck.part;
+  const GPtrArray *appendix = candidates->slides[PFO_DECK_PART_APPENDIX];
+  const PfoDeckRole *last = appendix->len > 0 ? &pfo_deck_slide (appendix, appendix->len - 1)->view->type->deck : NULL;
 
+  if (((view->type->deck.flags & PFO_DECK_IF_HEADED) && view->headline == NULL)
+      || (last != NULL && last->part == part && part == PFO_DECK_PART_APPENDIX && last->rank == view->type->deck.rank))
+    return;
   if (part == PFO_DECK_PART_APPENDIX || (view->type->flags & PFO_VIEW_SENTENCES))
     {
       offer (candidates, part, pfo_deck_slide_new_table (view));
@@ -174,7 +197,8 @@ offer_view (Candidates *candidates, PfoView *view)
     }
 }
 
-/* The origin and the cause take turns, so that each gets its best slide. */
+/* The origin and the cause take turns, so that each gets its best slide. A line of source follows directly on the slide
+ * that leads to it. */
 static void
 choose (Candidates *candidates, GPtrArray *deck)
 {
@@ -182,7 +206,11 @@ choose (Candidates *candidates, GPtrArray *deck)
                                          [PFO_DECK_PART_CERTAINTY] = 1,
                                          [PFO_DECK_PART_NEXT] = 1,
                                          [PFO_DECK_PART_APPENDIX] = G_MAXUINT };
+  const GPtrArray *causes = candidates->slides[PFO_DECK_PART_CAUSE];
+  GPtrArray *origins = candidates->slides[PFO_DECK_PART_ORIGIN];
 
+  if (causes->len > 0 && pfo_view_get_listing (pfo_deck_slide (causes, 0)->view) != NULL && origins->len > 1)
+    g_ptr_array_set_size (origins, 1);
   for (guint turn = 0, n_middle = 0; turn < 2 * MAX_MIDDLE_SLIDES && n_middle < MAX_MIDDLE_SLIDES; turn++)
     {
       PfoDeckPart part = turn % 2 == 0 ? PFO_DECK_PART_ORIGIN : PFO_DECK_PART_CAUSE;
@@ -198,6 +226,70 @@ choose (Candidates *candidates, GPtrArray *deck)
       g_ptr_array_add (deck, g_ptr_array_steal_index (candidates->slides[part], 0));
 }
 
+static void
+narrow_to_link (Story *self, const PfoRequest *link)
+{
+  g_strfreev (self->request->runs);
+  self->request->runs = g_strdupv (link->runs);
+  pfo_request_set (&self->request->baseline, link->baseline);
+  pfo_request_set (&self->request->run, link->run);
+}
+
+/* Only where some loop changed beyond noise. */
+static gboolean
+offer_loops (Story *self, Candidates *candidates, const PfoViewType *type, GError **error)
+{
+  PfoGrouping by = self->request->by;
+  PfoView *view;
+
+  self->request->by = PFO_BY_LOOP;
+  if (!visit (self, type, &view, error))
+    return FALSE;
+  self->request->by = by;
+  if (view != NULL && view->charts->len > 0 && ((const PfoChartSpec *) view->charts->pdata[0])->has_focus)
+    offer (candidates, PFO_DECK_PART_CAUSE, pfo_deck_slide_new_chart (view, view->charts->pdata[0]));
+  return TRUE;
+}
+
+static gboolean
+offer_type (Story *self, Candidates *candidates, const PfoViewType *type, GError **error)
+{
+  gboolean plays = !(type->deck.flags & self->kind);
+  gboolean gives_table = (type->deck.flags & PFO_DECK_WITH_TABLE)
+                         && candidates->slides[PFO_DECK_PART_APPENDIX]->len == 0
+                         && (plays || !(type->flags & PFO_VIEW_CHANGES));
+  PfoView *view = NULL;
+
+  if ((plays || gives_table) && !visit (self, type, &view, error))
+    return FALSE;
+  if (view != NULL && plays)
+    offer_view (candidates, view);
+  if (view != NULL && gives_table)
+    offer (candidates, PFO_DECK_PART_APPENDIX, pfo_deck_slide_new_table (view));
+  if (view != NULL && (type->deck.flags & PFO_DECK_IN_HISTORY) && view->links->len > 0)
+    narrow_to_link (self, view->links->pdata[0]);
+  return TRUE;
+}
+
+/* Without source to show, the loops that changed stand in for it. */
+static gboolean
+offer_stand_ins (Story *self, Candidates *candidates, GError **error)
+{
+  const GPtrArray *causes = candidates->slides[PFO_DECK_PART_CAUSE];
+
+  for (guint i = 0;
+       i < self->types->len && (causes->len == 0 || pfo_view_get_listing (pfo_deck_slide (causes, 0)->view) == NULL);
+       i++)
+    {
+      const PfoViewType *type = g_ptr_array_index (self->types, i);
+
+      if ((type->deck.flags & PFO_DECK_ALSO_BY_LOOP) && !(type->deck.flags & self->kind)
+          && !offer_loops (self, candidates, type, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 GPtrArray *
 pfo_story_tell (PfoContext *context, const PfoStudy *study, const PfoRequest *options, const PfoJob *job,
                 GError **error)
@@ -209,20 +301,12 @@ pfo_story_tell (PfoContext *context, const PfoStudy *study, const PfoRequest *op
     return NULL;
   for (guint part = 0; part < G_N_ELEMENTS (parts); part++)
     candidates.slides[part] = pfo_deck_new ();
+  self.request->differential = self.kind == PFO_DECK_NOT_FOR_CHANGES;
   for (guint i = 0; i < self.types->len; i++)
-    {
-      const PfoViewType *type = g_ptr_array_index (self.types, i);
-      gboolean plays = !(type->deck.flags & self.kind), has_table = (type->deck.flags & PFO_DECK_WITH_TABLE) != 0;
-      PfoView *view = NULL;
-
-      self.request->differential = self.kind == PFO_DECK_NOT_FOR_CHANGES;
-      if (!report_progress (&self, i, error) || ((plays || has_table) && !visit (&self, type, &view, error)))
-        return NULL;
-      if (view != NULL && plays)
-        offer_view (&candidates, view);
-      if (view != NULL && has_table && (plays || !(type->flags & PFO_VIEW_CHANGES)))
-        offer (&candidates, PFO_DECK_PART_APPENDIX, pfo_deck_slide_new_table (view));
-    }
+    if (!report_progress (&self, i, error) || !offer_type (&self, &candidates, self.types->pdata[i], error))
+      return NULL;
+  if (!offer_stand_ins (&self, &candidates, error))
+    return NULL;
 
   GPtrArray *deck = pfo_deck_new ();
 

@@ -5,24 +5,27 @@
 
 #include "analysis/compare/pfo-compare-ranking.h"
 #include "present/charts/pfo-compare-charts.h"
-#include "present/wording/pfo-format.h"
+#include "present/deck/pfo-deck-steps.h"
+#include "present/findings/pfo-findings.h"
 #include "present/wording/pfo-run-facts.h"
 #include "symbols/pfo-symbol.h"
 
 #define ENOUGH_SAMPLES 1000
 #define MAX_IMPORT_WARNINGS 2
+#define MAX_DOUBTING_FINDINGS 2
+#define MAX_CHARTED_RUNS 6
 /* In percent of a run. */
 #define DOUBTFUL_SHARE 5
 #define LARGE_SHARE 15
-
-#define percent(share) (pfo_format_brief ((share), PFO_UNIT_PERCENT).text)
 
 typedef struct
 {
   PfoViewBuilder *builder;
   const PfoScope *scope;
   PfoBuckets *functions;
-  GArray *doubts; /* gboolean, by row */
+  GArray *doubts;      /* gboolean, by row */
+  double *unnamed;     /* by run: the percent that lies at addresses without a name */
+  gboolean is_charted; /* what the reports account for is drawn, and so needs no figures in words */
 } Checks;
 
 static void G_GNUC_PRINTF (3, 4) add_check (Checks *self, gboolean is_doubt, const char *format, ...)
@@ -70,13 +73,17 @@ check_repeats (Checks *self)
   PfoRunChange change = pfo_compare_runs (self->scope, focus, basis);
   guint n_repeats = MIN (baseline->n_repeats, run->n_repeats);
 
+  pfo_view_set_basis_of_changes (self->builder, basis, FALSE);
   if (change.has_failed)
     conclude (self, _ ("A program failed, so the times cannot be compared"));
   if (n_repeats < 2)
     {
       conclude (self, _ ("Without repeats, none of this is tested against noise"));
-      add_check (self, TRUE, _ ("%s was measured only once, so a small difference may be chance."),
-                 baseline->n_repeats < 2 ? baseline->name : run->name);
+      if (self->scope->n_repeats == self->scope->n_runs)
+        add_check (self, TRUE, _ ("Each run was measured only once, so a small difference may be chance."));
+      else
+        add_check (self, TRUE, _ ("%s was measured only once, so a small difference may be chance."),
+                   baseline->n_repeats < 2 ? baseline->name : run->name);
     }
   else
     {
@@ -99,6 +106,49 @@ check_repeats (Checks *self)
 }
 
 static void
+measure_unnamed (Checks *self)
+{
+  for (guint run = 0; run < self->scope->n_runs; run++)
+    {
+      g_autofree double *shares = pfo_buckets_mean (self->functions, run, PFO_ROLE_SHARE);
+
+      for (guint32 group = 0; shares != NULL && group < self->functions->n; group++)
+        if (shares[group] > 0 && pfo_symbol_is_unresolved (self->builder->matching->groups[group].name))
+          self->unnamed[run] += shares[group];
+    }
+}
+
+static void
+chart_accounts (Checks *self)
+{
+  g_autoptr (PfoChartSpec) spec =
+      pfo_chart_spec_new (PFO_CHART_STACKED, _ ("What the reports account for"), PFO_CHART_UNIT_PERCENT);
+  const PfoChartSeries series[] = { { _ ("Functions with a name"), NULL, PFO_PAINT (MODULE, 5) },
+                                    { _ ("Addresses without a name"), NULL, PFO_PAINT (NEUTRAL, 0) },
+                                    { _ ("Not listed"), NULL, PFO_PAINT (ABSENT, 0) } };
+  gboolean has_gaps = FALSE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (series); i++)
+    pfo_chart_spec_add_series (spec, &series[i]);
+  for (guint run = 0; run < self->scope->n_runs; run++)
+    {
+      double listed = self->scope->runs[run].listed;
+      double values[] = { listed - self->unnamed[run], self->unnamed[run], pfo_scope_get_unlisted (self->scope, run) };
+      guint32 row = pfo_chart_spec_add_row (spec, self->scope->runs[run].name, NULL);
+
+      if (!(listed > 0))
+        return;
+      has_gaps |= values[0] < 99;
+      for (guint32 i = 0; i < G_N_ELEMENTS (series); i++)
+        if (values[i] > 0)
+          pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = row, .series = i, .value = values[i] });
+    }
+  self->is_charted = has_gaps;
+  if (has_gaps)
+    g_ptr_array_add (self->builder->view->charts, g_steal_pointer (&spec));
+}
+
+static void
 check_listing (Checks *self)
 {
   const PfoScopeRun *worst = self->scope->runs;
@@ -109,36 +159,52 @@ check_listing (Checks *self)
     return;
   if (100 - worst->listed >= LARGE_SHARE)
     conclude (self, _ ("The report leaves out much of the run"));
-  if (100 - worst->listed >= DOUBTFUL_SHARE)
-    add_check (self, TRUE, _ ("The functions that are listed add up to only %s of %s."), percent (worst->listed),
-               worst->name);
-  else
+  if (100 - worst->listed < DOUBTFUL_SHARE)
     add_check (self, FALSE, _ ("The functions that are listed add up to all or nearly all of the time."));
+  else if (self->is_charted)
+    add_check (self, TRUE, _ ("What is not listed may hold costs that no slide shows."));
+  else
+    add_check (self, TRUE, _ ("The functions that are listed add up to only %s of %s."), pfo_percent (worst->listed),
+               worst->name);
 }
 
 static void
 check_names (Checks *self)
 {
-  const char *worst = NULL;
-  double most = 0;
+  guint worst = 0;
 
-  for (guint run = 0; run < self->scope->n_runs; run++)
-    {
-      g_autofree double *shares = pfo_buckets_mean (self->functions, run, PFO_ROLE_SHARE);
-      double sum = 0;
-
-      for (guint32 group = 0; shares != NULL && group < self->functions->n; group++)
-        if (shares[group] > 0 && pfo_symbol_is_unresolved (self->builder->matching->groups[group].name))
-          sum += shares[group];
-      worst = sum > most ? self->scope->runs[run].name : worst;
-      most = fmax (most, sum);
-    }
-  if (most >= LARGE_SHARE)
+  for (guint run = 1; run < self->scope->n_runs; run++)
+    worst = self->unnamed[run] > self->unnamed[worst] ? run : worst;
+  if (self->unnamed[worst] >= LARGE_SHARE)
     conclude (self, _ ("Much of the time lies in code without a name"));
-  if (most >= DOUBTFUL_SHARE)
-    add_check (self, TRUE, _ ("%s of %s lies at addresses without a name."), percent (most), worst);
-  else if (self->functions->n > 0)
+  if (self->unnamed[worst] >= DOUBTFUL_SHARE && self->is_charted)
+    add_check (self, TRUE, _ ("Addresses without a name may together be one hot function."));
+  else if (self->unnamed[worst] >= DOUBTFUL_SHARE)
+    add_check (self, TRUE, _ ("%s of %s lies at addresses without a name."), pfo_percent (self->unnamed[worst]),
+               self->scope->runs[worst].name);
+  else if (self->functions->n > 0 && !self->is_charted)
     add_check (self, FALSE, _ ("All or nearly all of the listed time lies in functions with a name."));
+}
+
+static void
+check_findings (Checks *self)
+{
+  g_autoptr (PfoFindings) findings = pfo_findings_new (self->builder);
+
+  for (guint i = 0, n_said = 0; i < findings->all->len; i++)
+    {
+      const PfoFinding *finding = g_ptr_array_index (findings->all, i);
+      const PfoDeckStep *step = pfo_deck_step_find (finding->rule);
+
+      if (step == NULL || !(step->flags & PFO_STEP_DOUBTS))
+        continue;
+      if (finding->stake >= LARGE_SHARE)
+        conclude (self, _ ("The measurement leaves room for doubt"));
+      if (n_said++ < MAX_DOUBTING_FINDINGS)
+        add_check (self, TRUE, "%s", finding->sentence);
+      else
+        pfo_view_add_note (self->builder->view, "%s", finding->sentence);
+    }
 }
 
 static void
@@ -164,7 +230,10 @@ check_samples (Checks *self)
   conclude (self, fewest < ENOUGH_SAMPLES ? _ ("With so few samples, the shares are rough")
                                           : _ ("The shares rest on enough samples to be trusted"));
   /* The 95% interval of a binomial proportion. */
-  add_check (self, fewest < ENOUGH_SAMPLES, _ ("Samples: %s. Sampling alone can move a share of one tenth by %s."),
+  add_check (self,
+             fewest<ENOUGH_SAMPLES, self->scope->n_runs> 1
+                 ? _ ("With %s samples a side, chance alone can move a share of 10%% by %s.")
+                 : _ ("With %s samples, chance alone can move a share of 10%% by %s."),
              pfo_format (round (fewest), PFO_UNIT_COUNT).text,
              pfo_format_brief (196 * sqrt (0.1 * 0.9 / fewest), PFO_UNIT_POINTS).text);
 }
@@ -174,13 +243,18 @@ build (PfoViewBuilder *builder, GError **error)
 {
   g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (builder->matching, PFO_BY_FUNCTION, NULL);
   g_autoptr (GArray) doubts = g_array_new (FALSE, FALSE, sizeof (gboolean));
-  Checks self = { builder, builder->scope, functions, doubts };
+  g_autofree double *unnamed = g_new0 (double, builder->scope->n_runs);
+  Checks self = { builder, builder->scope, functions, doubts, unnamed };
   const GPtrArray *warnings = builder->view->import_warnings;
 
   if (builder->scope->n_runs > 1)
     check_repeats (&self);
+  measure_unnamed (&self);
+  if (builder->view->charts->len == 0 && builder->scope->n_runs <= MAX_CHARTED_RUNS)
+    chart_accounts (&self);
   check_listing (&self);
   check_names (&self);
+  check_findings (&self);
   check_samples (&self);
   for (guint i = 0; i < MIN (warnings->len, MAX_IMPORT_WARNINGS); i++)
     add_check (&self, TRUE, "%s", (const char *) g_ptr_array_index (warnings, i));
@@ -199,6 +273,6 @@ const PfoViewType pfo_certainty_view = {
   .title = N_ ("How sure it is"),
   .flags = PFO_VIEW_SENTENCES,
   .build = build,
-  .detail = PFO_SCOPE_SOURCES,
+  .detail = PFO_SCOPE_FULL,
   .deck = { PFO_DECK_PART_CERTAINTY },
 };

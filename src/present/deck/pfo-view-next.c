@@ -5,54 +5,11 @@
 
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
+#include "present/deck/pfo-deck-steps.h"
 #include "present/findings/pfo-findings.h"
 
 #define MAX_STEPS 4
-
-typedef enum
-{
-  STEP_TOLD = 1 << 0,     /* an earlier slide has the finding's figures, so the step goes without its sentence */
-  STEP_MEASURES = 1 << 1, /* it mends the measurement, not the program */
-} StepFlags;
-
-/* A %s is the function or part that the finding links to. A rule without a line here is shown in its own words. */
-typedef struct
-{
-  const char *rule, *words;
-  StepFlags flags;
-} Step;
-
-static const Step steps[] = {
-  { "dominant-function", N_ ("Make %s faster, or call it less often"), STEP_TOLD },
-  { "dominant-library", N_ ("Call %s less often, or try a faster library") },
-  { "largest-change", N_ ("Find out what changed in %s"), STEP_TOLD },
-  { "overhead", N_ ("Cut the time spent in “%s”") },
-  { "scaling", N_ ("Find out why %s does not scale") },
-  { "imbalance", N_ ("Spread the work of %s more evenly") },
-  { "loop", N_ ("Tune the loop in %s") },
-  { "own-code", N_ ("Judge the builds by the program’s own code") },
-  { "unoptimised", N_ ("Build with optimisation"), STEP_MEASURES },
-  { "doubtful-name", N_ ("Install debug symbols to see what %s really is"), STEP_MEASURES | STEP_TOLD },
-  { "unresolved", N_ ("Build with -g, or install debug symbols, to name the raw addresses"),
-    STEP_MEASURES | STEP_TOLD },
-  { "unlisted", N_ ("Save the whole report, with no limit on the share"), STEP_MEASURES | STEP_TOLD },
-  { "lost-samples", N_ ("Record with a larger buffer or a lower frequency"), STEP_MEASURES | STEP_TOLD },
-  { "few-samples", N_ ("Record for longer, or at a higher frequency"), STEP_MEASURES | STEP_TOLD },
-  { "short-run", N_ ("Measure a longer run"), STEP_MEASURES },
-  { "outlier", N_ ("Look into the repeat that stands out"), STEP_MEASURES },
-  { "broken-stacks", N_ ("Record whole stacks"), STEP_MEASURES },
-  { "harness", N_ ("Measure without the benchmark’s harness"), STEP_MEASURES },
-  { "failed", N_ ("Mend the program that failed"), STEP_MEASURES },
-};
-
-static const Step *
-find_step (const char *rule)
-{
-  for (guint i = 0; i < G_N_ELEMENTS (steps); i++)
-    if (g_str_equal (steps[i].rule, rule))
-      return &steps[i];
-  return NULL;
-}
+#define HOTTEST_RULE "dominant-function"
 
 static char *
 dup_subject (const PfoFindings *findings, const PfoRequest *link)
@@ -84,13 +41,30 @@ add_step (PfoViewBuilder *builder, GPtrArray *reasons, const char *words, const 
   g_ptr_array_add (builder->view->links, link != NULL ? pfo_request_copy (link) : NULL);
 }
 
+/* The first step gives the slide its title. */
+static void
+conclude (PfoView *view, const PfoDeckStep *step, const char *subject)
+{
+  if (view->headline != NULL)
+    return;
+  if (step != NULL && (step->flags & PFO_STEP_MEASURES))
+    view->headline = g_strdup (_ ("Mend the measurement before tuning"));
+  else if (step != NULL && step->title != NULL)
+    view->headline = g_strdup (_ (step->title));
+  else if (subject != NULL)
+    pfo_view_set_headline (view, _ ("Start with %s"), subject);
+  else
+    view->headline = g_strdup (_ ("Start with what has most at stake"));
+}
+
 static void
 add_finding (const PfoFindings *findings, const PfoFinding *finding, GPtrArray *reasons)
 {
   PfoView *view = findings->builder->view;
-  const Step *step = find_step (finding->rule);
+  const PfoDeckStep *step = pfo_deck_step_find (finding->rule);
   g_autofree char *subject = dup_subject (findings, finding->link);
 
+  conclude (view, step, subject);
   if (step == NULL || (subject == NULL && strstr (step->words, "%s") != NULL))
     {
       add_step (findings->builder, reasons, finding->sentence, NULL, finding->link);
@@ -98,14 +72,27 @@ add_finding (const PfoFindings *findings, const PfoFinding *finding, GPtrArray *
     }
 
   g_autofree char *words = g_strdup_printf (_ (step->words), subject);
+  /* Of two runs, the waterfall is about the same change. */
+  gboolean is_told = (step->flags & PFO_STEP_TOLD)
+                     || (finding->is_answer && findings->scope->n_runs == 2 && !findings->is_series && subject != NULL
+                         && step->title == NULL);
 
-  if (view->headline == NULL && (step->flags & STEP_MEASURES))
-    pfo_view_set_headline (view, _ ("Mend the measurement before tuning"));
-  else if (view->headline == NULL && subject != NULL && strstr (step->words, "%s") != NULL)
-    pfo_view_set_headline (view, _ ("Start with %s"), subject);
-  add_step (findings->builder, reasons, words, step->flags & STEP_TOLD ? NULL : finding->sentence, finding->link);
-  if (step->flags & STEP_TOLD)
+  add_step (findings->builder, reasons, words, is_told ? NULL : finding->sentence, finding->link);
+  if (is_told)
     pfo_view_add_note (view, "%s", finding->sentence);
+}
+
+static void
+add_findings (const PfoFindings *findings, gboolean minor_ones, guint most, GPtrArray *reasons)
+{
+  for (guint i = 0; i < findings->all->len && reasons->len < most; i++)
+    {
+      const PfoFinding *finding = g_ptr_array_index (findings->all, i);
+      const PfoDeckStep *step = pfo_deck_step_find (finding->rule);
+
+      if ((step != NULL && (step->flags & PFO_STEP_MINOR)) == minor_ones)
+        add_finding (findings, finding, reasons);
+    }
 }
 
 /* Where no finding names a place to start, the hottest function that has a name is one. */
@@ -122,11 +109,10 @@ add_hottest (const PfoFindings *findings, GPtrArray *reasons)
     return;
 
   const char *name = pfo_findings_get_name (findings, PFO_BY_FUNCTION, hottest);
-  g_autofree char *words = g_strdup_printf (_ (steps[0].words), name);
+  g_autofree char *words = g_strdup_printf (_ (pfo_deck_step_find (HOTTEST_RULE)->words), name);
 
   add_step (findings->builder, reasons, words, _ ("It is the hottest function that has a name."), NULL);
-  if (findings->builder->view->headline == NULL)
-    pfo_view_set_headline (findings->builder->view, _ ("Start with %s"), name);
+  conclude (findings->builder->view, NULL, name);
 }
 
 static gboolean
@@ -138,11 +124,13 @@ build (PfoViewBuilder *builder, GError **error)
   gboolean lacks_repeats = scope->n_runs > 1 && scope->runs[scope->baseline].n_repeats < 2;
   PfoTable *table = builder->table;
 
-  for (guint i = 0; i < findings->all->len && table->n_rows + lacks_repeats < MAX_STEPS; i++)
-    add_finding (findings, g_ptr_array_index (findings->all, i), reasons);
-  if (table->n_rows + 1 < MAX_STEPS && pfo_findings_get (findings, steps[0].rule, NULL) == NULL
+  add_findings (findings, FALSE, MAX_STEPS - lacks_repeats, reasons);
+  if (table->n_rows + 1 < MAX_STEPS && pfo_findings_get (findings, HOTTEST_RULE, NULL) == NULL
       && pfo_findings_get (findings, "doubtful-name", NULL) == NULL)
     add_hottest (findings, reasons);
+  add_findings (findings, TRUE, MAX_STEPS - lacks_repeats, reasons);
+  if (scope->n_runs > 1)
+    pfo_view_set_basis_of_changes (builder, findings->basis, FALSE);
   if (lacks_repeats)
     add_step (builder, reasons, _ ("Repeat each run, to tell a change from noise"),
               _ ("“perfolio-cli record --repeat 5” records them in turns."), NULL);

@@ -122,4 +122,5 @@ const PfoViewType pfo_advice_view = {
                           { "run", PFO_OPTION_RUN, N_ ("The run to advise on; by default the last") }),
   .build = build,
   .detail = PFO_SCOPE_FULL,
+  .deck = { PFO_DECK_PART_NEXT, 1, PFO_DECK_ONLY_TO_READ },
 };

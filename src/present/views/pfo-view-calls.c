@@ -179,5 +179,5 @@ const PfoViewType pfo_calls_view = {
   .detail = PFO_SCOPE_SOURCES,
   .inlined = PFO_INLINE_SHOW,
   .page = { N_ ("Calls"), "pfo-calls-symbolic" },
-  .deck = { PFO_DECK_PART_CAUSE, 3 },
+  .deck = { PFO_DECK_PART_CAUSE, 1 },
 };

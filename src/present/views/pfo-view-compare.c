@@ -396,5 +396,6 @@ const PfoViewType pfo_compare_view = {
   .detail = PFO_SCOPE_SOURCES,
   .needs_all = pfo_request_is_by_lines,
   .page = { N_ ("Compare"), "pfo-compare-symbolic", .tab = N_ ("Changes"), .shows_charts = TRUE },
-  .deck = { PFO_DECK_PART_ORIGIN, 1, PFO_DECK_NOT_ALONE | PFO_DECK_NOT_IN_SERIES | PFO_DECK_WITH_TABLE },
+  .deck = { PFO_DECK_PART_ORIGIN, 1,
+            PFO_DECK_NOT_ALONE | PFO_DECK_NOT_IN_SERIES | PFO_DECK_WITH_TABLE | PFO_DECK_ALSO_BY_LOOP },
 };

@@ -75,5 +75,5 @@ const PfoViewType pfo_differences_view = {
   .build = build,
   .detail = PFO_SCOPE_SOURCES,
   .page = { .host = &pfo_compare_view, .tab = N_ ("What Else Differs") },
-  .deck = { PFO_DECK_PART_APPENDIX, 0, PFO_DECK_NOT_ALONE | PFO_DECK_NOT_IN_SERIES },
+  .deck = { PFO_DECK_PART_APPENDIX, 3, PFO_DECK_NOT_ALONE | PFO_DECK_NOT_IN_SERIES },
 };

@@ -187,4 +187,5 @@ const PfoViewType pfo_history_view = {
   .build = build,
   .detail = PFO_SCOPE_FULL,
   .page = { N_ ("History"), "pfo-history-symbolic" },
+  .deck = { PFO_DECK_PART_RESULT, 0, PFO_DECK_IN_HISTORY },
 };

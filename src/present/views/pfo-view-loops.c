@@ -166,5 +166,5 @@ const PfoViewType pfo_loops_view = {
   .build = build,
   .detail = PFO_SCOPE_FULL,
   .page = { .host = &pfo_functions_view },
-  .deck = { PFO_DECK_PART_CAUSE, 2 },
+  .deck = { PFO_DECK_PART_CAUSE, 2, PFO_DECK_NOT_FOR_CHANGES },
 };

@@ -112,6 +112,15 @@ build (PfoViewBuilder *builder, GError **error)
     pfo_view_set_headline (builder->view, _ ("%s takes %s of %s"), name,
                            pfo_format_brief (shares->means[parts->root], PFO_UNIT_PERCENT).text,
                            builder->scope->runs[run].name);
+
+  guint n_functions = builder->table->n_rows;
+
+  builder->view->explanation =
+      shares->means[parts->root] > 0
+          ? g_strdup_printf (ngettext ("%1$u function · %2$s of %3$s", "%1$u functions · %2$s of %3$s", n_functions),
+                             n_functions, pfo_format_brief (shares->means[parts->root], PFO_UNIT_PERCENT).text,
+                             builder->scope->runs[run].name)
+          : g_strdup_printf (ngettext ("%u function", "%u functions", n_functions), n_functions);
   g_ptr_array_add (builder->view->charts,
                    pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric, _ ("Hottest functions"), NULL));
   g_ptr_array_add (builder->view->charts, chart_costs (parts, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE));

@@ -299,10 +299,11 @@ const PfoOptionChoice pfo_breakdown_choices[] = {
 };
 
 static const PfoViewOption options[] = {
-  { "by", PFO_OPTION_CHOICE, N_ ("What a row is"), N_ ("Rows"), pfo_breakdown_choices },
+  { "by", PFO_OPTION_CHOICE, N_ ("What a row is"), NULL, pfo_breakdown_choices },
+  { "run", PFO_OPTION_RUN, N_ ("The run that the headline and treemap are about") },
   { "within", PFO_OPTION_TEXT, N_ ("Show only what lies in this part") },
   { "without", PFO_OPTION_TEXTS, N_ ("Leave this part out; may be given several times") },
-  { "differential", PFO_OPTION_FLAG, N_ ("Colour by the change against the baseline"), N_ ("Colour by Chan_ge") },
+  { "differential", PFO_OPTION_FLAG, N_ ("Colour by the change against the baseline") },
   { 0 },
 };
 

@@ -233,5 +233,5 @@ const PfoViewType pfo_summary_view = {
   .summary = N_ ("Show each run as a whole, and check the experiment"),
   .build = build,
   .detail = PFO_SCOPE_FULL,
-  .deck = { PFO_DECK_PART_APPENDIX },
+  .deck = { PFO_DECK_PART_APPENDIX, 0, PFO_DECK_IF_HEADED },
 };

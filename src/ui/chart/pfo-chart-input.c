@@ -54,11 +54,18 @@ pfo_chart_view_activate (PfoChartView *self, const PfoRegion *region)
   self->cursor_element = element;
   if (pfo_chart_view_is_kind (self, PFO_CHART_FLAME) && (element != PFO_CHART_NONE || !key))
     zoom_by_user (self, element);
-  if (key)
-    {
-      pfo_navigation_select (self->session->navigation, key);
-      g_signal_emit_by_name (self, "activated", key);
-    }
+  if (!key)
+    return;
+
+  /* In a treemap, the first click on a tile only selects it, and the breadcrumb selects nothing. */
+  gboolean is_treemap = pfo_chart_view_is_kind (self, PFO_CHART_TREEMAP);
+  gboolean is_crumb = is_treemap && element == PFO_CHART_NONE;
+  gboolean only_selects = is_treemap && !is_crumb && g_strcmp0 (key, self->selected_key) != 0;
+
+  if (!is_crumb)
+    pfo_navigation_select (self->session->navigation, key);
+  if (!only_selects)
+    g_signal_emit_by_name (self, "activated", key);
 }
 
 static gboolean
@@ -206,6 +213,10 @@ back_out (PfoChartView *self, gboolean all_the_way)
 
       zoom_by_user (self, all_the_way ? PFO_CHART_NONE : parent);
     }
+  else if (pfo_chart_view_is_kind (self, PFO_CHART_TREEMAP) && self->spec->rows->len > 1)
+    g_signal_emit_by_name (
+        self, "activated",
+        g_array_index (self->spec->rows, PfoChartRow, all_the_way ? 0 : self->spec->rows->len - 2).key);
   else if (self->state.range_start < self->state.range_end)
     g_signal_emit_by_name (self, "range-selected", 0.0, 0.0);
   else

@@ -1,7 +1,8 @@
 /* The one chart widget. It has tooltips, takes arrow keys, and sets and follows the session's selection; a right click
  * gives the row menu, and a flame graph follows the search.
  *
- *   "activated" (const char *key)                 by a click or Enter, after the row was selected
+ *   "activated" (const char *key)                 by a click or Enter, after the row was selected; in a treemap, on
+ *                                                 the selected tile or on a step of the breadcrumb
  *   "zoomed" ()                                   by the user, in a flame graph
  *   "range-selected" (double start, double end)   by the user, in a timeline; start == end takes the range away
  */

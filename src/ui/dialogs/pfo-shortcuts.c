@@ -70,11 +70,12 @@ static const struct
   { N_ ("List the slides"), "<Shift>F5" },
   { N_ ("Move a slide"), "<Alt>Up <Alt>Down" },
   { N_ ("Edit a slide"), "F2" },
-  { N_ ("Remove a slide"), "Delete" },
+  { N_ ("Drop a slide, or bring it back"), "Delete" },
   { N_ ("Present"), "F5" },
   { N_ ("Previous or next slide"), "Left Right" },
   { N_ ("Point at the next bar or row"), "Tab" },
   { N_ ("Black screen"), "b" },
+  { N_ ("Show the presenter’s view"), "s" },
   { N_ ("Return or leave"), "Escape" },
 };
 

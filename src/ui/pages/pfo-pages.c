@@ -2,6 +2,7 @@
 
 #include "ui/history/pfo-history-page.h"
 #include "ui/pages/pfo-calls-page.h"
+#include "ui/pages/pfo-modules-page.h"
 #include "ui/pages/pfo-overview-page.h"
 #include "ui/pages/pfo-table-page.h"
 #include "ui/source/pfo-source-pane.h"
@@ -16,6 +17,7 @@ static const struct
   PfoPageFlags flags;
 } own_pages[] = {
   { &pfo_overview_view, pfo_overview_page_get_type, PFO_PAGE_NO_SEARCH },
+  { &pfo_modules_view, pfo_modules_page_get_type, PFO_PAGE_WHOLE_WINDOW },
   { &pfo_calls_view, pfo_calls_page_get_type },
   { &pfo_history_view, pfo_history_page_get_type, PFO_PAGE_NO_SEARCH | PFO_PAGE_WHOLE_WINDOW },
   { &pfo_source_view, pfo_source_pane_get_type, PFO_PAGE_WHOLE_WINDOW },

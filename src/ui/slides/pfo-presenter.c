@@ -3,7 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-compat.h"
-#include "ui/pfo-widgets.h"
+#include "ui/slides/pfo-deck-work.h"
+#include "ui/slides/pfo-speaker-view.h"
 
 #define CONTROLS_TIMEOUT_MS 2000
 
@@ -18,6 +19,11 @@ struct _PfoPresenter
   GPtrArray *detour; /* PfoDeckSlide: where clicks led from the deck's slide, the last on top */
   gboolean is_blank;
   GCancellable *drilling;
+
+  GSimpleActionGroup *actions; /* shared with the presenter's view */
+  PfoSpeakerView *speaker;     /* or NULL */
+  GTimer *timer;
+  guint own_screen, audience_screen; /* among the display's monitors; the same where it has only one */
 
   PfoSlideView *view;
   GtkRevealer *controls;
@@ -56,13 +62,20 @@ show_slide (PfoPresenter *self)
 
   stop_drilling (self);
   pfo_slide_view_set_slide (self->view, self->is_blank ? NULL : pfo_presenter_get_slide (self), mark);
+  if (self->speaker != NULL)
+    pfo_speaker_view_show (self->speaker, pfo_presenter_get_slide (self),
+                           self->position + 1 < self->deck->len ? pfo_deck_slide (self->deck, self->position + 1)
+                                                                : NULL,
+                           mark, self->is_blank);
 }
 
-/* The slide view lets go of a slide before it is freed. */
+/* The slide views let go of a slide before it is freed. */
 static void
 shorten_detour (PfoPresenter *self, guint length)
 {
   pfo_slide_view_set_slide (self->view, NULL, NULL);
+  if (self->speaker != NULL)
+    pfo_speaker_view_show (self->speaker, NULL, NULL, NULL, FALSE);
   g_ptr_array_set_size (self->detour, (int) length);
 }
 
@@ -95,25 +108,153 @@ go_back (PfoPresenter *self)
   show_slide (self);
 }
 
-static void
-on_action (GtkWidget *widget, const char *name, GVariant *parameter)
+/* Presenter remotes send Page Up, Page Down, a full stop or B, and Escape. */
+static const struct
 {
-  PfoPresenter *self = PFO_PRESENTER (widget);
+  const char *action;
+  const char *keys;
+} actions[] = {
+  { "next", "Right|Down|Page_Down|space|n|KP_Right|KP_Down|KP_Page_Down|Forward" },
+  { "previous", "Left|Up|Page_Up|BackSpace|p|KP_Left|KP_Up|KP_Page_Up|Back" },
+  { "first", "Home" },
+  { "last", "End" },
+  { "blank", "b|period" },
+  { "back", "Escape" },
+  { "speaker", "s" },
+  { "swap", "x" },
+  { "enter", "Return|KP_Enter" },
+  { "mark-next", "Tab" },
+  { "mark-previous", "<Shift>Tab|<Shift>ISO_Left_Tab" },
+};
 
-  if (g_str_equal (name, "slide.next")
-      || (g_str_equal (name, "slide.enter") && !pfo_slide_view_activate_mark (self->view)))
+/* They are caught on the way down, or the window would use some to move the focus. */
+static GtkEventController *
+shortcuts_new (void)
+{
+  GtkEventController *shortcuts = gtk_shortcut_controller_new ();
+
+  gtk_event_controller_set_propagation_phase (shortcuts, GTK_PHASE_CAPTURE);
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      g_autofree char *name = g_strconcat ("slide.", actions[i].action, NULL);
+      g_auto (GStrv) keys = g_strsplit (actions[i].keys, "|", -1);
+
+      for (char **key = keys; *key != NULL; key++)
+        gtk_shortcut_controller_add_shortcut (
+            GTK_SHORTCUT_CONTROLLER (shortcuts),
+            gtk_shortcut_new (gtk_shortcut_trigger_parse_string (*key), gtk_named_action_new (name)));
+    }
+  return shortcuts;
+}
+
+static void
+take_keys (PfoPresenter *self, gpointer window)
+{
+  gtk_widget_insert_action_group (window, "slide", G_ACTION_GROUP (self->actions));
+  gtk_widget_add_controller (window, shortcuts_new ());
+}
+
+static GListModel *
+get_monitors (PfoPresenter *self)
+{
+  return gdk_display_get_monitors (gtk_widget_get_display (GTK_WIDGET (self)));
+}
+
+/* A screen may have been unplugged since it was chosen. */
+static void
+fill_screen (PfoPresenter *self, gpointer window, guint screen)
+{
+  g_autoptr (GdkMonitor) monitor = g_list_model_get_item (get_monitors (self), screen);
+
+  if (monitor != NULL)
+    gtk_window_fullscreen_on_monitor (window, monitor);
+  else
+    gtk_window_fullscreen (window);
+}
+
+static void
+choose_screens (PfoPresenter *self, GtkWindow *parent)
+{
+  GdkSurface *surface = gtk_native_get_surface (GTK_NATIVE (parent));
+  GdkMonitor *own =
+      surface != NULL ? gdk_display_get_monitor_at_surface (gdk_surface_get_display (surface), surface) : NULL;
+  guint n_screens = g_list_model_get_n_items (get_monitors (self));
+
+  for (guint i = 0; i < n_screens; i++)
+    if (pfo_list_peek (get_monitors (self), i) == own)
+      self->own_screen = i;
+  self->audience_screen = (self->own_screen + 1) % MAX (n_screens, 1);
+}
+
+static void
+swap_screens (PfoPresenter *self)
+{
+  guint own = self->own_screen;
+
+  if (own == self->audience_screen)
+    return;
+  self->own_screen = self->audience_screen;
+  self->audience_screen = own;
+  fill_screen (self, self, self->audience_screen);
+  if (self->speaker != NULL)
+    fill_screen (self, self->speaker, self->own_screen);
+}
+
+static gboolean
+close_speaker (PfoPresenter *self)
+{
+  PfoSpeakerView *speaker = g_steal_pointer (&self->speaker);
+
+  if (speaker != NULL)
+    {
+      pfo_speaker_view_show (speaker, NULL, NULL, NULL, FALSE);
+      gtk_window_destroy (GTK_WINDOW (speaker));
+    }
+  return GDK_EVENT_STOP;
+}
+
+/* On one screen it floats over the slides, for rehearsing. */
+static void
+toggle_speaker (PfoPresenter *self)
+{
+  if (self->speaker != NULL)
+    {
+      close_speaker (self);
+      return;
+    }
+  self->speaker = pfo_speaker_view_new (self->timer);
+  take_keys (self, self->speaker);
+  pfo_follow (self, self->speaker, "close-request", close_speaker);
+  if (self->own_screen != self->audience_screen)
+    fill_screen (self, self->speaker, self->own_screen);
+  else
+    gtk_window_set_transient_for (GTK_WINDOW (self->speaker), GTK_WINDOW (self));
+  show_slide (self);
+  gtk_window_present (GTK_WINDOW (self->speaker));
+}
+
+static void
+on_action (PfoPresenter *self, GVariant *parameter, GAction *action)
+{
+  const char *name = g_action_get_name (action);
+
+  if (g_str_equal (name, "next") || (g_str_equal (name, "enter") && !pfo_slide_view_activate_mark (self->view)))
     go_to (self, (gint64) self->position + 1);
-  else if (g_str_equal (name, "slide.previous"))
+  else if (g_str_equal (name, "previous"))
     go_to (self, (gint64) self->position - (self->detour->len == 0));
-  else if (g_str_equal (name, "slide.first"))
+  else if (g_str_equal (name, "first"))
     go_to (self, 0);
-  else if (g_str_equal (name, "slide.last"))
+  else if (g_str_equal (name, "last"))
     go_to (self, G_MAXINT);
-  else if (g_str_equal (name, "slide.back"))
+  else if (g_str_equal (name, "back"))
     go_back (self);
-  else if (g_str_equal (name, "slide.mark-next") || g_str_equal (name, "slide.mark-previous"))
-    pfo_slide_view_move_mark (self->view, g_str_equal (name, "slide.mark-next") ? 1 : -1);
-  else if (g_str_equal (name, "slide.blank"))
+  else if (g_str_equal (name, "mark-next") || g_str_equal (name, "mark-previous"))
+    pfo_slide_view_move_mark (self->view, g_str_equal (name, "mark-next") ? 1 : -1);
+  else if (g_str_equal (name, "speaker"))
+    toggle_speaker (self);
+  else if (g_str_equal (name, "swap"))
+    swap_screens (self);
+  else if (g_str_equal (name, "blank"))
     {
       self->is_blank = !self->is_blank;
       show_slide (self);
@@ -206,127 +347,48 @@ pfo_presenter_dispose (GObject *object)
   PfoPresenter *self = PFO_PRESENTER (object);
 
   stop_drilling (self);
+  close_speaker (self);
   if (self->view != NULL)
     pfo_slide_view_set_slide (g_steal_pointer (&self->view), NULL, NULL);
   G_OBJECT_CLASS (pfo_presenter_parent_class)->dispose (object);
   g_clear_handle_id (&self->controls_timeout, g_source_remove);
+  g_clear_object (&self->actions);
+  g_clear_pointer (&self->timer, g_timer_destroy);
   g_clear_pointer (&self->detour, g_ptr_array_unref);
   g_clear_pointer (&self->deck, g_ptr_array_unref);
   g_clear_pointer (&self->context, pfo_context_unref);
   g_clear_pointer (&self->study, pfo_study_free);
 }
 
-/* Presenter remotes send Page Up, Page Down, a full stop or B, and Escape. */
-static const struct
-{
-  const char *action;
-  const char *keys;
-} actions[] = {
-  { "slide.next", "Right|Down|Page_Down|space|n|KP_Right|KP_Down|KP_Page_Down|Forward" },
-  { "slide.previous", "Left|Up|Page_Up|BackSpace|p|KP_Left|KP_Up|KP_Page_Up|Back" },
-  { "slide.first", "Home" },
-  { "slide.last", "End" },
-  { "slide.blank", "b|period" },
-  { "slide.back", "Escape" },
-  { "slide.enter", "Return|KP_Enter" },
-  { "slide.mark-next", "Tab" },
-  { "slide.mark-previous", "<Shift>Tab|<Shift>ISO_Left_Tab" },
-};
-
 static void
 pfo_presenter_class_init (PfoPresenterClass *klass)
 {
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
   G_OBJECT_CLASS (klass)->dispose = pfo_presenter_dispose;
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
-    gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), actions[i].action, NULL, on_action);
-}
-
-/* They are caught on the way down, or the window would use some to move the focus. */
-static GtkEventController *
-shortcuts_new (void)
-{
-  GtkEventController *shortcuts = gtk_shortcut_controller_new ();
-
-  gtk_event_controller_set_propagation_phase (shortcuts, GTK_PHASE_CAPTURE);
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
-    {
-      g_auto (GStrv) keys = g_strsplit (actions[i].keys, "|", -1);
-
-      for (char **key = keys; *key != NULL; key++)
-        gtk_shortcut_controller_add_shortcut (
-            GTK_SHORTCUT_CONTROLLER (shortcuts),
-            gtk_shortcut_new (gtk_shortcut_trigger_parse_string (*key), gtk_named_action_new (actions[i].action)));
-    }
-  return shortcuts;
-}
-
-static void
-add_button (GtkWidget *bar, const char *icon, const char *name, const char *action)
-{
-  GtkWidget *button = gtk_button_new_from_icon_name (icon);
-
-  pfo_widget_describe (button, name);
-  gtk_widget_set_focusable (button, FALSE);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
-  gtk_box_append (GTK_BOX (bar), button);
+  g_type_ensure (PFO_TYPE_SLIDE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("slides/pfo-presenter.ui"));
+  gtk_widget_class_bind_template_child (widget_class, PfoPresenter, view);
+  gtk_widget_class_bind_template_child (widget_class, PfoPresenter, controls);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_motion);
 }
 
 static void
 pfo_presenter_init (PfoPresenter *self)
 {
-  GtkWidget *overlay = gtk_overlay_new ();
-  GtkWidget *bar = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
-  GtkEventController *motion = gtk_event_controller_motion_new ();
-
   self->detour = pfo_deck_new ();
-  self->view = PFO_SLIDE_VIEW (pfo_slide_view_new ());
-  g_signal_connect_swapped (self->view, "activated", G_CALLBACK (on_activated), self);
+  self->timer = g_timer_new ();
+  self->actions = g_simple_action_group_new ();
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      g_autoptr (GSimpleAction) action = g_simple_action_new (actions[i].action, NULL);
 
-  gtk_widget_add_css_class (bar, "toolbar");
-  gtk_widget_add_css_class (bar, "osd");
-  add_button (bar, "go-previous-symbolic", _ ("Previous Slide"), "slide.previous");
-  add_button (bar, "go-next-symbolic", _ ("Next Slide"), "slide.next");
-  add_button (bar, "window-close-symbolic", _ ("End Presentation"), "window.close");
-  self->controls =
-      g_object_new (GTK_TYPE_REVEALER, "child", bar, "transition-type", GTK_REVEALER_TRANSITION_TYPE_CROSSFADE,
-                    "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_START, "margin-top", 18, "margin-end", 18, NULL);
-
-  gtk_overlay_set_child (GTK_OVERLAY (overlay), GTK_WIDGET (self->view));
-  gtk_overlay_add_overlay (GTK_OVERLAY (overlay), GTK_WIDGET (self->controls));
-  gtk_window_set_child (GTK_WINDOW (self), overlay);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
-  gtk_widget_add_controller (overlay, motion);
-  gtk_widget_add_controller (GTK_WIDGET (self), shortcuts_new ());
-}
-
-typedef struct
-{
-  GtkWindow *parent; /* closing it cancels the work */
-  PfoContext *context;
-  PfoStudy *study;
-  PfoRequest *options;
-  GPtrArray *deck;
-} Start;
-
-static void
-start_free (gpointer data)
-{
-  Start *start = data;
-
-  g_clear_pointer (&start->context, pfo_context_unref);
-  g_clear_pointer (&start->study, pfo_study_free);
-  g_clear_pointer (&start->deck, g_ptr_array_unref);
-  pfo_request_free (start->options);
-  g_free (start);
-}
-
-static gboolean
-build_deck (gpointer data, const PfoJob *job, GError **error)
-{
-  Start *start = data;
-
-  start->deck = pfo_deck_build (start->context, start->study, start->options, job, error);
-  return start->deck != NULL;
+      pfo_follow (self, action, "activate", on_action);
+      g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
+    }
+  take_keys (self, self);
+  gtk_widget_init_template (GTK_WIDGET (self));
 }
 
 static gboolean
@@ -343,31 +405,32 @@ is_presenting (GtkWindow *parent)
 static void
 show_deck (gpointer data, const GError *error)
 {
-  Start *start = data;
+  PfoDeckWork *work = data;
 
   if (error != NULL)
-    pfo_tell (GTK_WIDGET (start->parent), _ ("Cannot Present"), error->message);
-  if (error != NULL || is_presenting (start->parent))
+    pfo_tell (work->owner, _ ("Cannot Present"), error->message);
+  if (error != NULL || is_presenting (work->owner))
     return;
 
-  PfoPresenter *self = g_object_new (PFO_TYPE_PRESENTER, "title", _ ("Presentation"), "transient-for", start->parent,
-                                     "destroy-with-parent", TRUE, "default-width", 1280, "default-height", 720, NULL);
+  PfoPresenter *self = g_object_new (PFO_TYPE_PRESENTER, "transient-for", work->owner, NULL);
 
-  self->context = g_steal_pointer (&start->context);
-  self->study = g_steal_pointer (&start->study);
-  self->deck = g_steal_pointer (&start->deck);
+  self->context = g_steal_pointer (&work->context);
+  self->study = g_steal_pointer (&work->study);
+  self->deck = g_steal_pointer (&work->deck);
+  choose_screens (self, work->owner);
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self->actions), "swap")),
+                               self->own_screen != self->audience_screen);
   show_slide (self);
-  gtk_window_fullscreen (GTK_WINDOW (self));
+  fill_screen (self, self, self->audience_screen);
   gtk_window_present (GTK_WINDOW (self));
   gtk_widget_grab_focus (GTK_WIDGET (self->view));
+  if (self->own_screen != self->audience_screen)
+    toggle_speaker (self);
 }
 
 void
 pfo_presenter_start (GtkWindow *parent, PfoSession *session)
 {
-  Start start = { parent, pfo_context_ref_or_new (session->context), pfo_document_dup_study (session->document),
-                  pfo_navigation_dup_request (session->navigation, &pfo_overview_view) };
-
-  pfo_work_queue_add (session->work, _ ("Preparing the slides"), build_deck, show_deck,
-                      g_memdup2 (&start, sizeof start), start_free);
+  pfo_work_queue_add (session->work, _ ("Preparing the slides"), pfo_deck_work_run, show_deck,
+                      pfo_deck_work_new (parent, session, FALSE), pfo_deck_work_free);
 }

@@ -301,9 +301,3 @@ pfo_slide_view_init (PfoSlideView *self)
   g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (drop_scene), self,
                            G_CONNECT_SWAPPED);
 }
-
-GtkWidget *
-pfo_slide_view_new (void)
-{
-  return g_object_new (PFO_TYPE_SLIDE_VIEW, NULL);
-}

@@ -11,8 +11,6 @@
 #define PFO_TYPE_SLIDE_VIEW (pfo_slide_view_get_type ())
 G_DECLARE_FINAL_TYPE (PfoSlideView, pfo_slide_view, PFO, SLIDE_VIEW, GtkWidget)
 
-GtkWidget *pfo_slide_view_new (void);
-
 /* Borrows `slide`; NULL shows black. */
 void pfo_slide_view_set_slide (PfoSlideView *self, const PfoDeckSlide *slide, const char *page);
 

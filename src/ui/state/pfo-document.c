@@ -34,7 +34,7 @@ struct _PfoDocument
 
   GPtrArray *problems;   /* the newest first */
   GHashTable *dismissed; /* warnings */
-  GListStore *runs, *slides, *warnings;
+  GListStore *runs, *warnings;
 };
 
 G_DEFINE_FINAL_TYPE (PfoDocument, pfo_document, G_TYPE_OBJECT)
@@ -50,7 +50,6 @@ enum
   PROP_CAN_UNDO,
   PROP_CAN_REDO,
   PROP_RUNS,
-  PROP_SLIDES,
   PROP_WARNINGS,
   N_PROPERTIES
 };
@@ -104,19 +103,6 @@ fill_run (gpointer item, guint position, gconstpointer data)
 }
 
 static void
-fill_slide (gpointer item, guint position, gconstpointer data)
-{
-  const GPtrArray *slides = data;
-  const PfoSlide *slide = g_ptr_array_index (slides, position);
-  g_autoptr (PfoRequest) request = pfo_request_new_from_variant (slide->request);
-  const PfoViewType *type = request->view != NULL ? pfo_view_type_find (request->view) : NULL;
-  const char *title = (slide->title == NULL || *slide->title == '\0') && type != NULL ? _ (type->title) : slide->title;
-
-  g_object_set (item, "position", position, "target", g_variant_new_uint32 (position), "title", title, "note",
-                slide->note, "has-previous", position > 0, "has-next", position + 1 < slides->len, NULL);
-}
-
-static void
 fill_warning (gpointer item, guint position, gconstpointer data)
 {
   PfoDocument *self = (PfoDocument *) data;
@@ -157,8 +143,6 @@ announce (PfoDocument *self, Edit edit)
       g_signal_emit (self, signals[STUDY_CHANGED], 0);
       notify_range (self, PROP_HAS_RUNS, PROP_N_SHOWN_RUNS);
     }
-  if (edit != EDIT_NOTES)
-    pfo_list_fill (self->slides, study->slides->len, fill_slide, study->slides);
   if (edit != EDIT_SLIDES)
     g_signal_emit (self, signals[NOTES_CHANGED], 0);
   notify_range (self, PROP_TITLE, PROP_REVISION);
@@ -201,12 +185,6 @@ GListModel *
 pfo_document_get_runs (PfoDocument *self)
 {
   return G_LIST_MODEL (self->runs);
-}
-
-GListModel *
-pfo_document_get_slides (PfoDocument *self)
-{
-  return G_LIST_MODEL (self->slides);
 }
 
 GListModel *
@@ -407,9 +385,6 @@ pfo_document_get_property (GObject *object, guint id, GValue *value, GParamSpec 
     case PROP_RUNS:
       g_value_set_object (value, self->runs);
       break;
-    case PROP_SLIDES:
-      g_value_set_object (value, self->slides);
-      break;
     case PROP_WARNINGS:
       g_value_set_object (value, self->warnings);
       break;
@@ -430,7 +405,6 @@ pfo_document_finalize (GObject *object)
   g_ptr_array_unref (self->problems);
   g_hash_table_unref (self->dismissed);
   g_object_unref (self->runs);
-  g_object_unref (self->slides);
   g_object_unref (self->warnings);
   G_OBJECT_CLASS (pfo_document_parent_class)->finalize (object);
 }
@@ -453,7 +427,6 @@ pfo_document_class_init (PfoDocumentClass *klass)
   properties[PROP_CAN_UNDO] = g_param_spec_boolean ("can-undo", NULL, NULL, FALSE, flags);
   properties[PROP_CAN_REDO] = g_param_spec_boolean ("can-redo", NULL, NULL, FALSE, flags);
   properties[PROP_RUNS] = g_param_spec_object ("runs", NULL, NULL, G_TYPE_LIST_MODEL, flags);
-  properties[PROP_SLIDES] = g_param_spec_object ("slides", NULL, NULL, G_TYPE_LIST_MODEL, flags);
   properties[PROP_WARNINGS] = g_param_spec_object ("warnings", NULL, NULL, G_TYPE_LIST_MODEL, flags);
   g_object_class_install_properties (object_class, N_PROPERTIES, properties);
 
@@ -478,7 +451,6 @@ pfo_document_init (PfoDocument *self)
   self->problems = g_ptr_array_new_with_free_func (g_free);
   self->dismissed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->runs = g_list_store_new (PFO_TYPE_RUN_ITEM);
-  self->slides = g_list_store_new (PFO_TYPE_SLIDE_ITEM);
   self->warnings = g_list_store_new (PFO_TYPE_WARNING_ITEM);
   pfo_document_clear (self);
   g_signal_connect_object (pfo_settings_get (), "changed::source-folders", G_CALLBACK (on_preferences_changed), self,

@@ -1,7 +1,7 @@
 /* A study with its undo history and its file. Main thread only.
  *
  * Properties, all read-only: "title", "path", "modified", "revision", "has-runs", "n-shown-runs", "can-undo",
- * "can-redo", and the lists "runs" (PfoRunItem), "slides" (PfoSlideItem) and "warnings" (PfoWarningItem; failures
+ * "can-redo", and the lists "runs" (PfoRunItem) and "warnings" (PfoWarningItem; failures
  * first). "warnings" is notified when any of its items has changed.
  *
  *   "study-changed" ()                    in something on which views depend
@@ -28,7 +28,6 @@ gboolean pfo_document_has_runs (PfoDocument *self);
 guint pfo_document_count_shown_runs (PfoDocument *self);
 
 GListModel *pfo_document_get_runs (PfoDocument *self);
-GListModel *pfo_document_get_slides (PfoDocument *self);
 GListModel *pfo_document_get_warnings (PfoDocument *self);
 
 /* Takes `study` as one step that can be undone, and as unsaved work. A `message` is shown with an Undo button. The

@@ -69,12 +69,14 @@ pfo_filter_item_class_init (PfoFilterItemClass *klass)
 static void
 pfo_slide_item_class_init (PfoSlideItemClass *klass)
 {
-  pfo_item_class_add (klass, "position", G_TYPE_UINT);
   pfo_item_class_add (klass, "target", G_TYPE_VARIANT); /* its position, for actions */
   pfo_item_class_add (klass, "title", G_TYPE_STRING);
-  pfo_item_class_add (klass, "note", G_TYPE_STRING);
-  pfo_item_class_add (klass, "has-previous", G_TYPE_BOOLEAN);
-  pfo_item_class_add (klass, "has-next", G_TYPE_BOOLEAN);
+  pfo_item_class_add (klass, "subtitle", G_TYPE_STRING);
+  pfo_item_class_add (klass, "can-rise", G_TYPE_BOOLEAN);
+  pfo_item_class_add (klass, "can-sink", G_TYPE_BOOLEAN);
+  pfo_item_class_add (klass, "opacity", G_TYPE_DOUBLE);
+  pfo_item_class_add (klass, "toggle-label", G_TYPE_STRING); /* of the button that drops it or brings it back */
+  pfo_item_class_add (klass, "toggle-icon", G_TYPE_STRING);
 }
 
 static void

@@ -13,6 +13,7 @@
 #include "ui/pfo-compat.h"
 #include "ui/slides/pfo-presenter.h"
 #include "ui/slides/pfo-slide-list.h"
+#include "ui/slides/pfo-slide-words.h"
 #include "ui/window/pfo-banner.h"
 #include "ui/pfo-widgets.h"
 
