@@ -23,6 +23,7 @@ core_tests = [
   'compare',
   'gate',
   'history',
+  'changes',
   'row-key',
   'scaling',
   'findings',

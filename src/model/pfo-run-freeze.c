@@ -110,6 +110,19 @@ first_profile_with_cost (const PfoRun *run)
   return 0;
 }
 
+/* Most formats mark only the frames. */
+static void
+flag_inlined_functions (PfoRun *run)
+{
+  g_autofree guint8 *kinds = g_new0 (guint8, run->functions->len + 1);
+
+  for (PfoId frame = 0; frame < run->frames->len; frame++)
+    kinds[pfo_run_frame (run, frame)->function] |= pfo_run_frame (run, frame)->inlined ? 1 : 2;
+  for (PfoId f = 0; run->frames->len > 0 && f < run->functions->len; f++)
+    if (kinds[f] == 1)
+      pfo_run_function (run, f)->flags |= PFO_FUNCTION_INLINED;
+}
+
 gboolean
 pfo_run_freeze (PfoRun *run, const PfoJob *job, GError **error)
 {
@@ -119,6 +132,7 @@ pfo_run_freeze (PfoRun *run, const PfoJob *job, GError **error)
   pfo_strings_drop_index (run->priv->strings);
   if (!pfo_job_check (job, error) || !pfo_run_validate (run, error))
     return FALSE;
+  flag_inlined_functions (run);
   for (guint i = 0; i < run->profiles->len; i++)
     complete_profile (run, g_ptr_array_index (run->profiles, i), job);
 

@@ -144,6 +144,30 @@ pfo_symbol_key_dup_identifier (const PfoSymbolKey *key)
 }
 
 char *
+pfo_symbol_key_dup_arguments (const PfoSymbolKey *key)
+{
+  static GRegex *spelling;
+  const char *start = key->base + strlen (key->base);
+  guint depth = 0;
+
+  if (!g_str_has_suffix (key->base, ">"))
+    return NULL;
+  do
+    {
+      start--;
+      depth += (*start == '>') - (*start == '<');
+    }
+  while (depth > 0 && start > key->base);
+  if (depth > 0 || !g_utf8_validate (start, -1, NULL))
+    return NULL;
+  if (g_once_init_enter (&spelling))
+    g_once_init_leave (&spelling,
+                       g_regex_new ("(\\w+|\\(anonymous namespace\\)|<unnamed>|\\{anonymous\\})::|(?<=\\d)[ul]+\\b| ",
+                                    G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL));
+  return g_regex_replace_literal (spelling, start, -1, 0, "", G_REGEX_MATCH_DEFAULT, NULL);
+}
+
+char *
 pfo_match_reason_describe (PfoMatchReason reasons)
 {
   static const struct

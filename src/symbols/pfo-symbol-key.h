@@ -62,6 +62,10 @@ char *pfo_symbol_key_to_name (const PfoSymbolKey *key);
 /* The name as the definition spells it, without scope and template arguments: `push` of `stack<int>::push<char>`. */
 char *pfo_symbol_key_dup_identifier (const PfoSymbolKey *key);
 
+/* A function template's own arguments, without what compilers spell differently: `<Axis<3>>` of
+ * `ns::fill<ns::Axis<3u> >`. NULL where it has none. */
+char *pfo_symbol_key_dup_arguments (const PfoSymbolKey *key);
+
 /* The reasons as a translated list: "compiler clone, library version". */
 char *pfo_match_reason_describe (PfoMatchReason reasons);
 

@@ -141,7 +141,7 @@ test_wall_time (void)
   g_assert_cmpint (judge (study, "49"), ==, PFO_GATE_FAIL);
   g_assert_cmpint (judge (study, "51"), ==, PFO_GATE_INCONCLUSIVE);
   g_assert_cmpint (judge (study, "52"), ==, PFO_GATE_PASS);
-  g_assert_true (test_any_says (view->notes, "Compile options, Host"));
+  g_assert_true (test_any_says (view->notes, "Compile options (-O2 → -O3 -flto), Host"));
 
   differences = test_view (study, "differences");
   g_assert_cmpuint (differences->table->n_rows, ==, 2);

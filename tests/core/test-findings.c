@@ -84,7 +84,7 @@ test_change (void)
   g_assert_cmpstr (view->table->rows[0].name, ==,
                    "The largest change is z, which takes 500 ms (100.0%) more in new than in old. Without repeats this "
                    "is untested.");
-  pfo_view_unref (assert_rules (noisy, ""));
+  pfo_view_unref (assert_rules (noisy, "no-change"));
 }
 
 static void

@@ -3,6 +3,9 @@
 
 #include "analysis/match/pfo-groups.h"
 
+/* A path is all but absent from a run that has this many times less of it than another. */
+#define PFO_ONE_SIDED_FACTOR 4
+
 /* What a profile knows of calls, the better last. */
 typedef enum
 {
@@ -45,6 +48,7 @@ typedef struct
   gboolean bottom_up;       /* fragments cannot be turned round, so this may not be what was asked for */
   gboolean roots_overlap;   /* one sample counts under several roots */
   GArray *folded;           /* the groups (guint32) whose recursion was folded; or NULL */
+  gboolean is_uprooted;     /* some stacks were cut where those of another run break off */
   gboolean is_aligned;      /* some frame was bridged */
   gboolean cut;             /* the lightest paths were pruned here, to bound the size */
 } PfoCallTree;
@@ -54,8 +58,17 @@ typedef struct
 void pfo_call_tree_free (PfoCallTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoCallTree, pfo_call_tree_free)
 
-/* By node, the total share of a run; where it lacks the node, what it has below that. NAN where it has neither. */
+/* Raises each node's total to the sum of its children's and, unless `selves` is NULL, its self cost. */
+void pfo_call_totals_bridge (const PfoCallNode *nodes, guint n_nodes, double *totals, const double *selves);
+
+/* By node, the total share of a run, with the calls that it makes without that frame. NAN where it has neither. */
 double *pfo_call_tree_sum_reach (const PfoCallTree *tree, guint run);
 
-/* The same for one repeat, of a tree that has `by_repeat`. */
-double *pfo_call_tree_sum_repeat_reach (const PfoCallTree *tree, guint repeat);
+/* The same for one of its repeats, in a tree that has `by_repeat`. */
+double *pfo_call_tree_sum_repeat_reach (const PfoCallTree *tree, guint run, guint repeat);
+
+/* What 100% of a run stands for, as a mean over its repeats. */
+double pfo_scope_run_get_whole (const PfoScopeRun *run, PfoBasis basis);
+
+/* By node, the change of its self cost from the baseline to a run, in the basis's unit. */
+double *pfo_call_tree_dup_self_changes (const PfoCallTree *tree, const PfoScope *scope, guint run, PfoBasis basis);

@@ -222,7 +222,9 @@ choose_pairs (Aligner *self)
       gboolean is_taken = take_pair (self, pair);
 
       for (Side side = JOINT; is_taken && side <= OWN; side++)
-        get_top (self, pair, side)->found += pair->weight;
+        get_top (self, pair, side)->found +=
+            fmin (node_at (self, side, candidate_at (self, side, pair->candidates[side])->node)->weight,
+                  PFO_ONE_SIDED_FACTOR * pair->weight);
     }
   for (Side side = JOINT; side <= OWN; side++)
     for (guint id = 0; id < self->candidates[side]->len; id++)
@@ -305,9 +307,11 @@ meet (Aligner *self, Meeting meeting)
 static guint32 *
 add_run (Aligner *self, const PfoDraft *draft, guint run, const PfoJob *job)
 {
+  g_autofree double *reach = pfo_draft_sum_reach (draft, run);
+
   self->places = g_new0 (guint32, self->nodes[OWN]->len);
   for (guint32 id = 1; id < self->nodes[OWN]->len; id++)
-    node_at (self, OWN, id)->weight = pfo_draft_cost (draft, id - 1, run)->total;
+    node_at (self, OWN, id)->weight = reach[id - 1];
   link_children (self->nodes[OWN]);
   link_children (self->nodes[JOINT]);
   g_array_append_vals (self->waiting, &(Meeting){ 0 }, 1);

@@ -110,6 +110,45 @@ pfo_draft_take (PfoDraft *draft, guint32 node, const PfoDraft *from, guint32 fro
     }
 }
 
+void
+pfo_draft_reshape (PfoDraft *draft, PfoPlaceFunc place, gconstpointer data)
+{
+  g_auto (PfoDraft) plain = *draft;
+  g_autofree guint32 *places = g_new (guint32, plain.nodes->len);
+
+  pfo_draft_init (draft, plain.matching, plain.by_repeat != NULL);
+  for (guint32 node = 0; node < plain.nodes->len; node++)
+    {
+      const PfoCallNode *own = pfo_draft_node (&plain, node);
+
+      places[node] = place (draft, own->parent != PFO_NONE ? places[own->parent] : PFO_NONE, own->group, data);
+      for (guint run = 0; run < draft->n_runs; run++)
+        {
+          pfo_draft_take (draft, places[node], &plain, node, run, PFO_TAKE_SELF);
+          pfo_draft_called (draft, places[node], run) |= pfo_draft_called (&plain, node, run);
+        }
+    }
+  for (guint32 node = draft->nodes->len; node-- > 0;)
+    for (guint run = 0; pfo_draft_node (draft, node)->parent != PFO_NONE && run < draft->n_runs; run++)
+      pfo_draft_take (draft, pfo_draft_node (draft, node)->parent, draft, node, run, PFO_TAKE_TOTAL);
+}
+
+double *
+pfo_draft_sum_reach (const PfoDraft *draft, guint run)
+{
+  double *totals = g_new (double, draft->nodes->len + 1);
+  g_autofree double *selves = g_new (double, draft->nodes->len + 1);
+
+  for (guint32 node = 0; node < draft->nodes->len; node++)
+    {
+      totals[node] = pfo_draft_cost (draft, node, run)->total;
+      selves[node] = pfo_draft_cost (draft, node, run)->self;
+    }
+  if (draft->is_aligned)
+    pfo_call_totals_bridge (pfo_draft_node (draft, 0), draft->nodes->len, totals, selves);
+  return totals;
+}
+
 typedef struct
 {
   double weight;

@@ -19,6 +19,7 @@ typedef struct
   gboolean cut;
 } PfoDraft;
 
+#define pfo_draft_node(draft, node) (&g_array_index ((draft)->nodes, PfoCallNode, (node)))
 #define pfo_draft_cost(draft, node, run) \
   (&g_array_index ((draft)->costs, PfoCallCost, (gsize) (node) * (draft)->n_runs + (run)))
 
@@ -48,6 +49,15 @@ typedef enum
 /* Adds a run's figures at a node of another draft. */
 void pfo_draft_take (PfoDraft *draft, guint32 node, const PfoDraft *from, guint32 from_node, guint run,
                      PfoTaking taking);
+
+/* Gives the node of the new `draft` for a frame of `group` whose caller went to `parent`. */
+typedef guint32 (*PfoPlaceFunc) (PfoDraft *draft, guint32 parent, guint32 group, gconstpointer data);
+
+/* Replaces a draft of whole stacks, not yet aligned, by one where each self cost is at its new place. */
+void pfo_draft_reshape (PfoDraft *draft, PfoPlaceFunc place, gconstpointer data);
+
+/* As pfo_call_tree_sum_reach(). An aligned draft must be of whole stacks, top-down. */
+double *pfo_draft_sum_reach (const PfoDraft *draft, guint run);
 
 /* A sum in which NAN is nothing. */
 static inline void

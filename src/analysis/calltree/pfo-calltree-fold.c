@@ -7,18 +7,12 @@
 #define LEAST_DIFFERENCE 1
 #define MAX_FOLDED 8
 
-static const PfoCallNode *
-node_at (const PfoDraft *draft, guint32 node)
-{
-  return &g_array_index (draft->nodes, PfoCallNode, node);
-}
-
 /* The nearest node of `group` from `node` up, within a short cycle; else PFO_NONE. */
 static guint32
 find_outer (const PfoDraft *draft, guint32 node, guint32 group)
 {
-  for (guint i = 0; i < LONGEST_CYCLE && node != PFO_NONE; i++, node = node_at (draft, node)->parent)
-    if (node_at (draft, node)->group == group)
+  for (guint i = 0; i < LONGEST_CYCLE && node != PFO_NONE; i++, node = pfo_draft_node (draft, node)->parent)
+    if (pfo_draft_node (draft, node)->group == group)
       return node;
   return PFO_NONE;
 }
@@ -37,8 +31,8 @@ measure (const PfoDraft *draft)
   for (guint pass = 0; pass < 2; pass++)
     for (guint32 node = 0; node < draft->nodes->len && (pass == 0 || g_hash_table_size (recursions) > 0); node++)
       {
-        guint32 group = node_at (draft, node)->group;
-        gboolean reenters = find_outer (draft, node_at (draft, node)->parent, group) != PFO_NONE;
+        guint32 group = pfo_draft_node (draft, node)->group;
+        gboolean reenters = find_outer (draft, pfo_draft_node (draft, node)->parent, group) != PFO_NONE;
         Recursion *by_run = reenters || pass == 1 ? g_hash_table_lookup (recursions, GUINT_TO_POINTER (group)) : NULL;
 
         if (reenters && by_run == NULL)
@@ -85,38 +79,39 @@ find_uneven (const PfoDraft *draft)
   return found;
 }
 
-static void
-fold (PfoDraft *draft, guint32 folded)
+static guint32
+place_folded (PfoDraft *draft, guint32 parent, guint32 group, gconstpointer folded)
 {
-  g_auto (PfoDraft) plain = *draft;
-  g_autofree guint32 *places = g_new (guint32, plain.nodes->len);
+  guint32 outer = group == GPOINTER_TO_UINT (folded) ? find_outer (draft, parent, group) : PFO_NONE;
 
-  pfo_draft_init (draft, plain.matching, plain.by_repeat != NULL);
-  for (guint32 node = 0; node < plain.nodes->len; node++)
-    {
-      const PfoCallNode *own = node_at (&plain, node);
-      guint32 parent = own->parent != PFO_NONE ? places[own->parent] : PFO_NONE;
+  return outer != PFO_NONE ? outer : pfo_draft_child (draft, parent, group);
+}
 
-      places[node] = own->group == folded ? find_outer (draft, parent, folded) : PFO_NONE;
-      if (places[node] == PFO_NONE)
-        places[node] = pfo_draft_child (draft, parent, own->group);
+/* A compiler that splits a function and inlines the parts again makes it seem to call itself. */
+static gboolean
+calls_itself (const PfoDraft *draft, guint32 group)
+{
+  double share = 0;
+
+  for (guint32 node = 0; node < draft->nodes->len; node++)
+    if (pfo_draft_node (draft, node)->group == group
+        && find_outer (draft, pfo_draft_node (draft, node)->parent, group) != PFO_NONE)
       for (guint run = 0; run < draft->n_runs; run++)
-        {
-          pfo_draft_take (draft, places[node], &plain, node, run, PFO_TAKE_SELF);
-          pfo_draft_called (draft, places[node], run) |= pfo_draft_called (&plain, node, run);
-        }
-    }
-  for (guint32 node = draft->nodes->len; node-- > 0;)
-    for (guint run = 0; node_at (draft, node)->parent != PFO_NONE && run < draft->n_runs; run++)
-      pfo_draft_take (draft, node_at (draft, node)->parent, draft, node, run, PFO_TAKE_TOTAL);
+        if (pfo_draft_called (draft, node, run)
+            && pfo_draft_called (draft, find_outer (draft, pfo_draft_node (draft, node)->parent, group), run))
+          share += fmax (pfo_draft_cost (draft, node, run)->total, 0);
+  return share >= LEAST_DIFFERENCE;
 }
 
 void
 pfo_draft_fold_uneven_recursion (PfoDraft *draft, GArray *folded)
 {
-  for (guint32 group; folded->len < MAX_FOLDED && (group = find_uneven (draft)) != PFO_NONE;)
+  guint32 group;
+
+  for (guint n = 0; n < MAX_FOLDED && (group = find_uneven (draft)) != PFO_NONE; n++)
     {
-      fold (draft, group);
-      g_array_append_val (folded, group);
+      if (calls_itself (draft, group))
+        g_array_append_val (folded, group);
+      pfo_draft_reshape (draft, place_folded, GUINT_TO_POINTER (group));
     }
 }

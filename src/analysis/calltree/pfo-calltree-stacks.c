@@ -34,13 +34,18 @@ pfo_draft_add_stacks (PfoDraft *draft, guint repeat)
     {
       PfoId parent = pfo_run_node (data, node)->parent;
       const PfoFrame *frame = pfo_run_frame (data, pfo_run_node (data, node)->frame);
-      gboolean hidden = frame->inlined && !data->show_inlined && parent != PFO_NONE;
+      guint32 group = draft->matching->group_of[repeat][frame->function];
 
       if (isnan (total[node]))
         continue;
-      places[node] = hidden ? places[parent]
-                            : pfo_draft_child (draft, parent != PFO_NONE ? places[parent] : PFO_NONE,
-                                               draft->matching->group_of[repeat][frame->function]);
+
+      gboolean hidden = frame->inlined && parent != PFO_NONE
+                        && (!data->show_inlined
+                            || (pfo_function_is_region_body (pfo_run_function (data, frame->function))
+                                && pfo_draft_node (draft, places[parent])->group == group));
+
+      places[node] =
+          hidden ? places[parent] : pfo_draft_child (draft, parent != PFO_NONE ? places[parent] : PFO_NONE, group);
       pfo_draft_add (draft, places[node], repeat, hidden ? 0 : total[node], fmax (self[node], 0));
       pfo_draft_called (draft, places[node], scoped->run) |= !frame->inlined;
     }

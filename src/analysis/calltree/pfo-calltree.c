@@ -4,10 +4,15 @@
 #include <glib/gi18n.h>
 
 #include "analysis/calltree/pfo-calltree-align.h"
+#include "analysis/calltree/pfo-calltree-cut.h"
 #include "analysis/calltree/pfo-calltree-fold.h"
+#include "analysis/calltree/pfo-calltree-graft.h"
 #include "analysis/calltree/pfo-calltree-graph.h"
 #include "analysis/calltree/pfo-calltree-stacks.h"
 #include "symbols/pfo-symbol.h"
+
+/* What one round moves can hold further tail calls. */
+#define MAX_GRAFT_ROUNDS 4
 
 PfoCallSource
 pfo_call_source (const PfoProfile *profile)
@@ -62,9 +67,8 @@ choose_direction (const PfoScope *scope, gboolean bottom_up)
   return !bottom_up;
 }
 
-/* `folded` is NULL where recursion is to stay as it is. */
 static gboolean
-add_all_stacks (PfoDraft *draft, GArray *folded, const PfoJob *job, GError **error)
+add_all_stacks (PfoDraft *draft, const PfoJob *job, GError **error)
 {
   for (guint repeat = 0; repeat < draft->matching->scope->n_repeats; repeat++)
     {
@@ -73,19 +77,64 @@ add_all_stacks (PfoDraft *draft, GArray *folded, const PfoJob *job, GError **err
       if (pfo_call_source (draft->matching->scope->repeats[repeat].profile) == PFO_CALLS_STACKS)
         pfo_draft_add_stacks (draft, repeat);
     }
-  if (folded != NULL)
-    pfo_draft_fold_uneven_recursion (draft, folded);
   return TRUE;
 }
 
-static gboolean
-add_all_inverted (PfoDraft *draft, GArray *folded, gboolean aligned, const PfoJob *job, GError **error)
+/* What was done to the runs' stacks to compare them. */
+typedef struct
 {
-  g_auto (PfoDraft) top_down = { 0 };
+  GArray *folded; /* NULL where each run is to keep its stacks as they are */
+  gboolean is_uprooted;
+} Reshaping;
 
-  pfo_draft_init (&top_down, draft->matching, draft->by_repeat != NULL);
-  return add_all_stacks (&top_down, folded, job, error) && (!aligned || pfo_draft_align (&top_down, TRUE, job, error))
-         && pfo_draft_add_inverted (draft, &top_down, job, error);
+static gboolean
+align_stacks (PfoDraft *draft, Reshaping *reshaping, const PfoJob *job, GError **error)
+{
+  if (reshaping->folded != NULL)
+    {
+      reshaping->is_uprooted = pfo_draft_cut_alike (draft);
+      pfo_draft_fold_uneven_recursion (draft, reshaping->folded);
+    }
+  for (guint round = 0; pfo_draft_align (draft, TRUE, job, error); round++)
+    if (reshaping->folded == NULL || round == MAX_GRAFT_ROUNDS || !pfo_draft_graft (draft))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+has_only_stacks (const PfoScope *scope)
+{
+  for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
+    if (pfo_call_source (scope->repeats[repeat].profile) != PFO_CALLS_STACKS
+        && pfo_call_source (scope->repeats[repeat].profile) != PFO_CALLS_NONE)
+      return FALSE;
+  return TRUE;
+}
+
+/* Stacks are aligned before they are turned round, and graphs afterwards. */
+static gboolean
+fill (PfoDraft *draft, gboolean bottom_up, gboolean aligned, Reshaping *reshaping, const PfoJob *job, GError **error)
+{
+  const PfoScope *scope = draft->matching->scope;
+  gboolean only_stacks = has_only_stacks (scope);
+  g_auto (PfoDraft) top_down = { 0 };
+  PfoDraft *stacks = bottom_up ? &top_down : draft;
+
+  if (bottom_up)
+    pfo_draft_init (&top_down, draft->matching, draft->by_repeat != NULL);
+  if (!add_all_stacks (stacks, job, error) || (aligned && only_stacks && !align_stacks (stacks, reshaping, job, error))
+      || (bottom_up && !pfo_draft_add_inverted (draft, &top_down, job, error)))
+    return FALSE;
+  for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
+    {
+      PfoCallSource source = pfo_call_source (scope->repeats[repeat].profile);
+
+      if (source == PFO_CALLS_FRAGMENTS && points_up (scope->repeats[repeat].profile) == bottom_up)
+        pfo_draft_add_fragments (draft, repeat);
+      else if (source == PFO_CALLS_EDGES && !pfo_draft_add_edges (draft, repeat, bottom_up, job, error))
+        return FALSE;
+    }
+  return !aligned || only_stacks || pfo_draft_align (draft, FALSE, job, error);
 }
 
 PfoCallTree *
@@ -94,32 +143,20 @@ pfo_call_tree_new (const PfoMatching *matching, PfoCallFlags flags, const PfoJob
   const PfoScope *scope = matching->scope;
   g_auto (PfoDraft) draft = { 0 };
   gboolean bottom_up = choose_direction (scope, (flags & PFO_CALLS_BOTTOM_UP) != 0);
-  gboolean aligned = (flags & PFO_CALLS_ALIGNED) && scope->n_runs > 1, only_stacks = TRUE;
-  g_autoptr (GArray) folded = (flags & PFO_CALLS_FOLDED) ? g_array_new (FALSE, FALSE, sizeof (guint32)) : NULL;
+  gboolean aligned = (flags & PFO_CALLS_ALIGNED) && scope->n_runs > 1;
+  g_autoptr (GArray) folded = (flags & PFO_CALLS_RESHAPED) ? g_array_new (FALSE, FALSE, sizeof (guint32)) : NULL;
+  Reshaping reshaping = { folded };
   PfoCallTree *tree;
 
   if (!check_for_calls (scope, error))
     return NULL;
   pfo_draft_init (&draft, matching, (flags & PFO_CALLS_BY_REPEAT) != 0);
-  if (!(bottom_up ? add_all_inverted (&draft, folded, aligned, job, error)
-                  : add_all_stacks (&draft, folded, job, error)))
-    return NULL;
-  for (guint repeat = 0; repeat < scope->n_repeats; repeat++)
-    {
-      PfoCallSource source = pfo_call_source (scope->repeats[repeat].profile);
-
-      only_stacks &= source == PFO_CALLS_STACKS || source == PFO_CALLS_NONE;
-      if (source == PFO_CALLS_FRAGMENTS && points_up (scope->repeats[repeat].profile) == bottom_up)
-        pfo_draft_add_fragments (&draft, repeat);
-      else if (source == PFO_CALLS_EDGES && !pfo_draft_add_edges (&draft, repeat, bottom_up, job, error))
-        return NULL;
-    }
-  /* Stacks are aligned before they are turned round. */
-  if (aligned && !draft.is_aligned && !(bottom_up && only_stacks) && !pfo_draft_align (&draft, only_stacks, job, error))
+  if (!fill (&draft, bottom_up, aligned, &reshaping, job, error))
     return NULL;
 
   tree = pfo_draft_finish (&draft);
   tree->bottom_up = bottom_up;
+  tree->is_uprooted = reshaping.is_uprooted;
   tree->folded = g_steal_pointer (&folded);
   for (guint run = 0; run < scope->n_runs; run++)
     {
@@ -219,7 +256,7 @@ pfo_call_tree_new_neighbours (const PfoMatching *matching, guint32 group, gboole
   if (!check_for_calls (scope, error))
     return NULL;
   pfo_draft_init (&top_down, matching, FALSE);
-  if (!add_all_stacks (&top_down, NULL, job, error))
+  if (!add_all_stacks (&top_down, job, error))
     return NULL;
   stacks = pfo_draft_finish (&top_down);
   pfo_draft_init (&draft, matching, FALSE);

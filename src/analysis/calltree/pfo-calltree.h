@@ -11,7 +11,8 @@ typedef enum
   PFO_CALLS_BOTTOM_UP = 1 << 0,
   PFO_CALLS_ALIGNED = 1 << 1,   /* a frame that only some runs have does not split the paths through it */
   PFO_CALLS_BY_REPEAT = 1 << 2, /* keep what the noise test needs */
-  PFO_CALLS_FOLDED = 1 << 3,    /* fold recursion whose depth differs between the runs */
+  PFO_CALLS_RESHAPED =
+      1 << 3, /* even out recursion, tail calls and broken stacks too, which alters each run's stacks */
 } PfoCallFlags;
 
 /* Fails with PFO_ERROR_NO_DATA where no run knows any call. */

@@ -1,5 +1,7 @@
 core_sources += files(
+  'pfo-bucket-figures.c',
   'pfo-buckets.c',
+  'pfo-builds.c',
   'pfo-compare-ranking.c',
   'pfo-compare.c',
   'pfo-gate.c',

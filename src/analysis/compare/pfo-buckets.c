@@ -56,16 +56,16 @@ fill_modules (PfoBuckets *buckets, const PfoMatching *matching)
     g_ptr_array_add (buckets->names, (gpointer) pfo_module_group (matching->modules, m)->name);
   for (guint r = 0; r < matching->scope->n_repeats; r++)
     {
-      const PfoRun *run = matching->scope->repeats[r].data;
+      const PfoRun *data = matching->scope->repeats[r].data;
 
-      for (PfoId f = 0; f < run->functions->len; f++)
-        buckets->of[r][f] = pfo_module_matching_get (matching->modules, r, pfo_run_function (run, f)->module);
+      for (PfoId f = 0; f < data->functions->len; f++)
+        buckets->of[r][f] = pfo_module_matching_get (matching->modules, r, pfo_run_function (data, f)->module);
     }
 }
 
 /* A function is in one category in all runs, or a comparison would show changes that are none. */
 static const char *
-classify (PfoCategorizer *categorizer, const PfoMatching *matching, guint32 group, const PfoColumn **reported_by_run)
+classify (PfoCategorizer *categorizer, const PfoMatching *matching, guint32 group, const PfoColumn **reported_by_repeat)
 {
   const char *reported = NULL, *module = NULL;
 
@@ -73,8 +73,8 @@ classify (PfoCategorizer *categorizer, const PfoMatching *matching, guint32 grou
     {
       const PfoMember *member = pfo_matching_member (matching, group, i);
 
-      if (reported == NULL && reported_by_run[member->repeat] != NULL)
-        reported = pfo_column_get_text (reported_by_run[member->repeat], member->function);
+      if (reported == NULL && reported_by_repeat[member->repeat] != NULL)
+        reported = pfo_column_get_text (reported_by_repeat[member->repeat], member->function);
       if (module == NULL)
         module = pfo_member_module (matching, member);
       if (module == NULL && (pfo_member_function (matching, member)->flags & PFO_FUNCTION_KERNEL))
@@ -123,9 +123,9 @@ pfo_buckets_new_by (const PfoMatching *matching, PfoGrouping by, const GPtrArray
   PfoBuckets *buckets;
 
   if (by == PFO_BY_FUNCTION)
-    return g_memdup2 (
-        &(PfoBuckets){ matching->scope, matching->n_groups, matching->group_of, .borrows = TRUE, .matching = matching },
-        sizeof (PfoBuckets));
+    return g_memdup2 (&(PfoBuckets){ matching->scope, matching->n_groups, matching->group_of, .borrows = TRUE,
+                                     .doubts = matching->doubts },
+                      sizeof (PfoBuckets));
 
   buckets = pfo_buckets_new (matching->scope, FALSE);
   buckets->names = g_ptr_array_new ();
@@ -150,9 +150,11 @@ pfo_buckets_of_group (const PfoBuckets *buckets, const PfoMatching *matching, gu
 }
 
 const PfoColumns *
-pfo_buckets_get_columns (const PfoBuckets *buckets, guint run)
+pfo_buckets_get_columns (const PfoBuckets *buckets, guint repeat)
 {
-  const PfoProfile *profile = buckets->scope->repeats[run].profile;
+  const PfoProfile *profile = buckets->scope->repeats[repeat].profile;
 
-  return buckets->columns != NULL ? &buckets->columns[run] : buckets->of_loops ? &profile->loops : &profile->functions;
+  return buckets->columns != NULL ? &buckets->columns[repeat]
+         : buckets->of_loops      ? &profile->loops
+                                  : &profile->functions;
 }

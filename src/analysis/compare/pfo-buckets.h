@@ -7,7 +7,7 @@ typedef struct
 {
   const PfoScope *scope; /* which must outlive the buckets */
   guint n;
-  guint32 **of; /* [run][function or loop]; PFO_NONE leaves it out */
+  guint32 **of; /* [repeat][function or loop]; PFO_NONE leaves it out */
   gboolean of_loops;
   GPtrArray *names; /* of modules, categories, namespaces or paths; one may be NULL */
   GArray *parents;  /* guint32, where namespaces or folders form a tree; else NULL */
@@ -15,8 +15,8 @@ typedef struct
   gboolean borrows;
   PfoColumns
       *columns; /* by repeat: the figures of buckets that are lines or source loops, and ignore `of`; else NULL */
-  gboolean with_callees;       /* what is compared is the total cost */
-  const PfoMatching *matching; /* where the buckets are its groups; else NULL */
+  gboolean with_callees; /* what is compared is the total cost */
+  const GArray *doubts;  /* PfoDoubt, where the buckets are the groups of a matching; else NULL */
 } PfoBuckets;
 
 /* None yet, with every function or loop left out. */
@@ -30,15 +30,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoBuckets, pfo_buckets_free)
 /* The bucket that a group's first member is in. */
 guint32 pfo_buckets_of_group (const PfoBuckets *buckets, const PfoMatching *matching, guint32 group);
 
-const PfoColumns *pfo_buckets_get_columns (const PfoBuckets *buckets, guint run);
+const PfoColumns *pfo_buckets_get_columns (const PfoBuckets *buckets, guint repeat);
 
 /* Each of the following gives one figure for each bucket, to be freed with g_free(); or NULL where there is no such
  * column. */
 
-double *pfo_buckets_sum (const PfoBuckets *buckets, guint run, PfoRole role);
+double *pfo_buckets_sum (const PfoBuckets *buckets, guint repeat, PfoRole role);
 
-/* The counts of any of the run's events. */
-double *pfo_buckets_count (const PfoBuckets *buckets, guint run, const PfoProfile *profile);
+/* The counts of any of the repeat's events. */
+double *pfo_buckets_count (const PfoBuckets *buckets, guint repeat, const PfoProfile *profile);
 
 /* Over a run's repeats. A cost that some repeats do not list counts as nothing in those. */
 double *pfo_buckets_mean (const PfoBuckets *buckets, guint run, PfoRole role);

@@ -98,17 +98,18 @@ pfo_basis_total (const PfoScopeRepeat *repeat, PfoBasis basis)
 }
 
 static double *
-sum_in_basis (const PfoBuckets *buckets, guint run, PfoBasis basis)
+sum_in_basis (const PfoBuckets *buckets, guint repeat, PfoBasis basis)
 {
   PfoRole role = basis == PFO_BASIS_SECONDS  ? PFO_ROLE_SECONDS
                  : basis == PFO_BASIS_EVENTS ? PFO_ROLE_COUNT
                                              : PFO_ROLE_SHARE;
-  double *figures = buckets->with_callees ? NULL : pfo_buckets_sum (buckets, run, role);
-  double total = pfo_basis_total (&buckets->scope->repeats[run], basis);
+  double *figures = buckets->with_callees ? NULL : pfo_buckets_sum (buckets, repeat, role);
+  double total = pfo_basis_total (&buckets->scope->repeats[repeat], basis);
 
   if (figures != NULL)
     return figures;
-  if ((figures = pfo_buckets_sum (buckets, run, buckets->with_callees ? PFO_ROLE_TOTAL_SHARE : PFO_ROLE_SHARE)) == NULL)
+  if ((figures = pfo_buckets_sum (buckets, repeat, buckets->with_callees ? PFO_ROLE_TOTAL_SHARE : PFO_ROLE_SHARE))
+      == NULL)
     return pfo_absent_new (buckets->n);
   for (guint b = 0; b < buckets->n; b++)
     figures[b] *= total / 100;
@@ -118,23 +119,23 @@ sum_in_basis (const PfoBuckets *buckets, guint run, PfoBasis basis)
 PfoCosts *
 pfo_costs_new (const PfoBuckets *buckets, guint run, PfoBasis basis)
 {
-  const PfoScopeRun *e = &buckets->scope->runs[run];
+  const PfoScopeRun *own = &buckets->scope->runs[run];
   PfoCosts *costs = g_new0 (PfoCosts, 1);
 
   costs->run = run;
   costs->buckets = buckets;
-  costs->n_repeats = e->n_repeats;
-  costs->repeats = g_new (double *, e->n_repeats);
-  for (guint i = 0; i < e->n_repeats; i++)
+  costs->n_repeats = own->n_repeats;
+  costs->repeats = g_new (double *, own->n_repeats);
+  for (guint i = 0; i < own->n_repeats; i++)
     {
-      costs->repeats[i] = sum_in_basis (buckets, e->first_repeat + i, basis);
-      costs->total += pfo_basis_total (&buckets->scope->repeats[e->first_repeat + i], basis) / e->n_repeats;
+      costs->repeats[i] = sum_in_basis (buckets, own->first_repeat + i, basis);
+      costs->total += pfo_basis_total (&buckets->scope->repeats[own->first_repeat + i], basis) / own->n_repeats;
     }
-  costs->means = e->n_repeats == 1 ? costs->repeats[0] : pfo_absent_new (buckets->n);
-  for (guint i = 0; e->n_repeats > 1 && i < e->n_repeats; i++)
+  costs->means = own->n_repeats == 1 ? costs->repeats[0] : pfo_absent_new (buckets->n);
+  for (guint i = 0; own->n_repeats > 1 && i < own->n_repeats; i++)
     for (guint b = 0; b < buckets->n; b++)
       if (!isnan (costs->repeats[i][b]))
-        costs->means[b] = (isnan (costs->means[b]) ? 0 : costs->means[b]) + costs->repeats[i][b] / e->n_repeats;
+        costs->means[b] = (isnan (costs->means[b]) ? 0 : costs->means[b]) + costs->repeats[i][b] / own->n_repeats;
   return costs;
 }
 
@@ -378,12 +379,12 @@ least_variance (const PfoPair *pair, const PfoCosts *costs, double mean)
 static double
 hidden_cost (const PfoPair *pair, const PfoCosts *costs, const double *figures)
 {
-  const PfoScopeRepeat *runs = pfo_scope_first_repeat (pair->scope, costs->run);
+  const PfoScopeRepeat *repeats = pfo_scope_first_repeat (pair->scope, costs->run);
   double hidden = 0;
 
   for (guint i = 0; i < costs->n_repeats; i++)
     if (isnan (figures[i]))
-      hidden += or_nothing (runs[i].profile->threshold) / 100 * pfo_basis_total (&runs[i], pair->basis);
+      hidden += or_nothing (repeats[i].profile->threshold) / 100 * pfo_basis_total (&repeats[i], pair->basis);
   return hidden / costs->n_repeats;
 }
 
@@ -449,15 +450,12 @@ pfo_pair_compare_figures (const PfoPair *pair, const double *before, const doubl
   return change;
 }
 
-static gboolean
-is_in_doubt (const PfoPair *pair, guint32 bucket)
+const PfoDoubt *
+pfo_pair_find_doubt (const PfoPair *pair, guint32 bucket)
 {
-  const PfoBuckets *buckets = pair->after->buckets;
-
-  return buckets->matching != NULL && pair->before->run == pair->scope->baseline
-         && pfo_matching_find_doubt (buckets->matching, bucket, pair->after->run,
-                                     buckets->with_callees ? PFO_COST_TOTAL : PFO_COST_SELF)
-                != NULL;
+  return pair->before->run == pair->scope->baseline
+             ? pfo_doubts_lookup (pair->after->buckets->doubts, bucket, pair->after->run)
+             : NULL;
 }
 
 PfoChange
@@ -474,9 +472,11 @@ pfo_pair_compare (const PfoPair *pair, guint32 bucket)
     figures[i] = (i < n_before ? pair->before->repeats[i] : pair->after->repeats[i - n_before])[bucket];
 
   PfoChange change = pfo_pair_compare_figures (pair, figures, figures + n_before);
+  const PfoDoubt *doubt = pfo_pair_find_doubt (pair, bucket);
 
-  return is_in_doubt (pair, bucket) ? (PfoChange){ change.delta, change.percent, NAN, NAN, PFO_VERDICT_UNTESTED }
-                                    : change;
+  if (doubt == NULL || (doubt->kind >= PFO_DOUBT_MOVED && change.verdict == PFO_VERDICT_WITHIN_NOISE))
+    return change;
+  return (PfoChange){ change.delta, change.percent, NAN, NAN, PFO_VERDICT_UNTESTED };
 }
 
 /* The wall times or the totals of the baseline and another run. */

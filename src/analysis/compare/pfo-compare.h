@@ -18,7 +18,7 @@ typedef struct
 {
   guint run;
   guint n_repeats;
-  double **repeats; /* [repeat][bucket]; NAN where that run does not list it */
+  double **repeats; /* [repeat][bucket]; NAN where that repeat does not list it */
   double *means;    /* NAN where none does */
   double total;
   const PfoBuckets *buckets;
@@ -61,6 +61,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoPair, pfo_pair_clear)
 
 /* Its `delta` is NAN where neither side lists the bucket. A function whose match is in doubt stays untested. */
 PfoChange pfo_pair_compare (const PfoPair *pair, guint32 bucket);
+/* NULL where the change is not in doubt. */
+const PfoDoubt *pfo_pair_find_doubt (const PfoPair *pair, guint32 bucket);
 
 /* The same test for any figures in the pair's basis, such as a line's cost or a total with callees. `before` and
  * `after` have one for each repeat of their run, and NAN where that repeat does not list it. The pair gives the runs,

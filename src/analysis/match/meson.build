@@ -1,7 +1,6 @@
 core_sources += files(
   'pfo-doubts.c',
   'pfo-evidence.c',
-  'pfo-figures.c',
   'pfo-groups.c',
   'pfo-inlining.c',
   'pfo-joins.c',

@@ -11,7 +11,9 @@
 /* Where no calls are known, a host must grow by this part of itself, or its noise would pass for the guest. */
 #define LEAST_GROWTH 0.15
 #define MAX_INLINED_DEPTH 8
-#define MAX_WRAPPED_DEPTH 3
+/* A caller makes up for its callees where its change is the opposite of theirs, times a factor in this range. */
+#define LEAST_OFFSET 0.6
+#define MOST_OFFSET 1.5
 
 typedef struct
 {
@@ -46,8 +48,9 @@ may_be_guessed (const Search *self, const PfoSuspect *suspect, guint side)
 }
 
 static GPtrArray *
-list_weighty (const Search *self, const GPtrArray *lone, guint side)
+list_weighty (const Search *self, guint side)
 {
+  g_autoptr (GPtrArray) lone = pfo_suspects_list_lone (&self->suspects, side);
   /* What is near the other report's threshold may just be below it. */
   double least = fmax (LEAST_COST, 2 * self->matching->scope->runs[self->suspects.runs[!side]].threshold);
   GPtrArray *weighty = g_ptr_array_new ();
@@ -129,9 +132,9 @@ may_be_host (const PfoSuspect *host, const PfoSuspect *guest, guint side)
   return host != guest && host->module == guest->module && host->sides[!side].is_there;
 }
 
-/* The nearest caller that the other run still has. */
+/* The nearest caller that both runs have as a row, through which most of the guest's cost comes; or NULL. */
 static const PfoSuspect *
-find_calling_host (const Search *self, const PfoSuspect *guest, guint side)
+find_caller (const Search *self, const PfoSuspect *guest, guint side)
 {
   const PfoSuspect *callee = guest;
 
@@ -144,9 +147,8 @@ find_calling_host (const Search *self, const PfoSuspect *guest, guint side)
           caller = pfo_suspect (&self->suspects, i);
       if (caller == NULL)
         return NULL;
-      if (caller->sides[!side].is_there)
-        return may_be_host (caller, guest, side) && get_growth (caller, side) >= guest->sides[side].self / 2 ? caller
-                                                                                                             : NULL;
+      if (caller->sides[!side].is_there && (caller->sides[0].is_symbol || caller->sides[1].is_symbol))
+        return may_be_host (caller, guest, side) ? caller : NULL;
       callee = caller;
     }
   return NULL;
@@ -182,7 +184,10 @@ find_host (const Search *self, const PfoSuspect *guest, guint side)
   if (pfo_inlining_is_known (self->matching->scope, self->matching->modules, self->suspects.runs[!side], guest->module))
     return NULL;
   if (guest->sides[side].callers != NULL)
-    return find_calling_host (self, guest, side);
+    {
+      host = find_caller (self, guest, side);
+      return host != NULL && get_growth (host, side) >= guest->sides[side].self / 2 ? host : NULL;
+    }
   if (!may_be_guessed (self, guest, side))
     return NULL;
   for (guint i = 0; i < self->lone[side]->len; i++)
@@ -223,61 +228,106 @@ find_inlined (Search *self, guint side)
     }
 }
 
-/* The part of a lone function's total that the other run has too, and the callee that has most of it. */
 static double
-sum_shared_callees (const Search *self, const PfoSuspect *wrapper, guint side, const PfoSuspect **heaviest, guint depth)
+get_change (const PfoSuspect *suspect)
 {
-  double shared = 0, most = 0, called = wrapper->sides[side].total - wrapper->sides[side].self;
+  return suspect->sides[1].self - suspect->sides[0].self;
+}
 
-  for (guint i = 0; wrapper->sides[side].callees != NULL && depth < MAX_WRAPPED_DEPTH && i < self->suspects.all->len;
-       i++)
-    {
-      const PfoSuspect *callee = pfo_suspect (&self->suspects, i), *below = callee;
-      double cost = called * pfo_calls_get_part (wrapper->sides[side].callees, callee->id);
+static gboolean
+is_open (const Search *self, const PfoSuspect *suspect)
+{
+  return !self->matching->groups[suspect->id].is_settled
+         && pfo_doubts_lookup (self->doubts, suspect->id, self->suspects.runs[1]) == NULL;
+}
 
-      if (cost < LEAST_COST / 2.0)
-        continue;
-      cost = fmin (cost, callee->sides[!side].is_there ? callee->sides[!side].total
-                                                       : sum_shared_callees (self, callee, side, &below, depth + 1));
-      shared += cost;
-      if (cost > most)
-        {
-          most = cost;
-          *heaviest = below;
-        }
-    }
-  return shared;
+/* Debug information draws the border of inlined code loosely, and a refactoring moves it. So a function that is a
+ * symbol on one side only can trade cost with the caller that this returns. */
+static const PfoSuspect *
+find_trading_caller (const Search *self, const PfoSuspect *guest)
+{
+  guint side = get_change (guest) > 0;
+  const PfoSuspect *host;
+  const char *file;
+
+  if (guest->sides[0].is_symbol == guest->sides[1].is_symbol || fabs (get_change (guest)) < LEAST_COST / 2.0
+      || !is_open (self, guest)
+      || !pfo_inlining_is_known (self->matching->scope, self->matching->modules, self->suspects.runs[!side],
+                                 guest->module))
+    return NULL;
+  if (guest->sides[side].callers != NULL)
+    return find_caller (self, guest, side);
+  host = find_grown_host (self, guest, side, fabs (get_change (guest)));
+  file = pfo_suspect_function (&self->suspects, guest, side)->file;
+  return host != NULL && host->sides[side].is_there && host->sides[!side].is_symbol && file != NULL
+                 && g_strcmp0 (file, pfo_suspect_function (&self->suspects, host, side)->file) == 0
+             ? host
+             : NULL;
 }
 
 static void
-find_wrappers (Search *self, const GPtrArray *lone, guint side)
+weigh_trade (Search *self, const PfoSuspect *host, const PfoSuspect *const *hosts)
 {
-  for (guint i = 0; i < lone->len; i++)
-    {
-      const PfoSuspect *wrapper = lone->pdata[i], *callee = NULL;
+  const PfoSuspect *heaviest = NULL;
+  double together = 0;
 
-      if (sum_shared_callees (self, wrapper, side, &callee, 0) >= wrapper->sides[side].total / 2 && callee != NULL)
-        add_doubt (self, PFO_DOUBT_WRAPS, wrapper, callee);
+  for (guint i = 0; i < self->suspects.all->len; i++)
+    together += hosts[i] == host ? get_change (pfo_suspect (&self->suspects, i)) : 0;
+  if (fabs (together) < LEAST_COST || -get_change (host) / together < LEAST_OFFSET
+      || -get_change (host) / together > MOST_OFFSET)
+    return;
+  for (guint i = 0; i < self->suspects.all->len; i++)
+    {
+      const PfoSuspect *guest = pfo_suspect (&self->suspects, i);
+
+      if (hosts[i] != host || get_change (guest) / together < 0)
+        continue;
+      add_doubt (self, PFO_DOUBT_MOVED, guest, host);
+      if (heaviest == NULL || fabs (get_change (guest)) > fabs (get_change (heaviest)))
+        heaviest = guest;
     }
+  if (heaviest != NULL)
+    add_doubt (self, PFO_DOUBT_MAKES_UP, host, heaviest);
+}
+
+static void
+find_trades (Search *self)
+{
+  g_autofree const PfoSuspect **hosts = g_new (const PfoSuspect *, self->suspects.all->len + 1);
+
+  for (guint i = 0; i < self->suspects.all->len; i++)
+    hosts[i] = find_trading_caller (self, pfo_suspect (&self->suspects, i));
+  for (guint i = 0; i < self->suspects.all->len; i++)
+    if (hosts[i] != NULL && is_open (self, hosts[i]))
+      weigh_trade (self, hosts[i], hosts);
+}
+
+static gboolean
+has_one_sided_symbol (const PfoSuspects *suspects)
+{
+  for (guint i = 0; i < suspects->all->len; i++)
+    if (pfo_suspect (suspects, i)->sides[0].is_symbol != pfo_suspect (suspects, i)->sides[1].is_symbol)
+      return TRUE;
+  return FALSE;
 }
 
 static void
 find_in_run (Search *self)
 {
-  g_autoptr (GPtrArray) before = pfo_suspects_list_lone (&self->suspects, 0);
-  g_autoptr (GPtrArray) after = pfo_suspects_list_lone (&self->suspects, 1);
-  G_GNUC_UNUSED g_autoptr (GPtrArray) weighty_before = self->lone[0] = list_weighty (self, before, 0);
-  G_GNUC_UNUSED g_autoptr (GPtrArray) weighty_after = self->lone[1] = list_weighty (self, after, 1);
-
-  if (before->len + after->len == 0)
+  if (!has_one_sided_symbol (&self->suspects))
     return;
+
+  g_autoptr (GPtrArray) before = list_weighty (self, 0);
+  g_autoptr (GPtrArray) after = list_weighty (self, 1);
+
+  self->lone[0] = before;
+  self->lone[1] = after;
   pfo_suspects_find_calls (&self->suspects);
   find_renames (self);
   for (guint side = 0; side < 2; side++)
-    {
-      find_inlined (self, side);
-      find_wrappers (self, side == 0 ? before : after, side);
-    }
+    find_inlined (self, side);
+  if (self->matching->scope->by_source)
+    find_trades (self);
 }
 
 GArray *

@@ -1,5 +1,5 @@
-/* Where a report tells too little to join two rows, their costs can still suggest that nothing changed but a name or
- * the inlining. Such rows get a remark in place of a verdict. */
+/* Where a report tells too little to join two rows, their costs can still suggest that nothing changed but a name, the
+ * inlining, or the border between a function and its caller. Such rows get a remark in place of a verdict. */
 #pragma once
 
 #include "analysis/match/pfo-groups.h"

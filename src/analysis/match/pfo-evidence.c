@@ -202,6 +202,10 @@ is_respelled (const PfoWitness *a, const PfoWitness *b, double similarity, doubl
     return similarity >= RELATED
            || (is_heavy && isnan (similarity) && !is_decided && a->key.ordinal == b->key.ordinal
                && (callers >= SAME_CALLS || have_one_file_name (a->function->file, b->function->file)));
+  /* An edited definition: a function became a template, or its class got another parameter. */
+  if (similarity >= SIMILAR && !g_str_equal (a->text, b->text) && !(callers == 0)
+      && have_one_file_name (a->function->file, b->function->file))
+    return TRUE;
   return is_heavy && have_like_costs (a->side, b->side) && !(similarity < RELATED)
          && (callers >= SAME_CALLS || (isnan (callers) && similarity >= SIMILAR));
 }

@@ -89,10 +89,10 @@ pfo_matching_get_place (const PfoMatching *matching, guint32 group, guint run)
 
   if (run != PFO_NONE)
     {
-      const PfoScopeRun *e = &matching->scope->runs[run];
+      const PfoScopeRun *own = &matching->scope->runs[run];
 
-      first = first_member_from (matching, group, e->first_repeat);
-      end = first_member_from (matching, group, e->first_repeat + e->n_repeats);
+      first = first_member_from (matching, group, own->first_repeat);
+      end = first_member_from (matching, group, own->first_repeat + own->n_repeats);
     }
   for (guint i = first; i < end; i++)
     {
@@ -287,17 +287,11 @@ pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol)
 }
 
 const PfoDoubt *
-pfo_matching_find_doubt (const PfoMatching *matching, guint32 group, guint run, PfoCostKind cost)
+pfo_doubts_lookup (const GArray *doubts, guint32 group, guint run)
 {
-  for (guint i = 0; i < matching->doubts->len; i++)
-    {
-      const PfoDoubt *doubt = &g_array_index (matching->doubts, PfoDoubt, i);
-
-      /* A host's total holds its guest whether that is inlined or called. */
-      if (doubt->group == group && doubt->run == run
-          && doubt->kind != (cost == PFO_COST_TOTAL ? PFO_DOUBT_HOLDS : PFO_DOUBT_WRAPS))
-        return doubt;
-    }
+  for (guint i = 0; doubts != NULL && i < doubts->len; i++)
+    if (g_array_index (doubts, PfoDoubt, i).group == group && g_array_index (doubts, PfoDoubt, i).run == run)
+      return &g_array_index (doubts, PfoDoubt, i);
   return NULL;
 }
 

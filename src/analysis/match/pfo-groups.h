@@ -27,7 +27,11 @@ typedef enum
   PFO_DOUBT_RENAMED_FROM,
   PFO_DOUBT_INLINED_INTO, /* one side lacks the group, and probably has it inlined in `other` */
   PFO_DOUBT_HOLDS,        /* the group is that host, and `other` its heaviest guest */
-  PFO_DOUBT_WRAPS,        /* one side lacks the group, but has most of its total: that of callees such as `other` */
+
+  /* These leave a change that is within noise its verdict. */
+  PFO_DOUBT_MOVED, /* the group is new, gone or inlined on one side, and its caller `other` makes up for its change */
+  PFO_DOUBT_MAKES_UP, /* the group is that caller */
+  PFO_DOUBT_REROUTED, /* its total changed, but the work in it, chiefly in `other`, is only on other stacks */
 } PfoDoubtKind;
 
 /* A change between the baseline and `run` that is probably none. */
@@ -52,7 +56,7 @@ struct PfoMatching
   guint16 *reasons;        /* by group: the PfoMatchReason that its members' names do not show */
   const char **qualifiers; /* by group: what tells it from one with the same symbol and module; mostly NULL */
   GStringChunk *strings;
-  GArray *doubts;        /* PfoDoubt */
+  GArray *doubts;        /* PfoDoubt, of self costs */
   PfoMatching *original; /* the matching of an equal scope, whose arrays these are; or NULL */
   gatomicrefcount references;
 };
@@ -109,8 +113,8 @@ char *pfo_matching_dup_key (const PfoMatching *matching, guint32 group);
 guint32 pfo_matching_find_key (const PfoMatching *matching, const char *text);
 guint32 pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol);
 
-/* NULL where the change of the group's cost in that run is not in doubt. */
-const PfoDoubt *pfo_matching_find_doubt (const PfoMatching *matching, guint32 group, guint run, PfoCostKind cost);
+/* NULL where the change of the group in that run is not in doubt, or `doubts` is NULL. */
+const PfoDoubt *pfo_doubts_lookup (const GArray *doubts, guint32 group, guint run);
 
 typedef enum
 {
@@ -124,3 +128,10 @@ PfoCodeChange pfo_matching_compare_code (const PfoMatching *matching, guint32 gr
 /* The member of a run that tells most: a symbol before an inlined frame, the body before its cold part. NULL where the
  * run has none. */
 const PfoMember *pfo_matching_get_main_member (const PfoMatching *matching, guint32 group, guint run);
+
+/* The inner of the two functions that Clang makes of an OpenMP region. It belongs to the outer one. */
+static inline gboolean
+pfo_function_is_region_body (const PfoFunction *function)
+{
+  return (function->flags & PFO_FUNCTION_INLINED) && strstr (function->symbol, "omp_outlined") != NULL;
+}

@@ -71,6 +71,8 @@ stands_apart (Chooser *self, guint repeat, PfoId function)
   guint32 module = pfo_module_matching_get (matching->modules, repeat, pfo_run_function (own->data, function)->module);
   gboolean any = FALSE;
 
+  if (pfo_function_is_region_body (pfo_run_function (own->data, function)))
+    return FALSE;
   for (guint run = 0; run < matching->scope->n_runs; run++)
     {
       if (((const guint8 *) g_ptr_array_index (self->ratings, run))[module] == 1

@@ -129,7 +129,7 @@ join_family (PfoIndex *heads, Name *names, guint32 id)
     names[head].next = id;
 }
 
-/* Regions, and what no rule may touch, are left without a base. */
+/* Regions, overloads that only their lines tell apart, and what no rule may touch, are left without a base. */
 static Name
 name_spelling (const PfoSpellings *spellings, guint32 id, GStringChunk *strings, GArray *regions)
 {
@@ -137,7 +137,7 @@ name_spelling (const PfoSpellings *spellings, guint32 id, GStringChunk *strings,
   g_auto (PfoSymbolKey) key = { .base = "" };
   Name name = { 0 };
 
-  if (spellings->all[id].is_settled)
+  if (spellings->all[id].is_settled || spellings->all[id].is_overload)
     return name;
   if (symbol != NULL)
     pfo_symbol_key_init (&key, symbol);

@@ -2,8 +2,6 @@
  * where both sides have one, else the region's rank in its parent. Two regions of one run are never one. */
 #include "analysis/match/pfo-match-rules.h"
 
-#include "analysis/lines/pfo-line-sources.h"
-
 /* Compilers put a region on its directive or on the statement after it. */
 #define LINE_SLACK 3
 
@@ -32,7 +30,6 @@ typedef struct
   PfoSpellings *spellings;
   Region **region_of; /* by spelling; NULL for other functions */
   guint n_repeats;
-  GHashTable *versions; /* from a file to its texts, a GPtrArray in the order of the runs */
 } Regions;
 
 static guint8 *
@@ -289,36 +286,6 @@ region_new (Regions *self, guint32 spelling)
 }
 
 static void
-trace_back (Regions *self, Region *region, guint repeat, const char *file)
-{
-  const PfoScope *scope = self->spellings->matching->scope;
-  const PfoSourceText *text =
-      region->line != 0 && scope->n_runs > 1 ? pfo_scope_get_source (scope, repeat, file)->text : NULL;
-  GPtrArray *versions = g_hash_table_lookup (self->versions, region->file);
-
-  region->own_line = region->line;
-  if (text == NULL)
-    return;
-  if (versions == NULL)
-    g_hash_table_insert (self->versions, (gpointer) region->file, versions = g_ptr_array_new ());
-  if (!g_ptr_array_find (versions, text, NULL))
-    g_ptr_array_add (versions, (gpointer) text);
-  for (guint i = 0; region->version == NULL; i++)
-    {
-      const PfoSourceText *earlier = g_ptr_array_index (versions, i);
-      guint line = earlier == text
-                       ? region->line
-                       : pfo_line_map_backward (pfo_sources_get_map (scope->sources, earlier, text), region->line);
-
-      if (line != 0)
-        {
-          region->version = earlier;
-          region->line = line;
-        }
-    }
-}
-
-static void
 note_repeats_and_sources (Regions *self)
 {
   const PfoMatching *matching = self->spellings->matching;
@@ -335,8 +302,12 @@ note_repeats_and_sources (Regions *self)
         if (region->file == NULL && function->file != NULL)
           {
             region->file = pfo_spellings_intern_file (self->spellings, function->file);
-            region->line = function->line != 0 ? function->line : region->line;
-            trace_back (self, region, r, function->file);
+            region->own_line = function->line != 0 ? function->line : region->line;
+
+            PfoLineOrigin origin = pfo_spellings_trace_line (self->spellings, r, function->file, region->own_line);
+
+            region->line = origin.line;
+            region->version = origin.version;
           }
       }
 }
@@ -346,8 +317,7 @@ pfo_match_regions (PfoSpellings *spellings, const GArray *ids)
 {
   g_autoptr (GPtrArray) regions = g_ptr_array_new_with_free_func (region_free);
   g_autofree Region **region_of = g_new0 (Region *, spellings->n);
-  g_autoptr (GHashTable) versions = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
-  Regions self = { spellings, region_of, spellings->matching->scope->n_repeats, versions };
+  Regions self = { spellings, region_of, spellings->matching->scope->n_repeats };
 
   for (guint i = 0; i < ids->len; i++)
     {

@@ -80,15 +80,13 @@ name_of_merged (PfoMatching *matching, guint32 group)
   g_autoptr (GPtrArray) spellings = pfo_matching_list_spellings (matching, group);
   g_autofree char *name = NULL;
   int best = -1;
+  const PfoMember *last = pfo_matching_member (matching, group, matching->groups[group].n_members - 1);
+  gboolean is_renamed = (matching->reasons[group] & PFO_MATCH_RENAMED) != 0;
 
-  if (matching->reasons[group] & PFO_MATCH_RENAMED)
-    {
-      const PfoMember *last = pfo_matching_member (matching, group, matching->groups[group].n_members - 1);
-
-      g_ptr_array_set_size (spellings, 0);
-      g_ptr_array_add (spellings, (gpointer) pfo_matching_get_main_member (matching, group,
-                                                                           matching->scope->repeats[last->repeat].run));
-    }
+  if (is_renamed)
+    g_ptr_array_insert (
+        spellings, 0,
+        (gpointer) pfo_matching_get_main_member (matching, group, matching->scope->repeats[last->repeat].run));
   for (guint i = 0; i < spellings->len; i++)
     {
       const PfoFunction *function = pfo_member_function (matching, g_ptr_array_index (spellings, i));
@@ -96,7 +94,7 @@ name_of_merged (PfoMatching *matching, guint32 group)
       int detail;
 
       pfo_symbol_key_init (&key, function->symbol);
-      detail = (key.base[0] != '\0') * 2 + (key.parameters != NULL);
+      detail = (key.base[0] != '\0') * 2 + (key.parameters != NULL && !is_renamed);
       if (detail > best)
         {
           best = detail;
@@ -137,7 +135,7 @@ list_members (PfoMatching *matching, const guint32 *group_of_spelling)
 
 /* A symbol that stands for two rows needs their lines to give each a key. */
 static void
-qualify_regions (PfoMatching *matching, const PfoSpellings *spellings, const guint32 *group_of_spelling)
+qualify_by_line (PfoMatching *matching, const PfoSpellings *spellings, const guint32 *group_of_spelling)
 {
   g_autoptr (GHashTable) first_by_symbol = g_hash_table_new (g_str_hash, g_str_equal);
 
@@ -189,7 +187,7 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
         }
     }
   list_members (matching, group_of_spelling);
-  qualify_regions (matching, spellings, group_of_spelling);
+  qualify_by_line (matching, spellings, group_of_spelling);
   for (guint32 group = 0; group < matching->n_groups; group++)
     if (has_several_symbols[group])
       matching->groups[group].name = name_of_merged (matching, group);

@@ -1,5 +1,6 @@
 #include "analysis/match/pfo-spellings.h"
 
+#include "analysis/lines/pfo-line-sources.h"
 #include "model/pfo-index.h"
 #include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
@@ -18,12 +19,36 @@ pfo_spellings_intern_file (PfoSpellings *spellings, const char *file)
   return g_string_chunk_insert_const (spellings->matching->strings, stem);
 }
 
+PfoLineOrigin
+pfo_spellings_trace_line (PfoSpellings *spellings, guint repeat, const char *file, guint line)
+{
+  const PfoScope *scope = spellings->matching->scope;
+  const PfoSourceText *text = line != 0 && scope->n_runs > 1 ? pfo_scope_get_source (scope, repeat, file)->text : NULL;
+  const char *name = pfo_spellings_intern_file (spellings, file);
+  GPtrArray *versions = g_hash_table_lookup (spellings->versions, name);
+
+  if (text == NULL)
+    return (PfoLineOrigin){ NULL, line };
+  if (versions == NULL)
+    g_hash_table_insert (spellings->versions, (gpointer) name, versions = g_ptr_array_new ());
+  if (!g_ptr_array_find (versions, text, NULL))
+    g_ptr_array_add (versions, (gpointer) text);
+  for (guint i = 0; versions->pdata[i] != text; i++)
+    {
+      guint earlier = pfo_line_map_backward (pfo_sources_get_map (scope->sources, versions->pdata[i], text), line);
+
+      if (earlier != 0)
+        return (PfoLineOrigin){ versions->pdata[i], earlier };
+    }
+  return (PfoLineOrigin){ text, line };
+}
+
 typedef struct
 {
   PfoSpellings *spellings;
   const PfoModuleMatching *modules; /* by exact name */
   gboolean fold_addresses;
-  GHashTable *namesakes, *moved_regions;
+  GHashTable *namesakes, *moved_regions, *overloads;
   PfoIndex index;
   guint capacity;
 } Builder;
@@ -86,6 +111,35 @@ find_moved_regions (const PfoScope *scope)
   return moved;
 }
 
+/* The names of bare frames that some run has on several lines of one file. */
+static GHashTable *
+find_overloads (const PfoScope *scope)
+{
+  GHashTable *overloads = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (const PfoScopeRun *run = scope->runs; run < scope->runs + scope->n_runs; run++)
+    {
+      g_autoptr (GHashTable) lines = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+      for (guint r = run->first_repeat; r < run->first_repeat + run->n_repeats; r++)
+        for (PfoId f = 0; f < scope->repeats[r].data->functions->len; f++)
+          {
+            const PfoFunction *function = pfo_run_function (scope->repeats[r].data, f);
+            char *name;
+            guint line;
+
+            if (function->line == 0 || function->file == NULL || !pfo_function_is_bare_frame (function))
+              continue;
+            name = g_strconcat (function->symbol, "\n", function->file, NULL);
+            line = GPOINTER_TO_UINT (g_hash_table_lookup (lines, name));
+            if (line != 0 && line != function->line)
+              g_hash_table_add (overloads, (gpointer) function->symbol);
+            g_hash_table_insert (lines, name, GUINT_TO_POINTER (function->line));
+          }
+    }
+  return overloads;
+}
+
 /* An address means something in one build only. Without a build id, only repeats are known to share one. */
 static const char *
 intern_build (PfoMatching *matching, const PfoScopeRepeat *repeat, PfoId module)
@@ -121,7 +175,9 @@ describe (Builder *builder, PfoMember member)
     {
       if (g_hash_table_contains (builder->namesakes, function->symbol))
         spelling.qualifier = pfo_spellings_intern_file (builder->spellings, function->file);
-      if (g_hash_table_contains (builder->moved_regions, function->symbol))
+      spelling.is_overload =
+          pfo_function_is_bare_frame (function) && g_hash_table_contains (builder->overloads, function->symbol);
+      if (spelling.is_overload || g_hash_table_contains (builder->moved_regions, function->symbol))
         spelling.line = function->line;
     }
   return spelling;
@@ -188,15 +244,18 @@ pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fol
   g_autoptr (PfoModuleMatching) modules = pfo_module_matching_new (scope, PFO_MATCH_EXACT);
   g_autoptr (GHashTable) namesakes = NULL;
   g_autoptr (GHashTable) moved_regions = NULL;
+  g_autoptr (GHashTable) overloads = NULL;
   Builder builder = { spellings, modules, fold_addresses, .capacity = scope->repeats[0].data->functions->len + 16 };
   gboolean going = TRUE;
 
   *spellings = (PfoSpellings){ matching, pfo_new_dense (PfoSpelling, builder.capacity), 0 };
+  spellings->versions = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
   pfo_index_reserve (&builder.index, builder.capacity);
   if (matching->mode == PFO_MATCH_SMART)
     {
       builder.namesakes = namesakes = find_namesakes (spellings);
       builder.moved_regions = moved_regions = find_moved_regions (scope);
+      builder.overloads = overloads = find_overloads (scope);
     }
   for (guint r = 0; going && r < scope->n_repeats; r++)
     {
@@ -217,6 +276,7 @@ void
 pfo_spellings_clear (PfoSpellings *spellings)
 {
   g_clear_pointer (&spellings->all, g_free);
+  g_clear_pointer (&spellings->versions, g_hash_table_unref);
 }
 
 guint32

@@ -131,7 +131,11 @@ ensure_inlined (Inliner *inliner, PfoId holder, const PfoSourceFrame *source)
 
   if (id != PFO_NONE && pfo_run_function (run, id)->module == module && pfo_run_function (run, id)->file == file)
     return id;
-  id = pfo_run_ensure_function (run, symbol, module, file);
+  /* Without a mangled name, only the line tells overloads and lambdas apart. */
+  g_autofree char *place =
+      file != NULL && !g_str_has_prefix (symbol, "_Z") ? g_strdup_printf ("%s:%u", file, source->declared_line) : NULL;
+
+  id = pfo_run_ensure_function (run, symbol, module, place != NULL ? pfo_run_intern (run, place, -1) : file);
   function = pfo_run_function (run, id);
   function->file = file;
   function->line = source->declared_line;

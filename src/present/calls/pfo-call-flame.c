@@ -3,7 +3,6 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/calltree/pfo-call-changes.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
@@ -201,7 +200,9 @@ add_frame (Flame *flame, guint32 node, double width, guint32 parent)
                      && !tree->called[(gsize) node * tree->n_runs + (in_run ? flame->run : flame->baseline)];
   if (flame->changes != NULL)
     {
-      frame.is_noise = flame->changes->is_tested && flame->changes->verdicts[node] < PFO_VERDICT_SLOWER;
+      frame.is_moved = flame->changes->moves[node] != PFO_MOVE_NONE;
+      frame.is_noise =
+          frame.is_moved || (flame->changes->is_tested && flame->changes->verdicts[node] < PFO_VERDICT_SLOWER);
       frame.is_added = !isnan (frame.baseline) && !has_node (flame, node, flame->baseline);
       frame.is_removed = !isnan (frame.value) && !in_run;
     }
@@ -261,8 +262,7 @@ set_headline (const Flame *flame)
   const PfoScope *scope = flame->builder->scope;
   PfoView *view = flame->builder->view;
   double figure = 0;
-  guint32 best = flame->changes != NULL ? pfo_call_changes_find_origin (flame->changes, tree, flame->builder->matching,
-                                                                        flame->run, &figure)
+  guint32 best = flame->changes != NULL ? pfo_call_changes_find_origin (flame->changes, tree, &figure)
                                         : find_hottest (flame, &figure);
   g_autofree char *name = NULL;
 
@@ -286,28 +286,6 @@ set_headline (const Flame *flame)
                            tree->bottom_up ? _ ("%s has the highest self cost, %s of %s")
                                            : _ ("The hottest path ends in %s, with %s of %s"),
                            name, pfo_format_brief (figure, PFO_UNIT_PERCENT).text, scope->runs[flame->run].name);
-}
-
-static void
-add_change_columns (const Flame *flame)
-{
-  PfoTable *table = flame->builder->table;
-  PfoTableColumn *delta =
-      pfo_table_add_column (table, "delta", _ ("Change"), (int) flame->run, pfo_basis_get_change_unit (flame->basis),
-                            PFO_COLUMN_CHANGE | PFO_COLUMN_SIGNED);
-  PfoTableColumn *verdict =
-      pfo_table_add_column (table, "verdict", _ ("Verdict"), (int) flame->run, PFO_UNIT_VERDICT,
-                            PFO_COLUMN_CHANGE | (flame->changes->is_tested ? 0 : PFO_COLUMN_HIDDEN));
-
-  delta->verdict = verdict;
-  for (guint32 node = 0; node < flame->tree->n_nodes; node++)
-    if (!isnan (flame->changes->before[node]) || !isnan (flame->changes->after[node]))
-      {
-        delta->numbers[node] = pfo_call_changes_get_delta (flame->changes, node);
-        verdict->numbers[node] = flame->changes->verdicts[node];
-      }
-  pfo_table_move_column (table, "module", PFO_NO_RUN, G_MAXUINT);
-  pfo_table_move_column (table, "file", PFO_NO_RUN, G_MAXUINT);
 }
 
 static void
@@ -362,7 +340,7 @@ pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **e
     {
       flame.changes = changes = pfo_call_changes_new (tree, builder->matching, flame.run, flame.basis);
       flame.costs = changes->after;
-      add_change_columns (&flame);
+      pfo_call_table_add_changes (builder, tree, changes, flame.run, flame.basis);
     }
   else
     flame.costs = shares = pfo_call_tree_sum_reach (tree, flame.run);

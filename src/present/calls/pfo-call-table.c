@@ -2,7 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
+
+/* A frame is said to be missing from a run where it is on less than this part of the stacks that pass there. */
+#define LEAST_PRESENT 0.75
 
 void
 pfo_call_table_add_rows (PfoTable *table, const PfoCallTree *tree, PfoRowKind kind)
@@ -98,4 +102,70 @@ pfo_call_table_add_columns (PfoViewBuilder *builder, const PfoCallTree *tree)
     }
   pfo_table_add_column (table, "module", _ ("Module"), PFO_NO_RUN, PFO_UNIT_MODULE, 0);
   pfo_table_add_column (table, "file", _ ("Source"), PFO_NO_RUN, PFO_UNIT_SOURCE, 0);
+}
+
+/* The figure whose change is shown takes the place of the share. */
+static void
+add_compared (PfoTable *table, const double *costs, guint run, PfoBasis basis)
+{
+  PfoTableColumn *column =
+      pfo_table_add_column (table, "cost", basis == PFO_BASIS_SECONDS ? _ ("Total Time") : _ ("Total Count"), (int) run,
+                            pfo_basis_get_unit (basis), PFO_COLUMN_BAR);
+
+  memcpy (column->numbers, costs, table->n_rows * sizeof (double));
+  for (guint i = 0; i < table->n_columns; i++)
+    if (table->columns[i]->run == (int) run && g_str_equal (table->columns[i]->id, "total_share"))
+      table->columns[i]->flags |= PFO_COLUMN_HIDDEN;
+}
+
+static void
+remark_on_missing_frames (PfoTable *table, const PfoCallTree *tree, guint run, PfoTableColumn *remarks)
+{
+  g_autofree double *reach = pfo_call_tree_sum_reach (tree, run);
+  /* Translators: the name of a run. */
+  g_autofree char *text = g_strdup_printf (_ ("no such frame in %s"), table->runs[run].name);
+  const char *remark = pfo_table_intern (table, text);
+
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    if (fmax (pfo_call_tree_cost (tree, node, run)->total, 0) < LEAST_PRESENT * reach[node])
+      remarks->texts[node] = remark;
+}
+
+void
+pfo_call_table_add_changes (PfoViewBuilder *builder, const PfoCallTree *tree, const PfoCallChanges *changes, guint run,
+                            PfoBasis basis)
+{
+  PfoTable *table = builder->table;
+  guint baseline = builder->scope->baseline;
+
+  if (basis != PFO_BASIS_SHARE)
+    {
+      add_compared (table, changes->before, baseline, basis);
+      add_compared (table, changes->after, run, basis);
+    }
+
+  PfoTableColumn *delta =
+      pfo_table_add_column (table, "delta", _ ("Change"), (int) run, pfo_basis_get_change_unit (basis),
+                            PFO_COLUMN_CHANGE | PFO_COLUMN_SIGNED);
+  PfoTableColumn *verdict = pfo_table_add_column (table, "verdict", _ ("Verdict"), (int) run, PFO_UNIT_VERDICT,
+                                                  PFO_COLUMN_CHANGE | (changes->is_tested ? 0 : PFO_COLUMN_HIDDEN));
+  PfoTableColumn *remarks = pfo_table_add_column (table, "remark", _ ("Remark"), (int) run, PFO_UNIT_TEXT,
+                                                  PFO_COLUMN_CHANGE | PFO_COLUMN_HIDDEN);
+
+  delta->verdict = verdict;
+  remark_on_missing_frames (table, tree, baseline, remarks);
+  remark_on_missing_frames (table, tree, run, remarks);
+  for (guint32 node = 0; node < tree->n_nodes; node++)
+    {
+      if (isnan (changes->before[node]) && isnan (changes->after[node]))
+        continue;
+      delta->numbers[node] = pfo_call_changes_get_delta (changes, node);
+      verdict->numbers[node] = changes->verdicts[node];
+      if (changes->moves[node] != PFO_MOVE_NONE)
+        remarks->texts[node] = _ ("probably only moved");
+      if (remarks->texts[node] != NULL)
+        remarks->flags &= ~PFO_COLUMN_HIDDEN;
+    }
+  pfo_table_move_column (table, "module", PFO_NO_RUN, G_MAXUINT);
+  pfo_table_move_column (table, "file", PFO_NO_RUN, G_MAXUINT);
 }

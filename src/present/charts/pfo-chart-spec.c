@@ -314,7 +314,11 @@ frame_tooltip (const PfoChartSpec *spec, const PfoFlameFrame *frame)
     {
       g_autofree char *change = pfo_chart_spec_dup_change (spec, frame->value - frame->baseline);
 
-      append_figure (text, frame->is_noise ? _ ("Change, within noise") : _ ("Change"), change);
+      append_figure (text,
+                     frame->is_moved   ? _ ("Change, probably only moved")
+                     : frame->is_noise ? _ ("Change, within noise")
+                                       : _ ("Change"),
+                     change);
     }
   return g_string_free (text, FALSE);
 }

@@ -115,6 +115,7 @@ typedef struct
   guint8 is_added : 1;   /* the baseline makes the same calls without this frame, and its figure is theirs */
   guint8 is_removed : 1; /* likewise the run */
   guint8 is_noise : 1;   /* its change is within noise, and gets no colour */
+  guint8 is_moved : 1;   /* with `is_noise`: the reason is that the other run has that cost elsewhere */
 
   /* Set by pfo_chart_spec_finish(). */
   guint8 variant; /* of its colour, unlike those of its parent and of the sibling before it */

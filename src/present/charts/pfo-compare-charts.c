@@ -30,8 +30,9 @@ add_total (PfoChartSpec *spec, const PfoScope *scope, guint run, PfoBasis basis)
 }
 
 static void
-add_step (PfoChartSpec *spec, const PfoTable *table, guint32 row, const PfoChangeColumns *changes)
+add_step (PfoChartSpec *spec, const PfoCostTable *costs, guint32 row, const PfoChangeColumns *changes)
 {
+  const PfoTable *table = costs->table;
   PfoVerdict verdict = (PfoVerdict) changes->verdict->numbers[row];
   g_autofree char *name = pfo_name_dup_short (table->rows[row].name);
   g_autofree char *change = pfo_table_dup_cell_text (table, row, changes->delta);
@@ -41,7 +42,8 @@ add_step (PfoChartSpec *spec, const PfoTable *table, guint32 row, const PfoChang
 
   if (table->rows[row].kind == PFO_ROW_UNLISTED)
     item.paint = PFO_PAINT (ABSENT, 0);
-  else if (verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN)
+  else if (verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN
+           || pfo_doubts_lookup (costs->main->doubts, table->rows[row].group, (guint) changes->delta->run) != NULL)
     item.paint = PFO_PAINT (NEUTRAL, 0);
   pfo_chart_spec_add_item (spec, &item);
 }
@@ -121,7 +123,7 @@ pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint run, const
       guint32 row = g_array_index (ranks, guint32, i);
 
       if ((i < MAX_STEPS && sizes[row] >= LEAST_STEP * largest) || (n_others == 0 && i + 1 == ranks->len))
-        add_step (spec, table, row, changes);
+        add_step (spec, costs, row, changes);
       else
         {
           others += deltas[row];
@@ -140,7 +142,7 @@ pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint run, const
                                                       .paint = PFO_PAINT (NEUTRAL, 0) });
     }
   if (fabs (deltas[costs->unlisted_row]) > 0)
-    add_step (spec, table, costs->unlisted_row, changes);
+    add_step (spec, costs, costs->unlisted_row, changes);
   add_total (spec, scope, run, basis);
   /* Elsewhere the view's headline, which is about the totals, stands over it. */
   if (costs->builder->request->in_story)

@@ -3,6 +3,7 @@ core_sources += files(
   'pfo-find-change.c',
   'pfo-find-cost.c',
   'pfo-find-history.c',
+  'pfo-find-moved.c',
   'pfo-find-names.c',
   'pfo-find-noise.c',
   'pfo-find-experiment.c',

@@ -138,7 +138,7 @@ build (PfoViewBuilder *builder, GError **error)
   PfoCallFlags flags = (request->bottom_up ? PFO_CALLS_BOTTOM_UP : 0)
                        | (request->match == PFO_MATCH_SMART ? PFO_CALLS_ALIGNED : 0)
                        | (request->differential && has_repeats ? PFO_CALLS_BY_REPEAT : 0)
-                       | (request->differential && request->match == PFO_MATCH_SMART ? PFO_CALLS_FOLDED : 0);
+                       | (request->differential && request->match == PFO_MATCH_SMART ? PFO_CALLS_RESHAPED : 0);
   g_autoptr (PfoCallTree) tree = pfo_call_tree_new (builder->matching, flags, builder->job, error);
 
   if (tree == NULL)
@@ -155,9 +155,13 @@ build (PfoViewBuilder *builder, GError **error)
                                           : _ ("The report lists each function’s callees, so the tree is top-down."));
   explain_flaws (builder, tree);
   note_folded (builder, tree);
+  if (tree->is_uprooted)
+    pfo_view_add_warning (builder->view,
+                          _ ("Where the stacks of one run break off, those of the others are cut at the same function, "
+                             "so that they can be compared. The totals of its callers are too low here."));
   if (tree->is_aligned)
-    pfo_view_add_note (builder->view,
-                       _ ("Where a run lacks a frame but has its callees, it makes those calls without that frame."));
+    pfo_view_add_note (builder->view, _ ("The runs are lined up across frames that some of them lack, such as a new "
+                                         "wrapper or the caller of a tail call."));
   if (tree->roots_overlap)
     pfo_view_add_note (builder->view, _ ("The same samples recur under several roots, so the roots do not add up. The "
                                          "flame graph leaves out a root that lies within a heavier one."));

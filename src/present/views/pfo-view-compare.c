@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/calltree/pfo-call-changes.h"
 #include "analysis/match/pfo-sort.h"
 #include "present/charts/pfo-compare-charts.h"
 #include "present/views/pfo-view-gate.h"
@@ -27,7 +28,8 @@ typedef struct
   PfoCostTable costs;
   GPtrArray *all; /* PfoCosts of the main rows, by run */
   PfoChangeColumns *changes;
-  guint focus; /* the run that headline and waterfall are about */
+  GArray *doubts; /* of the functions' totals, where those are compared */
+  guint focus;    /* the run that headline and waterfall are about */
 } Comparison;
 
 static void
@@ -36,6 +38,7 @@ comparison_clear (Comparison *self)
   pfo_cost_table_clear (&self->costs);
   g_clear_pointer (&self->all, g_ptr_array_unref);
   g_clear_pointer (&self->changes, g_free);
+  g_clear_pointer (&self->doubts, g_array_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Comparison, comparison_clear)
@@ -305,7 +308,11 @@ include_callees (Comparison *self, GError **error)
   if (self->costs.members != NULL)
     self->costs.members->with_callees = TRUE;
   json_object_set_string_member (self->costs.table->fields, "cost", "total");
-  return TRUE;
+  if (self->costs.by != PFO_BY_FUNCTION)
+    return TRUE;
+  self->costs.main->doubts = self->doubts =
+      pfo_doubts_find_in_totals (self->builder->matching, self->basis, self->builder->job, error);
+  return self->doubts != NULL;
 }
 
 static gboolean

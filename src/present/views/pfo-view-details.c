@@ -7,6 +7,7 @@
 #include "present/table/pfo-cell.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
+#include "present/wording/pfo-match-remarks.h"
 
 /* More spellings than this are counted, not listed. */
 #define MAX_SPELLINGS 8
@@ -112,6 +113,8 @@ add_place (Facts *facts, const PfoMatching *matching, const PfoRow *row, guint r
   if (place.file != NULL)
     set_fact (facts, _ ("Source"), run, source = pfo_source_to_string (place.file, place.line, place.last_line));
   set_fact (facts, _ ("Compile options"), run, place.compile_options);
+  if (row->kind == PFO_ROW_FUNCTION)
+    set_fact (facts, _ ("Instructions"), run, pfo_match_describe_code (matching, row->group, run));
 }
 
 static void
@@ -141,13 +144,12 @@ describe_row (PfoViewBuilder *builder, const PfoCostTable *costs, guint32 index,
     }
 
   pfo_view_set_title (builder->view, "%s", row->name);
-  if (row->group != PFO_NO_ROW && row->kind != PFO_ROW_LOOP && builder->matching->groups[row->group].is_merged)
+  if (row->group != PFO_NO_ROW && row->kind != PFO_ROW_LOOP)
     {
-      g_autofree char *reasons = pfo_match_reason_describe (pfo_matching_get_reasons (builder->matching, row->group));
+      g_autofree char *explanation = pfo_match_dup_explanation (builder->matching, row->group);
 
-      if (reasons[0] != '\0')
-        /* Translators: a list such as "compiler clone, library version". */
-        pfo_view_add_note (builder->view, _ ("Merged because: %s."), reasons);
+      if (explanation != NULL)
+        pfo_view_add_note (builder->view, "%s", explanation);
     }
 }
 

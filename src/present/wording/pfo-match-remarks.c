@@ -18,8 +18,8 @@ get_main_function (const PfoMatching *matching, guint32 group, guint run)
   return member != NULL ? pfo_member_function (matching, member) : NULL;
 }
 
-gboolean
-pfo_match_is_only_inlined (const PfoMatching *matching, guint32 group, guint run)
+static gboolean
+is_only_inlined (const PfoMatching *matching, guint32 group, guint run)
 {
   const PfoFunction *function = get_main_function (matching, group, run);
 
@@ -50,32 +50,60 @@ find_names (const PfoMatching *matching, guint32 group, guint run, char **before
 
   *before = pfo_name_dup_short (name_a);
   *after = pfo_name_dup_short (name_b);
-  return !g_str_equal (name_a, name_b);
+  /* Clang's name for a region tells nothing. */
+  return !g_str_equal (name_a, name_b) && name_a[0] != '[' && name_b[0] != '[';
 }
 
-static char *
-describe_doubt (const PfoMatching *matching, const PfoDoubt *doubt)
+/* The run, of the baseline and `run`, that has the function only inlined where the other calls it; else PFO_NONE. */
+static guint
+find_inlining_run (const PfoMatching *matching, guint32 group, guint run)
 {
-  g_autofree char *other = pfo_name_dup_short (matching->groups[doubt->other].name);
+  guint baseline = matching->scope->baseline;
 
-  return g_strdup_printf (doubt->kind == PFO_DOUBT_RENAMED_TO     ? _ ("probably renamed to %s")
-                          : doubt->kind == PFO_DOUBT_RENAMED_FROM ? _ ("probably renamed from %s")
-                          : doubt->kind == PFO_DOUBT_WRAPS        ? _ ("only wraps %s")
-                          : doubt->kind == PFO_DOUBT_INLINED_INTO ? _ ("probably inlined into %s")
-                                                                  : _ ("probably holds %s, inlined"),
-                          other);
+  if (get_main_function (matching, group, run) == NULL || get_main_function (matching, group, baseline) == NULL
+      || is_only_inlined (matching, group, run) == is_only_inlined (matching, group, baseline))
+    return PFO_NONE;
+  return is_only_inlined (matching, group, run) ? run : baseline;
 }
 
-char *
-pfo_match_dup_remark (const PfoMatching *matching, guint32 group, guint run, PfoCostKind cost)
+static const char *
+get_doubt_format (const PfoMatching *matching, const PfoDoubt *doubt)
+{
+  switch (doubt->kind)
+    {
+    case PFO_DOUBT_RENAMED_TO:
+      return _ ("probably renamed to %s");
+    case PFO_DOUBT_RENAMED_FROM:
+      return _ ("probably renamed from %s");
+    case PFO_DOUBT_INLINED_INTO:
+      return _ ("probably inlined into %s");
+    case PFO_DOUBT_HOLDS:
+      return _ ("probably holds %s, inlined");
+    case PFO_DOUBT_REROUTED:
+      return _ ("same work on other stacks, as in %s");
+    case PFO_DOUBT_MOVED:
+      if (get_main_function (matching, doubt->group, matching->scope->baseline) == NULL)
+        return _ ("probably split off from %s");
+      if (get_main_function (matching, doubt->group, doubt->run) == NULL)
+        return _ ("probably merged into %s");
+      G_GNUC_FALLTHROUGH;
+    default:
+      return _ ("trades cost with %s");
+    }
+}
+
+/* `doubt` may be NULL. Returns NULL where there is nothing to say. */
+static char *
+dup_remark (const PfoMatching *matching, guint32 group, guint run, const PfoDoubt *doubt)
 {
   const PfoScope *scope = matching->scope;
-  const PfoDoubt *doubt = pfo_matching_find_doubt (matching, group, run, cost);
+  guint inlining = find_inlining_run (matching, group, run);
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
 
   if (doubt != NULL)
-    return describe_doubt (matching, doubt);
+    return g_strdup_printf (get_doubt_format (matching, doubt),
+                            after = pfo_name_dup_short (matching->groups[doubt->other].name));
   if (find_names (matching, group, run, &before, &after))
     {
       if (matching->reasons[group] & PFO_MATCH_BY_HAND)
@@ -86,13 +114,55 @@ pfo_match_dup_remark (const PfoMatching *matching, guint32 group, guint run, Pfo
       return g_strdup_printf (run > scope->baseline ? _ ("was %s") : _ ("earlier %s"),
                               run > scope->baseline ? before : after);
     }
-  if (get_main_function (matching, group, run) == NULL || get_main_function (matching, group, scope->baseline) == NULL
-      || pfo_match_is_only_inlined (matching, group, run)
-             == pfo_match_is_only_inlined (matching, group, scope->baseline))
-    return NULL;
   /* Translators: the name of a run. */
-  return g_strdup_printf (_ ("inlined in %s"),
-                          scope->runs[pfo_match_is_only_inlined (matching, group, run) ? run : scope->baseline].name);
+  return inlining != PFO_NONE ? g_strdup_printf (_ ("inlined in %s"), scope->runs[inlining].name) : NULL;
+}
+
+char *
+pfo_match_dup_sentence (const PfoMatching *matching, guint32 group, guint run)
+{
+  const PfoScope *scope = matching->scope;
+  guint inlining = find_inlining_run (matching, group, run);
+  g_autofree char *before = NULL;
+  g_autofree char *after = NULL;
+
+  if (find_names (matching, group, run, &before, &after) && !g_str_equal (before, after))
+    /* Translators: a run and a function's name, twice. */
+    return g_strdup_printf (_ ("In %s it is called %s, and in %s %s."), scope->runs[scope->baseline].name, before,
+                            scope->runs[run].name, after);
+  if (inlining == PFO_NONE)
+    return NULL;
+  /* Translators: two runs. */
+  return g_strdup_printf (_ ("It is inlined in %s and called in %s."), scope->runs[inlining].name,
+                          scope->runs[inlining == run ? scope->baseline : run].name);
+}
+
+char *
+pfo_doubt_dup_sentence (const PfoMatching *matching, const PfoDoubt *doubt)
+{
+  const PfoScopeRun *runs = matching->scope->runs;
+  guint baseline = matching->scope->baseline, inlining = find_inlining_run (matching, doubt->group, doubt->run);
+  guint lacking = get_main_function (matching, doubt->group, doubt->run) == NULL ? doubt->run : baseline;
+  g_autofree char *name = pfo_name_dup_short (matching->groups[doubt->group].name);
+  g_autofree char *other = pfo_name_dup_short (matching->groups[doubt->other].name);
+
+  if (doubt->kind == PFO_DOUBT_RENAMED_TO)
+    return g_strdup_printf (
+        _ ("%s was probably renamed to %s, so neither gets a verdict. If so, join the rows (--join OLD=NEW)."), name,
+        other);
+  if (doubt->kind == PFO_DOUBT_INLINED_INTO)
+    /* Translators: two functions, a run. */
+    return g_strdup_printf (
+        _ ("%s is probably inlined into %s in %s, so it gets no verdict. Recordings of builds with -g would tell."),
+        name, other, runs[lacking].name);
+  if (doubt->kind != PFO_DOUBT_MOVED)
+    return NULL;
+  /* Translators: a function, a run, the function's caller. */
+  return g_strdup_printf (inlining != PFO_NONE ? _ ("%s is inlined in %s, and its caller %s makes up for its change, "
+                                                    "so the cost probably only moved and neither gets a verdict.")
+                                               : _ ("%s is not seen in %s, and its caller %s makes up for that, so the "
+                                                    "code probably only moved and neither gets a verdict."),
+                          name, runs[inlining != PFO_NONE ? inlining : lacking].name, other);
 }
 
 char *
@@ -110,9 +180,21 @@ pfo_match_dup_explanation (const PfoMatching *matching, guint32 group)
                           reasons);
 }
 
+const char *
+pfo_match_describe_code (const PfoMatching *matching, guint32 group, guint run)
+{
+  guint baseline = matching->scope->baseline;
+  PfoCodeChange code = run != baseline ? pfo_matching_compare_code (matching, group, baseline, run) : PFO_CODE_UNKNOWN;
+
+  return is_only_inlined (matching, group, run) ? _ ("inlined into its callers")
+         : code == PFO_CODE_SAME                ? _ ("the same as in the baseline")
+         : code == PFO_CODE_DIFFERENT           ? _ ("other than in the baseline")
+                                                : NULL;
+}
+
 /* The groups (guint32) that may have a remark or known instructions. They are few, also among a million. */
 static GArray *
-list_groups (const PfoMatching *matching)
+list_groups (const PfoMatching *matching, const GArray *doubts)
 {
   g_autofree guint8 *marks = g_new0 (guint8, matching->n_groups + 1);
   GArray *groups = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -125,8 +207,8 @@ list_groups (const PfoMatching *matching)
         if (function->code_length > 0 || (function->flags & PFO_FUNCTION_INLINED))
           marks[matching->group_of[r][f]] = TRUE;
       }
-  for (guint i = 0; i < matching->doubts->len; i++)
-    marks[g_array_index (matching->doubts, PfoDoubt, i).group] = TRUE;
+  for (guint i = 0; i < doubts->len; i++)
+    marks[g_array_index (doubts, PfoDoubt, i).group] = TRUE;
   for (guint32 group = 0; group < matching->n_groups; group++)
     if (marks[group] || (matching->reasons[group] & (PFO_MATCH_RENAMED | PFO_MATCH_BY_HAND)))
       g_array_append_val (groups, group);
@@ -148,32 +230,28 @@ get_highest_share (const PfoMatching *matching, guint32 group, PfoRole role)
   return highest;
 }
 
+/* A change within noise needs no excuse. */
+static const PfoDoubt *
+find_doubt (const PfoCostTable *costs, const PfoChangeColumns *changes, guint32 group)
+{
+  gboolean is_untested = changes->verdict->numbers[costs->sets[PFO_SET_MAIN].row_of[group]] == PFO_VERDICT_UNTESTED;
+
+  return is_untested ? pfo_doubts_lookup (costs->main->doubts, group, (guint) changes->verdict->run) : NULL;
+}
+
 /* FALSE where the group needs no note of its own. */
 static gboolean
-add_note (PfoView *view, const PfoMatching *matching, guint32 group, guint run)
+add_note (PfoView *view, const PfoMatching *matching, guint32 group, guint run, const PfoDoubt *doubt)
 {
   const PfoScopeRun *runs = matching->scope->runs;
-  const PfoDoubt *doubt = pfo_matching_find_doubt (matching, group, run, PFO_COST_SELF);
+  g_autofree char *sentence = doubt != NULL ? pfo_doubt_dup_sentence (matching, doubt) : NULL;
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
   g_autofree char *reasons = NULL;
 
-  if (doubt != NULL && (doubt->kind == PFO_DOUBT_RENAMED_TO || doubt->kind == PFO_DOUBT_INLINED_INTO))
+  if (sentence != NULL)
     {
-      before = pfo_name_dup_short (matching->groups[group].name);
-      after = pfo_name_dup_short (matching->groups[doubt->other].name);
-      if (doubt->kind == PFO_DOUBT_RENAMED_TO)
-        pfo_view_add_note (
-            view,
-            _ ("%s was probably renamed to %s, so neither gets a verdict. If so, join the rows (--join OLD=NEW)."),
-            before, after);
-      else
-        /* Translators: two functions, a run. */
-        pfo_view_add_note (
-            view,
-            _ ("%s is probably inlined into %s in %s, so it gets no verdict. Recordings of builds with -g would tell."),
-            before, after,
-            runs[get_main_function (matching, group, run) == NULL ? run : matching->scope->baseline].name);
+      pfo_view_add_note (view, "%s", sentence);
       return TRUE;
     }
   if (!(matching->reasons[group] & PFO_MATCH_RENAMED) || (matching->reasons[group] & PFO_MATCH_SAME_NAME)
@@ -187,12 +265,13 @@ add_note (PfoView *view, const PfoMatching *matching, guint32 group, guint run)
 }
 
 static void
-add_notes (PfoCostTable *costs, const GArray *groups, const PfoTableColumn *remarks)
+add_notes (PfoCostTable *costs, const GArray *groups, const PfoChangeColumns *changes, const PfoTableColumn *remarks)
 {
   const PfoMatching *matching = costs->builder->matching;
   g_autofree double *shares = pfo_absent_new (groups->len);
   g_autoptr (GArray) ranks = NULL;
   PfoRole role = costs->main->with_callees ? PFO_ROLE_TOTAL_SHARE : PFO_ROLE_SHARE;
+  gboolean any_rerouted = FALSE;
 
   for (guint i = 0; i < groups->len; i++)
     {
@@ -205,9 +284,18 @@ add_notes (PfoCostTable *costs, const GArray *groups, const PfoTableColumn *rema
   ranks = pfo_rank (shares, groups->len);
   if (ranks->len > 0)
     pfo_table_show_column (costs->table, remarks->id, remarks->run);
-  for (guint i = 0, n_notes = 0; i < ranks->len && n_notes < MAX_NOTES; i++)
-    n_notes += add_note (costs->builder->view, matching,
-                         g_array_index (groups, guint32, g_array_index (ranks, guint32, i)), (guint) remarks->run);
+  for (guint i = 0, n_notes = 0; i < ranks->len; i++)
+    {
+      guint32 group = g_array_index (groups, guint32, g_array_index (ranks, guint32, i));
+      const PfoDoubt *doubt = find_doubt (costs, changes, group);
+
+      any_rerouted |= doubt != NULL && doubt->kind == PFO_DOUBT_REROUTED;
+      n_notes += n_notes < MAX_NOTES && add_note (costs->builder->view, matching, group, (guint) remarks->run, doubt);
+    }
+  if (any_rerouted)
+    pfo_view_add_note (costs->builder->view,
+                       _ ("A total gets no verdict where the other run does the same work on other stacks. A new "
+                          "wrapper, a tail call or stacks that break off have that effect."));
 }
 
 static PfoTableColumn *
@@ -227,7 +315,7 @@ add_columns (PfoCostTable *costs, const GArray *groups, const PfoChangeColumns *
       if (row == PFO_NO_ROW)
         continue;
 
-      g_autofree char *remark = pfo_match_dup_remark (matching, group, run, costs->builder->request->cost);
+      g_autofree char *remark = dup_remark (matching, group, run, find_doubt (costs, changes, group));
       PfoCodeChange code = pfo_matching_compare_code (matching, group, matching->scope->baseline, run);
       double verdict = changes->verdict->numbers[row];
 
@@ -245,7 +333,8 @@ void
 pfo_match_add_remarks (PfoCostTable *costs, const PfoChangeColumns *changes, guint focus)
 {
   const PfoScope *scope = costs->builder->scope;
-  g_autoptr (GArray) groups = costs->by == PFO_BY_FUNCTION ? list_groups (costs->builder->matching) : NULL;
+  g_autoptr (GArray) groups =
+      costs->by == PFO_BY_FUNCTION ? list_groups (costs->builder->matching, costs->main->doubts) : NULL;
 
   for (guint run = 0; groups != NULL && groups->len > 0 && run < scope->n_runs; run++)
     if (run != scope->baseline)
@@ -253,6 +342,6 @@ pfo_match_add_remarks (PfoCostTable *costs, const PfoChangeColumns *changes, gui
         const PfoTableColumn *remarks = add_columns (costs, groups, &changes[run], run);
 
         if (run == focus)
-          add_notes (costs, groups, remarks);
+          add_notes (costs, groups, &changes[run], remarks);
       }
 }

@@ -70,7 +70,7 @@ find_shift (const PfoBuckets *buckets, guint run, Shift *largest)
     {
       double points = fmax (after->means[b], 0) - fmax (before->means[b], 0);
 
-      if (fabs (points) > fmax (fabs (largest->points), 1e-9))
+      if (fabs (points) > fmax (fabs (largest->points), 1e-9) && pfo_doubts_lookup (buckets->doubts, b, run) == NULL)
         *largest = (Shift){ run, b, points };
     }
 }

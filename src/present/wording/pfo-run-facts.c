@@ -2,8 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/pfo-builds.h"
 #include "present/wording/pfo-format.h"
-#include "symbols/pfo-module-name.h"
+#include "symbols/pfo-compile-options.h"
+
+/* Options that differ are spelled out in a sentence up to this length. */
+#define MAX_FLAG_BYTES 80
 
 typedef struct
 {
@@ -36,6 +40,22 @@ fact_free (gpointer data)
   g_free (fact);
 }
 
+GPtrArray *
+pfo_run_facts_new (void)
+{
+  return g_ptr_array_new_with_free_func (fact_free);
+}
+
+PfoRunFact *
+pfo_run_facts_add (GPtrArray *facts, const char *label, guint n_runs, gboolean is_setting)
+{
+  PfoRunFact *fact = g_new (PfoRunFact, 1);
+
+  *fact = (PfoRunFact){ g_strdup (label), g_new0 (char *, n_runs), n_runs, is_setting };
+  g_ptr_array_add (facts, fact);
+  return fact;
+}
+
 /* The first text of a run stands. */
 static PfoRunFact *
 add_text (Collector *collector, guint run, const char *label, const char *text, gboolean is_setting)
@@ -44,9 +64,7 @@ add_text (Collector *collector, guint run, const char *label, const char *text, 
 
   if (fact == NULL)
     {
-      fact = g_new (PfoRunFact, 1);
-      *fact = (PfoRunFact){ g_strdup (label), g_new0 (char *, collector->n_runs), collector->n_runs, is_setting };
-      g_ptr_array_add (collector->facts, fact);
+      fact = pfo_run_facts_add (collector->facts, label, collector->n_runs, is_setting);
       g_hash_table_insert (collector->by_label, fact->label, fact);
     }
   if (fact->texts[run] == NULL)
@@ -92,40 +110,13 @@ add_measures (Collector *collector, const PfoScope *scope, guint run)
   add_text (collector, run, _ ("Format"), pfo_scope_first_repeat (scope, run)->data->format, FALSE);
 }
 
-/* Those of the hottest function that has any, a program's own before a library's. */
-static const char *
-find_compile_options (const PfoScopeRepeat *repeat)
-{
-  const char *options = NULL;
-  double highest = -1;
-
-  for (PfoId f = 0; f < repeat->data->functions->len; f++)
-    {
-      const char *module;
-      double weight;
-
-      if (pfo_run_function (repeat->data, f)->compile_options == NULL)
-        continue;
-      module = pfo_run_get_module_name (repeat->data, f);
-      weight = fmax (pfo_columns_get (&repeat->profile->functions, PFO_ROLE_SHARE, f), 0)
-               + (pfo_module_name_classify (module) == PFO_MODULE_KIND_PROGRAM ? 100 : 0);
-      if (weight > highest)
-        {
-          highest = weight;
-          options = pfo_run_function (repeat->data, f)->compile_options;
-        }
-    }
-  return options;
-}
-
 static void
 add_reported (Collector *collector, const PfoScope *scope, guint run)
 {
   const PfoRun *repeat = pfo_scope_first_repeat (scope, run)->data;
   g_autoptr (GHashTable) known = g_hash_table_new (g_str_hash, g_str_equal);
 
-  add_text (collector, run, _ ("Compile options"), find_compile_options (pfo_scope_first_repeat (scope, run)), TRUE)
-      ->is_flags = TRUE;
+  add_text (collector, run, _ ("Compile options"), pfo_scope_find_compile_options (scope, run), TRUE)->is_flags = TRUE;
   for (guint i = 0; i < G_N_ELEMENTS (known_facts); i++)
     {
       add_text (collector, run, _ (known_facts[i].label), pfo_run_get_fact (repeat, known_facts[i].key),
@@ -165,7 +156,7 @@ GPtrArray *
 pfo_run_facts_collect (const PfoScope *scope)
 {
   g_autoptr (GHashTable) by_label = g_hash_table_new (g_str_hash, g_str_equal);
-  Collector collector = { g_ptr_array_new_with_free_func (fact_free), by_label, scope->n_runs };
+  Collector collector = { pfo_run_facts_new (), by_label, scope->n_runs };
 
   for (guint run = 0; run < scope->n_runs; run++)
     {
@@ -186,6 +177,47 @@ pfo_run_facts_collect (const PfoScope *scope)
   return collector.facts;
 }
 
+static void
+add_item (GString *list, char *item)
+{
+  g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", item);
+  g_free (item);
+}
+
+static void
+describe_builds (GString *list, const char *a, const char *b)
+{
+  g_autofree char *compiler_a = pfo_options_dup_compiler (a), *compiler_b = pfo_options_dup_compiler (b);
+  g_autoptr (GPtrArray) flags = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
+
+  if (!g_str_equal (compiler_a, compiler_b))
+    add_item (list, g_strdup_printf (_ ("Compiler (%s → %s)"), compiler_a, compiler_b));
+  g_ptr_array_add (flags, pfo_options_split_flags (a));
+  g_ptr_array_add (flags, pfo_options_split_flags (b));
+  if (flags->pdata[0] == NULL || flags->pdata[1] == NULL)
+    return;
+
+  g_autofree char *gone = pfo_flags_dup_distinct (flags->pdata[0], flags),
+                  *added = pfo_flags_dup_distinct (flags->pdata[1], flags);
+
+  if (strlen (gone) + strlen (added) > MAX_FLAG_BYTES)
+    add_item (list, g_strdup (_ ("Compile options")));
+  else if (gone[0] != '\0' && added[0] != '\0')
+    add_item (list, g_strdup_printf (_ ("Compile options (%s → %s)"), gone, added));
+  else if (gone[0] != '\0' || added[0] != '\0')
+    add_item (list,
+              g_strdup_printf (gone[0] != '\0' ? _ ("Compile options (without %s)") : _ ("Compile options (with %s)"),
+                               gone[0] != '\0' ? gone : added));
+}
+
+/* Two builds have two names, which is no news. */
+static gboolean
+differ_only_in_program (const PfoRunFact *fact, guint a, guint b)
+{
+  return g_str_equal (fact->label, _ ("Command"))
+         && g_strcmp0 (strchr (fact->texts[a], ' '), strchr (fact->texts[b], ' ')) == 0;
+}
+
 char *
 pfo_run_facts_describe_differences (const PfoScope *scope, guint a, guint b)
 {
@@ -196,9 +228,13 @@ pfo_run_facts_describe_differences (const PfoScope *scope, guint a, guint b)
     {
       const PfoRunFact *fact = g_ptr_array_index (facts, i);
 
-      if (fact->is_setting && fact->texts[a] != NULL && fact->texts[b] != NULL
-          && !g_str_equal (fact->texts[a], fact->texts[b]))
-        g_string_append_printf (labels, "%s%s", labels->len > 0 ? ", " : "", fact->label);
+      if (!fact->is_setting || fact->texts[a] == NULL || fact->texts[b] == NULL
+          || g_str_equal (fact->texts[a], fact->texts[b]))
+        continue;
+      if (fact->is_flags)
+        describe_builds (labels, fact->texts[a], fact->texts[b]);
+      else if (!differ_only_in_program (fact, a, b))
+        add_item (labels, g_strdup (fact->label));
     }
   return g_string_free (labels, labels->len == 0);
 }

@@ -14,12 +14,12 @@
 
 /* `shared`, or NULL, marks the buckets that took several rows. Returns whether any did. */
 static gboolean
-merge_column (const PfoBuckets *buckets, guint run, const PfoColumn *column, PfoMerge merge, double *figures,
+merge_column (const PfoBuckets *buckets, guint repeat, const PfoColumn *column, PfoMerge merge, double *figures,
               guint8 *shared)
 {
-  const PfoRun *r = buckets->scope->repeats[run].data;
+  const PfoRun *r = buckets->scope->repeats[repeat].data;
   guint n = MIN (column->numbers->len, buckets->of_loops ? r->loops->len : r->functions->len);
-  const guint32 *of = buckets->of[run];
+  const guint32 *of = buckets->of[repeat];
   gboolean any_shared = FALSE;
 
   for (guint i = 0; i < n; i++)
@@ -53,10 +53,10 @@ merge_column (const PfoBuckets *buckets, guint run, const PfoColumn *column, Pfo
 /* Members may call each other, so their totals cannot be added. Without stacks only a lower bound is known: that is
  * close for the parts of one function, and says nothing for a module. */
 static void
-mend_totals (const PfoBuckets *buckets, guint run, const guint8 *shared, double *totals)
+mend_totals (const PfoBuckets *buckets, guint repeat, const guint8 *shared, double *totals)
 {
-  const PfoScopeRepeat *r = &buckets->scope->repeats[run];
-  g_autofree double *self = pfo_buckets_sum (buckets, run, PFO_ROLE_SHARE);
+  const PfoScopeRepeat *r = &buckets->scope->repeats[repeat];
+  g_autofree double *self = pfo_buckets_sum (buckets, repeat, PFO_ROLE_SHARE);
   gboolean exact = r->profile->has_stacks && r->profile->event_count > 0;
   PfoColumns scratch;
   PfoColumn *weights;
@@ -64,7 +64,7 @@ mend_totals (const PfoBuckets *buckets, guint run, const guint8 *shared, double 
   pfo_columns_init (&scratch);
   weights = pfo_columns_ensure (&scratch, PFO_ROLE_COUNT);
   if (exact)
-    pfo_run_sum_totals_by (r->data, r->profile, buckets->of[run], buckets->n, weights);
+    pfo_run_sum_totals_by (r->data, r->profile, buckets->of[repeat], buckets->n, weights);
   for (guint b = 0; b < buckets->n; b++)
     if (shared[b] && exact)
       totals[b] = pfo_column_get (weights, b) * 100 / r->profile->event_count;
@@ -74,16 +74,16 @@ mend_totals (const PfoBuckets *buckets, guint run, const guint8 *shared, double 
 }
 
 static void
-mend_thread_figures (const PfoBuckets *buckets, guint run, PfoRole role, const guint8 *shared, double *figures)
+mend_thread_figures (const PfoBuckets *buckets, guint repeat, PfoRole role, const guint8 *shared, double *figures)
 {
-  const GArray *costs = buckets->scope->repeats[run].profile->thread_costs;
+  const GArray *costs = buckets->scope->repeats[repeat].profile->thread_costs;
   g_autofree PfoSortItem *items = g_new (PfoSortItem, costs->len);
   guint n = 0;
 
   for (guint i = 0; i < costs->len; i++)
     {
       const PfoThreadCost *cost = &g_array_index (costs, PfoThreadCost, i);
-      guint32 bucket = cost->function != PFO_NONE ? buckets->of[run][cost->function] : PFO_NONE;
+      guint32 bucket = cost->function != PFO_NONE ? buckets->of[repeat][cost->function] : PFO_NONE;
 
       if (bucket != PFO_NONE && shared[bucket])
         items[n++] = (PfoSortItem){ (guint64) bucket << 32 | cost->thread, i };
@@ -113,7 +113,7 @@ mend_thread_figures (const PfoBuckets *buckets, guint run, PfoRole role, const g
 }
 
 static double *
-sum_partition (const PfoBuckets *buckets, guint run, const PfoColumn *column)
+sum_partition (const PfoBuckets *buckets, guint repeat, const PfoColumn *column)
 {
   g_autofree guint8 *shared = NULL;
   double *figures;
@@ -123,7 +123,7 @@ sum_partition (const PfoBuckets *buckets, guint run, const PfoColumn *column)
   if (column == NULL)
     return NULL;
   role = column->role;
-  /* The same threads usually run every part of a function, so the slowest has the parts' times added. */
+  /* The same threads usually repeat every part of a function, so the slowest has the parts' times added. */
   merge = role == PFO_ROLE_MAX_THREAD_SECONDS ? PFO_MERGE_SUM
           : role == PFO_ROLE_TOTAL_SHARE      ? PFO_MERGE_MAX
                                               : column->merge;
@@ -131,53 +131,53 @@ sum_partition (const PfoBuckets *buckets, guint run, const PfoColumn *column)
   if (buckets->columns != NULL)
     return memcpy (figures, column->numbers->data, column->numbers->len * sizeof (double));
   shared = g_new0 (guint8, buckets->n);
-  if (!merge_column (buckets, run, column, merge, figures, shared) || buckets->of_loops)
+  if (!merge_column (buckets, repeat, column, merge, figures, shared) || buckets->of_loops)
     return figures;
 
   if (role == PFO_ROLE_TOTAL_SHARE)
-    mend_totals (buckets, run, shared, figures);
+    mend_totals (buckets, repeat, shared, figures);
   else if (role == PFO_ROLE_THREADS || role == PFO_ROLE_MAX_THREAD_SECONDS || role == PFO_ROLE_DEVIATION_SECONDS)
     {
       /* A sum of maxima over a whole module is too loose a bound to show. */
       for (guint b = 0; buckets->names != NULL && b < buckets->n; b++)
         if (shared[b])
           figures[b] = NAN;
-      mend_thread_figures (buckets, run, role, shared, figures);
+      mend_thread_figures (buckets, repeat, role, shared, figures);
     }
   return figures;
 }
 
 /* Each level of a tree is a partition of its own. */
 static double *
-sum_column (const PfoBuckets *buckets, guint run, const PfoColumn *column)
+sum_column (const PfoBuckets *buckets, guint repeat, const PfoColumn *column)
 {
   if (!buckets->nests || column == NULL)
-    return sum_partition (buckets, run, column);
+    return sum_partition (buckets, repeat, column);
 
   g_autofree guint32 **of = g_new0 (guint32 *, buckets->scope->n_repeats);
   double *figures = pfo_absent_new (buckets->n);
   PfoBuckets level = *buckets;
 
   level.of = of;
-  for (guint depth = 0; (of[run] = pfo_parts_dup_level (buckets, run, depth)) != NULL; depth++)
+  for (guint depth = 0; (of[repeat] = pfo_parts_dup_level (buckets, repeat, depth)) != NULL; depth++)
     {
-      g_autofree double *of_level = sum_partition (&level, run, column);
+      g_autofree double *of_level = sum_partition (&level, repeat, column);
 
       for (guint b = 0; b < buckets->n; b++)
         figures[b] = isnan (of_level[b]) ? figures[b] : of_level[b];
-      g_free (of[run]);
+      g_free (of[repeat]);
     }
   return figures;
 }
 
 double *
-pfo_buckets_sum (const PfoBuckets *buckets, guint run, PfoRole role)
+pfo_buckets_sum (const PfoBuckets *buckets, guint repeat, PfoRole role)
 {
-  return sum_column (buckets, run, pfo_buckets_get_columns (buckets, run)->by_role[role]);
+  return sum_column (buckets, repeat, pfo_buckets_get_columns (buckets, repeat)->by_role[role]);
 }
 
 double *
-pfo_buckets_count (const PfoBuckets *buckets, guint run, const PfoProfile *profile)
+pfo_buckets_count (const PfoBuckets *buckets, guint repeat, const PfoProfile *profile)
 {
   const PfoColumns *columns = buckets->of_loops ? &profile->loops : &profile->functions;
   double *counts;
@@ -185,8 +185,8 @@ pfo_buckets_count (const PfoBuckets *buckets, guint run, const PfoProfile *profi
   if (buckets->columns != NULL)
     return NULL;
   if (columns->by_role[PFO_ROLE_COUNT] != NULL)
-    return sum_column (buckets, run, columns->by_role[PFO_ROLE_COUNT]);
-  counts = sum_column (buckets, run, columns->by_role[PFO_ROLE_SHARE]);
+    return sum_column (buckets, repeat, columns->by_role[PFO_ROLE_COUNT]);
+  counts = sum_column (buckets, repeat, columns->by_role[PFO_ROLE_SHARE]);
   for (guint b = 0; counts != NULL && b < buckets->n; b++)
     counts[b] *= profile->event_count / 100;
   return counts;
@@ -195,18 +195,18 @@ pfo_buckets_count (const PfoBuckets *buckets, guint run, const PfoProfile *profi
 static double *
 mean_of (const PfoBuckets *buckets, guint run, PfoRole role, const char *title)
 {
-  const PfoScopeRun *e = &buckets->scope->runs[run];
+  const PfoScopeRun *own = &buckets->scope->runs[run];
   g_autofree guint *counts = NULL;
   double *means = NULL;
 
-  for (guint repeat = e->first_repeat; repeat < e->first_repeat + e->n_repeats; repeat++)
+  for (guint repeat = own->first_repeat; repeat < own->first_repeat + own->n_repeats; repeat++)
     {
       const PfoColumns *columns = pfo_buckets_get_columns (buckets, repeat);
       const PfoColumn *column = title != NULL ? pfo_columns_find_other (columns, title) : columns->by_role[role];
       g_autofree double *figures = sum_column (buckets, repeat, column);
       gboolean is_cost;
 
-      if (e->n_repeats == 1)
+      if (own->n_repeats == 1)
         return g_steal_pointer (&figures);
       if (figures == NULL)
         continue;
@@ -257,8 +257,8 @@ pfo_scope_count_workers (const PfoScope *scope, guint run)
 double *
 pfo_buckets_per_worker (const PfoBuckets *buckets, guint run)
 {
-  const PfoScopeRun *e = &buckets->scope->runs[run];
-  gboolean adds_up_threads = e->clock != PFO_CLOCK_PROFILED && e->clock != PFO_CLOCK_WALL;
+  const PfoScopeRun *own = &buckets->scope->runs[run];
+  gboolean adds_up_threads = own->clock != PFO_CLOCK_PROFILED && own->clock != PFO_CLOCK_WALL;
   guint divisor = adds_up_threads ? pfo_scope_count_workers (buckets->scope, run) : 1;
   double *seconds = divisor != 0 ? pfo_buckets_mean (buckets, run, PFO_ROLE_SECONDS) : NULL;
 
