@@ -32,6 +32,9 @@ unresolved_format (const char *module)
       return _ ("%s of %s lies in unresolved addresses of %s. Record with kernel.kptr_restrict set to 0 to name them.");
     case PFO_MODULE_KIND_JIT:
       return _ ("%s of %s lies in unresolved addresses of %s. Have the runtime write a perf map file to name them.");
+    case PFO_MODULE_KIND_LIBRARY:
+      return _ ("%s of %s lies in unresolved addresses of %s. Install that library’s debug symbols or, if it is your "
+                "own, leave it unstripped.");
     default:
       return _ ("%s of %s lies in unresolved addresses of %s. Build it with -g and leave it unstripped, or install its "
                 "debug symbols.");
