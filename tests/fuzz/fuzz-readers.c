@@ -266,7 +266,7 @@ add_file_seeds (const char *seeds, const char *path)
 static void
 add_archive_seeds (const char *seeds)
 {
-  static const TestMember members[] = {
+  static const TestMember packed[] = {
     { "runs/link", .link = "old" }, { "runs/old", "main;a 1\n" }, { "../new", "main;a 2\n" }, { NULL }
   };
   static const char *const kinds[][2] = { { "zip" }, { "pax" }, { "gnutar", "gzip" }, { "ustar", "zstd" } };
@@ -274,9 +274,9 @@ add_archive_seeds (const char *seeds)
 
   for (guint i = 0; i < G_N_ELEMENTS (kinds) + G_N_ELEMENTS (filters); i++)
     {
-      g_autoptr (GBytes) seed = i < G_N_ELEMENTS (kinds) ? test_pack (kinds[i][0], kinds[i][1], members)
+      g_autoptr (GBytes) seed = i < G_N_ELEMENTS (kinds) ? test_pack (kinds[i][0], kinds[i][1], packed)
                                                          : test_pack ("raw", filters[i - G_N_ELEMENTS (kinds)],
-                                                                      (const TestMember[]){ members[1], { NULL } });
+                                                                      (const TestMember[]){ packed[1], { NULL } });
 
       add_seed (seeds, "archive", seed);
     }
