@@ -2,7 +2,7 @@
  * have, so only the text says which loops of two builds are one. */
 #pragma once
 
-#include "source/pfo-source-text.h"
+#include "source/pfo-source-file.h"
 
 typedef struct
 {
@@ -17,3 +17,10 @@ GArray *pfo_source_list_loops (const PfoSourceText *text, const char *file);
 
 /* The innermost that holds all of these lines, or NULL. */
 const PfoSourceLoop *pfo_source_find_loop (const GArray *loops, guint first, guint last);
+
+/* NULL where there is none, or it is a report's excerpts, which may begin and end anywhere. */
+static inline const PfoSourceText *
+pfo_source_file_get_whole_text (const PfoSourceFile *source)
+{
+  return source != NULL && source->state != PFO_SOURCE_REPORTED ? source->text : NULL;
+}

@@ -3,7 +3,10 @@
 #include <sys/resource.h>
 #include <time.h>
 
+#include "support/test-source-runs.h"
 #include "ui/files/pfo-open.h"
+#include "ui/source/pfo-source-sheet.h"
+#include "ui/table/pfo-row-menu.h"
 #include "ui/sidebar/pfo-sidebar.h"
 #include "ui/table/pfo-table-view.h"
 #include "ui/state/pfo-work.h"
@@ -14,6 +17,7 @@
 #define ROWS_OF_A_RUN 20000
 #define EDITED_RUNS 300
 #define SMALL_ROWS 300
+#define LONG_FUNCTION_LINES 50000
 #define STARTS 5
 #define SCROLL_STEPS 60
 
@@ -331,6 +335,53 @@ time_editing (void)
   test_ui_close (window);
 }
 
+/* From a double click on the first row of Compare to its two sources on the screen, and then on the second. */
+static void
+time_source (const char *name, PfoWindow *window)
+{
+  PfoNavigation *navigation = pfo_window_get_session (window)->navigation;
+
+  test_ui_show_view (window, "compare");
+  for (guint visit = 0; visit < 2; visit++)
+    {
+      const PfoTable *table = pfo_table_view_get_view (wait_for_table (window))->table;
+      guint32 row = 0;
+
+      for (guint skipped = 0; row + 1 < table->n_rows && (table->rows[row].file == NULL || skipped++ < visit);)
+        row++;
+      start_watch ();
+      pfo_row_open_source (pfo_window_get_session (window), table, row, PFO_NO_RUN);
+      do
+        wait_for_paint (window);
+      while (!pfo_work_is_idle ());
+      wait_for_paint (window);
+      report (visit == 0 ? name : "  the next row", 1);
+      g_assert_nonnull (test_ui_find (window, PFO_TYPE_SOURCE_SHEET));
+      pfo_navigation_go_back (navigation);
+      test_ui_settle ();
+    }
+  test_ui_close (window);
+}
+
+static void
+time_sources (void)
+{
+  g_autofree char *example = test_fixture_path ("../../data/examples/optimisation.perfolio");
+  g_autoptr (GString) text = g_string_new ("void other (void) { }\nvoid solve (void)\n{\n");
+  PfoStudy *study = pfo_study_new ();
+  PfoWindow *window;
+
+  time_source ("A row to its two sources", test_ui_open (example, NULL));
+  for (guint line = 0; line < LONG_FUNCTION_LINES; line++)
+    g_string_append_printf (text, "  sum += weigh (cell[%u]);\n", line);
+  test_study_add_source_run (study, "old", 5, "old", g_string_append (text, "}\n")->str, "solve:40000=100; other:1=9");
+  g_string_replace (text, "cell[39996]", "cell[39996] / 3", 1);
+  test_study_add_source_run (study, "new", 5, "new", text->str, "solve:40000=300; other:1=9");
+  window = test_ui_open_empty ();
+  pfo_document_commit_saved (pfo_window_get_session (window)->document, study);
+  time_source ("A function of 50,000 lines, likewise", window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -343,6 +394,14 @@ main (int argc, char **argv)
       return 0;
     }
   g_main_context_set_poll_func (NULL, watched_poll);
+  if (g_strcmp0 (argv[1], "source") == 0)
+    {
+      if (argv[2] != NULL)
+        time_source ("A row to its two sources", test_ui_open (argv[2], argv[3], NULL));
+      else
+        time_sources ();
+      return 0;
+    }
   if (g_strcmp0 (argv[1], "edit") == 0)
     {
       time_editing ();
@@ -355,5 +414,6 @@ main (int argc, char **argv)
   time_many_rows ();
   time_many_runs ();
   time_editing ();
+  time_sources ();
   return 0;
 }

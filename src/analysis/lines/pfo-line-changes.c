@@ -83,6 +83,22 @@ pfo_line_test_compare_totals (const PfoLineTest *test, const PfoLineCosts *costs
   return test->lacks_lines[0] || test->lacks_lines[1] ? unknown : pfo_pair_compare_figures (&test->pair, before, after);
 }
 
+PfoChange
+pfo_line_test_compare_function_totals (const PfoLineTest *test, guint32 group)
+{
+  PfoBuckets totals = *test->of_functions;
+
+  totals.with_callees = TRUE;
+
+  g_autoptr (PfoCosts) before = pfo_costs_new (&totals, test->lines[0]->run, test->pair.basis);
+  g_autoptr (PfoCosts) after = pfo_costs_new (&totals, test->lines[1]->run, test->pair.basis);
+  PfoPair pair = test->pair;
+
+  pair.before = before;
+  pair.after = after;
+  return pfo_pair_compare (&pair, group);
+}
+
 /* From its lines, since a function that is inlined everywhere has no figures of its own. */
 static PfoChange
 compare_whole (const PfoLineTest *test, const PfoLineCosts *costs, guint32 group)

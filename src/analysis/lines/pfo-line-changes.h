@@ -21,6 +21,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoLineTest, pfo_line_test_clear)
 PfoChange pfo_line_test_compare (const PfoLineTest *test, guint32 bucket);
 PfoChange pfo_line_test_compare_totals (const PfoLineTest *test, const PfoLineCosts *costs, guint32 bucket);
 
+/* The change of a whole function with its callees. Its delta is NAN where that is unknown. */
+PfoChange pfo_line_test_compare_function_totals (const PfoLineTest *test, guint32 group);
+
 typedef enum
 {
   PFO_CAUSE_NONE,   /* no line is known that changed as the function did */

@@ -126,6 +126,29 @@ choose_callees (const Summer *summer)
       }
 }
 
+/* Clang wraps an OpenMP region in a second function, and GCC splits functions in parts. The head of the one that
+ * enters the other calls nothing in the source. */
+static guint32 *
+drop_wrappers (const PfoMatching *matching, guint repeat, const guint32 *bucket_of)
+{
+  const PfoRun *run = matching->scope->repeats[repeat].data;
+  guint32 *total_of = g_memdup2 (bucket_of, (run->nodes->len + 1) * sizeof *bucket_of);
+
+  for (PfoId id = 0; id < run->nodes->len; id++)
+    {
+      const PfoNode *node = pfo_run_node (run, id);
+      const PfoFrame *caller =
+          node->parent != PFO_NONE ? pfo_run_frame (run, pfo_run_node (run, node->parent)->frame) : NULL;
+      PfoId function = pfo_run_frame (run, node->frame)->function;
+
+      if (caller != NULL && (caller->function != function || pfo_run_frame (run, node->frame)->inlined)
+          && caller->line == pfo_run_function (run, function)->line
+          && matching->group_of[repeat][caller->function] == matching->group_of[repeat][function])
+        total_of[node->parent] = PFO_NONE;
+    }
+  return total_of;
+}
+
 /* What is known of a frame, which many nodes share. */
 typedef struct
 {
@@ -167,7 +190,10 @@ add_stacks (Summer *summer, guint repeat)
         }
       bucket_of[id] = site->bucket;
     }
-  pfo_line_sums_add_stacks (summer->costs, repeat, bucket_of, bucket_of, NULL);
+
+  g_autofree guint32 *total_of = drop_wrappers (summer->costs->matching, repeat, bucket_of);
+
+  pfo_line_sums_add_stacks (summer->costs, repeat, bucket_of, total_of, NULL);
   if (summer->options->subject != NULL)
     add_calls (summer, repeat, holders, bucket_of);
 }

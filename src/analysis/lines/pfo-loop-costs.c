@@ -24,6 +24,7 @@ typedef struct
   GArray *spans;        /* by bucket and run */
   GHashTable *written;  /* a PfoSourceText to its PfoSourceLoop */
   GHashTable *files;    /* a path of the repeat at hand to the same */
+  GHashTable *borrowed; /* a set of buckets; see mark_borrowed() */
 } Summer;
 
 #define SPAN(summer, bucket, run) (&g_array_index ((summer)->spans, Span, (gsize) (bucket) * (summer)->n_runs + (run)))
@@ -57,9 +58,7 @@ get_written (Summer *summer, guint32 group, guint run, const char *file, guint l
   pfo_line_matching_locate (summer->costs->lines,
                             pfo_line_matching_identify (summer->costs->lines, group, run, file, line), places);
 
-  const PfoSourceFile *source = places[run].source;
-  /* An excerpt may begin and end anywhere. */
-  const PfoSourceText *text = source != NULL && source->state != PFO_SOURCE_REPORTED ? source->text : NULL;
+  const PfoSourceText *text = pfo_source_file_get_whole_text (places[run].source);
 
   if ((loops = g_hash_table_lookup (summer->written, text)) == NULL)
     g_hash_table_insert (summer->written, (gpointer) text, loops = pfo_source_list_loops (text, file));
@@ -310,7 +309,10 @@ add_stacks (Summer *summer, guint repeat)
               && (!frame->inlined || g_strcmp0 (span->file, frame->file) != 0 || frame->line < span->first
                   || frame->line > span->last)))
         bucket = find_unrolled (summer, group, data->run, frame, bucket);
-      bucket_of[id] = bucket;
+      bucket_of[id] = bucket != PFO_NONE && g_hash_table_contains (summer->borrowed, GUINT_TO_POINTER (bucket))
+                              && !SPAN (summer, bucket, data->run)->is_written
+                          ? PFO_NONE
+                          : bucket;
     }
 
   g_autofree guint32 *outer = list_outer (summer, data->run);
@@ -344,6 +346,29 @@ has_samples (const PfoScopeRepeat *repeat)
   return repeat->profile->samples->len > 0 && repeat->profile->event_count > 0;
 }
 
+/* A machine loop can bear the lines of a function that was inlined into it, though the loop is written in the caller.
+ * Its row is no loop of the source. */
+static void
+mark_borrowed (Summer *summer, guint repeat, const guint32 *written)
+{
+  const PfoScopeRepeat *data = &summer->costs->matching->scope->repeats[repeat];
+  g_autofree guint8 *is_inside = g_new0 (guint8, data->data->nodes->len + 1);
+
+  for (PfoId id = 0; id < data->data->nodes->len; id++)
+    {
+      const PfoNode *node = pfo_run_node (data->data, id);
+      const PfoFrame *frame = pfo_run_frame (data->data, node->frame);
+      guint32 bucket = frame->loop - 1 < data->data->loops->len
+                           ? summer->costs->loops->buckets->of[repeat][frame->loop - 1]
+                           : PFO_NONE;
+      gboolean is_called_in_loop = frame->inlined && node->parent != PFO_NONE && is_inside[node->parent];
+
+      is_inside[id] = written[id] != PFO_NONE || is_called_in_loop;
+      if (is_called_in_loop && bucket != PFO_NONE && !SPAN (summer, bucket, data->run)->is_written)
+        g_hash_table_add (summer->borrowed, GUINT_TO_POINTER (bucket));
+    }
+}
+
 static void
 add_rows (Summer *summer, guint repeat)
 {
@@ -352,8 +377,12 @@ add_rows (Summer *summer, guint repeat)
       has_samples (&matching->scope->repeats[repeat]) ? pfo_line_sums_find_holders (matching, repeat, NULL) : NULL;
 
   pair_loops (summer, repeat);
-  if (holders != NULL)
-    g_free (list_written (summer, repeat, holders, TRUE));
+  if (holders == NULL)
+    return;
+
+  g_autofree guint32 *written = list_written (summer, repeat, holders, TRUE);
+
+  mark_borrowed (summer, repeat, written);
 }
 
 PfoLineCosts *
@@ -365,7 +394,8 @@ pfo_loop_costs_new (const PfoMatching *matching, guint first_run, guint second_r
   g_autoptr (GHashTable) written = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   g_autoptr (GHashTable) files = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
-  Summer summer = { costs, scope->n_runs, by_group, spans, written, files };
+  g_autoptr (GHashTable) borrowed = g_hash_table_new (NULL, NULL);
+  Summer summer = { costs, scope->n_runs, by_group, spans, written, files, borrowed };
 
   costs->loops = pfo_loop_matching_new_empty (scope);
   for (int pass = 0; pass < 2; pass++)

@@ -2,21 +2,21 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/lines/pfo-line-sources.h"
 #include "present/costs/pfo-cost-table.h"
 #include "source/pfo-source-loops.h"
 
 #define MAX_LINE_BYTES 400
 /* A line is worth a look from this part of the function's heaviest line, or of its largest change. */
 #define NOTABLE_PART 0.2
-/* A line calls where its total passes its own cost by more than rounding. */
-#define LEAST_CALLEES 1e-9
+/* Interrupts add a little to the total of any hot line. One that calls passes its own cost by this part of it. */
+#define LEAST_CALLEES 0.1
 
 typedef struct
 {
   const PfoListingInput *input;
   PfoSourceListing *listing;
   PfoLinePlace *places; /* scratch, by run */
+  GHashTable *written;  /* a PfoSourceFile to its PfoSourceLoop */
   double *totals[2];    /* by bucket */
   GArray *loops[2];     /* PfoLoop: the function's, each range once */
   GArray *code[2];      /* PfoListedInstruction */
@@ -55,53 +55,55 @@ prepare_text (Lister *lister, const PfoLinePlace *place)
   return g_string_chunk_insert (lister->listing->strings, g_strchomp (out->str));
 }
 
-/* The function's machine loops, each with the lines of the loop that was written there, where the text tells. */
+/* The function's machine loops, each range once. */
 static GArray *
 list_loops (const PfoMatching *matching, guint32 group, guint run)
 {
   const PfoScopeRun *repeats = &matching->scope->runs[run];
   g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) by_file =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_array_unref);
   GArray *loops = g_array_new (FALSE, FALSE, sizeof (PfoLoop));
 
   for (guint repeat = repeats->first_repeat; repeat < repeats->first_repeat + repeats->n_repeats; repeat++)
     for (PfoId id = 0; id < matching->scope->repeats[repeat].data->loops->len; id++)
       {
-        PfoLoop loop = *pfo_run_loop (matching->scope->repeats[repeat].data, id);
+        const PfoLoop *loop = pfo_run_loop (matching->scope->repeats[repeat].data, id);
 
-        if (loop.file == NULL || matching->group_of[repeat][loop.function] != group)
-          continue;
-        if (!g_hash_table_contains (by_file, loop.file))
-          g_hash_table_insert (
-              by_file, (gpointer) loop.file,
-              pfo_source_list_loops (pfo_scope_get_source (matching->scope, repeat, loop.file)->text, loop.file));
-
-        const GArray *in_file = g_hash_table_lookup (by_file, loop.file);
-        const PfoSourceLoop *written = pfo_source_find_loop (in_file, loop.line, MAX (loop.line, loop.last_line));
-
-        loop.line = written != NULL ? written->line : loop.line;
-        loop.last_line = written != NULL ? written->last : loop.last_line;
-        if ((written != NULL || in_file->len == 0)
-            && g_hash_table_add (seen, g_strdup_printf ("%u %s", loop.line, loop.file)))
-          g_array_append_val (loops, loop);
+        if (loop->file != NULL && matching->group_of[repeat][loop->function] == group
+            && g_hash_table_add (seen, g_strdup_printf ("%u %s", loop->line, loop->file)))
+          g_array_append_vals (loops, loop, 1);
       }
   return loops;
 }
 
 static void
-count_loops (const GArray *loops, PfoListingCell *cell)
+count_loop (PfoListingCell *cell, guint first, guint last)
 {
-  for (guint i = 0; i < loops->len && cell->n_loops < G_MAXUINT8; i++)
-    {
-      const PfoLoop *loop = &g_array_index (loops, PfoLoop, i);
-      guint last = MAX (loop->line, loop->last_line);
+  if (first > cell->line || last < cell->line || cell->n_loops == G_MAXUINT8)
+    return;
+  cell->n_loops++;
+  cell->n_starting += first == cell->line;
+  cell->n_ending += last == cell->line;
+}
 
-      if (loop->line > cell->line || last < cell->line || !g_str_equal (loop->file, cell->source->file))
-        continue;
-      cell->n_loops++;
-      cell->n_starting += loop->line == cell->line;
-      cell->n_ending += last == cell->line;
+/* The loops as they are written, or where the text tells of none, the machine's. */
+static void
+count_loops (Lister *lister, guint side, PfoListingCell *cell)
+{
+  GArray *written = g_hash_table_lookup (lister->written, cell->source);
+
+  if (written == NULL)
+    g_hash_table_insert (lister->written, (gpointer) cell->source,
+                         written =
+                             pfo_source_list_loops (pfo_source_file_get_whole_text (cell->source), cell->source->file));
+  for (const PfoSourceLoop *loop = pfo_source_find_loop (written, cell->line, cell->line); loop != NULL;
+       loop = loop->parent != G_MAXUINT ? &g_array_index (written, PfoSourceLoop, loop->parent) : NULL)
+    count_loop (cell, loop->line, loop->last);
+  for (guint i = 0; written->len == 0 && i < lister->loops[side]->len; i++)
+    {
+      const PfoLoop *loop = &g_array_index (lister->loops[side], PfoLoop, i);
+
+      if (g_str_equal (loop->file, cell->source->file))
+        count_loop (cell, loop->line, MAX (loop->line, loop->last_line));
     }
 }
 
@@ -183,13 +185,13 @@ make_line (Lister *lister, guint index)
       cell->key = input->builder->table->rows[index].key;
       cell->text = prepare_text (lister, place);
       cell->edit = edit;
-      count_loops (lister->loops[side], cell);
+      count_loops (lister, side, cell);
       if (line->bucket == PFO_NONE)
         continue;
       cell->cost = costs->means[line->bucket];
       if (lister->totals[side][line->bucket] > 0)
         cell->total = lister->totals[side][line->bucket];
-      if (cell->total - cell->cost < LEAST_CALLEES * costs->total)
+      if (cell->total <= (1 + LEAST_CALLEES) * cell->cost)
         cell->total = NAN;
       if (cell->total > 0 && pfo_line_costs_row (input->costs, line->bucket)->callee > 0)
         cell->callee =
@@ -420,7 +422,8 @@ pfo_source_list (const PfoListingInput *input)
   const PfoScope *scope = input->builder->scope;
   PfoSourceListing *listing = pfo_source_listing_new ();
   g_autofree PfoLinePlace *places = g_new (PfoLinePlace, scope->n_runs);
-  Lister lister = { input, listing, places, .free_right = PFO_NONE };
+  g_autoptr (GHashTable) written = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  Lister lister = { input, listing, places, written, .free_right = PFO_NONE };
 
   pfo_table_keep (input->builder->table, listing, (GDestroyNotify) pfo_source_listing_free);
   listing->function = input->builder->matching->groups[input->group].name;

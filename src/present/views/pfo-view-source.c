@@ -12,6 +12,8 @@
 /* A function is rewritten where less than this part of its lines is left, of at least so many. */
 #define REWRITTEN_PART 0.25
 #define LEAST_REWRITTEN_LINES 6
+/* Of more runs than this, only the two that are shown are compared. */
+#define MAX_TESTED_RUNS 32
 
 typedef struct
 {
@@ -110,7 +112,7 @@ add_table (const Page *page, const GArray *lines)
   pfo_table_add_column (builder->table, "name", _ ("Line"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
   pfo_line_table_add_figures (builder, costs, row_of, TRUE);
   for (guint run = 0; run < page->scope->n_runs; run++)
-    if (run != page->subject.before)
+    if (run != page->subject.before && (run == page->subject.after || page->scope->n_runs <= MAX_TESTED_RUNS))
       add_changes (page, row_of, run);
   pfo_line_table_add_texts (builder, costs, ids, page->subject.before, page->subject.after, TRUE);
   builder->table->runs[page->subject.after].is_focus = TRUE;
@@ -160,7 +162,8 @@ set_headline (const Page *page, const PfoLineCause *cause)
       cell != NULL ? pfo_line_dup_subject (cell->source, cell->line, page->costs->loops != NULL) : NULL;
   double whole = listing->sides[0].cost;
 
-  if (listing->n_sides == 2 && cell != NULL && cause->whole.verdict < PFO_VERDICT_SLOWER)
+  if (listing->n_sides == 2 && cell != NULL && cause->whole.verdict < PFO_VERDICT_SLOWER
+      && pfo_line_test_compare_function_totals (page->test, page->subject.group).verdict == cell->change.verdict)
     /* Translators: a function, a file and line, a cost. */
     pfo_view_set_headline (view,
                            cell->change.delta > 0 ? _ ("In %1$s, what is called from %2$s takes %3$s more")
