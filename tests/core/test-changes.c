@@ -203,6 +203,17 @@ test_probably_renamed (void)
 }
 
 static void
+test_several_replaced (void)
+{
+  g_autoptr (PfoStudy) study =
+      flat_study_new (STEADY "; weigh=4; locate=4.2", STEADY "; mix=4; find_slot=4.1; check=1");
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  assert_flagged (view, "+check");
+  assert_finding (study, "moved", "probably renamed or inlined");
+}
+
+static void
 test_probably_inlined (void)
 {
   g_autoptr (PfoStudy) study = flat_study_new (STEADY "; mix=1; weigh=4", STEADY "; mix=5");
@@ -422,6 +433,7 @@ main (int argc, char **argv)
   g_test_add_func ("/changes/split-off", test_split_off);
   g_test_add_func ("/changes/renamed-by-calls", test_renamed_by_calls);
   g_test_add_func ("/changes/probably-renamed", test_probably_renamed);
+  g_test_add_func ("/changes/several-replaced", test_several_replaced);
   g_test_add_func ("/changes/probably-inlined", test_probably_inlined);
   g_test_add_func ("/changes/swapped-library", test_swapped_library);
   g_test_add_func ("/changes/spread", test_spread_change);

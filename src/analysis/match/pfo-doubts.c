@@ -32,6 +32,13 @@ add_doubt (Search *self, PfoDoubtKind kind, const PfoSuspect *subject, const Pfo
 }
 
 static gboolean
+is_open (const Search *self, const PfoSuspect *suspect)
+{
+  return !self->matching->groups[suspect->id].is_settled
+         && pfo_doubts_lookup (self->doubts, suspect->id, self->suspects.runs[1]) == NULL;
+}
+
+static gboolean
 are_alike (double a, double b)
 {
   return fabs (a - b) <= TOLERANCE * fmax (a, b);
@@ -116,6 +123,33 @@ find_renames (Search *self)
       add_doubt (self, PFO_DOUBT_RENAMED_FROM, after, before);
       g_ptr_array_remove_index (self->lone[0], i);
       g_ptr_array_remove (self->lone[1], (gpointer) after);
+    }
+}
+
+/* What is left has no partner or several. Which is which cannot be told, but they cancel all the same. */
+static void
+find_replaced (Search *self)
+{
+  for (guint i = 0; i < self->lone[0]->len; i++)
+    {
+      const PfoSuspect *before = self->lone[0]->pdata[i], *nearest = NULL;
+      double least = INFINITY;
+
+      for (guint j = 0; is_open (self, before) && j < self->lone[1]->len; j++)
+        {
+          const PfoSuspect *after = self->lone[1]->pdata[j];
+          double gap = fabs (after->sides[1].self - before->sides[0].self);
+
+          if (gap < least && is_open (self, after) && may_be_renamed (self, before, after))
+            {
+              least = gap;
+              nearest = after;
+            }
+        }
+      if (nearest == NULL)
+        continue;
+      add_doubt (self, PFO_DOUBT_REPLACED, before, nearest);
+      add_doubt (self, PFO_DOUBT_REPLACED, nearest, before);
     }
 }
 
@@ -234,13 +268,6 @@ get_change (const PfoSuspect *suspect)
   return suspect->sides[1].self - suspect->sides[0].self;
 }
 
-static gboolean
-is_open (const Search *self, const PfoSuspect *suspect)
-{
-  return !self->matching->groups[suspect->id].is_settled
-         && pfo_doubts_lookup (self->doubts, suspect->id, self->suspects.runs[1]) == NULL;
-}
-
 /* Debug information draws the border of inlined code loosely, and a refactoring moves it. So a function that is a
  * symbol on one side only can trade cost with the caller that this returns. */
 static const PfoSuspect *
@@ -326,6 +353,7 @@ find_in_run (Search *self)
   find_renames (self);
   for (guint side = 0; side < 2; side++)
     find_inlined (self, side);
+  find_replaced (self);
   if (self->matching->scope->by_source)
     find_trades (self);
 }

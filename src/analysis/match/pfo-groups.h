@@ -25,6 +25,7 @@ typedef enum
 {
   PFO_DOUBT_RENAMED_TO, /* only the baseline has the group, and the run probably calls it `other` */
   PFO_DOUBT_RENAMED_FROM,
+  PFO_DOUBT_REPLACED, /* one side lacks the group, and has several of like cost that the other lacks, such as `other` */
   PFO_DOUBT_INLINED_INTO, /* one side lacks the group, and probably has it inlined in `other` */
   PFO_DOUBT_HOLDS,        /* the group is that host, and `other` its heaviest guest */
 

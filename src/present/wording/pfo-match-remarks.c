@@ -75,6 +75,8 @@ get_doubt_format (const PfoMatching *matching, const PfoDoubt *doubt)
       return _ ("probably renamed to %s");
     case PFO_DOUBT_RENAMED_FROM:
       return _ ("probably renamed from %s");
+    case PFO_DOUBT_REPLACED:
+      return _ ("probably renamed or inlined, perhaps %s");
     case PFO_DOUBT_INLINED_INTO:
       return _ ("probably inlined into %s");
     case PFO_DOUBT_HOLDS:
@@ -146,6 +148,15 @@ pfo_doubt_dup_sentence (const PfoMatching *matching, const PfoDoubt *doubt)
   g_autofree char *name = pfo_name_dup_short (matching->groups[doubt->group].name);
   g_autofree char *other = pfo_name_dup_short (matching->groups[doubt->other].name);
 
+  if (doubt->kind == PFO_DOUBT_REPLACED && lacking == doubt->run)
+    /* Translators: a function, a run, another function. */
+    return g_strdup_printf (_ ("%s is not seen in %s, which has new functions of like cost, such as %s. It was "
+                               "probably renamed or inlined, so it gets no verdict."),
+                            name, runs[lacking].name, other);
+  if (doubt->kind == PFO_DOUBT_RENAMED_TO && !pfo_scope_first_repeat (matching->scope, baseline)->profile->has_stacks)
+    return g_strdup_printf (_ ("%s was probably renamed to %s, or inlined into it, so neither gets a verdict. If so, "
+                               "join the rows (--join OLD=NEW)."),
+                            name, other);
   if (doubt->kind == PFO_DOUBT_RENAMED_TO)
     return g_strdup_printf (
         _ ("%s was probably renamed to %s, so neither gets a verdict. If so, join the rows (--join OLD=NEW)."), name,
