@@ -4,6 +4,7 @@
     <file>style.css</file>
     <file alias="icons/scalable/actions/pfo-calls-symbolic.svg">icons/pfo-calls-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-compare-symbolic.svg">icons/pfo-compare-symbolic.svg</file>
+    <file alias="icons/scalable/actions/pfo-details-beside-symbolic.svg">icons/pfo-details-beside-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-details-symbolic.svg">icons/pfo-details-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-functions-symbolic.svg">icons/pfo-functions-symbolic.svg</file>
     <file alias="icons/scalable/actions/pfo-history-symbolic.svg">icons/pfo-history-symbolic.svg</file>

@@ -90,10 +90,9 @@ set_accelerators (GtkApplication *application)
   for (guint i = 0; pfo_page_get (i) != NULL; i++)
     {
       g_autofree char *action = g_strconcat ("win.page::", pfo_page_get (i)->name, NULL);
-      g_autofree char *keys = g_strdup_printf ("<Alt>%u", pfo_page_get_digit (pfo_page_get (i)));
+      g_autofree char *keys = pfo_page_dup_accelerator (pfo_page_get (i));
 
-      if (pfo_page_get_digit (pfo_page_get (i)) > 0)
-        gtk_application_set_accels_for_action (application, action, (const char *[]){ keys, NULL });
+      gtk_application_set_accels_for_action (application, action, (const char *[]){ keys, NULL });
     }
 }
 

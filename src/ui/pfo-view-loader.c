@@ -30,6 +30,7 @@ enum
 typedef struct
 {
   PfoViewLoader *loader;
+  PfoContext *context;
   PfoStudy *study;
   PfoRequest *request;
   PfoView *view;
@@ -41,6 +42,7 @@ build_free (gpointer data)
   Build *build = data;
 
   g_object_unref (build->loader);
+  pfo_context_unref (build->context);
   pfo_study_free (build->study);
   pfo_request_free (build->request);
   g_clear_pointer (&build->view, pfo_view_unref);
@@ -52,7 +54,7 @@ build_view (gpointer data, const PfoJob *job, GError **error)
 {
   Build *build = data;
 
-  build->view = pfo_view_build (build->loader->session->context, build->study, build->request, job, error);
+  build->view = pfo_view_build (build->context, build->study, build->request, job, error);
   if (build->view != NULL && (build->loader->flags & PFO_VIEW_LOADER_FOLD_NOISE)
       && (build->view->type->flags & PFO_VIEW_CHANGES))
     pfo_table_fold_noise (build->view->table);
@@ -74,6 +76,9 @@ on_built (gpointer data, const GError *error)
 {
   Build *build = data;
 
+  /* That frees what was shared, and no later view waits for an answer that a stuck worker owes. */
+  if (g_error_matches (error, PFO_WORK_ERROR, PFO_WORK_ERROR_MEMORY))
+    pfo_session_renew_context (build->loader->session);
   g_clear_object (&build->loader->cancellable);
   g_object_notify (G_OBJECT (build->loader), "busy");
   deliver (build->loader, error == NULL ? build->view : NULL, error);
@@ -134,7 +139,8 @@ load (PfoViewLoader *self)
       return;
     }
   build = g_new (Build, 1);
-  *build = (Build){ g_object_ref (self), pfo_document_dup_study (self->session->document), g_steal_pointer (&request) };
+  *build = (Build){ g_object_ref (self), pfo_context_ref_or_new (self->session->context),
+                    pfo_document_dup_study (self->session->document), g_steal_pointer (&request) };
   self->cancellable = g_cancellable_new ();
   pfo_work_run (self->cancellable, build_view, on_built, build, build_free);
   g_object_notify (G_OBJECT (self), "busy");

@@ -398,7 +398,7 @@ test_noise_is_folded (void)
     inputs[i] = write_repeat (i < 3 ? "old" : "new", i, seconds[i]);
   window = test_ui_open (inputs[0], inputs[1], inputs[2], inputs[3], inputs[4], inputs[5], NULL);
   test_ui_show_view (window, "compare");
-  assert_names (window, "solve 3 rows within noise Not listed");
+  assert_names (window, "solve 3 rows within noise");
   g_assert_cmpstr (cell_at (window, 1, "cost", 0).text, ==, "35.00 s");
   g_assert_cmpstr (cell_at (window, 1, "cost", 1).text, ==, "35.10 s");
   g_assert_cmpint (cell_at (window, 1, "delta", 1).tone, ==, PFO_TONE_MUTED);

@@ -1,3 +1,5 @@
+#include "ui/details/pfo-details-pane.h"
+#include "ui/dialogs/pfo-app-dialogs.h"
 #include "ui/files/pfo-open.h"
 #include "ui/pages/pfo-pages.h"
 #include "ui/files/pfo-save.h"
@@ -5,7 +7,6 @@
 #include "ui/table/pfo-table-view.h"
 #include "ui/state/pfo-work.h"
 #include "ui/test-ui.h"
-#include "ui/details/pfo-details-pane.h"
 
 /* A report whose run took `seconds`. */
 static char *
@@ -436,6 +437,68 @@ test_column_of_a_plain_table (void)
   test_ui_close (window);
 }
 
+static void
+test_runs_make_way_for_source (void)
+{
+  PfoWindow *window = open_pair ();
+
+  test_ui_show_view (window, "source");
+  g_assert_null (test_ui_find (window, PFO_TYPE_SIDEBAR));
+  test_ui_show_view (window, "compare");
+  g_assert_nonnull (test_ui_find (window, PFO_TYPE_SIDEBAR));
+  test_ui_close (window);
+}
+
+static void
+collect_keys (GtkWidget *root, GHashTable *keys)
+{
+  g_autoptr (GPtrArray) widgets = g_ptr_array_new ();
+
+  g_ptr_array_add (widgets, root);
+  for (guint i = 0; i < widgets->len; i++)
+    {
+      GtkWidget *widget = widgets->pdata[i];
+      g_auto (GStrv) words = g_strsplit (
+          GTK_IS_SHORTCUT_LABEL (widget) ? gtk_shortcut_label_get_accelerator (GTK_SHORTCUT_LABEL (widget)) : "", " ",
+          -1);
+      GdkModifierType modifiers;
+      guint key;
+
+      for (guint w = 0; words[w] != NULL; w++)
+        {
+          g_assert_true (gtk_accelerator_parse (words[w], &key, &modifiers));
+          g_hash_table_add (keys, gtk_accelerator_name (key, modifiers));
+        }
+      for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+           child = gtk_widget_get_next_sibling (child))
+        g_ptr_array_add (widgets, child);
+    }
+}
+
+/* Whatever has an accelerator is in the list of shortcuts. */
+static void
+test_shortcuts_are_listed (void)
+{
+  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
+  g_auto (GStrv) actions = gtk_application_list_action_descriptions (application);
+  g_autoptr (GHashTable) listed = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  PfoWindow *window = test_ui_open_empty ();
+  GtkWindow *list = pfo_shortcuts_present (GTK_WINDOW (window));
+
+  collect_keys (GTK_WIDGET (list), listed);
+  g_assert_cmpuint (g_strv_length (actions), >, 20);
+  for (guint i = 0; actions[i] != NULL; i++)
+    {
+      g_auto (GStrv) keys = gtk_application_get_accels_for_action (application, actions[i]);
+
+      if (!g_hash_table_contains (listed, keys[0]))
+        g_error ("%s, for %s, is not listed", keys[0], actions[i]);
+    }
+  test_ui_settle ();
+  gtk_window_destroy (list);
+  test_ui_close (window);
+}
+
 /* GTK takes these for its inspector. */
 static void
 test_no_inspector_keys (void)
@@ -545,6 +608,8 @@ main (int argc, char **argv)
   g_test_add_func ("/window/runs-out-of-sight-catch-up", test_runs_out_of_sight_catch_up);
   g_test_add_func ("/window/failed-run", test_failed_run);
   g_test_add_func ("/window/column-of-a-plain-table", test_column_of_a_plain_table);
+  g_test_add_func ("/window/runs-make-way-for-source", test_runs_make_way_for_source);
+  g_test_add_func ("/window/shortcuts-are-listed", test_shortcuts_are_listed);
   g_test_add_func ("/window/no-inspector-keys", test_no_inspector_keys);
   g_test_add_func ("/window/cancel", test_cancel);
   g_test_add_func ("/window/several-windows", test_several_windows);

@@ -7,6 +7,9 @@
 /* Costs that include callees add up to more than their run. */
 #define ROUNDING 1.02
 
+/* Of a run: what sums of floating-point numbers leave over. */
+#define NOTHING 1e-6
+
 static gboolean
 is_noise (const GPtrArray *verdicts, guint32 row)
 {
@@ -123,6 +126,25 @@ fold_rows (PfoTable *table, const guint8 *is_folded, guint count)
   };
 }
 
+static gboolean
+ends_in_empty_remainder (const PfoTable *table)
+{
+  guint32 last = table->n_rows - 1;
+
+  if (table->n_rows < 2 || table->rows[last].kind != PFO_ROW_UNLISTED)
+    return FALSE;
+  for (guint i = 0; i < table->n_columns; i++)
+    {
+      const PfoTableColumn *column = table->columns[i];
+
+      if ((column->flags & PFO_COLUMN_COST) && column->run != PFO_NO_RUN && !isnan (column->numbers[last])
+          && !(fabs (column->numbers[last])
+               <= NOTHING * pfo_table_get_whole (table, (guint) column->run, column->unit)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 void
 pfo_table_fold_noise (PfoTable *table)
 {
@@ -130,6 +152,8 @@ pfo_table_fold_noise (PfoTable *table)
   g_autofree guint8 *is_folded = NULL;
   guint count = 0;
 
+  if (ends_in_empty_remainder (table))
+    table->n_rows--;
   for (guint i = 0; i < table->n_columns; i++)
     if (table->columns[i]->unit == PFO_UNIT_VERDICT)
       g_ptr_array_add (verdicts, table->columns[i]);

@@ -22,6 +22,7 @@ struct _PfoRecordForm
   GtkEditable *process, *threads, *environment, *folder, *event;
   GtkSpinButton *repeats, *until, *max_rounds, *max_minutes, *frequency, *duration;
   GPtrArray *programs; /* the rows of `programs_group` */
+  GHashTable *names;   /* such a row to the entry for its run's name */
 };
 
 G_DEFINE_FINAL_TYPE (PfoRecordForm, pfo_record_form, ADW_TYPE_PREFERENCES_PAGE)
@@ -41,18 +42,13 @@ on_subject_changed (PfoRecordForm *self)
   gtk_widget_set_visible (self->runs_group, !attaches (self));
 }
 
-static GtkEditable *
-get_name_entry (GtkWidget *row)
-{
-  return g_object_get_data (G_OBJECT (row), "name-entry");
-}
-
 static void
 remove_program (PfoRecordForm *self, GtkWidget *button)
 {
   GtkWidget *row = gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW);
 
   g_ptr_array_remove (self->programs, row);
+  g_hash_table_remove (self->names, row);
   adw_preferences_group_remove (self->programs_group, row);
 }
 
@@ -65,7 +61,7 @@ add_program (PfoRecordForm *self)
 
   pfo_widget_set_name (name, _ ("Run name"));
   adw_entry_row_add_suffix (row, name);
-  g_object_set_data (G_OBJECT (row), "name-entry", name);
+  g_hash_table_insert (self->names, row, name);
   if (self->programs->len > 0)
     {
       GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "list-remove-symbolic", "has-frame", FALSE,
@@ -169,7 +165,7 @@ read_programs (PfoRecordForm *self, PfoRecordPlan *plan, GError **error)
   for (guint i = 0; i < self->programs->len; i++)
     {
       GtkWidget *row = self->programs->pdata[i];
-      g_autofree char *name = dup_text (get_name_entry (row));
+      g_autofree char *name = dup_text (g_hash_table_lookup (self->names, row));
       g_auto (GStrv) arguments = NULL;
 
       if (!split_words (GTK_EDITABLE (row), &arguments, error))
@@ -255,7 +251,7 @@ restore_programs (PfoRecordForm *self)
         g_variant_get_child (last, i, "(&s&s)", &name, &command);
       add_program (self);
       gtk_editable_set_text (self->programs->pdata[i], command);
-      gtk_editable_set_text (get_name_entry (self->programs->pdata[i]), name);
+      gtk_editable_set_text (g_hash_table_lookup (self->names, self->programs->pdata[i]), name);
     }
 }
 
@@ -273,6 +269,7 @@ static void
 pfo_record_form_finalize (GObject *object)
 {
   g_ptr_array_unref (PFO_RECORD_FORM (object)->programs);
+  g_hash_table_unref (PFO_RECORD_FORM (object)->names);
   G_OBJECT_CLASS (pfo_record_form_parent_class)->finalize (object);
 }
 
@@ -313,6 +310,7 @@ static void
 pfo_record_form_init (PfoRecordForm *self)
 {
   self->programs = g_ptr_array_new ();
+  self->names = g_hash_table_new (NULL, NULL);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_editable_set_text (self->event, PFO_RECORD_DEFAULT_EVENT);
   gtk_spin_button_set_value (self->frequency, PFO_RECORD_DEFAULT_FREQUENCY);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/dialogs/pfo-app-dialogs.h"
+#include "ui/pages/pfo-pages.h"
 #include "ui/pfo-compat.h"
 
 /* A line without keys opens a group. */
@@ -23,7 +24,6 @@ static const struct
   { N_ ("Redo"), "<Control><Shift>z" },
 
   { N_ ("Window"), NULL },
-  { N_ ("Go to a page"), "<Alt>1...9" },
   { N_ ("Go to the next or previous area"), "F6 <Shift>F6" },
   { N_ ("Go back"), "<Alt>Left" },
   { N_ ("Search"), "<Control>f" },
@@ -44,6 +44,7 @@ static const struct
   { N_ ("Remove a run"), "Delete" },
 
   { N_ ("Tables"), NULL },
+  { N_ ("Open a row’s source, or its details"), "Return" },
   { N_ ("Fold or unfold a row"), "Left Right" },
   { N_ ("Choose columns, or sort"), "<Alt>l" },
   { N_ ("Copy rows"), "<Control>c" },
@@ -53,6 +54,7 @@ static const struct
   { N_ ("Move between bars or frames"), "Left Right Up Down" },
   { N_ ("Copy the chart"), "<Control><Shift>c" },
   { N_ ("Open or zoom in"), "Return" },
+  { N_ ("Open the menu of a bar or frame"), "<Shift>F10" },
   { N_ ("Zoom out one level"), "BackSpace" },
   { N_ ("Reset the zoom or the time range"), "Escape" },
   { N_ ("Move the end of the time range"), "<Shift>Left <Shift>Right" },
@@ -63,6 +65,9 @@ static const struct
   { N_ ("Previous change or hot line"), "<Alt>Up p" },
   { N_ ("Show or hide the machine code"), "m" },
   { N_ ("Follow a call"), "Return" },
+  { N_ ("Go to the other version"), "Left Right" },
+  { N_ ("Select all lines"), "<Control>a" },
+  { N_ ("Copy lines"), "<Control>c" },
   { N_ ("Next or previous match of the search"), "F3 <Shift>F3" },
 
   { N_ ("Presenting"), NULL },
@@ -79,28 +84,45 @@ static const struct
   { N_ ("Return or leave"), "Escape" },
 };
 
+static AdwPreferencesGroup *
+add_group (AdwPreferencesPage *page, const char *title)
+{
+  AdwPreferencesGroup *group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", title, NULL);
+
+  adw_preferences_page_add (page, group);
+  return group;
+}
+
+static void
+add_row (AdwPreferencesGroup *group, const char *title, const char *keys)
+{
+  AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, NULL);
+
+  adw_action_row_add_suffix (
+      row, g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", keys, "valign", GTK_ALIGN_CENTER, NULL));
+  adw_preferences_group_add (group, GTK_WIDGET (row));
+}
+
 /* Not a GtkShortcutsWindow, which warns about its page buttons in GTK 4.8 and is deprecated since. */
 GtkWindow *
 pfo_shortcuts_present (GtkWindow *parent)
 {
   AdwPreferencesPage *page = ADW_PREFERENCES_PAGE (adw_preferences_page_new ());
-  AdwPreferencesGroup *group = NULL;
+  AdwPreferencesGroup *group = add_group (page, _ ("Pages"));
   GtkWindow *window;
 
+  for (guint i = 0; pfo_page_get (i) != NULL; i++)
+    {
+      g_autofree char *keys = pfo_page_dup_accelerator (pfo_page_get (i));
+
+      if (keys != NULL)
+        add_row (group, _ (pfo_page_get (i)->page.title), keys);
+    }
   for (guint i = 0; i < G_N_ELEMENTS (shortcuts); i++)
     if (shortcuts[i].keys == NULL)
-      {
-        group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (shortcuts[i].title), NULL);
-        adw_preferences_page_add (page, group);
-      }
+      group = add_group (page, _ (shortcuts[i].title));
     else
-      {
-        AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ (shortcuts[i].title), NULL);
-
-        adw_action_row_add_suffix (row, g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", shortcuts[i].keys,
-                                                      "valign", GTK_ALIGN_CENTER, NULL));
-        adw_preferences_group_add (group, GTK_WIDGET (row));
-      }
+      add_row (group, _ (shortcuts[i].title), shortcuts[i].keys);
   window = pfo_preferences_window_new (parent, _ ("Keyboard Shortcuts"), (AdwPreferencesPage *[]){ page, NULL });
   gtk_window_present (window);
   return window;

@@ -122,10 +122,16 @@ on_loaded (gpointer data, const GError *error)
   gboolean was_empty = !pfo_document_has_runs (session->document);
   PfoStudy *study;
 
+  if (g_error_matches (error, PFO_WORK_ERROR, PFO_WORK_ERROR_MEMORY))
+    {
+      g_autofree char *names = load->inputs != NULL ? g_strjoinv (", ", load->inputs) : g_strdup (load->label);
+      g_autofree char *message = g_strdup_printf ("%s: %s", names, error->message);
+
+      pfo_document_add_problem (session->document, message);
+      return;
+    }
   if (error != NULL)
     pfo_document_add_problem (session->document, error->message);
-  if (g_error_matches (error, PFO_WORK_ERROR, PFO_WORK_ERROR_MEMORY))
-    return;
   for (guint i = 0; i < load->failures->len; i++)
     pfo_document_add_problem (session->document, g_ptr_array_index (load->failures, i));
   for (guint i = 0; i < load->opened_paths->len; i++)

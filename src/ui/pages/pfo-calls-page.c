@@ -9,6 +9,7 @@
 #include "ui/pfo-option-menu.h"
 #include "ui/table/pfo-table-view.h"
 #include "ui/pfo-widgets.h"
+#include "ui/pfo-wrap-layout.h"
 
 /* The hot path ends where no callee holds this much of its caller. */
 #define HOT_FRACTION 0.3
@@ -255,4 +256,5 @@ pfo_calls_page_init (PfoCallsPage *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries), self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "calls", G_ACTION_GROUP (self->actions));
   gtk_widget_init_template (GTK_WIDGET (self));
+  pfo_box_wrap (self->bar, 6);
 }

@@ -20,7 +20,7 @@ static const struct
   { &pfo_modules_view, pfo_modules_page_get_type, PFO_PAGE_WHOLE_WINDOW },
   { &pfo_calls_view, pfo_calls_page_get_type },
   { &pfo_history_view, pfo_history_page_get_type, PFO_PAGE_NO_SEARCH | PFO_PAGE_WHOLE_WINDOW },
-  { &pfo_source_view, pfo_source_pane_get_type, PFO_PAGE_WHOLE_WINDOW },
+  { &pfo_source_view, pfo_source_pane_get_type, PFO_PAGE_WHOLE_WINDOW | PFO_PAGE_WIDE },
 };
 
 /* These keep their digits, wherever a later page comes to stand. */
@@ -73,6 +73,12 @@ pfo_page_get_digit (const PfoViewType *page)
   for (guint i = 0; pfo_page_get (i) != NULL && pfo_page_get (i) != page; i++)
     digit += find_first_digit (pfo_page_get (i)) == 0;
   return digit <= LAST_DIGIT ? digit : 0;
+}
+
+char *
+pfo_page_dup_accelerator (const PfoViewType *page)
+{
+  return pfo_page_get_digit (page) > 0 ? g_strdup_printf ("<Alt>%u", pfo_page_get_digit (page)) : NULL;
 }
 
 GtkWidget *

@@ -127,6 +127,8 @@ pfo_view_bar_show (PfoViewBar *self, const PfoView *view)
         continue;
       if (control->option->kind == PFO_OPTION_METRIC)
         offer_metrics (menu, view->table);
+      else if (control->option->kind == PFO_OPTION_MODULE)
+        gtk_widget_set_visible (control->widget, pfo_table_find_column (view->table, "module", PFO_NO_RUN) != NULL);
       else if (control->option->kind == PFO_OPTION_LIMIT)
         offer_limits (menu, view);
       else if (control->option->kind == PFO_OPTION_RUN && (view->type->flags & PFO_VIEW_CHANGES))

@@ -85,6 +85,16 @@ pfo_document_get_study (PfoDocument *self)
   return state_at (self, self->current)->study;
 }
 
+/* "1 worker" says nothing where no run has more. */
+static guint
+get_telling_workers (const PfoStudy *study, const PfoStudyRun *run)
+{
+  for (guint i = 0; i < study->runs->len; i++)
+    if (pfo_study_run_get_workers (pfo_study_run (study, i)) > 1)
+      return pfo_study_run_get_workers (run);
+  return run->workers;
+}
+
 static void
 fill_run (gpointer item, guint position, gconstpointer data)
 {
@@ -99,7 +109,7 @@ fill_run (gpointer item, guint position, gconstpointer data)
     g_object_set (item, "figures", NULL, "standing", NULL, NULL);
   g_object_set (item, "position", position, "name", run->name, "colour", run->colour, "hidden", run->hidden, "failures",
                 failures, "is-baseline", position == study->baseline && study->runs->len > 1, "repeats",
-                run->repeats->len, "workers", pfo_study_run_get_workers (run), NULL);
+                run->repeats->len, "workers", get_telling_workers (study, run), NULL);
 }
 
 static void

@@ -32,7 +32,7 @@ pfo_run_item_class_init (PfoRunItemClass *klass)
   pfo_item_class_add (klass, "is-baseline", G_TYPE_BOOLEAN); /* of several runs */
   pfo_item_class_add (klass, "repeats", G_TYPE_UINT);
   pfo_item_class_add (klass, "failures", G_TYPE_UINT); /* repeats that failed */
-  pfo_item_class_add (klass, "workers", G_TYPE_UINT);  /* 0 where unknown */
+  pfo_item_class_add (klass, "workers", G_TYPE_UINT);  /* 0 where unknown, or not worth showing */
   /* From the analysis, once the sidebar has asked for it. */
   pfo_item_class_add (klass, "figures", G_TYPE_STRING);
   pfo_item_class_add (klass, "standing", G_TYPE_STRING); /* in the ranking of the runs */

@@ -19,6 +19,13 @@ enum
 static guint signals[N_SIGNALS];
 
 void
+pfo_session_renew_context (PfoSession *self)
+{
+  pfo_context_unref (self->context);
+  self->context = pfo_context_new ();
+}
+
+void
 pfo_session_toast (PfoSession *self, const char *format, ...)
 {
   g_autofree char *text = NULL;

@@ -23,12 +23,14 @@ struct _PfoSession
   PfoDocument *document;
   PfoNavigation *navigation;
   PfoWorkQueue *work;
-  PfoContext *context; /* what its views share */
 
-  char *joined_key; /* of the row that waits to be joined with another, or NULL */
+  PfoContext *context; /* what its views share; a worker needs a reference */
+  char *joined_key;    /* of the row that waits to be joined with another, or NULL */
 };
 
 PfoSession *pfo_session_new (void);
+
+void pfo_session_renew_context (PfoSession *self);
 
 /* Plain text. */
 void pfo_session_toast (PfoSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -8,6 +8,7 @@
 #include "ui/files/pfo-recovery.h"
 #include "ui/files/pfo-reload-bar.h"
 #include "ui/files/pfo-save.h"
+#include "ui/pages/pfo-pages.h"
 #include "ui/pages/pfo-welcome-page.h"
 #include "ui/pfo-compat.h"
 #include "ui/pfo-focus.h"
@@ -37,6 +38,7 @@ struct _PfoWindow
 
   PfoSession *session;
   GtkWidget *record_button, *present_button;
+  GtkButton *details_button;
   AdwToastOverlay *toasts;
   GtkWidget *bars, *page_box, *sidebar, *filter_bar, *timeline;
   GtkStack *stack;
@@ -50,6 +52,7 @@ struct _PfoWindow
   PfoRecovery *recovery;
   PfoFocus *focus;
   AdwToast *undo_toast; /* weak */
+  int width;            /* 0 until it is laid out */
   gboolean is_narrow;
   gboolean is_closed;
   guint welcome_source;
@@ -187,16 +190,31 @@ cycle_focus (GSimpleAction *action, GVariant *step, gpointer data)
 }
 
 static void
+place_sidebar (PfoWindow *self)
+{
+  PfoPageFlags flags = pfo_page_get_flags (pfo_page_of (pfo_navigation_get_view (self->session->navigation)));
+  gboolean is_narrow = self->width > 0 && self->width < ((flags & PFO_PAGE_WIDE) ? WIDE_WIDTH : NARROW_WIDTH);
+
+  if (self->is_narrow == is_narrow)
+    return;
+  self->is_narrow = is_narrow;
+  pfo_split_set_overlaid (self->split, is_narrow);
+  pfo_split_set_shown (self->split, !is_narrow && g_settings_get_boolean (pfo_settings_get (), "show-sidebar"));
+}
+
+/* A new icon asks for another layout, so one of the same width must change nothing. */
+static void
 on_surface_layout (PfoWindow *self, int width, int height)
 {
+  if (self->width == width)
+    return;
+  self->width = width;
   gtk_widget_set_visible (self->record_button, width >= COMPACT_WIDTH);
   gtk_widget_set_visible (self->present_button, width >= COMPACT_WIDTH);
+  gtk_button_set_icon_name (self->details_button,
+                            width >= WIDE_WIDTH ? "pfo-details-beside-symbolic" : "pfo-details-symbolic");
   pfo_details_dock_set_beside (self->details, width >= WIDE_WIDTH);
-  if (self->is_narrow == (width < NARROW_WIDTH))
-    return;
-  self->is_narrow = width < NARROW_WIDTH;
-  pfo_split_set_overlaid (self->split, self->is_narrow);
-  pfo_split_set_shown (self->split, !self->is_narrow && g_settings_get_boolean (pfo_settings_get (), "show-sidebar"));
+  place_sidebar (self);
 }
 
 static void
@@ -220,6 +238,7 @@ stop (PfoWindow *self)
   g_clear_weak_pointer (&self->undo_toast);
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_signal_handlers_disconnect_by_data (self->session->document, self);
+  g_signal_handlers_disconnect_by_data (self->session->navigation, self);
   g_signal_handlers_disconnect_by_data (self->session->work, self);
   pfo_work_queue_cancel (self->session->work);
   g_clear_pointer (&self->recovery, pfo_recovery_free);
@@ -282,6 +301,7 @@ pfo_window_class_init (PfoWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PfoWindow, session);
   gtk_widget_class_bind_template_child (widget_class, PfoWindow, record_button);
   gtk_widget_class_bind_template_child (widget_class, PfoWindow, present_button);
+  gtk_widget_class_bind_template_child (widget_class, PfoWindow, details_button);
   gtk_widget_class_bind_template_child (widget_class, PfoWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, PfoWindow, bars);
   gtk_widget_class_bind_template_child (widget_class, PfoWindow, page_box);
@@ -348,6 +368,7 @@ pfo_window_init (PfoWindow *self)
   pfo_follow (self, self->session->document, "notify::has-runs", update_stack);
   pfo_follow (self, self->session->document, "notify::revision", dismiss_undo_toast);
   pfo_follow (self, self->session->document, "committed", offer_undo);
+  pfo_follow (self, self->session->navigation, "notify::view", place_sidebar);
   pfo_follow (self, self->session->work, "notify::busy", update_stack);
   pfo_follow (self, self->session, "toast", on_toast);
 }
