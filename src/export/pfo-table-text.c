@@ -234,8 +234,12 @@ static void
 append_sentences (PfoTableSink *sink)
 {
   for (guint i = 0; i < sink->rows->len; i++)
-    append_wrapped (g_string_append (sink->text, "• "), sink->table->rows[g_array_index (sink->rows, guint32, i)].name,
-                    2, sink->width);
+    {
+      const PfoRow *row = &sink->table->rows[g_array_index (sink->rows, guint32, i)];
+
+      append_wrapped (g_string_append (sink->text, row->depth > 0 ? "  – " : "• "), row->name, row->depth > 0 ? 4 : 2,
+                      sink->width);
+    }
 }
 
 void

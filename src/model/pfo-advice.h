@@ -18,11 +18,11 @@ typedef enum
   PFO_ADVICE_REDUCTION,   /* the same, where the chain is a sum, a minimum or a maximum */
   PFO_ADVICE_ACCUMULATOR, /* a vectorised reduction that waits for its one accumulator */
   PFO_ADVICE_ALIASED,     /* a reduction that is stored and loaded again in each iteration */
-  PFO_ADVICE_SPILL,
-  PFO_ADVICE_PRECISION,  /* conversions between float and double */
-  PFO_ADVICE_CONVERSION, /* other conversions */
-  PFO_ADVICE_BRANCHES,   /* figure: paths through the loop, where a report counts those */
-  PFO_ADVICE_REMAINDER,  /* figure: percent of the source loop's time that is spent outside its vector version */
+  PFO_ADVICE_SPILL,       /* figure: hot instructions of the loop */
+  PFO_ADVICE_PRECISION,   /* conversions between float and double */
+  PFO_ADVICE_CONVERSION,  /* other conversions */
+  PFO_ADVICE_BRANCHES,    /* figure: paths through the loop, where a report counts those */
+  PFO_ADVICE_REMAINDER,   /* figure: percent of the source loop's time that is spent outside its vector version */
 
   /* Only reports have these. */
   PFO_ADVICE_UNFUSED,
@@ -39,8 +39,12 @@ typedef enum
   PFO_ADVICE_UNDECODED,      /* instructions that the disassembler does not know */
   PFO_ADVICE_REPORTED,       /* a paragraph of the report's advice; subject: its title */
   PFO_ADVICE_CHECK,          /* of the experiment, by the report; subject: its name; figure: percent of its points */
+  PFO_ADVICE_ONLY_LOOPS,     /* the page lists no cost outside loops; count: 1 where it lists all of those */
   PFO_N_ADVICE_KINDS
 } PfoAdviceKind;
+
+/* A stride of no more than this is taken for an array of structs. */
+#define PFO_STRUCT_BYTES 64
 
 /* One issue on one source line. An issue on several lines has a row for each, whose counts and shares add up. */
 typedef struct

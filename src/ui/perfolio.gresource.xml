@@ -15,11 +15,14 @@
     <file alias="icons/scalable/actions/pfo-source-symbolic.svg">icons/pfo-source-symbolic.svg</file>
     <file alias="icons/scalable/apps/io.github.perfolio.Perfolio.svg">icons/io.github.perfolio.Perfolio.svg</file>
     <file>examples/history.perfolio</file>
+    <file>examples/loops.perfolio</file>
     <file>examples/optimisation.perfolio</file>
     <file>examples/scaling.perfolio</file>
 
     <file>answer/pfo-answer-bar.ui</file>
 
+    <file>details/pfo-advice-pane.ui</file>
+    <file>details/pfo-advice-row.ui</file>
     <file>details/pfo-details-pane.ui</file>
     <file>details/pfo-note-entry.ui</file>
     <file>details/pfo-selection-table.ui</file>
@@ -36,6 +39,7 @@
     <file>history/pfo-step-row.ui</file>
 
     <file>pages/pfo-calls-page.ui</file>
+    <file>pages/pfo-facts-card.ui</file>
     <file>pages/pfo-finding-row.ui</file>
     <file>pages/pfo-flame-pane.ui</file>
     <file>pages/pfo-module-menu.ui</file>
@@ -58,6 +62,7 @@
     <file>slides/pfo-slide-words.ui</file>
     <file>slides/pfo-speaker-view.ui</file>
     <file>source/pfo-source-head.ui</file>
+    <file>source/pfo-source-page.ui</file>
     <file>source/pfo-source-pane.ui</file>
 
     <file>table/pfo-table-view.ui</file>

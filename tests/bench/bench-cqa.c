@@ -19,8 +19,21 @@ typedef struct
   guint compared[N_FIGURES], equal[N_FIGURES], alike[N_FIGURES];
 } Tally;
 
+/* CQA counts a function once, however often it is called. */
+static guint
+count_callees (const GArray *listing, const PfoLoopBody *body)
+{
+  g_autoptr (GHashTable) callees = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < body->path->len; i++)
+    if (pfo_loop_body_on_path (body, i)->effect.op == PFO_OP_CALL)
+      g_hash_table_add (
+          callees, (gpointer) g_array_index (listing, PfoInstruction, pfo_loop_body_on_path (body, i)->index).text);
+  return g_hash_table_size (callees);
+}
+
 static void
-compare (Tally *tally, const char *name, const PfoLoopBody *body, const PfoMaqaoCsv *cqa)
+compare (Tally *tally, const char *name, const GArray *listing, const PfoLoopBody *body, const PfoMaqaoCsv *cqa)
 {
   const guint *streams = body->n_streams;
   const guint ours[N_FIGURES] = {
@@ -28,7 +41,7 @@ compare (Tally *tally, const char *name, const PfoLoopBody *body, const PfoMaqao
     body->operations,
     body->bytes_loaded,
     body->bytes_stored,
-    body->n_calls,
+    count_callees (listing, body),
     streams[PFO_ACCESS_CONTIGUOUS],
     streams[PFO_ACCESS_STRIDED],
     streams[PFO_ACCESS_UNKNOWN_STRIDE],
@@ -68,7 +81,7 @@ compare_folder (Tally *tally, const char *root)
         continue;
       pfo_maqao_listing_add_table (listing, store, table = pfo_maqao_csv_load (listings, name, NULL));
       if ((body = pfo_maqao_listing_inspect (listing)) != NULL && body->is_innermost)
-        compare (tally, name, body, cqa);
+        compare (tally, name, listing, body, cqa);
     }
 }
 

@@ -1,6 +1,7 @@
 support_sources = files(
   'test-views.c',
   'test-archives.c',
+  'test-advice.c',
   'test-files.c',
   'test-perf-writer.c',
   'test-programs.c',

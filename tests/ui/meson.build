@@ -10,6 +10,7 @@ ui_test_env.set('GSETTINGS_SCHEMA_DIR', meson.project_build_root() / 'src' / 'ui
 # One GLib test program for each tests/ui/test-NAME.c.
 ui_tests = [
   'present',
+  'advice',
   'charts',
   'details',
   'gate',

@@ -1,12 +1,14 @@
 #include "analysis/advice/pfo-loop-advice.h"
 
 #include "analysis/match/pfo-sort.h"
+#include "symbols/pfo-category.h"
 
 /* Percent of a loop's instructions. A stray vector move makes no loop partly vectorised. */
 #define PARTLY_FROM 20
 #define MOSTLY_FROM 50
 #define CLEAR_DIFFERENCE 25
 #define JUDGED_FROM 20 /* samples */
+#define LEAST_OWN_PART 0.05
 /* An issue without a ceiling ranks as if this part of the loop could go. */
 #define UNKNOWN_SAVING 0.2
 
@@ -172,6 +174,9 @@ add_run (PfoLoopAdvice *advice, guint run)
       facts->share = shares != NULL ? shares[id] : (double) NAN;
       facts->own_share = own_shares != NULL ? own_shares[id] : facts->is_innermost ? facts->share : (double) NAN;
       facts->gain = NAN;
+      /* How an outer loop counts its rounds is not what it is known for. */
+      if (!facts->is_innermost && facts->own_share < LEAST_OWN_PART * facts->share)
+        facts->vectors = PFO_VECTORS_UNKNOWN;
       /* A filter leaves loops without samples. */
       if (shares != NULL && isnan (facts->share) && isnan (facts->own_share))
         facts->loop = NULL;
@@ -241,17 +246,31 @@ pfo_loop_facts_get_reach (const PfoLoopFacts *facts)
   return fmin (fmax (facts->own_share, 0) + (call != NULL ? fmax (call->whole.figure, 0) : 0), 100);
 }
 
+static gboolean
+can_be_changed (const PfoLoop *loop, const char *category)
+{
+  return g_strcmp0 (category, PFO_CATEGORY_APPLICATION) == 0
+         || (g_strcmp0 (category, PFO_CATEGORY_LIBRARY) == 0 && loop->file != NULL);
+}
+
 GArray *
-pfo_loop_advice_rank (const PfoLoopAdvice *advice, guint run)
+pfo_loop_advice_rank (const PfoLoopAdvice *advice, guint run, const PfoMatching *matching, const PfoBuckets *categories)
 {
   g_autofree double *weights = g_new (double, advice->n_loops);
 
   for (guint32 id = 0; id < advice->n_loops; id++)
     {
       const PfoLoopFacts *facts = pfo_loop_facts (advice, run, id);
+      /* What an outer loop calls is mostly the rest of the program. */
+      double stake = facts->is_innermost ? pfo_loop_facts_get_reach (facts) : fmax (facts->own_share, 0);
+      guint32 group = pfo_loop_group (advice->loops, id)->group;
+      gboolean counts =
+          facts->issues != NULL
+          && (categories == NULL
+              || can_be_changed (facts->loop, g_ptr_array_index (categories->names,
+                                                                 pfo_buckets_of_group (categories, matching, group))));
 
-      weights[id] =
-          facts->issues != NULL ? fmax (facts->gain, UNKNOWN_SAVING * fmax (facts->own_share, 0)) : (double) NAN;
+      weights[id] = counts ? fmax (facts->gain, UNKNOWN_SAVING * stake) : (double) NAN;
     }
   return pfo_rank (weights, advice->n_loops);
 }

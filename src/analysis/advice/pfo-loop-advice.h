@@ -70,8 +70,10 @@ double pfo_loop_facts_get_vector_gain (const PfoLoopFacts *facts);
 /* Percent of the run that lies in the loop's own code and under its calls. */
 double pfo_loop_facts_get_reach (const PfoLoopFacts *facts);
 
-/* The loops of a run that have issues (guint32), the most promising first. */
-GArray *pfo_loop_advice_rank (const PfoLoopAdvice *advice, guint run);
+/* The loops of a run that have issues (guint32), the most promising first. Given the matching's `categories`, it leaves
+ * out those of the C library, MPI and the like, which their user cannot change. */
+GArray *pfo_loop_advice_rank (const PfoLoopAdvice *advice, guint run, const PfoMatching *matching,
+                              const PfoBuckets *categories);
 
 /* Advice is wanted for the latest build: the run named `name`, else the last one, or of a scaling series the first. */
 guint pfo_scope_choose_advised_run (const PfoScope *scope, const char *name);

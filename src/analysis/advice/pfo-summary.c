@@ -6,8 +6,10 @@
 
 #include <string.h>
 
-/* Below this the start of a program, cold caches and a rising clock rate are much of what is measured. */
+/* Below this the start of a program, cold caches and a rising clock rate may be much of what is measured.
+ * Repeats show how much that varies, so less will do. */
 #define LEAST_SECONDS 1
+#define LEAST_REPEATED_SECONDS 0.2
 #define LEAST_AFFINITY 90
 #define LEAST_FAILING_SHARE 5
 /* ONE View takes a fifth of the points off for a missing frame pointer, and a quarter for threads that migrate. */
@@ -123,7 +125,7 @@ add_loop_metrics (PfoSummary *summary, const PfoLoopAdvice *advice, guint run)
       if (facts->vectors != PFO_VECTORS_UNKNOWN)
         vectorised = fmax (vectorised, 0) + (facts->vectors == PFO_VECTORS_MOSTLY ? facts->own_share : 0);
       gain += gains[id] = pfo_loop_facts_get_vector_gain (facts);
-      is_advised |= facts->loop->instructions > 0 || facts->issues != NULL;
+      is_advised |= facts->loop->instructions > 0 || gains[id] > 0;
     }
   if (isnan (in_loops))
     return;
@@ -206,11 +208,21 @@ check_narrow_loops (PfoSummary *summary, const PfoLoopAdvice *advice, guint run)
     offer_check (summary, PFO_CHECK_TARGET, FALSE, narrow);
 }
 
+static const PfoAdvice *
+find_row (const PfoRun *data, PfoAdviceKind kind)
+{
+  for (guint i = 0; i < data->advice->len; i++)
+    if (pfo_run_advice (data, i)->kind == kind)
+      return pfo_run_advice (data, i);
+  return NULL;
+}
+
 static void
 summary_init (PfoSummary *summary, const PfoMatching *matching, const PfoBuckets *categories,
               const PfoLoopAdvice *advice, guint run, gboolean is_filtered)
 {
   const PfoScopeRun *figures = &matching->scope->runs[run];
+  const PfoAdvice *only_loops = find_row (pfo_scope_first_repeat (matching->scope, run)->data, PFO_ADVICE_ONLY_LOOPS);
   double length = fmax (figures->elapsed, figures->seconds);
 
   *summary = (PfoSummary){ .other_checks = g_ptr_array_new () };
@@ -219,11 +231,14 @@ summary_init (PfoSummary *summary, const PfoMatching *matching, const PfoBuckets
     summary->metrics[kind] = NAN;
   if (figures->clock == PFO_CLOCK_CPU)
     offer (summary, PFO_METRIC_ACTIVE_THREADS, figures->seconds / figures->elapsed);
-  add_loop_metrics (summary, advice, run);
-  check_build (summary, matching, categories, run);
+  if (only_loops == NULL || only_loops->count > 0)
+    add_loop_metrics (summary, advice, run);
+  if (only_loops == NULL)
+    check_build (summary, matching, categories, run);
   check_narrow_loops (summary, advice, run);
   if (!is_filtered)
-    offer_check (summary, PFO_CHECK_LENGTH, length >= LEAST_SECONDS, length);
+    offer_check (summary, PFO_CHECK_LENGTH, length >= (figures->n_repeats > 1 ? LEAST_REPEATED_SECONDS : LEAST_SECONDS),
+                 length);
   /* One thread loses little by a move, as it has no other to keep in step with. */
   offer_check (summary, PFO_CHECK_AFFINITY,
                summary->metrics[PFO_METRIC_AFFINITY] >= LEAST_AFFINITY

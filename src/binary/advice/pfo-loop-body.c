@@ -10,6 +10,7 @@
 /* A block is hot with this part of the loop's mean samples for each instruction. */
 #define HOT_DENSITY 0.15
 #define MAX_PATH 8192
+#define MIN_VECTOR_BYTES 16
 #define PROLOGUE_LENGTH 16
 
 typedef struct
@@ -280,6 +281,31 @@ count_hot_steps (Builder *builder)
     }
 }
 
+/* A compiler may pack a point's x and y into one register and leave z alone. Such a loop still takes one element at a
+ * time, as shows from the scalar arithmetic beside loads and stores that fill no vector. */
+static void
+discount_partial_vectors (PfoLoopBody *body)
+{
+  guint n_arithmetic = 0, n_scalar = 0, n_moving = 0;
+
+  for (guint i = 0; i < body->path->len; i++)
+    {
+      const PfoLoopStep *step = pfo_loop_body_on_path (body, i);
+
+      if (step->access > PFO_ACCESS_FIXED && step->effect.bytes >= MIN_VECTOR_BYTES)
+        return;
+      n_moving += step->access > PFO_ACCESS_FIXED;
+      if (step->effect.op < PFO_OP_ADD || step->effect.op > PFO_OP_DIVIDE)
+        continue;
+      n_arithmetic++;
+      n_scalar += step->effect.lanes == 1;
+    }
+  if (n_moving == 0 || n_scalar == 0 || n_scalar * 4 < n_arithmetic)
+    return;
+  body->n_scalar += body->n_vector;
+  body->n_vector = body->vector_bits = 0;
+}
+
 static void
 count_path (PfoLoopBody *body)
 {
@@ -315,6 +341,7 @@ pfo_loop_body_new (const PfoDisassembly *disassembly, const PfoLoopNest *nest, g
   count_path (body);
   if (body->is_innermost && body->path->len > 0)
     pfo_loop_trace (body);
+  discount_partial_vectors (body);
   return body;
 }
 

@@ -1,1 +1,1 @@
-core_sources += files('pfo-loop-issues.c')
+core_sources += files('pfo-call-costs.c', 'pfo-loop-issues.c')

@@ -15,6 +15,8 @@
 #define CHAIN_MARGIN 1.3
 #define MIN_CHOICES 3
 #define MIN_SPILLS 4
+/* An array of structs keeps a loop with this much arithmetic from vectors, even where its loads cost nothing. */
+#define STRUCT_OPERATIONS 8
 #define MAX_ROWS 12 /* for one issue */
 /* AVX2's and Neon's, which nearly every processor in use has. */
 #define X86_VECTOR_BITS 256
@@ -72,14 +74,24 @@ pfo_loop_issue_stands_on (PfoAdviceKind kind, const PfoLoopStep *step)
     }
 }
 
+/* A value is often stored to the stack right after its load or division, and the wait for that is not the spill's. */
+static gboolean
+follows_slow_step (const PfoLoopBody *body, const PfoLoopStep *step)
+{
+  const PfoLoopStep *before = step - 1;
+
+  return step > pfo_loop_body_step (body, 0) && !before->on_stack
+         && (before->effect.loads || before->effect.op == PFO_OP_DIVIDE || before->effect.op == PFO_OP_INTEGER_DIVIDE);
+}
+
 /* A timer's sample names the instruction after the one that was waited for, and a precise counter's that one itself. */
 static double
 get_share (const PfoLoopBody *body, PfoAdviceKind kind, const PfoLoopStep *step)
 {
   const PfoLoopStep *next = step->next != PFO_NO_LOOP ? pfo_loop_body_step (body, step->next) : NULL;
+  double own = kind == PFO_ADVICE_SPILL && follows_slow_step (body, step) ? 0 : step->samples;
 
-  return (step->samples + (next != NULL && !pfo_loop_issue_stands_on (kind, next) ? next->samples : 0)) * 100
-         / body->samples;
+  return (own + (next != NULL && !pfo_loop_issue_stands_on (kind, next) ? next->samples : 0)) * 100 / body->samples;
 }
 
 /* Returns the number of hot instructions that the issue stands on. */
@@ -199,8 +211,20 @@ add_calls (Loop *loop)
     }
 }
 
+/* Whether it computes much on the fields of small structs, and has no other stride. */
+static gboolean
+computes_on_structs (const PfoLoopBody *body)
+{
+  FOR_HOT_STEPS (step, body)
+  {
+    if (step->stride > PFO_STRUCT_BYTES)
+      return FALSE;
+  }
+  return body->n_streams[PFO_ACCESS_STRIDED] > 0 && body->operations >= STRUCT_OPERATIONS;
+}
+
 static void
-add_strides (const Loop *loop)
+add_strides (const Loop *loop, gboolean could_vectorise)
 {
   const PfoLoopStep *worst = NULL;
   double worst_share = -1;
@@ -215,8 +239,10 @@ add_strides (const Loop *loop)
         worst_share = share;
       }
   }
-  if (worst != NULL)
-    add_if_costly (loop, PFO_ADVICE_STRIDE, worst->stride > 0 ? (double) worst->stride : (double) NAN, COSTLY);
+  /* Beside a call, the samples after a load are as likely those of the return. */
+  if (worst != NULL && !loop->calls)
+    add_if_costly (loop, PFO_ADVICE_STRIDE, worst->stride > 0 ? (double) worst->stride : (double) NAN,
+                   could_vectorise && computes_on_structs (loop->body) ? 0 : COSTLY);
 }
 
 static gboolean
@@ -243,6 +269,14 @@ chain_is_scalar (const PfoLoopBody *body)
   return TRUE;
 }
 
+static gboolean
+may_reorder (const Loop *loop)
+{
+  const char *options = pfo_run_function (loop->run, pfo_run_loop (loop->run, loop->id)->function)->compile_options;
+
+  return options != NULL && (strstr (options, " -Ofast") != NULL || strstr (options, " -ffast-math") != NULL);
+}
+
 /* A sum in order also matters where it is not the limit, if it keeps the loop from being vectorised. */
 static void
 add_chain (const Loop *loop, gboolean could_vectorise)
@@ -251,7 +285,7 @@ add_chain (const Loop *loop, gboolean could_vectorise)
   double saving = chain_limits (body) ? 100 * (1 - body->work_cycles / body->chain_cycles) : (double) NAN;
   gboolean is_sum = body->chain == PFO_CHAIN_REDUCTION || body->chain == PFO_CHAIN_ALIASED;
 
-  if (!chain_limits (body) && !(is_sum && could_vectorise))
+  if (!chain_limits (body) && !(is_sum && could_vectorise && !may_reorder (loop)))
     return;
   /* A chain's own length is no estimate of what another algorithm would take. */
   if (body->chain == PFO_CHAIN_CHASE)
@@ -273,8 +307,8 @@ get_vector_element (const Loop *loop)
 {
   const PfoLoopBody *body = loop->body;
   const guint *streams = body->n_streams;
-  guint scattered = streams[PFO_ACCESS_STRIDED] + streams[PFO_ACCESS_UNKNOWN_STRIDE] + streams[PFO_ACCESS_INDIRECT]
-                    + streams[PFO_ACCESS_IRREGULAR];
+  guint scattered = (computes_on_structs (body) ? 0 : streams[PFO_ACCESS_STRIDED]) + streams[PFO_ACCESS_UNKNOWN_STRIDE]
+                    + streams[PFO_ACCESS_INDIRECT] + streams[PFO_ACCESS_IRREGULAR];
   guint float_bits = 0, data_bits = 0, n_choices = 0;
 
   if (!body->is_innermost || body->path->len == 0 || loop->calls || body->n_undecoded > 0
@@ -383,18 +417,19 @@ add_vector_use (const Loop *loop, guint element_bits)
 static void
 add_spills (const Loop *loop)
 {
-  guint n_accesses = 0, n_stack_stores = 0, n_on_stack;
+  guint n_hot = 0, n_accesses = 0, n_stack_stores = 0, n_on_stack;
   double share;
 
   FOR_HOT_STEPS (step, loop->body)
   {
+    n_hot++;
     n_accesses += step->effect.loads || step->effect.stores;
     n_stack_stores += step->on_stack && step->effect.stores;
   }
   n_on_stack = weigh (loop->body, PFO_ADVICE_SPILL, &share);
   /* Constants that are only read from the stack cost no more than any other operand. */
   if (!loop->calls && n_stack_stores > 0 && n_on_stack >= MIN_SPILLS && n_on_stack * 4 >= n_accesses)
-    add_if_costly (loop, PFO_ADVICE_SPILL, NAN, COSTLY);
+    add_if_costly (loop, PFO_ADVICE_SPILL, n_hot, COSTLY);
 }
 
 static double
@@ -440,7 +475,7 @@ pfo_loop_issues_add (PfoRun *run, PfoId id, const PfoSampledCode *code, guint in
   add_chain (&loop, is_scalar && element_bits > 0);
   add_if_costly (&loop, PFO_ADVICE_DIVISION, NAN, NOTICEABLE);
   add_if_costly (&loop, PFO_ADVICE_MODULO, NAN, NOTICEABLE);
-  add_strides (&loop);
+  add_strides (&loop, is_scalar && element_bits > 0);
   if (!(body->chain == PFO_CHAIN_CHASE && chain_limits (body)))
     add_if_costly (&loop, PFO_ADVICE_INDIRECT, NAN, COSTLY);
   add_if_costly (&loop, PFO_ADVICE_PRECISION, NAN, NOTICEABLE);

@@ -109,6 +109,22 @@ add_function (PfoMaqaoSheet *sheet, PfoMaqaoLoop *const *loops, guint count)
   sum_function (sheet, function);
 }
 
+/* Without the inclusive columns, as a browser may copy the page, the exclusive ones are all that older versions have.
+ */
+static const char *
+respell_heading (const GPtrArray *headings, guint index)
+{
+  const char *heading = headings->pdata[index];
+
+  if (g_str_has_prefix (heading, "Coverage (%"))
+    return "Coverage (%)";
+  for (guint i = 0; i < headings->len; i++)
+    if (g_str_has_prefix (headings->pdata[i], "Inclusive ") || g_str_has_prefix (headings->pdata[i], "Coverage"))
+      return heading;
+  pfo_scan_literal (&heading, "Exclusive ");
+  return heading;
+}
+
 /* Returns FALSE where no loop has a cost. */
 static gboolean
 fill_from_loops (PfoMaqaoSheet *sheet, const PfoMaqaoAnalysis *analysis)
@@ -126,11 +142,10 @@ fill_from_loops (PfoMaqaoSheet *sheet, const PfoMaqaoAnalysis *analysis)
     }
   if (loops->len == 0)
     return FALSE;
-  for (guint i = 0; i < MAX (analysis->headings->len, 1); i++)
-    g_ptr_array_add (headings,
-                     analysis->headings->len == 0 || g_str_has_prefix (analysis->headings->pdata[i], "Coverage (%")
-                         ? (gpointer) "Coverage (%)"
-                         : analysis->headings->pdata[i]);
+  for (guint i = 0; i < analysis->headings->len; i++)
+    g_ptr_array_add (headings, (gpointer) respell_heading (analysis->headings, i));
+  if (headings->len == 0)
+    g_ptr_array_add (headings, (gpointer) "Coverage (%)");
   pfo_maqao_add_headings (sheet, headings, 0);
   sheet->seconds_are_means = FALSE;
   sheet->threshold = NAN;
@@ -216,6 +231,13 @@ pfo_maqao_build_pages (PfoMaqaoSheet *sheet, PfoMaqaoAnalysis *analysis, PfoRead
     }
   else
     pfo_maqao_build_bare_runs (sheet, reading);
+  for (guint i = first; own != NULL && own->rows->len > 0 && i < runs->len; i++)
+    {
+      PfoAdvice mark = PFO_ADVICE_INIT (PFO_ADVICE_ONLY_LOOPS);
+
+      mark.count = analysis->headings->len > 0;
+      pfo_run_add_advice (runs->pdata[i], PFO_NONE, &mark);
+    }
   apply (analysis, sheet, reading, first);
   return TRUE;
 }

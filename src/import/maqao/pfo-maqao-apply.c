@@ -4,6 +4,7 @@
 
 #include "import/advice/pfo-loop-issues.h"
 #include "import/maqao/pfo-maqao-listing.h"
+#include "import/pfo-scan.h"
 #include "source/pfo-run-sources.h"
 
 #include <string.h>
@@ -19,7 +20,8 @@ typedef struct
   PfoId id;
   const PfoMaqaoLoop *told;
   const PfoLoopBody *body; /* or NULL */
-  guint32 kinds;           /* a bit for each that it has */
+  guint32 kinds;           /* a bit for each that it has, or is not to get */
+  gboolean sets_errno;
 } Loop;
 
 G_STATIC_ASSERT (PFO_N_ADVICE_KINDS <= 32);
@@ -44,6 +46,7 @@ static void
 add_issue (Loop *loop, PfoAdvice row)
 {
   const char *file = pfo_run_loop (loop->run, loop->id)->file;
+  const char *subject = row.subject;
   guint first = loop->run->advice->len;
 
   if ((loop->kinds & 1U << row.kind) != 0)
@@ -66,7 +69,7 @@ add_issue (Loop *loop, PfoAdvice row)
     }
   if (loop->run->advice->len > first)
     return;
-  row.subject = NULL;
+  row.subject = subject;
   row.file = file;
   row.line = pfo_run_loop (loop->run, loop->id)->line;
   pfo_run_add_advice (loop->run, loop->id, &row);
@@ -99,29 +102,54 @@ count_steps (const PfoLoopBody *body, PfoAdviceKind kind)
   return count;
 }
 
+/* CQA calls an access strided or indirect wherever it loses track of a register, as in most unrolled loops. */
+static gboolean
+is_confirmed (const PfoLoopBody *body, PfoAdviceKind kind)
+{
+  return body == NULL || !body->is_innermost || body->path->len == 0 || count_steps (body, kind) > 0;
+}
+
 static void
 add_from_figures (Loop *loop)
 {
   const double *figures = loop->told->figures;
-  PfoChain chain = loop->body != NULL ? loop->body->chain : PFO_CHAIN_NONE;
+  const PfoLoopBody *body = loop->body;
+  gboolean sums = body != NULL && body->chain == PFO_CHAIN_REDUCTION;
 
-  add_counted (loop, PFO_ADVICE_CALL, figures[PFO_CQA_CALLS], NAN);
+  add_counted (loop, PFO_ADVICE_CALL, fmax (figures[PFO_CQA_CALLS], count_steps (body, PFO_ADVICE_CALL)), NAN);
   add_counted (loop, PFO_ADVICE_DIVISION,
-               loop->body != NULL ? count_steps (loop->body, PFO_ADVICE_DIVISION)
-                                  : figures[PFO_CQA_DIVISIONS] + figures[PFO_CQA_ROOTS],
+               body != NULL ? count_steps (body, PFO_ADVICE_DIVISION)
+                            : figures[PFO_CQA_DIVISIONS] + figures[PFO_CQA_ROOTS],
                NAN);
-  add_counted (loop, PFO_ADVICE_PRECISION, count_steps (loop->body, PFO_ADVICE_PRECISION), NAN);
-  add_counted (loop, PFO_ADVICE_STRIDE, figures[PFO_CQA_STRIDED], find_stride (loop->body));
-  add_counted (loop, PFO_ADVICE_INDIRECT, figures[PFO_CQA_INDIRECT], NAN);
-  /* CQA also calls a stride unknown where it merely loses track of a register. */
-  if (loop->body == NULL || loop->body->n_streams[PFO_ACCESS_UNKNOWN_STRIDE] > 0)
-    add_counted (loop, PFO_ADVICE_STRIDE, figures[PFO_CQA_UNKNOWN_STRIDES], NAN);
+  add_counted (loop, PFO_ADVICE_PRECISION, count_steps (body, PFO_ADVICE_PRECISION), NAN);
+  if (is_confirmed (body, PFO_ADVICE_STRIDE))
+    add_counted (loop, PFO_ADVICE_STRIDE, figures[PFO_CQA_STRIDED] + figures[PFO_CQA_UNKNOWN_STRIDES],
+                 find_stride (body));
+  if (is_confirmed (body, PFO_ADVICE_INDIRECT))
+    add_counted (loop, PFO_ADVICE_INDIRECT, figures[PFO_CQA_INDIRECT], NAN);
   add_counted (loop, PFO_ADVICE_BRANCHES, figures[PFO_CQA_PATHS] >= MANY_PATHS, figures[PFO_CQA_PATHS]);
   if (figures[PFO_CQA_CHAIN_CYCLES] > 2 && figures[PFO_CQA_CHAIN_CYCLES] >= figures[PFO_CQA_CYCLES])
     add_counted (loop,
-                 chain == PFO_CHAIN_REDUCTION && loop->body->n_vector <= loop->body->n_scalar ? PFO_ADVICE_REDUCTION
-                                                                                              : PFO_ADVICE_RECURRENCE,
+                 !sums                             ? PFO_ADVICE_RECURRENCE
+                 : body->n_vector > body->n_scalar ? PFO_ADVICE_ACCUMULATOR
+                                                   : PFO_ADVICE_REDUCTION,
                  1, figures[PFO_CQA_CHAIN_CYCLES]);
+}
+
+/* Beside a square root, a call of sqrt only sets errno for a negative argument. */
+static gboolean
+only_sets_errno (const Loop *loop)
+{
+  for (guint s = 0; loop->body != NULL && s < loop->body->steps->len; s++)
+    {
+      const PfoLoopStep *step = pfo_loop_body_step (loop->body, s);
+      g_autofree char *callee =
+          pfo_instruction_dup_callee (g_array_index (loop->told->listing, PfoInstruction, step->index).text);
+
+      if (step->effect.op == PFO_OP_CALL && (callee == NULL || !pfo_mnemonic_is (callee, "sqrt sqrtf")))
+        return FALSE;
+    }
+  return count_steps (loop->body, PFO_ADVICE_CALL) > 0 && count_steps (loop->body, PFO_ADVICE_DIVISION) > 0;
 }
 
 /* CQA promises 16 times as much even of a loop that only calls a function, so such a loop gets no ceiling. */
@@ -133,8 +161,9 @@ add_vector_use (Loop *loop, const PfoColumns *columns)
   PfoAdvice row = PFO_ADVICE_INIT (share > 50 ? PFO_ADVICE_NARROW : PFO_ADVICE_SCALAR);
 
   row.saving = 100 * (1 - 1 / gain);
+  row.subject = loop->sets_errno ? "sqrt" : NULL;
   if (!isnan (share) && gain >= (share > 50 ? LEAST_NARROW_GAIN : LEAST_SCALAR_GAIN)
-      && (loop->kinds & 1U << PFO_ADVICE_CALL) == 0)
+      && (loop->sets_errno || (loop->kinds & 1U << PFO_ADVICE_CALL) == 0))
     add_issue (loop, row);
 }
 
@@ -169,6 +198,8 @@ apply_loop (const PfoMaqaoLoop *told, PfoId id, PfoMaqaoDetails *details)
   g_autoptr (PfoLoopBody) body = pfo_maqao_listing_inspect (told->listing);
   Loop loop = { details->run, id, told, body };
 
+  if ((loop.sets_errno = only_sets_errno (&loop)))
+    loop.kinds = 1U << PFO_ADVICE_CALL;
   set_figures (&loop, &details->profile->loops);
   for (guint i = 0; i < told->advice->len; i++)
     if (pfo_advice_is_issue (g_array_index (told->advice, PfoAdvice, i).kind))
@@ -211,13 +242,33 @@ apply_sources (const PfoMaqaoAnalysis *analysis, PfoRun *run)
     complete_path (run, paths, &pfo_run_loop (run, id)->file);
 }
 
+/* The Summary page gives these only in the sentences of its checks: `… in analyzed loops (96.56%)`. */
+static void
+take_figure_of_check (PfoRun *run, const PfoAdvice *check)
+{
+  const char *open = strrchr (check->text, '(');
+  const char *digits = open != NULL ? open + 1 : "";
+  PfoMetricKind kind = g_str_equal (check->subject, "lvl1_loops_coverage")             ? PFO_METRIC_LOOPS_TIME
+                       : g_str_equal (check->subject, "lvl1_innermost_loops_coverage") ? PFO_METRIC_INNERMOST_TIME
+                       : g_str_equal (check->subject, "lvl1_affinity_stability")       ? PFO_METRIC_AFFINITY
+                                                                                       : PFO_N_METRICS;
+  double figure;
+
+  if (kind < PFO_N_METRICS && isnan (pfo_run_get_metric (run, kind)) && pfo_scan_decimal (&digits, &figure)
+      && figure >= 0 && figure <= 100)
+    pfo_run_set_metric (run, kind, figure);
+}
+
 void
 pfo_maqao_analysis_apply (PfoMaqaoAnalysis *analysis, PfoMaqaoDetails *details)
 {
   PfoRun *run = details->run;
 
   for (guint i = 0; i < analysis->checks->len; i++)
-    pfo_run_add_advice (run, PFO_NONE, &g_array_index (analysis->checks, PfoAdvice, i));
+    {
+      pfo_run_add_advice (run, PFO_NONE, &g_array_index (analysis->checks, PfoAdvice, i));
+      take_figure_of_check (run, &g_array_index (analysis->checks, PfoAdvice, i));
+    }
   apply_sources (analysis, run);
   for (guint i = 0; i < analysis->loops->len && pfo_job_check (details->job, NULL); i++)
     {

@@ -15,7 +15,8 @@ respell (const char *text)
   const char *operands = pfo_skip_blanks (text + length);
   const char *name = operands + strcspn (operands, "<");
   g_autofree char *mnemonic = g_ascii_strdown (text, (gssize) length);
-  g_autofree char *lower = g_ascii_strdown (operands, name - operands);
+  /* A page adds the number of the memory stream: `[1]`. */
+  g_autofree char *lower = g_ascii_strdown (operands, (gssize) strcspn (operands, "<["));
   gboolean has_target =
       pfo_mnemonic_is (mnemonic, "j* call* loop*") && g_ascii_isxdigit (*lower) && strpbrk (lower, "x(") == NULL;
 

@@ -113,7 +113,7 @@ read_loop_row (PfoMaqaoProse *prose, const GPtrArray *cells)
   PfoMaqaoLoop *loop;
   gint64 id;
 
-  if (cells->len < 4 || !scan_loop_id (&first, &id))
+  if (cells->len < 3 || !scan_loop_id (&first, &id))
     return;
   /* The Loops page has `module - file:lines` in one cell. */
   if (*module == '\0')

@@ -1,5 +1,6 @@
 #include "import/perfdata/pfo-perf-loops.h"
 
+#include "import/advice/pfo-call-costs.h"
 #include "import/advice/pfo-loop-issues.h"
 #include "import/remarks/pfo-remarks.h"
 
@@ -36,28 +37,6 @@ get_profile (const PfoRun *run, guint index)
   return g_ptr_array_index (run->profiles, index);
 }
 
-/* Recursion counts once for each level, which only overstates a call that holds much anyway. */
-static double *
-sum_beneath (const PfoRun *run, const PfoProfile *profile)
-{
-  g_autofree double *totals = g_new0 (double, run->nodes->len);
-  double *beneath = g_new0 (double, run->frames->len);
-
-  for (guint i = 0; profile != NULL && i < profile->samples->len; i++)
-    totals[g_array_index (profile->samples, PfoSample, i).node] +=
-        g_array_index (profile->samples, PfoSample, i).weight;
-  for (PfoId id = run->nodes->len; id-- > 0;)
-    {
-      PfoId parent = pfo_run_node (run, id)->parent;
-
-      if (parent == PFO_NONE)
-        continue;
-      totals[parent] += totals[id];
-      beneath[pfo_run_node (run, parent)->frame] += totals[id];
-    }
-  return beneath;
-}
-
 PfoPerfLoops *
 pfo_perf_loops_new (PfoRun *run, const PfoRun *base)
 {
@@ -70,7 +49,7 @@ pfo_perf_loops_new (PfoRun *run, const PfoRun *base)
     .next_frame = new_ids (base->frames->len),
     .innermost = new_ids (base->frames->len),
     .weights = g_ptr_array_new_with_free_func (g_free),
-    .beneath = sum_beneath (base, pfo_run_find_profile (base, NULL)),
+    .beneath = pfo_sum_call_costs (base, pfo_run_find_profile (base, NULL)),
     .remarks = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) pfo_remarks_free),
   };
   for (PfoId frame = 0; frame < base->frames->len; frame++)

@@ -58,6 +58,18 @@ add_change (GPtrArray *notes, const PfoLoopAdvice *advice, guint run, guint32 id
               g_strdup_printf (_ ("Against %s: %s."), scope->runs[scope->baseline].name, change));
 }
 
+static const char *
+explain_silence (const PfoLoopFacts *facts)
+{
+  if (facts->is_judged)
+    return _ ("None of the patterns that Perfolio looks for takes a noticeable part of its time.");
+  if (!facts->is_innermost && !(facts->own_share > facts->share / 2))
+    return _ ("Its time lies in its inner loops. Select one of those.");
+  if (facts->loop->instructions == 0 && facts->vectors == PFO_VECTORS_UNKNOWN)
+    return _ ("The report has no analysis of its code. Open the whole ONE View folder, or a perf.data file.");
+  return _ ("It has too few samples to judge, or no path that most of its iterations take.");
+}
+
 GPtrArray *
 pfo_advice_notes_new (const PfoLoopAdvice *advice, guint run, guint32 id, gboolean in_full)
 {
@@ -77,15 +89,17 @@ pfo_advice_notes_new (const PfoLoopAdvice *advice, guint run, guint32 id, gboole
                        pfo_issue_dup_text (issue));
       note->remedy = pfo_issue_dup_remedy (facts, issue);
       note->gain = facts->own_share * issue->whole.saving / 100;
-      note->is_issue = TRUE;
+      note->line = issue->whole.line;
       g_array_append_vals (note->lines, issue->lines->data, issue->lines->len);
     }
   note = add_note (notes, "compiler", _ ("The compiler’s reason"), pfo_loop_dup_compiler_reason (facts, &line));
-  if (note != NULL && line > 0)
+  if (note != NULL && (note->line = line) > 0)
     g_array_append_val (note->lines, line);
   if (!in_full)
     return notes;
 
+  if (facts->issues == NULL)
+    add_note (notes, "none", _ ("No issue found"), g_strdup (explain_silence (facts)));
   add_note (notes, "iteration", _ ("One iteration"), pfo_loop_dup_iteration (facts));
   for (const PfoAdvice *row = NULL; (row = pfo_loop_facts_next_row (facts, PFO_ADVICE_REPORTED, row)) != NULL;)
     if (row->subject != NULL && row->text != NULL)

@@ -51,7 +51,7 @@ pfo_loop_dup_vector_use (const PfoLoopFacts *facts)
     case PFO_VECTORS_NONE:
       return g_strdup (_ ("scalar"));
     case PFO_VECTORS_PARTLY:
-      return g_strdup (_ ("partly vectorised"));
+      return g_strdup (_ ("mostly scalar"));
     case PFO_VECTORS_MOSTLY:
       return has_width ? g_strdup_printf (_ ("%s bits wide"), WHOLE (facts->vector_bits)) : g_strdup (_ ("vectorised"));
     default:

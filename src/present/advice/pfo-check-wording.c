@@ -10,7 +10,7 @@ static const struct
   const char *key, *label, *verdict, *complaint, *remedy;
 } checks[] = {
   [PFO_CHECK_LENGTH] = { "check_length", N_ ("Long enough"), N_ ("no: %s"),
-                         N_ ("%s lasts only %s, so starting up and warming caches are much of what it measures."),
+                         N_ ("%s lasts only %s, so starting up and warming caches may be much of what it measures."),
                          N_ ("Give the program a larger input, or repeat its work.") },
   [PFO_CHECK_OPTIMISATION] = { "check_optimisation", N_ ("Built with optimisation"), N_ ("no: %s of the time"),
                                N_ ("%s spends %s in code built without optimisation."),

@@ -32,7 +32,8 @@ static const char *const remedies[] = {
   [PFO_ADVICE_ALIASED] =
       N_ ("Sum into a local variable and store it after the loop, since the compiler cannot rule out "
           "that the arrays overlap."),
-  [PFO_ADVICE_SPILL] = N_ ("Split the loop, or unroll it less, so that fewer values are needed at once."),
+  [PFO_ADVICE_SPILL] = N_ ("Split the loop or unroll it less, so that fewer values are needed at once, and use values "
+                           "where they are computed instead of copying them to arrays."),
   [PFO_ADVICE_PRECISION] = N_ ("Keep to one precision: with floats, write 0.5f for 0.5 and call sqrtf for sqrt."),
   [PFO_ADVICE_CONVERSION] = N_ ("Keep the data in the type that the loop computes in, or convert it once beforehand."),
   [PFO_ADVICE_BRANCHES] = N_ ("If recording branch-misses shows them mispredicted, group the data by case, or replace "
@@ -61,12 +62,21 @@ static const char *
 cure_scalar (const PfoLoopFacts *facts, const PfoAdvice *issue)
 {
   const char *options = pfo_loop_facts_get_options (facts);
+  const PfoIssue *stride = pfo_loop_facts_find_issue (facts, PFO_ADVICE_STRIDE);
   gboolean held_back = options != NULL && pfo_options_hold_back_vectors (options);
   gboolean sums = pfo_loop_facts_find_issue (facts, PFO_ADVICE_REDUCTION) != NULL;
 
   if (!facts->is_innermost)
     return _ ("Compilers vectorise innermost loops, so merge it with those inside it, or move its work into them.");
-  if (pfo_loop_facts_find_issue (facts, PFO_ADVICE_BRANCHES) != NULL && !held_back)
+  if (pfo_loop_facts_find_issue (facts, PFO_ADVICE_RECURRENCE) != NULL)
+    return _ ("Its iterations depend on each other, so put a loop with independent iterations innermost.");
+  if (stride != NULL && stride->whole.figure <= PFO_STRUCT_BYTES)
+    return _ ("Vectors need neighbouring elements, so keep each field of its structs in an array of its own.");
+  /* Only a report calls such a loop scalar: a recording's has too many scattered streams to count. */
+  if (issue->subject == NULL && stride != NULL && isnan (issue->figure))
+    return _ (
+        "Vectors need neighbouring elements, so first swap the loops or rearrange the data to walk along memory.");
+  if (pfo_loop_facts_find_issue (facts, PFO_ADVICE_BRANCHES) != NULL && !held_back && issue->subject == NULL)
     return _ ("Move its conditions out of the loop, or turn them into min, max or selects, so that it has one path.");
   if (pfo_loop_facts_find_issue (facts, PFO_ADVICE_ALIASED) != NULL)
     return _ ("Sum into a local variable first; an OpenMP simd reduction (-fopenmp-simd) then lets it be vectorised.");
@@ -135,8 +145,8 @@ cure_call (const PfoLoopFacts *facts, const PfoIssue *issue)
     return _ ("The time lies in what it calls, so call less often or tune the callee; inlining would save little.");
   if (callee == NULL)
     return _ ("If the target is always the same, call it directly, so that it can be inlined.");
-  return _ ("If the callee is small, let the compiler inline it: define it in the same file or a header, or build with "
-            "-flto.");
+  return _ ("If the callee is small, have it inlined: define it in a header or build with -flto, and if need be mark "
+            "it always_inline.");
 }
 
 char *
@@ -151,6 +161,11 @@ pfo_issue_dup_remedy (const PfoLoopFacts *facts, const PfoIssue *issue)
     return g_strdup (cure_scalar (facts, row));
   if (row->kind == PFO_ADVICE_CALL)
     return g_strdup (cure_call (facts, issue));
+  if (row->kind == PFO_ADVICE_STRIDE && row->figure <= PFO_STRUCT_BYTES)
+    return g_strdup (_ ("Keep the fields that it uses in arrays of their own, apart from the others."));
+  if (row->kind == PFO_ADVICE_REDUCTION && pfo_loop_facts_find_issue (facts, PFO_ADVICE_SCALAR) != NULL)
+    return g_strdup (
+        _ ("If the compiler may not reorder it, keep several partial results and combine them after the loop."));
   if (options != NULL && pfo_options_are_unoptimised (options)
       && (row->kind == PFO_ADVICE_SPILL || row->kind == PFO_ADVICE_RECURRENCE))
     return g_strdup (_ ("Build with -O2 or higher, since without optimisation every variable lives on the stack."));

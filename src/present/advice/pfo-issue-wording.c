@@ -95,7 +95,7 @@ describe (const PfoIssue *issue)
   switch (row->kind)
     {
     case PFO_ADVICE_SCALAR:
-      return g_strdup (_ ("It is not vectorised: most instructions work on one element."));
+      return g_strdup (_ ("It is not vectorised, so it works on one element at a time."));
     case PFO_ADVICE_NARROW:
       return isnan (row->figure) ? g_strdup (_ ("It uses only part of the processor’s vector width."))
                                  : g_strdup_printf (_ ("Its vectors are only %s bits wide."), WHOLE (row->figure));
@@ -124,9 +124,9 @@ describe (const PfoIssue *issue)
     case PFO_ADVICE_ALIASED:
       return describe_chain (row);
     case PFO_ADVICE_SPILL:
-      return g_strdup_printf (ngettext ("%u of its instructions reads or writes a value on the stack.",
-                                        "%u of its instructions read or write values on the stack.", row->count),
-                              row->count);
+      /* Translators: two counts, each of at least four. */
+      return g_strdup_printf (_ ("%s of its %s instructions use the stack, for spilled registers or local arrays."),
+                              WHOLE (row->count), WHOLE (row->figure));
     case PFO_ADVICE_PRECISION:
       return g_strdup_printf (ngettext ("It converts between float and double in %u place.",
                                         "It converts between float and double in %u places.", row->count),

@@ -43,6 +43,7 @@ typedef struct
   guint run;
   double value;
   const char *text;
+  gboolean is_check;
 } Cell;
 
 typedef struct
@@ -52,6 +53,12 @@ typedef struct
   GPtrArray *keys; /* by row */
   GArray *cells;
 } Sheet;
+
+static gboolean
+has_row (const Sheet *sheet, const char *key)
+{
+  return g_ptr_array_find_with_equal_func (sheet->keys, key, g_str_equal, NULL);
+}
 
 /* Adds the row for the first run that has it. */
 static void
@@ -129,7 +136,7 @@ add_checks (Sheet *sheet, const PfoSummary *summaries)
             continue;
           verdict = check->passes ? g_strdup (_ ("yes")) : pfo_check_dup_verdict (kind, check);
           set_cell (sheet, pfo_check_get_key (kind), pfo_check_get_label (kind), PFO_NO_ROW,
-                    (Cell){ .run = run, check->passes, verdict });
+                    (Cell){ .run = run, check->passes, verdict, TRUE });
           if (check->passes || is_noted)
             continue;
           complaint = pfo_check_dup_complaint (kind, check, sheet->table->runs[run].name);
@@ -139,21 +146,61 @@ add_checks (Sheet *sheet, const PfoSummary *summaries)
     }
 }
 
-static void
-add_reported_checks (Sheet *sheet, const PfoSummary *summaries)
+static gboolean
+fails_somewhere (const Sheet *sheet, const PfoSummary *summaries, const char *name)
 {
   for (guint run = 0; run < sheet->table->n_runs; run++)
     for (guint i = 0; i < summaries[run].other_checks->len; i++)
       {
         const PfoAdvice *check = g_ptr_array_index (summaries[run].other_checks, i);
-        gboolean passes = pfo_reported_check_passes (check);
 
-        set_cell (sheet, check->subject, pfo_reported_check_get_label (check->subject), PFO_NO_ROW,
-                  (Cell){ .run = run, passes, passes ? _ ("yes") : _ ("no") });
-        if (!passes && run == sheet->builder->scope->baseline)
-          pfo_view_add_note (sheet->builder->view, _ ("ONE View says of %s: “%s”."), sheet->table->runs[run].name,
-                             check->text);
+        if (g_str_equal (check->subject, name) && !pfo_reported_check_passes (check))
+          return TRUE;
       }
+  return FALSE;
+}
+
+/* Those that fail in some run or, under `parent`, the others. Returns how many the runs have at most. */
+static guint
+add_reported_checks (Sheet *sheet, const PfoSummary *summaries, guint32 parent)
+{
+  guint most = 0;
+
+  for (guint run = 0; run < sheet->table->n_runs; run++)
+    {
+      guint count = 0;
+
+      for (guint i = 0; i < summaries[run].other_checks->len; i++)
+        {
+          const PfoAdvice *check = g_ptr_array_index (summaries[run].other_checks, i);
+          gboolean passes = pfo_reported_check_passes (check), is_new = !has_row (sheet, check->subject);
+
+          if (fails_somewhere (sheet, summaries, check->subject) != (parent == PFO_NO_ROW))
+            continue;
+          set_cell (sheet, check->subject, pfo_reported_check_get_label (check->subject), parent,
+                    (Cell){ .run = run, passes, passes ? _ ("yes") : _ ("no"), TRUE });
+          if (!passes && is_new)
+            pfo_view_add_note (sheet->builder->view, _ ("ONE View says of %s: “%s”."), sheet->table->runs[run].name,
+                               check->text);
+          count++;
+        }
+      most = MAX (most, count);
+    }
+  return most;
+}
+
+static void
+add_other_checks (Sheet *sheet, const PfoSummary *summaries)
+{
+  guint n_failing = add_reported_checks (sheet, summaries, PFO_NO_ROW);
+  guint32 parent = sheet->table->n_rows;
+
+  for (guint run = 0; run < sheet->table->n_runs; run++)
+    if (summaries[run].other_checks->len > n_failing)
+      set_cell (sheet, "other_checks", _ ("ONE View’s other checks pass"), PFO_NO_ROW,
+                (Cell){ .run = run, TRUE, _ ("yes"), TRUE });
+  if (sheet->table->n_rows > parent)
+    add_reported_checks (sheet, summaries, parent);
 }
 
 static void
@@ -171,6 +218,8 @@ add_columns (const Sheet *sheet)
       PfoTableColumn *texts = pfo_table_add_column (table, "text", "", (int) run, PFO_UNIT_TEXT, 0);
       PfoTableColumn *values =
           pfo_table_add_column (table, "value", _ ("Value"), (int) run, PFO_UNIT_NUMBER, PFO_COLUMN_HIDDEN);
+      PfoTableColumn *passes = pfo_table_add_column (table, "passes", _ ("Passes"), (int) run, PFO_UNIT_COUNT,
+                                                     PFO_COLUMN_HIDDEN | PFO_COLUMN_SCREEN);
 
       for (guint i = 0; i < sheet->cells->len; i++)
         {
@@ -180,6 +229,7 @@ add_columns (const Sheet *sheet)
             continue;
           texts->texts[cell->row] = cell->text;
           values->numbers[cell->row] = cell->value;
+          passes->numbers[cell->row] = cell->is_check ? cell->value : (double) NAN;
         }
     }
 }
@@ -217,7 +267,7 @@ build (PfoViewBuilder *builder, GError **error)
   add_metrics (&sheet, summaries, 0, PFO_METRIC_IF_FLOATS_VECTORISED);
   add_checks (&sheet, summaries);
   add_metrics (&sheet, summaries, PFO_METRIC_IF_FLOATS_VECTORISED, PFO_N_METRICS);
-  add_reported_checks (&sheet, summaries);
+  add_other_checks (&sheet, summaries);
   add_columns (&sheet);
   set_headline (builder, &summaries[run], builder->table->runs[run].name);
   if (builder->table->n_rows == 0)

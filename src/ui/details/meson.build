@@ -1,4 +1,5 @@
 ui_sources += files(
+  'pfo-advice-pane.c',
   'pfo-details-dock.c',
   'pfo-details-pane.c',
   'pfo-editor.c',

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/details/pfo-advice-pane.h"
 #include "ui/details/pfo-note-entry.h"
 #include "ui/details/pfo-selection-table.h"
 #include "ui/pfo-widgets.h"
@@ -16,6 +17,8 @@ struct _PfoDetailsPane
   GtkStack *stack;
   GtkLabel *name;
   GtkBox *bar, *source_box, *calls_box;
+
+  gboolean has_loop; /* selected */
 };
 
 G_DEFINE_FINAL_TYPE (PfoDetailsPane, pfo_details_pane, PFO_TYPE_PANE)
@@ -40,11 +43,32 @@ pfo_details_pane_set_upright (PfoDetailsPane *self, gboolean is_upright)
                                     is_upright ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
 }
 
+/* A loop's advice stands beside its source. From one loop to the next, the user's choice of tab holds. */
+static void
+follow_selection (PfoDetailsPane *self)
+{
+  gboolean had_loop = self->has_loop;
+
+  self->has_loop =
+      pfo_row_key_get_kind (pfo_navigation_get_selection (pfo_pane_get_session (self)->navigation)) == PFO_ROW_LOOP;
+  if (self->has_loop && !had_loop)
+    gtk_stack_set_visible_child_name (self->stack, "source");
+}
+
+static void
+pfo_details_pane_attach (PfoPane *pane, PfoSession *session)
+{
+  pfo_follow (pane, session->navigation, "notify::selection", follow_selection);
+  follow_selection (PFO_DETAILS_PANE (pane));
+}
+
 static void
 pfo_details_pane_class_init (PfoDetailsPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  PFO_PANE_CLASS (klass)->attach = pfo_details_pane_attach;
+  g_type_ensure (PFO_TYPE_ADVICE_PANE);
   g_type_ensure (PFO_TYPE_NOTE_ENTRY);
   g_type_ensure (PFO_TYPE_SELECTION_TABLE);
   g_type_ensure (PFO_TYPE_SOURCE_PANE);
@@ -55,6 +79,7 @@ pfo_details_pane_class_init (PfoDetailsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PfoDetailsPane, source_box);
   gtk_widget_class_bind_template_child (widget_class, PfoDetailsPane, calls_box);
   gtk_widget_class_bind_template_callback (widget_class, on_details_shown);
+  gtk_widget_class_bind_template_callback (widget_class, pfo_source_pane_go_to_line);
 }
 
 static void

@@ -3,6 +3,7 @@ ui_sources += files(
   'pfo-flame-pane.c',
   'pfo-module-menu.c',
   'pfo-modules-page.c',
+  'pfo-facts-card.c',
   'pfo-overview-page.c',
   'pfo-pages.c',
   'pfo-part-panel.c',

@@ -5,14 +5,12 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/pfo-outlier.h"
-#include "present/table/pfo-cell.h"
 #include "ui/chart/pfo-chart-view.h"
+#include "ui/pages/pfo-facts-card.h"
 #include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
-#include "ui/pfo-run-dot.h"
 
 #define CARD_WIDTH 400
-#define MAX_FACT_RUNS 12
 
 struct _PfoOverviewPage
 {
@@ -23,7 +21,6 @@ struct _PfoOverviewPage
   GtkWidget *findings_bin;
   GtkListBox *findings;
   GtkBox *main_column, *other_column; /* of charts: side by side where there is room */
-  GtkBox *facts;
 
   PfoSession *session;
   GListStore *finding_items; /* the list box keeps it */
@@ -107,8 +104,8 @@ on_finding_activated (PfoOverviewPage *self, GtkListBoxRow *row)
   g_autoptr (PfoRequest) link = g_value_dup_boxed (pfo_item_peek (item, "link"));
   GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment (self->scroller);
 
-  /* The facts of the runs end this very page. */
-  if (pfo_view_type_find (link->view) == &pfo_runs_view)
+  /* The summary and the facts of the runs end this very page. */
+  if (pfo_view_type_find (link->view) == &pfo_runs_view || pfo_view_type_find (link->view) == &pfo_summary_view)
     gtk_adjustment_set_value (scroll, gtk_adjustment_get_upper (scroll));
   else
     pfo_navigation_go (self->session->navigation, link);
@@ -139,62 +136,6 @@ show_findings (GtkWidget *owner, PfoView *view, const GError *error)
   gtk_widget_set_visible (GTK_WIDGET (self->findings), count > 0);
 }
 
-static GtkWidget *
-build_fact (const char *text, const char *css_class)
-{
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                                   "tooltip-text", text, NULL);
-
-  if (css_class)
-    gtk_widget_add_css_class (label, css_class);
-  return label;
-}
-
-static void
-attach_run (GtkGrid *grid, const PfoTable *table, const PfoTableColumn *column, int place)
-{
-  GtkWidget *heading = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-
-  gtk_box_append (GTK_BOX (heading), pfo_run_dot_new (table->runs[column->run].colour));
-  gtk_box_append (GTK_BOX (heading), build_fact (table->runs[column->run].name, "heading"));
-  gtk_grid_attach (grid, heading, place, 0, 1, 1);
-  for (guint row = 0; row < table->n_rows; row++)
-    {
-      g_autofree char *text = pfo_table_dup_cell_text (table, row, column);
-
-      gtk_grid_attach (grid, build_fact (text, "numeric"), place, (int) row + 1, 1, 1);
-    }
-}
-
-static void
-show_facts (GtkWidget *owner, PfoView *view, const GError *error)
-{
-  PfoOverviewPage *self = page_of (owner);
-  const PfoTable *table = view ? view->table : NULL;
-  GtkGrid *grid;
-  int shown = 0;
-
-  pfo_box_clear (self->facts);
-  if (!table || table->n_rows == 0)
-    return;
-  grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 24, "row-spacing", 6, "css-classes",
-                       (const char *[]){ "card", "pane-padding", NULL }, NULL);
-  for (guint row = 0; row < table->n_rows; row++)
-    {
-      GtkWidget *name = build_fact (table->rows[row].name, "dim-label");
-
-      gtk_label_set_width_chars (GTK_LABEL (name), (int) MIN (g_utf8_strlen (table->rows[row].name, -1), 16));
-      gtk_grid_attach (grid, name, 0, (int) row + 1, 1, 1);
-    }
-  for (guint i = 0; i < table->n_columns && shown < MAX_FACT_RUNS; i++)
-    if (table->columns[i]->run != PFO_NO_RUN && table->columns[i]->unit == PFO_UNIT_TEXT)
-      attach_run (grid, table, table->columns[i], ++shown);
-  gtk_box_append (self->facts, GTK_WIDGET (grid));
-  if (table->n_runs > MAX_FACT_RUNS)
-    gtk_box_append (self->facts,
-                    pfo_paragraph_new (_ ("Only the first runs fit here. Hide some to see the others."), "dim-label"));
-}
-
 static void
 pfo_overview_page_attach (PfoPane *pane, PfoSession *session)
 {
@@ -204,7 +145,6 @@ pfo_overview_page_attach (PfoPane *pane, PfoSession *session)
   pfo_view_loader_attach (GTK_WIDGET (self), session, &pfo_overview_view, PFO_VIEW_LOADER_DEFAULT, NULL, show_overview);
   pfo_view_loader_attach (self->findings_bin, session, &pfo_findings_view, PFO_VIEW_LOADER_DEFAULT, NULL,
                           show_findings);
-  pfo_view_loader_attach (GTK_WIDGET (self->facts), session, &pfo_runs_view, PFO_VIEW_LOADER_DEFAULT, NULL, show_facts);
 }
 
 static void
@@ -213,6 +153,7 @@ pfo_overview_page_class_init (PfoOverviewPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   PFO_PANE_CLASS (klass)->attach = pfo_overview_page_attach;
+  g_type_ensure (PFO_TYPE_FACTS_CARD);
   gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("pages/pfo-overview-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, scroller);
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, headline);
@@ -222,7 +163,6 @@ pfo_overview_page_class_init (PfoOverviewPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, findings);
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, main_column);
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, other_column);
-  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, facts);
   gtk_widget_class_bind_template_callback (widget_class, on_finding_activated);
 }
 

@@ -5,7 +5,7 @@
 #include "ui/pages/pfo-modules-page.h"
 #include "ui/pages/pfo-overview-page.h"
 #include "ui/pages/pfo-table-page.h"
-#include "ui/source/pfo-source-pane.h"
+#include "ui/source/pfo-source-page.h"
 
 #define LAST_DIGIT 9
 
@@ -20,7 +20,7 @@ static const struct
   { &pfo_modules_view, pfo_modules_page_get_type, PFO_PAGE_WHOLE_WINDOW },
   { &pfo_calls_view, pfo_calls_page_get_type },
   { &pfo_history_view, pfo_history_page_get_type, PFO_PAGE_NO_SEARCH | PFO_PAGE_WHOLE_WINDOW },
-  { &pfo_source_view, pfo_source_pane_get_type, PFO_PAGE_WHOLE_WINDOW | PFO_PAGE_WIDE },
+  { &pfo_source_view, pfo_source_page_get_type, PFO_PAGE_WHOLE_WINDOW | PFO_PAGE_WIDE },
 };
 
 /* These keep their digits, wherever a later page comes to stand. */

@@ -45,6 +45,25 @@ pfo_source_page_open (PfoSession *session, const char *key, const char *run)
   pfo_navigation_go (session->navigation, request);
 }
 
+void
+pfo_source_pane_go_to_line (PfoSourcePane *self, const char *run, const char *file, guint line)
+{
+  const PfoSourceListing *listing = pfo_source_sheet_get_listing (self->sheet);
+
+  for (guint side = 0; listing != NULL && side < listing->n_sides; side++)
+    for (guint row = 0; g_str_equal (listing->sides[side].name, run) && row < listing->rows->len; row++)
+      {
+        const PfoListingCell *cell = &pfo_listing_row (listing, row)->cells[side];
+
+        if (pfo_listing_row (listing, row)->kind == PFO_LISTING_LINE && cell->is_present && cell->line == line
+            && (cell->source == NULL || g_str_equal (cell->source->file, file)))
+          {
+            pfo_source_sheet_go_to (self->sheet, row);
+            return;
+          }
+      }
+}
+
 /* Another function, between the same two runs. An empty key leaves the choice to the view. */
 static void
 show_function (PfoSourcePane *self, const char *key)
