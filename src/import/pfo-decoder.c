@@ -53,7 +53,10 @@ convert (PfoDecoder *decoder, char *buffer, gsize size, GError **error)
                                                          G_CONVERTER_NO_FLAGS, &taken, &made, &failure);
 
           if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-            return 0;
+            {
+              decoder->input_ended = TRUE;
+              return 0;
+            }
           if (failure != NULL && is_gzip)
             return fail (error, failure->message);
           if (failure != NULL)
@@ -196,5 +199,5 @@ pfo_decoder_read (PfoDecoder *decoder, char *buffer, gsize size, GError **error)
 gboolean
 pfo_decoder_is_cut_off (const PfoDecoder *decoder)
 {
-  return decoder->is_unfinished;
+  return decoder->is_unfinished && decoder->input_ended;
 }

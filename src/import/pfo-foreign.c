@@ -18,7 +18,10 @@ static const char node[] = N_ ("This is the output of “node --prof”, which i
                                "and open the .cpuprofile file");
 static const char compute[] = N_ ("This is a report of Nsight Compute, which is not read. For the time of each kernel, "
                                   "open the output of “nsys profile --stats=true PROGRAM”");
-
+static const char metrics[] = N_ ("These are nvprof's metrics or events, which hold no times. Open the output of "
+                                  "“nvprof PROGRAM”");
+static const char chrome[] =
+    N_ ("This is a Chrome trace, which is not read. Open it in speedscope and export it from there");
 static const char async[] = N_ ("This is a page of async-profiler, which is not read. Convert it with “jfrconv -o "
                                 "collapsed FILE out.folded”, or record with “asprof -o collapsed”");
 static const char pprof[] = N_ ("This is a listing of pprof that is not read. Open the profile itself, or the output "
@@ -42,6 +45,8 @@ static const Kind kinds[] = {
   { "NVR", NULL, compute },
   { NULL, "Section: GPU Speed Of Light", compute },
   { NULL, "\"Metric Name\",\"Metric Unit\"", compute },
+  { NULL, "== Metric result:", metrics },
+  { NULL, "== Event result:", metrics },
   { "SQLite format 3", NULL,
     N_ ("This is an SQLite database. If NVIDIA's tools wrote it, open the output of “nsys stats FILE” or “nvprof -i "
         "FILE”") },
@@ -54,13 +59,22 @@ static const Kind kinds[] = {
     N_ ("This is a heap profile in pprof's old text form. Open the output of “pprof -proto FILE”") },
   { "goroutine profile: ", NULL,
     N_ ("This is a Go profile in text form. Open the output of “go tool pprof -proto FILE”") },
-  { NULL, "\"traceEvents\"",
-    N_ ("This is a Chrome trace, which is not read. Open it in speedscope and export it from there") },
+  { NULL, "\"traceEvents\"", chrome },
+  { NULL, "\"ph\":", chrome },
   { NULL, "\"stackwalk\"",
     N_ ("This is a raw Gecko profile. Open it in the Firefox Profiler and download it from there") },
   { NULL, "\nmem_heap_B=",
     N_ ("This is the output of Valgrind's Massif, which is not read. Record with “valgrind "
         "--xtree-memory=full” and open the .kcg file") },
+  { NULL, "\"dhatFileVersion\"",
+    N_ ("This is the output of Valgrind's DHAT, which is not read. Record with “valgrind --xtree-memory=full” and "
+        "open the .kcg file") },
+  { NULL, "\ndata-file-overflow=",
+    N_ ("This is an Android method trace, which is not read. Record with simpleperf, and open the output of "
+        "“report_sample.py”") },
+  { NULL, " perf-profile.",
+    N_ ("This is a comparison by the kernel test robot, which is not read. Open the perf reports that it was made "
+        "from") },
   { NULL, "Line #      Hits         Time  Per Hit",
     N_ ("This is the output of line_profiler, which is not read. Record with “python -m cProfile -o FILE”") },
   { NULL, "/_//_/// /_\\ / //_// / //_'/ //",

@@ -5,6 +5,7 @@
 #define MAX_NAME_BYTES 40
 #define MAX_SENTENCE_BYTES 200
 #define DECORATION "#*=-_[]()<>~` \t"
+#define SURE_WORDS " before after baseline patched unpatched vanilla "
 
 struct PfoLabels
 {
@@ -56,21 +57,20 @@ undecorate (const char *text, gboolean *is_marked)
 static PfoLabelKind
 classify (PfoSpan words, gboolean is_marked, gboolean is_comment)
 {
-  static const char *const sure = " before after baseline patched unpatched vanilla ";
   gboolean is_short = words.length <= MAX_NAME_BYTES;
 
   /* Without a mark it could be a frame, or a stack with its count. */
   if (!is_marked || is_comment)
     return is_short && !g_ascii_isdigit (words.text[words.length - 1])
-                   && (is_among (words.text, sure)
+                   && (is_among (words.text, SURE_WORDS)
                        || (is_among (words.text, " with without ") && has_word (words, " patch fix change ")))
                ? PFO_LABEL_VERSION
                : PFO_LABEL_NONE;
-  if (has_word (words, sure) || has_word (words, " patch patches patchset ")
+  if (has_word (words, SURE_WORDS) || has_word (words, " patch patches patchset ")
       || (is_short
           && is_among (words.text, " with without w/ w/o old new original base master main now previously current ")))
     return PFO_LABEL_VERSION;
-  if (!is_short || is_among (words.text, " warning error note perf output result results "))
+  if (!is_short || is_among (words.text, " warning error note perf output result results generated "))
     return PFO_LABEL_NONE;
   return PFO_LABEL_TITLE;
 }
@@ -92,6 +92,12 @@ pfo_label_parse (const char *line, PfoSpan *name)
       || memchr (words.text, ';', words.length) != NULL || strstr (text, "::") != NULL
       || g_str_has_prefix (text, "Performance counter stats"))
     return PFO_LABEL_NONE;
+
+  const char *first_end = pfo_skip_word (words.text);
+
+  /* "Before: 5.4 Gbps on 80 cores" */
+  if (first_end < words.text + words.length && first_end[-1] == ':' && is_among (words.text, SURE_WORDS))
+    words.length = first_end - 1 - words.text;
 
   PfoLabelKind kind = classify (words, is_marked, text[0] == '#' && text[1] != '#');
   const char *comma = memchr (words.text, ',', words.length);

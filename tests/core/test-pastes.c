@@ -72,6 +72,8 @@ test_before_and_after (void)
                 "Before{a=30} After{a=20}", NULL);
   assert_paste (" 30.00% [.] a     25.00% [.] b\n 20.00% [.] b     10.00% [.] a\n                   5.00% [.] c\n",
                 "{a=30 b=20} {b=25 a=10 c=5}", "side by side");
+  assert_paste ("Before: 311k requests a second, 3.2 ms each, on 64\n 30.00% [.] a\nAfter: 1.2M\n 20.00% [.] b\n",
+                "Before{a=30} After{b=20}", NULL);
   assert_paste ("- 30.00% [.] a\n+ 20.00% [.] a\n", "{a=30 a=20}", "listed twice");
 }
 
@@ -124,6 +126,35 @@ test_stat_beside_report (void)
 }
 
 static void
+test_prose_among_counters (void)
+{
+  g_autoptr (PfoReport) report = test_import_text (" Performance counter stats for 'a':\n  1.234.567  cycles\n\n"
+                                                   "That was at 4,284,779 pps\nwith 8 threads\n");
+
+  g_assert_cmpuint (test_run (report, 0)->counters->len, ==, 1);
+}
+
+static void
+test_command_before_kernel_symbol (void)
+{
+  assert_paste (" 7.00%  ferry-81  [k] copy\n 5.00%  barge  [k] copy\n", "{copy=12}", NULL);
+  assert_paste (" 7.00%  [ferry]  [k] copy\n 5.00%  [barge]  [k] copy\n", "{copy=7 copy=5}", NULL);
+}
+
+static void
+test_tables_among_others (void)
+{
+  assert_paste (
+      "| Function | Self % |\n|-|-|\n| a | 30 |\n\nAnd in all:\n\n| Metric | Value |\n|-|-|\n| Pages | 12 |\n",
+      "{a=30}", "line 7 lists no costs");
+  assert_paste ("Function  CPU Time\na  3.0s\nb  1.0s\n\nThe trace would take\nat most:      160GB\n", "{a=75 b=25}",
+                NULL);
+  assert_paste ("3s 75% 75% 3s 75% a\n\nAfter it stops, each stack is turned into frames with their file names, "
+                "lines, and function names.\n",
+                "{a=75}", NULL);
+}
+
+static void
 test_wrapped (void)
 {
   assert_fixture ("pastes/wrapped.txt", "{granary_find_free_bin_by_order=40 granary_scan=25 "
@@ -155,6 +186,11 @@ test_empty_events (void)
 {
   assert_paste (TITLE ("0", "dummy") TITLE ("9", "cycles") " 100.00%  m  [.] a\n" TITLE ("0", "dummy"), "{a=100}",
                 NULL);
+  assert_paste (
+      TITLE ("9",
+             "cycles") " 100.00%  m  [.] a\n"
+                       "Samples: 9 of event 'cycles', 4000 Hz, Event count (approx.): 9\n  2.32 │  sub $0x8,%rsp\n",
+      "{a=100}", "line 4 has no rows");
 }
 
 static void
@@ -246,6 +282,9 @@ main (int argc, char **argv)
   g_test_add_func ("/pastes/before-and-after", test_before_and_after);
   g_test_add_func ("/pastes/one-report-in-parts", test_one_report_in_parts);
   g_test_add_func ("/pastes/stat-beside-report", test_stat_beside_report);
+  g_test_add_func ("/pastes/prose-among-counters", test_prose_among_counters);
+  g_test_add_func ("/pastes/command-before-kernel-symbol", test_command_before_kernel_symbol);
+  g_test_add_func ("/pastes/tables-among-others", test_tables_among_others);
   g_test_add_func ("/pastes/wrapped", test_wrapped);
   g_test_add_func ("/pastes/marked", test_marked);
   g_test_add_func ("/pastes/unread-rows-are-counted", test_unread_rows_are_counted);

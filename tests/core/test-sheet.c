@@ -11,6 +11,8 @@ test_dialects (void)
     "Function,Duration\nsolve,7.5 s\n\"pack(a,\nb)\",2500 ms\n",
     "Function,Time index,Time (s)\nsolve,1,7.5\n\"pack(a, b)\",2,2.5\n",
     "| Function | Seconds |\n|---|--:|\n| solve | 7.5 |\n| pack(a, b) | 2.5 |\n",
+    "| 函数 | tottime |\n|---|--:|\n| `solve` | **~7.5** |\n| `pack`(a, `b`) | ≈ 2.5 |\n",
+    "vtune: Executing actions 75 % Generating a report    Function  CPU Time\nsolve  7.5s\npack(a, b)  2.5s\n",
     "Function      Total time (s)\nsolve         7.5\npack(a, b)    2.5\nTotal         10\n",
   };
 
@@ -189,6 +191,34 @@ test_misleading_titles (void)
   g_assert_true (isnan (test_sum_figure (test_run (running, 0), NULL, "c", PFO_ROLE_TOTAL_SHARE)));
 }
 
+static void
+test_part_of_a_run (void)
+{
+  g_autoptr (PfoReport) top = test_import_text ("Function,tottime,cumtime\nmain,1,20\nsolve,4,10\n");
+  g_autoptr (PfoReport) rest = test_import_text ("Function,Time (s)\nsolve,1\nOthers,3\n");
+
+  test_assert_figure (test_run (top, 0), "solve", PFO_ROLE_SHARE, 20);
+  test_assert_figure (test_run (top, 0), "solve", PFO_ROLE_TOTAL_SHARE, 50);
+  g_assert_true (test_warns (top, "largest value of “cumtime”"));
+  test_assert_figure (test_run (rest, 0), "solve", PFO_ROLE_SHARE, 25);
+  g_assert_cmpuint (test_run (rest, 0)->functions->len, ==, 1);
+}
+
+static void
+test_cells_without_costs (void)
+{
+  g_autoptr (PfoReport) pair =
+      test_import_text ("| Function | Before | After |\n| a | 9% | 3% |\n| b | 6% | <0.1% |\n| c | 4% | gone |\n");
+  g_autoptr (PfoReport) heap = test_import_text ("| Function | Flat | Flat% |\n| a | 1.5 MB | 50% |\n| b | 0 | 0% |\n");
+
+  test_assert_figure (test_run (pair, 0), "b", PFO_ROLE_SHARE, 6);
+  test_assert_figure (test_run (pair, 0), "c", PFO_ROLE_SHARE, 4);
+  g_assert_true (isnan (test_sum_figure (test_run (pair, 1), NULL, "b", PFO_ROLE_SHARE)));
+  test_assert_figure (test_run (heap, 0), "a", PFO_ROLE_SHARE, 50);
+  g_assert_true (isnan (pfo_run_find_profile (test_run (heap, 0), NULL)->seconds));
+  g_assert_cmpuint (pair->warnings->len + heap->warnings->len, ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -204,5 +234,7 @@ main (int argc, char **argv)
   g_test_add_func ("/sheet/markdown", test_markdown);
   g_test_add_func ("/sheet/misleading-titles", test_misleading_titles);
   g_test_add_func ("/sheet/versions-by-row", test_versions_by_row);
+  g_test_add_func ("/sheet/part-of-a-run", test_part_of_a_run);
+  g_test_add_func ("/sheet/cells-without-costs", test_cells_without_costs);
   return g_test_run ();
 }

@@ -24,6 +24,11 @@ test_pprof_top (void)
 static void
 test_pprof_listings (void)
 {
+  g_autoptr (PfoReport) after_list =
+      test_import_text ("Total: 9MB\n(pprof) top\n3s of 4s total (75%)\n3s 75% 75% 3s 75% a\n");
+
+  test_assert_figure (test_run (after_list, 0), "a", PFO_ROLE_SECONDS, 3);
+
   g_autoptr (PfoReport) heap =
       test_import_text ("Type: inuse_space\nShowing nodes accounting for 1.50MB, 75% of 2MB total\n"
                         " flat flat% sum% cum cum%\n 1MB 50% 50% 1MB 50% a\n 512kB 25% 75% 2MB 100% b\n");
@@ -184,6 +189,10 @@ test_refused_by_name (void)
     { "Total: 1s\nROUTINE ======================== main.sow in sow.go\n", "pprof -top" },
     { "Index  % CPU Time:Total  CPU Time:Self  CPU Time:Children  Name\n[1]    100.0  1.0  3.0  sow\n",
       "-report hotspots" },
+    { "==7== Profiling result:\n==7== Metric result:\n", "nvprof" },
+    { "{\"dhatFileVersion\": 2}\n", "DHAT" },
+    { "  9.10   -2.1   7.00   perf-profile.self.cycles-pp.tow\n", "kernel test robot" },
+    { "[{\"pid\":1,\"ph\":\"M\"}]\n", "Chrome trace" },
     { "Line #      Hits         Time  Per Hit   % Time  Line Contents\n", "line_profiler" },
     { "<!DOCTYPE html>\n<html><script>const cpool = [\n'all'];</script></html>\n", "jfrconv" },
   };
@@ -192,6 +201,17 @@ test_refused_by_name (void)
     test_assert_refused (cases[i][0], -1, PFO_ERROR_UNKNOWN_FORMAT, cases[i][1]);
   test_assert_refused ("FLR\0\0\2\0\1", 8, PFO_ERROR_UNKNOWN_FORMAT, "Flight Recorder");
   test_assert_refused ("gmon\1\0\0\0", 8, PFO_ERROR_UNKNOWN_FORMAT, "gprof PROGRAM");
+
+  /* The refusal comes before the end of the compressed data, which is not therefore cut off. */
+  g_autoptr (GString) trace = g_string_new ("{\"traceEvents\": [");
+
+  for (guint i = 0; trace->len < 1 << 21; i++)
+    g_string_append_printf (trace, "%u,", i);
+
+  g_autoptr (GBytes) packed = test_gzip (trace->str, trace->len);
+
+  test_assert_refused (g_bytes_get_data (packed, NULL), (gssize) g_bytes_get_size (packed), PFO_ERROR_UNKNOWN_FORMAT,
+                       "Chrome trace");
 
   /* A magic number may also begin a name. */
   g_autoptr (PfoReport) stacks = test_import_text ("gmond;poll 3\n");

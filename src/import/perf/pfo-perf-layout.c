@@ -271,9 +271,16 @@ take_percents (GPtrArray *cells)
   return count;
 }
 
+static gboolean
+may_hold_kernel_code (const char *name)
+{
+  return *name == '[' || strstr (name, "vmlinu") != NULL || strstr (name, "kernel") != NULL
+         || strstr (name, ".ko") != NULL || g_str_has_prefix (name, "bpf_");
+}
+
 /* The keys before the symbol, in perf's usual order. Sample counts are unpadded, unlike the numbers of CPUs. */
 static void
-guess_leading_keys (GArray *columns, const GPtrArray *cells, guint n_events)
+guess_leading_keys (GArray *columns, const GPtrArray *cells, guint n_events, gboolean is_kernel)
 {
   guint n_counts = 0, n_names = 0;
 
@@ -289,9 +296,13 @@ guess_leading_keys (GArray *columns, const GPtrArray *cells, guint n_events)
       else if (n_counts++ % n_events == 0)
         add_guessed (columns, n_counts == 1 ? PFO_PERF_SAMPLES : PFO_PERF_PERIOD, "");
     }
-  if (n_names > 1)
+
+  gboolean has_module =
+      n_names > 1 || (n_names == 1 && (!is_kernel || may_hold_kernel_code (cells->pdata[cells->len - 1])));
+
+  if (n_names > (has_module ? 1 : 0))
     add_guessed (columns, PFO_PERF_COMMAND, "Command");
-  if (n_names > 0)
+  if (has_module)
     add_guessed (columns, PFO_PERF_MODULE, "Shared Object");
 }
 
@@ -333,7 +344,7 @@ pfo_perf_layout_new_for_row (const char *line, guint n_events)
       add_guessed (columns, PFO_PERF_OTHER_SHARE, "sys");
       add_guessed (columns, PFO_PERF_OTHER_SHARE, "usr");
     }
-  guess_leading_keys (columns, cells, n_events);
+  guess_leading_keys (columns, cells, n_events, mark[1] == 'k');
 
   gboolean has_module = g_array_index (columns, PfoPerfColumn, columns->len - 1).kind == PFO_PERF_MODULE;
 

@@ -28,6 +28,7 @@ typedef struct
   PfoPerfKeys *keys;
   double lost;
   gboolean awaits_footer;
+  guint64 title_line;
 
   PfoPerfTitle title;
   PfoPerfLayout *layout;
@@ -120,7 +121,11 @@ end_run (Parser *parser, GError **error)
   pfo_perf_hybrid_combine (parser->run);
   for (guint i = 0; i < parser->run->profiles->len; i++)
     ((PfoProfile *) parser->run->profiles->pdata[i])->lost = parser->lost;
-  if (parser->run->profiles->len == 0)
+  /* Such as the title of a piece of `perf annotate`. */
+  if (parser->run->profiles->len > 0 && parser->run->functions->len == 0)
+    pfo_report_warn (parser->reading->report, _ ("The report at line %lu has no rows, and was left out."),
+                     (gulong) parser->title_line);
+  if (parser->run->functions->len == 0)
     g_ptr_array_remove (parser->reading->report->runs, parser->run);
   parser->run = NULL;
   parser->awaits_footer = FALSE;
@@ -166,6 +171,7 @@ read_title (Parser *parser, const char *line, GError **error)
   gboolean read = !is_new_report || end_run (parser, error);
 
   parser->title = title;
+  parser->title_line = pfo_lines_get_number (parser->lines);
   parser->gap = PFO_PERF_GAP_NONE;
   return read && ensure_run (parser, error);
 }

@@ -139,8 +139,10 @@ parse_text (GPtrArray *cells, char *line, Count *count)
 
   guint i = is_timestamp (pfo_cells_get (cells, 0), &count->time);
 
-  while (i < 4 && !(is_number (pfo_cells_get (cells, i)) && is_event (pfo_cells_get (cells, i + 1))))
-    i++;
+  /* Unlike the words of a sentence, "CPU3" and the thread "Web Content-123" end in a number. */
+  for (; i < 4 && !(is_number (pfo_cells_get (cells, i)) && is_event (pfo_cells_get (cells, i + 1))); i++)
+    if (strpbrk (pfo_cells_get (cells, i), "0123456789") == NULL && strchr (pfo_cells_get (cells, i + 1), '-') == NULL)
+      return FALSE;
   if (uncounted != NULL || i == 4 || cells->len > i + 4)
     return FALSE;
 

@@ -133,6 +133,9 @@ read_preamble (Table *table, const char *text)
     pfo_run_set_fact (table->run, PFO_FACT_DATE, p);
   else if (of != NULL ? (p = of + strlen (" of "), TRUE) : pfo_scan_literal (&p, "Total: "))
     {
+      /* An earlier total may be that of a listing of another profile. */
+      table->unit = UNIT_NONE;
+      table->scale = 1;
       if (!scan_value (&p, &table->whole, &table->unit) || table->whole <= 0)
         table->whole = NAN;
       /* The older pprof names its unit once. */

@@ -65,7 +65,7 @@ strip_markup (char *cell)
   if (!strip_pair (&cell, "**", "**") && !strip_pair (&cell, "<b>", "</b>"))
     strip_pair (&cell, "*", "*");
 
-  gboolean is_code = strip_pair (&cell, "``", "``") || strip_pair (&cell, "`", "`");
+  gboolean is_all_code = strip_pair (&cell, "``", "``"), is_code = is_all_code;
 
   if (!is_code)
     strip_pair (&cell, "<code>", "</code>");
@@ -74,6 +74,13 @@ strip_markup (char *cell)
 
   for (const char *p = cell; *p != '\0'; p++)
     {
+      /* A backtick within a word is DTrace's, as in libc`read. */
+      if (*p == '`' && !is_all_code
+          && (is_code ? !g_ascii_isalnum (p[1]) : (out == cell || !g_ascii_isalnum (out[-1])) && strchr (p + 1, '`')))
+        {
+          is_code = !is_code;
+          continue;
+        }
       p += *p == '\\' && (is_code ? p[1] == '|' : g_ascii_ispunct (p[1]));
       *out++ = *p;
       for (guint i = 0; i < G_N_ELEMENTS (entities) && *p == '&' && !is_code; i++)
@@ -84,7 +91,18 @@ strip_markup (char *cell)
           }
     }
   *out = '\0';
-  return cell;
+  return pfo_trim (cell);
+}
+
+/* "~13%", "≈ 2 s" */
+static char *
+skip_about (char *cell)
+{
+  const char *p = cell;
+
+  return (pfo_scan_literal (&p, "~") || pfo_scan_literal (&p, "≈")) && g_ascii_isdigit (*pfo_skip_blanks (p))
+             ? pfo_skip_blanks (p)
+             : cell;
 }
 
 static void
@@ -108,9 +126,8 @@ split_at_bars (GPtrArray *cells, char *line)
         }
       *p = '\0';
       cell = pfo_trim (cell);
-      cell += *cell == '~' && g_ascii_isdigit (cell[1]);
       if (bar > 0 || *cell != '\0')
-        g_ptr_array_add (cells, strip_pair (&cell, "\"", "\"") ? cell : strip_markup (cell));
+        g_ptr_array_add (cells, strip_pair (&cell, "\"", "\"") ? cell : skip_about (strip_markup (cell)));
       if (bar == 0)
         return;
       cell = p += bar;
@@ -154,10 +171,12 @@ gboolean
 pfo_sheet_is_absent (const char *cell)
 {
   static const char *const words[] = {
-    "", "-", "--", "–", "—", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "[Unknown]", NULL,
+    "",     "-",    "--",        "–",    "—",       "NA",         "N/A",     "n/a",    "#N/A",       "NaN", "nan",
+    "null", "NULL", "[Unknown]", "gone", "removed", "eliminated", "inlined", "absent", "negligible", NULL,
   };
 
-  return g_strv_contains (words, cell);
+  /* "<0.1%" */
+  return g_strv_contains (words, cell) || (*cell == '<' && g_ascii_isdigit (*pfo_skip_blanks (cell + 1)));
 }
 
 double
@@ -190,12 +209,21 @@ pfo_sheet_measure_number (const char *cell, double *unit)
   return pfo_parse_grouped (digits, '.', &value) || pfo_parse_grouped (digits, ',', &value) ? strlen (digits) : 0;
 }
 
-static gboolean
-is_number (const char *cell)
+gboolean
+pfo_sheet_is_number (const char *cell)
 {
   double unit;
 
   return pfo_sheet_measure_number (cell, &unit) > 0;
+}
+
+/* "1.5 MB", under the titles that pprof also gives to times. */
+static gboolean
+is_size (const char *cell)
+{
+  const char *unit = cell + strspn (cell, "0123456789., ");
+
+  return unit > cell && g_str_equal (unit + strspn (unit, "kKMGTi"), "B");
 }
 
 /* Where cells were found by guessing, every column of numbers must bear the guess out. */
@@ -211,11 +239,11 @@ is_row (const PfoSheetHeading *heading, const GPtrArray *cells, gboolean is_gues
 
       if (i >= heading->columns->len && *cell != '\0')
         return FALSE;
-      if (pfo_sheet_is_absent (cell))
+      if (pfo_sheet_is_absent (cell) || is_size (cell))
         continue;
       if (kind == PFO_SHEET_COST
-              ? !is_number (cell) || *cell == '-'
-              : is_guess && (kind == PFO_SHEET_CALLS || kind == PFO_SHEET_NUMBER) && !is_number (cell))
+              ? !pfo_sheet_is_number (cell) || *cell == '-'
+              : is_guess && (kind == PFO_SHEET_CALLS || kind == PFO_SHEET_NUMBER) && !pfo_sheet_is_number (cell))
         return FALSE;
       n_costs += kind == PFO_SHEET_COST;
     }
@@ -292,7 +320,7 @@ cut_by_words (const PfoSheetHeading *heading, char *line, GPtrArray *cells)
     }
   for (guint i = heading->columns->len - 1; i > name; i--)
     {
-      guint n = 1 + (end > first + 2 && is_unit (words->pdata[end - 1]) && is_number (words->pdata[end - 2]));
+      guint n = 1 + (end > first + 2 && is_unit (words->pdata[end - 1]) && pfo_sheet_is_number (words->pdata[end - 2]));
 
       if (first + n >= end)
         return FALSE;

@@ -22,6 +22,7 @@ gboolean pfo_sheet_is_absent (const char *cell);
 /* Parts "1,5 ms" or "12%" into a number, whose length it returns, and a unit of time or NAN. Returns 0 for any other
  * cell. */
 gsize pfo_sheet_measure_number (const char *cell, double *unit);
+gboolean pfo_sheet_is_number (const char *cell);
 
 /* The percent behind a figure, as in "3.0 s (75%)", or NAN. */
 double pfo_sheet_parse_remark (const char *cell);

@@ -22,6 +22,7 @@ typedef struct
   double totals[N_COSTS];
   PfoColumn *inclusive; /* seconds or counts with callees */
   PfoRole inclusive_role;
+  double largest_inclusive;
   gboolean has_share_column;
   gboolean has_percent_sign;
   gboolean assumed_seconds;
@@ -118,7 +119,8 @@ add_cost (Filling *filling, const PfoSheetRow *row, PfoId function, guint index,
   if (role == PFO_ROLE_SECONDS && isnan (unit) && column->is_version)
     role = PFO_ROLE_COUNT;
   filling->has_percent_sign |= has_sign;
-  filling->assumed_seconds |= role == PFO_ROLE_SECONDS && isnan (unit) && !g_str_has_prefix (column->title, "CPU Time");
+  filling->assumed_seconds |=
+      role == PFO_ROLE_SECONDS && isnan (unit) && value > 0 && !g_str_has_prefix (column->title, "CPU Time");
   value *= role == PFO_ROLE_SECONDS && !isnan (unit) ? unit : 1;
   if (!is_total)
     (row->kind == PFO_SHEET_ROW_TOTAL ? filling->totals : filling->sums)[role] += value;
@@ -139,6 +141,7 @@ add_cost (Filling *filling, const PfoSheetRow *row, PfoId function, guint index,
       filling->inclusive =
           pfo_columns_ensure_other (columns, column->title, role == PFO_ROLE_SECONDS ? "s" : NULL, PFO_MERGE_SUM);
       filling->inclusive_role = role;
+      filling->largest_inclusive = fmax (filling->largest_inclusive, value);
       pfo_column_add (filling->inclusive, function, value);
     }
 }
@@ -161,8 +164,10 @@ add_cell (Filling *filling, const PfoSheetRow *row, PfoId function, guint index,
 
   if (length > 0 && !read_figure (filling, row, index, digits, &value, error))
     return FALSE;
-  if (is_own)
+  if (is_own && length > 0)
     add_cost (filling, row, function, index, value, unit);
+  else if (function == PFO_NONE)
+    return TRUE;
   else if (column->kind == PFO_SHEET_CALLS)
     pfo_columns_add (columns, PFO_ROLE_CALLS, function, value >= 0 ? value : (double) NAN);
   else if (length == 0)
@@ -175,7 +180,8 @@ add_cell (Filling *filling, const PfoSheetRow *row, PfoId function, guint index,
   return TRUE;
 }
 
-/* What 100% stands for: the row of totals, else what the shares imply, else the sum of the rows. */
+/* What 100% stands for: the row of totals, else what the shares imply, else the sum of the rows, unless one
+ * function with its callees took more than that. */
 static double
 find_whole (const Filling *filling, PfoRole role)
 {
@@ -187,7 +193,14 @@ find_whole (const Filling *filling, PfoRole role)
     return fmax (total, sum);
   if (sum == 0)
     return NAN;
-  return listed > 0 && listed < 99.5 ? sum * 100 / listed : sum;
+  if (listed > 0)
+    return listed < 99.5 ? sum * 100 / listed : sum;
+  if (role != filling->inclusive_role || filling->largest_inclusive <= sum * 1.02)
+    return sum;
+  pfo_report_warn (filling->report,
+                   _ ("The table lists only a part of the run, so shares are of the largest value of “%s”."),
+                   filling->inclusive->title);
+  return filling->largest_inclusive;
 }
 
 static void

@@ -13,6 +13,12 @@
 #define VERSION_WORDS \
   " before after old new baseline base patched unpatched original optimized optimised master main pr branch "
 
+#define FUNCTION_WORDS                                                                                             \
+  " function functions func symbol symbols routine subroutine procedure method kernel fonction funktion función " \
+  "função funzione функция Функция 函数 函数名 関数 関数名 함수 "
+
+#define VTUNE_PROGRESS "% Generating a report"
+
 #define MAX_TITLE_BYTES 40
 #define MAX_MEASURES 32
 
@@ -59,7 +65,7 @@ pfo_sheet_find_time_unit (const char *text)
 
   for (GStrv word = words; *word != NULL && isnan (seconds); word++)
     seconds = pfo_sheet_parse_time_unit (*word);
-  return seconds;
+  return isnan (seconds) && has (words, " tottime cumtime ") ? 1 : seconds;
 }
 
 static gboolean
@@ -122,7 +128,7 @@ classify (const char *title, guint *rank)
     column.kind = PFO_SHEET_CALLS;
   else if (has (words, " module library object dso binary image modul "))
     column.kind = PFO_SHEET_MODULE;
-  else if (has (words, " function functions func symbol routine subroutine procedure method kernel fonction funktion "))
+  else if (has (words, FUNCTION_WORDS))
     *rank = 2;
   else if (has (words, " file source filename fichier datei "))
     column.kind = PFO_SHEET_FILE;
@@ -130,7 +136,8 @@ classify (const char *title, guint *rank)
     column.kind = PFO_SHEET_LINE;
   else if (g_ascii_strcasecmp (title, "type") == 0 || g_str_equal (title, "flt"))
     column.kind = PFO_SHEET_TYPE;
-  else if ((has (words, " name nom region range operation ") && !has (words, " process thread metric host "))
+  else if ((has (words, " name nom region range operation hotspot frame ")
+            && !has (words, " process thread metric host "))
            || g_str_equal (title, "top"))
     *rank = 1;
   else
@@ -258,6 +265,7 @@ parse_with (const char *line, char separator)
 
   g_autoptr (PfoSheetHeading) heading = g_new (PfoSheetHeading, 1);
   guint best_rank = 0, n_unknown = 0;
+  gboolean has_phrase = FALSE;
 
   *heading = (PfoSheetHeading){ g_array_new (FALSE, FALSE, sizeof (PfoSheetColumn)), 0, separator,
                                 pfo_sheet_is_nvidia_heading (line) };
@@ -278,6 +286,7 @@ parse_with (const char *line, char separator)
       if (earlier != G_MAXUINT)
         (rank > best_rank ? pfo_sheet_column (heading, earlier) : &column)->kind = PFO_SHEET_OTHER;
       best_rank = MAX (best_rank, rank);
+      has_phrase |= !is_title;
       n_unknown += column.kind == PFO_SHEET_OTHER;
       column.title = g_strdup (title);
       column.start = title - copy;
@@ -285,7 +294,8 @@ parse_with (const char *line, char separator)
       g_array_append_val (heading->columns, column);
     }
   /* Any sentence is a row of words. */
-  if (best_rank == 0 || (separator == PFO_SHEET_WORDS && n_unknown * 4 > cells->len))
+  if (best_rank == 0 || (separator == PFO_SHEET_WORDS && n_unknown * 4 > cells->len)
+      || (has_phrase && g_str_has_suffix (line, ".")))
     return NULL;
   group_costs (heading);
   return heading->n_measures > 0 ? g_steal_pointer (&heading) : NULL;
@@ -296,6 +306,12 @@ pfo_sheet_heading_parse (const char *line)
 {
   if (strlen (line) >= 16384)
     return NULL;
+
+  const char *progress = strstr (line, VTUNE_PROGRESS);
+
+  /* VTune ends its line of progress with a carriage return, which a copy of the terminal loses. */
+  if (progress != NULL)
+    line = pfo_skip_blanks (progress + strlen (VTUNE_PROGRESS));
   if (pfo_sheet_is_boxed (line))
     return parse_with (line, '|');
   /* Score-P pads a title only as far as its figures need. */

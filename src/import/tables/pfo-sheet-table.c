@@ -37,6 +37,7 @@ classify_row (const PfoSheetTable *table, const PfoSheetRow *row)
   static const char *const totals[] = {
     "total", "totals", "grand total", "total:", "<total>", "summe", "gesamt", NULL
   };
+  static const char *const rests[] = { "[Others]", "Others", "Other", "(other)", "(others)", "Everything else", NULL };
   const char *name = pfo_sheet_get_cell (table, row, table->by_kind[PFO_SHEET_NAME]);
   const char *type = pfo_sheet_get_cell (table, row, table->by_kind[PFO_SHEET_TYPE]);
   g_autofree char *folded = g_ascii_strdown (name, -1);
@@ -51,7 +52,7 @@ classify_row (const PfoSheetTable *table, const PfoSheetRow *row)
   if (!pfo_sheet_is_absent (pfo_sheet_get_cell (table, row, table->by_kind[PFO_SHEET_MODULE])))
     return PFO_SHEET_ROW_FUNCTION;
   return g_strv_contains (totals, folded) ? PFO_SHEET_ROW_TOTAL
-         : g_str_equal (name, "[Others]") ? PFO_SHEET_ROW_REST
+         : g_strv_contains (rests, name)  ? PFO_SHEET_ROW_REST
                                           : PFO_SHEET_ROW_FUNCTION;
 }
 

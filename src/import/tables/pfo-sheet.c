@@ -308,12 +308,26 @@ take_units (Parser *parser)
   return n_units > 0;
 }
 
+static gboolean
+has_number (const GPtrArray *cells)
+{
+  for (guint i = 0; i < cells->len; i++)
+    if (pfo_sheet_is_number (cells->pdata[i]))
+      return TRUE;
+  return FALSE;
+}
+
 /* That of a table of something else, such as processes, which holds the same time again. */
 static gboolean
-is_other_heading (const Parser *parser)
+is_other_heading (const Parser *parser, const char *line)
 {
   guint n_titles = 0, n_filled = 0;
 
+  if (parser->after_row || parser->table == NULL || *line == '#')
+    return FALSE;
+  /* Markdown has no blank line within a table. */
+  if (pfo_sheet_is_boxed (line) && parser->gap != PFO_GAP_NONE && !has_number (parser->cells))
+    return parser->heading->separator == '|';
   for (guint i = 0; i < parser->cells->len; i++)
     {
       const char *cell = parser->cells->pdata[i];
@@ -323,7 +337,7 @@ is_other_heading (const Parser *parser)
       n_filled += *cell != '\0';
       n_titles += pfo_sheet_is_figure_title (cell);
     }
-  return n_filled > 1 && n_titles > 0 && !parser->after_row && parser->table != NULL;
+  return n_filled > 1 && n_titles > 0;
 }
 
 /* As against a comment, a rule, an empty row or prose. */
@@ -335,7 +349,8 @@ is_damaged_row (const Parser *parser, const char *text)
 
   for (guint i = 0; i < parser->cells->len; i++)
     n_filled += *(char *) parser->cells->pdata[i] != '\0';
-  if (*text == '#' || g_str_has_prefix (text, "==") || pfo_is_prompt (text))
+  if (*text == '#' || g_str_has_prefix (text, "==") || pfo_is_prompt (text)
+      || (parser->gap == PFO_GAP_PROSE && !has_number (parser->cells)))
     return FALSE;
   if (n_filled < 2)
     return g_ascii_isdigit (*pfo_skip_blanks (text)) && parser->after_row;
@@ -355,7 +370,7 @@ read_other_line (Parser *parser, const char *line, GError **error)
 
   if (heading != NULL)
     return set_heading (parser, heading, line, error);
-  if (parser->heading != NULL && is_other_heading (parser))
+  if (parser->heading != NULL && is_other_heading (parser, line))
     {
       pfo_report_warn (parser->reading->report,
                        _ ("The table at line %lu lists no costs of functions, and was left out."),
