@@ -91,6 +91,15 @@ static const Case cases[] = {
     "40 vmulps %xmm0, %xmm0, %xmm2; 40 vmulss %xmm1, %xmm2, %xmm1; 9 vmovss %xmm1, (%rsi); 9 addq $4, %rsi; 9 addq "
     "$0x18, %rdi;" X86_END,
     "not vectorised, strided access", 14, 12, 4 },
+  { "exit-by-flags", EM_X86_64,
+    "20 movzbl (%rdi), %ecx; 20 movb %cl, 0x100(%rdi); 20 incq %rdi; 20 cmpb $9, %cl; 20 seta %dl; 20 cmpq %rdi, %rsi; "
+    "20 sete %al; 20 orb %dl, %al; 20 je 0; 0 retq",
+    "", 0, 1, 1 },
+  { "exit-by-result", EM_X86_64,
+    "20 movb %cl, (%rdi); 20 shrq $1, %rcx; 20 cmpq %rcx, %rsi; 20 leaq 1(%rdi), %rdi; 20 jb 0; 0 retq", "", 0, 0, 1 },
+  { "digits", EM_X86_64,
+    "20 movq (%rdi, %rax), %rsi; 20 leaq (%rcx, %rcx, 4), %rcx; 20 leaq (%rsi, %rcx, 2), %rcx;" X86_END, "", 0, 8, 0 },
+  { "integer-sum", EM_X86_64, "20 movq (%rdi, %rax), %rsi; 20 addq %rsi, %rcx;" X86_END, "not vectorised", 0, 8, 0 },
   { "few-samples", EM_X86_64, "1 divsd (%rsi, %rax), %xmm1; 2 addq $8, %rax; 0 cmpq %rax, %rdx; 0 jne 0; 0 retq", "", 1,
     8, 0 },
 

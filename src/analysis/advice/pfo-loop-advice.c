@@ -213,7 +213,8 @@ pfo_loop_vectors_differ (const PfoLoopFacts *a, const PfoLoopFacts *b)
     return FALSE;
   if (a->vectors == PFO_VECTORS_MOSTLY && b->vectors == PFO_VECTORS_MOSTLY)
     return fabs (a->vector_bits - b->vector_bits) > 0;
-  return a->vectors != b->vectors && fabs (a->vector_share - b->vector_share) >= CLEAR_DIFFERENCE;
+  return (a->vectors == PFO_VECTORS_MOSTLY || b->vectors == PFO_VECTORS_MOSTLY) && a->vectors != PFO_VECTORS_UNKNOWN
+         && b->vectors != PFO_VECTORS_UNKNOWN && fabs (a->vector_share - b->vector_share) >= CLEAR_DIFFERENCE;
 }
 
 const char *

@@ -1,4 +1,5 @@
 core_sources += files(
+  'pfo-dead-ends.c',
   'pfo-effect-aarch64.c',
   'pfo-effect-x86.c',
   'pfo-effect.c',

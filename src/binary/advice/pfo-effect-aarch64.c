@@ -179,6 +179,8 @@ pfo_effect_of_aarch64 (const char *text)
   if (count < 2 || effect.op == PFO_OP_UNKNOWN)
     return effect;
 
+  effect.sets_flags = pfo_mnemonic_is (mnemonic, "cmp cmn tst ccm* fcmp* fccmp* adds subs ands");
+  effect.reads_flags = pfo_mnemonic_is (mnemonic, "cs* cinc cinv cneg ccm* fccmp* fcsel");
   first = parse_register (operands[0]);
   for (guint i = writes_first; i < count; i++)
     effect.reads |= parse_registers (operands[i], &effect.bytes);

@@ -352,6 +352,9 @@ pfo_effect_of_x86 (const char *text, guint64 next)
       return effect;
     }
 
+  effect.sets_flags = is_sized (instruction.mnemonic, "cmp test bt add sub inc dec neg and or xor shl shr sar adc sbb")
+                      || pfo_mnemonic_is (instruction.name, "ucomis* comis* ptest testp* kortest*");
+  effect.reads_flags = pfo_mnemonic_is (instruction.mnemonic, "set* cmov* adc* sbb*");
   writes_last = !describe_implicit (&instruction, &effect) && !writes_nothing (&instruction);
   for (guint i = 0; i < instruction.count; i++)
     {

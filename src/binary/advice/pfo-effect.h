@@ -52,6 +52,8 @@ typedef struct
   gboolean is_small; /* the result is below 256, so that a table indexed by it stays in the cache */
   guint8 addend;     /* of a fused multiply and add */
 
+  gboolean sets_flags, reads_flags; /* the condition flags; a branch does not count as reading them */
+
   gboolean loads, stores;
   PfoSum address;
   guint bytes;

@@ -32,7 +32,7 @@ typedef struct
   PfoAccess access;
   guint64 stride; /* bytes from one element to the next */
   gboolean on_chain;
-  gboolean reads_data; /* an exit that is decided by what the loop loads */
+  gboolean is_uncounted; /* an exit that is decided by data or by results, and not by a counter */
 } PfoLoopStep;
 
 typedef enum

@@ -60,8 +60,8 @@ typedef struct
   Event *events;
   gboolean *is_regular; /* by place on the path: a counter or a pointer, which nothing has to wait for */
   Value registers[PFO_NO_REGISTER + 1];
-  GHashTable *memory; /* an event's address to the Value stored there */
-  gboolean flags_are_data;
+  GHashTable *memory;  /* an event's address to the Value stored there */
+  gboolean flags_vary; /* other than with a counter */
 } Machine;
 
 #define event_at(machine, iteration, place) (&(machine)->events[(iteration) * (machine)->length + (place)])
@@ -130,6 +130,8 @@ compute (Machine *machine, guint id, const PfoEffect *effect)
         result.is_large |= registers[reg].is_large && !effect->is_small;
         wait_for (machine, &machine->events[id], reg, 0, FALSE);
       }
+  if (effect->reads_flags && machine->flags_vary)
+    result.number = mix (result.number, id);
   if (effect->is_product)
     result.number = registers[effect->value.first].number * registers[effect->value.second].number;
   else if (effect->target != PFO_NO_REGISTER)
@@ -147,6 +149,7 @@ execute (Machine *machine, guint id)
   Event *event = &machine->events[id];
   Value *registers = machine->registers;
   Value result;
+  gboolean varies;
 
   *event = (Event){ evaluate (machine, &effect->address), .waited_for = NONE };
   event->address_is_data = registers[effect->address.first].is_large || registers[effect->address.second].is_large;
@@ -162,9 +165,10 @@ execute (Machine *machine, guint id)
     }
 
   /* A branch goes by the last comparison or, on AArch64, by a register of its own. */
-  step->reads_data = step->is_exit && (effect->reads != 0 ? result.is_data : machine->flags_are_data);
-  if (effect->op == PFO_OP_OTHER && (effect->reads != 0 || effect->loads))
-    machine->flags_are_data = result.is_data;
+  varies = result.is_data || event->waited_for != NONE || (effect->reads_flags && machine->flags_vary);
+  step->is_uncounted = step->is_exit && (effect->reads != 0 ? varies : machine->flags_vary);
+  if (effect->sets_flags)
+    machine->flags_vary = varies;
 
   if (effect->stores)
     g_hash_table_replace (machine->memory, &event->address, g_memdup2 (&result, sizeof result));

@@ -13,6 +13,8 @@
 #define HOT_REMAINDER 20
 /* A chain limits a loop where it takes this many times as long as the other work. */
 #define CHAIN_MARGIN 1.3
+/* A longer chain of integers is no plain sum, but a hash or the digits of a number. */
+#define SUM_CYCLES 1
 #define MIN_CHOICES 3
 #define MIN_SPILLS 4
 /* An array of structs keeps a loop with this much arithmetic from vectors, even where its loads cost nothing. */
@@ -313,13 +315,13 @@ get_vector_element (const Loop *loop)
 
   if (!body->is_innermost || body->path->len == 0 || loop->calls || body->n_undecoded > 0
       || scattered * 2 > streams[PFO_ACCESS_CONTIGUOUS] || body->chain == PFO_CHAIN_RECURRENCE
-      || body->chain == PFO_CHAIN_CHASE || (body->chain == PFO_CHAIN_INTEGER && chain_limits (body)))
+      || body->chain == PFO_CHAIN_CHASE || (body->chain == PFO_CHAIN_INTEGER && body->chain_cycles > SUM_CYCLES))
     return 0;
   FOR_HOT_STEPS (step, body)
   {
     const PfoEffect *effect = &step->effect;
 
-    if (step->reads_data || effect->op == PFO_OP_INTEGER_DIVIDE
+    if (step->is_uncounted || effect->op == PFO_OP_INTEGER_DIVIDE
         || (effect->stores && step->access >= PFO_ACCESS_INDIRECT))
       return 0;
     n_choices += step->is_choice;
@@ -428,7 +430,8 @@ add_spills (const Loop *loop)
   }
   n_on_stack = weigh (loop->body, PFO_ADVICE_SPILL, &share);
   /* Constants that are only read from the stack cost no more than any other operand. */
-  if (!loop->calls && n_stack_stores > 0 && n_on_stack >= MIN_SPILLS && n_on_stack * 4 >= n_accesses)
+  if (!loop->calls && loop->body->path->len > 0 && n_stack_stores > 0 && n_on_stack >= MIN_SPILLS
+      && n_on_stack * 4 >= n_accesses)
     add_if_costly (loop, PFO_ADVICE_SPILL, n_hot, COSTLY);
 }
 

@@ -102,11 +102,12 @@ count_steps (const PfoLoopBody *body, PfoAdviceKind kind)
   return count;
 }
 
-/* CQA calls an access strided or indirect wherever it loses track of a register, as in most unrolled loops. */
+/* CQA calls an access strided or indirect wherever it loses track of a register, as in most unrolled loops. And an
+ * outer loop's steps are long by nature. */
 static gboolean
 is_confirmed (const PfoLoopBody *body, PfoAdviceKind kind)
 {
-  return body == NULL || !body->is_innermost || body->path->len == 0 || count_steps (body, kind) > 0;
+  return body == NULL || (body->is_innermost && (body->path->len == 0 || count_steps (body, kind) > 0));
 }
 
 static void

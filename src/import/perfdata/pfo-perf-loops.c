@@ -1,5 +1,6 @@
 #include "import/perfdata/pfo-perf-loops.h"
 
+#include "binary/advice/pfo-dead-ends.h"
 #include "import/advice/pfo-call-costs.h"
 #include "import/advice/pfo-loop-issues.h"
 #include "import/remarks/pfo-remarks.h"
@@ -283,6 +284,7 @@ pfo_perf_loops_add_function (PfoPerfLoops *loops, PfoId function, PfoPerfModule 
         pfo_disassemble (pfo_binary_get_machine (module->binary), bytes, size, symbol->start, module->symbols);
   if (disassembly == NULL)
     return;
+  pfo_mark_dead_ends (disassembly, module->binary, module->symbols);
   nest = pfo_loop_nest_new (disassembly);
   source = pfo_code_source_new (pfo_perf_module_get_debug_info (module), disassembly);
   if (!g_hash_table_contains (loops->remarks, module))

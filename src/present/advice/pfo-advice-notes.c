@@ -98,6 +98,7 @@ pfo_advice_notes_new (const PfoLoopAdvice *advice, guint run, guint32 id, gboole
   if (!in_full)
     return notes;
 
+  add_note (notes, "compiler", _ ("The compiler’s reason"), g_strdup (pfo_loop_get_remarks_hint (facts)));
   if (facts->issues == NULL)
     add_note (notes, "none", _ ("No issue found"), g_strdup (explain_silence (facts)));
   add_note (notes, "iteration", _ ("One iteration"), pfo_loop_dup_iteration (facts));

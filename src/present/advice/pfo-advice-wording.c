@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/advice/pfo-summary.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/table/pfo-cell.h"
 #include "present/wording/pfo-format.h"
+#include "symbols/pfo-compile-options.h"
 
 #define MAX_CHANGES 3
 #define WHOLE(number) (pfo_format (round (number), PFO_UNIT_COUNT).text)
@@ -139,7 +139,6 @@ pfo_loop_dup_compiler_reason (const PfoLoopFacts *facts, guint *line)
 {
   g_autoptr (GPtrArray) reasons = g_ptr_array_new ();
   g_autofree char *text = NULL;
-  const char *options = pfo_loop_facts_get_options (facts);
 
   *line = 0;
   for (const PfoAdvice *row = NULL; (row = pfo_loop_facts_next_row (facts, PFO_ADVICE_REMARK, row)) != NULL;)
@@ -148,13 +147,21 @@ pfo_loop_dup_compiler_reason (const PfoLoopFacts *facts, guint *line)
         g_ptr_array_add (reasons, (gpointer) row->text);
         *line = *line > 0 ? *line : row->line;
       }
-  if ((text = join (reasons, "; ")) != NULL)
-    return g_strdup_printf (_ ("The compiler did not vectorise it, and says: “%s”."), text);
+  text = join (reasons, "; ");
+  return text != NULL ? g_strdup_printf (_ ("The compiler did not vectorise it, and says: “%s”."), text) : NULL;
+}
+
+const char *
+pfo_loop_get_remarks_hint (const PfoLoopFacts *facts)
+{
+  const char *options = pfo_loop_facts_get_options (facts);
+
   /* A vectoriser that never ran has nothing to say, and only a recording is searched for remarks. */
   if (pfo_loop_facts_find_issue (facts, PFO_ADVICE_SCALAR) == NULL || !g_str_equal (facts->data->format, "perf-data")
+      || pfo_loop_facts_next_row (facts, PFO_ADVICE_REMARK, NULL) != NULL
       || (options != NULL
-          && (pfo_options_hold_back_vectors (options) || strstr (options, "-fsave-optimization-record") != NULL)))
+          && (pfo_options_are_unoptimised (options) || strstr (options, "-fsave-optimization-record") != NULL)))
     return NULL;
-  return g_strdup (_ ("To see why the compiler did not vectorise it, build with -fsave-optimization-record and record "
-                      "again."));
+  return _ (
+      "To see why the compiler does not vectorise a loop, build with -fsave-optimization-record and record again.");
 }

@@ -22,8 +22,10 @@ char *pfo_loop_dup_issue_labels (const PfoLoopFacts *facts);
 char *pfo_loop_dup_iteration (const PfoLoopFacts *facts);
 /* "now 256 bits wide, was scalar; division gone". */
 char *pfo_loop_dup_change (const PfoLoopFacts *before, const PfoLoopFacts *after);
-/* Why the compiler left it scalar, or how to have it say so. `line` gets the line that it blames, or 0. */
+/* Why the compiler left it scalar. `line` gets the line that it blames, or 0. */
 char *pfo_loop_dup_compiler_reason (const PfoLoopFacts *facts, guint *line);
+/* How to have the compiler say so. */
+const char *pfo_loop_get_remarks_hint (const PfoLoopFacts *facts);
 
 /* JSON's word, which several kinds may share, and a word or two for people. */
 const char *pfo_issue_get_code (PfoAdviceKind kind);
@@ -35,3 +37,5 @@ char *pfo_issue_dup_remedy (const PfoLoopFacts *facts, const PfoIssue *issue);
 
 /* Whether the callee is one, such as exp or malloc, for which there is a remedy of its own. */
 gboolean pfo_call_has_known_cure (const PfoIssue *call);
+/* Whether the issue is a call of an ordinary function that holds most of the time, so the loop is not what to tune. */
+gboolean pfo_call_leads_elsewhere (const PfoLoopFacts *facts, const PfoIssue *issue);

@@ -23,7 +23,8 @@ static const struct
                          N_ ("Build with -march=native, or -march=x86-64-v3 for any processor with AVX2.") },
   [PFO_CHECK_AFFINITY] = { "check_affinity", N_ ("Threads stay on their CPUs"), N_ ("no: only %s of the time"),
                            N_ ("The threads of %s move between CPUs, and each spends only %s of its time on one."),
-                           N_ ("Pin them, with OMP_PROC_BIND=close OMP_PLACES=cores or the MPI launcher’s binding.") },
+                           N_ ("Pin the threads, with OMP_PROC_BIND=close OMP_PLACES=cores or the MPI launcher’s "
+                               "binding.") },
 };
 
 static const char *const reported_labels[][2] = {

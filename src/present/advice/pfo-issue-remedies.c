@@ -10,7 +10,7 @@
 #include "symbols/pfo-compile-options.h"
 
 /* Inlining saves the call, which is little beside a callee that takes this many times the loop's own time. */
-#define HEAVY_CALLEE 4
+#define HEAVY_CALLEE 2
 
 static const char *const remedies[] = {
   [PFO_ADVICE_NARROW] = N_ ("Build for the processor with -march=native, or -march=x86-64-v3 for any with AVX2."),
@@ -21,8 +21,8 @@ static const char *const remedies[] = {
   [PFO_ADVICE_STRIDE] = N_ ("Swap the loops so that the innermost walks along memory, or keep the fields that it reads "
                             "in arrays of their own."),
   [PFO_ADVICE_INDIRECT] =
-      N_ ("Order the data so that neighbouring iterations touch neighbouring addresses, or gather it "
-          "once into a contiguous array."),
+      N_ ("Order the data so that neighbouring iterations touch neighbouring addresses, or prefetch "
+          "those of a later iteration."),
   [PFO_ADVICE_CHASE] = N_ ("Keep the elements in an array or a flatter structure, or walk several chains at once."),
   [PFO_ADVICE_RECURRENCE] = N_ ("Move work that does not need the earlier result out of the chain, or run several "
                                 "independent chains in one loop."),
@@ -133,6 +133,13 @@ pfo_call_has_known_cure (const PfoIssue *call)
   return cure_library_call (call->whole.subject, FALSE) != NULL;
 }
 
+gboolean
+pfo_call_leads_elsewhere (const PfoLoopFacts *facts, const PfoIssue *issue)
+{
+  return issue->whole.kind == PFO_ADVICE_CALL && issue->whole.figure > HEAVY_CALLEE * facts->own_share
+         && !pfo_call_has_known_cure (issue);
+}
+
 static const char *
 cure_call (const PfoLoopFacts *facts, const PfoIssue *issue)
 {
@@ -141,7 +148,7 @@ cure_call (const PfoLoopFacts *facts, const PfoIssue *issue)
 
   if (known != NULL)
     return known;
-  if (issue->whole.figure > HEAVY_CALLEE * facts->own_share)
+  if (pfo_call_leads_elsewhere (facts, issue))
     return _ ("The time lies in what it calls, so call less often or tune the callee; inlining would save little.");
   if (callee == NULL)
     return _ ("If the target is always the same, call it directly, so that it can be inlined.");

@@ -8,6 +8,8 @@
 #define NOMINAL_STAKE 3
 /* A target brings wider vectors and fused operations, which help only where so much of a run computes in loops. */
 #define LEAST_COMPUTING 10
+/* Seconds. The summary asks for more, but a longer recording is seldom misled by its start. */
+#define VERY_SHORT 0.1
 
 static void
 report (PfoFindings *findings, const char *rule, guint run, const PfoSummary *summary, PfoCheckKind kind)
@@ -57,8 +59,10 @@ pfo_find_experiment (PfoFindings *findings)
   for (guint run = 0; run < summaries->len; run++)
     {
       const PfoSummary *summary = &g_array_index (summaries, PfoSummary, run);
+      const PfoCheck *length = &summary->checks[PFO_CHECK_LENGTH];
 
-      if (pfo_findings_get (findings, "few-samples", NULL) == NULL)
+      if (pfo_findings_get (findings, "few-samples", NULL) == NULL
+          && (length->reported != NULL || length->figure < VERY_SHORT))
         report (findings, "short-run", run, summary, PFO_CHECK_LENGTH);
       if (pfo_scope_count_workers (findings->scope, run) > 1)
         report (findings, "migration", run, summary, PFO_CHECK_AFFINITY);

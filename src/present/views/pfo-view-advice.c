@@ -97,6 +97,12 @@ add_selected_loop (Lister *lister)
   return FALSE;
 }
 
+static gboolean
+is_promising (const PfoLoopFacts *facts)
+{
+  return facts->own_share >= LEAST_SHARE && !pfo_call_leads_elsewhere (facts, pfo_loop_facts_issue (facts, 0));
+}
+
 /* `wanted` marks functions by group, or is NULL for all. */
 static void
 add_promising_loops (Lister *lister, const guint8 *wanted)
@@ -105,17 +111,21 @@ add_promising_loops (Lister *lister, const guint8 *wanted)
   g_autoptr (PfoBuckets) categories =
       wanted == NULL ? pfo_buckets_new_by (builder->matching, PFO_BY_CATEGORY, builder->study->category_rules) : NULL;
   g_autoptr (GArray) ranks = pfo_loop_advice_rank (lister->advice, lister->run, builder->matching, categories);
+  const char *hint = NULL;
 
   for (guint i = 0, count = 0; i < ranks->len && (wanted != NULL || count < MAX_LOOPS); i++)
     {
       guint32 id = g_array_index (ranks, guint32, i);
+      const PfoLoopFacts *facts = pfo_loop_facts (lister->advice, lister->run, id);
 
-      if (wanted != NULL ? !wanted[pfo_loop_group (lister->advice->loops, id)->group]
-                         : !(pfo_loop_facts (lister->advice, lister->run, id)->own_share >= LEAST_SHARE))
+      if (wanted != NULL ? !wanted[pfo_loop_group (lister->advice->loops, id)->group] : !is_promising (facts))
         continue;
       add_loop (lister, id, wanted != NULL);
+      hint = hint != NULL ? hint : pfo_loop_get_remarks_hint (facts);
       count++;
     }
+  if (wanted == NULL && hint != NULL)
+    pfo_view_add_note (builder->view, "%s", hint);
 }
 
 static void
