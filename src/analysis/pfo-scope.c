@@ -265,9 +265,11 @@ prepare_repeat (Preparation *preparation, const char *name, const PfoRun *run, c
   g_autoptr (PfoRun) detailed = NULL;
   g_autoptr (PfoFilteredRun) filtered = NULL;
 
-  if (options->detail == PFO_SCOPE_FULL || needs_inlining || preparation->by_source)
+  if (options->detail == PFO_SCOPE_STACKS && needs_inlining && !preparation->by_source)
+    detailed = pfo_run_get_detailed (run, PFO_DETAIL_INLINED, job, error);
+  else if (options->detail == PFO_SCOPE_FULL || needs_inlining || preparation->by_source)
     detailed = pfo_run_get_detailed (run, PFO_DETAIL_FULL, job, error);
-  else if (options->detail == PFO_SCOPE_SOURCES)
+  else if (options->detail != PFO_SCOPE_AS_READ)
     detailed = pfo_run_get_detailed (run, PFO_DETAIL_SOURCE, job, error);
   else
     detailed = pfo_run_ref (run);

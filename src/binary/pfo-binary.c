@@ -386,10 +386,13 @@ pfo_binary_get_symbols (PfoBinary *binary)
 PfoUnwindTable *
 pfo_binary_get_unwind_table (PfoBinary *binary)
 {
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
+  if (g_atomic_pointer_get (&binary->unwind) == NULL && pfo_unwind_supports (binary->machine))
+    {
+      G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
 
-  if (binary->unwind == NULL && pfo_unwind_supports (binary->machine))
-    binary->unwind = pfo_unwind_table_new (binary);
+      if (binary->unwind == NULL)
+        g_atomic_pointer_set (&binary->unwind, pfo_unwind_table_new (binary));
+    }
   return binary->unwind;
 }
 
@@ -401,13 +404,25 @@ pfo_binary_get_code_hashes (PfoBinary *binary)
   return binary->code_hashes;
 }
 
-void
-pfo_binary_unpack_debug_info (PfoBinary *binary, guint64 max_size)
+static gboolean
+unpack_debug_info (PfoBinary *binary, guint64 max_size)
 {
   GPtrArray *buffers = pfo_debug_sections_unpack (binary, max_size);
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
+  gboolean unpacked_any = buffers->len > 0;
 
   g_ptr_array_extend_and_steal (binary->unpacked, buffers);
+  return unpacked_any;
+}
+
+void
+pfo_binary_prepare_debug_info (PfoBinary *binary, guint64 max_size)
+{
+  if (!unpack_debug_info (binary, max_size))
+    return;
+  pfo_binary_lock (binary);
+  pfo_binary_get_debug_info (binary);
+  pfo_binary_unlock (binary);
 }
 
 PfoDebugInfo *
@@ -415,7 +430,7 @@ pfo_binary_get_debug_info (PfoBinary *binary)
 {
   if (!binary->debug_info_tried)
     {
-      pfo_binary_unpack_debug_info (binary, G_MAXUINT64);
+      unpack_debug_info (binary, G_MAXUINT64);
       binary->debug_info = pfo_debug_info_new (binary);
     }
   binary->debug_info_tried = TRUE;

@@ -22,21 +22,22 @@ typedef struct
 static const Architecture x86_64 = { 17, 7, 6, BIT (3) | BIT (6) | 0xf000 };
 static const Architecture aarch64 = { 32, 31, 29, 0x3ff80000 };
 
+/* Equal rules must have equal bytes, so these have no padding. */
 typedef struct
 {
-  guint8 atom;
-  guint8 source; /* the register of a DW_OP_bregx or DW_OP_regx */
+  guint32 atom;
+  guint32 source; /* the register of a DW_OP_bregx or DW_OP_regx */
   guint64 number;
 } Operation;
 
 typedef struct
 {
-  guint8 target;
-  guint8 n_operations; /* 0 for the common case: saved at CFA + `offset` */
+  guint32 target;
+  guint32 n_operations; /* 0 for the common case: saved at CFA + `offset` */
   union
   {
     gint64 offset;
-    guint first_operation;
+    guint64 first_operation;
   };
 } Recovery;
 
@@ -46,10 +47,11 @@ struct PfoUnwindRule
   guint8 n_recoveries;
   guint8 return_register;
   guint8 is_signal_frame;
-  guint8 return_is_undefined;
-  Operation *operations; /* those of the CFA first */
-  Recovery recoveries[];
+  guint32 return_is_undefined;
+  Recovery recoveries[]; /* followed by the operations, those of the CFA first */
 };
+
+#define OPERATIONS(rule) ((const Operation *) ((rule)->recoveries + (rule)->n_recoveries))
 
 struct PfoUnwindTable
 {
@@ -57,7 +59,9 @@ struct PfoUnwindTable
   Dwarf_CFI *eh_frame;
   Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first fails */
   gboolean dwarf_tried;
-  GHashTable *rules;
+  GHashTable *rules;    /* by address */
+  GHashTable *rows;     /* the same, by where the row of the CFI ends */
+  GHashTable *distinct; /* of GBytes: a few hundred rules serve a whole binary, and so stay in the cache */
 };
 
 static const Architecture *
@@ -85,7 +89,9 @@ pfo_unwind_table_new (PfoBinary *binary)
 
   table->binary = binary;
   table->eh_frame = dwarf_getcfi_elf (pfo_binary_get_elf (binary));
-  table->rules = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  table->rules = g_hash_table_new (NULL, NULL);
+  table->rows = g_hash_table_new (NULL, NULL);
+  table->distinct = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
   return table;
 }
 
@@ -95,6 +101,8 @@ pfo_unwind_table_free (PfoUnwindTable *table)
   if (table == NULL)
     return;
   g_hash_table_unref (table->rules);
+  g_hash_table_unref (table->rows);
+  g_hash_table_unref (table->distinct);
   dwarf_cfi_end (table->eh_frame);
   dwarf_end (table->dwarf);
   g_free (table);
@@ -121,7 +129,7 @@ copy_operations (Operation *copies, const Dwarf_Op *operations, gsize count)
     }
 }
 
-static PfoUnwindRule *
+static GBytes *
 compile_rule (Dwarf_Frame *frame, const Architecture *architecture)
 {
   Operation operations[(PFO_MAX_REGISTERS + 1) * MAX_OPERATIONS];
@@ -130,7 +138,7 @@ compile_rule (Dwarf_Frame *frame, const Architecture *architecture)
   bool is_signal_frame = false;
   int return_register = dwarf_frame_info (frame, NULL, NULL, &is_signal_frame);
   Dwarf_Op *ops;
-  size_t count, used;
+  size_t count, used, size;
 
   if (return_register < 0 || return_register >= (int) architecture->n_registers
       || dwarf_frame_cfa (frame, &ops, &used) != 0 || used == 0 || used > MAX_OPERATIONS)
@@ -164,10 +172,35 @@ compile_rule (Dwarf_Frame *frame, const Architecture *architecture)
       recoveries[head.n_recoveries++] = recovery;
     }
 
-  rule = g_malloc (sizeof head + head.n_recoveries * sizeof (Recovery) + used * sizeof (Operation));
+  size = sizeof head + head.n_recoveries * sizeof (Recovery) + used * sizeof (Operation);
+  rule = g_malloc (size);
   *rule = head;
   memcpy (rule->recoveries, recoveries, head.n_recoveries * sizeof (Recovery));
-  rule->operations = memcpy (rule->recoveries + head.n_recoveries, operations, used * sizeof (Operation));
+  memcpy (rule->recoveries + head.n_recoveries, operations, used * sizeof (Operation));
+  return g_bytes_new_take (rule, size);
+}
+
+static gconstpointer
+ensure_rule (PfoUnwindTable *table, Dwarf_Frame *frame)
+{
+  Dwarf_Addr end = 0;
+  g_autoptr (GBytes) compiled = NULL;
+  gconstpointer rule;
+  GBytes *held;
+
+  dwarf_frame_info (frame, NULL, &end, NULL);
+  rule = g_hash_table_lookup (table->rows, GSIZE_TO_POINTER (end));
+  if (rule != NULL
+      || (compiled = compile_rule (frame, get_architecture (pfo_binary_get_machine (table->binary)))) == NULL)
+    return rule;
+  held = g_hash_table_lookup (table->distinct, compiled);
+  if (held == NULL)
+    {
+      held = g_steal_pointer (&compiled);
+      g_hash_table_add (table->distinct, held);
+    }
+  rule = g_bytes_get_data (held, NULL);
+  g_hash_table_insert (table->rows, GSIZE_TO_POINTER (end), (gpointer) rule);
   return rule;
 }
 
@@ -200,7 +233,7 @@ pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
       Dwarf_Frame *frame = find_frame (table, address);
 
       if (frame != NULL)
-        rule = compile_rule (frame, get_architecture (pfo_binary_get_machine (table->binary)));
+        rule = (gpointer) ensure_rule (table, frame);
       free (frame);
       g_hash_table_insert (table->rules, GSIZE_TO_POINTER (address), rule);
     }
@@ -307,7 +340,18 @@ evaluate (const PfoUnwindState *state, const Operation *ops, guint count, guint6
   return TRUE;
 }
 
-static gboolean
+static inline gboolean
+find_cfa (const PfoUnwindState *state, const PfoUnwindRule *rule, guint64 *cfa)
+{
+  const Operation *first = OPERATIONS (rule);
+
+  if (rule->n_cfa_operations > 1 || first->atom != DW_OP_bregx || first->source >= PFO_MAX_REGISTERS)
+    return evaluate (state, first, rule->n_cfa_operations, 0, cfa);
+  *cfa = state->values[first->source] + first->number;
+  return (state->known & BIT (first->source)) != 0;
+}
+
+static inline gboolean
 recover (const PfoUnwindState *state, const PfoUnwindRule *rule, const Recovery *recovery, guint64 cfa, guint64 *value)
 {
   const Operation *ops;
@@ -326,7 +370,7 @@ recover (const PfoUnwindState *state, const PfoUnwindRule *rule, const Recovery 
         }
       return read_stack (state, address, value);
     }
-  ops = rule->operations + recovery->first_operation;
+  ops = OPERATIONS (rule) + recovery->first_operation;
   last = ops[recovery->n_operations - 1].atom;
   return evaluate (state, ops, recovery->n_operations, cfa, value)
          && (last == DW_OP_stack_value || last == DW_OP_regx || read_stack (state, *value, value));
@@ -368,7 +412,7 @@ pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule)
       state->values[X86_64_RIP] = state->pc;
       state->known |= BIT (X86_64_RIP);
     }
-  if (!evaluate (state, rule->operations, rule->n_cfa_operations, 0, &cfa))
+  if (!find_cfa (state, rule, &cfa))
     return PFO_STEP_LOST;
 
   /* An AArch64 leaf still has its return address in the link register. */

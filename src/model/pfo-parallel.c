@@ -1,5 +1,7 @@
 #include "model/pfo-parallel.h"
 
+#define RANGE_STEPS 32768
+
 typedef struct
 {
   PfoTaskFunc func;
@@ -125,4 +127,44 @@ pfo_pipeline_run (const PfoPipeline *pipeline, gpointer data)
   g_cond_clear (&flow.has_result);
   g_cond_clear (&flow.has_work);
   g_mutex_clear (&flow.lock);
+}
+
+typedef struct
+{
+  PfoRangeFunc func;
+  gpointer data;
+  guint n;
+  guint next;
+  guint firsts[PFO_PIPELINE_SLOTS];
+} Ranges;
+
+static gboolean
+begin_range (guint slot, gpointer data)
+{
+  Ranges *ranges = data;
+
+  ranges->firsts[slot] = ranges->next;
+  ranges->next += MIN (RANGE_STEPS, ranges->n - ranges->next);
+  return ranges->firsts[slot] < ranges->n;
+}
+
+static void
+work_on_range (guint slot, guint worker, gpointer data)
+{
+  const Ranges *ranges = data;
+  guint first = ranges->firsts[slot];
+
+  ranges->func (first, first + MIN (RANGE_STEPS, ranges->n - first), ranges->data);
+}
+
+static gboolean
+end_range (guint slot, gpointer data)
+{
+  return TRUE;
+}
+
+void
+pfo_parallel_for (guint n, PfoRangeFunc func, gpointer data)
+{
+  pfo_pipeline_run (&(PfoPipeline){ begin_range, work_on_range, end_range }, &(Ranges){ func, data, n });
 }

@@ -10,6 +10,11 @@ typedef void (*PfoTaskFunc) (gpointer data);
 /* Calls both, at the same time where `is_large` says that a thread pays. */
 void pfo_parallel_both (PfoTaskFunc first, PfoTaskFunc second, gpointer data, gboolean is_large);
 
+typedef void (*PfoRangeFunc) (guint first, guint end, gpointer data);
+
+/* Cuts `n` small steps into ranges, and calls `func` for each. */
+void pfo_parallel_for (guint n, PfoRangeFunc func, gpointer data);
+
 #define PFO_PIPELINE_SLOTS (4 * PFO_MAX_WORKERS)
 
 /* Pieces of work that are begun and ended in order on the calling thread, and worked on by any thread in between. Each

@@ -129,7 +129,9 @@ pfo_run_freeze (PfoRun *run, const PfoJob *job, GError **error)
   if (run->priv->frozen)
     return TRUE;
   pfo_run_drop_indexes (run);
-  pfo_strings_drop_index (run->priv->strings);
+  /* The details of a recording add to its strings. */
+  if (run->priv->detail_func == NULL)
+    pfo_strings_drop_index (run->priv->strings);
   if (!pfo_job_check (job, error) || !pfo_run_validate (run, error))
     return FALSE;
   flag_inlined_functions (run);

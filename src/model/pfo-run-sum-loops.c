@@ -45,28 +45,40 @@ find_self_function (const PfoRun *run, PfoId id)
   return pfo_run_frame (run, node->frame)->function;
 }
 
+typedef struct
+{
+  PfoId loop;
+  PfoId function; /* where it has loops */
+} Home;
+
 /* Gives the weight of each loop without its inner loops, by thread. */
 static GArray *
 tally_own (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   GArray *tallies = g_array_new (FALSE, FALSE, sizeof (Tally));
+  g_autofree Home *homes = g_new (Home, run->nodes->len);
   g_autofree gboolean *has_loops = g_new0 (gboolean, run->functions->len);
   g_auto (PfoIndex) index = { 0 };
 
   for (PfoId loop = 0; loop < run->loops->len; loop++)
     has_loops[pfo_run_loop (run, loop)->function] = TRUE;
+  for (PfoId node = 0; node < run->nodes->len; node++)
+    {
+      PfoId loop = pfo_run_frame (run, pfo_run_node (run, node)->frame)->loop - 1;
+      PfoId function = find_self_function (run, node);
+
+      homes[node] = (Home){ loop < run->loops->len ? loop : PFO_NONE, has_loops[function] ? function : PFO_NONE };
+    }
   for (guint i = 0; i < profile->samples->len && pfo_job_step (job, i, NULL); i++)
     {
       const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
-      PfoId loop = pfo_run_frame (run, pfo_run_node (run, sample->node)->frame)->loop - 1;
-      PfoId function = find_self_function (run, sample->node);
-      gboolean in_loop = loop < run->loops->len;
+      Home home = homes[sample->node];
 
-      if (in_loop)
-        add_tally (tallies, &index, &(Tally){ loop, sample->thread, sample->weight, 1 });
-      if (has_loops[function])
-        pfo_columns_add (&profile->functions, PFO_ROLE_OWN_SHARE, function,
-                         in_loop ? 0 : sample->weight * 100 / profile->event_count);
+      if (home.loop != PFO_NONE)
+        add_tally (tallies, &index, &(Tally){ home.loop, sample->thread, sample->weight, 1 });
+      if (home.function != PFO_NONE)
+        pfo_columns_add (&profile->functions, PFO_ROLE_OWN_SHARE, home.function,
+                         home.loop != PFO_NONE ? 0 : sample->weight * 100 / profile->event_count);
     }
   return tallies;
 }

@@ -14,6 +14,7 @@ typedef struct
   double percent; /* of one unit of weight */
   double seconds; /* of one unit of weight, or NAN */
   PfoId *holder;  /* by node: the function that takes its self cost */
+  PfoId *leaves;  /* by sample: the holder of its node */
   double *self;   /* by node; NAN where no sample ends there */
   const PfoJob *job;
 } Sum;
@@ -47,20 +48,15 @@ find_holders (Sum *sum)
         is_hidden (run, node) ? sum->holder[pfo_run_node (run, node)->parent] : frame_of (run, node)->function;
 }
 
-/* `hits`, or NULL, counts the samples of each function. */
 static void
-sum_nodes (Sum *sum, guint *hits)
+sum_nodes (Sum *sum)
 {
   const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
 
   for (PfoId node = 0; node < sum->run->nodes->len; node++)
     sum->self[node] = NAN;
   for (guint i = 0, n = sum->profile->samples->len; i < n; i++)
-    {
-      sum->self[samples[i].node] = plus (sum->self[samples[i].node], samples[i].weight);
-      if (hits != NULL)
-        hits[sum->holder[samples[i].node]]++;
-    }
+    sum->self[samples[i].node] = plus (sum->self[samples[i].node], samples[i].weight);
 }
 
 static void
@@ -71,7 +67,9 @@ sum_self (Sum *sum)
   PfoColumn *counts = pfo_columns_ensure (columns, PFO_ROLE_COUNT);
   g_autofree guint *hits = sum->profile->timed ? g_new0 (guint, run->functions->len) : NULL;
 
-  sum_nodes (sum, hits);
+  sum_nodes (sum);
+  for (guint i = 0; hits != NULL && i < sum->profile->samples->len; i++)
+    hits[sum->leaves[i]]++;
   for (PfoId node = 0; node < run->nodes->len; node++)
     pfo_column_add (counts, sum->holder[node], sum->self[node]);
   for (PfoId function = 0; hits != NULL && function < run->functions->len; function++)
@@ -173,10 +171,11 @@ gather_thread_weights (gpointer data)
 
   if (costs->len > 0 || n_threads == 0)
     return;
+  pfo_array_reserve (costs, samples->len / 8);
   for (guint i = 0; i < samples->len && pfo_job_step (sum->job, i, NULL); i++)
     {
       const PfoSample *sample = &g_array_index (samples, PfoSample, i);
-      PfoId function = sum->holder[sample->node], id;
+      PfoId function = sum->leaves[i], id;
 
       if (sample->thread == PFO_NONE)
         continue;
@@ -274,6 +273,17 @@ sum_lines (const Sum *sum)
     }
 }
 
+/* In a loop of their own, these look-ups wait for memory together and not in turn. */
+static void
+find_leaves (guint first, guint end, gpointer data)
+{
+  const Sum *sum = data;
+  const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
+
+  for (guint i = first; i < end; i++)
+    sum->leaves[i] = sum->holder[samples[i].node];
+}
+
 static void
 sum_functions (gpointer data)
 {
@@ -291,10 +301,13 @@ pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   g_autofree PfoId *holder = pfo_new_dense (PfoId, run->nodes->len);
   g_autofree double *self = pfo_new_dense (double, run->nodes->len);
-  Sum sum = { run, profile, 100 / profile->event_count, profile->seconds / profile->event_count, holder, self, job };
+  g_autofree PfoId *leaves = pfo_new_dense (PfoId, profile->samples->len);
+  Sum sum = { run,  profile, 100 / profile->event_count, profile->seconds / profile->event_count, holder, leaves,
+              self, job };
   gboolean has_thread_costs = profile->thread_costs->len > 0;
 
   find_holders (&sum);
+  pfo_parallel_for (profile->samples->len, find_leaves, &sum);
   pfo_parallel_both (sum_functions, gather_thread_weights, &sum, profile->samples->len > MANY_SAMPLES);
   if (!has_thread_costs)
     sum_threads (&sum);
@@ -305,10 +318,10 @@ pfo_run_sum_lines (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   g_autofree PfoId *holder = pfo_new_dense (PfoId, run->nodes->len);
   g_autofree double *self = pfo_new_dense (double, run->nodes->len);
-  Sum sum = { run, profile, 100 / profile->event_count, NAN, holder, self, job };
+  Sum sum = { run, profile, 100 / profile->event_count, NAN, holder, NULL, self, job };
 
   find_holders (&sum);
-  sum_nodes (&sum, NULL);
+  sum_nodes (&sum);
   sum_lines (&sum);
 }
 
@@ -321,7 +334,7 @@ pfo_run_sum_totals_by (const PfoRun *run, const PfoProfile *profile, const guint
   Sum sum = { .run = run, .profile = (PfoProfile *) profile, .holder = holder, .self = self };
 
   find_holders (&sum);
-  sum_nodes (&sum, NULL);
+  sum_nodes (&sum);
   for (PfoId node = 0; node < run->nodes->len; node++)
     holder[node] = MIN (set_of[holder[node]], n_sets);
   add_totals (&sum, n_sets + 1, weights);

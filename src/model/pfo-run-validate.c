@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "model/pfo-limits.h"
+#include "model/pfo-parallel.h"
 
 /* Fails the enclosing function unless `condition` holds for each `item`, the entry of `array` at index `i`. */
 #define REQUIRE_EACH(Type, array, condition)                \
@@ -89,18 +90,41 @@ validate_column_sizes (const PfoColumns *columns, guint n_rows, GError **error)
   return TRUE;
 }
 
+typedef struct
+{
+  const PfoRun *run;
+  const GArray *samples;
+  guint bad; /* or PFO_NONE */
+} SampleCheck;
+
+static void
+check_samples (guint first, guint end, gpointer data)
+{
+  SampleCheck *check = data;
+  const PfoSample *samples = (const PfoSample *) check->samples->data;
+  guint n_nodes = check->run->nodes->len, n_threads = check->run->threads->len;
+
+  for (guint i = first; i < end; i++)
+    if (!(samples[i].node < n_nodes && is_optional_id (samples[i].thread, n_threads) && samples[i].weight >= 0
+          && samples[i].weight <= PFO_LIMIT_FIGURE))
+      {
+        g_atomic_int_set (&check->bad, i);
+        return;
+      }
+}
+
 static gboolean
 validate_stacks (const PfoRun *run, GError **error)
 {
   REQUIRE_EACH (PfoFrame, run->frames, item->function < run->functions->len)
   REQUIRE_EACH (PfoNode, run->nodes, is_optional_id (item->parent, i) && item->frame < run->frames->len)
-  for (guint p = 0; p < run->profiles->len; p++)
+  for (guint i = 0; i < run->profiles->len; i++)
     {
-      const GArray *samples = ((const PfoProfile *) g_ptr_array_index (run->profiles, p))->samples;
+      SampleCheck check = { run, ((const PfoProfile *) g_ptr_array_index (run->profiles, i))->samples, PFO_NONE };
 
-      REQUIRE_EACH (PfoSample, samples,
-                    item->node < run->nodes->len && is_optional_id (item->thread, run->threads->len)
-                        && item->weight >= 0 && is_figure (item->weight))
+      pfo_parallel_for (check.samples->len, check_samples, &check);
+      if (check.bad != PFO_NONE)
+        return inconsistent ("PfoSample", check.bad, error);
     }
   return validate_depths (run, error);
 }

@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "model/pfo-index.h"
+#include "model/pfo-memory.h"
+
+#define BLOCK_ROWS 2048
 
 typedef struct
 {
@@ -51,33 +54,39 @@ number_of (Packer *packer, const char *string, PfoTextKind kind)
   return packer->texts->len;
 }
 
-static GVariant *
-pack_field (Packer *packer, const PfoField *field, const char *rows, gsize n_rows, gsize row_size)
+static void
+pack_cells (Packer *packer, const PfoField *field, const char *rows, gsize n_rows, gsize row_size, char *cells)
 {
-  gsize size = pfo_field_saved_size (field);
-  char *cells = g_malloc_n (n_rows, size);
-
-  for (gsize row = 0; row < n_rows; row++)
-    {
-      const void *cell = rows + row * row_size + field->offset;
-
-      if (field->type == PFO_FIELD_TEXT)
-        ((guint32 *) cells)[row] = number_of (packer, *(const char *const *) cell, field->kind);
-      else if (size == 4)
-        memcpy (cells + row * 4, cell, 4);
-      else
-        memcpy (cells + row * 8, cell, 8);
-    }
-  return g_variant_new_from_data (pfo_field_saved_type (field), cells, n_rows * size, TRUE, g_free, cells);
+  rows += field->offset;
+  if (field->type == PFO_FIELD_TEXT)
+    for (gsize row = 0; row < n_rows; row++)
+      ((guint32 *) cells)[row] = number_of (packer, *(const char *const *) (rows + row * row_size), field->kind);
+  else if (pfo_field_saved_size (field) == 4)
+    for (gsize row = 0; row < n_rows; row++)
+      memcpy (cells + row * 4, rows + row * row_size, 4);
+  else
+    for (gsize row = 0; row < n_rows; row++)
+      memcpy (cells + row * 8, rows + row * row_size, 8);
 }
 
 static GVariant *
 pack_rows (Packer *packer, const PfoField *fields, const void *rows, gsize n_rows, gsize row_size)
 {
   GVariantBuilder table = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
+  g_autoptr (GPtrArray) columns = g_ptr_array_new ();
 
   for (const PfoField *field = fields; n_rows > 0 && field->name != NULL; field++)
-    g_variant_builder_add (&table, "{sv}", field->name, pack_field (packer, field, rows, n_rows, row_size));
+    g_ptr_array_add (columns, pfo_malloc_dense (n_rows, pfo_field_saved_size (field)));
+  /* A block of rows stays in the cache from its first field to its last. */
+  for (gsize first = 0; first < n_rows; first += BLOCK_ROWS)
+    for (guint i = 0; i < columns->len; i++)
+      pack_cells (packer, &fields[i], (const char *) rows + first * row_size, MIN (BLOCK_ROWS, n_rows - first),
+                  row_size, (char *) columns->pdata[i] + first * pfo_field_saved_size (&fields[i]));
+  for (guint i = 0; i < columns->len; i++)
+    g_variant_builder_add (&table, "{sv}", fields[i].name,
+                           g_variant_new_from_data (pfo_field_saved_type (&fields[i]), columns->pdata[i],
+                                                    n_rows * pfo_field_saved_size (&fields[i]), TRUE, g_free,
+                                                    columns->pdata[i]));
   return g_variant_builder_end (&table);
 }
 

@@ -7,6 +7,8 @@
 #include <zstd.h>
 
 #include "model/pfo-limits.h"
+#include "model/pfo-memory.h"
+#include "model/pfo-parallel.h"
 #include "study/pfo-output.h"
 #include "study/pfo-study-complete.h"
 #include "study/pfo-study-pack.h"
@@ -79,15 +81,19 @@ pfo_study_to_bytes (const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job
   g_autoptr (ZSTD_CCtx) context = ZSTD_createCCtx ();
   gsize capacity = ZSTD_compressBound (size);
   g_autofree char *file = g_malloc (PFO_STUDY_FILE_HEADER_SIZE + capacity);
+  g_autofree char *plain = pfo_new_dense (char, size);
   guint32 version = GUINT32_TO_LE (PFO_STUDY_FILE_VERSION);
 
+  g_variant_store (body, plain);
+  g_clear_pointer (&body, g_variant_unref);
   memcpy (file, SIGNATURE, SIGNATURE_SIZE);
   memcpy (file + SIGNATURE_SIZE, &version, sizeof version);
   ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+  /* A zstd without threads refuses this, and does the work itself. */
+  ZSTD_CCtx_setParameter (context, ZSTD_c_nbWorkers, (int) MIN (g_get_num_processors (), PFO_MAX_WORKERS));
   ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
 
-  gsize written =
-      ZSTD_compress2 (context, file + PFO_STUDY_FILE_HEADER_SIZE, capacity, g_variant_get_data (body), size);
+  gsize written = ZSTD_compress2 (context, file + PFO_STUDY_FILE_HEADER_SIZE, capacity, plain, size);
 
   if (ZSTD_isError (written))
     {

@@ -3,6 +3,7 @@
 #include "binary/pfo-code-hash.h"
 #include "import/perfdata/pfo-perf-loops.h"
 #include "model/pfo-memory.h"
+#include "model/pfo-parallel.h"
 #include "source/pfo-run-sources.h"
 #include "source/pfo-source-build.h"
 #include "symbols/pfo-symbol-key.h"
@@ -153,6 +154,7 @@ expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint 
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (PfoSourceFrame));
   Inliner inliner = { run, out_of_line };
 
+  pfo_array_reserve (run->frames, base->frames->len);
   for (PfoId function = 0; function < run->functions->len; function++)
     if (pfo_run_function (run, function)->file != NULL)
       g_hash_table_insert (out_of_line, (gpointer) pfo_run_function (run, function)->symbol,
@@ -189,11 +191,31 @@ expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint 
   return TRUE;
 }
 
+typedef struct
+{
+  const PfoSample *from;
+  PfoSample *to;
+  const PfoId *nodes;
+} Move;
+
+static void
+move_samples (guint first, guint end, gpointer data)
+{
+  const Move *move = data;
+
+  for (guint i = first; i < end; i++)
+    {
+      move->to[i] = move->from[i];
+      move->to[i].node = move->nodes[move->from[i].node];
+    }
+}
+
 static void
 expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts)
 {
-  g_autofree PfoId *innermost = g_new (PfoId, base->nodes->len);
+  g_autofree PfoId *innermost = pfo_new_dense (PfoId, base->nodes->len);
 
+  pfo_array_reserve (run->nodes, base->nodes->len);
   for (PfoId id = 0; id < base->nodes->len; id++)
     {
       const PfoNode *old = pfo_run_node (base, id);
@@ -210,13 +232,8 @@ expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts)
 
       pfo_array_reserve (samples, old->len);
       g_array_set_size (samples, old->len);
-      for (guint s = 0; s < samples->len; s++)
-        {
-          PfoSample sample = g_array_index (old, PfoSample, s);
-
-          sample.node = innermost[sample.node];
-          g_array_index (samples, PfoSample, s) = sample;
-        }
+      pfo_parallel_for (old->len, move_samples,
+                        &(Move){ (const PfoSample *) old->data, (PfoSample *) samples->data, innermost });
     }
 }
 
@@ -268,14 +285,46 @@ add_code_hashes (PfoRun *run, const PfoRun *base, const Binaries *binaries, cons
 }
 
 static gboolean
-add_everything (PfoRun *run, const PfoRun *base, const Binaries *binaries, const PfoJob *job, GError **error)
+add_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, PfoDetail detail, const PfoJob *job,
+            GError **error)
 {
   g_autofree guint *starts = g_new (guint, base->frames->len + 1);
 
-  if (!expand_frames (run, base, binaries, starts, job, error) || !add_code (run, base, binaries, starts, job, error))
+  run->show_inlined = detail == PFO_DETAIL_INLINED;
+  if (!expand_frames (run, base, binaries, starts, job, error)
+      || (detail == PFO_DETAIL_FULL && !add_code (run, base, binaries, starts, job, error)))
     return FALSE;
   expand_stacks (run, base, starts);
-  return add_code_hashes (run, base, binaries, job, error) && pfo_job_check (job, error);
+  return TRUE;
+}
+
+/* Freezing does not look at the hashes, so they are made meanwhile. */
+typedef struct
+{
+  PfoRun *run;
+  const PfoRun *base;
+  const Binaries *binaries;
+  PfoDetail detail;
+  const PfoJob *job;
+  GError **error;
+  gboolean frozen;
+} Finish;
+
+static void
+hash_code (gpointer data)
+{
+  const Finish *finish = data;
+
+  if (finish->detail == PFO_DETAIL_FULL)
+    add_code_hashes (finish->run, finish->base, finish->binaries, finish->job, NULL);
+}
+
+static void
+freeze (gpointer data)
+{
+  Finish *finish = data;
+
+  finish->frozen = pfo_run_freeze (finish->run, finish->job, finish->error);
 }
 
 /* The binary may have been overwritten since, and the sources edited. */
@@ -312,16 +361,21 @@ make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob
 {
   Binaries *binaries = data;
   G_GNUC_UNUSED g_autoptr (GPtrArray) locks = pfo_perf_modules_lock (binaries->modules);
-  g_autoptr (PfoRun) run = pfo_run_derive (
-      base, PFO_DERIVE_SHARED
-                | (detail == PFO_DETAIL_SOURCE ? PFO_DERIVE_STACKS | PFO_DERIVE_COSTS : PFO_DERIVE_FUNCTION_COSTS));
+  static const PfoDeriveFlags kept[] = {
+    [PFO_DETAIL_SOURCE] = PFO_DERIVE_SHARED | PFO_DERIVE_STACKS | PFO_DERIVE_COSTS,
+    [PFO_DETAIL_FULL] = PFO_DERIVE_SHARED | PFO_DERIVE_FUNCTION_COSTS,
+  };
+  g_autoptr (PfoRun) run = pfo_run_derive (base, kept[detail]);
+  Finish finish = { run, base, binaries, detail, job, error };
 
   drop_overwritten (binaries->modules);
   if (binaries->known != NULL)
     keep_known (run, binaries->known);
   if ((binaries->known == NULL && !add_sources (run, binaries, job, error))
-      || (detail == PFO_DETAIL_FULL && !add_everything (run, base, binaries, job, error))
-      || !pfo_run_freeze (run, job, error))
+      || (detail != PFO_DETAIL_SOURCE && !add_frames (run, base, binaries, detail, job, error)))
+    return NULL;
+  pfo_parallel_both (hash_code, freeze, &finish, detail == PFO_DETAIL_FULL);
+  if (!finish.frozen)
     return NULL;
   take_sources (run, binaries, job);
   if (!pfo_job_check (job, error))

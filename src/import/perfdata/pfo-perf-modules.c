@@ -141,7 +141,7 @@ load_symbols (gpointer task, gpointer data)
   if (module->binary != NULL)
     {
       module->symbols = pfo_binary_get_symbols (module->binary);
-      pfo_binary_unpack_debug_info (module->binary, MAX_UNPACKED_AHEAD);
+      pfo_binary_prepare_debug_info (module->binary, MAX_UNPACKED_AHEAD);
     }
   else if (module->kind == PFO_PERF_CODE_JIT)
     module->symbols = module->own_symbols = pfo_search_jit_symbols (&modules->paths, module->pid);

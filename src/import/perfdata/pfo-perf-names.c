@@ -1,6 +1,7 @@
 #include "import/perfdata/pfo-perf-names.h"
 
 #include "model/pfo-memory.h"
+#include "model/pfo-parallel.h"
 
 #include <glib/gi18n.h>
 
@@ -119,6 +120,29 @@ warn_of_binaries (PfoReport *report, const PfoPerfModules *modules)
                      unverified->str);
 }
 
+typedef struct
+{
+  const PfoPerfModules *modules;
+  const PfoPerfPlace *places;
+  PfoFrame *frames;
+} Lookup;
+
+static void
+look_up (guint first, guint end, gpointer data)
+{
+  const Lookup *lookup = data;
+
+  for (guint i = first; i < end; i++)
+    {
+      const PfoPerfModule *module = pfo_perf_module (lookup->modules, PFO_PERF_PLACE_MODULE (lookup->places[i]));
+      PfoFrame frame = { .function = PFO_NONE };
+
+      if (pfo_perf_modules_get_address (lookup->modules, lookup->places[i], &frame.address) && module->symbols != NULL)
+        frame.function = pfo_symbol_table_lookup (module->symbols, frame.address);
+      lookup->frames[i] = frame;
+    }
+}
+
 GArray *
 pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules, const GArray *places,
                         const PfoJob *job, GError **error)
@@ -140,16 +164,17 @@ pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules,
 
   pfo_array_reserve (run->frames, places->len);
   g_array_set_size (run->frames, places->len);
+  /* A frame holds its symbol in place of its function, until it has that. */
+  pfo_parallel_for (places->len, look_up,
+                    &(Lookup){ modules, (const PfoPerfPlace *) places->data, (PfoFrame *) run->frames->data });
   for (guint i = 0; i < places->len && pfo_job_step (job, i, NULL); i++)
     {
       PfoPerfPlace place = g_array_index (places, PfoPerfPlace, i);
-      PfoPerfOrigin origin = { PFO_PERF_PLACE_MODULE (place), -1 };
+      PfoPerfOrigin origin = { PFO_PERF_PLACE_MODULE (place), (gint32) pfo_run_frame (run, i)->function };
       const PfoPerfModule *module = pfo_perf_module (modules, origin.module);
       PfoId *known = states[origin.module].functions;
-      PfoFrame frame = { .function = run->functions->len };
+      PfoFrame frame = { run->functions->len, .address = pfo_run_frame (run, i)->address };
 
-      if (pfo_perf_modules_get_address (modules, place, &frame.address) && module->symbols != NULL)
-        origin.symbol = pfo_symbol_table_lookup (module->symbols, frame.address);
       if (origin.symbol >= 0 && known[origin.symbol] != 0)
         frame.function = known[origin.symbol] - 1;
       else

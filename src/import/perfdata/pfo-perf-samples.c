@@ -22,7 +22,7 @@ typedef struct
   PfoPerfTree *tree;
   const PfoJob *job;
   GError *error;
-  PfoPerfBatch batches[PFO_PIPELINE_SLOTS];
+  PfoPerfBatch *batches; /* by slot */
   PfoPerfWalker *walkers[PFO_MAX_WORKERS];
 
   GHashTable *readings;   /* by counter and thread, the last total */
@@ -190,7 +190,8 @@ pfo_perf_samples_read (PfoPerfSampling *sampling, PfoPerfChunks *chunks, const P
   g_autoptr (GHashTable) readings = g_hash_table_new_full (hash_tally, g_int64_equal, g_free, NULL);
   g_autoptr (GHashTable) placements = g_hash_table_new_full (hash_tally, g_int64_equal, g_free, NULL);
   g_autoptr (PfoPerfTree) tree = pfo_perf_tree_new (sampling->run->nodes, sampling->places);
-  Pass pass = { sampling, chunks, tree, job, .readings = readings, .placements = placements };
+  g_autofree PfoPerfBatch *batches = g_new0 (PfoPerfBatch, PFO_PIPELINE_SLOTS);
+  Pass pass = { sampling, chunks, tree, job, .batches = batches, .readings = readings, .placements = placements };
 
   for (guint i = 0; i < profiles->len; i++)
     {

@@ -7,6 +7,7 @@
 #include "model/pfo-memory.h"
 
 #define FETCH_AHEAD 24
+#define GROWS_FAST_BELOW (1 << 19)
 
 typedef struct
 {
@@ -18,7 +19,7 @@ typedef struct
 typedef struct
 {
   Slot *slots;
-  guint32 *hashes; /* by slot, for growing */
+  guint32 *hashes; /* by id, for growing */
   guint32 mask;
 } Table;
 
@@ -72,16 +73,18 @@ reserve (Table *table, gsize entries)
   while (entries >= size / 4 * 3)
     size *= 2;
 
-  grown = (Table){ pfo_new0_dense (Slot, size), pfo_new_dense (guint32, size), size - 1 };
+  /* Fewer steps, while they cost little memory. */
+  if (size < GROWS_FAST_BELOW)
+    size *= 2;
+  grown = (Table){ pfo_new0_dense (Slot, size), g_renew (guint32, g_steal_pointer (&table->hashes), size), size - 1 };
   for (gsize from = 0; table->slots != NULL && from <= table->mask; from++)
     if (table->slots[from].id_plus_one != 0)
       {
-        guint32 to = table->hashes[from] & grown.mask;
+        guint32 to = grown.hashes[table->slots[from].id_plus_one - 1] & grown.mask;
 
         while (grown.slots[to].id_plus_one != 0)
           to = (to + 1) & grown.mask;
         grown.slots[to] = table->slots[from];
-        grown.hashes[to] = table->hashes[from];
       }
   clear_table (table);
   *table = grown;
@@ -98,7 +101,7 @@ ensure (Table *table, guint32 hash, PfoId parent, PfoPerfPlace place, PfoId next
       if (slot->id_plus_one == 0)
         {
           *slot = (Slot){ place, parent, next_id + 1 };
-          table->hashes[at] = hash;
+          table->hashes[next_id] = hash;
           return next_id;
         }
       if (slot->place == place && slot->parent == parent)

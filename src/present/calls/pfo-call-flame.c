@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pfo-memory.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
@@ -143,7 +144,7 @@ look_of (Flame *flame, guint32 node, double width)
   guint32 group = flame->tree->nodes[node].group;
   const PfoRow *row = &flame->builder->table->rows[node];
   g_autofree char *label = NULL;
-  g_autofree char *key = NULL;
+  const char *name;
   Swatch swatch;
 
   if (group == PFO_NONE)
@@ -152,17 +153,17 @@ look_of (Flame *flame, guint32 node, double width)
     return flame->looks[group];
 
   label = pfo_symbol_shorten (row->name, LABEL_CHARS);
-  key = pfo_matching_dup_key (flame->builder->matching, group);
+  name = g_string_chunk_insert (flame->spec->strings, row->name);
   swatch = choose_swatch (flame, group, row);
   if (swatch.name != NULL && !g_hash_table_contains (flame->legend, swatch.name))
     g_hash_table_insert (flame->legend, (gpointer) swatch.name, g_memdup2 (&swatch, sizeof swatch));
   if (swatch.name != NULL)
     ((Swatch *) g_hash_table_lookup (flame->legend, swatch.name))->weight += width;
   return flame->looks[group] = (PfoFlameFrame){
-    .label = pfo_chart_spec_intern (flame->spec, label),
-    .name = pfo_chart_spec_intern (flame->spec, row->name),
+    .label = g_str_equal (label, name) ? name : g_string_chunk_insert (flame->spec->strings, label),
+    .name = name,
     .module = pfo_chart_spec_intern (flame->spec, row->module),
-    .key = pfo_chart_spec_intern (flame->spec, key),
+    .key = flame->looks[group].key,
     .paint = swatch.paint,
   };
 }
@@ -183,6 +184,18 @@ add_legend (const Flame *flame)
   for (const GList *l = swatches; l != NULL && flame->spec->series->len < MAX_LEGEND; l = l->next)
     pfo_chart_spec_add_series (flame->spec, &(PfoChartSeries){ .name = ((const Swatch *) l->data)->name,
                                                                .paint = ((const Swatch *) l->data)->paint });
+}
+
+/* In the order of the groups, which is that of their symbols in memory. */
+static void
+make_keys (Flame *flame)
+{
+  for (guint32 group = 0; group < flame->builder->matching->n_groups; group++)
+    {
+      g_autofree char *key = pfo_matching_dup_key (flame->builder->matching, group);
+
+      flame->looks[group].key = g_string_chunk_insert (flame->spec->strings, key);
+    }
 }
 
 static void
@@ -345,6 +358,8 @@ pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **e
   else
     flame.costs = shares = pfo_call_tree_sum_reach (tree, flame.run);
   start_spec (&flame);
+  make_keys (&flame);
+  pfo_array_reserve (flame.spec->frames, tree->n_nodes);
   add_frames (&flame);
   if (flame.baseline == PFO_NONE)
     add_legend (&flame);

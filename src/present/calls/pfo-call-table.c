@@ -14,6 +14,7 @@ pfo_call_table_add_rows (PfoTable *table, const PfoCallTree *tree, PfoRowKind ki
   /* A function can stand at a great many nodes: its place is looked up once. */
   g_autofree guint32 *first_row = g_new0 (guint32, table->matching->n_groups + 1);
 
+  pfo_table_reserve (table, table->n_rows + tree->n_nodes);
   for (guint32 i = 0; i < tree->n_nodes; i++)
     {
       const PfoCallNode *node = &tree->nodes[i];

@@ -180,7 +180,7 @@ const PfoViewType pfo_calls_view = {
       { "bottom_up", PFO_OPTION_FLAG, N_ ("Start from where the cost is, and show callers") },
       { "differential", PFO_OPTION_FLAG, N_ ("Show the change against the baseline") }),
   .build = build,
-  .detail = PFO_SCOPE_SOURCES,
+  .detail = PFO_SCOPE_STACKS,
   .inlined = PFO_INLINE_SHOW,
   .page = { N_ ("Calls"), "pfo-calls-symbolic" },
   .deck = { PFO_DECK_PART_CAUSE, 1 },
