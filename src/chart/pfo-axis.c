@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #define ROUNDING 1e-9
+#define MIN_TICKS 3
 
 static double
 count_steps (double from, double to, double spacing)
@@ -40,6 +41,7 @@ set_ticks (PfoAxis *axis, double step)
 {
   double first = ceil (axis->min / step - ROUNDING);
 
+  axis->n_ticks = 0;
   for (guint i = 0; i < PFO_AXIS_MAX_TICKS && first + i <= axis->max / step + ROUNDING; i++)
     axis->ticks[axis->n_ticks++] = (first + i) * step;
 }
@@ -50,6 +52,9 @@ pfo_axis_init (PfoAxis *axis, PfoChartUnit unit, double min, double max, double 
   ensure_span (&min, &max);
   *axis = (PfoAxis){ .min = min, .max = max, .from = from, .to = to, .unit = unit };
   set_ticks (axis, round_step (max - min, count_steps (from, to, spacing)));
+  /* One tick is no scale. Labels that would then collide are left out when they are drawn. */
+  if (axis->n_ticks < MIN_TICKS)
+    set_ticks (axis, round_step (max - min, 2 * MIN_TICKS));
 }
 
 void
@@ -101,8 +106,8 @@ choose_format (const PfoAxis *axis, double *scale)
     case PFO_CHART_UNIT_FACTOR:
       return "%s×";
     case PFO_CHART_UNIT_SECONDS:
-      *scale = size < 1e-4 ? 1e-6 : size < 0.1 ? 1e-3 : 1;
-      return size < 1e-4 ? _ ("%s µs") : size < 0.1 ? _ ("%s ms") : _ ("%s s");
+      *scale = size < 1e-3 ? 1e-6 : size < 1 ? 1e-3 : 1;
+      return size < 1e-3 ? _ ("%s µs") : size < 1 ? _ ("%s ms") : _ ("%s s");
     case PFO_CHART_UNIT_COUNT:
       *scale = size >= 1e12 ? 1e12 : size >= 1e9 ? 1e9 : size >= 1e6 ? 1e6 : size >= 1e4 ? 1e3 : 1;
       return size >= 1e12 ? "%s T" : size >= 1e9 ? "%s G" : size >= 1e6 ? "%s M" : size >= 1e4 ? "%s k" : "%s";

@@ -268,7 +268,6 @@ draw_bars (PfoLayout *layout)
 
   if (form == FORM_GROUPED)
     draw_grouped (layout, &rows, min, max);
-
   else
     draw_strips (layout, &rows, headings, max);
 }

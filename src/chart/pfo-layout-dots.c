@@ -37,6 +37,7 @@ pfo_layout_find_ranges (const PfoLayout *layout, guint n_rows)
 
       PfoRowRange *range = &ranges[item->row];
 
+      range->n_figures++;
       if (range->least == PFO_CHART_NONE || item->value < pfo_layout_item (layout, range->least)->value)
         range->least = i;
       if (range->most == PFO_CHART_NONE || item->value > pfo_layout_item (layout, range->most)->value)
@@ -54,6 +55,9 @@ pfo_layout_dup_range (const PfoLayout *layout, const PfoRowRange *range)
   g_autofree char *least = pfo_chart_spec_dup_text (layout->spec, range->least);
   g_autofree char *most = pfo_chart_spec_dup_text (layout->spec, range->most);
 
+  /* The runs that lack the row lie below all others. */
+  if (range->n_figures < layout->spec->series->len)
+    return g_strdup_printf (_ ("up to %s"), most);
   return g_str_equal (least, most) ? g_steal_pointer (&most) : g_strdup_printf (_ ("%s to %s"), least, most);
 }
 

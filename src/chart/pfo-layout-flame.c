@@ -7,7 +7,7 @@
 /* In font sizes. */
 #define ROW_HEIGHT 1.45
 #define MIN_ROW_HEIGHT 1.25
-#define MAX_ROW_HEIGHT 1.8
+#define MAX_ROW_HEIGHT 2.2
 #define FOOTER_HEIGHT 1.7
 #define MIN_LABELLED_WIDTH 2.4
 
@@ -17,6 +17,8 @@
 
 /* A frame that holds this part of its parent is on the trunk, which says little and goes first when room is short. */
 #define TRUNK_PART 0.99
+/* Of the width, for the frame that a slide's title names. */
+#define MIN_FOCUS_PART 0.14
 #define INLINED_PALENESS 0.6
 #define INLINED_KEY_WIDTH 6
 
@@ -46,14 +48,25 @@ open_window (const PfoLayout *layout, guint32 top)
   return window;
 }
 
+/* Nobody zooms a slide, so it closes in on the frame that its title names until that has room for its label. */
 static guint32
 find_zoom (const PfoLayout *layout)
 {
+  const PfoChartSpec *spec = layout->spec;
   const PfoChartState *state = layout->state;
 
-  return state->is_zoomed && state->zoom < layout->spec->frames->len && frame_at (layout->spec, state->zoom)->width > 0
-             ? state->zoom
-             : PFO_CHART_NONE;
+  if (state->is_zoomed)
+    return state->zoom < spec->frames->len && frame_at (spec, state->zoom)->width > 0 ? state->zoom : PFO_CHART_NONE;
+  if (!state->marks_focus || !spec->has_focus)
+    return PFO_CHART_NONE;
+
+  guint32 top = spec->focus;
+  double widest = frame_at (spec, top)->width / MIN_FOCUS_PART;
+
+  while (frame_at (spec, top)->parent != PFO_CHART_NONE
+         && frame_at (spec, frame_at (spec, top)->parent)->width <= widest)
+    top = frame_at (spec, top)->parent;
+  return spec->total_width > widest ? top : PFO_CHART_NONE;
 }
 
 /* The first frame from `frame` on, among its siblings, that is a pixel wide. */
@@ -316,8 +329,9 @@ static guint
 fit_window (PfoLayout *layout, Window *window)
 {
   guint n_rows = count_rows (window, count_fitting_rows (layout) + 1);
+  gboolean is_closed_in = window->top != PFO_CHART_NONE && !layout->state->is_zoomed;
 
-  if (n_rows <= count_fitting_rows (layout) || layout->area.height < 6 * layout->em)
+  if ((n_rows <= count_fitting_rows (layout) && !is_closed_in) || layout->area.height < 6 * layout->em)
     return MIN (n_rows, count_fitting_rows (layout));
 
   PfoLayout rest = *layout;
@@ -327,8 +341,9 @@ fit_window (PfoLayout *layout, Window *window)
   guint n_fitting = count_fitting_rows (&rest);
 
   if (window->top == PFO_CHART_NONE)
-    *window = reach_focus (layout, climb_trunk (layout, *window, count_rows (window, G_MAXUINT) - n_fitting),
-                           MAX (n_fitting, 1));
+    *window = climb_trunk (layout, *window, count_rows (window, G_MAXUINT) - n_fitting);
+  if (!layout->state->is_zoomed)
+    *window = reach_focus (layout, *window, MAX (n_fitting, 1));
   n_rows = count_rows (window, n_fitting + 1);
   draw_cut_note (layout, window, n_rows > n_fitting);
   return MIN (n_rows, n_fitting);
@@ -352,7 +367,7 @@ draw_flame (PfoLayout *layout)
     window.base = frame_at (spec, window.top)->depth + 1 - n_rows;
 
   PfoRect area = layout->area;
-  double height = floor (fmin (area.height / n_rows, (layout->state->fills ? 2 : 1) * MAX_ROW_HEIGHT * layout->em));
+  double height = floor (fmin (area.height / n_rows, (layout->state->fills ? 1.6 : 1) * MAX_ROW_HEIGHT * layout->em));
   double left = ceil (area.x), width = floor (area.x + area.width) - left;
   double first_y = layout->state->is_inverted ? ceil (area.y) : floor (area.y + area.height) - height;
   double pitch = layout->state->is_inverted ? height : -height;

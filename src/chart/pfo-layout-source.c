@@ -9,11 +9,14 @@
 #define HEAD_HEIGHT 1.8
 #define GAP 0.45
 #define NATURAL_ROWS 24
+#define LARGE_TYPE_ROWS 15
+#define MIN_FIGURES_WIDTH 8
 
 typedef struct
 {
   double total, cost, change, number; /* widths, each with its gap */
   guint indent;                       /* that all lines have, in characters */
+  gboolean has_code;                  /* else the next column has the same text */
 } Gutter;
 
 #define CODE(...) PFO_TEXT (.scale = CODE_SCALE, .is_mono = TRUE, __VA_ARGS__)
@@ -118,6 +121,8 @@ draw_cell (const PfoLayout *layout, PfoRect band, const Gutter *gutter, guint in
   add_figure (layout, &band, gutter->cost, texts.cost, FIGURE (.is_bold = is_focus));
   add_figure (layout, &band, gutter->change, texts.change,
               FIGURE (.is_bold = is_focus, .color = pfo_source_get_tone_color (theme, texts.change_tone)));
+  if (!gutter->has_code)
+    return;
   add_figure (layout, &band, gutter->number, number, FIGURE (.is_dim = !is_focus, .is_bold = is_focus));
   pfo_scene_add_text (layout->scene, texts.mark, CODE (.is_bold = TRUE), band.x, pfo_rect_middle (band), layout->em);
   pfo_rect_take_left (&band, layout->em);
@@ -125,7 +130,7 @@ draw_cell (const PfoLayout *layout, PfoRect band, const Gutter *gutter, guint in
 }
 
 static void
-draw_head (const PfoLayout *layout, PfoRect band, const PfoListingSide *side)
+draw_head (const PfoLayout *layout, PfoRect band, const PfoListingSide *side, gboolean names_file)
 {
   PfoScene *scene = layout->scene;
   double y = pfo_rect_middle (band), dot = 0.3 * layout->em;
@@ -137,18 +142,17 @@ draw_head (const PfoLayout *layout, PfoRect band, const PfoListingSide *side)
   pfo_rect_take_left (&band,
                       pfo_scene_add_text (scene, side->name, PFO_TEXT (PFO_SMALL_TEXT, TRUE), band.x, y, band.width)
                           + layout->em / 2);
-  if (side->source != NULL)
+  if (names_file && side->source != NULL)
     pfo_scene_add_text (scene, pfo_base_name (side->source->file), PFO_TEXT (PFO_SMALL_TEXT, .is_dim = TRUE), band.x, y,
                         band.width);
 }
 
 static void
-draw_side (const PfoLayout *layout, PfoRect column, const GArray *slots, guint side)
+draw_side (const PfoLayout *layout, PfoRect column, const GArray *slots, guint side, Gutter gutter)
 {
   const PfoSourceListing *listing = layout->spec->listing;
-  Gutter gutter = measure_gutter (layout, slots, side);
 
-  draw_head (layout, pfo_rect_take_top (&column, HEAD_HEIGHT * layout->em), &listing->sides[side]);
+  draw_head (layout, pfo_rect_take_top (&column, HEAD_HEIGHT * layout->em), &listing->sides[side], gutter.has_code);
   for (guint i = 0; i < slots->len; i++)
     {
       const PfoListingSlot *slot = &g_array_index (slots, PfoListingSlot, i);
@@ -158,17 +162,36 @@ draw_side (const PfoLayout *layout, PfoRect column, const GArray *slots, guint s
 
       if (label == NULL && row->kind != PFO_LISTING_HEADING)
         draw_cell (layout, band, &gutter, slot->row, side);
-      else
+      else if (gutter.has_code)
         pfo_scene_add_text (layout->scene, label != NULL ? label : row->cells[side].text,
                             PFO_TEXT (CODE_SCALE, .is_bold = label == NULL, .is_dim = TRUE, .align = PFO_ALIGN_CENTER),
                             band.x + band.width / 2, pfo_rect_middle (band), band.width);
     }
 }
 
+/* Whether one column of text serves all sides. */
+static gboolean
+has_one_text (const PfoSourceListing *listing)
+{
+  for (guint i = 0; i < listing->rows->len && listing->n_sides == 2; i++)
+    {
+      const PfoListingCell *cells = pfo_listing_row (listing, i)->cells;
+
+      if (cells[0].is_present != cells[1].is_present || cells[0].line != cells[1].line
+          || g_strcmp0 (cells[0].text, cells[1].text) != 0)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* A slide with room for whole lines has larger type, and fewer of them. */
 static double
 measure (const PfoLayout *layout)
 {
-  return (HEAD_HEIGHT + MIN (layout->spec->listing->rows->len, NATURAL_ROWS) * ROW_HEIGHT) * layout->em;
+  const PfoSourceListing *listing = layout->spec->listing;
+  guint most = layout->state->fills && has_one_text (listing) ? LARGE_TYPE_ROWS : NATURAL_ROWS;
+
+  return (HEAD_HEIGHT + MIN (listing->rows->len, most) * ROW_HEIGHT) * layout->em;
 }
 
 static void
@@ -182,10 +205,17 @@ draw (PfoLayout *layout)
     return;
 
   g_autoptr (GArray) slots = pfo_source_listing_excerpt (listing, (guint) fmin (n_fitting, 4 * NATURAL_ROWS));
+  gboolean is_shared = has_one_text (listing);
 
   for (guint side = 0; side < listing->n_sides; side++)
     {
-      draw_side (layout, pfo_rect_take_left (&layout->area, width), slots, side);
+      Gutter gutter = measure_gutter (layout, slots, side);
+
+      gutter.has_code = !is_shared || side + 1 == listing->n_sides;
+      if (is_shared)
+        width = gutter.has_code ? layout->area.width
+                                : fmax (gutter.total + gutter.cost + gutter.change, MIN_FIGURES_WIDTH * layout->em);
+      draw_side (layout, pfo_rect_take_left (&layout->area, width), slots, side, gutter);
       pfo_rect_take_left (&layout->area, layout->em);
     }
 }

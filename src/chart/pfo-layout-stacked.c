@@ -21,6 +21,16 @@ measure_stacked (const PfoLayout *layout)
                                                 : 2.8);
 }
 
+/* A namespace that is too long is still known by its last step. */
+static gboolean
+add_name (const PfoLayout *layout, const char *name, PfoTextStyle style, double x, double y, double room)
+{
+  const char *last = g_strrstr (name, "::");
+
+  return pfo_layout_add_whole_text (layout, name, style, x, y, room)
+         || (last != NULL && pfo_layout_add_whole_text (layout, last + strlen ("::"), style, x, y, room));
+}
+
 /* The series' name and the figure where both fit, else the figure, else nothing: a cut figure would mislead. */
 static void
 label_segment (const PfoLayout *layout, guint32 index, PfoRect rect)
@@ -40,10 +50,14 @@ label_segment (const PfoLayout *layout, guint32 index, PfoRect rect)
 
   g_autofree char *figure = pfo_chart_spec_dup_text (layout->spec, index);
   g_autofree char *both = name != NULL ? g_strconcat (name, " · ", figure, NULL) : NULL;
-  double room = rect.width - 0.5 * layout->em;
-  const char *text = both != NULL && pfo_scene_measure (layout->scene, both, style) <= room ? both : figure;
+  double room = rect.width - 0.3 * layout->em, x = rect.x + rect.width / 2, y = pfo_rect_middle (rect);
+  double pitch = style.scale * PFO_LINE_PITCH * layout->em;
 
-  pfo_layout_add_whole_text (layout, text, style, rect.x + rect.width / 2, pfo_rect_middle (rect), room);
+  if (name != NULL && rect.height >= 2.4 * pitch && pfo_scene_measure (layout->scene, figure, style) <= room
+      && add_name (layout, name, style, x, y - pitch / 2, room))
+    pfo_scene_add_text (layout->scene, figure, style, x, y + pitch / 2, room);
+  else if (both == NULL || !pfo_layout_add_whole_text (layout, both, style, x, y, room))
+    pfo_layout_add_whole_text (layout, figure, style, x, y, room);
 }
 
 static double
@@ -70,7 +84,9 @@ draw_segment (const PfoLayout *layout, guint32 index, PfoRect band, double from,
 
   (is_upright ? pfo_rect_take_top : pfo_rect_take_right) (&rect, seam);
   pfo_scene_add_painted (layout->scene, rect, pfo_chart_spec_get_paint (layout->spec, index), 0);
-  if (pfo_layout_is_selected (layout, pfo_chart_spec_get_key (layout->spec, index)))
+  if (pfo_layout_is_selected (layout, pfo_chart_spec_get_key (layout->spec, index))
+      || (layout->state->marks_focus && layout->spec->has_focus && rect.width > 0.3 * layout->em
+          && layout->spec->focus == pfo_layout_item (layout, index)->series))
     pfo_scene_add_outline (layout->scene, rect, layout->scene->theme.text,
                            (is_upright ? 1 : 2) * pfo_scene_hairline (layout->scene));
   label_segment (layout, index, rect);

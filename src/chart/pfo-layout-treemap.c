@@ -10,10 +10,14 @@
 #define MIN_OPEN_WIDTH 6
 #define MIN_OPEN_HEIGHT 4.2
 #define MIN_LABELLED_WIDTH 3
+#define MIN_CUT_LABEL_WIDTH 3.6
+#define LARGE_TILE_HEIGHT 7
 #define MIN_HEIGHT 16
 #define MAX_HEIGHT 32
 /* Headings take room from what lies below them, so more of them would distort the areas. */
 #define MAX_OPEN_DEPTH 2
+#define MAX_LABEL_LINES 3
+#define LARGE_TEXT 1.2
 
 typedef struct
 {
@@ -121,32 +125,63 @@ dup_figure (const PfoLayout *layout, const PfoFlameFrame *frame)
   return pfo_chart_spec_dup_change (spec, fmax (frame->value, 0) - fmax (frame->baseline, 0));
 }
 
-/* The figure stands beside the name in a heading, and below it in a tile that is high enough. */
+/* The name, and its figure where there is room beside it. */
+static void
+label_strip (const PfoLayout *layout, const PfoFlameFrame *frame, const char *figure, PfoRect box, PfoTextStyle style)
+{
+  PfoTextStyle plain = { .scale = style.scale, .color = style.color };
+  double em = layout->em, y = box.y + fmin (HEADING_HEIGHT * em, box.height) / 2;
+  double beside = pfo_scene_measure (layout->scene, figure, plain) + em / 2;
+  double room = box.width - (box.width - beside < MIN_OPEN_WIDTH * em ? 0 : beside);
+  double used =
+      pfo_scene_add_symbol (layout->scene, frame->label, frame->is_part ? NULL : frame->name, style, box.x, y, room)
+      + em / 2;
+
+  pfo_layout_add_whole_text (layout, figure, plain, box.x + used, y, box.width - used);
+}
+
+/* The name on as many lines as it needs and the tile has, and its figure below. */
+static void
+label_block (const PfoLayout *layout, const PfoFlameFrame *frame, const char *figure, PfoRect box, PfoTextStyle style)
+{
+  PfoScene *scene = layout->scene;
+  double width = pfo_scene_measure (scene, frame->label, style);
+
+  if (box.height >= LARGE_TILE_HEIGHT * layout->em
+      && fmax (width * LARGE_TEXT / style.scale, LARGE_TILE_HEIGHT * layout->em) <= box.width)
+    style.scale = LARGE_TEXT;
+
+  double pitch = style.scale * PFO_LINE_PITCH * layout->em;
+  PfoRect name = { box.x, box.y + 0.15 * layout->em, box.width,
+                   fmin (box.height - 1.15 * pitch, MAX_LABEL_LINES * pitch) };
+  double height = pitch;
+
+  if (name.height >= 2 * pitch)
+    height = pfo_scene_add_paragraph (scene, frame->label, style, name);
+  else
+    pfo_scene_add_symbol (scene, frame->label, frame->is_part ? NULL : frame->name, style, name.x, name.y + pitch / 2,
+                          name.width);
+  style.is_bold = FALSE;
+  pfo_layout_add_whole_text (layout, figure, style, name.x, name.y + height + pitch / 2, name.width);
+}
+
 static void
 label_tile (const PfoLayout *layout, const PfoFlameFrame *frame, PfoRect box, PfoColor ink)
 {
   PfoTextStyle style = { .scale = PFO_SMALL_TEXT, .is_bold = frame->is_part, .color = ink };
-  PfoTextStyle figure_style = { .scale = PFO_SMALL_TEXT, .color = ink };
-  double em = layout->em, x = box.x + PADDING * em, room = box.width - 2 * PADDING * em;
-  double y = box.y + fmin (HEADING_HEIGHT * em, box.height) / 2;
-  gboolean has_two_lines = box.height >= (HEADING_HEIGHT + 1.1) * em;
+  double em = layout->em;
 
   if (box.width < MIN_LABELLED_WIDTH * em || box.height < PFO_TEXT_HEIGHT * em)
     return;
+  pfo_rect_take_left (&box, PADDING * em);
+  pfo_rect_take_right (&box, PADDING * em / 2);
+  /* Two or three letters of a name say nothing. */
+  if (box.width < MIN_CUT_LABEL_WIDTH * em && pfo_scene_measure (layout->scene, frame->label, style) > box.width)
+    return;
 
   g_autofree char *figure = dup_figure (layout, frame);
-  double beside = pfo_scene_measure (layout->scene, figure, figure_style) + em / 2;
 
-  if (has_two_lines || room - beside < MIN_LABELLED_WIDTH * 1.5 * em)
-    beside = 0;
-
-  double used = pfo_scene_add_symbol (layout->scene, frame->label, frame->is_part ? NULL : frame->name, style, x, y,
-                                      room - beside);
-
-  if (has_two_lines)
-    pfo_layout_add_whole_text (layout, figure, figure_style, x, y + 1.2 * em, room);
-  else
-    pfo_layout_add_whole_text (layout, figure, figure_style, x + used + em / 2, y, room - used - em / 2);
+  (box.height >= (HEADING_HEIGHT + 1.1) * em ? label_block : label_strip) (layout, frame, figure, box, style);
 }
 
 static PfoColor
@@ -194,10 +229,13 @@ draw_tile (const PfoLayout *layout, Tile tile, GArray *tiles)
   /* The keyboard steps between regions that do not overlap, so an open part answers in its heading. */
   pfo_scene_add_element_region (scene, (PfoRect){ box.x, box.y, box.width, is_open ? HEADING_HEIGHT * em : box.height },
                                 layout->spec, tile.frame);
-  if (is_open)
-    squarify (layout, frame->first_child,
-              (PfoRect){ inside.x + 0.2 * em, inside.y, inside.width - 0.3 * em, inside.height - 0.1 * em },
-              tile.depth + 1, tiles);
+  if (!is_open)
+    return;
+  inside = (PfoRect){ inside.x + 0.2 * em, inside.y, inside.width - 0.3 * em, inside.height - 0.1 * em };
+  /* It shows in the seams, which a pale colour would not. */
+  pfo_scene_add_box (scene, (PfoRect){ inside.x, inside.y, inside.width - seam, inside.height - seam },
+                     pfo_color_mix (color, scene->theme.text, 0.14), 0);
+  squarify (layout, frame->first_child, inside, tile.depth + 1, tiles);
 }
 
 static void

@@ -74,6 +74,7 @@ void pfo_dots_draw (PfoLayout *layout);
 typedef struct
 {
   guint32 least, most;
+  guint n_figures;
 } PfoRowRange;
 
 PfoRowRange *pfo_layout_find_ranges (const PfoLayout *layout, guint n_rows);

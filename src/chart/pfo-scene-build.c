@@ -1,7 +1,7 @@
 #include "chart/pfo-scene-build.h"
 
 #include "chart/pfo-typesetter.h"
-#include "symbols/pfo-symbol.h"
+#include "present/charts/pfo-cost-charts.h"
 
 /* From the middle of a line down to its baseline, in font sizes: half the height of a digit. */
 #define BASELINE_DROP 0.35
@@ -71,7 +71,7 @@ pfo_scene_add_line (PfoScene *scene, double x1, double y1, double x2, double y2,
 static PfoFont
 font_of (const PfoScene *scene, PfoTextStyle style)
 {
-  return (PfoFont){ scene->theme.font_size * (style.scale > 0 ? style.scale : 1), style.is_bold };
+  return (PfoFont){ scene->theme.font_size * (style.scale > 0 ? style.scale : 1), style.is_bold, style.is_mono };
 }
 
 double
@@ -121,7 +121,7 @@ pfo_scene_add_symbol (PfoScene *scene, const char *label, const char *symbol, Pf
       guint n_chars = (guint) fmax ((double) g_utf8_strlen (label, -1) * max_width / width, MIN_SYMBOL_CHARS);
 
       g_free (shorter);
-      label = shorter = pfo_symbol_shorten (symbol, n_chars);
+      label = shorter = pfo_name_dup_within (symbol, n_chars);
       width = pfo_scene_measure (scene, label, style);
     }
   return pfo_scene_add_text (scene, label, style, x, y, max_width);

@@ -3,10 +3,31 @@
 
 #include <glib/gi18n.h>
 
+#include "present/wording/pfo-results.h"
+
 /* In font sizes. */
 #define MAX_NAME_WIDTH 26
 #define COLUMN_GAP 2.5
 #define MANY_RUNS 8
+
+/* Its worker count, where those differ, and whether it is the baseline. Returns the width. */
+static double
+add_remark (PfoScene *scene, const PfoTable *table, guint run, PfoTextStyle style, PfoRect line)
+{
+  const PfoScope *scope = table->matching->scope;
+  guint workers = scope->runs[run].workers;
+  gboolean differs = FALSE;
+
+  for (guint other = 0; other < scope->n_runs; other++)
+    differs |= workers > 0 && scope->runs[other].workers != workers;
+
+  g_autofree char *count = differs ? pfo_workers_to_string (workers) : NULL;
+  const char *role = table->runs[run].is_baseline && table->n_runs > 1 ? _ ("baseline") : NULL;
+  g_autofree char *text = count != NULL ? g_strjoin (" · ", count, role, NULL) : g_strdup (role);
+  double gap = style.scale * scene->theme.font_size;
+
+  return text != NULL ? gap + pfo_scene_add_text (scene, text, style, line.x + gap, line.y, line.width - gap) : 0;
+}
 
 void
 pfo_slide_add_runs (PfoScene *scene, const PfoTable *table, PfoRect area)
@@ -33,9 +54,7 @@ pfo_slide_add_runs (PfoScene *scene, const PfoTable *table, PfoRect area)
       pfo_scene_add_dot (scene, x + 0.35 * em, y, 0.35 * em,
                          pfo_theme_paint (&scene->theme, PFO_PAINT (RUN, table->runs[run].colour)));
       pfo_scene_add_text (scene, table->runs[run].name, style, x + 1.3 * em, y, width - 1.3 * em);
-      if (table->runs[run].is_baseline && table->n_runs > 1)
-        width += 0.6 * em
-                 + pfo_scene_add_text (scene, _ ("baseline"), dim, x + width + 0.6 * em, y, room - width - 0.6 * em);
+      width += add_remark (scene, table, run, dim, (PfoRect){ x + width, y, room - width, 0 });
       widest = fmax (widest, width);
     }
   if (run < table->n_runs)

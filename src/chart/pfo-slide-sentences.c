@@ -8,7 +8,7 @@
 #define REASON_SCALE 0.72
 /* In font sizes. */
 #define MARK_WIDTH 2.8
-#define MAX_GAP 3.6
+#define MAX_GAP 4.5
 /* A longer row is a paragraph, and is not set as a heading. */
 #define MAX_HEADING_BYTES 100
 
@@ -86,8 +86,9 @@ pfo_slide_add_sentences (PfoScene *scene, const PfoDeckSlide *slide, PfoRect are
   double gap = CLAMP ((area.height - measure (&list, area)) / (n_rows + 1), 0.3 * em, MAX_GAP * em),
          pitch = list.scale * PFO_LINE_PITCH * em;
 
-  for (pfo_rect_take_top (&area, 0.6 * gap);
-       n_shown < n_rows && area.height >= (n_shown + 1 < n_rows ? 2.5 : 1) * pitch; n_shown++)
+  /* A short list stands a little above the middle. */
+  pfo_rect_take_top (&area, fmax (0.6 * gap, 0.35 * (area.height - measure (&list, area) - (n_rows - 1.0) * gap)));
+  for (; n_shown < n_rows && area.height >= (n_shown + 1 < n_rows ? 2.5 : 1) * pitch; n_shown++)
     {
       guint32 row = g_array_index (slide->rows, guint32, n_shown);
       g_autofree char *key = pfo_table_dup_key (table, row);

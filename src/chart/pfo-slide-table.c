@@ -7,6 +7,8 @@
 
 /* In font sizes. */
 #define ROW_HEIGHT 1.7
+#define MIN_ROW_HEIGHT 1.25
+#define MAX_ROW_HEIGHT 2.6
 #define HEADING_LINE 1.15
 #define FOOTER_HEIGHT 1.3
 #define COLUMN_GAP 1.1
@@ -15,6 +17,7 @@
 #define MIN_TEXT_WIDTH 9
 #define MAX_HEADING_WIDTH 7.5
 
+#define MAX_SCALE 1.2
 #define MAX_INDENTS 8
 #define MAX_FIRST_COLUMNS 40
 
@@ -53,8 +56,8 @@ run_name_of (const Grid *grid, const PfoTableColumn *column)
   return column->run != PFO_NO_RUN && grid->table->n_runs > 1 ? grid->table->runs[column->run].name : NULL;
 }
 
-/* Rows of one name carry their module, whose own column is the first to go. */
-static void
+/* Rows of one name carry their module, whose own column is the first to go. Returns whether this one does. */
+static gboolean
 get_cell (const Grid *grid, guint32 row, const PfoTableColumn *column, PfoCell *cell)
 {
   const PfoRow *own = &grid->table->rows[row];
@@ -69,9 +72,10 @@ get_cell (const Grid *grid, guint32 row, const PfoTableColumn *column, PfoCell *
           gsize length = strlen (cell->text);
 
           g_snprintf (cell->text + length, sizeof cell->text - length, " (%s)", pfo_base_name (own->module));
-          return;
+          return TRUE;
         }
     }
+  return FALSE;
 }
 
 /* Of runs that do not all fit, the baseline and the one that the view is about stay longest. */
@@ -139,6 +143,8 @@ shrink_type (Grid *grid, PfoRect area, double least)
 static void
 fit_columns (Grid *grid, PfoRect area)
 {
+  while (grid->scale > 1.01 && sum_widths (grid, TRUE) * grid->scale * grid->scene->theme.font_size > area.width)
+    grid->scale -= 0.05;
   shrink_type (grid, area, 0.85);
   for (guint i = grid->columns->len; i-- > 1 && is_too_wide (grid, area);)
     if (column_at (grid, i)->column->unit == PFO_UNIT_SOURCE || column_at (grid, i)->column->unit == PFO_UNIT_MODULE)
@@ -226,10 +232,10 @@ add_cell (Grid *grid, guint32 row, const Column *place, PfoRect band)
   PfoRect rect = { place->x, band.y + 0.12 * band.height, place->width - place->change * unit, 0.76 * band.height };
   g_autofree char *key = pfo_table_dup_key (grid->table, row);
   g_autofree char *whole = pfo_table_dup_cell_text (grid->table, row, column);
+  const PfoRow *own = &grid->table->rows[row];
   PfoCell cell;
-
-  get_cell (grid, row, column, &cell);
-
+  gboolean is_symbol =
+      !get_cell (grid, row, column, &cell) && column->unit == PFO_UNIT_NAME && own->kind == PFO_ROW_FUNCTION;
   PfoTextStyle style =
       style_of (grid, cell.tone, 1, pfo_table_column_is_numeric (column) ? PFO_ALIGN_END : PFO_ALIGN_START);
 
@@ -249,7 +255,8 @@ add_cell (Grid *grid, guint32 row, const Column *place, PfoRect band)
       style.color = pfo_color_ink (tint);
     }
   pfo_rect_take_left (&rect, indent_of (grid, row, column) * unit);
-  pfo_scene_add_text (scene, cell.text, style, rect.x + (style.align == PFO_ALIGN_END ? rect.width : 0), y, rect.width);
+  pfo_scene_add_symbol (scene, cell.text, is_symbol ? own->name : NULL, style,
+                        rect.x + (style.align == PFO_ALIGN_END ? rect.width : 0), y, rect.width);
   pfo_scene_add_text (scene, cell.change, style_of (grid, cell.change_tone, 0.85, PFO_ALIGN_END),
                       place->x + place->width, y, place->change * unit);
   pfo_scene_add_label_region (
@@ -306,10 +313,16 @@ pfo_slide_add_table (PfoScene *scene, const PfoDeckSlide *slide, const char *sel
   g_autoptr (GArray) columns = g_array_new (FALSE, FALSE, sizeof (Column));
   double em = scene->theme.font_size;
   PfoRect headings = pfo_rect_take_top (&area, (table->n_runs > 1 ? 2 * HEADING_LINE + 0.5 : HEADING_LINE + 0.5) * em);
-  guint n_fitting = (guint) fmax ((area.height - FOOTER_HEIGHT * em) / (ROW_HEIGHT * em), 0);
-  Grid grid = {
-    scene, slide, table, columns, .n_rows = MIN (slide->rows->len, n_fitting), .scale = 1, .bar_length = area.width
-  };
+  double room = fmax (area.height / em - FOOTER_HEIGHT, 0), shared = room / MAX (slide->n_rows, 1);
+  /* Rows that can all be shown share the height. */
+  double row_height = shared >= MIN_ROW_HEIGHT ? fmin (shared, MAX_ROW_HEIGHT) : ROW_HEIGHT;
+  Grid grid = { scene,
+                slide,
+                table,
+                columns,
+                .n_rows = MIN (slide->rows->len, (guint) (room / row_height + 0.01)),
+                .scale = CLAMP (floor (20 * row_height / ROW_HEIGHT) / 20, 0.85, MAX_SCALE),
+                .bar_length = area.width };
   guint32 selected = selected_key != NULL ? pfo_table_find_key (table, selected_key) : PFO_NO_ROW;
 
   for (guint i = 0; i < table->n_columns; i++)
@@ -337,7 +350,7 @@ pfo_slide_add_table (PfoScene *scene, const PfoDeckSlide *slide, const char *sel
   for (guint i = 0; i < grid.n_rows; i++)
     {
       guint32 row = g_array_index (slide->rows, guint32, i);
-      PfoRect band = pfo_rect_take_top (&area, ROW_HEIGHT * em);
+      PfoRect band = pfo_rect_take_top (&area, row_height * em);
 
       if (row == selected)
         pfo_scene_add_box (scene, band, pfo_color_mix (scene->theme.accent, scene->theme.background, 0.84), 0);

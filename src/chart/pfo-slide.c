@@ -131,10 +131,12 @@ put_cover (PfoScene *scene, const PfoDeckSlide *slide, PfoRect area)
 {
   double em = scene->theme.font_size;
 
-  pfo_rect_take_top (&area, (slide->view->table->n_runs > 8 ? 3 : 9) * em);
+  pfo_rect_take_top (&area, (slide->view->table->n_runs > 8 ? 3 : slide->view->table->n_runs > 3 ? 6 : 9) * em);
   put_at_top (scene, &area, slide->title, PFO_TEXT (.scale = 3, .is_bold = TRUE), 2);
   pfo_scene_add_box (scene, (PfoRect){ area.x, area.y + 0.5 * em, 5 * em, 0.25 * em }, scene->theme.accent, 0);
-  pfo_rect_take_top (&area, 2.2 * em);
+  pfo_rect_take_top (&area, 1.6 * em);
+  put_at_top (scene, &area, slide->subtitle, PFO_TEXT (.scale = 1.3, .is_dim = TRUE), 2);
+  pfo_rect_take_top (&area, 0.8 * em);
   if (slide->view->table->n_runs > 1 || strstr (slide->title, slide->view->table->runs[0].name) == NULL)
     pfo_slide_add_runs (scene, slide->view->table, area);
 }
@@ -151,10 +153,11 @@ put_chart (PfoScene *scene, const PfoDeckSlide *slide, const PfoChartState *stat
 
   double scale = area.height / pfo_chart_natural_height (slide->chart, &shown, &scene->theme, area.width);
 
-  /* Frames have many long names, and are set smaller. Sizes go in steps, as each loads a font. */
+  /* Frames and parts have many long names, and are set smaller. Sizes go in steps, as each loads a font. */
   scale = pfo_chart_spec_has_frames (slide->chart) && (scale < 1.7 || slide->chart->kind == PFO_CHART_TREEMAP)
               ? 0.95
-              : CLAMP (floor (20 * scale) / 20, MIN_CHART_SCALE, MAX_CHART_SCALE);
+              : CLAMP (floor (20 * scale) / 20, MIN_CHART_SCALE,
+                       slide->chart->kind == PFO_CHART_STACKED ? 1.05 : MAX_CHART_SCALE);
   scene->theme.font_size = scale * em;
   pfo_chart_layout_in (scene, slide->chart, &shown, area);
   scene->theme.font_size = em;
@@ -192,6 +195,7 @@ put_body (PfoScene *scene, const PfoDeckSlide *slide, const PfoChartState *state
       put_chart (
           scene, slide, state,
           pfo_rect_take_top (&area, (slide->chart->rows->len > 3 && slide->rows->len <= 3 ? 0.6 : 0.4) * area.height));
+      pfo_rect_take_top (&area, 0.5 * scene->theme.font_size);
       pfo_slide_add_sentences (scene, slide, area);
     }
   else if (slide->layout == PFO_DECK_SENTENCES)

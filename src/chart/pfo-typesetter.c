@@ -274,6 +274,16 @@ pfo_typesetter_fit (PfoTypesetter *self, const char *text, PfoFont font, double 
   return "";
 }
 
+/* A name without spaces breaks after a joint, such as "_" or "::", that leaves the line at least half full. */
+static gsize
+break_name (const char *text, gsize fitting)
+{
+  for (gsize end = fitting; end > 0 && 2 * end >= fitting; end--)
+    if (strchr ("_:./-<", text[end - 1]) != NULL && text[end] != text[end - 1])
+      return end;
+  return MAX (fitting, (gsize) (g_utf8_next_char (text) - text));
+}
+
 GStrv
 pfo_typesetter_wrap (PfoTypesetter *self, const char *text, PfoFont font, double width, guint max_lines)
 {
@@ -294,9 +304,9 @@ pfo_typesetter_wrap (PfoTypesetter *self, const char *text, PfoFont font, double
           const char *space = memrchr (rest, ' ', fitting + 1);
 
           /* A figure stays with its unit. */
-          if (space != NULL && g_ascii_isdigit (space[-1]) && memrchr (rest, ' ', space - rest) != NULL)
+          if (space != NULL && space > rest && g_ascii_isdigit (space[-1]) && memrchr (rest, ' ', space - rest) != NULL)
             space = memrchr (rest, ' ', space - rest);
-          length = space != NULL ? (gsize) (space - rest) : MAX (fitting, (gsize) (g_utf8_next_char (rest) - rest));
+          length = space != NULL ? (gsize) (space - rest) : break_name (rest, fitting);
         }
 
       g_autofree char *line = g_strndup (rest, length);

@@ -181,7 +181,6 @@ append_pinned (const Page *page)
   pfo_markup_append_element (page->out, "h2", NULL, _ ("Presentation"));
   for (guint i = 0; i < pinned->len; i++)
     {
-
       g_autofree char *description = pfo_deck_slide_describe (g_ptr_array_index (pinned, i));
       g_autoptr (PfoScene) scene = pfo_slide_layout (g_ptr_array_index (pinned, i), NULL, &page->theme, CHART_WIDTH,
                                                      pfo_deck_slide (pinned, i)->page);

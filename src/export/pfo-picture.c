@@ -89,7 +89,6 @@ static cairo_status_t
 draw_page (cairo_surface_t *surface, const GPtrArray *deck, guint index)
 {
   const PfoDeckSlide *slide = g_ptr_array_index (deck, index);
-
   g_autofree char *link = g_strdup_printf ("page=%u", index + 1);
   g_autofree char *title = g_utf8_make_valid (slide->title, -1);
   PfoTheme theme;

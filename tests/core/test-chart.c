@@ -1,4 +1,5 @@
 /* The geometry of charts, without pixels. */
+#include "chart/pfo-scene-build.h"
 #include "chart/pfo-chart.h"
 #include "chart/pfo-axis.h"
 #include "chart/pfo-typesetter.h"
@@ -435,6 +436,19 @@ test_many_runs_share_one_axis (void)
 }
 
 static void
+test_code_is_measured_as_it_is_drawn (void)
+{
+  PfoTheme theme;
+
+  pfo_theme_init (&theme, FALSE, FALSE, NULL, 1);
+
+  g_autoptr (PfoScene) scene = pfo_scene_new (&theme, 100, 100);
+
+  g_assert_cmpfloat (pfo_scene_measure (scene, "iiii", PFO_TEXT (.is_mono = TRUE)), ==,
+                     pfo_scene_measure (scene, "MMMM", PFO_TEXT (.is_mono = TRUE)));
+}
+
+static void
 test_treemap_areas_are_proportional (void)
 {
   static const double widths[] = { 40, 25, 15, 10, 6, 4 };
@@ -446,13 +460,14 @@ test_treemap_areas_are_proportional (void)
   pfo_chart_spec_finish (spec);
 
   g_autoptr (PfoScene) scene = lay_out (spec, NULL, 800, 500);
+  double seam = 0.22 * scene->theme.font_size;
 
   for (guint i = 0; i < G_N_ELEMENTS (widths); i++)
     {
       PfoRect tile = find_element (scene, i)->rect;
 
       /* A seam of three pixels comes off each tile. */
-      g_assert_cmpfloat_with_epsilon ((tile.width + 3) * (tile.height + 3), widths[i] / 100 * 800 * 500, 1);
+      g_assert_cmpfloat_with_epsilon ((tile.width + seam) * (tile.height + seam), widths[i] / 100 * 800 * 500, 1);
       g_assert_cmpfloat (fmax (tile.width / tile.height, tile.height / tile.width), <, 3.5);
     }
   g_assert_true (test_scene_says (scene, "part 40"));
@@ -506,6 +521,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/runs-differ-in-colour", test_runs_differ_in_colour);
   g_test_add_func ("/chart/palettes-stay-apart", test_palettes_stay_apart);
   g_test_add_func ("/chart/many-runs-share-one-axis", test_many_runs_share_one_axis);
+  g_test_add_func ("/chart/code-is-measured-as-it-is-drawn", test_code_is_measured_as_it_is_drawn);
   g_test_add_func ("/chart/treemap-areas-are-proportional", test_treemap_areas_are_proportional);
   g_test_add_func ("/chart/flame-tells-frames-apart", test_flame_tells_frames_apart);
   return g_test_run ();

@@ -82,7 +82,7 @@ assert_tells_a_story (const PfoStudy *study)
 
       test_assert_scene_is_tidy (scene);
       g_assert_true (test_scene_says (scene, slide->page));
-      g_assert_true (test_scene_says (scene, "Basis"));
+      g_assert_true (test_scene_says (scene, slide->view->type == &pfo_history_view ? "time" : "Basis"));
       g_assert_cmpint (slide->is_appendix, ==, i >= n_main);
       g_assert_cmpint (slide->layout == PFO_DECK_TABLE, ==, slide->is_appendix);
       if (i > 0 && i < n_main)
@@ -99,13 +99,13 @@ test_story_follows_the_data (void)
   g_autoptr (PfoStudy) two = study_of_two ();
   g_autoptr (GPtrArray) of_one = build_deck (one, FALSE);
   g_autoptr (GPtrArray) of_two = build_deck (two, FALSE);
-  const PfoDeckSlide *origin = pfo_deck_slide (of_two, 2);
+  const PfoDeckSlide *origin = pfo_deck_slide (of_two, find_slide (of_two, &pfo_compare_view, FALSE));
 
   g_assert_cmpuint (find_slide (of_one, &pfo_calls_view, FALSE), !=, PFO_NONE);
   g_assert_cmpuint (find_slide (of_one, &pfo_compare_view, FALSE), ==, PFO_NONE);
   g_assert_cmpuint (find_slide (of_two, &pfo_calls_view, FALSE), ==, PFO_NONE);
   g_assert_cmpuint (find_slide (of_two, &pfo_scaling_view, FALSE), ==, PFO_NONE);
-  g_assert_true (origin->view->type == &pfo_compare_view);
+  g_assert_cmpuint (find_slide (of_two, &pfo_modules_view, FALSE), ==, 2);
   g_assert_nonnull (strstr (origin->title, "solve saves 2"));
   g_assert_nonnull (strstr (origin->view->caption, "Not tested against noise"));
   assert_tells_a_story (two);
@@ -156,6 +156,61 @@ test_flame_shows_its_subject (void)
   for (guint i = 0; i < scene->regions->len; i++)
     is_drawn |= g_array_index (scene->regions, PfoRegion, i).element == slide->chart->focus;
   g_assert_true (is_drawn);
+}
+
+static void
+test_narrow_frame_gets_its_label (void)
+{
+  g_autoptr (GString) stacks = g_string_new ("main;setup;interpolate 3\n");
+
+  for (int i = 0; i < 60; i++)
+    g_string_append_printf (stacks, "main;solve;step_%d 2\n", i);
+
+  g_autoptr (PfoStudy) study = study_of_text (stacks->str);
+  g_autoptr (GPtrArray) deck = build_deck (study, FALSE);
+  const PfoDeckSlide *slide = pfo_deck_slide (deck, find_slide (deck, &pfo_calls_view, FALSE));
+  g_autoptr (PfoScene) scene = lay_out (slide);
+  double width = 0;
+
+  g_assert_cmpstr (slide->title, ==, "The hottest path leads through setup to interpolate");
+  for (guint i = 0; i < scene->regions->len; i++)
+    if (g_array_index (scene->regions, PfoRegion, i).element == slide->chart->focus)
+      width = g_array_index (scene->regions, PfoRegion, i).rect.width;
+  g_assert_cmpfloat (width, >, scene->width / 10);
+  g_assert_true (test_scene_says (scene, "Zoomed to"));
+}
+
+static void
+test_change_is_told_once (void)
+{
+  g_autoptr (PfoStudy) study =
+      test_study_new ("old", "solve=6; memcpy @ libc.so.6=2", "new", "solve=6; memcpy @ libc.so.6=3.5", NULL);
+  g_autoptr (GPtrArray) deck = build_deck (study, FALSE);
+  guint n_telling = 0;
+
+  /* The library's change is that of its one function. */
+  g_assert_cmpuint (find_slide (deck, &pfo_modules_view, FALSE), ==, PFO_NONE);
+  for (guint i = 2; i < count_main_slides (deck); i++)
+    {
+      g_autoptr (PfoScene) scene = lay_out (pfo_deck_slide (deck, i));
+
+      n_telling += test_scene_says (scene, "1.50");
+    }
+  g_assert_cmpuint (n_telling, ==, 1);
+}
+
+static void
+test_story_keeps_to_one_run (void)
+{
+  g_autoptr (PfoStudy) study =
+      test_study_new ("a", "gemm @ libblas.so=90; pack=6; sort=4", "b", "gemm @ libblas.so=89.5; pack=6; sort=4", "c",
+                      "gemm @ libblas.so=90; pack=2; sort=8.1", NULL);
+  g_autoptr (GPtrArray) deck = build_deck (study, FALSE);
+  const char *title = pfo_deck_slide (deck, find_slide (deck, &pfo_compare_view, FALSE))->title;
+
+  g_assert_nonnull (strstr (pfo_deck_slide (deck, 1)->title, "all but equal"));
+  g_assert_true (g_str_has_prefix (title, "From a to c, sort adds 4.1"));
+  g_assert_nonnull (strstr (title, "pack saves 4"));
 }
 
 static void
@@ -308,6 +363,9 @@ main (int argc, char **argv)
   g_test_add_func ("/deck/story-follows-the-data", test_story_follows_the_data);
   g_test_add_func ("/deck/samples-tell-a-story", test_samples_tell_a_story);
   g_test_add_func ("/deck/flame-shows-its-subject", test_flame_shows_its_subject);
+  g_test_add_func ("/deck/narrow-frame-gets-its-label", test_narrow_frame_gets_its_label);
+  g_test_add_func ("/deck/change-is-told-once", test_change_is_told_once);
+  g_test_add_func ("/deck/story-keeps-to-one-run", test_story_keeps_to_one_run);
   g_test_add_func ("/deck/pinning-adds-to-the-story", test_pinning_adds_to_the_story);
   g_test_add_func ("/deck/edits-are-kept", test_edits_are_kept);
   g_test_add_func ("/deck/slides-drill-down", test_slides_drill_down);

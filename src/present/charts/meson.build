@@ -4,6 +4,7 @@ core_sources += files(
   'pfo-cost-charts.c',
   'pfo-module-paints.c',
   'pfo-part-charts.c',
+  'pfo-part-headlines.c',
   'pfo-part-words.c',
   'pfo-parts.c',
   'pfo-rounds-chart.c',

@@ -138,6 +138,7 @@ typedef struct
   GArray *rows;            /* PfoChartRow */
   guint n_omitted;         /* rows that the view left out, which the chart counts with those that do not fit */
   GArray *items;           /* PfoChartItem */
+  gboolean shows_totals;   /* each row is a whole run */
 
   /* Lines */
   const char *x_label;

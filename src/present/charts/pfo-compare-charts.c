@@ -7,6 +7,7 @@
 #include "present/table/pfo-cell.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/wording/pfo-format.h"
+#include "symbols/pfo-symbol.h"
 
 #define MAX_STEPS 8
 #define MAX_INTERVAL_ROWS 6
@@ -14,6 +15,8 @@
 
 /* A step smaller than this part of the largest could not be seen. */
 #define LEAST_STEP 0.01
+/* A change the other way is named too from this part of the largest. */
+#define LEAST_COUNTERPART 0.5
 
 static void
 add_total (PfoChartSpec *spec, const PfoScope *scope, guint run, PfoBasis basis)
@@ -67,33 +70,93 @@ is_offset (const PfoChartSpec *spec, const PfoTable *table, const PfoChartItem *
   return FALSE;
 }
 
-/* Names the largest step that is no noise. */
+static void
+mute_offsets (PfoChartSpec *spec, const PfoTable *table)
+{
+  for (guint i = 0; i < spec->items->len; i++)
+    {
+      PfoChartItem *step = &g_array_index (spec->items, PfoChartItem, i);
+
+      if (step->paint.kind == PFO_PAINT_DEFAULT && is_offset (spec, table, step))
+        step->paint = PFO_PAINT (NEUTRAL, 0);
+    }
+}
+
+static PfoFigure
+format_size (const PfoScope *scope, PfoBasis basis, double change)
+{
+  return pfo_format_with (fabs (change), pfo_basis_get_change_unit (basis), .step = scope->time_step, .is_brief = TRUE);
+}
+
+void
+pfo_extremes_add (PfoExtremes *extremes, const char *name, double change)
+{
+  PfoNamedChange *held = change > 0 ? &extremes->rise : &extremes->fall;
+
+  if (fabs (change) > fabs (held->change))
+    *held = (PfoNamedChange){ name, change };
+}
+
+const PfoNamedChange *
+pfo_extremes_get_larger (const PfoExtremes *extremes)
+{
+  return extremes->rise.change >= -extremes->fall.change ? &extremes->rise : &extremes->fall;
+}
+
+char *
+pfo_extremes_dup_conclusion (const PfoExtremes *extremes, const PfoScope *scope, guint run, PfoBasis basis)
+{
+  const char *name = scope->runs[run].name, *baseline = scope->runs[scope->baseline].name;
+  const PfoNamedChange *larger = pfo_extremes_get_larger (extremes);
+  gboolean is_rise = larger->change > 0;
+
+  if (basis != PFO_BASIS_SHARE
+      && fmin (extremes->rise.change, -extremes->fall.change) >= LEAST_COUNTERPART * fabs (larger->change))
+    /* Translators: two runs, then twice a function or the like, with an amount. */
+    return g_strdup_printf (_ ("From %s to %s, %s adds %s and %s saves %s"), baseline, name, extremes->rise.name,
+                            format_size (scope, basis, extremes->rise.change).text, extremes->fall.name,
+                            format_size (scope, basis, extremes->fall.change).text);
+  /* Translators: two runs, a function or the like, and an amount. */
+  return g_strdup_printf (basis == PFO_BASIS_SHARE ? (is_rise ? _ ("From %s to %s, the share of %s grows by %s")
+                                                              : _ ("From %s to %s, the share of %s falls by %s"))
+                          : is_rise                ? _ ("From %s to %s, %s adds %s")
+                                                   : _ ("From %s to %s, %s saves %s"),
+                          baseline, name, larger->name, format_size (scope, basis, larger->change).text);
+}
+
+/* Names the largest steps that are no noise. A raw address cannot be matched across builds, so its step says nothing.
+ */
 static void
 conclude (PfoChartSpec *spec, const PfoCostTable *costs, PfoBasis basis, guint run)
 {
   const PfoScope *scope = costs->builder->scope;
-  const PfoChartItem *step = (const PfoChartItem *) spec->items->data, *end = step + spec->items->len;
-  const char *name = scope->runs[run].name, *baseline = scope->runs[scope->baseline].name;
-  g_autofree char *text = NULL;
+  PfoExtremes extremes = { 0 };
+  gboolean has_unnamed = FALSE;
 
-  while (step < end
-         && (step->is_total || step->paint.kind != PFO_PAINT_DEFAULT || is_offset (spec, costs->table, step)))
-    step++;
-  spec->has_focus = step < end;
-  spec->focus = (guint32) (step - (const PfoChartItem *) spec->items->data);
-  if (step == end)
-    text = g_strdup_printf (_ ("From %s to %s, none of the largest changes stands out from noise"), baseline, name);
-  else
-    /* Translators: two runs, a function or the like, and an amount. */
-    text =
-        g_strdup_printf (basis == PFO_BASIS_SHARE ? (step->value > 0 ? _ ("From %s to %s, the share of %s grows by %s")
-                                                                     : _ ("From %s to %s, the share of %s falls by %s"))
-                         : step->value > 0        ? _ ("From %s to %s, %s adds %s")
-                                                  : _ ("From %s to %s, %s saves %s"),
-                         baseline, name, g_array_index (spec->rows, PfoChartRow, step->row).label,
-                         pfo_format_with (fabs (step->value), pfo_basis_get_change_unit (basis),
-                                          .step = scope->time_step, .is_brief = TRUE)
-                             .text);
+  for (guint32 i = 0; i < spec->items->len; i++)
+    {
+      const PfoChartItem *step = &g_array_index (spec->items, PfoChartItem, i);
+      const PfoChartRow *row = &g_array_index (spec->rows, PfoChartRow, step->row);
+
+      if (step->paint.kind != PFO_PAINT_DEFAULT)
+        continue;
+      if (pfo_symbol_is_unresolved (costs->table->rows[row->table_row].name))
+        {
+          has_unnamed = TRUE;
+          continue;
+        }
+      pfo_extremes_add (&extremes, row->label, step->value);
+      spec->focus = spec->has_focus ? spec->focus : i;
+      spec->has_focus = TRUE;
+    }
+
+  g_autofree char *text =
+      spec->has_focus
+          ? pfo_extremes_dup_conclusion (&extremes, scope, run, basis)
+          : g_strdup_printf (has_unnamed ? _ ("From %s to %s, the largest changes lie in code without a name")
+                                         : _ ("From %s to %s, none of the largest changes stands out from noise"),
+                             scope->runs[scope->baseline].name, scope->runs[run].name);
+
   spec->conclusion = pfo_chart_spec_intern (spec, text);
 }
 
@@ -144,6 +207,7 @@ pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint run, const
   if (fabs (deltas[costs->unlisted_row]) > 0)
     add_step (spec, costs, costs->unlisted_row, changes);
   add_total (spec, scope, run, basis);
+  mute_offsets (spec, table);
   /* Elsewhere the view's headline, which is about the totals, stands over it. */
   if (costs->builder->request->in_story)
     conclude (spec, costs, basis, run);
@@ -187,6 +251,7 @@ pfo_chart_totals (const PfoScope *scope, PfoBasis basis)
 
   spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, _ ("Total of each run"),
                              by_elapsed ? PFO_CHART_UNIT_SECONDS : pfo_unit_to_chart (pfo_basis_get_unit (basis)));
+  spec->shows_totals = TRUE;
   if (scope->n_repeats > scope->n_runs)
     spec->explanation = explain_intervals ();
   spec->value_label = pfo_chart_spec_intern (spec, by_elapsed ? pfo_clock_describe (PFO_CLOCK_WALL)
@@ -237,6 +302,7 @@ pfo_chart_result (const PfoScope *scope, PfoBasis basis)
 
   spec->value_label = pfo_chart_spec_intern (spec, totals->value_label);
   spec->time_step = scope->time_step;
+  spec->shows_totals = TRUE;
   for (guint i = 0; i < totals->items->len; i++)
     {
       const PfoChartItem *total = &g_array_index (totals->items, PfoChartItem, i);

@@ -3,6 +3,25 @@
 #include "present/charts/pfo-chart-spec.h"
 #include "present/costs/pfo-cost-table.h"
 
+typedef struct
+{
+  const char *name;
+  double change;
+} PfoNamedChange;
+
+/* The largest change each way. It starts as zeros. */
+typedef struct
+{
+  PfoNamedChange rise, fall;
+} PfoExtremes;
+
+/* Does not copy `name`. */
+void pfo_extremes_add (PfoExtremes *extremes, const char *name, double change);
+/* Its name is NULL where nothing changed. */
+const PfoNamedChange *pfo_extremes_get_larger (const PfoExtremes *extremes);
+/* "From old to new, parse adds 12 ms", and what saves most where that is comparable. Something must have changed. */
+char *pfo_extremes_dup_conclusion (const PfoExtremes *extremes, const PfoScope *scope, guint run, PfoBasis basis);
+
 /* From the baseline's total to the run's, by steps that add up exactly. */
 PfoChartSpec *pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint run,
                                    const PfoChangeColumns *changes);

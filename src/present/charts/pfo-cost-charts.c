@@ -15,9 +15,21 @@
 #define SHORT_PATH_BYTES 32
 
 char *
+pfo_name_dup_within (const char *name, guint max_chars)
+{
+  g_autofree char *shortened = pfo_symbol_shorten (name, max_chars);
+  GString *text = g_string_new (shortened + (g_str_has_prefix (shortened, "…::") ? strlen ("…::") : 0));
+
+  g_string_replace (text, "::<…>", "", 0);
+  g_string_replace (text, "<…>", "", 0);
+  g_string_replace (text, "(…)", "", 0);
+  return g_string_free (text, FALSE);
+}
+
+char *
 pfo_name_dup_short (const char *name)
 {
-  return pfo_symbol_shorten (name, SHORT_NAME_CHARS);
+  return pfo_name_dup_within (name, SHORT_NAME_CHARS);
 }
 
 char *
@@ -109,7 +121,8 @@ pfo_chart_add_table_row (PfoChartSpec *spec, const PfoTable *table, guint32 row)
 
   if (r->kind == PFO_ROW_LOOP)
     {
-      g_autofree char *function = pfo_symbol_shorten (table->matching->groups[r->group].name, SHORT_NAME_CHARS * 2 / 3);
+      g_autofree char *function =
+          pfo_name_dup_within (table->matching->groups[r->group].name, SHORT_NAME_CHARS * 2 / 3);
       g_autofree char *place =
           r->file != NULL && r->line > 0 ? pfo_source_to_string (pfo_base_name (r->file), r->line, 0) : NULL;
 

@@ -5,9 +5,11 @@
 #include "present/charts/pfo-chart-spec.h"
 #include "present/pfo-view-builder.h"
 
-/* A name short enough for a chart or a sentence. */
+/* A name as it would be read aloud: pfo_symbol_shorten() without the marks of what that left out. */
+char *pfo_name_dup_within (const char *name, guint max_chars);
+/* The same, short enough for a chart or a sentence. */
 char *pfo_name_dup_short (const char *name);
-/* The same for a path, which keeps its end. */
+/* A path as short as that, which keeps its end. */
 char *pfo_path_dup_short (const char *path);
 
 PfoChartUnit pfo_unit_to_chart (PfoUnit unit);

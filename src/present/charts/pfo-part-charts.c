@@ -49,6 +49,7 @@ pfo_chart_composition (const PfoParts *parts, PfoBasis basis)
   guint32 others = PFO_CHART_NONE, unlisted = PFO_CHART_NONE;
   guint n_series = add_slice_series (spec, parts);
 
+  spec->time_step = basis == PFO_BASIS_SECONDS ? scope->time_step : 0;
   for (guint run = 0; run < scope->n_runs; run++)
     {
       if (isnan (pfo_scope_get_unlisted (scope, run)))
@@ -150,15 +151,25 @@ describe_figures (const Sides *sides, guint32 bucket)
                           .is_noise = verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN };
 }
 
-/* Under the heading of its namespace, a function needs only the rest of its name. */
-static const char *
-skip_namespace (const PfoParts *parts, const char *name, guint32 part)
+/* Under the heading of its namespace, a function needs only the rest of its name. The arguments of its class stay, as
+ * they tell two instances apart. */
+static char *
+dup_function_label (const PfoParts *parts, guint32 group, guint32 part)
 {
-  const char *scope = parts->by == PFO_BY_NAMESPACE ? parts->own->names->pdata[part] : NULL;
+  g_autofree char *name = pfo_name_dup_short (parts->builder->matching->groups[group].name);
+  const char *path = parts->by == PFO_BY_NAMESPACE ? parts->own->names->pdata[part] : NULL;
+  const char *scope = path != NULL && strrchr (path, ':') != NULL ? strrchr (path, ':') + 1 : path;
 
-  if (scope == NULL || !g_str_has_prefix (name, scope) || !g_str_has_prefix (name + strlen (scope), "::"))
-    return name;
-  return name + strlen (scope) + strlen ("::");
+  for (const char *at = scope != NULL ? strstr (name, scope) : NULL; at != NULL && *at != '\0';
+       at = strstr (at + 1, scope))
+    if (at == name || at[-1] == ':')
+      {
+        if (g_str_has_prefix (at + strlen (scope), "::"))
+          return g_strdup (at + strlen (scope) + strlen ("::"));
+        if (at[strlen (scope)] == '<')
+          return g_strdup (at);
+      }
+  return g_steal_pointer (&name);
 }
 
 static void
@@ -176,10 +187,8 @@ add_tile (Treemap *self, const PfoSlice *slice, double area)
   if (frame.parent != PFO_CHART_NONE)
     {
       g_free (label);
-      label =
-          is_part
-              ? g_strdup (pfo_parts_get_label (parts, slice->part, self->heading_of[outer]))
-              : pfo_name_dup_short (skip_namespace (parts, parts->builder->matching->groups[slice->group].name, outer));
+      label = is_part ? g_strdup (pfo_parts_get_label (parts, slice->part, self->heading_of[outer]))
+                      : dup_function_label (parts, slice->group, outer);
     }
   frame.label = pfo_chart_spec_intern (self->spec, label);
   frame.name = pfo_chart_spec_intern (self->spec, is_part ? pfo_parts_get_label (parts, slice->part, PFO_NONE)
@@ -323,6 +332,7 @@ pfo_chart_treemap (const PfoParts *parts, guint run, PfoBasis basis, gboolean sh
   spec->run_name = pfo_chart_spec_intern (spec, name);
   spec->baseline_name = pfo_chart_spec_intern (spec, baseline);
   spec->is_differential = shows_change;
+  spec->time_step = basis == PFO_BASIS_SECONDS ? scope->time_step : 0;
   sides_init (&self.of_parts, &parts->whole, run, basis, shows_change);
   sides_init (&self.of_functions, functions, run, basis, shows_change);
   if (shows_change)

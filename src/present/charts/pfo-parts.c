@@ -8,7 +8,7 @@
 #include "present/charts/pfo-module-paints.h"
 
 /* A part that holds this much of what has a name is opened, or the chart would be one bar. */
-#define TRUNK_PART 0.85
+#define TRUNK_PART 0.7
 /* Modules tell enough where this much of the listed cost lies outside the largest. */
 #define TELLING_SPREAD 0.35
 /* Reading the namespaces of more functions than this waits until the user asks for them. */

@@ -25,7 +25,7 @@ pfo_chart_speedup (const PfoScaling *scaling)
   spec->log_x = spec->log_y = scope->runs[scaling->last].workers > 4 * scope->runs[scaling->first].workers;
   spec->log_y &= !scaling->weak;
   if (scaling->serial_fraction > 0 && scope->n_runs > 2)
-    fit = pfo_chart_spec_add_series (spec, &(PfoChartSeries){ _ ("Amdahl’s law"), NULL, PFO_PAINT (SLOWER, 0), TRUE });
+    fit = pfo_chart_spec_add_series (spec, &(PfoChartSeries){ _ ("Amdahl’s law"), .is_reference = TRUE });
 
   for (guint i = 0; i < scope->n_runs; i++)
     {

@@ -27,6 +27,8 @@ typedef enum
   PFO_DECK_IN_HISTORY = 1 << 6,   /* only of commits or nights; the rest of the story is about its first link's runs */
   PFO_DECK_ALSO_BY_LOOP = 1 << 7, /* by loop, it can play the cause */
   PFO_DECK_IF_HEADED = 1 << 8,    /* it is worth a slide only where it has a headline */
+  PFO_DECK_OPENS_PART = 1 << 9,   /* it is the widest view of its part, and is shown first whatever its rank */
+  PFO_DECK_ONLY_TABLE = PFO_DECK_NOT_ALONE | PFO_DECK_NOT_FOR_CHANGES | PFO_DECK_NOT_IN_SERIES | PFO_DECK_WITH_TABLE,
 } PfoDeckFlags;
 
 /* A view plays its part with its headline and its first chart. Any other chart with a `deck_part` plays that one. */

@@ -93,12 +93,47 @@ pfo_deck_slide_new_chart (PfoView *view, const PfoChartSpec *chart)
   return slide;
 }
 
+/* Builds of one program lie in different folders, so a command counts from its program's name. */
+static const char *
+get_fact (const PfoScope *scope, guint run, const char *key)
+{
+  const char *value = pfo_run_get_fact (pfo_scope_first_repeat (scope, run)->data, key);
+
+  if (value == NULL || !g_str_equal (key, PFO_FACT_COMMAND))
+    return value;
+
+  const char *slash = memrchr (value, '/', strcspn (value, " "));
+
+  /* MAQAO writes "<executable>". */
+  return *value == '<' ? NULL : slash != NULL ? slash + 1 : value;
+}
+
+/* What was run, where and when, as far as all runs agree. */
+static char *
+dup_setting (const PfoScope *scope)
+{
+  static const char *const keys[] = { PFO_FACT_COMMAND, PFO_FACT_PROCESSOR, PFO_FACT_DATE };
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      const char *value = get_fact (scope, 0, keys[i]);
+
+      for (guint run = 1; run < scope->n_runs; run++)
+        value = g_strcmp0 (value, get_fact (scope, run, keys[i])) == 0 ? value : NULL;
+      if (value != NULL)
+        g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", value);
+    }
+  return text->len > 0 ? g_strdup (text->str) : NULL;
+}
+
 PfoDeckSlide *
 pfo_deck_slide_new_cover (PfoView *view, const PfoStudy *study)
 {
   g_autofree char *title = pfo_deck_dup_title (study);
+  g_autofree char *setting = dup_setting (view->table->matching->scope);
 
-  return slide_new (PFO_DECK_COVER, view, title, NULL);
+  return slide_new (PFO_DECK_COVER, view, title, setting);
 }
 
 PfoDeckSlide *

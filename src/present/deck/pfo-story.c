@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/pfo-compare-ranking.h"
 #include "analysis/history/pfo-series.h"
 #include "analysis/scaling/pfo-scaling.h"
+#include "present/deck/pfo-story-titles.h"
 #include "present/source/pfo-source-listing.h"
 #include "present/views/pfo-views.h"
 
@@ -137,6 +139,7 @@ report_progress (const Story *self, guint index, GError **error)
 typedef struct
 {
   GPtrArray *slides[G_N_ELEMENTS (parts)];
+  const PfoChartSpec *changes; /* the waterfall of the functions, once it is among them */
 } Candidates;
 
 static void
@@ -173,6 +176,17 @@ offer (Candidates *candidates, PfoDeckPart part, PfoDeckSlide *slide)
 }
 
 static void
+offer_chart (Candidates *candidates, PfoDeckPart part, PfoView *view, const PfoChartSpec *chart)
+{
+  g_autoptr (PfoDeckSlide) slide = pfo_deck_slide_new_chart (view, chart);
+
+  if (pfo_story_retitle (slide, candidates->changes))
+    offer (candidates, part, g_steal_pointer (&slide));
+  if (chart->kind == PFO_CHART_WATERFALL && (view->type->flags & PFO_VIEW_CHANGES))
+    candidates->changes = chart;
+}
+
+static void
 offer_view (Candidates *candidates, PfoView *view)
 {
   PfoDeckPart part = view->type->deck.part;
@@ -193,12 +207,11 @@ offer_view (Candidates *candidates, PfoView *view)
 
       if (!pfo_chart_spec_is_empty (chart) && (chart->conclusion != NULL || (i == 0 && view->headline != NULL))
           && (i == 0 || chart->deck_part != PFO_DECK_PART_NONE))
-        offer (candidates, i == 0 ? part : chart->deck_part, pfo_deck_slide_new_chart (view, chart));
+        offer_chart (candidates, i == 0 ? part : chart->deck_part, view, chart);
     }
 }
 
-/* The origin and the cause take turns, so that each gets its best slide. A line of source follows directly on the slide
- * that leads to it. */
+/* The origin and the cause take turns, so that each gets its best slide. */
 static void
 choose (Candidates *candidates, GPtrArray *deck)
 {
@@ -206,11 +219,7 @@ choose (Candidates *candidates, GPtrArray *deck)
                                          [PFO_DECK_PART_CERTAINTY] = 1,
                                          [PFO_DECK_PART_NEXT] = 1,
                                          [PFO_DECK_PART_APPENDIX] = G_MAXUINT };
-  const GPtrArray *causes = candidates->slides[PFO_DECK_PART_CAUSE];
-  GPtrArray *origins = candidates->slides[PFO_DECK_PART_ORIGIN];
 
-  if (causes->len > 0 && pfo_view_get_listing (pfo_deck_slide (causes, 0)->view) != NULL && origins->len > 1)
-    g_ptr_array_set_size (origins, 1);
   for (guint turn = 0, n_middle = 0; turn < 2 * MAX_MIDDLE_SLIDES && n_middle < MAX_MIDDLE_SLIDES; turn++)
     {
       PfoDeckPart part = turn % 2 == 0 ? PFO_DECK_PART_ORIGIN : PFO_DECK_PART_CAUSE;
@@ -222,8 +231,12 @@ choose (Candidates *candidates, GPtrArray *deck)
         }
     }
   for (guint part = 0; part < G_N_ELEMENTS (parts); part++)
-    for (guint i = 0; i < counts[part] && candidates->slides[part]->len > 0; i++)
-      g_ptr_array_add (deck, g_ptr_array_steal_index (candidates->slides[part], 0));
+    for (guint i = 0, first = deck->len; i < counts[part] && candidates->slides[part]->len > 0; i++)
+      {
+        PfoDeckSlide *slide = g_ptr_array_steal_index (candidates->slides[part], 0);
+
+        g_ptr_array_insert (deck, (slide->view->type->deck.flags & PFO_DECK_OPENS_PART) ? (int) first : -1, slide);
+      }
 }
 
 static void
@@ -233,6 +246,36 @@ narrow_to_link (Story *self, const PfoRequest *link)
   self->request->runs = g_strdupv (link->runs);
   pfo_request_set (&self->request->baseline, link->baseline);
   pfo_request_set (&self->request->run, link->run);
+}
+
+/* Where the totals tell no run from the others, the story is of the one that the findings single out. */
+static gboolean
+follow_findings (Story *self, GError **error)
+{
+  const PfoMatching *matching = ((const PfoView *) g_ptr_array_index (self->views, 0))->table->matching;
+  const PfoScope *scope = matching->scope;
+  PfoView *findings = NULL;
+
+  if (self->request->run == NULL && scope->n_runs > 2 && pfo_rank_runs (matching, self->request->basis).all_but_equal
+      && !visit (self, &pfo_findings_view, &findings, error))
+    return FALSE;
+  for (guint i = 0; findings != NULL && i < findings->links->len && self->request->run == NULL; i++)
+    {
+      const PfoRequest *link = g_ptr_array_index (findings->links, i);
+
+      if (link != NULL && g_strcmp0 (link->run, scope->runs[scope->baseline].name) != 0)
+        pfo_request_set (&self->request->run, link->run);
+    }
+  return TRUE;
+}
+
+/* The slides that follow the changes are about the same run. */
+static void
+keep_run (Story *self, const PfoTable *table)
+{
+  for (guint run = 0; run < table->n_runs; run++)
+    if (table->runs[run].is_focus)
+      pfo_request_set (&self->request->run, table->runs[run].name);
 }
 
 /* Only where some loop changed beyond noise. */
@@ -260,8 +303,12 @@ offer_type (Story *self, Candidates *candidates, const PfoViewType *type, GError
                          && (plays || !(type->flags & PFO_VIEW_CHANGES));
   PfoView *view = NULL;
 
+  if (plays && (type->flags & PFO_VIEW_CHANGES) && !follow_findings (self, error))
+    return FALSE;
   if ((plays || gives_table) && !visit (self, type, &view, error))
     return FALSE;
+  if (view != NULL && (type->flags & PFO_VIEW_CHANGES))
+    keep_run (self, view->table);
   if (view != NULL && plays)
     offer_view (candidates, view);
   if (view != NULL && gives_table)

@@ -26,6 +26,7 @@ typedef struct
   GArray *doubts;      /* gboolean, by row */
   double *unnamed;     /* by run: the percent that lies at addresses without a name */
   gboolean is_charted; /* what the reports account for is drawn, and so needs no figures in words */
+  gboolean is_whole;   /* the reports list nearly all of every run */
 } Checks;
 
 static void G_GNUC_PRINTF (3, 4) add_check (Checks *self, gboolean is_doubt, const char *format, ...)
@@ -67,7 +68,8 @@ static void
 check_repeats (Checks *self)
 {
   PfoBasis basis = pfo_view_choose_basis (self->builder);
-  guint focus = pfo_rank_runs (self->builder->matching, basis).focus;
+  guint chosen = pfo_view_get_chosen_run (self->builder, self->scope->baseline);
+  guint focus = chosen != self->scope->baseline ? chosen : pfo_rank_runs (self->builder->matching, basis).focus;
   const PfoScopeRun *baseline = &self->scope->runs[self->scope->baseline], *run = &self->scope->runs[focus];
   g_autofree char *differences = pfo_run_facts_describe_differences (self->scope, self->scope->baseline, focus);
   PfoRunChange change = pfo_compare_runs (self->scope, focus, basis);
@@ -92,10 +94,13 @@ check_repeats (Checks *self)
                       : has_changed_function (self, focus, basis)
                           ? _ ("The totals lie within noise, but some functions changed beyond it")
                           : _ ("No difference can be told from noise"));
-      add_check (self, FALSE,
-                 ngettext ("Both %s and %s were measured at least %u time.",
-                           "Both %s and %s were measured at least %u times.", n_repeats),
-                 baseline->name, run->name, n_repeats);
+      add_check (
+          self, FALSE,
+          baseline->n_repeats == run->n_repeats
+              ? ngettext ("%s and %s were each measured %u time.", "%s and %s were each measured %u times.", n_repeats)
+              : ngettext ("%s and %s were each measured at least %u time.",
+                          "%s and %s were each measured at least %u times.", n_repeats),
+          baseline->name, run->name, n_repeats);
       if (basis != PFO_BASIS_SHARE)
         g_ptr_array_add (self->builder->view->charts, pfo_chart_spread (self->scope, basis));
     }
@@ -138,7 +143,7 @@ chart_accounts (Checks *self)
 
       if (!(listed > 0))
         return;
-      has_gaps |= values[0] < 99;
+      has_gaps |= fmax (values[1], values[2]) >= DOUBTFUL_SHARE;
       for (guint32 i = 0; i < G_N_ELEMENTS (series); i++)
         if (values[i] > 0)
           pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = row, .series = i, .value = values[i] });
@@ -159,9 +164,10 @@ check_listing (Checks *self)
     return;
   if (100 - worst->listed >= LARGE_SHARE)
     conclude (self, _ ("The report leaves out much of the run"));
-  if (100 - worst->listed < DOUBTFUL_SHARE)
-    add_check (self, FALSE, _ ("The functions that are listed add up to all or nearly all of the time."));
-  else if (self->is_charted)
+  self->is_whole = 100 - worst->listed < DOUBTFUL_SHARE;
+  if (self->is_whole)
+    return;
+  if (self->is_charted)
     add_check (self, TRUE, _ ("What is not listed may hold costs that no slide shows."));
   else
     add_check (self, TRUE, _ ("The functions that are listed add up to only %s of %s."), pfo_percent (worst->listed),
@@ -182,8 +188,8 @@ check_names (Checks *self)
   else if (self->unnamed[worst] >= DOUBTFUL_SHARE)
     add_check (self, TRUE, _ ("%s of %s lies at addresses without a name."), pfo_percent (self->unnamed[worst]),
                self->scope->runs[worst].name);
-  else if (self->functions->n > 0 && !self->is_charted)
-    add_check (self, FALSE, _ ("All or nearly all of the listed time lies in functions with a name."));
+  else if (self->functions->n > 0 && self->is_whole)
+    add_check (self, FALSE, _ ("The functions that are listed by name account for all or nearly all of the time."));
 }
 
 static void
@@ -194,7 +200,7 @@ check_findings (Checks *self)
   for (guint i = 0, n_said = 0; i < findings->all->len; i++)
     {
       const PfoFinding *finding = g_ptr_array_index (findings->all, i);
-      const PfoDeckStep *step = pfo_deck_step_find (finding->rule);
+      const PfoDeckStep *step = pfo_deck_step_find (finding->rule, finding->topic, TRUE);
 
       if (step == NULL || !(step->flags & PFO_STEP_DOUBTS))
         continue;
@@ -225,15 +231,18 @@ check_samples (Checks *self)
   if (!isfinite (fewest) || fewest <= 0)
     {
       conclude (self, _ ("The report does not say how many samples its shares rest on"));
+      add_check (self, TRUE, _ ("Without a count of samples, the error of a share cannot be worked out."));
       return;
     }
-  conclude (self, fewest < ENOUGH_SAMPLES ? _ ("With so few samples, the shares are rough")
-                                          : _ ("The shares rest on enough samples to be trusted"));
+
+  gboolean are_few = fewest < ENOUGH_SAMPLES;
+
+  conclude (self, are_few ? _ ("With so few samples, the shares are rough")
+                          : _ ("The shares rest on enough samples to be trusted"));
   /* The 95% interval of a binomial proportion. */
-  add_check (self,
-             fewest<ENOUGH_SAMPLES, self->scope->n_runs> 1
-                 ? _ ("With %s samples a side, chance alone can move a share of 10%% by %s.")
-                 : _ ("With %s samples, chance alone can move a share of 10%% by %s."),
+  add_check (self, are_few,
+             self->scope->n_runs > 1 ? _ ("With %s samples a side, chance alone can move a share of 10%% by %s.")
+                                     : _ ("With %s samples, chance alone can move a share of 10%% by %s."),
              pfo_format (round (fewest), PFO_UNIT_COUNT).text,
              pfo_format_brief (196 * sqrt (0.1 * 0.9 / fewest), PFO_UNIT_POINTS).text);
 }

@@ -7,6 +7,8 @@
 #include "present/costs/pfo-cost-table.h"
 #include "present/deck/pfo-deck-steps.h"
 #include "present/findings/pfo-findings.h"
+#include "present/wording/pfo-match-remarks.h"
+#include "symbols/pfo-category.h"
 
 #define MAX_STEPS 4
 #define HOTTEST_RULE "dominant-function"
@@ -57,28 +59,65 @@ conclude (PfoView *view, const PfoDeckStep *step, const char *subject)
     view->headline = g_strdup (_ ("Start with what has most at stake"));
 }
 
+/* Whether the user can edit the function, and not only call it. */
+static gboolean
+is_own (const PfoFindings *findings, guint32 group)
+{
+  const char *category = pfo_findings_get_category (findings, group);
+
+  return g_str_equal (category, PFO_CATEGORY_APPLICATION) || g_str_equal (category, PFO_CATEGORY_UNKNOWN);
+}
+
+/* The waterfall has given the figures of the function that changed most. Returns NULL for any other finding. */
+static char *
+dup_cause_of_change (const PfoFindings *findings, const PfoFinding *finding, guint32 group)
+{
+  if (!finding->is_answer || findings->is_series || group == PFO_NONE || finding->run != findings->chosen)
+    return NULL;
+
+  char *remark = pfo_match_dup_sentence (findings->matching, group, finding->run);
+
+  return remark != NULL ? remark : g_strdup (_ ("It is the largest change that can be laid to one function."));
+}
+
+static gboolean
+has_step (const PfoFindings *findings, guint32 group)
+{
+  const GPtrArray *links = findings->builder->view->links;
+
+  for (guint i = 0; i < links->len; i++)
+    if (links->pdata[i] != NULL
+        && pfo_matching_find_key (findings->matching, ((const PfoRequest *) links->pdata[i])->selection) == group)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_finding (const PfoFindings *findings, const PfoFinding *finding, GPtrArray *reasons)
 {
   PfoView *view = findings->builder->view;
-  const PfoDeckStep *step = pfo_deck_step_find (finding->rule);
+  guint32 group = pfo_matching_find_key (findings->matching, finding->link->selection);
   g_autofree char *subject = dup_subject (findings, finding->link);
+  const PfoDeckStep *step = pfo_deck_step_find (finding->rule, finding->topic, subject != NULL);
+  gboolean is_hottest = g_str_equal (finding->rule, HOTTEST_RULE) && group != PFO_NONE;
+  gboolean is_foreign = is_hottest && !is_own (findings, group);
 
+  /* No program calls the kernel's functions by name, and its overhead has a step of its own. */
+  if (is_hottest
+      && (has_step (findings, group) || g_str_equal (pfo_findings_get_category (findings, group), PFO_CATEGORY_KERNEL)))
+    return;
   conclude (view, step, subject);
-  if (step == NULL || (subject == NULL && strstr (step->words, "%s") != NULL))
+  if (step == NULL)
     {
       add_step (findings->builder, reasons, finding->sentence, NULL, finding->link);
       return;
     }
 
-  g_autofree char *words = g_strdup_printf (_ (step->words), subject);
-  /* Of two runs, the waterfall is about the same change. */
-  gboolean is_told = (step->flags & PFO_STEP_TOLD)
-                     || (finding->is_answer && findings->scope->n_runs == 2 && !findings->is_series && subject != NULL
-                         && step->title == NULL);
+  g_autofree char *words = g_strdup_printf (is_foreign ? _ ("Call %s less often") : _ (step->words), subject);
+  g_autofree char *why = step->why != NULL ? g_strdup (_ (step->why)) : dup_cause_of_change (findings, finding, group);
 
-  add_step (findings->builder, reasons, words, is_told ? NULL : finding->sentence, finding->link);
-  if (is_told)
+  add_step (findings->builder, reasons, words, why != NULL ? why : finding->sentence, finding->link);
+  if (why != NULL)
     pfo_view_add_note (view, "%s", finding->sentence);
 }
 
@@ -88,14 +127,14 @@ add_findings (const PfoFindings *findings, gboolean minor_ones, guint most, GPtr
   for (guint i = 0; i < findings->all->len && reasons->len < most; i++)
     {
       const PfoFinding *finding = g_ptr_array_index (findings->all, i);
-      const PfoDeckStep *step = pfo_deck_step_find (finding->rule);
+      const PfoDeckStep *step = pfo_deck_step_find (finding->rule, finding->topic, TRUE);
 
       if ((step != NULL && (step->flags & PFO_STEP_MINOR)) == minor_ones)
         add_finding (findings, finding, reasons);
     }
 }
 
-/* Where no finding names a place to start, the hottest function that has a name is one. */
+/* Where no finding names a place to start, the hottest of the program's own functions is one. */
 static void
 add_hottest (const PfoFindings *findings, GPtrArray *reasons)
 {
@@ -103,15 +142,16 @@ add_hottest (const PfoFindings *findings, GPtrArray *reasons)
   guint32 hottest = PFO_NONE;
 
   for (guint32 group = 0; group < findings->matching->n_groups; group++)
-    if (weights[group] > (hottest != PFO_NONE ? weights[hottest] : 0) && pfo_findings_has_name (findings, group))
+    if (weights[group] > (hottest != PFO_NONE ? weights[hottest] : 0) && pfo_findings_has_name (findings, group)
+        && is_own (findings, group))
       hottest = group;
-  if (hottest == PFO_NONE)
+  if (hottest == PFO_NONE || has_step (findings, hottest))
     return;
 
   const char *name = pfo_findings_get_name (findings, PFO_BY_FUNCTION, hottest);
-  g_autofree char *words = g_strdup_printf (_ (pfo_deck_step_find (HOTTEST_RULE)->words), name);
+  g_autofree char *words = g_strdup_printf (_ (pfo_deck_step_find (HOTTEST_RULE, NULL, TRUE)->words), name);
 
-  add_step (findings->builder, reasons, words, _ ("It is the hottest function that has a name."), NULL);
+  add_step (findings->builder, reasons, words, _ ("It is the hottest of the program’s own functions."), NULL);
   conclude (findings->builder->view, NULL, name);
 }
 

@@ -75,5 +75,5 @@ const PfoViewType pfo_functions_view = {
   .detail = PFO_SCOPE_SOURCES,
   .needs_all = unfolds_to_loops,
   .page = { N_ ("Functions"), "pfo-functions-symbolic" },
-  .deck = { PFO_DECK_PART_ORIGIN, 2, PFO_DECK_NOT_ALONE | PFO_DECK_NOT_FOR_CHANGES | PFO_DECK_WITH_TABLE },
+  .deck = { PFO_DECK_PART_ORIGIN, 2, PFO_DECK_ONLY_TABLE },
 };

@@ -5,10 +5,15 @@
 
 #include "analysis/compare/pfo-compare-ranking.h"
 #include "analysis/match/pfo-sort.h"
+#include "analysis/scaling/pfo-scaling.h"
 #include "present/charts/pfo-part-charts.h"
+#include "present/charts/pfo-part-headlines.h"
 #include "present/costs/pfo-cost-view.h"
 #include "present/views/pfo-views.h"
 #include "present/wording/pfo-format.h"
+
+/* In percent of a run. */
+#define HIDING_SHARE 75
 
 /* Depth first from `first`, whose later siblings `next` gives. */
 static void
@@ -105,75 +110,6 @@ fill_table (PfoViewBuilder *builder, const PfoParts *parts, const char **metric,
   return TRUE;
 }
 
-static void
-name_largest (PfoView *view, const PfoParts *parts, guint run)
-{
-  g_autofree double *shares = pfo_parts_measure_slices (parts, run, PFO_BASIS_SHARE);
-  const PfoSlice *slices = (const PfoSlice *) parts->slices->data;
-  const char *run_name = parts->builder->scope->runs[run].name;
-  guint top = PFO_NONE;
-  double unnamed = 0;
-
-  for (guint i = 0; i < parts->slices->len; i++)
-    if (!pfo_parts_is_named (parts, slices[i].part))
-      unnamed = shares[i];
-    else if (shares[i] > (top != PFO_NONE ? shares[top] : 0))
-      top = i;
-  if (top == PFO_NONE && unnamed > 0)
-    view->headline = g_strdup_printf (_ (pfo_grouping_get_words (parts->by)->unnamed_headline),
-                                      pfo_format_brief (unnamed, PFO_UNIT_PERCENT).text, run_name);
-  if (top == PFO_NONE)
-    return;
-
-  g_autofree char *name = pfo_slice_dup_label (parts, &slices[top]);
-
-  /* Translators: a function, module, category, namespace or file, a percentage, a run. */
-  pfo_view_set_headline (view,
-                         unnamed > shares[top]     ? _ ("%s is the largest part with a name, at %s of %s")
-                         : parts->left_out != NULL ? _ ("Of the rest, %s is the largest, at %s of %s")
-                                                   : _ ("%s takes %s of %s"),
-                         name, pfo_format_brief (shares[top], PFO_UNIT_PERCENT).text, run_name);
-}
-
-/* The treemap's outermost tiles know which changes are noise. PFO_CHART_NONE where all are. */
-static guint32
-find_most_changed (const PfoChartSpec *treemap, double *change)
-{
-  guint32 best = PFO_CHART_NONE;
-
-  *change = 0;
-  for (guint32 i = 0; i < treemap->frames->len; i++)
-    {
-      const PfoFlameFrame *frame = &g_array_index (treemap->frames, PfoFlameFrame, i);
-      double delta = fmax (frame->value, 0) - fmax (frame->baseline, 0);
-
-      if (frame->parent == PFO_CHART_NONE && frame->key != NULL && !frame->is_noise && fabs (delta) > fabs (*change))
-        {
-          best = i;
-          *change = delta;
-        }
-    }
-  return best;
-}
-
-static void
-name_most_changed (PfoViewBuilder *builder, const PfoChartSpec *treemap, PfoBasis basis)
-{
-  double change;
-  guint32 best = find_most_changed (treemap, &change);
-
-  if (best == PFO_CHART_NONE)
-    pfo_view_set_headline (builder->view, _ ("No part of %s differs from %s beyond noise"), treemap->run_name,
-                           treemap->baseline_name);
-  else
-    /* Translators: two runs, a module or the like, and its change. */
-    pfo_view_set_headline (builder->view, _ ("From %s to %s, %s changes most: %s"), treemap->baseline_name,
-                           treemap->run_name, g_array_index (treemap->frames, PfoFlameFrame, best).label,
-                           pfo_format_with (change, pfo_basis_get_change_unit (basis),
-                                            .step = builder->scope->time_step, .is_brief = TRUE, .is_signed = TRUE)
-                               .text);
-}
-
 static gboolean
 narrow (PfoParts *parts, const PfoRequest *request, GError **error)
 {
@@ -191,19 +127,25 @@ narrow (PfoParts *parts, const PfoRequest *request, GError **error)
   return TRUE;
 }
 
-/* On a slide nobody can click, so a dominant part goes by itself, unless it is the one that changed. */
-static void
+/* On a slide nobody can click, so a dominant part goes by itself, unless it is the one that changed. Returns the words
+ * that say so, or NULL. */
+static char *
 leave_out_dominant (PfoParts *parts, guint run, PfoBasis basis)
 {
+  const PfoScope *scope = parts->builder->scope;
   g_autoptr (PfoChartSpec) bars = pfo_chart_composition (parts, PFO_BASIS_SHARE);
   g_autoptr (PfoChartSpec) treemap = pfo_chart_treemap (parts, run, basis, TRUE);
+  g_autofree double *shares = pfo_parts_measure_slices (parts, scope->baseline, PFO_BASIS_SHARE);
   const PfoChartSeries *dominant = pfo_composition_find_dominant (bars);
-  double change;
-  guint32 changed = find_most_changed (treemap, &change);
+  guint32 changed = pfo_treemap_find_most_changed (treemap);
 
-  if (dominant != NULL && changed != PFO_CHART_NONE
-      && !g_str_equal (dominant->key, pfo_chart_spec_get_key (treemap, changed)))
-    pfo_parts_leave_out (parts, g_array_index (parts->slices, PfoSlice, 0).part);
+  if (dominant == NULL || changed == PFO_CHART_NONE || !(shares[0] >= HIDING_SHARE)
+      || g_str_equal (dominant->key, pfo_chart_spec_get_key (treemap, changed)))
+    return NULL;
+  pfo_parts_leave_out (parts, g_array_index (parts->slices, PfoSlice, 0).part);
+  /* Translators: a module or the like, a percentage, a run. */
+  return g_strdup_printf (_ ("Left out: %s, which takes %s of %s and changes less."), dominant->name,
+                          pfo_format_brief (shares[0], PFO_UNIT_PERCENT).text, scope->runs[scope->baseline].name);
 }
 
 static void
@@ -220,15 +162,32 @@ add_charts (PfoViewBuilder *builder, const PfoParts *parts, PfoChartSpec *treema
   g_ptr_array_insert (charts, request->in_story && builder->scope->n_runs == 1 ? 0 : -1, treemap);
 }
 
+/* The bars mark the part that the headline names. */
+static void
+share_focus (PfoChartSpec *bars, const PfoChartSpec *treemap)
+{
+  for (guint32 i = 0; treemap->has_focus && bars->kind == PFO_CHART_STACKED && i < bars->series->len; i++)
+    if (g_strcmp0 (g_array_index (bars->series, PfoChartSeries, i).key,
+                   pfo_chart_spec_get_key (treemap, treemap->focus))
+        == 0)
+      {
+        bars->has_focus = TRUE;
+        bars->focus = i;
+      }
+}
+
 static gboolean
 build_parts (PfoViewBuilder *builder, PfoParts *parts, GError **error)
 {
   const PfoScope *scope = builder->scope;
   const PfoRequest *request = builder->request;
   PfoView *view = builder->view;
-  gboolean shows_change = scope->n_runs > 1 && request->differential;
-  guint run = pfo_view_get_chosen_run (builder, scope->baseline);
-  PfoBasis basis = pfo_view_choose_basis (builder);
+  PfoScaling scaling;
+  /* In a series everything gets faster, so the story is of the part whose share grows. */
+  gboolean tells_series = request->in_story && pfo_scaling_init (&scaling, scope, PFO_TIME_AUTO, FALSE, NULL);
+  gboolean shows_change = scope->n_runs > 1 && (request->differential || tells_series);
+  guint run = tells_series ? scaling.last : pfo_view_get_chosen_run (builder, scope->baseline);
+  PfoBasis basis = tells_series ? PFO_BASIS_SHARE : pfo_view_choose_basis (builder);
   const char *metric;
 
   if (shows_change && run == scope->baseline)
@@ -236,7 +195,7 @@ build_parts (PfoViewBuilder *builder, PfoParts *parts, GError **error)
   if (!narrow (parts, request, error))
     return FALSE;
   if (shows_change && request->in_story)
-    leave_out_dominant (parts, run, basis);
+    view->explanation = leave_out_dominant (parts, run, basis);
   if (!fill_table (builder, parts, &metric, error))
     return FALSE;
 
@@ -246,10 +205,10 @@ build_parts (PfoViewBuilder *builder, PfoParts *parts, GError **error)
   add_charts (builder, parts, treemap, unit);
   builder->table->runs[run].is_focus = TRUE;
   pfo_view_set_title (view, "%s", _ (pfo_grouping_get_words (parts->by)->title));
-  if (shows_change)
-    name_most_changed (builder, treemap, basis);
-  else
-    name_largest (view, parts, run);
+  view->headline = !shows_change       ? pfo_parts_name_largest (parts, run, treemap)
+                   : request->in_story ? pfo_parts_tell_change (parts, run, basis, tells_series, treemap)
+                                       : pfo_parts_name_most_changed (parts, run, basis, treemap);
+  share_focus (g_ptr_array_index (view->charts, 0), treemap);
   if (shows_change && MIN (scope->runs[run].n_repeats, scope->runs[scope->baseline].n_repeats) < 2)
     pfo_view_extend_caption (view, _ ("Not tested against noise"));
   if (parts->root != PFO_NONE)
@@ -260,7 +219,8 @@ build_parts (PfoViewBuilder *builder, PfoParts *parts, GError **error)
     }
   if (parts->left_out != NULL)
     {
-      view->explanation = g_strdup_printf (_ ("Left out: %s."), parts->left_out->str);
+      if (view->explanation == NULL)
+        view->explanation = g_strdup_printf (_ ("Left out: %s."), parts->left_out->str);
       pfo_view_add_note (view, _ ("Shares are still of the whole run."));
     }
   if (parts->by == PFO_BY_FILE && parts->own->n == 1 && !pfo_parts_is_named (parts, 0))
@@ -315,5 +275,5 @@ const PfoViewType pfo_modules_view = {
   .build = build,
   .detail = PFO_SCOPE_SOURCES,
   .page = { N_ ("Modules"), "pfo-modules-symbolic", .shows_charts = TRUE },
-  .deck = { PFO_DECK_PART_ORIGIN, 3 },
+  .deck = { PFO_DECK_PART_ORIGIN, 3, PFO_DECK_OPENS_PART },
 };

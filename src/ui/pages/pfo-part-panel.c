@@ -25,15 +25,21 @@ struct _PfoPartPanel
   PfoChartView *chart;
   PfoTableView *table;
   PfoView *breakdown;
-  char *subject; /* the key of a part, or of a function in it; NULL for the largest */
+  char *subject; /* the key of a part, or of a function in it; NULL for the default */
 };
 
 G_DEFINE_FINAL_TYPE (PfoPartPanel, pfo_part_panel, PFO_TYPE_PANE)
 
+static const PfoChartSpec *
+get_treemap (const PfoView *breakdown)
+{
+  return g_ptr_array_index (breakdown->charts, breakdown->charts->len - 1);
+}
+
 static gboolean
 is_in_breakdown (const PfoView *breakdown, const char *key)
 {
-  const PfoChartSpec *treemap = g_ptr_array_index (breakdown->charts, breakdown->charts->len - 1);
+  const PfoChartSpec *treemap = get_treemap (breakdown);
 
   if (key == NULL || pfo_row_key_get_kind (key) == PFO_ROW_UNLISTED)
     return FALSE;
@@ -43,11 +49,15 @@ is_in_breakdown (const PfoView *breakdown, const char *key)
   return pfo_table_find_key (breakdown->table, key) != PFO_NO_ROW;
 }
 
+/* The part that the headline names, or else the largest. */
 static const char *
-find_largest (const PfoView *breakdown)
+find_default (const PfoView *breakdown)
 {
+  const PfoChartSpec *treemap = get_treemap (breakdown);
   const GArray *series = ((const PfoChartSpec *) g_ptr_array_index (breakdown->charts, 0))->series;
 
+  if (treemap->has_focus)
+    return pfo_chart_spec_get_key (treemap, treemap->focus);
   for (guint i = 0; i < series->len; i++)
     if (pfo_key_get_grouping (g_array_index (series, PfoChartSeries, i).key) == breakdown->request->by)
       return g_array_index (series, PfoChartSeries, i).key;
@@ -65,8 +75,8 @@ adjust (GtkWidget *owner, PfoRequest *request)
       return;
     }
   request->by = self->breakdown->request->by;
-  pfo_request_set (&request->run, self->breakdown->request->run);
-  pfo_request_set (&request->within, self->subject != NULL ? self->subject : find_largest (self->breakdown));
+  pfo_request_set (&request->run, get_treemap (self->breakdown)->run_name);
+  pfo_request_set (&request->within, self->subject != NULL ? self->subject : find_default (self->breakdown));
 }
 
 static void

@@ -1,0 +1,173 @@
+#include "present/deck/pfo-story-titles.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/compare/pfo-compare-ranking.h"
+#include "present/charts/pfo-cost-charts.h"
+#include "present/source/pfo-source-listing.h"
+#include "present/wording/pfo-format.h"
+#include "present/wording/pfo-results.h"
+#include "symbols/pfo-symbol.h"
+
+#define frame_at(spec, i) (&g_array_index ((spec)->frames, PfoFlameFrame, (i)))
+
+/* Takes `title`. */
+static gboolean
+set_title (PfoDeckSlide *slide, char *title)
+{
+  pfo_request_set (&slide->conclusion, title);
+  g_free (slide->title);
+  slide->title = title;
+  return TRUE;
+}
+
+/* Where the totals are within noise, a headline turns to the functions. This chart shows the totals. */
+static void
+retitle_totals (PfoDeckSlide *slide)
+{
+  const PfoMatching *matching = slide->view->table->matching;
+  PfoBasis basis = slide->view->request->basis;
+  PfoGate gate;
+
+  if (!pfo_basis_resolve (matching->scope, &basis, NULL) || basis == PFO_BASIS_SHARE
+      || pfo_gate_check_recorded (&gate, matching, basis))
+    return;
+
+  PfoRanking ranking = pfo_rank_runs (matching, basis);
+  char *title = pfo_result_of_ranking (matching->scope, &ranking, basis);
+
+  set_title (slide, title != NULL ? title : pfo_result_of_whole (matching->scope, ranking.focus, basis));
+}
+
+/* Whether a frame's name helps to find the call in the source. */
+static gboolean
+names_caller (const PfoFlameFrame *frame, const PfoFlameFrame *callee)
+{
+  return frame->name != NULL && g_strcmp0 (frame->key, callee->key) != 0 && !pfo_symbol_is_unresolved (frame->name);
+}
+
+static const PfoFlameFrame *
+find_caller (const PfoChartSpec *flame)
+{
+  const PfoFlameFrame *focus = frame_at (flame, flame->focus);
+
+  for (guint32 i = focus->parent; i != PFO_CHART_NONE; i = frame_at (flame, i)->parent)
+    if (names_caller (frame_at (flame, i), focus))
+      return frame_at (flame, i);
+  return NULL;
+}
+
+/* In a bottom-up graph: the first real function through which most of the focus is reached. */
+static const PfoFlameFrame *
+find_main_caller (const PfoChartSpec *flame)
+{
+  const PfoFlameFrame *focus = frame_at (flame, flame->focus), *found = NULL;
+
+  for (guint32 i = focus->first_child; i != PFO_CHART_NONE && (found == NULL || found->is_inlined);)
+    {
+      const PfoFlameFrame *frame = frame_at (flame, i);
+      gboolean holds_most = frame->value > focus->value / 2;
+
+      found = holds_most && names_caller (frame, focus) ? frame : found;
+      i = holds_most ? frame->first_child : frame->next_sibling;
+    }
+  return found;
+}
+
+/* A function with one path has the figure of that path, so the title gives the caller instead. */
+static gboolean
+retitle_flame (PfoDeckSlide *slide)
+{
+  const PfoChartSpec *flame = slide->chart;
+  gboolean is_bottom_up = slide->view->table->is_bottom_up;
+
+  if (!flame->has_focus)
+    return FALSE;
+
+  const PfoFlameFrame *focus = frame_at (flame, flame->focus);
+  const PfoFlameFrame *caller = is_bottom_up ? find_main_caller (flame) : find_caller (flame);
+
+  if (caller == NULL)
+    return FALSE;
+
+  g_autofree char *name = pfo_name_dup_short (focus->name);
+  g_autofree char *through = pfo_name_dup_short (caller->name);
+  /* Translators: a function and its caller. */
+  const char *format = is_bottom_up              ? _ ("%1$s is mostly reached through %2$s")
+                       : !flame->is_differential ? _ ("The hottest path leads through %2$s to %1$s")
+                       : fmax (focus->value, 0) > fmax (focus->baseline, 0)
+                           ? _ ("The call path that adds most leads through %2$s to %1$s")
+                           : _ ("The call path that saves most leads through %2$s to %1$s");
+
+  return set_title (slide, g_strdup_printf (format, name, through));
+}
+
+/* The function's change, where the waterfall shows it as real; else 0. */
+static double
+find_step (const PfoChartSpec *changes, const char *function)
+{
+  for (guint i = 0; i < changes->items->len; i++)
+    {
+      const PfoChartItem *step = &g_array_index (changes->items, PfoChartItem, i);
+
+      if (step->paint.kind == PFO_PAINT_DEFAULT
+          && g_strcmp0 (g_array_index (changes->rows, PfoChartRow, step->row).symbol, function) == 0)
+        return step->value;
+    }
+  return 0;
+}
+
+/* The line with the largest real change of its own cost, the way of `sign`. */
+static const PfoListingCell *
+find_changed_line (const PfoSourceListing *listing, double sign)
+{
+  const PfoListingCell *best = NULL;
+
+  for (guint i = 0; i < listing->rows->len; i++)
+    for (guint side = 0; side < listing->n_sides && pfo_listing_row (listing, i)->kind == PFO_LISTING_LINE; side++)
+      {
+        const PfoListingCell *cell = &pfo_listing_row (listing, i)->cells[side];
+
+        if (cell->is_present && !cell->is_change_total && cell->change.verdict != PFO_VERDICT_WITHIN_NOISE
+            && cell->change.verdict != PFO_VERDICT_WITH_RUN
+            && cell->change.delta * sign > (best != NULL ? best->change.delta * sign : 0))
+          best = cell;
+      }
+  return best;
+}
+
+/* A function that the waterfall does not single out is no part of the story. */
+static gboolean
+retitle_source (PfoDeckSlide *slide, const PfoChartSpec *changes)
+{
+  const PfoSourceListing *listing = slide->chart->listing;
+  double step = find_step (changes, listing->function);
+
+  if (step == 0)
+    return FALSE;
+
+  PfoFigure told = pfo_format_with (fabs (step), listing->change_unit, .step = listing->time_step, .is_brief = TRUE);
+  const PfoListingCell *cell = find_changed_line (listing, step);
+  g_autofree char *name = pfo_name_dup_short (listing->function);
+
+  if (strstr (slide->title, told.text) == NULL)
+    return TRUE;
+  if (cell == NULL || cell->change.delta / step <= 0.5)
+    return set_title (slide, g_strdup_printf (_ ("No single line explains the change in %s"), name));
+  return set_title (slide, g_strdup_printf (cell->change.delta / step > 0.99
+                                                ? _ ("Line %1$u of %2$s holds all of the change in %3$s")
+                                                : _ ("Line %1$u of %2$s holds most of the change in %3$s"),
+                                            cell->line, pfo_base_name (cell->source->file), name));
+}
+
+gboolean
+pfo_story_retitle (PfoDeckSlide *slide, const PfoChartSpec *changes)
+{
+  if (slide->chart->kind == PFO_CHART_FLAME)
+    return retitle_flame (slide);
+  if (slide->chart->kind == PFO_CHART_SOURCE && changes != NULL)
+    return retitle_source (slide, changes);
+  if (slide->chart->shows_totals)
+    retitle_totals (slide);
+  return TRUE;
+}
