@@ -205,6 +205,12 @@ pfo_about_window_new (const char *first_property, ...)
   return GTK_WINDOW (window);
 }
 
+GtkWidget *
+pfo_shortcut_label_new (const char *keys)
+{
+  return g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", keys, "valign", GTK_ALIGN_CENTER, NULL);
+}
+
 void
 pfo_search_bar_skip_transition (GtkSearchBar *bar)
 {

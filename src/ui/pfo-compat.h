@@ -56,6 +56,9 @@ GtkWindow *pfo_preferences_window_new (GtkWindow *parent, const char *title, Adw
 /* Takes the properties of the toolkit's About window, ended by NULL. */
 GtkWindow *pfo_about_window_new (const char *first_property, ...) G_GNUC_NULL_TERMINATED;
 
+/* Shows accelerators, which spaces part, as key caps. */
+GtkWidget *pfo_shortcut_label_new (const char *keys);
+
 /* Makes the bar appear at once: keys that are typed before a sliding bar's first frame would be lost. */
 void pfo_search_bar_skip_transition (GtkSearchBar *bar);
 

@@ -1,5 +1,7 @@
 #include "ui/pfo-widgets.h"
 
+#define MAX_OPTION_LENGTH 24
+
 void
 pfo_widget_set_name (gpointer widget, const char *name)
 {
@@ -13,6 +15,32 @@ pfo_widget_describe (gpointer widget, const char *name)
   gtk_widget_set_tooltip_text (widget, name);
 }
 
+void
+pfo_attributes_join_options (PangoAttrList *attributes, const char *text, guint length)
+{
+  for (const char *dash = strchr (text, '-'), *end; dash != NULL; dash = strchr (end, '-'))
+    {
+      PangoAttribute *whole;
+
+      end = dash + strspn (dash, "-" G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS);
+      if (dash > text && g_ascii_isalnum (dash[-1]))
+        continue;
+      whole = pango_attr_allow_breaks_new (FALSE);
+      whole->start_index = (guint) (dash - text);
+      whole->end_index = MIN ((guint) (end - text), whole->start_index + length);
+      pango_attr_list_insert (attributes, whole);
+    }
+}
+
+void
+pfo_label_keep_options_whole (GtkLabel *label)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pfo_attributes_join_options (attributes, gtk_label_get_text (label), MAX_OPTION_LENGTH);
+  gtk_label_set_attributes (label, attributes);
+}
+
 GtkWidget *
 pfo_paragraph_new (const char *text, const char *css_class)
 {
@@ -21,6 +49,7 @@ pfo_paragraph_new (const char *text, const char *css_class)
 
   if (css_class != NULL)
     gtk_widget_add_css_class (label, css_class);
+  pfo_label_keep_options_whole (GTK_LABEL (label));
   return label;
 }
 
@@ -39,6 +68,7 @@ pfo_label_show_sentences (GtkLabel *label, const GPtrArray *sentences)
   for (guint i = 0; sentences != NULL && i < sentences->len; i++)
     g_string_append_printf (text, "%s%s", i > 0 ? " " : "", (const char *) g_ptr_array_index (sentences, i));
   pfo_label_show_text (label, text->str);
+  pfo_label_keep_options_whole (label);
 }
 
 static gboolean

@@ -13,6 +13,11 @@ void pfo_widget_describe (gpointer widget, const char *name);
 /* Plain text that wraps, aligned to the start. `css_class` may be NULL. */
 GtkWidget *pfo_paragraph_new (const char *text, const char *css_class);
 
+/* Forbids a line break within the first `length` bytes of any option in `text`, such as "--call-graph". */
+void pfo_attributes_join_options (PangoAttrList *attributes, const char *text, guint length);
+/* Likewise, for all of an option of ordinary length in the label's present text. */
+void pfo_label_keep_options_whole (GtkLabel *label);
+
 /* Hides the label while `text` is NULL or empty. */
 void pfo_label_show_text (GtkLabel *label, const char *text);
 

@@ -27,7 +27,7 @@ def main() -> None:
             window.press("alt+2")
             window.wait_for("75.00")  # the table, where the overview has 75.0
             window.press("shift+F10")
-            window.wait_for("Merge Into Caller")
+            window.wait_for("Exclude")
             window.press("Escape")
             window.paste(report(9, 1))
             window.wait_for("90")

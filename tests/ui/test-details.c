@@ -3,7 +3,9 @@
 #include "ui/details/pfo-details-pane.h"
 #include "ui/details/pfo-editor.h"
 #include "ui/details/pfo-note-entry.h"
+#include "ui/pfo-compat.h"
 #include "ui/state/pfo-settings.h"
+#include "ui/table/pfo-table-grid.h"
 #include "ui/table/pfo-table-view.h"
 #include "ui/pages/pfo-welcome-page.h"
 
@@ -49,6 +51,31 @@ test_callers (void)
   test_ui_click (details_of (window), "Callers");
   test_ui_assert_shows (details_of (window), "main");
   test_ui_assert_shows (details_of (window), "median_brightness");
+  test_ui_close (window);
+}
+
+static int
+get_row_height (PfoWindow *window, const char *name)
+{
+  PfoTableGrid *grid = test_ui_find (details_of (window), PFO_TYPE_TABLE_GRID);
+  PfoCellView *cell;
+  int height = 0;
+
+  for (guint i = 0; (cell = pfo_table_grid_find_cell (grid, i)) != NULL; i++)
+    if (g_str_equal (pfo_cell_view_get_text (cell), name))
+      gtk_widget_measure (pfo_cell_get_row (GTK_WIDGET (cell)), GTK_ORIENTATION_VERTICAL, -1, &height, NULL, NULL,
+                          NULL);
+  g_assert_cmpint (height, >, 0);
+  return height;
+}
+
+static void
+test_long_facts_wrap (void)
+{
+  PfoWindow *window = open_example ();
+
+  select_function (window, "balance_tones");
+  g_assert_cmpint (get_row_height (window, "Compile options"), >, get_row_height (window, "Share"));
   test_ui_close (window);
 }
 
@@ -108,6 +135,7 @@ main (int argc, char **argv)
 {
   test_ui_init (&argc, &argv);
   g_test_add_func ("/details/callers", test_callers);
+  g_test_add_func ("/details/long-facts-wrap", test_long_facts_wrap);
   g_test_add_func ("/details/note-stays-with-its-row", test_note_stays_with_its_row);
   g_test_add_func ("/details/editor/command", test_editor_command);
   g_test_add_func ("/details/editor/starts", test_editor_starts);

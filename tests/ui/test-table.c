@@ -415,6 +415,23 @@ test_noise_is_folded (void)
     g_free (inputs[i]);
 }
 
+/* The second report ends at 15%, so that "assemble" has fallen from 30% but "parse" may have risen. */
+static void
+test_change_to_below_a_threshold (void)
+{
+  PfoWindow *window = open_functions (HEADER "    60.00%  app  app  [.] solve\n"
+                                             "    30.00%  app  app  [.] assemble\n"
+                                             "    10.00%  app  app  [.] parse\n",
+                                      HEADER "    55.00%  app  app  [.] solve\n"
+                                             "    15.00%  app  app  [.] print\n");
+
+  assert_names (window, "solve assemble print parse Not listed");
+  g_assert_cmpstr (cell_at (window, 3, "share", 1).text, ==, "below 15%");
+  g_assert_cmpint (cell_at (window, 1, "delta", 1).tone, ==, PFO_TONE_BETTER);
+  g_assert_cmpint (cell_at (window, 3, "delta", 1).tone, ==, PFO_TONE_MUTED);
+  test_ui_close (window);
+}
+
 static void
 test_changes_have_their_weight (void)
 {
@@ -511,6 +528,7 @@ main (int argc, char **argv)
   g_test_add_func ("/table/note-keeps-view", test_note_keeps_view);
   g_test_add_func ("/table/many-runs", test_many_runs);
   g_test_add_func ("/table/noise-is-folded", test_noise_is_folded);
+  g_test_add_func ("/table/change-to-below-a-threshold", test_change_to_below_a_threshold);
   g_test_add_func ("/table/changes-have-their-weight", test_changes_have_their_weight);
   g_test_add_func ("/table/short-names-differ", test_short_names_differ);
   g_test_add_func ("/table/module-menu", test_module_menu);

@@ -69,6 +69,23 @@ pfo_table_get_whole (const PfoTable *table, guint run, PfoUnit unit)
 }
 
 static gboolean
+is_below_threshold (const PfoTable *table, guint32 row, guint run)
+{
+  for (guint i = 0; table->runs[run].threshold > 0 && i < table->n_columns; i++)
+    if (table->columns[i]->run == (int) run && (table->columns[i]->flags & PFO_COLUMN_COST))
+      return table->rows[row].kind == PFO_ROW_FUNCTION && isnan (table->columns[i]->numbers[row]);
+  return FALSE;
+}
+
+/* From 3% to "below 5%" need not be a fall. */
+static gboolean
+may_be_hidden (const PfoTable *table, guint32 row, const PfoTableColumn *delta, guint run)
+{
+  return fabs (delta->numbers[row]) < table->runs[run].threshold / 100 * pfo_table_get_whole (table, run, delta->unit)
+         && is_below_threshold (table, row, run);
+}
+
+static gboolean
 is_negligible (const PfoTable *table, guint32 row, const PfoTableColumn *column)
 {
   /* A relative change and a verdict are as large as the change in cost that they describe. */
@@ -82,7 +99,9 @@ is_negligible (const PfoTable *table, guint32 row, const PfoTableColumn *column)
     return FALSE;
   for (guint run = 0; run < table->n_runs; run++)
     if (table->runs[run].is_baseline)
-      return fabs (delta->numbers[row]) < NEGLIGIBLE * pfo_table_get_whole (table, run, delta->unit);
+      return fabs (delta->numbers[row]) < NEGLIGIBLE * pfo_table_get_whole (table, run, delta->unit)
+             || may_be_hidden (table, row, delta, run)
+             || (delta->run != PFO_NO_RUN && may_be_hidden (table, row, delta, (guint) delta->run));
   return FALSE;
 }
 
@@ -210,7 +229,8 @@ fill_figure (const PfoTable *table, const PfoTableColumn *column, guint32 row, P
   if (column->flags & PFO_COLUMN_SIGNED)
     cell->tone = tone_of_change (table, row, column);
 
-  if ((column->flags & PFO_COLUMN_BAR) && column->scale > 0)
+  /* A sum of many rows may lie beyond the scale. */
+  if ((column->flags & PFO_COLUMN_BAR) && column->scale > 0 && table->rows[row].kind != PFO_ROW_UNLISTED)
     cell->bar = MIN (fabs (value) / column->scale, 1);
   if ((column->flags & PFO_COLUMN_HEAT) && column->scale > 0)
     cell->heat = CLAMP (value / column->scale, 0, 1);

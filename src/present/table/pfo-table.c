@@ -271,7 +271,8 @@ set_scales (PfoTable *table)
       if (largest == NULL)
         g_hash_table_insert (largest_by_id, (gpointer) column->id, largest = g_new0 (double, 1));
       for (guint row = 0; column->numbers != NULL && row < table->n_rows; row++)
-        if (fabs (column->numbers[row]) > *largest)
+        if (fabs (column->numbers[row]) > *largest
+            && (column->unit != PFO_UNIT_PERCENT || table->rows[row].kind != PFO_ROW_UNLISTED))
           *largest = fabs (column->numbers[row]);
     }
   for (guint i = 0; i < table->n_columns; i++)

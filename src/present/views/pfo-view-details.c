@@ -36,6 +36,16 @@ set_fact (Facts *facts, const char *label, guint run, const char *text)
   ((const char **) g_ptr_array_index (facts->lines, row))[run] = pfo_table_intern (facts->table, text);
 }
 
+/* The spread over threads says nothing of a row that has only one. */
+static gboolean
+is_idle_figure (const PfoTable *costs, guint32 row, const PfoTableColumn *column)
+{
+  static const char *const spreads[] = { "max_thread_seconds", "deviation_seconds", "imbalance", NULL };
+  const PfoTableColumn *threads = pfo_table_find_column (costs, "threads", column->run);
+
+  return g_strv_contains (spreads, column->id) && threads != NULL && threads->numbers[row] <= 1;
+}
+
 static void
 add_figures (Facts *facts, const PfoTable *costs, guint32 row)
 {
@@ -44,7 +54,8 @@ add_figures (Facts *facts, const PfoTable *costs, guint32 row)
       const PfoTableColumn *column = costs->columns[i];
       g_autofree char *text = NULL;
 
-      if (column->run == PFO_NO_RUN || column->unit == PFO_UNIT_VERDICT || (column->flags & PFO_COLUMN_SCREEN))
+      if (column->run == PFO_NO_RUN || column->unit == PFO_UNIT_VERDICT || (column->flags & PFO_COLUMN_SCREEN)
+          || is_idle_figure (costs, row, column))
         continue;
       if (pfo_table_has_cell (costs, row, column) || g_str_equal (column->id, "share"))
         set_fact (facts, column->title, (guint) column->run, text = pfo_table_dup_cell_text (costs, row, column));

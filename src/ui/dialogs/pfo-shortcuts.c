@@ -98,8 +98,7 @@ add_row (AdwPreferencesGroup *group, const char *title, const char *keys)
 {
   AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", title, NULL);
 
-  adw_action_row_add_suffix (
-      row, g_object_new (GTK_TYPE_SHORTCUT_LABEL, "accelerator", keys, "valign", GTK_ALIGN_CENTER, NULL));
+  adw_action_row_add_suffix (row, pfo_shortcut_label_new (keys));
   adw_preferences_group_add (group, GTK_WIDGET (row));
 }
 

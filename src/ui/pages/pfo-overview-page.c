@@ -18,7 +18,7 @@ struct _PfoOverviewPage
 
   GtkScrolledWindow *scroller;
   GtkLabel *headline, *caption, *warnings;
-  GtkWidget *findings_bin;
+  GtkWidget *spinner, *findings_bin;
   GtkListBox *findings;
   GtkBox *main_column, *other_column; /* of charts: side by side where there is room */
 
@@ -87,6 +87,7 @@ show_overview (GtkWidget *owner, PfoView *view, const GError *error)
 {
   PfoOverviewPage *self = PFO_OVERVIEW_PAGE (owner);
 
+  gtk_widget_set_visible (self->spinner, FALSE);
   pfo_box_clear (self->main_column);
   pfo_box_clear (self->other_column);
   pfo_label_show_text (self->headline, view ? (view->headline ? view->headline : view->title) : NULL);
@@ -156,6 +157,7 @@ pfo_overview_page_class_init (PfoOverviewPageClass *klass)
   g_type_ensure (PFO_TYPE_FACTS_CARD);
   gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("pages/pfo-overview-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, scroller);
+  gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, spinner);
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, headline);
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, caption);
   gtk_widget_class_bind_template_child (widget_class, PfoOverviewPage, warnings);
@@ -170,8 +172,10 @@ static void
 pfo_overview_page_init (PfoOverviewPage *self)
 {
   g_autoptr (GListStore) items = g_list_store_new (PFO_TYPE_FINDING_ITEM);
+  g_autoptr (GtkBuilderScope) scope = gtk_builder_cscope_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->finding_items = items;
-  pfo_list_box_bind (self->findings, G_LIST_MODEL (items), PFO_RESOURCE ("pages/pfo-finding-row.ui"), NULL);
+  gtk_builder_cscope_add_callback (scope, pfo_label_keep_options_whole);
+  pfo_list_box_bind (self->findings, G_LIST_MODEL (items), PFO_RESOURCE ("pages/pfo-finding-row.ui"), scope);
 }

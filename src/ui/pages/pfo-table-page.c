@@ -25,7 +25,6 @@ struct _PfoTablePage
   PfoViewLoader *loader;
 
   AdwBin *bar_bin;
-  GtkWidget *bar_end;
   GtkSpinner *spinner;
   AdwBin *column_button_bin;
   GtkStack *stack;
@@ -181,15 +180,13 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
   adw_bin_set_child (self->error_bin,
                      error != NULL ? pfo_error_page_new (_ (pfo_view_bar_get_view (self->bar)->title), error) : NULL);
   gtk_stack_set_visible_child_name (self->stack, view != NULL ? "view" : "error");
-  gtk_widget_set_sensitive (GTK_WIDGET (self->column_button_bin), view != NULL);
   pfo_table_view_set_view (self->table, view);
   show_charts (self, view);
   if (view == NULL)
     return;
   pfo_label_show_text (self->headline, view->headline);
   pfo_answer_bar_show (self->answer, view, self->headline);
-  pfo_label_show_text (self->caption, view->caption);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->caption), view->caption);
+  gtk_label_set_text (self->caption, view->caption != NULL ? view->caption : "");
   pfo_label_show_sentences (self->warnings, view->warnings);
   pfo_label_show_sentences (self->notes, view->notes);
   pfo_view_bar_show (self->bar, view);
@@ -209,7 +206,6 @@ pfo_table_page_class_init (PfoTablePageClass *klass)
   g_type_ensure (PFO_TYPE_ANSWER_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("pages/pfo-table-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, bar_bin);
-  gtk_widget_class_bind_template_child (widget_class, PfoTablePage, bar_end);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, spinner);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, column_button_bin);
   gtk_widget_class_bind_template_child (widget_class, PfoTablePage, stack);
@@ -243,7 +239,7 @@ pfo_table_page_new (PfoSession *session, const PfoViewType *page)
   PfoTablePage *self = pfo_pane_new (PFO_TYPE_TABLE_PAGE, session);
 
   self->session = session;
-  self->bar = PFO_VIEW_BAR (pfo_view_bar_new (session, page, self->bar_end));
+  self->bar = PFO_VIEW_BAR (pfo_view_bar_new (session, page));
   adw_bin_set_child (self->bar_bin, GTK_WIDGET (self->bar));
   self->table = PFO_TABLE_VIEW (pfo_table_view_new (session, PFO_TABLE_VIEW_PAGE));
   adw_bin_set_child (self->table_bin, GTK_WIDGET (self->table));

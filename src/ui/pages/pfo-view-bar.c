@@ -289,7 +289,7 @@ pfo_view_bar_init (PfoViewBar *self)
 }
 
 GtkWidget *
-pfo_view_bar_new (PfoSession *session, const PfoViewType *page, GtkWidget *end)
+pfo_view_bar_new (PfoSession *session, const PfoViewType *page)
 {
   PfoViewBar *self = pfo_pane_new (PFO_TYPE_VIEW_BAR, session);
 
@@ -298,8 +298,6 @@ pfo_view_bar_new (PfoSession *session, const PfoViewType *page, GtkWidget *end)
   for (const PfoViewType *const *view = pfo_view_types; *view != NULL; view++)
     if ((*view)->page.host == page)
       add_tab (self, *view);
-  g_object_set (end, "hexpand", TRUE, "halign", GTK_ALIGN_END, NULL);
-  gtk_box_append (self->box, end);
   pfo_follow (self, session->navigation, "notify::view", follow_view);
   follow_view (self);
   return GTK_WIDGET (self);

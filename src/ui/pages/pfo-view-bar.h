@@ -7,8 +7,7 @@
 #define PFO_TYPE_VIEW_BAR (pfo_view_bar_get_type ())
 G_DECLARE_FINAL_TYPE (PfoViewBar, pfo_view_bar, PFO, VIEW_BAR, PfoPane)
 
-/* `end` stands at the far end of its last line. */
-GtkWidget *pfo_view_bar_new (PfoSession *session, const PfoViewType *page, GtkWidget *end);
+GtkWidget *pfo_view_bar_new (PfoSession *session, const PfoViewType *page);
 
 /* The tab in front; while another page is, the one that was last. */
 const PfoViewType *pfo_view_bar_get_view (PfoViewBar *self);

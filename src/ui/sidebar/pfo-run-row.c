@@ -27,9 +27,11 @@ pfo_run_row_add_part (GString *line, const char *format, ...)
 {
   g_autoptr (GString) part = g_string_new (NULL);
   va_list arguments;
+  const char *last_line = strrchr (line->str, '\n');
 
+  /* Two parts fill a line, and a line that wrapped by itself would end in a separator. */
   if (line->len > 0)
-    g_string_append (line, SEPARATOR);
+    g_string_append (line, strstr (last_line != NULL ? last_line : line->str, SEPARATOR) != NULL ? "\n" : SEPARATOR);
   va_start (arguments, format);
   g_string_vprintf (part, format, arguments);
   va_end (arguments);

@@ -9,6 +9,7 @@
 #define EXPANDER_WIDTH 18
 #define LEAST_NAME_CHARS 8
 #define MAX_TOOLTIP_CHARS 2000
+#define MAX_LINES 8
 
 struct _PfoCellView
 {
@@ -17,6 +18,7 @@ struct _PfoCellView
   const PfoCellColumn *source;
   PfoRowItem *item;  /* the list's, while the cell is bound */
   gboolean is_blank; /* drawn while out of sight */
+  gboolean was_wrapped;
   char *label;
 };
 
@@ -34,7 +36,8 @@ is_in_sight (PfoCellView *self)
 {
   guint position = pfo_cell_view_get_position (self);
 
-  return position >= self->source->context->first_drawn && position <= self->source->context->last_drawn;
+  return self->source->context->wraps
+         || (position >= self->source->context->first_drawn && position <= self->source->context->last_drawn);
 }
 
 /* A deep row keeps half of the cell for its name. */
@@ -222,7 +225,7 @@ draw_figure (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, cons
               ? pfo_theme_paint (theme, PFO_PAINT (RUN, pfo_row_item_get_table (self->item)->runs[run].colour))
               : theme->accent;
       GdkRGBA tint = with_alpha (pfo_color_to_rgba (paint), theme->is_dark ? 0.45F : 0.3F);
-      double length = ceil (MIN (cell->bar, 1) * (width - PFO_CELL_PADDING));
+      double length = ceil (MIN (cell->bar, 1) * (width - self->source->bar_inset - PFO_CELL_PADDING));
 
       gtk_snapshot_append_color (snapshot, &tint, &GRAPHENE_RECT_INIT (PFO_CELL_PADDING / 2.0, 4, length, height - 8));
     }
@@ -233,6 +236,28 @@ draw_figure (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, cons
   pfo_cell_set_text (layout, change, TRUE);
   draw_text (self, snapshot, layout, width, self->source->change_width, FALSE,
              tone_color (theme, plain, cell->change_tone));
+}
+
+/* NULL where the cell keeps to one line. */
+static PangoLayout *
+wrap_text (PfoCellView *self)
+{
+  const PfoTableColumn *column = self->source->column;
+  PangoLayout *layout;
+
+  if (!self->source->context->wraps || get_row (self) == NULL || self->label == NULL
+      || (column->unit != PFO_UNIT_TEXT && column->unit != PFO_UNIT_NAME))
+    return NULL;
+  layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
+  pfo_cell_set_text (layout, self->label, FALSE);
+  pfo_attributes_join_options (pango_layout_get_attributes (layout), self->label, LEAST_NAME_CHARS);
+  pango_attr_list_insert (pango_layout_get_attributes (layout), pango_attr_insert_hyphens_new (FALSE));
+  pango_layout_set_single_paragraph_mode (layout, TRUE);
+  pango_layout_set_width (layout, MAX (self->source->width - 2 * PFO_CELL_PADDING, 1) * PANGO_SCALE);
+  pango_layout_set_height (layout, -MAX_LINES);
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
+  return layout;
 }
 
 static void
@@ -251,6 +276,13 @@ pfo_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
   pfo_row_item_get_cell (self->item, column, &cell);
   plain = pfo_widget_get_text_color (widget);
+  if ((layout = wrap_text (self)) != NULL)
+    {
+      plain = tone_color (&context->theme, plain, cell.tone);
+      gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (PFO_CELL_PADDING, PFO_ROW_PADDING / 2.0F));
+      gtk_snapshot_append_layout (snapshot, layout, &plain);
+      return;
+    }
   layout = gtk_widget_create_pango_layout (widget, NULL);
   pfo_cell_set_text (layout, cell.text,
                      column->unit == PFO_UNIT_VERDICT || !pfo_row_item_has_cell (self->item, column));
@@ -279,8 +311,14 @@ static void
 pfo_cell_view_measure (GtkWidget *widget, GtkOrientation orientation, int for_size, int *minimum, int *natural,
                        int *minimum_baseline, int *natural_baseline)
 {
+  PfoCellView *self = PFO_CELL_VIEW (widget);
+  g_autoptr (PangoLayout) wrapped = orientation == GTK_ORIENTATION_VERTICAL ? wrap_text (self) : NULL;
+  int height = 0;
+
+  if (wrapped != NULL)
+    pango_layout_get_pixel_size (wrapped, NULL, &height);
   *minimum = *natural =
-      orientation == GTK_ORIENTATION_VERTICAL ? PFO_CELL_VIEW (widget)->source->context->row_height : 0;
+      orientation == GTK_ORIENTATION_VERTICAL ? MAX (height + PFO_ROW_PADDING, self->source->context->row_height) : 0;
 }
 
 static gboolean
@@ -322,6 +360,9 @@ pfo_cell_view_refresh (PfoCellView *self)
 
   if (!self->is_blank || is_in_sight (self))
     gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (self->source->context->wraps || self->was_wrapped)
+    gtk_widget_queue_resize (GTK_WIDGET (self));
+  self->was_wrapped = self->source->context->wraps;
   if (label != NULL && g_utf8_strlen (label, -1) > MAX_TOOLTIP_CHARS)
     *g_utf8_offset_to_pointer (label, MAX_TOOLTIP_CHARS) = '\0';
   if (g_strcmp0 (label, self->label) != 0)

@@ -7,6 +7,7 @@
 #include "ui/state/pfo-row-item.h"
 
 #define PFO_CELL_PADDING 6
+#define PFO_ROW_PADDING 10
 
 /* How all cells of a table are drawn. */
 typedef struct
@@ -15,6 +16,7 @@ typedef struct
   PfoTheme theme;
   int row_height, digit_width;
   gboolean shows_modules; /* in a column of their own */
+  gboolean wraps;         /* texts, so that rows differ in height */
 } PfoCellContext;
 
 /* What the cells of one column read. */
@@ -22,7 +24,9 @@ typedef struct
 {
   const PfoCellContext *context;
   const PfoTableColumn *column; /* NULL while unused */
+  int width;                    /* without its part of what is spare */
   int change_width;             /* kept free, after the figure */
+  int bar_inset;                /* by which it is wider than the same figure of another run */
   gboolean is_brief;            /* the change is only its arrow */
 } PfoCellColumn;
 

@@ -14,6 +14,7 @@
 #define CUT_HEADING_DIGITS 9
 #define HEADING_SLACK 8 /* GTK keeps a gap for the sort arrow */
 #define SORT_ARROW_WIDTH 14
+#define MAX_WRAPPED_ROWS 100
 
 /* What a table can do without, the most missed first. */
 typedef enum
@@ -101,7 +102,7 @@ measure (PfoColumnLayout *self, const PfoTableColumn *column)
   if (column->unit == PFO_UNIT_NAME)
     {
       content += 3 * digit;
-      least = 24 * digit;
+      least = (pfo_table_wraps (table) ? 14 : 24) * digit;
       most = 44 * digit;
     }
   else if (column->unit == PFO_UNIT_MODULE || column->unit == PFO_UNIT_SOURCE)
@@ -270,6 +271,46 @@ widen_links (PfoColumnLayout *self, GArray *placed, PfoUnit unit, int width)
     }
 }
 
+gboolean
+pfo_table_wraps (const PfoTable *table)
+{
+  for (guint32 row = 0; row < table->n_rows; row++)
+    if (row == MAX_WRAPPED_ROWS || table->rows[row].kind != PFO_ROW_FACT || table->rows[row].has_children)
+      return FALSE;
+  return TRUE;
+}
+
+/* Texts wrap at the width that is given here, so they get the spare room before the names spread into it. */
+static void
+widen_texts (GArray *placed, int width)
+{
+  int n_texts = 0;
+
+  for (guint i = 0; i < placed->len; i++)
+    {
+      width -= g_array_index (placed, PfoPlacedColumn, i).width;
+      n_texts += g_array_index (placed, PfoPlacedColumn, i).column->unit == PFO_UNIT_TEXT;
+    }
+  for (guint i = 0; i < placed->len && width > 0 && n_texts > 0; i++)
+    if (g_array_index (placed, PfoPlacedColumn, i).column->unit == PFO_UNIT_TEXT)
+      g_array_index (placed, PfoPlacedColumn, i).width += width / n_texts;
+}
+
+/* A run with a longer name has a wider column, but the same figure must get the same bar. */
+static void
+level_bars (GArray *placed)
+{
+  for (guint i = 0; i < placed->len; i++)
+    for (guint j = 0; j < placed->len; j++)
+      {
+        PfoPlacedColumn *own = &g_array_index (placed, PfoPlacedColumn, i);
+        const PfoPlacedColumn *other = &g_array_index (placed, PfoPlacedColumn, j);
+
+        if (g_str_equal (own->column->id, other->column->id))
+          own->bar_inset = MAX (own->bar_inset, own->width - own->change_width - other->width + other->change_width);
+      }
+}
+
 GArray *
 pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
 {
@@ -309,12 +350,15 @@ pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
         Size size = get_size (self, columns->pdata[i], self->extras);
         PfoPlacedColumn column = { columns->pdata[i],
                                    size.least + (int) (fill * (size.natural - size.least)) + size.change, size.change,
-                                   size.change < get_size (self, columns->pdata[i], EXTRA_CHANGES).change };
+                                   0, size.change < get_size (self, columns->pdata[i], EXTRA_CHANGES).change };
 
         g_array_append_val (placed, column);
       }
   widen_links (self, placed, PFO_UNIT_SOURCE, width);
   widen_links (self, placed, PFO_UNIT_MODULE, width);
+  if (pfo_table_wraps (table))
+    widen_texts (placed, width);
+  level_bars (placed);
   return placed;
 }
 

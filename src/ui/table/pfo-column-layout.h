@@ -12,6 +12,7 @@ typedef struct
   const PfoTableColumn *column;
   int width;
   int change_width;  /* of that, for the change that follows a figure */
+  int bar_inset;     /* by which its figure has more room than that of another run, whose bars have the same scale */
   gboolean is_brief; /* the change is only its arrow */
 } PfoPlacedColumn;
 
@@ -21,6 +22,9 @@ typedef struct
   guint first;
   guint length;
 } PfoRunPage;
+
+/* A short list of facts shows its texts whole, on several lines. */
+gboolean pfo_table_wraps (const PfoTable *table);
 
 /* Keeps what it has measured of one view, in `widget`'s font. It borrows the view. */
 typedef struct PfoColumnLayout PfoColumnLayout;

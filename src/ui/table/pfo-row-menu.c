@@ -260,11 +260,22 @@ add_matching_items (GMenu *section, const Target *target)
     g_menu_append (section, _ ("Match A_utomatically"), "row.reset");
 }
 
+/* Without them, a function can only be excluded. */
+static gboolean
+has_samples (const PfoTable *table)
+{
+  for (guint i = 0; table->matching != NULL && i < table->matching->scope->n_repeats; i++)
+    if (table->matching->scope->repeats[i].profile->samples->len > 0)
+      return TRUE;
+  return FALSE;
+}
+
 static GMenu *
 menu_new (const Target *target)
 {
   g_autofree char *key = pfo_table_dup_key (target->view->table, target->index);
   PfoRowKind kind = target->row->kind, key_kind = pfo_row_key_get_kind (key);
+  gboolean is_sampled = has_samples (target->view->table);
   GMenu *menu = g_menu_new ();
   GMenu *section = pfo_menu_add_section (menu);
 
@@ -279,15 +290,15 @@ menu_new (const Target *target)
     }
 
   section = pfo_menu_add_section (menu);
+  if (target->matching != NULL && is_sampled)
+    add_filter_item (section, _ ("_Focus"), PFO_FILTER_FOCUS);
   if (target->matching != NULL)
-    {
-      add_filter_item (section, _ ("_Focus"), PFO_FILTER_FOCUS);
-      add_filter_item (section, _ ("_Exclude"), PFO_FILTER_EXCLUDE);
-      add_filter_item (section, _ ("_Merge Into Caller"), PFO_FILTER_MERGE);
-    }
+    add_filter_item (section, _ ("_Exclude"), PFO_FILTER_EXCLUDE);
+  if (target->matching != NULL && is_sampled)
+    add_filter_item (section, _ ("_Merge Into Caller"), PFO_FILTER_MERGE);
   if (key_kind == PFO_ROW_THREAD || key_kind == PFO_ROW_PROCESS)
     g_menu_append (section, _ ("_Focus"), "row.keep-thread");
-  if (module_name (target) != NULL)
+  if (module_name (target) != NULL && is_sampled)
     add_filter_item (section, _ ("Collapse Modu_le"), PFO_FILTER_COLLAPSE_MODULE);
 
   if (target->matching != NULL && target->matching->mode == PFO_MATCH_SMART

@@ -7,7 +7,6 @@
 #include "ui/table/pfo-table-columns.h"
 #include "ui/pfo-compat.h"
 
-#define ROW_PADDING 10
 #define SPARE_ROWS 2
 
 /* One column of the widget, which shows whichever of the table's columns comes at its place. */
@@ -106,9 +105,12 @@ on_sorter_changed (PfoTableGrid *self)
 static void
 on_width_changed (Slot *slot)
 {
-  if (!slot->grid->is_updating && slot->cells.column != NULL)
-    pfo_columns_remember_width (slot->grid->view, slot->cells.column,
-                                gtk_column_view_column_get_fixed_width (slot->widget));
+  slot->cells.width = gtk_column_view_column_get_fixed_width (slot->widget);
+  if (slot->grid->is_updating || slot->cells.column == NULL)
+    return;
+  pfo_columns_remember_width (slot->grid->view, slot->cells.column, slot->cells.width);
+  if (slot->grid->context.wraps)
+    for_each_cell (slot->grid, pfo_cell_view_refresh);
 }
 
 static void
@@ -167,6 +169,7 @@ fill_slot (PfoTableGrid *self, Slot *slot, const PfoPlacedColumn *placed)
 
   self->context.shows_modules |= column->unit == PFO_UNIT_MODULE;
   slot->cells.change_width = placed->change_width;
+  slot->cells.bar_inset = placed->bar_inset;
   slot->cells.is_brief = placed->is_brief;
   title = pfo_heading_dup_text (self->view->table, column);
   gtk_column_view_column_set_title (slot->widget, title);
@@ -178,7 +181,7 @@ update_style (PfoTableGrid *self)
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), "0");
 
   pango_layout_get_pixel_size (layout, &self->context.digit_width, &self->context.row_height);
-  self->context.row_height += ROW_PADDING;
+  self->context.row_height += PFO_ROW_PADDING;
   pfo_theme_init_for_style (&self->context.theme);
 }
 
@@ -202,6 +205,9 @@ keep_top (gpointer data)
   gboolean was_in_sight = selected >= self->context.first_drawn && selected <= self->context.last_drawn;
 
   self->steady_source = 0;
+  /* An empty list keeps the range that it had, and warns when it is scrolled. */
+  if (g_list_model_get_n_items (G_LIST_MODEL (self->list)) == 0)
+    return G_SOURCE_REMOVE;
   gtk_adjustment_set_value (self->scroll, self->top);
   if (was_in_sight && self->scroll_goal == GTK_INVALID_LIST_POSITION)
     pfo_table_grid_scroll_to (self, selected);
@@ -258,6 +264,7 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArr
     self->scroll_goal = GTK_INVALID_LIST_POSITION;
   if (view != NULL && view != old_view)
     {
+      g_clear_handle_id (&self->steady_source, g_source_remove);
       pfo_widget_set_name (self, view->title);
       pfo_widget_set_name (self->column_view, view->title);
     }
@@ -266,6 +273,7 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArr
       self->is_updating = TRUE;
       update_style (self);
       self->context.shows_modules = FALSE;
+      self->context.wraps = view != NULL && pfo_table_wraps (view->table);
       for (guint i = 0; i < self->slots->len; i++)
         ((Slot *) g_ptr_array_index (self->slots, i))->cells.column = NULL;
       /* A new column gets a cell in every row at once; an emptied list fills again in steps. */
