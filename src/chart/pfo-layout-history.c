@@ -11,7 +11,7 @@
 
 #define MAX_FLAG_LANES 4
 
-/* A run above this many times the median is cut, so that one accident does not flatten the rest. */
+/* A run above this many times the third highest is cut, so that one accident does not flatten the rest. */
 #define HEADROOM 3
 
 typedef struct

@@ -80,6 +80,29 @@ make_settings (const PfoRecordPlan *plan, guint threads)
   return threads > 0 ? g_environ_setenv (settings, "OMP_NUM_THREADS", count, TRUE) : settings;
 }
 
+/* Only Perfolio's own recordings keep the command as it was given, and anonymising them takes the folder too. */
+static gboolean
+check_command (const PfoVariant *variant, GError **error)
+{
+  const PfoRun *last = pfo_study_run_repeat (variant->earlier, variant->earlier->repeats->len - 1);
+  const char *then = pfo_run_get_fact (last, PFO_FACT_COMMAND);
+
+  if (variant->arguments == NULL || then == NULL || last->execution.session == 0
+      || pfo_run_get_fact (last, PFO_FACT_DIRECTORY) == NULL)
+    return TRUE;
+
+  g_autofree char *words = pfo_record_quote_words ((const char *const *) variant->arguments);
+  g_autofree char *now = g_utf8_make_valid (words, -1);
+
+  if (g_str_equal (then, now))
+    return TRUE;
+  g_set_error (error, PFO_ERROR, PFO_ERROR_USAGE,
+               _ ("%1$s was recorded with the command “%2$s”, so rounds of “%3$s” cannot be added to it. Give the same "
+                  "command, or record a new study."),
+               variant->name, then, now);
+  return FALSE;
+}
+
 static gboolean
 find_earlier (PfoVariant *variant, const PfoStudy *study, GError **error)
 {
@@ -93,7 +116,7 @@ find_earlier (PfoVariant *variant, const PfoStudy *study, GError **error)
       return FALSE;
     }
   variant->earlier = pfo_study_run (study, index);
-  return TRUE;
+  return check_command (variant, error);
 }
 
 static gboolean

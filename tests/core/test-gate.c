@@ -52,6 +52,25 @@ test_three_answers (void)
   assert_says (open->explanation, "decide on 5%");
 }
 
+/* The change of 2.9% lies just below the limit, in an interval of about ±9%. */
+static void
+test_rounds_needed (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (int i = -2; i <= 2; i++)
+    {
+      add_timed (study, "old", "a=1", 1 + i * 0.04, 0);
+      add_timed (study, "new", "a=1", 1.029 + i * 0.04, 0);
+    }
+
+  g_autoptr (PfoView) view = test_view (study, "compare", .fail_on = (char *) "3");
+  g_autofree char *command = g_strdup_printf ("“record --until 3 --max-rounds %u”", view->gate->repeats_needed);
+
+  g_assert_cmpuint (view->gate->repeats_needed, >, 40);
+  assert_says (view->explanation, command);
+}
+
 static void
 test_rows_decide_where_the_run_cannot (void)
 {
@@ -188,6 +207,24 @@ test_recorded_limit (void)
 }
 
 static void
+test_stopped_too_soon (void)
+{
+  for (guint n_rounds = 1; n_rounds <= 2; n_rounds++)
+    {
+      g_autoptr (GRand) random = g_rand_new_with_seed (1);
+      g_autoptr (PfoStudy) study = pfo_study_new ();
+
+      test_record_until (study, 3, n_rounds, test_simulate_round, random,
+                         &(TestMachine){ .whole = 0.01, .slowdown = 0.5 });
+
+      g_autoptr (PfoView) view = test_view (study, "compare", .fail_on = (char *) "3");
+
+      g_assert_cmpint (view->gate->result, ==, PFO_GATE_INCONCLUSIVE);
+      assert_says (view->explanation, "Add rounds");
+    }
+}
+
+static void
 test_rounds_chart (void)
 {
   static const PfoRoundResult rounds[] = {
@@ -209,6 +246,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/gate/three-answers", test_three_answers);
+  g_test_add_func ("/gate/rounds-needed", test_rounds_needed);
   g_test_add_func ("/gate/rows-decide", test_rows_decide_where_the_run_cannot);
   g_test_add_func ("/gate/failure-is-never-faster", test_failure_is_never_faster);
   g_test_add_func ("/gate/clocks-disagree", test_clocks_disagree);
@@ -217,6 +255,7 @@ main (int argc, char **argv)
   g_test_add_func ("/gate/until/margin", test_margin);
   g_test_add_func ("/gate/until/rates", test_until);
   g_test_add_func ("/gate/until/recorded-limit", test_recorded_limit);
+  g_test_add_func ("/gate/until/stopped-too-soon", test_stopped_too_soon);
   g_test_add_func ("/gate/until/chart", test_rounds_chart);
   return g_test_run ();
 }

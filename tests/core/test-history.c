@@ -155,6 +155,41 @@ test_unlucky_baseline (void)
     }
 }
 
+/* The later runs take a second more on the clock, in which they sleep or find no free processor. */
+static PfoStudy *
+make_waiting_series (gboolean preempted)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  PfoStudy *study = pfo_study_new ();
+
+  for (guint i = 0; i < 12; i++)
+    {
+      PfoRun *run = make_run ('.', random);
+      PfoId thread = pfo_run_ensure_thread (run, &(PfoThread){ .pid = 1, .tid = 1, .rank = -1 });
+      guint64 waited = i < 6 ? 1000 : 1000000000, end = waited + 1000000000;
+      const PfoWait waits[] = { { thread, preempted, 0, waited }, { thread, FALSE, end - 1000, end } };
+
+      g_array_append_vals (run->waits, waits, G_N_ELEMENTS (waits));
+      run->elapsed = (double) end / 1e9;
+      test_study_take (study, (char[]){ (char) ('a' + i), '\0' }, run);
+    }
+  return study;
+}
+
+static void
+test_load_is_no_step (void)
+{
+  g_autoptr (PfoStudy) sleeping = make_waiting_series (FALSE);
+  g_autoptr (PfoStudy) crowded = make_waiting_series (TRUE);
+  g_autoptr (PfoView) slept = test_view (sleeping, "history");
+  g_autoptr (PfoView) queued = test_view (crowded, "history");
+
+  test_assert_cell (slept, "The whole run", "at", PFO_NO_RUN, 6);
+  assert_says (slept->explanation, "median wall time");
+  g_assert_cmpuint (queued->table->n_rows, ==, 0);
+  g_assert_true (test_any_says (queued->notes, "The machine was busy"));
+}
+
 static void
 test_builds_are_no_series (void)
 {
@@ -217,6 +252,7 @@ main (int argc, char **argv)
   g_test_add_func ("/history/link", test_link);
   g_test_add_func ("/history/commits", test_commits);
   g_test_add_func ("/history/unlucky-baseline", test_unlucky_baseline);
+  g_test_add_func ("/history/load-is-no-step", test_load_is_no_step);
   g_test_add_func ("/history/builds-are-no-series", test_builds_are_no_series);
   g_test_add_func ("/history/chart-is-tidy", test_chart_is_tidy);
   g_test_add_func ("/history/example", test_example);

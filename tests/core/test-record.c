@@ -1,4 +1,5 @@
 /* Recording, with the real perf where it may record, and with scripts that refuse as perf does. */
+#include "record/pfo-record-commit.h"
 #include "record/pfo-record-schedule.h"
 #include "record/pfo-record-input.h"
 #include "study/pfo-study-open.h"
@@ -389,6 +390,9 @@ test_until_and_more (void)
 
   g_free (test_build_program ("cc -O0 -g", "spin.c", "spin"));
   assert_refused (more, "has been rebuilt");
+  g_ptr_array_set_size (more->programs, 1);
+  pfo_record_plan_add_program (more, "new", WORDS (spin, "50"));
+  assert_refused (more, "Give the same command");
 }
 
 static void
@@ -448,6 +452,34 @@ test_commit (void)
   g_assert_true (g_str_has_suffix (pfo_run_get_fact (run, PFO_FACT_COMMIT), "-dirty"));
 }
 
+/* As after a rebase, all commits have one date. */
+static void
+test_commits_of_one_second (void)
+{
+  g_autofree char *file = test_scratch_file ("rebased/a.c", "int a;\n", -1), *folder = g_path_get_dirname (file);
+  guint64 previous = 0;
+
+  for (guint i = 0; i < 3; i++)
+    {
+      g_autofree char *done =
+          test_try_command ("sh -c 'cd \"$0\" && git init -q && GIT_COMMITTER_DATE=\"@1700000000 +0000\" git -c "
+                            "user.name=t -c user.email=t@example.org commit -q --allow-empty -m Step' '%s'",
+                            folder);
+
+      if (done == NULL)
+        {
+          g_test_skip ("Needs git");
+          return;
+        }
+
+      PfoCommit commit = pfo_commit_find ("true", folder);
+
+      g_assert_cmpuint (commit.time, >, previous);
+      previous = commit.time;
+      pfo_commit_clear (&commit);
+    }
+}
+
 static void
 test_slurm_shell (void)
 {
@@ -493,6 +525,7 @@ main (int argc, char **argv)
   g_test_add_func ("/record/until-and-more", test_until_and_more);
   g_test_add_func ("/record/failure-ends-rounds", test_failure_ends_rounds);
   g_test_add_func ("/record/commit", test_commit);
+  g_test_add_func ("/record/commits-of-one-second", test_commits_of_one_second);
   g_test_add_func ("/record/slurm-shell", test_slurm_shell);
   g_test_add_func ("/record/advice-is-new", test_advice_is_new);
   g_test_add_func ("/record/attach", test_attach);

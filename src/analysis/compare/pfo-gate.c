@@ -38,16 +38,31 @@ sum_changed_rows (PfoGate *gate, const PfoMatching *matching)
 }
 
 static PfoGateResult
-decide (PfoGate *gate)
+decide (PfoGate *gate, const PfoScope *scope)
 {
   const PfoChange *change = pfo_run_change_get_main (&gate->change);
 
+  /* A recording that was to go on until it is clear may have been stopped after one round. */
+  if (change->verdict == PFO_VERDICT_UNTESTED && pfo_scope_first_repeat (scope, gate->run)->data->execution.until > 0)
+    return PFO_GATE_INCONCLUSIVE;
   if (change->verdict == PFO_VERDICT_UNTESTED)
     return change->percent > gate->threshold ? PFO_GATE_FAIL : PFO_GATE_PASS;
   if (change->verdict == PFO_VERDICT_SLOWER && change->percent > gate->threshold)
     return PFO_GATE_FAIL;
   gate->by_rows = change->verdict != PFO_VERDICT_FASTER && gate->rows_percent > gate->threshold;
   return gate->by_rows ? PFO_GATE_FAIL : gate->high <= gate->threshold ? PFO_GATE_PASS : PFO_GATE_INCONCLUSIVE;
+}
+
+/* In percent. Above the threshold, the interval must leave zero; below it, the threshold. While the interval is wide,
+ * a change just below the threshold lies there by chance, and is no reason to ask for endless rounds. */
+static double
+find_deciding_margin (const PfoGate *gate)
+{
+  double percent = pfo_run_change_get_main (&gate->change)->percent;
+
+  if (percent > gate->threshold)
+    return percent;
+  return fmax (gate->threshold - percent, fmin (gate->threshold, (gate->high - gate->low) / 2) / 2);
 }
 
 PfoGate
@@ -62,21 +77,20 @@ pfo_gate_check_run (const PfoMatching *matching, guint run, PfoBasis basis, doub
   const PfoChange *change = pfo_run_change_get_main (&gate.change);
   double whole = gate.change.baseline;
 
-  gate.low = change->low / whole * 100;
+  /* Nothing takes less than no time. */
+  gate.low = change->low < -whole ? -100 : change->low / whole * 100;
   gate.high = change->high / whole * 100;
   if (basis != PFO_BASIS_SHARE && change->verdict != PFO_VERDICT_UNTESTED)
     sum_changed_rows (&gate, matching);
-  gate.result = decide (&gate);
+  gate.result = decide (&gate, scope);
   gate.is_settled =
       change->verdict != PFO_VERDICT_UNTESTED
       && (gate.result == PFO_GATE_FAIL
           || (gate.result == PFO_GATE_PASS
               && (gate.low >= -threshold || change->verdict == PFO_VERDICT_FASTER || gate.rows_percent < -threshold)));
 
-  /* Above the threshold, the interval must leave zero; below it, the threshold. */
-  if (gate.result == PFO_GATE_INCONCLUSIVE)
-    gate.repeats_needed = pfo_count_repeats_needed (
-        scope, run, basis, (change->percent > threshold ? change->percent : threshold - change->percent) / 100 * whole);
+  if (gate.result == PFO_GATE_INCONCLUSIVE && !isnan (gate.low))
+    gate.repeats_needed = pfo_count_repeats_needed (scope, run, basis, find_deciding_margin (&gate) / 100 * whole);
   return gate;
 }
 

@@ -26,7 +26,8 @@ typedef struct
   double top_delta, top_percent; /* its change; the percent is of its own cost, or NAN */
   gboolean by_rows;              /* they decided a failure that the whole run did not */
   gboolean is_settled;           /* a change of `threshold` in either direction is shown or ruled out */
-  guint repeats_needed; /* where inconclusive: about how many a side would decide it; 0 where none in reach would */
+  /* Where inconclusive: about how many a side would decide it. 0 where none in reach would, or without an interval. */
+  guint repeats_needed;
 } PfoGate;
 
 /* Judges every run, and gives the worst. Fails with nothing but shares, and where a recorded program failed. */

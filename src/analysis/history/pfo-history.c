@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/pfo-statistics.h"
+#include "analysis/pfo-activity.h"
 
 /* The functions that are followed: the heaviest of those that reach this part of some run. */
 #define LEAST_SHARE 0.005
@@ -10,6 +11,11 @@
 
 /* In percent. A step of the whole run may be the machine's, so only a large one is told. */
 #define LEAST_WHOLE_STEP 5
+
+/* Wall time follows the machine's load where this part of the runs waited for a free processor for this part of their
+ * time. */
+#define BUSY_RUNS 0.25
+#define BUSY_WAITING 0.1
 
 static guint64
 get_commit_time (const PfoScope *scope, guint run)
@@ -53,9 +59,9 @@ put_in_order (PfoHistory *history, gboolean by_commit, GError **error)
     return TRUE;
   g_set_error (
       error, PFO_ERROR, PFO_ERROR_NO_DATA,
-      ngettext ("A step needs three runs before it and three after, and there is %u sound run. Open a folder with "
+      ngettext ("A step needs three runs before it and three after, and there is %u usable run. Open a folder with "
                 "one recording for each commit or night; for fewer runs, use Compare.",
-                "A step needs three runs before it and three after, and there are %u sound runs. Open a folder with "
+                "A step needs three runs before it and three after, and there are %u usable runs. Open a folder with "
                 "one recording for each commit or night; for fewer runs, use Compare.",
                 history->n_points),
       history->n_points);
@@ -114,6 +120,18 @@ find_function_steps (const PfoHistory *history, guint n_groups)
     g_array_index (steps, PfoStep, i).series =
         g_array_index (groups, guint32, g_array_index (steps, PfoStep, i).series);
   return steps;
+}
+
+static gboolean
+was_busy (const PfoHistory *history)
+{
+  guint n_busy = 0;
+  PfoWaiting waiting;
+
+  for (guint i = 0; i < history->n_points; i++)
+    n_busy += pfo_activity_get_mean_waiting (history->scope, history->points[i], &waiting)
+              && waiting.preempted > BUSY_WAITING * waiting.workers;
+  return n_busy >= BUSY_RUNS * history->n_points;
 }
 
 static double *
@@ -196,6 +214,8 @@ pfo_history_new (const PfoMatching *matching, PfoBasis basis, gboolean by_commit
                               "wall times, or with counts of the same event."));
       return NULL;
     }
+  history->was_busy = history->by_elapsed && history->basis != PFO_BASIS_SHARE && was_busy (history);
+  history->by_elapsed &= !history->was_busy;
   history->costs = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_costs_free);
   for (guint run = 0; run < scope->n_runs; run++)
     g_ptr_array_add (history->costs, pfo_costs_new (functions, run, history->basis));

@@ -19,6 +19,7 @@ typedef struct
   guint n_points;
   GPtrArray *costs;    /* PfoCosts of the functions, by run */
   gboolean by_elapsed; /* the steps of the whole run are in wall time; else in the basis */
+  gboolean was_busy;   /* the runs have wall times, but those follow the load of the machine */
   double whole;        /* the median total, in the basis */
   double elapsed;      /* the median wall time */
 

@@ -145,6 +145,9 @@ add_words (PfoViewBuilder *builder, const PfoHistory *history, const GPtrArray *
       history->basis == PFO_BASIS_SHARE ? pfo_clock_describe (PFO_CLOCK_WALL)
                                         : pfo_basis_describe (history->basis, scope->runs[0].clock));
   note_unconfirmed (builder, history);
+  if (history->was_busy)
+    pfo_view_add_note (view, _ ("The machine was busy, so wall time is not followed. A step in time spent asleep or "
+                                "waiting would not show."));
   if (n_failed > 0)
     pfo_view_add_note (view,
                        ngettext ("%u run is left out, since its program failed.",

@@ -6,6 +6,7 @@
 #include "present/pfo-view-builder.h"
 #include "present/wording/pfo-format.h"
 #include "present/wording/pfo-results.h"
+#include "record/pfo-record.h"
 
 /* Without a gate, noise that could hide more than this many percent leaves the question open. */
 #define USUAL_THRESHOLD 3
@@ -75,7 +76,7 @@ pfo_gate_dup_headline (const PfoGate *gate, const PfoMatching *matching)
     return g_strdup_printf (_ ("Inconclusive: %1$s may or may not be %2$s slower than %3$s"), run,
                             format_limit (gate->threshold).text, baseline);
   if (gate->change.verdict == PFO_VERDICT_WITHIN_NOISE)
-    return g_strdup_printf (_ ("Pass: %1$s is not as much as %2$s slower than %3$s"), run,
+    return g_strdup_printf (_ ("Pass: %1$s is less than %2$s slower than %3$s, if at all"), run,
                             format_limit (gate->threshold).text, baseline);
   /* Translators: the gate's answer, and a sentence such as "new is 20% faster than old". */
   return g_strdup_printf (_ ("Pass: %s"), result);
@@ -99,13 +100,36 @@ say_interval (GString *text, const PfoGate *gate, const PfoScope *scope)
 static void
 say_what_is_needed (GString *text, const PfoGate *gate)
 {
-  if (gate->repeats_needed > 0)
-    say (text, _ ("To decide on %1$s, record about %2$u rounds in all: “record --until %3$g” stops when it is clear."),
-         format_limit (gate->threshold).text, gate->repeats_needed, gate->threshold);
+  PfoFigure limit = format_limit (gate->threshold);
+
+  if (isnan (gate->low))
+    {
+      say (text, "%s", _ ("The first bounds come in the fifth round. Add rounds with “record --append”."));
+      return;
+    }
+  if (gate->repeats_needed == 0)
+    {
+      say (
+          text,
+          _ ("No practical number of rounds would decide on %s. Use a quieter machine, a longer run or a wider limit."),
+          limit.text);
+      return;
+    }
+
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+  g_autoptr (GString) command = g_string_new (gate->change.n_rounds > 0 ? "record --append" : "record");
+  guint n_more = gate->repeats_needed - MIN (gate->change.n_rounds, gate->repeats_needed);
+
+  /* Nothing rules out a change of 0%, so --until refuses that. */
+  if (gate->threshold == 0)
+    g_string_append_printf (command, " --repeat %u", n_more);
   else
-    say (text,
-         _ ("No practical number of rounds would decide on %s. Use a quieter machine, a longer run or a wider limit."),
-         format_limit (gate->threshold).text);
+    g_string_append_printf (command, " --until %s", g_ascii_formatd (number, sizeof number, "%g", gate->threshold));
+  if (gate->threshold > 0 && n_more > PFO_RECORD_DEFAULT_MAX_ROUNDS)
+    g_string_append_printf (command, " --max-rounds %u", n_more);
+  /* Translators: a percentage, a number, and a command. */
+  say (text, _ ("To decide on %1$s, record about %2$u rounds in all, with “%3$s”."), limit.text, gate->repeats_needed,
+       command->str);
 }
 
 static void

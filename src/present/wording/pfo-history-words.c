@@ -120,10 +120,13 @@ pfo_step_dup_remarks (const PfoHistory *history, const PfoStep *step, const PfoL
   else if (subject != NULL)
     g_ptr_array_add (sentences, g_strdup_printf (_ ("The commit is “%s”."), subject));
 
-  /* Translators: two costs, and a percentage. */
   g_ptr_array_add (
       sentences,
-      g_strdup_printf (_ ("The median went from %1$s to %2$s, by %3$s of a run."),
+      g_strdup_printf (step->series == PFO_NONE && history->by_elapsed
+                           /* Translators: two times, and a percentage. */
+                           ? _ ("The median wall time went from %1$s to %2$s, by %3$s of a run.")
+                           /* Translators: two costs, and a percentage. */
+                           : _ ("The median went from %1$s to %2$s, by %3$s of a run."),
                        format_cost (history, step, step->before).text, format_cost (history, step, step->after).text,
                        pfo_format_brief (fabs (pfo_history_get_stake (history, step)), PFO_UNIT_PERCENT).text));
   if (line != NULL)

@@ -214,7 +214,7 @@ pfo_result_of_ranking (const PfoScope *scope, const PfoRanking *ranking, PfoBasi
     return NULL;
   if (ranking->all_but_equal)
     /* Translators: a measure such as "wall time", and a percentage. */
-    return g_strdup_printf (_ ("The runs are all but equal in %1$s: %2$s lies between the fastest and the slowest"),
+    return g_strdup_printf (_ ("The runs are all but equal in %1$s: the fastest and the slowest are %2$s apart"),
                             measure, pfo_format_brief (ranking->spread, PFO_UNIT_PERCENT).text);
   if (ranking->all_in_noise)
     /* Translators: the baseline, and a measure such as "wall time". */
