@@ -133,7 +133,8 @@ measure (const PfoTableSink *sink, const PfoTableColumn *column)
   return layout;
 }
 
-/* Takes from the widest columns of words until the table fits, or nothing more can be taken. Figures stay whole. */
+/* Takes from the widest columns of words until the table fits, or nothing more can be taken. Figures, and
+ * what is said of a change, stay whole. */
 static void
 fit (Layout *layouts, guint n, guint width, guint deepest_indent)
 {
@@ -151,7 +152,7 @@ fit (Layout *layouts, guint n, guint width, guint deepest_indent)
           guint least = layout->column->unit == PFO_UNIT_NAME ? LEAST_NAME_WIDTH + deepest_indent : LEAST_TEXT_WIDTH;
 
           if (layout->column->unit <= PFO_UNIT_TEXT && layout->column->unit != PFO_UNIT_SOURCE
-              && layout->width > least + most_to_spare)
+              && !(layout->column->flags & PFO_COLUMN_CHANGE) && layout->width > least + most_to_spare)
             {
               widest = layout;
               most_to_spare = layout->width - least;

@@ -180,6 +180,7 @@ pfo_match_reason_describe (PfoMatchReason reasons)
     { PFO_MATCH_SIMILAR_TEXT, N_ ("similar source text") },
     { PFO_MATCH_SAME_CODE, N_ ("same instructions") },
     { PFO_MATCH_SAME_CALLS, N_ ("same callers and callees") },
+    { PFO_MATCH_RELATED_NAME, N_ ("related name in the same file") },
     { PFO_MATCH_OPENMP, N_ ("same OpenMP region") },
     { PFO_MATCH_SOURCE, N_ ("same source position") },
     { PFO_MATCH_CLONE, N_ ("compiler clone") },

@@ -30,11 +30,13 @@ typedef enum
   PFO_MATCH_SIMILAR_TEXT = 1 << 11,
   PFO_MATCH_SAME_CODE = 1 << 12,
   PFO_MATCH_SAME_CALLS = 1 << 13,
-  PFO_MATCH_SAME_NAME = 1 << 14, /* but for parameters, template arguments or scope */
+  PFO_MATCH_SAME_NAME = 1 << 14,    /* but for parameters, template arguments or scope */
+  PFO_MATCH_LAMBDA = 1 << 15,       /* the JVM's number */
+  PFO_MATCH_RELATED_NAME = 1 << 16, /* in one file */
 
   /* The evidence for a rename. */
-  PFO_MATCH_RENAMED = PFO_MATCH_SIMILAR_TEXT | PFO_MATCH_SAME_CODE | PFO_MATCH_SAME_CALLS | PFO_MATCH_SAME_NAME,
-  PFO_MATCH_LAMBDA = 1 << 15, /* the JVM's number */
+  PFO_MATCH_RENAMED = PFO_MATCH_SIMILAR_TEXT | PFO_MATCH_SAME_CODE | PFO_MATCH_SAME_CALLS | PFO_MATCH_SAME_NAME
+                      | PFO_MATCH_RELATED_NAME,
 } PfoMatchReason;
 
 typedef struct

@@ -411,7 +411,7 @@ test_advice_is_given_once (void)
   g_autoptr (PfoView) view = build (study, REQUEST ("calls", ), STEP (TIME, .end = 1));
 
   g_assert_cmpuint (view->notes->len, ==, 1);
-  g_assert_true (test_any_says (view->notes, "Up to 50.0% of the stacks of a, c break off"));
+  g_assert_true (test_any_says (view->notes, "Up to 50.0% of the stacks break off before their root (in a, c)"));
   g_assert_cmpuint (view->warnings->len, ==, 1);
   g_assert_true (test_any_says (view->warnings, "a, b, c: The filter"));
 }

@@ -5,7 +5,7 @@
 #include "present/charts/pfo-chart-spec.h"
 #include "study/pfo-study-open.h"
 #include "support/test-programs.h"
-#include "support/test-views.h"
+#include "support/test-source-runs.h"
 
 #define N_REPEATS 4
 #define STEADY "a=1; b=1.5; c=2; d=2.5; e=3"
@@ -117,7 +117,7 @@ test_inlined_on_one_side (void)
   test_assert_cell (view, "weigh", "cost", 1, 4);
   test_assert_cell (view, "mix", "cost", 1, 1);
   assert_remark (view, "weigh", "inlined in new");
-  assert_finding (study, "no-change", "Against old");
+  assert_finding (study, "no-change", "No function differs from old");
 }
 
 static void
@@ -141,6 +141,7 @@ test_blurred_border (void)
   assert_flagged (view, "+rest");
   assert_remark (view, "push", "trades cost with mix");
   assert_finding (study, "largest-change", "is rest,");
+  assert_finding (study, "largest-change", "Some rows change more");
   assert_finding (study, "moved", "push is inlined in old, and its caller mix makes up");
 }
 
@@ -177,6 +178,48 @@ test_renamed_by_calls (void)
   assert_flagged (split, "+find_slot -locate");
 }
 
+#define MAIN "int main (void)\n{\n  return work ();\n}\n"
+#define BY_BYTE \
+  "int crc32_little (void)\n{\n  while (length--)\n    crc = table[(crc ^ *bytes++) & 255] ^ crc >> 8;\n}\n"
+#define BRAIDED(name) "long " name " (word *w, int n)\n{\n  for (int k = 0; k < W; k++)\n    comb ^= braid (w[k]);\n}\n"
+
+static PfoStudy *
+source_study_new (const char *old_text, const char *old, const char *new_text, const char *new)
+{
+  PfoStudy *study = pfo_study_new ();
+
+  test_study_add_source_run (study, "old", N_REPEATS, "old", old_text, old);
+  test_study_add_source_run (study, "new", N_REPEATS, "new", new_text, new);
+  return study;
+}
+
+static void
+assert_rewritten (const char *text, const char *stacks, const char *flagged)
+{
+  g_autoptr (PfoStudy) study = source_study_new (MAIN BY_BYTE, "main:3=500; main:3>crc32_little:8=400", text, stacks);
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  assert_flagged (view, flagged);
+}
+
+static void
+test_rewritten (void)
+{
+  assert_rewritten (MAIN BRAIDED ("crc32_z"), "main:3=500; main:3>crc32_z:8=200", "-crc32_z");
+  assert_rewritten (MAIN BRAIDED ("checksum"), "main:3=500; main:3>checksum:8=200", "-crc32_little +checksum");
+  assert_rewritten (MAIN BRAIDED ("crc32_z") BY_BYTE, "main:3=500; main:3>crc32_z:8=200", "-crc32_little +crc32_z");
+}
+
+static void
+test_cost_of_calls (void)
+{
+  g_autoptr (PfoStudy) study = source_study_new (MAIN BY_BYTE, "main:3=500; main:3>~crc32_little:8=100", MAIN BY_BYTE,
+                                                 "main:3=500; main:3>crc32_little:8=100; main:3>crc32_little:6=300");
+
+  assert_finding (study, "largest-change",
+                  "beyond noise. It is inlined in old and called in new. Its source is the same, so the calls");
+}
+
 static void
 test_probably_renamed (void)
 {
@@ -189,6 +232,7 @@ test_probably_renamed (void)
   assert_flagged (guessed, "");
   assert_remark (guessed, "locate", "probably renamed to find_slot");
   assert_finding (study, "largest-change", NULL);
+  assert_finding (study, "no-change", "probably only moved");
   assert_finding (study, "moved", "locate was probably renamed to find_slot");
 
   g_ptr_array_add (pairs, (gpointer) "locate=find_slot");
@@ -213,6 +257,38 @@ test_several_replaced (void)
   assert_finding (study, "moved", "probably renamed or inlined");
 }
 
+/* The renamed function costs what the host lost, too. */
+static void
+test_renamed_beside_inlined (void)
+{
+  g_autoptr (PfoStudy) study =
+      flat_study_new (STEADY "; host=9; locate=4.2", STEADY "; host=5; guest=3.9; find_slot=4.1");
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  assert_flagged (view, "");
+  assert_remark (view, "find_slot", "probably renamed or inlined; see locate");
+  assert_remark (view, "guest", "probably inlined into host");
+}
+
+static void
+test_perhaps_succeeded (void)
+{
+  g_autoptr (PfoStudy) study = flat_study_new (STEADY "; bubble=5", STEADY "; quick=2");
+
+  assert_finding (study, "largest-change", "If quick does the work of bubble, the change is only −3.00 s");
+}
+
+static void
+test_raw_addresses (void)
+{
+  g_autoptr (PfoStudy) study =
+      flat_study_new (STEADY "; 0x1000 @ tool=2; 0x1040 @ tool=2", STEADY "; 0x1010 @ tool=2; 0x1050 @ tool=3");
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  assert_flagged (view, "");
+  assert_finding (study, "largest-change", "in the module tool, which takes 1.00 s (25.0%) more");
+}
+
 static void
 test_probably_inlined (void)
 {
@@ -235,6 +311,18 @@ test_swapped_library (void)
   assert_finding (study, "moved",
                   "1.90 s of the category Memory only moved, chiefly from libc.so.6 to libtcmalloc.so.4");
   assert_finding (study, "largest-change", "is z,");
+}
+
+static void
+test_cost_of_a_library (void)
+{
+  g_autoptr (PfoStudy) study = flat_study_new (STEADY "; gomp_barrier_wait @ libgomp.so.1=2", STEADY
+                                               "; __kmp_wait @ libomp.so.5=2; pthread_cond_signal @ libc.so.6=1");
+
+  assert_finding (study, "largest-change",
+                  "the OpenMP library, which is libgomp.so.1 in old and libomp.so.5 in new. The program’s own code is "
+                  "within noise.");
+  assert_finding (study, "moved", NULL);
 }
 
 static void
@@ -267,6 +355,7 @@ static const Shape shapes[] = {
   { "broken-stacks", "[unknown];a=4 [unknown];b=4 main;x=1", "main;step;a=4 main;step;b=2 main;x=1", "-b",
     "-[unknown] -b", 5 },
   { "uneven-recursion", "main;sort=1 main;sort;sort=2 main;sort;sort;sort=3", "main;sort=6", "", "", 2 },
+  { "two-paths-become-one", "main;master;a=4 main;worker;a=4 main;x=1", "main;worker;a=8 main;x=1", "", "", 6 },
   { "shifted-work", "main;a;solve=2 main;b;solve=4", "main;a;solve=4 main;b;solve=2", "+a -b", "+a +solve -b -solve",
     5 },
 };
@@ -432,8 +521,14 @@ main (int argc, char **argv)
   g_test_add_func ("/changes/blurred-border", test_blurred_border);
   g_test_add_func ("/changes/split-off", test_split_off);
   g_test_add_func ("/changes/renamed-by-calls", test_renamed_by_calls);
+  g_test_add_func ("/changes/rewritten", test_rewritten);
+  g_test_add_func ("/changes/cost-of-calls", test_cost_of_calls);
   g_test_add_func ("/changes/probably-renamed", test_probably_renamed);
   g_test_add_func ("/changes/several-replaced", test_several_replaced);
+  g_test_add_func ("/changes/renamed-beside-inlined", test_renamed_beside_inlined);
+  g_test_add_func ("/changes/perhaps-succeeded", test_perhaps_succeeded);
+  g_test_add_func ("/changes/raw-addresses", test_raw_addresses);
+  g_test_add_func ("/changes/cost-of-a-library", test_cost_of_a_library);
   g_test_add_func ("/changes/probably-inlined", test_probably_inlined);
   g_test_add_func ("/changes/swapped-library", test_swapped_library);
   g_test_add_func ("/changes/spread", test_spread_change);

@@ -80,14 +80,17 @@ mark_moves (PfoCallChanges *changes, const PfoCallTree *tree, const PfoMatching 
   for (guint32 node = 0; node < tree->n_nodes; node++)
     {
       gboolean is_lone = isnan (changes->before[node]) || isnan (changes->after[node]);
+      guint32 group = tree->nodes[node].group;
 
       if (changes->verdicts[node] == PFO_VERDICT_WITHIN_NOISE)
         continue;
-      if (is_lone && pfo_doubts_lookup (matching->doubts, tree->nodes[node].group, run) != NULL)
+      if (is_lone && pfo_doubts_lookup (matching->doubts, group, run) != NULL)
         changes->moves[node] = PFO_MOVE_NAME;
       else if (reroutes != NULL && pfo_reroutes_explain (reroutes, node, pfo_call_changes_get_delta (changes, node)))
         changes->moves[node] = PFO_MOVE_PATH;
-      if (changes->moves[node] != PFO_MOVE_NONE)
+      if (changes->moves[node] != PFO_MOVE_NONE
+          || (is_lone && group != PFO_NONE
+              && pfo_matching_is_unmatchable (matching, group, matching->scope->baseline, run)))
         changes->verdicts[node] = PFO_VERDICT_UNTESTED;
     }
 }

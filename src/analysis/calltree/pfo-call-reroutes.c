@@ -13,7 +13,9 @@ struct PfoReroutes
   double *changes;   /* by node: of its self cost */
   guint8 *one_sided; /* by node: its path is all but absent from one run */
   double *net;       /* by group: the change of its self cost on all paths */
-  double *sums;      /* by group, while paths are gathered; else NAN */
+  double *lone[2];   /* by group: what its one-sided paths lost ([0], negative) and gained ([1]) */
+  double *sums;      /* by group, while paths are gathered: the change on one-sided paths; else NAN */
+  double *shared;    /* likewise, on the paths that both runs have */
   GArray *gathered;  /* the groups that have a sum */
 };
 
@@ -39,7 +41,9 @@ pfo_reroutes_new (const PfoCallTree *tree, const PfoMatching *matching, guint ru
     .changes = pfo_call_tree_dup_self_changes (tree, scope, run, basis),
     .one_sided = g_new (guint8, tree->n_nodes + 1),
     .net = g_new0 (double, matching->n_groups + 1),
+    .lone = { g_new0 (double, matching->n_groups + 1), g_new0 (double, matching->n_groups + 1) },
     .sums = g_new (double, matching->n_groups + 1),
+    .shared = g_new (double, matching->n_groups + 1),
     .gathered = g_array_new (FALSE, FALSE, sizeof (guint32)),
   };
   for (guint32 group = 0; group < matching->n_groups; group++)
@@ -54,6 +58,8 @@ pfo_reroutes_new (const PfoCallTree *tree, const PfoMatching *matching, guint ru
           && (fmax (a, b) >= PFO_ONE_SIDED_FACTOR * fmin (a, b) || (parent != PFO_NONE && self->one_sided[parent]));
       if (tree->nodes[node].group != PFO_NONE)
         self->net[tree->nodes[node].group] += self->changes[node];
+      if (tree->nodes[node].group != PFO_NONE && self->one_sided[node])
+        self->lone[self->changes[node] > 0][tree->nodes[node].group] += self->changes[node];
     }
   for (guint32 node = tree->n_nodes; node-- > 0;)
     {
@@ -71,7 +77,10 @@ pfo_reroutes_free (PfoReroutes *self)
   g_free (self->changes);
   g_free (self->one_sided);
   g_free (self->net);
+  g_free (self->lone[0]);
+  g_free (self->lone[1]);
   g_free (self->sums);
+  g_free (self->shared);
   g_array_unref (self->gathered);
   g_free (self);
 }
@@ -83,14 +92,14 @@ gather (PfoReroutes *self, guint32 root)
     {
       guint32 group = self->tree->nodes[node].group;
 
-      if (!self->one_sided[node] || self->changes[node] == 0)
+      if (group == PFO_NONE || self->changes[node] == 0)
         continue;
       if (isnan (self->sums[group]))
         {
-          self->sums[group] = 0;
+          self->sums[group] = self->shared[group] = 0;
           g_array_append_val (self->gathered, group);
         }
-      self->sums[group] += self->changes[node];
+      (self->one_sided[node] ? self->sums : self->shared)[group] += self->changes[node];
     }
 }
 
@@ -103,7 +112,10 @@ settle (PfoReroutes *self, double change, guint32 *heaviest)
   for (guint i = 0; i < self->gathered->len; i++)
     {
       guint32 group = g_array_index (self->gathered, guint32, i);
-      double sum = self->sums[group], net = self->net[group];
+      /* A path that both runs have can take over what was on one that is gone: GCC's OpenMP reaches a region by two
+       * paths, and Clang's by one. */
+      double sum = self->sums[group] + CLAMP (self->shared[group], -self->lone[1][group], -self->lone[0][group]);
+      double net = self->net[group];
       double part = (sum - CLAMP (sum, fmin (net, 0), fmax (net, 0))) / change;
 
       rerouted += part;

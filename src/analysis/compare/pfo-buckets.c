@@ -124,7 +124,7 @@ pfo_buckets_new_by (const PfoMatching *matching, PfoGrouping by, const GPtrArray
 
   if (by == PFO_BY_FUNCTION)
     return g_memdup2 (&(PfoBuckets){ matching->scope, matching->n_groups, matching->group_of, .borrows = TRUE,
-                                     .doubts = matching->doubts },
+                                     .matching = matching, .doubts = matching->doubts },
                       sizeof (PfoBuckets));
 
   buckets = pfo_buckets_new (matching->scope, FALSE);

@@ -15,8 +15,9 @@ typedef struct
   gboolean borrows;
   PfoColumns
       *columns; /* by repeat: the figures of buckets that are lines or source loops, and ignore `of`; else NULL */
-  gboolean with_callees; /* what is compared is the total cost */
-  const GArray *doubts;  /* PfoDoubt, where the buckets are the groups of a matching; else NULL */
+  gboolean with_callees;       /* what is compared is the total cost */
+  const PfoMatching *matching; /* where the buckets are its groups; else NULL */
+  const GArray *doubts;        /* PfoDoubt, likewise */
 } PfoBuckets;
 
 /* None yet, with every function or loop left out. */

@@ -473,8 +473,12 @@ pfo_pair_compare (const PfoPair *pair, guint32 bucket)
 
   PfoChange change = pfo_pair_compare_figures (pair, figures, figures + n_before);
   const PfoDoubt *doubt = pfo_pair_find_doubt (pair, bucket);
+  const PfoMatching *matching = pair->after->buckets->matching;
+  gboolean is_unmatchable =
+      matching != NULL && pfo_matching_is_unmatchable (matching, bucket, pair->before->run, pair->after->run);
 
-  if (doubt == NULL || (doubt->kind >= PFO_DOUBT_MOVED && change.verdict == PFO_VERDICT_WITHIN_NOISE))
+  if (!is_unmatchable
+      && (doubt == NULL || (doubt->kind >= PFO_DOUBT_MOVED && change.verdict == PFO_VERDICT_WITHIN_NOISE)))
     return change;
   return (PfoChange){ change.delta, change.percent, NAN, NAN, PFO_VERDICT_UNTESTED };
 }

@@ -151,6 +151,10 @@ find_replaced (Search *self)
       add_doubt (self, PFO_DOUBT_REPLACED, before, nearest);
       add_doubt (self, PFO_DOUBT_REPLACED, nearest, before);
     }
+  for (guint side = 0; side < 2; side++)
+    for (guint i = self->lone[side]->len; i-- > 0;)
+      if (!is_open (self, self->lone[side]->pdata[i]))
+        g_ptr_array_remove_index (self->lone[side], i);
 }
 
 /* What a function gained on the side that lacks the guest. */
@@ -338,6 +342,19 @@ has_one_sided_symbol (const PfoSuspects *suspects)
   return FALSE;
 }
 
+static gboolean
+knows_callers (const GPtrArray *lone)
+{
+  for (guint i = 0; i < lone->len; i++)
+    {
+      const PfoSuspect *suspect = lone->pdata[i];
+
+      if (suspect->sides[0].callers != NULL || suspect->sides[1].callers != NULL)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 find_in_run (Search *self)
 {
@@ -351,6 +368,9 @@ find_in_run (Search *self)
   self->lone[1] = after;
   pfo_suspects_find_calls (&self->suspects);
   find_renames (self);
+  /* A caller is evidence of inlining. Without calls, a partner of like cost is a better guess than a host that grew. */
+  if (!knows_callers (before) && !knows_callers (after))
+    find_replaced (self);
   for (guint side = 0; side < 2; side++)
     find_inlined (self, side);
   find_replaced (self);

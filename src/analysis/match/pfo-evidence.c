@@ -17,6 +17,12 @@
 #define SURE_WEIGHT 0.5
 #define MAX_MENTIONS 40
 
+/* A rewritten function keeps this many characters of its name, and its cost within this factor. */
+#define LEAST_STEM 5
+#define REWRITTEN_COST_FACTOR 4
+/* Any likeness of text or code is stronger evidence. */
+#define REWRITTEN_STRENGTH 0.1
+
 struct PfoWitness
 {
   const PfoSuspects *suspects;
@@ -210,6 +216,30 @@ is_respelled (const PfoWitness *a, const PfoWitness *b, double similarity, doubl
          && (callers >= SAME_CALLS || (isnan (callers) && similarity >= SIMILAR));
 }
 
+/* As `crc32_little` and `crc32_z` do, or `find_slot` and `locate_slot`. */
+static gboolean
+share_a_stem (const char *a, const char *b)
+{
+  gsize length_a = strlen (a), length_b = strlen (b);
+
+  return MIN (length_a, length_b) >= LEAST_STEM
+         && (strncmp (a, b, LEAST_STEM) == 0 || g_str_equal (a + length_a - LEAST_STEM, b + length_b - LEAST_STEM));
+}
+
+/* A function that was written anew under another name has only its place in the program to show for it. */
+static gboolean
+is_rewritten (const PfoWitness *a, const PfoWitness *b, double callers)
+{
+  double cheaper = fmin (a->side->self, b->side->self), dearer = fmax (a->side->self, b->side->self);
+  gboolean are_leaves = a->side->self >= SAME_CALLS * a->side->total && b->side->self >= SAME_CALLS * b->side->total;
+
+  return a->key.kind == PFO_SYMBOL_FUNCTION && callers >= SAME_CALLS
+         && (are_leaves || pfo_calls_compare (a->side->callees, b->side->callees) >= SAME_CALLS)
+         && cheaper >= SURE_WEIGHT && dearer <= REWRITTEN_COST_FACTOR * cheaper
+         && have_one_file_name (a->function->file, b->function->file) && share_a_stem (a->identifier, b->identifier)
+         && !lives_on (a, b, 0) && !lives_on (b, a, 0);
+}
+
 PfoEvidence
 pfo_evidence_weigh (PfoWitness *a, PfoWitness *b)
 {
@@ -230,7 +260,9 @@ pfo_evidence_weigh (PfoWitness *a, PfoWitness *b)
   gboolean has_long_texts = !isnan (similarity) && MIN (strlen (a->text), strlen (b->text)) >= LEAST_TEXT_BYTES;
 
   if (similarity < RELATED && !has_same_code)
-    return evidence;
+    return are_lone && !is_namesake && is_rewritten (a, b, callers) ? (
+               PfoEvidence){ .reasons = PFO_MATCH_SAME_CALLS | PFO_MATCH_RELATED_NAME, .strength = REWRITTEN_STRENGTH }
+                                                                    : evidence;
   if (is_namesake && are_lone && is_respelled (a, b, similarity, callers))
     evidence.reasons |= PFO_MATCH_SAME_NAME;
   if (!is_namesake || evidence.reasons != PFO_MATCH_NONE)

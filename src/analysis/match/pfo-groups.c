@@ -286,6 +286,26 @@ pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol)
   return found != PFO_NONE ? found : find_hottest (matching, name_or_symbol, has_short_name);
 }
 
+static gboolean
+has_build (const PfoMatching *matching, guint run, const char *build)
+{
+  const PfoRun *data = pfo_scope_first_repeat (matching->scope, run)->data;
+
+  for (PfoId module = 0; module < data->modules->len; module++)
+    if (g_strcmp0 (pfo_run_module (data, module)->build_id, build) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+pfo_matching_is_unmatchable (const PfoMatching *matching, guint32 group, guint a, guint b)
+{
+  const char *build = matching->qualifiers[group];
+
+  return build != NULL && pfo_symbol_is_address (matching->groups[group].name)
+         && !(has_build (matching, a, build) && has_build (matching, b, build));
+}
+
 const PfoDoubt *
 pfo_doubts_lookup (const GArray *doubts, guint32 group, guint run)
 {

@@ -54,7 +54,7 @@ struct PfoMatching
   guint n_groups;
   PfoMember *members;
   guint32 **group_of;      /* [repeat][function] */
-  guint16 *reasons;        /* by group: the PfoMatchReason that its members' names do not show */
+  PfoMatchReason *reasons; /* by group: those that its members' names do not show */
   const char **qualifiers; /* by group: what tells it from one with the same symbol and module; mostly NULL */
   GStringChunk *strings;
   GArray *doubts;        /* PfoDoubt, of self costs */
@@ -113,6 +113,9 @@ char *pfo_matching_dup_key (const PfoMatching *matching, guint32 group);
  * function. Each returns PFO_NONE where there is none. */
 guint32 pfo_matching_find_key (const PfoMatching *matching, const char *text);
 guint32 pfo_matching_find_name (const PfoMatching *matching, const char *name_or_symbol);
+
+/* Whether the group is a raw address in a build that one of the two runs does not have. */
+gboolean pfo_matching_is_unmatchable (const PfoMatching *matching, guint32 group, guint a, guint b);
 
 /* NULL where the change of the group in that run is not in doubt, or `doubts` is NULL. */
 const PfoDoubt *pfo_doubts_lookup (const GArray *doubts, guint32 group, guint run);

@@ -161,7 +161,7 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
   g_autofree guint8 *has_several_symbols = g_new0 (guint8, spellings->n);
 
   matching->groups = pfo_new_dense (PfoGroup, spellings->n);
-  matching->reasons = g_new0 (guint16, spellings->n);
+  matching->reasons = g_new0 (PfoMatchReason, spellings->n);
   matching->qualifiers = g_new0 (const char *, spellings->n);
   for (guint32 id = 0; id < spellings->n; id++)
     {

@@ -11,7 +11,7 @@ typedef struct
   guint32 module; /* its group by exact name */
   guint32 parent; /* the spelling that it was united with, or itself */
   guint32 line;   /* tells apart the regions or overloads that one symbol stands for; mostly 0 */
-  guint16 reasons;
+  PfoMatchReason reasons;
   guint8 is_settled : 1;      /* no rule may unite it any further */
   guint8 is_only_inlined : 1; /* no run has it as a symbol */
   guint8 is_overload : 1;     /* a bare frame whose name stands for several functions of its file */

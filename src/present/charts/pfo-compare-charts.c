@@ -46,7 +46,10 @@ add_step (PfoChartSpec *spec, const PfoCostTable *costs, guint32 row, const PfoC
   if (table->rows[row].kind == PFO_ROW_UNLISTED)
     item.paint = PFO_PAINT (ABSENT, 0);
   else if (verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN
-           || pfo_doubts_lookup (costs->main->doubts, table->rows[row].group, (guint) changes->delta->run) != NULL)
+           || pfo_doubts_lookup (costs->main->doubts, table->rows[row].group, (guint) changes->delta->run) != NULL
+           || (costs->by == PFO_BY_FUNCTION
+               && pfo_matching_is_unmatchable (costs->builder->matching, table->rows[row].group,
+                                               costs->builder->scope->baseline, (guint) changes->delta->run)))
     item.paint = PFO_PAINT (NEUTRAL, 0);
   pfo_chart_spec_add_item (spec, &item);
 }

@@ -1,5 +1,6 @@
 core_sources += files(
   'pfo-find-builds.c',
+  'pfo-find-cause.c',
   'pfo-find-change.c',
   'pfo-find-cost.c',
   'pfo-find-history.c',

@@ -3,18 +3,16 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/calltree/pfo-call-changes.h"
 #include "analysis/match/pfo-sort.h"
 #include "present/costs/pfo-cost-table.h"
-#include "present/findings/pfo-find-moved.h"
-#include "present/source/pfo-source-words.h"
+#include "present/findings/pfo-find-cause.h"
 #include "present/views/pfo-views.h"
-#include "present/wording/pfo-match-remarks.h"
 #include "symbols/pfo-category.h"
 
 /* In percent of a run. */
 #define LEAST_CHANGE 1
-/* A category is the news where it changed by this many times more than any function. */
+/* A category, or the unnamed code of a module, is the news where it changed by this many times more than any function.
+ */
 #define SPREAD_FACTOR 2
 /* Further changes are named down to this part of the largest. */
 #define LEAST_NEXT 0.25
@@ -34,13 +32,36 @@ typedef struct
   PfoGrouping by; /* of the first row; the others are functions */
   Row rows[MAX_NEXT + 1];
   guint n_rows;
-  gboolean is_quiet; /* every function with a sizeable change was tested, and is within noise */
+  PfoChange own; /* of the category Application */
+  PfoLibrarySwap swap;
+  double moved; /* the largest change of a function whose cost only moved */
+  gboolean is_tested;
+  gboolean has_drifted; /* a function changed by much, but only as all did */
 } Largest;
 
-static gboolean
-is_application (const char *category)
+/* A run's PfoCosts, by PfoGrouping. */
+static GPtrArray *
+costs_new (const PfoFindings *findings, guint run)
 {
-  return g_str_equal (category, PFO_CATEGORY_APPLICATION);
+  GPtrArray *costs = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_costs_free);
+
+  for (guint by = 0; by < G_N_ELEMENTS (findings->buckets); by++)
+    g_ptr_array_add (costs, pfo_costs_new (findings->buckets[by], run, findings->basis));
+  return costs;
+}
+
+static double
+get_size (const PfoPair *pair, guint32 bucket)
+{
+  return fabs (fmax (pair->after->means[bucket], 0) - fmax (pair->before->means[bucket], 0));
+}
+
+static gboolean
+is_sizeable (const PfoPair *pair, guint32 bucket)
+{
+  double size = get_size (pair, bucket);
+
+  return size > 0 && size >= LEAST_CHANGE / 100.0 * MAX (pair->before->total, pair->after->total);
 }
 
 /* Lists the changes that are no noise, the largest first. */
@@ -48,17 +69,12 @@ static guint
 list_changes (const PfoPair *pair, const guint8 *left_out, Row *rows, guint most)
 {
   guint n_buckets = pair->after->buckets->n, n = 0;
-  double least = LEAST_CHANGE / 100.0 * MAX (pair->before->total, pair->after->total);
   g_autofree double *sizes = pfo_absent_new (n_buckets);
   g_autoptr (GArray) ranks = NULL;
 
   for (guint32 b = 0; b < n_buckets; b++)
-    {
-      double size = fabs (fmax (pair->after->means[b], 0) - fmax (pair->before->means[b], 0));
-
-      if (size >= least && size > 0 && !left_out[b])
-        sizes[b] = size;
-    }
+    if (is_sizeable (pair, b) && !left_out[b])
+      sizes[b] = get_size (pair, b);
   ranks = pfo_rank (sizes, n_buckets);
   for (guint i = 0; i < ranks->len && n < most; i++)
     {
@@ -70,56 +86,95 @@ list_changes (const PfoPair *pair, const guint8 *left_out, Row *rows, guint most
   return n;
 }
 
-static Largest
-find_largest (const PfoFindings *findings, const PfoPair *functions, const PfoPair *categories, guint8 *explained)
+static void
+find_in_functions (const PfoFindings *findings, const PfoPair *pair, const guint8 *moved, Largest *largest)
+{
+  g_autofree guint8 *left_out = g_new (guint8, findings->matching->n_groups + 1);
+
+  for (guint32 g = 0; g < findings->matching->n_groups; g++)
+    {
+      left_out[g] = !is_sizeable (pair, g) || moved[g] || !pfo_findings_has_name (findings, g);
+      if (moved[g] && is_sizeable (pair, g))
+        largest->moved = fmax (largest->moved, get_size (pair, g));
+      largest->has_drifted |= !left_out[g] && pfo_pair_compare (pair, g).verdict == PFO_VERDICT_WITH_RUN;
+    }
+  largest->n_rows = list_changes (pair, left_out, largest->rows, MAX_NEXT + 1);
+}
+
+/* Takes the largest of `pair` in place of the functions, where that dwarfs them. */
+static void
+prefer_spread (const PfoPair *pair, PfoGrouping by, const guint8 *left_out, Largest *largest)
+{
+  Row row;
+
+  if (list_changes (pair, left_out, &row, 1) == 0
+      || !(fabs (row.change.delta) > SPREAD_FACTOR * fabs (largest->rows[0].change.delta)))
+    return;
+  largest->by = by;
+  largest->rows[0] = row;
+  largest->n_rows = 1;
+}
+
+static void
+find_in_categories (const PfoFindings *findings, const PfoPair *pair, Largest *largest)
 {
   const GPtrArray *names = findings->buckets[PFO_BY_CATEGORY]->names;
   g_autofree guint8 *is_vague = g_new (guint8, names->len + 1);
-  Largest largest = { functions->after->run, 0, PFO_BY_FUNCTION };
-  Row category;
 
-  for (guint32 g = 0; g < findings->matching->n_groups; g++)
-    explained[g] |= !pfo_findings_has_name (findings, g);
   for (guint c = 0; c < names->len; c++)
-    is_vague[c] = is_application (names->pdata[c]) || g_str_equal (names->pdata[c], PFO_CATEGORY_UNKNOWN);
-  largest.n_rows = list_changes (functions, explained, largest.rows, MAX_NEXT + 1);
-  if (list_changes (categories, is_vague, &category, 1) > 0
-      && fabs (category.change.delta) > SPREAD_FACTOR * fabs (largest.rows[0].change.delta))
-    largest = (Largest){ largest.run, 0, PFO_BY_CATEGORY, { category }, 1 };
-  largest.stake = fabs (largest.rows[0].change.delta) / MAX (functions->before->total, functions->after->total) * 100;
-  return largest;
+    {
+      gboolean is_own = g_str_equal (names->pdata[c], PFO_CATEGORY_APPLICATION);
+
+      is_vague[c] = is_own || g_str_equal (names->pdata[c], PFO_CATEGORY_UNKNOWN);
+      if (is_own)
+        largest->own = pfo_pair_compare (pair, c);
+    }
+  prefer_spread (pair, PFO_BY_CATEGORY, is_vague, largest);
 }
 
-static gboolean
-is_quiet (const PfoPair *pair)
+/* Raw addresses cannot be compared one by one, but the module that they fill can. */
+static void
+find_in_modules (const PfoFindings *findings, const PfoPair *functions, const PfoPair *pair, const guint8 *moved,
+                 Largest *largest)
 {
-  double least = LEAST_CHANGE / 100.0 * MAX (pair->before->total, pair->after->total);
+  const PfoBuckets *modules = findings->buckets[PFO_BY_MODULE];
+  g_autofree double *unnamed = g_new0 (double, modules->n + 1);
+  g_autofree guint8 *left_out = g_new (guint8, modules->n + 1);
 
-  for (guint32 g = 0; pair->is_tested && g < pair->after->buckets->n; g++)
-    if (fabs (fmax (pair->after->means[g], 0) - fmax (pair->before->means[g], 0)) >= least
-        && pfo_pair_compare (pair, g).verdict != PFO_VERDICT_WITHIN_NOISE)
-      return FALSE;
-  return pair->is_tested && pair->after->buckets->n > 0;
+  for (guint32 g = 0; g < findings->matching->n_groups; g++)
+    if (!moved[g] && pfo_matching_is_unmatchable (findings->matching, g, pair->before->run, pair->after->run))
+      unnamed[pfo_buckets_of_group (modules, findings->matching, g)] +=
+          fmax (functions->before->means[g], 0) + fmax (functions->after->means[g], 0);
+  for (guint32 m = 0; m < modules->n; m++)
+    left_out[m] = m == PFO_NO_MODULE || !(unnamed[m] > (pair->before->means[m] + pair->after->means[m]) / 2);
+  prefer_spread (pair, PFO_BY_MODULE, left_out, largest);
 }
 
 static Largest
-find_in_run (PfoFindings *findings, PfoCosts *const *baseline, guint run)
+find_in_run (PfoFindings *findings, const GPtrArray *baseline, guint run)
 {
-  g_autoptr (PfoCosts) of_functions = pfo_costs_new (findings->buckets[PFO_BY_FUNCTION], run, findings->basis);
-  g_autoptr (PfoCosts) of_categories = pfo_costs_new (findings->buckets[PFO_BY_CATEGORY], run, findings->basis);
-  g_autofree guint8 *explained = g_new0 (guint8, findings->matching->n_groups + 1);
+  g_autoptr (GPtrArray) costs = costs_new (findings, run);
+  g_autofree guint8 *moved = g_new0 (guint8, findings->matching->n_groups + 1);
   g_auto (PfoPair) functions = { 0 };
-  PfoPair categories;
-  Largest largest;
+  PfoPair modules, categories;
+  Largest largest = { .run = run, .by = PFO_BY_FUNCTION, .own.percent = NAN };
 
-  pfo_pair_init (&functions, findings->scope, findings->basis, baseline[0], of_functions, findings->matching->n_groups);
-  /* Categories share the drift that the functions show. */
-  categories = functions;
-  categories.before = baseline[1];
-  categories.after = of_categories;
-  pfo_find_moved_in_pair (findings, &functions, &categories, explained);
-  largest = find_largest (findings, &functions, &categories, explained);
-  largest.is_quiet = is_quiet (&functions);
+  pfo_pair_init (&functions, findings->scope, findings->basis, baseline->pdata[PFO_BY_FUNCTION],
+                 costs->pdata[PFO_BY_FUNCTION], findings->matching->n_groups);
+  /* These share the drift that the functions show. */
+  modules = categories = functions;
+  modules.before = baseline->pdata[PFO_BY_MODULE];
+  modules.after = costs->pdata[PFO_BY_MODULE];
+  categories.before = baseline->pdata[PFO_BY_CATEGORY];
+  categories.after = costs->pdata[PFO_BY_CATEGORY];
+
+  largest.is_tested = functions.is_tested && findings->matching->n_groups > 0;
+  largest.swap = pfo_find_moved_in_pair (findings, &functions, &categories, moved);
+  find_in_functions (findings, &functions, moved, &largest);
+  find_in_categories (findings, &categories, &largest);
+  find_in_modules (findings, &functions, &modules, moved, &largest);
+  if (largest.n_rows > 0)
+    largest.stake = fabs (largest.rows[0].change.delta) / MAX (functions.before->total, functions.after->total) * 100;
   return largest;
 }
 
@@ -131,8 +186,9 @@ say_size (const PfoFindings *findings, PfoFinding *finding, const Largest *large
   const char *run = pfo_findings_get_run_name (findings, finding->run);
   const char *baseline = pfo_findings_get_run_name (findings, findings->scope->baseline);
   /* Translators: stands for a function's name in "The largest change is …". */
-  g_autofree char *subject =
-      largest->by == PFO_BY_CATEGORY ? g_strdup_printf (_ ("spread over the category %s"), name) : g_strdup (name);
+  g_autofree char *subject = largest->by == PFO_BY_CATEGORY ? g_strdup_printf (_ ("spread over the category %s"), name)
+                             : largest->by == PFO_BY_MODULE ? g_strdup_printf (_ ("in the module %s"), name)
+                                                            : g_strdup (name);
 
   if (isnan (change->percent))
     /* Translators: a function, its cost, the run that lists it, the run that does not. */
@@ -155,48 +211,19 @@ say_size (const PfoFindings *findings, PfoFinding *finding, const Largest *large
                        : _ ("Without repeats this is untested."));
 }
 
-/* The author can change the calls of a library, and not the library. */
-static void
-say_caller (const PfoFindings *findings, PfoFinding *finding, const Largest *largest)
+static const char *
+format_signed (const PfoFindings *findings, double change)
 {
-  const PfoMatching *matching = findings->matching;
-  g_autofree guint8 *changed = g_new (guint8, matching->n_groups + 1);
-  g_autofree guint8 *is_own = g_new (guint8, matching->n_groups + 1);
-  guint32 caller;
-
-  for (guint32 g = 0; g < matching->n_groups; g++)
-    {
-      changed[g] = pfo_buckets_of_group (findings->buckets[largest->by], matching, g) == largest->rows[0].bucket;
-      is_own[g] = is_application (pfo_findings_get_category (findings, g)) && pfo_findings_has_name (findings, g);
-    }
-  caller = pfo_find_caller_of_change (matching, largest->run, findings->basis, changed, is_own, findings->builder->job);
-  if (caller != PFO_NONE)
-    pfo_finding_say (finding, _ ("Most of that change arises under %s."),
-                     pfo_findings_get_name (findings, PFO_BY_FUNCTION, caller));
+  return pfo_table_intern (findings->builder->table,
+                           pfo_format_with (change, pfo_basis_get_change_unit (findings->basis),
+                                            .step = findings->scope->time_step, .is_brief = TRUE, .is_signed = TRUE)
+                               .text);
 }
 
-static void
-say_cause (const PfoFindings *findings, PfoFinding *finding, const Largest *largest)
+static gboolean
+is_next (const Largest *largest, const Row *row)
 {
-  const PfoMatching *matching = findings->matching;
-  guint32 group = largest->rows[0].bucket;
-  gboolean is_same =
-      pfo_matching_compare_code (matching, group, findings->scope->baseline, largest->run) == PFO_CODE_SAME;
-  const char *category = pfo_findings_get_category (findings, group);
-  /* An unchanged library has no line to blame. */
-  gboolean is_foreign = !is_application (category) && (is_same || g_str_equal (category, PFO_CATEGORY_KERNEL));
-  g_autofree char *remark = pfo_match_dup_sentence (matching, group, largest->run);
-
-  if (!is_foreign)
-    pfo_finding_name_line (findings, finding, group);
-  if (remark != NULL)
-    pfo_finding_say (finding, "%s", remark);
-  if (is_same && !is_foreign)
-    pfo_finding_say (
-        finding, "%s",
-        _ ("Its instructions are the same in both builds, so look at its callers, its data or its alignment."));
-  if (is_same || !is_application (category))
-    say_caller (findings, finding, largest);
+  return fabs (row->change.delta) >= LEAST_NEXT * fabs (largest->rows[0].change.delta);
 }
 
 static void
@@ -205,47 +232,109 @@ say_next (const PfoFindings *findings, PfoFinding *finding, const Largest *large
   g_autoptr (GString) list = g_string_new (NULL);
 
   for (const Row *row = largest->rows + 1; row < largest->rows + largest->n_rows; row++)
-    if (fabs (row->change.delta) >= LEAST_NEXT * fabs (largest->rows[0].change.delta))
+    if (is_next (largest, row))
       g_string_append_printf (list, "%s%s (%s)", list->len > 0 ? ", " : "",
                               pfo_findings_get_name (findings, PFO_BY_FUNCTION, row->bucket),
-                              pfo_format_with (row->change.delta, pfo_basis_get_change_unit (findings->basis),
-                                               .step = findings->scope->time_step, .is_brief = TRUE, .is_signed = TRUE)
-                                  .text);
+                              format_signed (findings, row->change.delta));
   if (list->len > 0)
     /* Translators: a list such as "parse (+12 ms), sort (−9 ms)". */
     pfo_finding_say (finding, _ ("Next in size: %s."), list->str);
+}
+
+/* One function is gone and another is new, and nothing shows that they are one. */
+static void
+say_successor (const PfoFindings *findings, PfoFinding *finding, const Largest *largest)
+{
+  const PfoBuckets *modules = findings->buckets[PFO_BY_MODULE];
+  const Row *first = largest->rows;
+
+  for (const Row *row = first + 1; isnan (first->change.percent) && row < first + largest->n_rows; row++)
+    if (is_next (largest, row) && isnan (row->change.percent) && row->change.delta * first->change.delta < 0
+        && pfo_buckets_of_group (modules, findings->matching, row->bucket)
+               == pfo_buckets_of_group (modules, findings->matching, first->bucket))
+      {
+        const Row *gone = row->change.delta < 0 ? row : first, *new = gone == row ? first : row;
+
+        /* Translators: two functions, and a difference. */
+        pfo_finding_say (
+            finding,
+            _ ("If %s does the work of %s, the change is only %s; join their rows to test that (--join OLD=NEW)."),
+            pfo_findings_get_name (findings, PFO_BY_FUNCTION, new->bucket),
+            pfo_findings_get_name (findings, PFO_BY_FUNCTION, gone->bucket),
+            format_signed (findings, row->change.delta + first->change.delta));
+        return;
+      }
+}
+
+/* FALSE where the change has nothing to do with a swap of libraries. */
+static gboolean
+say_library (PfoFindings *findings, PfoFinding *finding, const Largest *largest)
+{
+  guint32 bucket = largest->rows[0].bucket;
+
+  if (largest->by == PFO_BY_MODULE
+      || !pfo_finding_blame_library (findings, finding,
+                                     largest->by == PFO_BY_FUNCTION
+                                         ? pfo_findings_get_category (findings, bucket)
+                                         : findings->buckets[PFO_BY_CATEGORY]->names->pdata[bucket],
+                                     &largest->swap))
+    return FALSE;
+  if (largest->own.verdict == PFO_VERDICT_WITHIN_NOISE)
+    pfo_finding_say (finding, "%s", _ ("The program’s own code is within noise."));
+  else if (!isnan (largest->own.percent))
+    pfo_finding_say (finding, _ ("The program’s own code changes by %s."),
+                     format_signed (findings, largest->own.delta));
+  return TRUE;
+}
+
+static void
+say_moved (PfoFinding *finding, const Largest *largest)
+{
+  if (largest->moved > fabs (largest->rows[0].change.delta))
+    pfo_finding_say (finding, "%s", _ ("Some rows change more, but their cost probably only moved."));
 }
 
 static void
 tell (PfoFindings *findings, const Largest *largest)
 {
   PfoFinding *finding = pfo_findings_offer (findings, "largest-change", NULL, largest->run, largest->stake, 0);
+  const Row *row = &largest->rows[0];
 
   finding->is_answer = TRUE;
+  pfo_finding_link (findings, finding, &pfo_compare_view, PFO_BY_FUNCTION,
+                    largest->by == PFO_BY_FUNCTION ? row->bucket : PFO_NONE);
+  finding->link->by = largest->by;
   say_size (findings, finding, largest);
-  if (largest->by == PFO_BY_CATEGORY)
+  if (!say_library (findings, finding, largest))
     {
-      pfo_request_set_view (finding->link, &pfo_compare_view);
-      finding->link->by = PFO_BY_CATEGORY;
-      say_caller (findings, finding, largest);
-      return;
+      if (largest->by == PFO_BY_FUNCTION)
+        pfo_finding_explain_function (findings, finding, row->bucket, &row->change);
+      else
+        pfo_finding_name_caller (findings, finding, largest->by, row->bucket);
     }
-  pfo_finding_link (findings, finding, &pfo_compare_view, PFO_BY_FUNCTION, largest->rows[0].bucket);
-  say_cause (findings, finding, largest);
   say_next (findings, finding, largest);
+  say_successor (findings, finding, largest);
+  say_moved (finding, largest);
 }
 
 static void
-tell_of_none (PfoFindings *findings, guint run)
+tell_of_none (PfoFindings *findings, const Largest *largest)
 {
-  PfoFinding *finding = pfo_findings_offer (findings, "no-change", NULL, run, 0, 0);
+  PfoFinding *finding = pfo_findings_offer (findings, "no-change", NULL, largest->run, 0, 0);
+  const char *baseline = pfo_findings_get_run_name (findings, findings->scope->baseline);
 
   finding->is_answer = TRUE;
-  /* Translators: a run. */
-  pfo_finding_say (finding,
-                   _ ("Against %s, no function’s change is both beyond noise and as large as %u%% of the run. More "
-                      "repeats would show smaller changes."),
-                   pfo_findings_get_run_name (findings, findings->scope->baseline), LEAST_CHANGE);
+  if (largest->has_drifted)
+    /* Translators: a run. */
+    pfo_finding_say (
+        finding, _ ("No function stands out against %s: those that changed did so together with the rest."), baseline);
+  else
+    /* Translators: a run. */
+    pfo_finding_say (finding,
+                     _ ("No function differs from %s beyond noise by %u%% of the run or more. More repeats would show "
+                        "smaller changes."),
+                     baseline, LEAST_CHANGE);
+  say_moved (finding, largest);
   pfo_request_set_view (finding->link, &pfo_compare_view);
 }
 
@@ -253,27 +342,30 @@ void
 pfo_find_change (PfoFindings *findings)
 {
   const PfoScope *scope = findings->scope;
-  Largest largest = { 0 };
-  gboolean are_quiet = TRUE;
+  Largest largest = { .run = PFO_NONE };
+  gboolean are_tested = TRUE;
 
   if (scope->n_runs < 2 || findings->is_series)
     return;
 
-  g_autoptr (PfoCosts) functions = pfo_costs_new (findings->buckets[PFO_BY_FUNCTION], scope->baseline, findings->basis);
-  g_autoptr (PfoCosts) categories =
-      pfo_costs_new (findings->buckets[PFO_BY_CATEGORY], scope->baseline, findings->basis);
-  PfoCosts *const baseline[] = { functions, categories };
+  g_autoptr (GPtrArray) baseline = costs_new (findings, scope->baseline);
+  gboolean has_drifted = FALSE;
+  double moved = 0;
 
   for (guint run = 0; run < scope->n_runs && pfo_job_check (findings->builder->job, NULL); run++)
     if (run != scope->baseline)
       {
         Largest own = find_in_run (findings, baseline, run);
 
-        largest = own.stake > largest.stake ? own : largest;
-        are_quiet &= own.is_quiet;
+        largest = largest.run == PFO_NONE || own.stake > largest.stake ? own : largest;
+        are_tested &= own.is_tested;
+        has_drifted |= own.has_drifted;
+        moved = fmax (moved, own.moved);
       }
+  largest.has_drifted = has_drifted;
+  largest.moved = moved;
   if (largest.n_rows > 0)
     tell (findings, &largest);
-  else if (are_quiet)
-    tell_of_none (findings, scope->baseline == 0 ? 1 : 0);
+  else if (are_tested && largest.run != PFO_NONE)
+    tell_of_none (findings, &largest);
 }

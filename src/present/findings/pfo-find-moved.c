@@ -28,7 +28,7 @@ static const char *const interchangeable[] = {
 typedef struct
 {
   double sums[2], largest[2];
-  guint32 groups[2];
+  guint32 groups[2], modules[2]; /* of the largest */
 } Swap;
 
 static double
@@ -51,11 +51,9 @@ say_swap (PfoFindings *findings, PfoFinding *finding, const Swap *swap, const ch
 {
   const char *baseline = pfo_findings_get_run_name (findings, findings->scope->baseline);
   PfoUnit unit = pfo_basis_get_change_unit (findings->basis);
-  guint32 modules[2];
+  const guint32 *modules = swap->modules;
   const char *ends[2];
 
-  for (guint side = 0; side < 2; side++)
-    modules[side] = pfo_buckets_of_group (findings->buckets[PFO_BY_MODULE], findings->matching, swap->groups[side]);
   for (guint side = 0; side < 2; side++)
     ends[side] = modules[0] != modules[1] ? pfo_findings_get_name (findings, PFO_BY_MODULE, modules[side])
                                           : pfo_findings_get_name (findings, PFO_BY_FUNCTION, swap->groups[side]);
@@ -75,18 +73,36 @@ say_swap (PfoFindings *findings, PfoFinding *finding, const Swap *swap, const ch
                      label, pfo_findings_format (findings, net->delta, unit).text, baseline);
 }
 
+/* The rows that left, or those that came, taken together: each alone can be within noise. */
+static PfoVerdict
+test_side (const PfoPair *pair, const GArray *rows, guint side)
+{
+  guint n_before = pair->before->n_repeats, n = n_before + pair->after->n_repeats;
+  g_autofree double *sums = g_new0 (double, n);
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      guint32 group = g_array_index (rows, guint32, i);
+
+      for (guint r = 0; (get_swapped (pair, group) > 0) == side && r < n; r++)
+        sums[r] += fmax ((r < n_before ? pair->before->repeats[r] : pair->after->repeats[r - n_before])[group], 0);
+    }
+  return pfo_pair_compare_figures (pair, sums, sums + n_before).verdict;
+}
+
 static gboolean
-is_swap (const PfoPair *pair, const Swap *swap)
+is_swap (const PfoPair *pair, const Swap *swap, const GArray *rows)
 {
   for (guint side = 0; side < 2; side++)
     if (!(to_stake (pair, swap->sums[side]) >= LEAST_MOVED && to_stake (pair, swap->largest[side]) >= LEAST_ROW)
-        || pfo_pair_compare (pair, swap->groups[side]).verdict == PFO_VERDICT_WITHIN_NOISE)
+        || test_side (pair, rows, side) == PFO_VERDICT_WITHIN_NOISE)
       return FALSE;
   return TRUE;
 }
 
 static void
-find_swap (PfoFindings *findings, const PfoPair *pair, const PfoPair *categories, guint32 category, guint8 *explained)
+find_swap (PfoFindings *findings, const PfoPair *pair, const PfoPair *categories, guint32 category, guint8 *moved,
+           PfoLibrarySwap *libraries)
 {
   const PfoBuckets *buckets = findings->buckets[PFO_BY_CATEGORY];
   const char *name = g_ptr_array_index (buckets->names, category);
@@ -100,17 +116,21 @@ find_swap (PfoFindings *findings, const PfoPair *pair, const PfoPair *categories
       double change = get_swapped (pair, g);
       guint side = change > 0;
 
-      if (change == 0 || explained[g] || pfo_buckets_of_group (buckets, findings->matching, g) != category)
+      if (change == 0 || moved[g] || pfo_buckets_of_group (buckets, findings->matching, g) != category)
         continue;
       g_array_append_val (rows, g);
       swap.sums[side] += fabs (change);
       swap.groups[side] = fabs (change) > swap.largest[side] ? g : swap.groups[side];
       swap.largest[side] = fmax (swap.largest[side], fabs (change));
     }
-  if (!is_swap (pair, &swap))
+  if (!is_swap (pair, &swap, rows))
     return;
+  for (guint side = 0; side < 2; side++)
+    swap.modules[side] = pfo_buckets_of_group (findings->buckets[PFO_BY_MODULE], findings->matching, swap.groups[side]);
+  if (libraries->category == NULL && swap.modules[0] != swap.modules[1])
+    *libraries = (PfoLibrarySwap){ name, { swap.modules[0], swap.modules[1] } };
   for (guint i = 0; i < rows->len; i++)
-    explained[g_array_index (rows, guint32, i)] = TRUE;
+    moved[g_array_index (rows, guint32, i)] = TRUE;
   if ((finding = pfo_findings_offer (findings, "moved", name, pair->after->run,
                                      to_stake (pair, fmin (swap.sums[0], swap.sums[1])), 0))
       == NULL)
@@ -121,7 +141,7 @@ find_swap (PfoFindings *findings, const PfoPair *pair, const PfoPair *categories
 }
 
 static void
-find_doubts (PfoFindings *findings, const PfoPair *pair, guint8 *explained)
+find_doubts (PfoFindings *findings, const PfoPair *pair, guint8 *moved)
 {
   const GArray *doubts = findings->matching->doubts;
 
@@ -135,7 +155,7 @@ find_doubts (PfoFindings *findings, const PfoPair *pair, guint8 *explained)
       if (doubt->run != pair->after->run
           || (change = pfo_pair_compare (pair, doubt->group)).verdict != PFO_VERDICT_UNTESTED)
         continue;
-      explained[doubt->group] = TRUE;
+      moved[doubt->group] = TRUE;
       if ((sentence = pfo_doubt_dup_sentence (findings->matching, doubt)) == NULL
           || (finding =
                   pfo_findings_offer (findings, "moved", NULL, doubt->run, to_stake (pair, change.delta), LEAST_MOVED))
@@ -146,13 +166,15 @@ find_doubts (PfoFindings *findings, const PfoPair *pair, guint8 *explained)
     }
 }
 
-void
-pfo_find_moved_in_pair (PfoFindings *findings, const PfoPair *pair, const PfoPair *categories, guint8 *explained)
+PfoLibrarySwap
+pfo_find_moved_in_pair (PfoFindings *findings, const PfoPair *pair, const PfoPair *categories, guint8 *moved)
 {
   const PfoBuckets *buckets = findings->buckets[PFO_BY_CATEGORY];
+  PfoLibrarySwap libraries = { 0 };
 
-  find_doubts (findings, pair, explained);
+  find_doubts (findings, pair, moved);
   for (guint32 c = 0; c < buckets->n; c++)
     if (g_strv_contains (interchangeable, g_ptr_array_index (buckets->names, c)))
-      find_swap (findings, pair, categories, c, explained);
+      find_swap (findings, pair, categories, c, moved, &libraries);
+  return libraries;
 }

@@ -4,5 +4,13 @@
 #include "analysis/compare/pfo-compare.h"
 #include "present/findings/pfo-findings.h"
 
-/* `pair` is of functions. Marks in `explained` the groups whose change is such a move. */
-void pfo_find_moved_in_pair (PfoFindings *findings, const PfoPair *pair, const PfoPair *categories, guint8 *explained);
+/* Two libraries that do one kind of work, in the baseline ([0]) and in the other run ([1]). */
+typedef struct
+{
+  const char *category; /* NULL where no library took the place of another */
+  guint32 modules[2];
+} PfoLibrarySwap;
+
+/* `pair` is of functions. Marks in `moved` the groups whose change is such a move. */
+PfoLibrarySwap pfo_find_moved_in_pair (PfoFindings *findings, const PfoPair *pair, const PfoPair *categories,
+                                       guint8 *moved);

@@ -7,6 +7,7 @@
 #include "record/pfo-record.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/wording/pfo-format.h"
+#include "symbols/pfo-symbol.h"
 
 /* Below this, a few broken stacks are to be expected. */
 #define BROKEN_SHARE_TO_MENTION 10
@@ -74,7 +75,7 @@ explain_flaw (PfoView *view, Flaw flaw, const char *runs, guint n_runs, double m
     default:
       pfo_view_add_note (view,
                          n_runs == 1 ? _ ("%s of the stacks of %s break off before their root. %s")
-                                     : _ ("Up to %s of the stacks of %s break off before their root. %s"),
+                                     : _ ("Up to %s of the stacks break off before their root (in %s). %s"),
                          pfo_format_brief (most_broken, PFO_UNIT_PERCENT).text, runs,
                          pfo_record_advise_on_stacks (worst));
     }
@@ -122,7 +123,8 @@ note_folded (PfoViewBuilder *builder, const PfoCallTree *tree)
       g_autofree char *name =
           pfo_name_dup_short (builder->matching->groups[g_array_index (tree->folded, guint32, i)].name);
 
-      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
+      if (!pfo_symbol_is_unresolved (name))
+        g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", name);
     }
   if (names->len > 0)
     /* Translators: a list of functions. */

@@ -10,7 +10,6 @@
 #include "present/wording/pfo-format.h"
 #include "present/wording/pfo-match-remarks.h"
 #include "present/wording/pfo-run-facts.h"
-#include "symbols/pfo-symbol.h"
 
 /* Warnings of drift name this many runs. */
 #define MAX_DRIFT_WARNINGS 3
@@ -215,12 +214,12 @@ get_unmatched_address_share (const Comparison *self)
 {
   const PfoMatching *matching = self->builder->matching;
   const PfoCosts *costs = g_ptr_array_index (self->all, self->focus);
-  const PfoCosts *baseline = g_ptr_array_index (self->all, self->scope->baseline);
   double cost = 0;
 
-  for (guint32 group = 0; self->costs.by == PFO_BY_FUNCTION && group < matching->n_groups; group++)
-    if (matching->qualifiers[group] != NULL && costs->means[group] > 0 && isnan (baseline->means[group])
-        && pfo_symbol_is_address (matching->groups[group].name))
+  if (self->costs.by != PFO_BY_FUNCTION || self->costs.main->with_callees)
+    return 0;
+  for (guint32 group = 0; group < matching->n_groups; group++)
+    if (costs->means[group] > 0 && pfo_matching_is_unmatchable (matching, group, self->scope->baseline, self->focus))
       cost += costs->means[group];
   return cost / costs->total * 100;
 }
@@ -264,10 +263,11 @@ add_remarks (const Comparison *self)
     /* Translators: a list such as "host, compile options". */
     pfo_view_add_note (view, _ ("These runs also differ in: %s."), differences);
   if (addresses >= LEAST_ADDRESS_SHARE)
-    pfo_view_add_note (view,
-                       _ ("%s of %s lies in raw addresses, which cannot be matched across builds. Compare by "
-                          "module, or fold the addresses, to see their true change."),
-                       pfo_format_brief (addresses, PFO_UNIT_PERCENT).text, self->scope->runs[self->focus].name);
+    pfo_view_add_note (
+        view,
+        _ ("%s of %s lies in raw addresses, which cannot be matched across builds and get no verdict. Compare by "
+           "module, or fold the addresses, to see their true change."),
+        pfo_format_brief (addresses, PFO_UNIT_PERCENT).text, self->scope->runs[self->focus].name);
   if (!is_tested (self, self->focus))
     pfo_view_add_note (
         view, _ ("Untested: one run a side cannot tell a change from noise. Group repeats under one "

@@ -54,9 +54,8 @@ find_names (const PfoMatching *matching, guint32 group, guint run, char **before
   return !g_str_equal (name_a, name_b) && name_a[0] != '[' && name_b[0] != '[';
 }
 
-/* The run, of the baseline and `run`, that has the function only inlined where the other calls it; else PFO_NONE. */
-static guint
-find_inlining_run (const PfoMatching *matching, guint32 group, guint run)
+guint
+pfo_match_find_inlining_run (const PfoMatching *matching, guint32 group, guint run)
 {
   guint baseline = matching->scope->baseline;
 
@@ -76,7 +75,7 @@ get_doubt_format (const PfoMatching *matching, const PfoDoubt *doubt)
     case PFO_DOUBT_RENAMED_FROM:
       return _ ("probably renamed from %s");
     case PFO_DOUBT_REPLACED:
-      return _ ("probably renamed or inlined, perhaps %s");
+      return _ ("probably renamed or inlined; see %s");
     case PFO_DOUBT_INLINED_INTO:
       return _ ("probably inlined into %s");
     case PFO_DOUBT_HOLDS:
@@ -99,7 +98,7 @@ static char *
 dup_remark (const PfoMatching *matching, guint32 group, guint run, const PfoDoubt *doubt)
 {
   const PfoScope *scope = matching->scope;
-  guint inlining = find_inlining_run (matching, group, run);
+  guint inlining = pfo_match_find_inlining_run (matching, group, run);
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
 
@@ -124,7 +123,7 @@ char *
 pfo_match_dup_sentence (const PfoMatching *matching, guint32 group, guint run)
 {
   const PfoScope *scope = matching->scope;
-  guint inlining = find_inlining_run (matching, group, run);
+  guint inlining = pfo_match_find_inlining_run (matching, group, run);
   g_autofree char *before = NULL;
   g_autofree char *after = NULL;
 
@@ -143,7 +142,8 @@ char *
 pfo_doubt_dup_sentence (const PfoMatching *matching, const PfoDoubt *doubt)
 {
   const PfoScopeRun *runs = matching->scope->runs;
-  guint baseline = matching->scope->baseline, inlining = find_inlining_run (matching, doubt->group, doubt->run);
+  guint baseline = matching->scope->baseline,
+        inlining = pfo_match_find_inlining_run (matching, doubt->group, doubt->run);
   guint lacking = get_main_function (matching, doubt->group, doubt->run) == NULL ? doubt->run : baseline;
   g_autofree char *name = pfo_name_dup_short (matching->groups[doubt->group].name);
   g_autofree char *other = pfo_name_dup_short (matching->groups[doubt->other].name);

@@ -3,6 +3,9 @@
 
 #include "present/costs/pfo-cost-table.h"
 
+/* The run, of the baseline and `run`, that has the function only inlined where the other calls it; else PFO_NONE. */
+guint pfo_match_find_inlining_run (const PfoMatching *matching, guint32 group, guint run);
+
 /* A sentence on what a function is called in the baseline, or on which of it and `run` inlines it; NULL for neither. */
 char *pfo_match_dup_sentence (const PfoMatching *matching, guint32 group, guint run);
 
