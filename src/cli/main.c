@@ -40,8 +40,9 @@ print_usage (const GArray *list, FILE *stream)
   for (guint i = 0; i < list->len; i++)
     fprintf (stream, "  %-13s%s\n", g_array_index (list, Command, i).name,
              _ (g_array_index (list, Command, i).summary));
-  fprintf (stream, "\n%s\n%s\n",
+  fprintf (stream, "\n%s\n%s\n%s\n",
            _ ("An input is a file, a folder, - for standard input, or NAME=FILE. Files of one NAME are repeats."),
+           _ ("Exit status: 0 done, 1 --fail-on met, 2 bad usage or input, 3 undecided under --strict."),
            _ ("“perfolio-cli COMMAND --help” lists a command's options."));
 }
 

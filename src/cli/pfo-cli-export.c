@@ -33,7 +33,7 @@ pfo_cli_export (GStrv *arguments, const char *summary, GError **error)
   int chart = 1;
   const GOptionEntry own[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path,
-      N_ ("The file to replace: .perfolio, .pdf, .html, .svg, .png, .md, .csv, .tsv or .folded"), N_ ("FILE") },
+      N_ ("The file to write: .perfolio, .pdf, .html, .svg, .png, .md, .csv, .tsv or .folded"), N_ ("FILE") },
     { "view", 0, 0, G_OPTION_ARG_STRING, &view, N_ ("Export one table or chart"), N_ ("COMMAND") },
     { "chart", 0, 0, G_OPTION_ARG_INT, &chart, N_ ("Which of the view's charts a picture shows, from 1"), "N" },
     { "title", 0, 0, G_OPTION_ARG_FILENAME, &title, N_ ("The title of the study"), N_ ("TEXT") },

@@ -178,12 +178,12 @@ static void
 add_options (GOptionGroup *group, PfoQuery *query)
 {
   const GOptionEntry options[] = {
-    VALUE ("event", take_text, N_ ("The event to show"), N_ ("NAME")),
-    VALUE ("top", take_top, N_ ("Show only the first rows; 0 shows all"), "N"),
+    VALUE ("event", take_text, N_ ("The event to show, or the column of a plain table"), N_ ("NAME")),
+    VALUE ("top", take_top, N_ ("Show only the first N rows; 0 shows all. Text shows 25 by default"), "N"),
     VALUE ("match", take_choice, N_ ("How rows line up across runs"), "smart|exact"),
-    VALUE ("join", take_text, N_ ("Take two functions for one that was renamed"), N_ ("OLD=NEW")),
+    VALUE ("join", take_text, N_ ("Treat two functions as one that was renamed"), N_ ("OLD=NEW")),
     VALUE ("inline", take_choice, N_ ("Whether inlined functions have rows of their own"), "hide|show"),
-    VALUE ("filter", take_text, N_ ("Show only rows that hold this text"), N_ ("TEXT")),
+    VALUE ("filter", take_text, N_ ("Show only rows that contain this text"), N_ ("TEXT")),
     VALUE ("baseline", take_text, N_ ("The run that the others are compared with"), N_ ("NAME")),
     VALUE ("workers", take_text, N_ ("The worker count of each run, in order"), "1,2,4"),
     { "leave-out", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->left_out, N_ ("Leave out a repeat, or those that failed"),
@@ -197,7 +197,8 @@ add_options (GOptionGroup *group, PfoQuery *query)
     VALUE ("collapse", take_filter, N_ ("Collapse the calls within a module"), N_ ("MODULE")),
     { "fold-recursion", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, (gpointer) take_filter,
       N_ ("Show a function once on each stack"), NULL },
-    VALUE ("category", take_text, N_ ("A rule that puts code in a category"), N_ ("RULE")),
+    VALUE ("category", take_text, N_ ("Put the functions that match, or module:PATTERN, in a category"),
+           N_ ("NAME=PATTERN")),
     VALUE ("source-folder", take_text, N_ ("Look for source files here"), N_ ("FOLDER")),
     { "revision", 0, 0, G_OPTION_ARG_STRING_ARRAY, &query->revisions, N_ ("The git revision that a run was built from"),
       N_ ("RUN=REVISION") },

@@ -116,6 +116,16 @@ pfo_label_parse (const char *line, PfoSpan *name)
   return kind;
 }
 
+gboolean
+pfo_label_heads_two_versions (const char *line)
+{
+  const char *first = line + strspn (line, DECORATION), *gap = pfo_skip_word (first), *second = pfo_skip_blanks (gap);
+
+  return is_among (first, " before old base baseline unpatched vanilla orig original master without w/o ")
+         && is_among (second, " after new patch patched optimized optimised with w/ ")
+         && (second - gap > 1 || *gap == '\t' || is_among (second, " after "));
+}
+
 PfoLabels *
 pfo_labels_new (void)
 {

@@ -15,6 +15,9 @@ typedef enum
 /* `name` may be NULL. It is absent where the label is a long sentence. */
 PfoLabelKind pfo_label_parse (const char *line, PfoSpan *name);
 
+/* Whether the line begins with the titles of two versions' columns: "Before  After", "# old  new". */
+gboolean pfo_label_heads_two_versions (const char *line);
+
 typedef struct PfoLabels PfoLabels;
 
 PfoLabels *pfo_labels_new (void);

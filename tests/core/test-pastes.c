@@ -74,6 +74,10 @@ test_before_and_after (void)
                 "{a=30 b=20} {b=25 a=10 c=5}", "side by side");
   assert_paste ("Before: 311k requests a second, 3.2 ms each, on 64\n 30.00% [.] a\nAfter: 1.2M\n 20.00% [.] b\n",
                 "Before{a=30} After{b=20}", NULL);
+  assert_paste (" 30.00% -> 20.00%  m  [.] a\n  5.00% →  9.00%  m  [.] b\n", "{a=30 b=5} {a=20 b=9}", "side by side");
+  assert_paste ("Before   After  Change  Symbol\n------\n30.00%  20.00%  -33.3%  [.] a\n", "{a=30} {a=20}",
+                "side by side");
+  assert_paste ("Before:\n30.00%  20.00%  [.] a\n", "{a=20}", NULL);
   assert_paste ("- 30.00% [.] a\n+ 20.00% [.] a\n", "{a=30 a=20}", "listed twice");
 }
 
@@ -144,6 +148,8 @@ test_command_before_kernel_symbol (void)
 static void
 test_tables_among_others (void)
 {
+  assert_paste ("tow  /bin/m [Percent: local period]\n  Percent │\n  100.00 │  nop\n\n 30.00%  m  [.] a\n",
+                "{tow=100} {a=30}", "annotated functions");
   assert_paste (
       "| Function | Self % |\n|-|-|\n| a | 30 |\n\nAnd in all:\n\n| Metric | Value |\n|-|-|\n| Pages | 12 |\n",
       "{a=30}", "line 7 lists no costs");

@@ -205,6 +205,17 @@ test_part_of_a_run (void)
 }
 
 static void
+test_totals_alone (void)
+{
+  g_autoptr (PfoReport) report = test_import_text ("Function,Samples,%\nmain,99,99\nsolve,80,80\n");
+
+  test_assert_figure (test_run (report, 0), "solve", PFO_ROLE_TOTAL_SHARE, 80);
+  g_assert_true (isnan (test_sum_figure (test_run (report, 0), NULL, "solve", PFO_ROLE_SHARE)));
+  g_assert_cmpfloat (pfo_run_find_profile (test_run (report, 0), NULL)->n_samples, ==, 100);
+  g_assert_true (test_warns (report, "no self cost"));
+}
+
+static void
 test_cells_without_costs (void)
 {
   g_autoptr (PfoReport) pair =
@@ -236,5 +247,6 @@ main (int argc, char **argv)
   g_test_add_func ("/sheet/versions-by-row", test_versions_by_row);
   g_test_add_func ("/sheet/part-of-a-run", test_part_of_a_run);
   g_test_add_func ("/sheet/cells-without-costs", test_cells_without_costs);
+  g_test_add_func ("/sheet/totals-alone", test_totals_alone);
   return g_test_run ();
 }

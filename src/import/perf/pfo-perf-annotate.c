@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "import/perf/pfo-perf-header.h"
+#include "import/perf/pfo-perf-mend.h"
 #include "import/perf/pfo-perf-screen.h"
 #include "import/pfo-scan.h"
 
@@ -359,6 +360,12 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   pfo_lines_limit_count (lines);
   for (PfoLine line; fits && reading->report->runs->len <= PFO_LIMIT_RUNS && pfo_lines_next (lines, &line);)
     {
+      /* The rows of a report need no title. */
+      if (parser.run != NULL && pfo_perf_is_row_or_heading (line.text))
+        {
+          pfo_lines_unread (lines);
+          break;
+        }
       read_line (&parser, line.text);
       fits = parser.run == NULL || pfo_check_event_count (parser.run->profiles->len, error);
     }

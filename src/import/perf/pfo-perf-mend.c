@@ -291,3 +291,57 @@ pfo_perf_find_second_row (char *line, const char *mark)
     start--;
   return start[-1] == '\t' || (start[-1] == ' ' && strchr (" \t|", start[-2]) != NULL) ? start : NULL;
 }
+
+static gboolean
+scan_percent (const char **cursor)
+{
+  const char *p = pfo_skip_blanks (*cursor);
+  double share;
+
+  if (!pfo_scan_decimal (&p, &share) || *p != '%')
+    return FALSE;
+  *cursor = p + 1;
+  return TRUE;
+}
+
+char *
+pfo_perf_take_second_version (char *line, gboolean under_versions)
+{
+  const char *first_end = line;
+
+  /* Every row of a large report comes here. */
+  if ((!under_versions && strpbrk (line, ">\xe2") == NULL) || !scan_percent (&first_end))
+    return NULL;
+
+  const char *second = pfo_skip_blanks (first_end);
+  gboolean has_arrow = pfo_scan_literal (&second, "->") || pfo_scan_literal (&second, "-->")
+                       || pfo_scan_literal (&second, "=>") || pfo_scan_literal (&second, "→");
+  const char *second_end = second = pfo_skip_blanks (second);
+
+  if (!(has_arrow || under_versions) || !g_ascii_isdigit (*second) || !scan_percent (&second_end))
+    return NULL;
+
+  const char *rest = second_end;
+
+  /* A third percent is the change. */
+  scan_percent (&rest);
+
+  char *row = g_strdup_printf ("  %.*s%s", (int) (second_end - second), second, rest);
+
+  memmove (line + (first_end - line), rest, strlen (rest) + 1);
+  return row;
+}
+
+const char *
+pfo_perf_cut_scroll_bar (PfoLine line)
+{
+  static const char *const parts[] = { "▒", "◆", "░", "█", "│", NULL };
+  gsize length = strlen (parts[0]);
+
+  while (line.length > 0 && pfo_is_blank (line.text[line.length - 1]))
+    line.text[--line.length] = '\0';
+  if (line.length >= length && (guchar) line.text[line.length - 1] >= 0x80
+      && g_strv_contains (parts, line.text + line.length - length))
+    line.text[line.length - length] = '\0';
+  return line.text;
+}

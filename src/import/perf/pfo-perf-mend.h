@@ -22,3 +22,10 @@ char *pfo_perf_unmark_row (char *line, const char *mark);
 
 /* Where two reports stand side by side, the start of the second's row; otherwise NULL. */
 char *pfo_perf_find_second_row (char *line, const char *mark);
+
+/* Takes the second version out of "41.50% -> 27.25% [k] f", and returns it as a row of its own; otherwise NULL. The
+ * arrow may be missing `under_versions`, which is below a heading such as "Before  After". */
+char *pfo_perf_take_second_version (char *line, gboolean under_versions);
+
+/* Cuts off the scroll bar that ends each line of a copy of the interactive screen. */
+const char *pfo_perf_cut_scroll_bar (PfoLine line);

@@ -22,7 +22,8 @@ typedef struct
   gboolean after_text;
   GPtrArray *right_rows; /* of a report that stands beside this one */
   gsize right_column;
-  char *row_version; /* the label that the last row had on its own line */
+  gboolean under_versions; /* below a heading such as "Before  After" */
+  char *row_version;       /* the label that the last row had on its own line */
 
   PfoRun *run;
   PfoPerfKeys *keys;
@@ -408,26 +409,12 @@ read_reflowed (Parser *parser, const char *line, GError **error)
   return TRUE;
 }
 
-/* A copy of the interactive screen has its scroll bar at the end of each line. */
-static const char *
-cut_scroll_bar (PfoLine line)
-{
-  static const char *const parts[] = { "▒", "◆", "░", "█", "│", NULL };
-  gsize length = strlen (parts[0]);
-
-  while (line.length > 0 && pfo_is_blank (line.text[line.length - 1]))
-    line.text[--line.length] = '\0';
-  if (line.length >= length && (guchar) line.text[line.length - 1] >= 0x80
-      && g_strv_contains (parts, line.text + line.length - length))
-    line.text[line.length - length] = '\0';
-  return line.text;
-}
-
 /* The rows that stood to the right of others follow them, as a report of their own. */
 static gboolean
 read_right_rows (Parser *parser, GError **error)
 {
   parser->gap = PFO_PERF_GAP_VERSION;
+  parser->under_versions = FALSE;
   pfo_report_warn (parser->reading->report,
                    _ ("Rows that stand side by side are read as two reports, the left first."));
   for (guint i = 0; i < parser->right_rows->len; i++)
@@ -440,14 +427,21 @@ read_right_rows (Parser *parser, GError **error)
 static gboolean
 take_marked_line (Parser *parser, PfoLine line, const char *mark, GError **error)
 {
-  char *right = pfo_perf_find_second_row (line.text, mark);
+  char *right = pfo_perf_take_second_version (line.text, parser->under_versions);
 
+  if (right != NULL)
+    {
+      g_ptr_array_add (parser->right_rows, right);
+      parser->right_column = G_MAXSIZE;
+      return read_line (parser, line.text, error);
+    }
+  right = pfo_perf_find_second_row (line.text, mark);
   if (right != NULL)
     parser->right_column = right - line.text;
   else if (parser->right_rows->len > 0 && strspn (line.text, " ") + 2 >= parser->right_column)
     right = pfo_skip_blanks (line.text);
   else if (pfo_perf_has_lost_breaks (line.text) && !(*line.text == '#' && pfo_perf_is_row_or_heading (line.text)))
-    return read_reflowed (parser, cut_scroll_bar (line), error);
+    return read_reflowed (parser, pfo_perf_cut_scroll_bar (line), error);
   if (right != NULL)
     {
       g_ptr_array_add (parser->right_rows, g_strdup (right));
@@ -457,7 +451,7 @@ take_marked_line (Parser *parser, PfoLine line, const char *mark, GError **error
       return right == line.text || read_line (parser, line.text, error);
     }
 
-  const char *text = cut_scroll_bar (line);
+  const char *text = pfo_perf_cut_scroll_bar (line);
   g_autofree char *version = pfo_perf_unmark_row (line.text, mark);
   const char *symbol = mark + strnlen (mark, strlen ("[.] "));
 
@@ -490,7 +484,9 @@ take_line (Parser *parser, PfoLine line, GError **error)
     return take_marked_line (parser, line, mark, error);
   if (parser->right_rows->len > 0 && *line.text != '\0' && !read_right_rows (parser, error))
     return FALSE;
-  return read_line (parser, cut_scroll_bar (line), error);
+  if (line.text[strspn (line.text, " \t#.-=")] != '\0')
+    parser->under_versions = pfo_label_heads_two_versions (line.text);
+  return read_line (parser, pfo_perf_cut_scroll_bar (line), error);
 }
 
 static gboolean
@@ -556,6 +552,7 @@ is_row (const char *line, const char *next)
   if (mark == NULL)
     return FALSE;
   g_free (pfo_perf_unmark_row (whole, mark));
+  g_free (pfo_perf_take_second_version (whole, FALSE));
 
   g_autoptr (PfoPerfLayout) layout = pfo_perf_layout_new_for_row (whole, 1);
 

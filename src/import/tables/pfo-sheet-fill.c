@@ -9,6 +9,9 @@
 
 #define N_COSTS (PFO_ROLE_SAMPLES + 1)
 
+/* Shares that a person copied or rounded may add up to a little over 100%, but not to this. */
+#define SURELY_INCLUSIVE 125
+
 /* One measure on its way into a profile. */
 typedef struct
 {
@@ -23,6 +26,7 @@ typedef struct
   PfoColumn *inclusive; /* seconds or counts with callees */
   PfoRole inclusive_role;
   double largest_inclusive;
+  const char *inclusive_as_self; /* the title of a column that has callees in, and no self cost beside it */
   gboolean has_share_column;
   gboolean has_percent_sign;
   gboolean assumed_seconds;
@@ -194,13 +198,27 @@ find_whole (const Filling *filling, PfoRole role)
   if (sum == 0)
     return NAN;
   if (listed > 0)
-    return listed < 99.5 ? sum * 100 / listed : sum;
+    return listed < 99.5 || listed > SURELY_INCLUSIVE ? sum * 100 / listed : sum;
   if (role != filling->inclusive_role || filling->largest_inclusive <= sum * 1.02)
     return sum;
   pfo_report_warn (filling->report,
                    _ ("The table lists only a part of the run, so shares are of the largest value of “%s”."),
                    filling->inclusive->title);
   return filling->largest_inclusive;
+}
+
+static void
+keep_only_total_shares (const Filling *filling)
+{
+  PfoColumns *columns = &filling->profile->functions;
+
+  for (PfoId id = 0; id < filling->run->functions->len; id++)
+    {
+      pfo_columns_set (columns, PFO_ROLE_TOTAL_SHARE, id, pfo_columns_get (columns, PFO_ROLE_SHARE, id));
+      for (PfoRole role = 0; role < N_COSTS; role++)
+        pfo_columns_set (columns, role, id, NAN);
+    }
+  pfo_report_warn (filling->report, _ ("The costs include callees, so the functions have no self cost."));
 }
 
 static void
@@ -216,9 +234,6 @@ set_totals (Filling *filling)
   /* A spreadsheet holds 25% as 0.25. */
   if (!filling->has_percent_sign && fabs (sums[PFO_ROLE_SHARE] - 1) < 0.005)
     sums[PFO_ROLE_SHARE] *= share_scale = 100;
-  if (sums[PFO_ROLE_SHARE] > 101 + 0.05 * filling->table->rows->len)
-    pfo_report_warn (filling->report, _ ("The shares add up to %.2f%%: they may include callees."),
-                     sums[PFO_ROLE_SHARE]);
   profile->seconds = find_whole (filling, PFO_ROLE_SECONDS);
   profile->event_count = find_whole (filling, PFO_ROLE_COUNT);
   profile->n_samples = round (find_whole (filling, PFO_ROLE_SAMPLES));
@@ -262,8 +277,22 @@ find_self_columns (Filling *filling)
   if (inclusive != NULL && has_any)
     filling->has_self[inclusive->role] = TRUE;
   else if (inclusive != NULL)
+    filling->inclusive_as_self = inclusive->title;
+}
+
+static void
+review_callees (const Filling *filling, gboolean has_repeats)
+{
+  double listed = filling->sums[PFO_ROLE_SHARE], rounding = 0.05 * filling->table->rows->len;
+
+  if (listed > SURELY_INCLUSIVE + rounding && !has_repeats
+      && filling->profile->functions.by_role[PFO_ROLE_TOTAL_SHARE] == NULL)
+    keep_only_total_shares (filling);
+  else if (listed > 101 + rounding)
+    pfo_report_warn (filling->report, _ ("The shares add up to %.2f%%: they may include callees."), listed);
+  else if (filling->inclusive_as_self != NULL)
     pfo_report_warn (filling->report, _ ("“%s” includes callees, and is read as self cost because there is no other."),
-                     inclusive->title);
+                     filling->inclusive_as_self);
 }
 
 gboolean
@@ -298,6 +327,7 @@ pfo_sheet_table_fill (PfoSheetTable *table, guint measure, gboolean shows_all, P
           return FALSE;
     }
   set_totals (&filling);
+  review_callees (&filling, repeated != NULL);
   if (repeated != NULL && !table->heading->is_nvidia)
     pfo_report_warn (report, _ ("A function that has several rows, as at line %lu, is given their sum."),
                      (gulong) repeated->line);

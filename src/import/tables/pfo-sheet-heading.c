@@ -136,7 +136,7 @@ classify (const char *title, guint *rank)
     column.kind = PFO_SHEET_LINE;
   else if (g_ascii_strcasecmp (title, "type") == 0 || g_str_equal (title, "flt"))
     column.kind = PFO_SHEET_TYPE;
-  else if ((has (words, " name nom region range operation hotspot frame ")
+  else if ((has (words, " name nom region range operation hotspot frame api ")
             && !has (words, " process thread metric host "))
            || g_str_equal (title, "top"))
     *rank = 1;
