@@ -10,6 +10,7 @@
 #include "study/pfo-study-open.h"
 #include "study/pfo-study-ranks.h"
 #include "study/pfo-study-sources.h"
+#include "symbols/pfo-category.h"
 #include "cli/pfo-cli-options.h"
 
 #define MAX_WORKERS 100000000
@@ -145,6 +146,8 @@ take_text (const char *option, const char *value, gpointer data, GError **error)
   };
   g_autofree char *text = g_utf8_make_valid (value, -1);
 
+  if (g_str_equal (option, "--category") && !pfo_category_rule_is_valid (text))
+    return bad_value (option, text, "Parser=parse_*", error);
   if (g_str_equal (option, "--category"))
     g_ptr_array_add (query->study->category_rules, g_steal_pointer (&text));
   else if (g_str_equal (option, "--join"))

@@ -59,6 +59,7 @@ test_refusals (void)
     { "cli functions --format yaml old", "markdown" },
     { "cli functions --top many old", "many" },
     { "cli functions --weak old", "--weak" },
+    { "cli categories --category parse old", "Parser=parse_*" },
     { "cli functions old missing.txt", "missing.txt" },
     { "cli functions --between 2,1 old", "2,1" },
     { "cli functions - </dev/null", "standard input" },
