@@ -8,6 +8,7 @@
 
 #include "cli/pfo-cli-query.h"
 #include "export/pfo-table-writer.h"
+#include "present/source/pfo-source-listing.h"
 
 #define SCREENFUL 25
 
@@ -28,7 +29,7 @@ print_view (const PfoView *view, PfoTableFormat format, int top, GError **error)
   PfoTableOutput output = { .format = format, .top = (guint) MAX (top, 0), .width = terminal_width () };
 
   if (top < 0 && format == PFO_TABLE_TEXT)
-    output.top = SCREENFUL;
+    output.top = pfo_view_get_listing (view) != NULL ? 3 * SCREENFUL : SCREENFUL;
 
   /* JSON carries its warnings itself. */
   for (gsize list = 0; format != PFO_TABLE_JSON && list < G_N_ELEMENTS (warnings); list++)

@@ -56,6 +56,17 @@ begins_with_macro (const char *line)
   return end - start > 2 && end[strspn (end, " ")] == '(';
 }
 
+/* GCC declares a method on the line of its class's name, which may stand alone. */
+static char *
+dup_declaration (const PfoSourceText *text, guint number)
+{
+  g_autofree char *line = pfo_source_text_dup_line (text, number);
+
+  return line != NULL && g_str_has_suffix (g_strchomp (line), "::")
+             ? pfo_source_text_dup_lines (text, number, number + 1)
+             : g_steal_pointer (&line);
+}
+
 static Landmarks
 find_landmarks (const PfoRun *run, const char *file, const PfoSourceText *text)
 {
@@ -71,7 +82,7 @@ find_landmarks (const PfoRun *run, const char *file, const PfoSourceText *text)
         continue;
 
       g_autofree char *word = dup_last_word (function->symbol);
-      g_autofree char *line = pfo_source_text_dup_line (text, function->line);
+      g_autofree char *line = dup_declaration (text, function->line);
 
       marks.is_too_short |= MAX (function->line, function->last_line) > text->n_lines;
       if (word == NULL || line == NULL || begins_with_macro (line))

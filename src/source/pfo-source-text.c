@@ -160,6 +160,15 @@ pfo_source_text_dup_lines (const PfoSourceText *text, guint first, guint last)
   return g_strndup (text->content + text->starts[first - 1], text->starts[last] - text->starts[first - 1]);
 }
 
+/* With its dot; NULL for none. */
+static const char *
+get_extension (const char *path)
+{
+  const char *slash = strrchr (path, '/');
+
+  return strrchr (slash != NULL ? slash : path, '.');
+}
+
 gboolean
 pfo_source_path_is_source (const char *path)
 {
@@ -167,8 +176,7 @@ pfo_source_path_is_source (const char *path)
       " c h cc cpp cxx c++ hh hpp hxx h++ tcc txx tpp ipp inl inc def cppm ixx cu cuh hip cl ispc s asm f for ftn f77"
       " f90 f95 f03 f08 f18 fpp fh cuf y l yy ll rs go zig d hs lhs ml jl py pyx pxd r m mm swift java kt scala cs js"
       " mjs cjs jsx ts tsx rb php lua pl adb ads pas nim vala erl ex cr odin chpl ";
-  const char *slash = strrchr (path, '/');
-  const char *dot = strrchr (slash != NULL ? slash : path, '.');
+  const char *dot = get_extension (path);
 
   /* The headers of the C++ library have no extension. */
   if (dot == NULL)
@@ -212,9 +220,10 @@ pfo_source_path_read (const char *path, gint64 *modified, GError **error)
     }
   else if (!S_ISREG (status.st_mode))
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE, _ ("%s is not a regular file."), name);
-  else if (!pfo_source_path_is_source (target))
+  else if (!pfo_source_path_is_source (target) || g_strcmp0 (get_extension (target), get_extension (path)) != 0)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_FILENAME,
-                 _ ("%s is not read, since it or the file that it links to is not named as a source file."), name);
+                 _ ("%s is not read, since it is not named as a source file, or links to a file of another kind."),
+                 name);
   else if (status.st_size > (off_t) PFO_SOURCE_MAX_BYTES)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NO_SPACE,
                  _ ("%1$s is larger than the limit of %2$d MiB for a source file."), name, PFO_SOURCE_MAX_BYTES >> 20);

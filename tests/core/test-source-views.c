@@ -180,6 +180,113 @@ test_finding_opens_the_line (void)
   g_assert_cmpuint (pfo_listing_row (listing, listing->focus)->cells[1].line, ==, 10);
 }
 
+#define WORK_HEAD "void work (void)\n{\n  x = a * b;\n"
+#define WORK_TAIL "  count++;\n}\nvoid power (void)\n{\n  y++;\n}\nvoid idle (void) { z++; }\n"
+
+/* Line 4 of the new version is the only edit. */
+static PfoStudy *
+new_inserted (const char *folder, const char *old, const char *new)
+{
+  g_autofree char *old_folder = g_strconcat (folder, "/old", NULL), *new_folder = g_strconcat (folder, "/new", NULL);
+  PfoStudy *study = pfo_study_new ();
+
+  test_study_add_source_run (study, "old", 5, old_folder, WORK_HEAD WORK_TAIL, old);
+  test_study_add_source_run (study, "new", 5, new_folder, WORK_HEAD "  x = slow (x);\n" WORK_TAIL, new);
+  return study;
+}
+
+/* The first finding, the default view of the source and the comparison by line all say so, and lead to line 4. */
+static void
+assert_leads_to_edit (const PfoStudy *study, const char *words)
+{
+  g_autoptr (PfoView) findings = test_view (study, "findings");
+  g_autoptr (PfoView) linked = test_view_new (study, findings->links->pdata[0]);
+  g_autoptr (PfoView) source = test_view (study, "source");
+  g_autoptr (PfoView) lines = test_view (study, "compare", .by = PFO_BY_LINE);
+  const PfoView *pages[] = { linked, source };
+
+  g_assert_nonnull (strstr (findings->table->rows[0].name, words));
+  g_assert_cmpuint (findings->table->rows[0].line, ==, 4);
+  g_assert_true (test_any_says (lines->notes, words));
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      const PfoSourceListing *listing = pfo_view_get_listing (pages[i]);
+
+      g_assert_cmpstr (listing->function, ==, "work");
+      g_assert_cmpuint (pfo_listing_row (listing, listing->focus)->cells[1].line, ==, 4);
+      g_assert_nonnull (strstr (pages[i]->explanation, words));
+    }
+}
+
+static void
+test_sample_after_slow_instruction (void)
+{
+  g_autoptr (PfoStudy) study = new_inserted ("skid", "work:3#mulsd=50; work:4#incl=50; idle:10=400",
+                                             "work:3#mulsd=50; work:4#divsd=0; work:5#incl=350; idle:11=400");
+  g_autoptr (PfoView) view = test_view (study, "source");
+
+  assert_leads_to_edit (study, "Its cost shows on line 5 of app.c");
+  g_assert_true (g_str_has_prefix (view->headline, "Line 4 of app.c adds 300 ms"));
+}
+
+static void
+test_smaller_edit_is_named (void)
+{
+  g_autoptr (PfoStudy) study =
+      new_inserted ("part", "work:3=50; work:4=50; idle:10=400", "work:3=50; work:4=100; work:5=350; idle:11=400");
+
+  assert_leads_to_edit (study, "Line 4 of app.c is new, and accounts for 100 ms, 25% of the change in work.");
+}
+
+static void
+test_edited_call (void)
+{
+  g_autoptr (PfoStudy) study = new_inserted ("call", "work:3=50; work:4>power:8=100; idle:10=400",
+                                             "work:3=50; work:4>power:9=300; work:5>power:9=100; idle:11=400");
+
+  assert_leads_to_edit (study, "Line 4 of app.c is new, and its calls account for 300 ms, all of the change in power.");
+}
+
+static void
+test_call_without_stacks (void)
+{
+  g_autoptr (PfoStudy) study =
+      new_inserted ("name", "work:3#mulsd=50; idle:10=400",
+                    "work:3#mulsd=50; work:4#callq 0x10 <pow@plt>=0; __pow_fma:0=300; idle:11=400");
+  g_autoptr (PfoStudy) other =
+      new_inserted ("other-name", "work:3#mulsd=50; idle:10=400",
+                    "work:3#mulsd=50; work:4#callq 0x10 <pow@plt>=0; powder:0=300; idle:11=400");
+  g_autoptr (PfoView) findings = test_view (other, "findings");
+
+  assert_leads_to_edit (study, "Line 4 of app.c is new and calls it");
+  g_assert_null (strstr (findings->table->rows[0].name, "Line 4"));
+}
+
+static void
+test_cost_moves_between_lines (void)
+{
+  g_autoptr (PfoStudy) study =
+      new_inserted ("moves", "work:3=300; work:4=10; idle:10=400", "work:3=10; work:5=300; idle:11=600");
+  g_autoptr (PfoView) view = test_view (study, "compare", .by = PFO_BY_LINE);
+  const PfoTableColumn *remarks = pfo_table_find_column (view->table, "remark", 1);
+
+  g_assert_cmpstr (remarks->texts[test_row (view, "app.c:3")], ==, "probably moved");
+  g_assert_null (remarks->texts[test_row (view, "app.c:10")]);
+}
+
+static void
+test_instructions_align (void)
+{
+  g_autoptr (PfoStudy) study = new_inserted ("code", "work:3#movsd a=1; work:3#mulsd b=50",
+                                             "work:3#movsd c=1; work:3#cvtss2sd d=1; work:3#mulsd e=50");
+  g_autoptr (PfoView) view = test_view (study, "source", .machine_code = TRUE);
+  const PfoListingRow *rows = find_row (view, 0, 3);
+
+  g_assert_false (rows[2].cells[0].is_present);
+  g_assert_true (g_str_has_suffix (rows[3].cells[0].text, "mulsd b"));
+  g_assert_true (g_str_has_suffix (rows[3].cells[1].text, "mulsd e"));
+}
+
 static void
 test_text_stays_text (void)
 {
@@ -294,6 +401,12 @@ main (int argc, char **argv)
   g_test_add_func ("/source-views/calling-line", test_calling_line);
   g_test_add_func ("/source-views/recursion-counts-once", test_recursion_counts_once);
   g_test_add_func ("/source-views/finding-opens-the-line", test_finding_opens_the_line);
+  g_test_add_func ("/source-views/sample-after-slow-instruction", test_sample_after_slow_instruction);
+  g_test_add_func ("/source-views/smaller-edit-is-named", test_smaller_edit_is_named);
+  g_test_add_func ("/source-views/edited-call", test_edited_call);
+  g_test_add_func ("/source-views/call-without-stacks", test_call_without_stacks);
+  g_test_add_func ("/source-views/cost-moves-between-lines", test_cost_moves_between_lines);
+  g_test_add_func ("/source-views/instructions-align", test_instructions_align);
   g_test_add_func ("/source-views/text-stays-text", test_text_stays_text);
   g_test_add_func ("/source-views/in-a-terminal", test_in_a_terminal);
   g_test_add_func ("/source-views/missing", test_missing);

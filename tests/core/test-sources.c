@@ -97,6 +97,8 @@ test_link_brings_no_other_file (void)
 {
   g_autofree char *secret = test_scratch_file ("link/passwords", "secret\n", -1);
   g_autofree char *real = test_scratch_file ("link/real.c", "int x;\n", -1);
+  g_autofree char *script = test_scratch_file ("link/settings.py", "key = 1\n", -1);
+  g_autofree char *other = test_scratch_path ("link/z.c");
   g_autofree char *bad = test_scratch_path ("link/x.c");
   g_autofree char *good = test_scratch_path ("link/y.c");
   g_autoptr (GError) error = NULL;
@@ -107,6 +109,8 @@ test_link_brings_no_other_file (void)
   g_assert_cmpint (symlink (real, good), ==, 0);
   g_assert_null (pfo_source_path_read (bad, &modified, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_FILENAME);
+  g_assert_cmpint (symlink (script, other), ==, 0);
+  g_assert_null (pfo_source_path_read (other, &modified, NULL));
   g_assert_nonnull (bytes = pfo_source_path_read (good, &modified, NULL));
 }
 
@@ -231,9 +235,13 @@ test_checked_against_the_build (void)
     int age;
     PfoSourceState state;
   } cases[] = {
-    { OLD, NULL, 5, PFO_SOURCE_OLDER },      { EDITED, NULL, -5, PFO_SOURCE_NEWER },
-    { SHIFTED, NULL, -5, PFO_SOURCE_OTHER }, { SHIFTED, NULL, 5, PFO_SOURCE_OTHER },
-    { OLD, OLD, -5, PFO_SOURCE_VERIFIED },   { EDITED, OLD, 5, PFO_SOURCE_OTHER },
+    { OLD, NULL, 5, PFO_SOURCE_OLDER },
+    { EDITED, NULL, -5, PFO_SOURCE_NEWER },
+    { SHIFTED, NULL, -5, PFO_SOURCE_OTHER },
+    { SHIFTED, NULL, 5, PFO_SOURCE_OTHER },
+    { OLD, OLD, -5, PFO_SOURCE_VERIFIED },
+    { EDITED, OLD, 5, PFO_SOURCE_OTHER },
+    { "void\nGrid<T>::\nwork ()\n{\n}\n", NULL, 5, PFO_SOURCE_OLDER },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)

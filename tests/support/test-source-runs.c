@@ -50,6 +50,21 @@ ensure_frame (PfoRun *run, const char *file, const char *text, const char *words
   return pfo_run_ensure_frame (run, &frame);
 }
 
+/* Its share is its weight, for now. */
+static void
+add_instruction (PfoRun *run, PfoProfile *profile, const PfoSample *sample, const char *words)
+{
+  const PfoFrame *frame = pfo_run_frame (run, pfo_run_node (run, sample->node)->frame);
+  PfoInstruction instruction = { frame->function,
+                                 frame->line,
+                                 0x1000 + profile->instructions->len,
+                                 pfo_run_intern (run, words, (gssize) strcspn (words, "=")),
+                                 frame->file,
+                                 sample->weight };
+
+  g_array_append_val (profile->instructions, instruction);
+}
+
 void
 test_study_add_source_run (PfoStudy *study, const char *name, guint n_repeats, const char *folder, const char *text,
                            const char *stacks)
@@ -63,19 +78,27 @@ test_study_add_source_run (PfoStudy *study, const char *name, guint n_repeats, c
       PfoRun *run = pfo_run_new ("test");
       PfoProfile *profile = pfo_run_ensure_profile (run, "cpu-clock");
       const char *file = pfo_run_intern (run, path, -1);
+      double total = 0;
 
       profile->n_samples = 0;
       for (char **item = items; *item != NULL; item++)
         {
-          g_auto (GStrv) frames = g_strsplit (*item, ">", -1);
+          g_autofree char *stack = g_strndup (*item, strcspn (*item, "#="));
+          g_auto (GStrv) frames = g_strsplit (stack, ">", -1);
           PfoSample sample = { PFO_NONE, PFO_NONE, g_ascii_strtod (strchr (*item, '=') + 1, NULL) * 1e6 };
 
           for (char **frame = frames; *frame != NULL; frame++)
             sample.node = pfo_run_ensure_node (run, sample.node, ensure_frame (run, file, text, *frame));
           sample.weight *= 1 + (repeat - (n_repeats - 1) / 2.0) / 500;
           profile->n_samples += round (sample.weight / NANOSECONDS_A_SAMPLE);
-          g_array_append_val (profile->samples, sample);
+          total += sample.weight;
+          if (sample.weight > 0)
+            g_array_append_val (profile->samples, sample);
+          if (strchr (*item, '#') != NULL)
+            add_instruction (run, profile, &sample, strchr (*item, '#') + 1);
         }
+      for (guint i = 0; i < profile->instructions->len; i++)
+        g_array_index (profile->instructions, PfoInstruction, i).share *= 100 / total;
       test_study_take (study, name, run);
     }
 }

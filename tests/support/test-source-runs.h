@@ -7,7 +7,8 @@
  * scratch file FOLDER/app.c, unless it is NULL; a function is declared on the first line that has "NAME (".
  *
  * `stacks` reads "main:9>work:3=40; …", in milliseconds. A frame that begins with "~" is inlined, and one that ends
- * with "@3-5" is in a machine loop with those lines. */
+ * with "@3-5" is in a machine loop with those lines. An item such as "work:3#divsd=40" is also the next
+ * instruction of its function. */
 void test_study_add_source_run (PfoStudy *study, const char *name, guint n_repeats, const char *folder,
                                 const char *text, const char *stacks);
 

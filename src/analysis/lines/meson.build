@@ -3,6 +3,7 @@ core_sources += files(
   'pfo-line-alignment.c',
   'pfo-line-changes.c',
   'pfo-line-costs.c',
+  'pfo-line-edits.c',
   'pfo-line-matching.c',
   'pfo-line-sources.c',
   'pfo-line-subject.c',

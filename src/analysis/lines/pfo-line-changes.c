@@ -1,11 +1,6 @@
 #include "analysis/lines/pfo-line-changes.h"
 
-/* A line explains its function's change where its own is within these parts of it. */
-#define LEAST_PART 0.5
-#define MOST_PART 1.5
-
-/* A sample lands on the instruction after the slow one, which may be of a line close by. */
-#define MAX_EDIT_DISTANCE 5
+#include "analysis/lines/pfo-line-edits.h"
 
 static const PfoChange unknown = { NAN, NAN, NAN, NAN };
 
@@ -69,8 +64,10 @@ list_totals (const PfoLineTest *test, const PfoLineCosts *costs, guint side, gui
   double *totals = g_new (double, run->n_repeats);
 
   for (guint i = 0, repeat = run->first_repeat; i < run->n_repeats; i++, repeat++)
-    totals[i] = pfo_columns_get (&costs->buckets->columns[repeat], PFO_ROLE_TOTAL_SHARE, bucket) / 100
-                * pfo_basis_total (&scope->repeats[repeat], test->pair.basis);
+    totals[i] =
+        pfo_columns_get (&costs->buckets->columns[repeat],
+                         scope->repeats[repeat].profile->has_stacks ? PFO_ROLE_TOTAL_SHARE : PFO_ROLE_SHARE, bucket)
+        / 100 * pfo_basis_total (&scope->repeats[repeat], test->pair.basis);
   return totals;
 }
 
@@ -80,7 +77,7 @@ pfo_line_test_compare_totals (const PfoLineTest *test, const PfoLineCosts *costs
   g_autofree double *before = list_totals (test, costs, 0, bucket);
   g_autofree double *after = list_totals (test, costs, 1, bucket);
 
-  return test->lacks_lines[0] || test->lacks_lines[1] ? unknown : pfo_pair_compare_figures (&test->pair, before, after);
+  return pfo_pair_compare_figures (&test->pair, before, after);
 }
 
 PfoChange
@@ -115,32 +112,8 @@ compare_whole (const PfoLineTest *test, const PfoLineCosts *costs, guint32 group
   return pfo_pair_compare_figures (&test->pair, before, after);
 }
 
-static guint
-find_nearest_edit (const PfoLineCosts *costs, const PfoLineCause *cause, guint before, PfoLinePlace *places)
-{
-  for (guint step = 1; step <= 2 * MAX_EDIT_DISTANCE; step++)
-    {
-      gint64 line = (gint64) cause->place.line + (step % 2 != 0 ? -(gint64) (step + 1) / 2 : step / 2);
-
-      if (line < 1 || line > cause->place.source->text->n_lines)
-        continue;
-
-      PfoLineId id = pfo_line_matching_identify_in (costs->lines, cause->id.track, cause->run, (guint) line);
-
-      pfo_line_matching_locate (costs->lines, id, places);
-
-      PfoEdit edit = pfo_line_get_edit (&places[before], &places[cause->run]);
-
-      /* One without samples may be a comment, or another function's. */
-      if ((edit == PFO_EDIT_CHANGED || edit == PFO_EDIT_ADDED)
-          && pfo_line_costs_find (costs, cause->group, id) != PFO_NONE)
-        return (guint) line;
-    }
-  return 0;
-}
-
-PfoLineCause
-pfo_line_test_find_cause (const PfoLineTest *test, const PfoLineCosts *costs, guint32 group)
+static PfoLineCause
+find_largest (const PfoLineTest *test, const PfoLineCosts *costs, guint32 group)
 {
   guint before = test->lines[0]->run, after = test->lines[1]->run;
   g_autofree PfoLinePlace *places = g_new (PfoLinePlace, costs->matching->scope->n_runs);
@@ -172,13 +145,20 @@ pfo_line_test_find_cause (const PfoLineTest *test, const PfoLineCosts *costs, gu
   cause.place = places[cause.run];
   cause.is_loop = costs->loops != NULL;
   cause.edit = pfo_line_get_edit (&places[before], &places[after]);
-  cause.kind = part > MOST_PART                                                   ? PFO_CAUSE_SHIFT
-               : part < LEAST_PART || cause.change.verdict != cause.whole.verdict ? PFO_CAUSE_SPREAD
-                                                                                  : PFO_CAUSE_LINE;
+  cause.kind = part > PFO_CAUSE_MOST_PART                                                   ? PFO_CAUSE_SHIFT
+               : part < PFO_CAUSE_LEAST_PART || cause.change.verdict != cause.whole.verdict ? PFO_CAUSE_SPREAD
+                                                                                            : PFO_CAUSE_LINE;
   if (cause.place.line == 0)
     cause.kind = PFO_CAUSE_NONE;
-  else if (cause.edit == PFO_EDIT_SAME)
-    cause.nearest_edit = find_nearest_edit (costs, &cause, before, places);
+  return cause;
+}
+
+PfoLineCause
+pfo_line_test_find_cause (const PfoLineTest *test, const PfoLineCosts *costs, guint32 group)
+{
+  PfoLineCause cause = find_largest (test, costs, group);
+
+  pfo_line_cause_find_edit (&cause, test, costs);
   return cause;
 }
 
@@ -189,8 +169,8 @@ pfo_line_find_cause (const PfoMatching *matching, guint32 group, guint before, g
 
   subject[group] = TRUE;
 
-  g_autoptr (PfoLineCosts) costs =
-      pfo_line_costs_new (matching, &(PfoLineOptions){ before, after, subject, .with_rest = TRUE }, NULL, NULL);
+  g_autoptr (PfoLineCosts) costs = pfo_line_costs_new (
+      matching, &(PfoLineOptions){ before, after, subject, .with_rest = TRUE, .with_edits = TRUE }, NULL, NULL);
   g_auto (PfoLineTest) test = { 0 };
 
   pfo_line_test_init (&test, costs, before, after, basis);

@@ -84,11 +84,8 @@ static void
 add_calls (Summer *summer, guint repeat, const PfoId *holders, const guint32 *bucket_of)
 {
   const PfoScopeRepeat *data = &summer->costs->matching->scope->repeats[repeat];
-  g_autofree double *below = g_new0 (double, data->data->nodes->len + 1);
+  g_autofree double *below = pfo_line_sums_weigh_nodes (data);
 
-  for (guint i = 0; i < data->profile->samples->len; i++)
-    below[g_array_index (data->profile->samples, PfoSample, i).node] +=
-        g_array_index (data->profile->samples, PfoSample, i).weight;
   for (PfoId id = data->data->nodes->len; id-- > 0;)
     {
       PfoId parent = pfo_run_node (data->data, id)->parent;
@@ -142,11 +139,29 @@ drop_wrappers (const PfoMatching *matching, guint repeat, const guint32 *bucket_
       PfoId function = pfo_run_frame (run, node->frame)->function;
 
       if (caller != NULL && (caller->function != function || pfo_run_frame (run, node->frame)->inlined)
-          && caller->line == pfo_run_function (run, function)->line
+          && caller->line == pfo_run_function (run, caller->function)->line
           && matching->group_of[repeat][caller->function] == matching->group_of[repeat][function])
         total_of[node->parent] = PFO_NONE;
     }
   return total_of;
+}
+
+/* Clears the weights of other functions' samples. Returns, by node, whether any stack through it is left. */
+static guint8 *
+keep_sampled_in (const PfoMatching *matching, guint repeat, guint32 group, const PfoId *holders, double *weights)
+{
+  const PfoRun *run = matching->scope->repeats[repeat].data;
+  guint8 *is_kept = g_new0 (guint8, run->nodes->len + 1);
+
+  for (PfoId id = run->nodes->len; id-- > 0;)
+    {
+      if (matching->group_of[repeat][holders[id]] != group)
+        weights[id] = 0;
+      is_kept[id] |= weights[id] > 0;
+      if (pfo_run_node (run, id)->parent != PFO_NONE)
+        is_kept[pfo_run_node (run, id)->parent] |= is_kept[id];
+    }
+  return is_kept;
 }
 
 /* What is known of a frame, which many nodes share. */
@@ -164,6 +179,10 @@ add_stacks (Summer *summer, guint repeat)
   g_autofree PfoId *holders = pfo_line_sums_find_holders (summer->costs->matching, repeat, summer->apart);
   g_autofree guint32 *bucket_of = g_new (guint32, run->nodes->len + 1);
   g_autofree Site *sites = g_new0 (Site, run->frames->len);
+  g_autofree double *weights = pfo_line_sums_weigh_nodes (&summer->costs->matching->scope->repeats[repeat]);
+  guint32 only = summer->options->sampled_in;
+  g_autofree guint8 *is_kept =
+      only > 0 ? keep_sampled_in (summer->costs->matching, repeat, only - 1, holders, weights) : NULL;
 
   for (PfoId id = 0; id < run->nodes->len; id++)
     {
@@ -172,6 +191,9 @@ add_stacks (Summer *summer, guint repeat)
       Site *site = &sites[node->frame];
       gboolean is_hidden = frame->inlined && node->parent != PFO_NONE && holders[id] == holders[node->parent];
 
+      bucket_of[id] = PFO_NONE;
+      if (is_kept != NULL && !is_kept[id])
+        continue;
       if (is_hidden && !site->is_checked)
         {
           site->is_system = is_system_header (frame->file);
@@ -193,7 +215,7 @@ add_stacks (Summer *summer, guint repeat)
 
   g_autofree guint32 *total_of = drop_wrappers (summer->costs->matching, repeat, bucket_of);
 
-  pfo_line_sums_add_stacks (summer->costs, repeat, bucket_of, total_of, NULL);
+  pfo_line_sums_add_stacks (summer->costs, repeat, weights, bucket_of, total_of, NULL);
   if (summer->options->subject != NULL)
     add_calls (summer, repeat, holders, bucket_of);
 }
@@ -222,6 +244,31 @@ add_listed (Summer *summer, guint repeat)
 
       if (bucket != PFO_NONE)
         pfo_line_sums_add (summer->costs, repeat, bucket, rest, rest / 100 * data->profile->event_count);
+    }
+}
+
+static void
+add_edits (Summer *summer, guint run)
+{
+  PfoLineCosts *costs = summer->costs;
+  const PfoScope *scope = costs->matching->scope;
+  const GArray *instructions = pfo_scope_first_repeat (scope, run)->profile->instructions;
+  g_autofree PfoLinePlace *places = g_new (PfoLinePlace, scope->n_runs);
+
+  for (guint i = 0; i < instructions->len; i++)
+    {
+      const PfoInstruction *code = &g_array_index (instructions, PfoInstruction, i);
+      guint32 group = costs->matching->group_of[scope->runs[run].first_repeat][code->function];
+
+      if (!summer->options->subject[group] || (i > 0 && code[-1].line == code->line && code[-1].file == code->file)
+          || is_system_header (code->file))
+        continue;
+
+      PfoLineId id = pfo_line_matching_identify (costs->lines, group, run, code->file, code->line);
+
+      pfo_line_matching_locate (costs->lines, id, places);
+      if (pfo_line_get_edit (&places[summer->options->first_run], &places[summer->options->second_run]) > PFO_EDIT_SAME)
+        ensure_row (costs, group, id);
     }
 }
 
@@ -271,9 +318,11 @@ pfo_line_costs_new (const PfoMatching *matching, const PfoLineOptions *options, 
         return NULL;
       if (pfo_line_sums_have_stacks (&scope->repeats[repeat]))
         add_stacks (&summer, repeat);
-      else
+      else if (options->sampled_in == 0)
         add_listed (&summer, repeat);
     }
+  for (guint side = 0; options->with_edits && side < 2; side++)
+    add_edits (&summer, side == 0 ? options->first_run : options->second_run);
   choose_callees (&summer);
   return g_steal_pointer (&costs);
 }

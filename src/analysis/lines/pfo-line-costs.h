@@ -31,6 +31,8 @@ typedef struct
   guint first_run, second_run; /* see pfo_line_matching_new() */
   const guint8 *subject;       /* by group, whether to sum it; NULL for all */
   gboolean with_rest;          /* a function's cost that is on no line gets a row too */
+  gboolean with_edits; /* so does each edited line that the subject has instructions of, though no sample fell on it */
+  guint32 sampled_in;  /* a group plus 1, to count only the stacks that end in it; else 0 */
 } PfoLineOptions;
 
 /* Each returns NULL only when cancelled. */

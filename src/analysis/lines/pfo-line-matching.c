@@ -15,7 +15,6 @@ typedef struct
   guint run; /* the earlier; PFO_NONE where there is no way */
   const PfoLineMap *map;
   GArray *landmarks;
-  gboolean is_assumed;
 } Bridge;
 
 /* A run is mapped against the first that has the file and, for lines that came later, against the one before it. */
@@ -34,7 +33,6 @@ struct PfoLineMatching
   GPtrArray *versions;    /* by track: a Version for each run; NULL until asked for */
   GHashTable *homes;      /* a group to the track of its definition, plus 1 */
   GHashTable *moves;      /* the paths of a track, joined, to the same */
-  gboolean has_assumed;
 };
 
 PfoLineMatching *
@@ -148,7 +146,7 @@ build_bridge (const PfoLineMatching *lines, const Version *versions, guint earli
   if (from->text != NULL && to->text != NULL)
     bridge.map =
         from->text != to->text ? pfo_sources_get_map (lines->matching->scope->sources, from->text, to->text) : NULL;
-  else if ((bridge.is_assumed = !are_of_one_build (from, to)))
+  else if (!are_of_one_build (from, to))
     bridge.landmarks =
         list_landmarks (lines->matching, (guint[]){ earlier, later }, (const char *[]){ from->file, to->file });
   return bridge;
@@ -233,7 +231,6 @@ pfo_line_matching_identify_in (PfoLineMatching *lines, guint32 track, guint run,
 
       if (earlier == 0)
         continue;
-      lines->has_assumed |= bridge->is_assumed;
       run = bridge->run;
       line = earlier;
       way = 0;
@@ -319,9 +316,9 @@ pfo_line_matching_identify (PfoLineMatching *lines, guint32 group, guint run, co
 }
 
 gboolean
-pfo_line_matching_has_assumed (const PfoLineMatching *lines)
+pfo_line_pairing_is_assumed (const PfoSourceFile *a, const PfoSourceFile *b)
 {
-  return lines->has_assumed;
+  return a != NULL && b != NULL && (a->text == NULL || b->text == NULL) && a != b && !are_of_one_build (a, b);
 }
 
 GPtrArray *

@@ -36,8 +36,8 @@ PfoLineId pfo_line_matching_identify_in (PfoLineMatching *lines, guint32 track, 
 /* Fills `places`, one for each run. */
 void pfo_line_matching_locate (PfoLineMatching *lines, PfoLineId id, PfoLinePlace *places);
 
-/* Whether some lines of different builds were paired without both texts. */
-gboolean pfo_line_matching_has_assumed (const PfoLineMatching *lines);
+/* Whether the lines of two runs' versions of a file, each of which may be NULL, are paired only by their place. */
+gboolean pfo_line_pairing_is_assumed (const PfoSourceFile *a, const PfoSourceFile *b);
 
 /* The files (const PfoSourceFile *) of a run that were asked about so far. */
 GPtrArray *pfo_line_matching_list_sources (const PfoLineMatching *lines, guint run);

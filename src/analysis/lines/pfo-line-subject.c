@@ -4,7 +4,7 @@
 #include "analysis/match/pfo-sort.h"
 
 /* A change of less than this part of a run is not worth the first look. */
-#define LEAST_CHANGE 0.005
+#define LEAST_CHANGE 0.01
 /* So many of the heaviest functions are tried for one whose text is known. */
 #define MAX_TRIES 32
 
@@ -33,10 +33,23 @@ weigh_run (const PfoBuckets *functions, const PfoCosts *before, guint run, PfoBa
     }
 }
 
-static guint32
-choose_group (const PfoMatching *matching, const double *weights, const guint *runs, const char *file)
+static gboolean
+has_instructions (const PfoMatching *matching, guint32 group)
 {
-  g_autoptr (GArray) ranks = pfo_rank (weights, matching->n_groups);
+  const PfoMember *member = pfo_matching_member (matching, group, 0);
+  const GArray *instructions = matching->scope->repeats[member->repeat].profile->instructions;
+
+  for (guint i = 0; i < instructions->len; i++)
+    if (g_array_index (instructions, PfoInstruction, i).function == member->function)
+      return TRUE;
+  return FALSE;
+}
+
+/* The first that has a text and matters; else the first of which anything can be shown. */
+static guint32
+choose_group (const PfoMatching *matching, const GArray *ranks, const double *weights, const guint *runs,
+              const char *file)
+{
   guint32 textless = PFO_NONE;
 
   for (guint i = 0, n_tries = 0; i < ranks->len && n_tries < MAX_TRIES; i++)
@@ -47,11 +60,17 @@ choose_group (const PfoMatching *matching, const double *weights, const guint *r
       guint repeat =
           run != PFO_NONE ? matching->scope->runs[run].first_repeat : pfo_matching_member (matching, group, 0)->repeat;
 
+      if (textless != PFO_NONE && weights[group] < LEAST_CHANGE / 2)
+        break;
+      if (place.file == NULL && file == NULL && textless == PFO_NONE && i < MAX_TRIES
+          && has_instructions (matching, group))
+        textless = group;
       if (place.file == NULL || (file != NULL && !g_str_has_suffix (place.file, file)))
         continue;
       if (pfo_scope_get_source (matching->scope, repeat, place.file)->state != PFO_SOURCE_MISSING)
         return group;
-      textless = n_tries++ == 0 ? group : textless;
+      textless = textless == PFO_NONE ? group : textless;
+      n_tries++;
     }
   /* Some reports have lines, but no file for a function as a whole. */
   for (guint r = 0; textless == PFO_NONE && r < matching->scope->n_repeats; r++)
@@ -65,28 +84,82 @@ choose_group (const PfoMatching *matching, const double *weights, const guint *r
   return textless;
 }
 
+/* The functions, by how much they ask for a look. */
+typedef struct
+{
+  double *weights; /* by group */
+  guint *runs;     /* by group: the run in which it does */
+  GArray *ranks;
+} Ranking;
+
+static void
+ranking_clear (Ranking *ranking)
+{
+  g_free (ranking->weights);
+  g_free (ranking->runs);
+  g_array_unref (ranking->ranks);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Ranking, ranking_clear)
+
+static Ranking
+rank (const PfoLineSubject *subject, const PfoMatching *matching, PfoBasis basis)
+{
+  g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (matching, PFO_BY_FUNCTION, NULL);
+  g_autoptr (PfoCosts) before = pfo_costs_new (functions, subject->before, basis);
+  Ranking ranking = { pfo_absent_new (functions->n), g_new (guint, functions->n + 1) };
+
+  for (guint32 group = 0; group < functions->n; group++)
+    ranking.runs[group] = (subject->before + 1) % matching->scope->n_runs;
+  for (guint run = 0; run < matching->scope->n_runs; run++)
+    if (subject->after != PFO_NONE ? run == subject->after : run != subject->before)
+      weigh_run (functions, before, run, basis, ranking.weights, ranking.runs);
+  ranking.ranks = pfo_rank (ranking.weights, functions->n);
+  return ranking;
+}
+
+/* Of the largest change, if an edited call is behind it. */
+static PfoLineCause
+find_call (const Ranking *ranking, const PfoMatching *matching, guint before, PfoBasis basis)
+{
+  guint32 top = ranking->ranks->len > 0 ? g_array_index (ranking->ranks, guint32, 0) : PFO_NONE;
+  PfoLineCause cause = { 0 };
+
+  if (top != PFO_NONE && ranking->weights[top] > 1)
+    cause = pfo_line_find_cause (matching, top, before, ranking->runs[top], basis);
+  return cause.behind.kind >= PFO_EDIT_LEAD_CALL ? cause : (PfoLineCause){ 0 };
+}
+
 gboolean
 pfo_line_subject_complete (PfoLineSubject *subject, const PfoMatching *matching, PfoBasis basis, const char *file)
 {
-  const PfoScope *scope = matching->scope;
-
-  if (scope->n_runs <= 2 && subject->after == PFO_NONE)
-    subject->after = scope->n_runs - 1 - subject->before;
+  if (matching->scope->n_runs <= 2 && subject->after == PFO_NONE)
+    subject->after = matching->scope->n_runs - 1 - subject->before;
   if (subject->group != PFO_NONE && subject->after != PFO_NONE)
     return TRUE;
 
-  g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (matching, PFO_BY_FUNCTION, NULL);
-  g_autoptr (PfoCosts) before = pfo_costs_new (functions, subject->before, basis);
-  g_autofree double *weights = pfo_absent_new (functions->n);
-  g_autofree guint *runs = g_new (guint, functions->n + 1);
+  g_auto (Ranking) ranking = rank (subject, matching, basis);
+  PfoLineCause call = subject->group == PFO_NONE && file == NULL
+                          ? find_call (&ranking, matching, subject->before, basis)
+                          : (PfoLineCause){ 0 };
 
-  for (guint32 group = 0; group < functions->n; group++)
-    runs[group] = (subject->before + 1) % scope->n_runs;
-  for (guint run = 0; run < scope->n_runs; run++)
-    if (subject->after != PFO_NONE ? run == subject->after : run != subject->before)
-      weigh_run (functions, before, run, basis, weights, runs);
-  if (subject->group == PFO_NONE && (subject->group = choose_group (matching, weights, runs, file)) == PFO_NONE)
+  if (call.behind.kind != PFO_EDIT_LEAD_NONE)
+    {
+      subject->group = call.behind.group;
+      subject->after = ranking.runs[call.group];
+    }
+  if (subject->group == PFO_NONE
+      && (subject->group = choose_group (matching, ranking.ranks, ranking.weights, ranking.runs, file)) == PFO_NONE)
     return FALSE;
-  subject->after = subject->after != PFO_NONE ? subject->after : runs[subject->group];
+  subject->after = subject->after != PFO_NONE ? subject->after : ranking.runs[subject->group];
   return TRUE;
+}
+
+PfoLineCause
+pfo_line_subject_find_effect (const PfoLineSubject *subject, const PfoMatching *matching, PfoBasis basis)
+{
+  g_auto (Ranking) ranking = rank (subject, matching, basis);
+  PfoLineCause call = find_call (&ranking, matching, subject->before, basis);
+
+  return call.behind.group == subject->group ? call : (PfoLineCause){ 0 };
 }

@@ -1,7 +1,7 @@
 /* Which function and which two runs the source is shown for, where the user has not said. */
 #pragma once
 
-#include "analysis/compare/pfo-compare.h"
+#include "analysis/lines/pfo-line-changes.h"
 
 typedef struct
 {
@@ -14,3 +14,7 @@ typedef struct
  * FALSE where no function has lines. */
 gboolean pfo_line_subject_complete (PfoLineSubject *subject, const PfoMatching *matching, PfoBasis basis,
                                     const char *file);
+
+/* The cause of the largest change between the subject's runs, where an edited line of the subject calls the function
+ * that changed. Otherwise the kind of its `behind` is PFO_EDIT_LEAD_NONE. */
+PfoLineCause pfo_line_subject_find_effect (const PfoLineSubject *subject, const PfoMatching *matching, PfoBasis basis);

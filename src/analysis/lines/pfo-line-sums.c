@@ -131,19 +131,26 @@ add_totals (Walk *walk, const PfoRun *run, double *below, double percent)
     }
 }
 
+double *
+pfo_line_sums_weigh_nodes (const PfoScopeRepeat *repeat)
+{
+  const GArray *samples = repeat->profile->samples;
+  double *weights = g_new0 (double, repeat->data->nodes->len + 1);
+
+  for (guint i = 0; i < samples->len; i++)
+    weights[g_array_index (samples, PfoSample, i).node] += g_array_index (samples, PfoSample, i).weight;
+  return weights;
+}
+
 void
-pfo_line_sums_add_stacks (PfoLineCosts *costs, guint repeat, const guint32 *self_of, const guint32 *total_of,
-                          const guint32 *outer)
+pfo_line_sums_add_stacks (PfoLineCosts *costs, guint repeat, double *weights, const guint32 *self_of,
+                          const guint32 *total_of, const guint32 *outer)
 {
   const PfoRun *run = costs->matching->scope->repeats[repeat].data;
   const PfoProfile *profile = costs->matching->scope->repeats[repeat].profile;
-  g_autofree double *weights = g_new0 (double, run->nodes->len + 1);
   g_autofree guint *open = g_new0 (guint, costs->rows->len + 1);
   double percent = 100 / profile->event_count;
 
-  for (guint i = 0; i < profile->samples->len; i++)
-    weights[g_array_index (profile->samples, PfoSample, i).node] +=
-        g_array_index (profile->samples, PfoSample, i).weight;
   for (PfoId node = 0; node < run->nodes->len; node++)
     if (weights[node] > 0 && self_of[node] != PFO_NONE)
       pfo_line_sums_add (costs, repeat, self_of[node], weights[node] * percent, weights[node]);

@@ -18,7 +18,11 @@ PfoId *pfo_line_sums_find_holders (const PfoMatching *matching, guint repeat, co
 /* `count` may be NAN. */
 void pfo_line_sums_add (PfoLineCosts *costs, guint repeat, guint32 bucket, double share, double count);
 
-/* By node, `self_of` has the bucket that takes the samples that end there, and `total_of` the one that takes those
- * that pass through; either may be PFO_NONE. `outer`, or NULL, has for each bucket an earlier one that does so too. */
-void pfo_line_sums_add_stacks (PfoLineCosts *costs, guint repeat, const guint32 *self_of, const guint32 *total_of,
-                               const guint32 *outer);
+/* By node, the weight of the samples that end there. */
+double *pfo_line_sums_weigh_nodes (const PfoScopeRepeat *repeat);
+
+/* `weights` are those of the nodes, and are used up. By node, `self_of` has the bucket that takes the samples that end
+ * there, and `total_of` the one that takes those that pass through; either may be PFO_NONE. `outer`, or NULL, has for
+ * each bucket an earlier one that does so too. */
+void pfo_line_sums_add_stacks (PfoLineCosts *costs, guint repeat, double *weights, const guint32 *self_of,
+                               const guint32 *total_of, const guint32 *outer);

@@ -316,8 +316,9 @@ add_stacks (Summer *summer, guint repeat)
     }
 
   g_autofree guint32 *outer = list_outer (summer, data->run);
+  g_autofree double *weights = pfo_line_sums_weigh_nodes (data);
 
-  pfo_line_sums_add_stacks (summer->costs, repeat, bucket_of, bucket_of, outer);
+  pfo_line_sums_add_stacks (summer->costs, repeat, weights, bucket_of, bucket_of, outer);
 }
 
 static void

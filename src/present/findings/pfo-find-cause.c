@@ -90,7 +90,7 @@ is_cost_of_calls (const PfoFindings *findings, guint run, guint32 group, const P
   if (pfo_match_find_inlining_run (findings->matching, group, run) != (change->delta > 0 ? baseline : run))
     return FALSE;
   cause = pfo_line_find_cause (findings->matching, group, baseline, run, findings->basis);
-  return cause.kind == PFO_CAUSE_NONE || (cause.edit == PFO_EDIT_SAME && cause.nearest_edit == 0);
+  return cause.behind.kind == PFO_EDIT_LEAD_NONE && (cause.kind == PFO_CAUSE_NONE || cause.edit == PFO_EDIT_SAME);
 }
 
 void
@@ -104,11 +104,13 @@ pfo_finding_explain_function (const PfoFindings *findings, PfoFinding *finding, 
   gboolean is_foreign = !is_own && (code == PFO_CODE_SAME || g_str_equal (category, PFO_CATEGORY_KERNEL));
   TextChange text = is_foreign ? TEXT_UNKNOWN : compare_texts (matching, group, finding->run);
   gboolean is_by_calls = text == TEXT_SAME && is_cost_of_calls (findings, finding->run, group, change);
-  gboolean has_line = !is_foreign && !is_by_calls && pfo_finding_name_line (findings, finding, group);
+  PfoNamedLine named = is_by_calls ? PFO_NAMED_NO_LINE : pfo_finding_name_line (findings, finding, group, is_foreign);
   g_autofree char *remark = pfo_match_dup_sentence (matching, group, finding->run);
 
   if (remark != NULL)
     pfo_finding_say (finding, "%s", remark);
+  if (named == PFO_NAMED_CALL)
+    return;
   if (is_by_calls)
     {
       pfo_finding_say (finding, "%s",
@@ -120,11 +122,11 @@ pfo_finding_explain_function (const PfoFindings *findings, PfoFinding *finding, 
     pfo_finding_say (
         finding, "%s",
         _ ("Its instructions are the same in both builds, so look at its callers, its data or its alignment."));
-  else if (code == PFO_CODE_DIFFERENT && text == TEXT_SAME && !has_line)
+  else if (code == PFO_CODE_DIFFERENT && text == TEXT_SAME && named != PFO_NAMED_EDIT)
     pfo_finding_say (finding, "%s",
                      _ ("Its source is the same but its instructions differ, so look at the compiler, its options, and "
                         "the macros and functions that are inlined in it."));
-  else if (text == TEXT_EDITED && !has_line)
+  else if (text == TEXT_EDITED && named == PFO_NAMED_NO_LINE)
     pfo_finding_say (finding, "%s", _ ("Its source was edited, but no single line explains the change."));
   if (code == PFO_CODE_SAME || !is_own || isnan (change->percent))
     pfo_finding_name_caller (findings, finding, PFO_BY_FUNCTION, group);

@@ -8,6 +8,11 @@
 #include "present/source/pfo-source-words.h"
 #include "present/table/pfo-cell.h"
 
+/* A row gets remarks, and is a reason for a note, from this many percent of a run. */
+#define NOTABLE_SHARE 1
+/* Code without lines is worth a warning from this many. */
+#define NOTABLE_LINELESS_SHARE 25
+
 gboolean
 pfo_request_is_by_lines (const PfoRequest *request)
 {
@@ -120,6 +125,112 @@ fill_remainder (PfoCostTable *costs)
     }
 }
 
+static double
+get_share (const PfoTable *table, guint32 row, guint run)
+{
+  const PfoTableColumn *column = pfo_table_find_column (table, "share", (int) run);
+
+  return column != NULL && row != PFO_NO_ROW ? fmax (column->numbers[row], 0) : 0;
+}
+
+/* The kernel and the libraries seldom have lines, and no one expects them to. */
+static gboolean
+is_of_program (const PfoMatching *matching, guint32 group)
+{
+  const PfoMember *member = pfo_matching_member (matching, group, 0);
+  PfoId module = pfo_member_function (matching, member)->module;
+
+  return module != PFO_NONE
+         && (pfo_run_module (matching->scope->repeats[member->repeat].data, module)->flags & PFO_MODULE_EXECUTABLE);
+}
+
+static void
+say_what_is_missing (const PfoCostTable *costs, guint focus)
+{
+  const PfoScope *scope = costs->builder->scope;
+  const guint runs[] = { scope->baseline, focus };
+  g_autofree PfoLinePlace *places = g_new (PfoLinePlace, scope->n_runs);
+  double lineless[2] = { 0 }, assumed = 0;
+
+  for (guint32 bucket = 0; bucket < costs->main->n; bucket++)
+    {
+      const PfoLineRow *source = pfo_line_costs_row (costs->lines, bucket);
+      guint32 row = costs->sets[PFO_SET_MAIN].row_of[bucket];
+
+      pfo_line_matching_locate (costs->lines->lines, source->id, places);
+      if (pfo_line_pairing_is_assumed (places[runs[0]].source, places[runs[1]].source)
+          && is_of_program (costs->lines->matching, source->group))
+        assumed += get_share (costs->table, row, focus);
+      for (guint side = 0; side < 2 && source->id.line == 0 && is_of_program (costs->lines->matching, source->group);
+           side++)
+        lineless[side] += get_share (costs->table, row, runs[side]);
+    }
+  if (assumed >= NOTABLE_SHARE)
+    pfo_view_note_assumed_lines (costs->builder->view);
+  if (fmax (lineless[0], lineless[1]) >= NOTABLE_LINELESS_SHARE)
+    pfo_view_add_warning (costs->builder->view,
+                          costs->by == PFO_BY_LOOP
+                              ? _ ("Loops that have no source lines are paired by their number in their function, "
+                                   "which an edit can shift. Build both versions with -g.")
+                              : _ ("Much of the program has no source lines, so each such function is one row. Build "
+                                   "both versions with -g."));
+}
+
+/* A line can change beyond noise while its function does not: another build lays the same work on other lines. */
+static void
+remark_on_moves (PfoCostTable *costs, guint focus)
+{
+  PfoTable *table = costs->table;
+  const PfoTableColumn *deltas = pfo_table_find_column (table, "delta", (int) focus);
+  const PfoTableColumn *verdicts = pfo_table_find_column (table, "verdict", (int) focus);
+  PfoTableColumn *remarks = pfo_table_add_column (table, "remark", _ ("Remark"), (int) focus, PFO_UNIT_TEXT,
+                                                  PFO_COLUMN_CHANGE | PFO_COLUMN_HIDDEN);
+  g_autofree double *sums = g_new0 (double, costs->builder->matching->n_groups + 1);
+  gboolean is_notable = FALSE;
+
+  for (guint32 row = 0; row < table->n_rows; row++)
+    if (table->rows[row].group != PFO_NO_ROW && !isnan (deltas->numbers[row]))
+      sums[table->rows[row].group] += deltas->numbers[row];
+  for (guint32 row = 0; row < table->n_rows; row++)
+    if (table->rows[row].group != PFO_NO_ROW && verdicts->numbers[row] >= PFO_VERDICT_SLOWER
+        && sums[table->rows[row].group] / deltas->numbers[row] < 1 - PFO_CAUSE_LEAST_PART)
+      {
+        remarks->texts[row] = _ ("probably moved");
+        is_notable |= fmax (get_share (table, row, focus), get_share (table, row, costs->builder->scope->baseline))
+                      >= NOTABLE_SHARE;
+      }
+  if (!is_notable)
+    return;
+  pfo_table_show_column (table, "remark", (int) focus);
+  pfo_view_add_note (costs->builder->view,
+                     _ ("A change has “probably moved” where other rows of the same function offset most of it."));
+}
+
+/* The first row may have changed only because it comes after the line that was edited. */
+static void
+explain_first_row (const PfoCostTable *costs, guint focus)
+{
+  const PfoMatching *matching = costs->builder->matching;
+  PfoBasis basis = pfo_view_choose_basis (costs->builder);
+  guint32 group = costs->table->rows[0].group;
+
+  if (group == PFO_NO_ROW)
+    return;
+
+  PfoLineCause cause = pfo_line_find_cause (matching, group, matching->scope->baseline, focus, basis);
+
+  if (cause.sampled.line == 0 && cause.behind.kind < PFO_EDIT_LEAD_OWN)
+    return;
+
+  g_autofree char *headline = pfo_line_cause_dup_headline (matching, &cause, matching->scope->baseline, focus, basis);
+  g_autofree char *explanation = pfo_line_cause_dup_explanation (matching, &cause, basis);
+
+  if (cause.sampled.line > 0 || cause.behind.kind == PFO_EDIT_LEAD_NAME)
+    pfo_view_add_note (costs->builder->view, "%s. %s", headline, explanation);
+  else
+    pfo_view_add_note (costs->builder->view, "%s", explanation);
+}
+
 void
 pfo_cost_table_finish_lines (PfoCostTable *costs, guint focus)
 {
@@ -142,8 +253,13 @@ pfo_cost_table_finish_lines (PfoCostTable *costs, guint focus)
 
       pfo_loop_columns_add_changes (table, advice, row_of, focus);
     }
+  if (!costs->main->with_callees)
+    remark_on_moves (costs, focus);
   pfo_line_table_add_texts (builder, costs->lines, ids, builder->scope->baseline, focus, FALSE);
   pfo_view_describe_sources (builder, costs->lines->lines);
+  say_what_is_missing (costs, focus);
+  if (costs->by == PFO_BY_LINE && !costs->main->with_callees)
+    explain_first_row (costs, focus);
   if (costs->by == PFO_BY_LINE)
     return;
   if (!costs->main->with_callees)

@@ -16,13 +16,25 @@ find_first (const PfoLinePlace *places, guint n_runs)
   return run;
 }
 
+PfoRowKey
+pfo_line_get_key (const PfoMatching *matching, guint32 group, guint run, const PfoLinePlace *place)
+{
+  PfoRowKey key = pfo_matching_get_key (matching, group);
+
+  key.kind = PFO_ROW_LINE;
+  key.part.name = place->source != NULL ? pfo_base_name (place->source->file) : "";
+  key.part.place = place->line;
+  key.part.version = place->line > 0 && run > 0 ? run + 1 : 0;
+  return key;
+}
+
 PfoRow *
 pfo_line_table_add_line (PfoViewBuilder *builder, const PfoLineCosts *costs, guint32 group, PfoLineId id)
 {
   PfoTable *table = builder->table;
   g_autofree PfoLinePlace *places = g_new (PfoLinePlace, table->n_runs);
   PfoRow *row = pfo_table_add_group_row (table, PFO_ROW_LINE, PFO_NO_ROW, group);
-  PfoRowKey key = pfo_matching_get_key (builder->matching, group);
+  PfoRowKey key;
   guint run;
 
   pfo_line_matching_locate (costs->lines, id, places);
@@ -30,10 +42,7 @@ pfo_line_table_add_line (PfoViewBuilder *builder, const PfoLineCosts *costs, gui
   row->file = places[run].source != NULL ? places[run].source->file : NULL;
   row->line = places[run].line;
   row->last_line = 0;
-  key.kind = PFO_ROW_LINE;
-  key.part.name = row->file != NULL ? pfo_base_name (row->file) : "";
-  key.part.place = row->line;
-  key.part.version = row->line > 0 && run > 0 ? run + 1 : 0;
+  key = pfo_line_get_key (builder->matching, group, run, &places[run]);
   row->key = pfo_table_intern_key (table, &key);
   if (row->line > 0)
     row->name = pfo_table_printf (table, "%s:%u", key.part.name, row->line);

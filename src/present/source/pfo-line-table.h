@@ -3,6 +3,9 @@
 
 #include "present/costs/pfo-cost-table.h"
 
+/* Of a line of the function `group`, as `run` has it. It borrows its strings. */
+PfoRowKey pfo_line_get_key (const PfoMatching *matching, guint32 group, guint run, const PfoLinePlace *place);
+
 /* Adds a row for a line of the function `group`. */
 PfoRow *pfo_line_table_add_line (PfoViewBuilder *builder, const PfoLineCosts *costs, guint32 group, PfoLineId id);
 

@@ -110,6 +110,42 @@ pfo_source_list_instructions (const PfoListingInput *input, guint run)
   return listed;
 }
 
+/* A line of text for each instruction, with its source line and its operation. Operands differ in any two builds. */
+static PfoSourceText *
+spell_operations (const GArray *listed)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < listed->len; i++)
+    {
+      const PfoListedInstruction *entry = &g_array_index (listed, PfoListedInstruction, i);
+      const char *words = entry->instruction->text != NULL ? entry->instruction->text : "";
+
+      g_string_append_printf (text, "%u_%.*s\n", entry->line, (int) strcspn (words, " \t\r\n"), words);
+    }
+  return pfo_source_text_new (text->str, (gssize) text->len);
+}
+
+void
+pfo_source_pair_instructions (GArray *before, GArray *after)
+{
+  g_autoptr (PfoSourceText) from = spell_operations (before);
+  g_autoptr (PfoSourceText) to = spell_operations (after);
+  g_autoptr (PfoLineMap) map = from != NULL && to != NULL ? pfo_line_map_new (from, to) : NULL;
+
+  for (guint i = 0, last = 0; map != NULL && i < before->len; i++)
+    {
+      PfoListedInstruction *entry = &g_array_index (before, PfoListedInstruction, i);
+      guint other = pfo_line_map_forward (map, i + 1);
+
+      /* Rows cannot cross, as blocks that were moved do. */
+      if (other <= last || g_array_index (after, PfoListedInstruction, other - 1).line != entry->line)
+        continue;
+      entry->is_paired = g_array_index (after, PfoListedInstruction, other - 1).is_paired = TRUE;
+      last = other;
+    }
+}
+
 void
 pfo_source_add_instruction_column (const PfoListingInput *input, guint run, const GArray *listed)
 {

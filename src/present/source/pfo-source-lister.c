@@ -10,21 +10,51 @@
 #define NOTABLE_PART 0.2
 /* Interrupts add a little to the total of any hot line. One that calls passes its own cost by this part of it. */
 #define LEAST_CALLEES 0.1
+/* A hot line also passes it by this part of the whole function's. */
+#define LEAST_CALLEES_OF_FUNCTION 0.01
+
+/* What is worked out once for each file. */
+typedef struct
+{
+  GArray *loops; /* PfoSourceLoop */
+  guint tab_width;
+} File;
 
 typedef struct
 {
   const PfoListingInput *input;
   PfoSourceListing *listing;
   PfoLinePlace *places; /* scratch, by run */
-  GHashTable *written;  /* a PfoSourceFile to its PfoSourceLoop */
+  GHashTable *files;    /* a PfoSourceFile to its File */
   double *totals[2];    /* by bucket */
   GArray *loops[2];     /* PfoLoop: the function's, each range once */
   GArray *code[2];      /* PfoListedInstruction */
   guint next_code[2];
-  guint free_right;            /* the first of the removed lines just above that has nothing beside it; or PFO_NONE */
-  const PfoSourceText *tabbed; /* the text that `tab_width` is for */
-  guint tab_width;
+  guint free_right; /* the first of the removed lines just above that has nothing beside it; or PFO_NONE */
 } Lister;
+
+static void
+file_free (gpointer file)
+{
+  g_array_unref (((File *) file)->loops);
+  g_free (file);
+}
+
+static const File *
+get_file (Lister *lister, const PfoSourceFile *source)
+{
+  const char *content = source->text != NULL ? source->text->content : "";
+  File *file = g_hash_table_lookup (lister->files, source);
+
+  if (file != NULL)
+    return file;
+  file = g_new (File, 1);
+  file->loops = pfo_source_list_loops (pfo_source_file_get_whole_text (source), source->file);
+  /* A file that indents with tabs and then spaces counts on the terminal's eight columns. */
+  file->tab_width = strstr (content, "\n\t  ") != NULL && strstr (content, "\n  ") != NULL ? 8 : 4;
+  g_hash_table_insert (lister->files, (gpointer) source, file);
+  return file;
+}
 
 static const char *
 prepare_text (Lister *lister, const PfoLinePlace *place)
@@ -33,14 +63,10 @@ prepare_text (Lister *lister, const PfoLinePlace *place)
   g_autoptr (GString) out = NULL;
   gsize length;
   const char *line = pfo_source_text_peek_line (text, place->line, &length);
-  guint column = 0;
+  guint column = 0, tab_width = get_file (lister, place->source)->tab_width;
 
   if (line == NULL)
     return NULL;
-  /* A file that indents with tabs and then spaces counts on the terminal's eight columns. */
-  if (lister->tabbed != text)
-    lister->tab_width = strstr (text->content, "\n\t  ") != NULL && strstr (text->content, "\n  ") != NULL ? 8 : 4;
-  lister->tabbed = text;
   out = g_string_sized_new (MIN (length, MAX_LINE_BYTES));
   for (const char *p = line; p < line + length; p = g_utf8_next_char (p), column++)
     {
@@ -48,7 +74,7 @@ prepare_text (Lister *lister, const PfoLinePlace *place)
 
       if (out->len >= MAX_LINE_BYTES)
         return g_string_chunk_insert (lister->listing->strings, g_string_append (out, "…")->str);
-      for (; c == '\t' && (column + 1) % lister->tab_width != 0; column++)
+      for (; c == '\t' && (column + 1) % tab_width != 0; column++)
         g_string_append_c (out, ' ');
       g_string_append_unichar (out, g_unichar_isspace (c) ? ' ' : g_unichar_isprint (c) ? c : 0xfffd);
     }
@@ -89,12 +115,8 @@ count_loop (PfoListingCell *cell, guint first, guint last)
 static void
 count_loops (Lister *lister, guint side, PfoListingCell *cell)
 {
-  GArray *written = g_hash_table_lookup (lister->written, cell->source);
+  const GArray *written = get_file (lister, cell->source)->loops;
 
-  if (written == NULL)
-    g_hash_table_insert (lister->written, (gpointer) cell->source,
-                         written =
-                             pfo_source_list_loops (pfo_source_file_get_whole_text (cell->source), cell->source->file));
   for (const PfoSourceLoop *loop = pfo_source_find_loop (written, cell->line, cell->line); loop != NULL;
        loop = loop->parent != G_MAXUINT ? &g_array_index (written, PfoSourceLoop, loop->parent) : NULL)
     count_loop (cell, loop->line, loop->last);
@@ -155,7 +177,8 @@ set_change (const PfoListingInput *input, guint32 bucket, PfoListingRow *row)
   PfoListingCell *cell = &row->cells[row->cells[1].is_present];
 
   cell->change = pfo_line_test_compare (input->test, bucket);
-  if (is_beyond_noise (&cell->change) || !(row->cells[0].total > 0 || row->cells[1].total > 0))
+  if (is_beyond_noise (&cell->change) || input->test->lacks_lines[0] || input->test->lacks_lines[1]
+      || !(row->cells[0].total > 0 || row->cells[1].total > 0))
     return;
   cell->change = pfo_line_test_compare_totals (input->test, input->costs, bucket);
   cell->is_change_total = TRUE;
@@ -191,7 +214,10 @@ make_line (Lister *lister, guint index)
       cell->cost = costs->means[line->bucket];
       if (lister->totals[side][line->bucket] > 0)
         cell->total = lister->totals[side][line->bucket];
-      if (cell->total <= (1 + LEAST_CALLEES) * cell->cost)
+      if (cell->cost > 0
+          && cell->total - cell->cost
+                 <= fmax (LEAST_CALLEES * cell->cost,
+                          LEAST_CALLEES_OF_FUNCTION * fmax (listing->sides[0].cost, listing->sides[1].cost)))
         cell->total = NAN;
       if (cell->total > 0 && pfo_line_costs_row (input->costs, line->bucket)->callee > 0)
         cell->callee =
@@ -242,10 +268,14 @@ add_instructions (Lister *lister, guint index)
   while (peek_instruction (lister, 0, index) != NULL || peek_instruction (lister, 1, index) != NULL)
     {
       PfoListingRow row = blank_row (PFO_LISTING_INSTRUCTION);
+      const PfoListedInstruction *pair[] = { peek_instruction (lister, 0, index), peek_instruction (lister, 1, index) };
 
+      /* One that has a partner waits for it. */
+      if (pair[0] != NULL && pair[1] != NULL && pair[0]->is_paired != pair[1]->is_paired)
+        pair[pair[1]->is_paired] = NULL;
       for (guint side = 0; side < 2; side++)
         {
-          const PfoListedInstruction *next = peek_instruction (lister, side, index);
+          const PfoListedInstruction *next = pair[side];
 
           if (next == NULL)
             continue;
@@ -422,8 +452,8 @@ pfo_source_list (const PfoListingInput *input)
   const PfoScope *scope = input->builder->scope;
   PfoSourceListing *listing = pfo_source_listing_new ();
   g_autofree PfoLinePlace *places = g_new (PfoLinePlace, scope->n_runs);
-  g_autoptr (GHashTable) written = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
-  Lister lister = { input, listing, places, written, .free_right = PFO_NONE };
+  g_autoptr (GHashTable) files = g_hash_table_new_full (NULL, NULL, NULL, file_free);
+  Lister lister = { input, listing, places, files, .free_right = PFO_NONE };
 
   pfo_table_keep (input->builder->table, listing, (GDestroyNotify) pfo_source_listing_free);
   listing->function = input->builder->matching->groups[input->group].name;
@@ -445,6 +475,8 @@ pfo_source_list (const PfoListingInput *input)
       if (input->with_instructions)
         pfo_source_add_instruction_column (input, run, lister.code[side]);
     }
+  if (lister.code[1] != NULL)
+    pfo_source_pair_instructions (lister.code[0], lister.code[1]);
   add_rows (&lister);
   find_stops (listing);
   pfo_source_link_others (input, listing);

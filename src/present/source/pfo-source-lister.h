@@ -29,11 +29,13 @@ typedef struct
 {
   const PfoInstruction *instruction;
   double cost;
-  guint line; /* an index into the aligned lines; their number where it has none */
+  guint line;         /* an index into the aligned lines; their number where it has none */
+  gboolean is_paired; /* the other side has the same operation at this point of the line */
 } PfoListedInstruction;
 
 /* In the order of their lines, and then of their addresses. */
 GArray *pfo_source_list_instructions (const PfoListingInput *input, guint run);
 
 /* Gives them to the table's rows too, as a column that only JSON shows in full. */
+void pfo_source_pair_instructions (GArray *before, GArray *after);
 void pfo_source_add_instruction_column (const PfoListingInput *input, guint run, const GArray *listed);

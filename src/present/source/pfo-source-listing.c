@@ -216,6 +216,16 @@ count_slots (const guint8 *is_shown, guint n_rows)
   return count;
 }
 
+static gboolean
+heads_any (const PfoSourceListing *listing, const guint8 *is_shown, guint heading)
+{
+  for (guint row = heading + 1; row < listing->rows->len && pfo_listing_row (listing, row)->kind != PFO_LISTING_HEADING;
+       row++)
+    if (is_shown[row])
+      return TRUE;
+  return FALSE;
+}
+
 GArray *
 pfo_source_listing_excerpt (const PfoSourceListing *listing, guint most)
 {
@@ -247,6 +257,10 @@ pfo_source_listing_excerpt (const PfoSourceListing *listing, guint most)
         if (count_slots (tried, n_rows) <= most || (reach == 0 && spot == 0))
           memcpy (is_shown, tried, n_rows);
       }
+
+  for (guint row = 0; row < n_rows; row++)
+    if (pfo_listing_row (listing, row)->kind == PFO_LISTING_HEADING && !heads_any (listing, is_shown, row))
+      is_shown[row] = FALSE;
 
   GArray *slots = list_slots (is_shown, n_rows, 2);
 

@@ -75,7 +75,6 @@ void
 pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines)
 {
   const PfoScope *scope = builder->scope;
-  gboolean is_assumed = FALSE;
   guint n_doubts = 0;
 
   for (guint run = 0; run < scope->n_runs; run++)
@@ -89,7 +88,6 @@ pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines
           gboolean is_plain = source->state == PFO_SOURCE_MISSING && scope->runs[run].revision == NULL;
           g_autofree char *problem = !is_plain ? pfo_source_dup_problem (source, scope->runs[run].name) : NULL;
 
-          is_assumed |= source->text == NULL && pfo_line_matching_has_assumed (lines);
           if (problem != NULL && (source->state != PFO_SOURCE_MISSING || source->problem != NULL)
               && !g_ptr_array_find_with_equal_func (builder->view->warnings, problem, g_str_equal, NULL)
               && n_doubts++ < MAX_FILE_WARNINGS)
@@ -102,8 +100,6 @@ pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines
                                     "The texts of %u more files are missing or in doubt.",
                                     n_doubts - MAX_FILE_WARNINGS),
                           n_doubts - MAX_FILE_WARNINGS);
-  if (is_assumed)
-    pfo_view_note_assumed_lines (builder->view);
 }
 
 void
@@ -126,17 +122,21 @@ pfo_line_dup_subject (const PfoSourceFile *source, guint line, gboolean is_loop)
                           pfo_base_name (source->file));
 }
 
+/* A part can be larger than the whole, where other lines went the other way. */
+static char *
+dup_part (double part, double whole)
+{
+  /* Translators: each fills the "…" of "Line 43 of app.c adds 66 ms, … the change in blend". */
+  return part / whole >= 0.995 ? g_strdup (_ ("all of")) : g_strdup_printf (_ ("%.0f%% of"), part / whole * 100);
+}
+
 /* "Line 43 of app.c adds 66 ms" and its like, as whole sentences without a full stop. */
 static char *
 dup_culprit (const PfoScope *scope, const PfoLineCause *cause, const char *function, PfoBasis basis)
 {
   PfoFigure size = format_size (scope, cause->change.delta, basis);
-  double ratio = cause->change.delta / cause->whole.delta;
   g_autofree char *subject = pfo_line_dup_subject (cause->place.source, cause->place.line, cause->is_loop);
-  /* Translators: each fills the "…" of "Line 43 of app.c adds 66 ms, … the change in blend". */
-  g_autofree char *part = ratio > 1.05     ? g_strdup (_ ("more than all of"))
-                          : ratio >= 0.995 ? g_strdup (_ ("all of"))
-                                           : g_strdup_printf (_ ("%.0f%% of"), ratio * 100);
+  g_autofree char *part = dup_part (cause->change.delta, cause->whole.delta);
 
   /* Translators: "Line 43 of app.c", a cost, words such as "97% of", a function. */
   return g_strdup_printf (cause->edit == PFO_EDIT_REMOVED
@@ -167,9 +167,9 @@ pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *ca
     /* Translators: a function, its cost, the run that has it, the run that does not. */
     return g_strdup_printf (_ ("%1$s takes %2$s in %3$s, and is not seen in %4$s"), name, size.text,
                             is_more ? new : old, is_more ? old : new);
-  if (cause->kind == PFO_CAUSE_LINE)
+  if (cause->kind == PFO_CAUSE_LINE && cause->behind.kind < PFO_EDIT_LEAD_CALL)
     return dup_culprit (scope, cause, name, basis);
-  if (cause->kind == PFO_CAUSE_NONE)
+  if (cause->kind == PFO_CAUSE_NONE || cause->behind.kind != PFO_EDIT_LEAD_NONE)
     /* Translators: a function, a cost, two runs. */
     return g_strdup_printf (is_more ? _ ("%1$s takes %2$s more in %3$s than in %4$s")
                                     : _ ("%1$s takes %2$s less in %3$s than in %4$s"),
@@ -179,46 +179,114 @@ pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *ca
                           name, size.text, new, old);
 }
 
-static void
-say_edit (PfoFinding *finding, const PfoLineCause *cause)
+static char *
+dup_edit_behind (const PfoMatching *matching, const PfoLineCause *cause, PfoBasis basis)
 {
+  static const char *const own[] = {
+    /* Translators: a line and its file, a cost, words such as "97% of", a function. */
+    [PFO_EDIT_CHANGED] = N_ ("Line %1$u of %2$s was edited, and accounts for %3$s, %4$s the change in %5$s."),
+    [PFO_EDIT_ADDED] = N_ ("Line %1$u of %2$s is new, and accounts for %3$s, %4$s the change in %5$s."),
+    [PFO_EDIT_REMOVED] = N_ ("Line %1$u of %2$s was removed, which accounts for %3$s, %4$s the change in %5$s."),
+  };
+  static const char *const calls[] = {
+    [PFO_EDIT_CHANGED] = N_ ("Line %1$u of %2$s was edited, and its calls account for %3$s, %4$s the change in %5$s."),
+    [PFO_EDIT_ADDED] = N_ ("Line %1$u of %2$s is new, and its calls account for %3$s, %4$s the change in %5$s."),
+    [PFO_EDIT_REMOVED] = N_ ("Line %1$u of %2$s was removed, and its calls account for %3$s, %4$s the change in %5$s."),
+  };
+  static const char *const names[] = {
+    [PFO_EDIT_CHANGED] =
+        N_ ("Line %1$u of %2$s was edited and calls it, so it is the likely cause, though no stack shows that call."),
+    [PFO_EDIT_ADDED] =
+        N_ ("Line %1$u of %2$s is new and calls it, so it is the likely cause, though no stack shows that call."),
+    [PFO_EDIT_REMOVED] =
+        N_ ("Line %1$u of %2$s called it and was removed, so it is the likely cause, though no stack shows that call."),
+  };
+  const PfoEditedLine *edit = &cause->behind;
+  g_autofree char *name = pfo_name_dup_short (matching->groups[cause->group].name);
+  g_autofree char *part = dup_part (edit->delta, cause->whole.delta);
+
+  if (edit->kind == PFO_EDIT_LEAD_NAME)
+    return g_strdup_printf (_ (names[edit->edit]), edit->place.line, pfo_base_name (edit->place.source->file));
+  return g_strdup_printf (_ ((edit->kind == PFO_EDIT_LEAD_CALL ? calls : own)[edit->edit]), edit->place.line,
+                          pfo_base_name (edit->place.source->file),
+                          format_size (matching->scope, edit->delta, basis).text, part, name);
+}
+
+char *
+pfo_line_cause_dup_explanation (const PfoMatching *matching, const PfoLineCause *cause, PfoBasis basis)
+{
+  if (cause->sampled.line > 0)
+    return g_strdup_printf (
+        _ ("Its cost shows on line %1$u of %2$s, because a sample falls on the instruction after a slow one."),
+        cause->sampled.line, pfo_base_name (cause->sampled.source->file));
+  if (cause->behind.kind == PFO_EDIT_LEAD_NEARBY)
+    return g_strdup_printf (_ ("That line was not edited, but line %u was."), cause->behind.place.line);
+  return cause->behind.kind != PFO_EDIT_LEAD_NONE ? dup_edit_behind (matching, cause, basis) : NULL;
+}
+
+static void
+say_line (const PfoFindings *findings, PfoFinding *finding, const PfoLineCause *cause)
+{
+  g_autofree char *sentence = dup_culprit (
+      findings->scope, cause, pfo_findings_get_name (findings, PFO_BY_FUNCTION, cause->group), findings->basis);
+
+  /* Translators: makes a sentence of a headline. */
+  pfo_finding_say (finding, C_ ("sentence", "%s."), sentence);
+  if (!pfo_source_file_is_trusted (cause->place.source))
+    return;
   if (cause->edit == PFO_EDIT_ADDED)
     pfo_finding_say (finding, "%s", _ ("That line is new."));
   else if (cause->edit == PFO_EDIT_CHANGED)
     pfo_finding_say (finding, "%s", _ ("That line was edited."));
-  else if (cause->nearest_edit > 0)
-    pfo_finding_say (finding, _ ("That line was not edited, but line %u was."), cause->nearest_edit);
-  else if (cause->edit == PFO_EDIT_SAME)
+  else if (cause->edit == PFO_EDIT_SAME && cause->behind.kind != PFO_EDIT_LEAD_NEARBY)
     pfo_finding_say (finding, "%s", _ ("That line was not edited."));
 }
 
-gboolean
-pfo_finding_name_line (const PfoFindings *findings, PfoFinding *finding, guint32 group)
+/* `place` is in `run`, and may be NULL. */
+static void
+link_source (const PfoFindings *findings, PfoFinding *finding, guint32 group, guint run, const PfoLinePlace *place)
 {
-  const PfoScope *scope = findings->scope;
-  PfoLineCause cause = pfo_line_find_cause (findings->matching, group, scope->baseline, finding->run, findings->basis);
+  pfo_finding_link (findings, finding, &pfo_source_view, PFO_BY_FUNCTION, group);
+  pfo_request_set (&finding->link->run, findings->scope->runs[finding->run].name);
+  if (place == NULL)
+    return;
 
-  if (cause.kind == PFO_CAUSE_NONE)
-    return FALSE;
-  if (cause.place.source->text != NULL || cause.kind == PFO_CAUSE_LINE)
-    {
-      pfo_finding_link (findings, finding, &pfo_source_view, PFO_BY_FUNCTION, group);
-      pfo_request_set (&finding->link->run, scope->runs[finding->run].name);
-    }
-  if (cause.kind != PFO_CAUSE_LINE || cause.is_one_sided)
-    return FALSE;
+  PfoRowKey key = pfo_line_get_key (findings->matching, group, run, place);
 
-  g_autofree char *sentence =
-      dup_culprit (scope, &cause, pfo_findings_get_name (findings, PFO_BY_FUNCTION, group), findings->basis);
+  g_free (finding->link->selection);
+  finding->link->selection = pfo_row_key_to_string (&key);
+  if (run != finding->run)
+    return;
+  finding->file = place->source->file;
+  finding->line = place->line;
+}
 
-  /* Translators: makes a sentence of a headline. */
-  pfo_finding_say (finding, C_ ("sentence", "%s."), sentence);
-  if (pfo_source_file_is_trusted (cause.place.source))
-    say_edit (finding, &cause);
-  if (cause.run == finding->run)
-    {
-      finding->file = cause.place.source->file;
-      finding->line = cause.place.line;
-    }
-  return TRUE;
+PfoNamedLine
+pfo_finding_name_line (const PfoFindings *findings, PfoFinding *finding, guint32 group, gboolean is_foreign)
+{
+  PfoLineCause cause =
+      pfo_line_find_cause (findings->matching, group, findings->scope->baseline, finding->run, findings->basis);
+  gboolean is_call = cause.behind.kind >= PFO_EDIT_LEAD_CALL;
+  gboolean has_line = cause.kind == PFO_CAUSE_LINE && !cause.is_one_sided && !is_call;
+
+  if (is_foreign && !is_call)
+    return PFO_NAMED_NO_LINE;
+
+  g_autofree char *explanation = pfo_line_cause_dup_explanation (findings->matching, &cause, findings->basis);
+
+  if (has_line)
+    say_line (findings, finding, &cause);
+  if (explanation != NULL)
+    pfo_finding_say (finding, "%s", explanation);
+  if (cause.behind.kind >= PFO_EDIT_LEAD_OWN)
+    link_source (findings, finding, cause.behind.group, cause.behind.run, &cause.behind.place);
+  else if (has_line)
+    link_source (findings, finding, group, cause.run, &cause.place);
+  else if (cause.kind != PFO_CAUSE_NONE && cause.place.source->text != NULL)
+    link_source (findings, finding, group, finding->run, NULL);
+  if (is_call)
+    return PFO_NAMED_CALL;
+  if (explanation != NULL || (has_line && cause.edit > PFO_EDIT_SAME))
+    return PFO_NAMED_EDIT;
+  return has_line ? PFO_NAMED_LINE : PFO_NAMED_NO_LINE;
 }

@@ -10,7 +10,7 @@ char *pfo_source_dup_problem (const PfoSourceFile *source, const char *run);
 /* Where the text is from and how it was checked, in a few words. */
 char *pfo_source_dup_provenance (const PfoSourceFile *source);
 
-/* Warns of the texts that a table of lines rests on, and says where lines were paired without them. */
+/* Warns of the texts that a table of lines rests on. */
 void pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines);
 void pfo_view_note_assumed_lines (PfoView *view);
 
@@ -21,7 +21,19 @@ char *pfo_line_dup_subject (const PfoSourceFile *source, guint line, gboolean is
 char *pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *cause, guint before, guint after,
                                    PfoBasis basis);
 
+/* Sentences on the edit behind the cause, or on where its samples fell. NULL where there is nothing to add. */
+char *pfo_line_cause_dup_explanation (const PfoMatching *matching, const PfoLineCause *cause, PfoBasis basis);
+
+typedef enum
+{
+  PFO_NAMED_NO_LINE,
+  PFO_NAMED_LINE, /* one that is not known to be edited */
+  PFO_NAMED_EDIT,
+  PFO_NAMED_CALL, /* an edited line of a caller */
+} PfoNamedLine;
+
 /* For a finding about the change of the function `group` from the baseline to the finding's run. Where one line
- * explains that change, adds a sentence that names it, and returns TRUE. Wherever lines are known, the finding then
- * opens the function's source. */
-gboolean pfo_finding_name_line (const PfoFindings *findings, PfoFinding *finding, guint32 group);
+ * explains that change, adds a sentence that names it. Wherever lines are known, the finding then opens the source.
+ * The lines of a function that `is_foreign` are not named. */
+PfoNamedLine pfo_finding_name_line (const PfoFindings *findings, PfoFinding *finding, guint32 group,
+                                    gboolean is_foreign);

@@ -133,7 +133,7 @@ describe_absence (const PfoTable *table, guint32 row, const PfoTableColumn *colu
     return g_strdup ("–");
   if (!(column->flags & PFO_COLUMN_COST) || column->run == PFO_NO_RUN || kind == PFO_ROW_UNLISTED)
     return g_strdup ("");
-  if (kind == PFO_ROW_MEMBER || kind == PFO_ROW_LOOP)
+  if (kind == PFO_ROW_MEMBER || kind == PFO_ROW_LOOP || kind == PFO_ROW_LINE)
     return g_strdup ("–");
   threshold = table->runs[column->run].threshold;
   if (kind == PFO_ROW_FUNCTION && threshold > 0)

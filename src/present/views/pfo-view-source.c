@@ -140,7 +140,8 @@ find_cell (const PfoSourceListing *listing, gboolean by_change)
     for (guint side = 0; side < listing->n_sides && pfo_listing_row (listing, i)->kind == PFO_LISTING_LINE; side++)
       {
         const PfoListingCell *cell = &pfo_listing_row (listing, i)->cells[side];
-        gboolean is_real = cell->is_change_total && cell->change.verdict >= PFO_VERDICT_SLOWER;
+        gboolean is_real = cell->is_change_total && cell->change.verdict != PFO_VERDICT_WITHIN_NOISE
+                           && cell->change.verdict != PFO_VERDICT_WITH_RUN;
         double size = !by_change ? cell->cost : is_real ? fabs (cell->change.delta) : 0;
 
         best = size > most ? cell : best;
@@ -149,7 +150,18 @@ find_cell (const PfoSourceListing *listing, gboolean by_change)
   return best;
 }
 
-static void
+/* Whether what a line calls changed more than the function itself did, and took the function's total with it. */
+static gboolean
+is_call_the_news (const Page *page, const PfoLineCause *cause, const PfoListingCell *call)
+{
+  PfoChange total = pfo_line_test_compare_function_totals (page->test, page->subject.group);
+
+  return total.verdict == call->change.verdict && total.delta / call->change.delta >= PFO_CAUSE_LEAST_PART
+         && !(2 * fabs (cause->whole.delta) >= fabs (call->change.delta));
+}
+
+/* Returns whether it is about the cause. */
+static gboolean
 set_headline (const Page *page, const PfoLineCause *cause)
 {
   const PfoSourceListing *listing = page->listing;
@@ -161,9 +173,10 @@ set_headline (const Page *page, const PfoLineCause *cause)
   g_autofree char *subject =
       cell != NULL ? pfo_line_dup_subject (cell->source, cell->line, page->costs->loops != NULL) : NULL;
   double whole = listing->sides[0].cost;
+  gboolean is_call = listing->n_sides == 2 && cell != NULL && cause->group == page->subject.group
+                     && is_call_the_news (page, cause, cell);
 
-  if (listing->n_sides == 2 && cell != NULL && cause->whole.verdict < PFO_VERDICT_SLOWER
-      && pfo_line_test_compare_function_totals (page->test, page->subject.group).verdict == cell->change.verdict)
+  if (is_call)
     /* Translators: a function, a file and line, a cost. */
     pfo_view_set_headline (view,
                            cell->change.delta > 0 ? _ ("In %1$s, what is called from %2$s takes %3$s more")
@@ -181,6 +194,7 @@ set_headline (const Page *page, const PfoLineCause *cause)
     pfo_view_set_headline (view, _ ("%1$s takes %2$s"), name, format_cost (page, whole, listing->unit).text);
   else
     pfo_view_set_headline (view, _ ("All the cost of %s lies in what it calls"), name);
+  return listing->n_sides == 2 && !is_call;
 }
 
 static void
@@ -192,7 +206,14 @@ warn_of_side (const Page *page, guint side)
   double unplaced = rest != PFO_NONE ? page->test->lines[side]->means[rest] : 0;
   g_autoptr (GPtrArray) sources = g_ptr_array_new ();
 
-  if (unplaced > 0 && page->test->lacks_lines[side])
+  if (page->listing->n_sides == 2 && page->test->lacks_lines[0] && page->test->lacks_lines[1])
+    {
+      if (side == 0)
+        pfo_view_add_warning (view, "%s",
+                              _ ("Neither run has costs by line for this function. Build it with -g, or install its "
+                                 "debug symbols, and record again."));
+    }
+  else if (unplaced > 0 && page->test->lacks_lines[side])
     pfo_view_add_warning (view,
                           _ ("%s has no cost by line for this function. Build it with -g, or install its debug "
                              "symbols, and open its perf.data."),
@@ -215,10 +236,12 @@ warn_of_side (const Page *page, guint side)
 }
 
 static void
-note_edits (const Page *page, const PfoLineCause *cause)
+note_edits (const Page *page)
 {
   const PfoSourceListing *listing = page->listing;
   PfoView *view = page->builder->view;
+  PfoCodeChange code = pfo_matching_compare_code (page->builder->matching, page->subject.group, page->subject.before,
+                                                  page->subject.after);
   guint counts[PFO_EDIT_REMOVED + 1] = { 0 }, n_paired = 0;
 
   for (guint i = 0; i < listing->rows->len; i++)
@@ -229,7 +252,8 @@ note_edits (const Page *page, const PfoLineCause *cause)
         /* Braces and blank lines are the same in any two functions. */
         if (cell->is_present && (cell->text == NULL || cell->text[strspn (cell->text, " {};")] != '\0'))
           counts[cell->edit]++;
-        n_paired += side == 1 && cell->is_present && cell[-1].is_present && cell->edit == PFO_EDIT_UNKNOWN;
+        n_paired += side == 1 && cell->is_present && cell[-1].is_present
+                    && pfo_line_pairing_is_assumed (cell[-1].source, cell->source);
       }
 
   guint kept = counts[PFO_EDIT_SAME] + counts[PFO_EDIT_CHANGED],
@@ -237,14 +261,16 @@ note_edits (const Page *page, const PfoLineCause *cause)
 
   if (MIN (counts[PFO_EDIT_ADDED], counts[PFO_EDIT_REMOVED]) * 2 >= LEAST_REWRITTEN_LINES
       && kept < REWRITTEN_PART * all)
-    view->explanation =
-        g_strdup (_ ("The function was rewritten, so its lines cannot be paired. Each side shows its own costs."));
-  else if (all > 0 && all == counts[PFO_EDIT_SAME] && counts[PFO_EDIT_UNKNOWN] == 0)
+    pfo_request_set (&view->explanation,
+                     _ ("The function was rewritten, so its lines cannot be paired. Each side shows its own costs."));
+  else if (view->explanation == NULL && all > 0 && all == counts[PFO_EDIT_SAME] && counts[PFO_EDIT_UNKNOWN] == 0)
     view->explanation = g_strdup (
-        _ ("This source is the same in both runs. Another build may lay the same work on neighbouring lines."));
-  else if (cause->kind == PFO_CAUSE_LINE && cause->nearest_edit > 0)
-    view->explanation = g_strdup_printf (_ ("That line was not edited, but line %u was."), cause->nearest_edit);
-  if (n_paired > 0 && pfo_line_matching_has_assumed (page->costs->lines))
+        code == PFO_CODE_SAME ? _ ("These lines, and the function’s instructions, are the same in both runs.")
+        : code == PFO_CODE_DIFFERENT
+            ? _ ("These lines are the same in both runs, but the instructions differ. The compiler, a macro or inlined "
+                 "code can do that, and can move cost between lines.")
+            : _ ("These lines are the same in both runs. Another build may lay the same work on neighbouring lines."));
+  if (n_paired > 0)
     pfo_view_note_assumed_lines (view);
 }
 
@@ -269,8 +295,9 @@ sum_costs (const Page *page, GError **error)
   g_autoptr (PfoLineCosts) loops = NULL;
 
   marks[subject->group] = TRUE;
-  lines = pfo_line_costs_new (matching, &(PfoLineOptions){ subject->before, subject->after, marks, .with_rest = TRUE },
-                              page->builder->job, error);
+  lines = pfo_line_costs_new (
+      matching, &(PfoLineOptions){ subject->before, subject->after, marks, .with_rest = TRUE, .with_edits = TRUE },
+      page->builder->job, error);
   if (lines == NULL || pfo_line_costs_has_lines (lines, subject->group)
       || pfo_scope_first_repeat (page->scope, subject->after)->profile->lines->len > 0)
     return g_steal_pointer (&lines);
@@ -280,6 +307,40 @@ sum_costs (const Page *page, GError **error)
   pfo_view_add_note (page->builder->view,
                      _ ("There is no cost by line, so each loop’s own cost stands on its first line."));
   return g_steal_pointer (&loops);
+}
+
+/* The function's own change, unless an edit in it has changed another function more. */
+static PfoLineCause
+find_story (const Page *page, const GArray *lines)
+{
+  PfoLineCause own = pfo_line_test_find_cause (page->test, page->costs, page->subject.group);
+  g_autofree PfoLinePlace *places = g_new (PfoLinePlace, page->scope->n_runs);
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      pfo_line_matching_locate (page->costs->lines, g_array_index (lines, PfoAlignedLine, i).id, places);
+      if (pfo_line_get_edit (&places[page->subject.before], &places[page->subject.after]) <= PFO_EDIT_SAME)
+        continue;
+
+      PfoLineCause effect = pfo_line_subject_find_effect (&page->subject, page->builder->matching, page->basis);
+
+      return effect.behind.kind != PFO_EDIT_LEAD_NONE ? effect : own;
+    }
+  return own;
+}
+
+static PfoLineId
+choose_focus (const Page *page, const PfoLineCause *cause)
+{
+  const PfoEditedLine *edit = &cause->behind;
+  PfoLineId asked = pfo_line_table_find_key (page->costs, page->subject.group, page->builder->request->selection);
+
+  if (asked.line > 0)
+    return asked;
+  if (edit->kind >= PFO_EDIT_LEAD_OWN && edit->group == page->subject.group)
+    return pfo_line_matching_identify (page->costs->lines, edit->group, edit->run, edit->place.source->file,
+                                       edit->place.line);
+  return cause->kind == PFO_CAUSE_LINE && cause->whole.verdict != PFO_VERDICT_WITHIN_NOISE ? cause->id : asked;
 }
 
 static gboolean
@@ -304,18 +365,16 @@ build (PfoViewBuilder *builder, GError **error)
   page.test = &test;
   add_table (&page, lines);
 
-  PfoLineCause cause = pfo_line_test_find_cause (&test, costs, subject.group);
+  PfoLineCause cause = find_story (&page, lines);
   PfoListingInput input = { builder,
                             costs,
                             &test,
                             lines,
                             subject.group,
-                            pfo_line_table_find_key (costs, subject.group, builder->request->selection),
+                            choose_focus (&page, &cause),
                             builder->request->machine_code
                                 || (costs->loops == NULL && !pfo_line_costs_has_lines (costs, subject.group)) };
 
-  if (input.focus.line == 0 && cause.kind == PFO_CAUSE_LINE && cause.whole.verdict != PFO_VERDICT_WITHIN_NOISE)
-    input.focus = cause.id;
   page.listing = pfo_source_list (&input);
   if (page.listing->rows->len == 0)
     {
@@ -327,12 +386,16 @@ build (PfoViewBuilder *builder, GError **error)
                    name);
       return FALSE;
     }
-  set_headline (&page, &cause);
-  pfo_view_set_basis_of_changes (builder, page.basis, FALSE);
+  if (set_headline (&page, &cause))
+    builder->view->explanation = pfo_line_cause_dup_explanation (builder->matching, &cause, page.basis);
+  if (page.listing->n_sides == 2)
+    pfo_view_set_basis_of_changes (builder, page.basis, FALSE);
+  else
+    pfo_view_set_basis (builder, pfo_basis_describe (page.basis, page.scope->runs[subject.after].clock));
   for (guint side = 0; side < page.listing->n_sides; side++)
     warn_of_side (&page, side);
   if (page.listing->n_sides == 2)
-    note_edits (&page, &cause);
+    note_edits (&page);
   if (page.listing->n_sides == 2 && !test.pair.is_tested)
     pfo_view_extend_caption (builder->view, _ ("Not tested against noise"));
   add_chart (&page);

@@ -68,7 +68,7 @@ show_layout (const Painter *painter, PangoLayout *layout, PfoColor color, double
   gtk_snapshot_save (painter->snapshot);
   gtk_snapshot_translate (
       painter->snapshot,
-      &GRAPHENE_POINT_INIT (round (x), baseline - (double) pango_layout_get_baseline (layout) / PANGO_SCALE));
+      &GRAPHENE_POINT_INIT (round (x), round (baseline - (double) pango_layout_get_baseline (layout) / PANGO_SCALE)));
   gtk_snapshot_append_layout (painter->snapshot, layout, &rgba);
   gtk_snapshot_restore (painter->snapshot);
 }
