@@ -1,6 +1,7 @@
 /* Finding frames of a flame graph, by text or by path. */
 #include "chart/pfo-chart.h"
 
+#define MAX_MISSED_STEPS 2
 #define ZOOM_SEPARATOR "\n"
 
 #define frame_at(spec, i) (&g_array_index ((spec)->frames, PfoFlameFrame, (i)))
@@ -94,24 +95,39 @@ pfo_flame_dup_zoom (const PfoChartSpec *spec, guint32 frame)
   return g_strjoinv (ZOOM_SEPARATOR, path);
 }
 
+/* Among `first` and its later siblings or, failing that, under those of them that are inlined. */
+static guint32
+find_step (const PfoChartSpec *spec, guint32 first, const char *wanted)
+{
+  g_autoptr (GArray) lists = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (guint32)), &first, 1);
+
+  for (guint list = 0; list < lists->len; list++)
+    for (guint32 i = g_array_index (lists, guint32, list); i != PFO_CHART_NONE; i = frame_at (spec, i)->next_sibling)
+      {
+        g_autofree char *step = dup_step (frame_at (spec, i));
+
+        if (g_str_equal (step, wanted))
+          return i;
+        if (frame_at (spec, i)->is_inlined)
+          g_array_append_val (lists, frame_at (spec, i)->first_child);
+      }
+  return PFO_CHART_NONE;
+}
+
+/* The path may come from another run, whose build has other wrappers inlined. */
 guint32
 pfo_flame_find_zoom (const PfoChartSpec *spec, const char *zoom)
 {
   g_auto (GStrv) path = g_strsplit (zoom != NULL ? zoom : "", ZOOM_SEPARATOR, -1);
-  guint32 found = PFO_CHART_NONE, next = spec->frames->len > 0 ? 0 : PFO_CHART_NONE;
+  guint32 found = PFO_CHART_NONE;
 
-  for (guint depth = 0; path[depth] != NULL && next != PFO_CHART_NONE;)
+  for (guint depth = 0, n_missed = 0; path[depth] != NULL && n_missed <= MAX_MISSED_STEPS && spec->frames->len > 0;
+       depth++)
     {
-      g_autofree char *step = dup_step (frame_at (spec, next));
+      guint32 next = find_step (spec, found != PFO_CHART_NONE ? frame_at (spec, found)->first_child : 0, path[depth]);
 
-      if (g_str_equal (step, path[depth]))
-        {
-          found = next;
-          next = frame_at (spec, found)->first_child;
-          depth++;
-        }
-      else
-        next = frame_at (spec, next)->next_sibling;
+      n_missed = next == PFO_CHART_NONE ? n_missed + 1 : 0;
+      found = next != PFO_CHART_NONE ? next : found;
     }
   return found;
 }

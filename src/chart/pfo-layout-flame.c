@@ -161,8 +161,8 @@ pfo_flame_get_color (const PfoChartSpec *spec, guint32 frame, const PfoTheme *th
   return pfo_theme_change (theme, now != before && !data->is_noise ? gain * (now - before) / fmax (now, before) : 0);
 }
 
-const char *
-pfo_frame_get_change_mark (const PfoFlameFrame *frame)
+static const char *
+get_change_mark (const PfoFlameFrame *frame)
 {
   double now = isnan (frame->value) ? 0 : frame->value, before = isnan (frame->baseline) ? 0 : frame->baseline;
 
@@ -176,7 +176,7 @@ label_frame (const PfoLayout *layout, const PfoFlameFrame *frame, PfoRect box, P
   double pad = 0.25 * layout->em, y = pfo_rect_middle (box);
   double used =
       pfo_scene_add_symbol (layout->scene, frame->label, frame->name, style, box.x + pad, y, box.width - 2 * pad);
-  const char *mark = layout->spec->is_differential ? pfo_frame_get_change_mark (frame) : NULL;
+  const char *mark = layout->spec->is_differential ? get_change_mark (frame) : NULL;
 
   /* The direction of a change must not rest on colour alone. */
   if (mark != NULL && box.width - used > 4 * pad + layout->em)

@@ -8,6 +8,7 @@
 #define ROW_HEIGHT 1.3
 #define HEAD_HEIGHT 1.8
 #define GAP 0.45
+#define INDENT_SCALE 0.4
 #define NATURAL_ROWS 24
 #define LARGE_TYPE_ROWS 15
 #define MIN_FIGURES_WIDTH 8
@@ -72,23 +73,23 @@ add_code (const PfoLayout *layout, PfoRect band, const PfoListingCell *cell, gui
 {
   if (cell->text == NULL || strlen (cell->text) <= indent)
     return;
-  if (cell->edit_end > cell->edit_start)
+
+  /* Leading spaces would be lost in an SVG, and at full width they would leave deep lines no room. */
+  gsize blanks = strspn (cell->text + indent, " "), first = indent + blanks;
+
+  pfo_rect_take_left (&band, INDENT_SCALE * (double) blanks * pfo_scene_measure (layout->scene, " ", CODE ()));
+  if (cell->edit_end > MAX (cell->edit_start, first))
     {
-      g_autofree char *before = g_strndup (cell->text + indent, cell->edit_start - indent);
-      g_autofree char *through = g_strndup (cell->text + indent, cell->edit_end - indent);
+      g_autofree char *before = g_strndup (cell->text + first, MAX (cell->edit_start, first) - first);
+      g_autofree char *through = g_strndup (cell->text + first, cell->edit_end - first);
       double start = fmin (pfo_scene_measure (layout->scene, before, CODE ()), band.width);
       double end = fmin (pfo_scene_measure (layout->scene, through, CODE ()), band.width);
 
       pfo_scene_add_box (layout->scene, (PfoRect){ band.x + start, band.y, end - start, band.height },
                          pfo_source_get_edit_color (&layout->scene->theme, TRUE), 0);
     }
-
-  /* Leading spaces would be lost in an SVG. */
-  gsize blanks = strspn (cell->text + indent, " ");
-
-  pfo_rect_take_left (&band, (double) blanks * pfo_scene_measure (layout->scene, " ", CODE ()));
-  pfo_scene_add_text (layout->scene, cell->text + indent + blanks, CODE (.is_dim = is_dim), band.x,
-                      pfo_rect_middle (band), band.width);
+  pfo_scene_add_text (layout->scene, cell->text + first, CODE (.is_dim = is_dim), band.x, pfo_rect_middle (band),
+                      band.width);
 }
 
 static void

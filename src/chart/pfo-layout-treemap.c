@@ -18,6 +18,7 @@
 #define MAX_OPEN_DEPTH 2
 #define MAX_LABEL_LINES 3
 #define LARGE_TEXT 1.2
+#define TIGHT_TEXT 0.75
 
 typedef struct
 {
@@ -150,6 +151,9 @@ label_block (const PfoLayout *layout, const PfoFlameFrame *frame, const char *fi
   if (box.height >= LARGE_TILE_HEIGHT * layout->em
       && fmax (width * LARGE_TEXT / style.scale, LARGE_TILE_HEIGHT * layout->em) <= box.width)
     style.scale = LARGE_TEXT;
+  /* Smaller type is better than a letter alone on the next line. */
+  else if (width > box.width && width * TIGHT_TEXT / style.scale <= box.width)
+    style.scale = TIGHT_TEXT;
 
   double pitch = style.scale * PFO_LINE_PITCH * layout->em;
   PfoRect name = { box.x, box.y + 0.15 * layout->em, box.width,
@@ -162,6 +166,8 @@ label_block (const PfoLayout *layout, const PfoFlameFrame *frame, const char *fi
     pfo_scene_add_symbol (scene, frame->label, frame->is_part ? NULL : frame->name, style, name.x, name.y + pitch / 2,
                           name.width);
   style.is_bold = FALSE;
+  if (pfo_scene_measure (scene, figure, style) > name.width)
+    style.scale = TIGHT_TEXT;
   pfo_layout_add_whole_text (layout, figure, style, name.x, name.y + height + pitch / 2, name.width);
 }
 

@@ -83,8 +83,6 @@ char *pfo_layout_dup_range (const PfoLayout *layout, const PfoRowRange *range);
 
 /* The scale of a differential chart's colours, from the left of `strip`. */
 void pfo_legend_draw_changes (const PfoLayout *layout, PfoRect strip);
-/* "▲", "▼" or NULL: the direction of a change must not rest on colour alone. */
-const char *pfo_frame_get_change_mark (const PfoFlameFrame *frame);
 
 /* The legend of the named series, along the top of the area. */
 double pfo_legend_measure (const PfoLayout *layout);

@@ -4,6 +4,7 @@
 
 #define ELLIPSIS "…"
 #define MAX_LINE_CHARACTERS 400
+#define MIN_PIECE_BYTES 3
 #define MAX_PARAGRAPH_CHARACTERS 2000
 
 /* The glyphs of ASCII, then the ellipsis. */
@@ -274,12 +275,13 @@ pfo_typesetter_fit (PfoTypesetter *self, const char *text, PfoFont font, double 
   return "";
 }
 
-/* A name without spaces breaks after a joint, such as "_" or "::", that leaves the line at least half full. */
+/* A name without spaces breaks at a joint: after "_" or "::", or before a capital. */
 static gsize
 break_name (const char *text, gsize fitting)
 {
-  for (gsize end = fitting; end > 0 && 2 * end >= fitting; end--)
-    if (strchr ("_:./-<", text[end - 1]) != NULL && text[end] != text[end - 1])
+  for (gsize end = fitting; end >= MIN_PIECE_BYTES; end--)
+    if ((strchr ("_:./-<", text[end - 1]) != NULL && text[end] != text[end - 1])
+        || (g_ascii_islower (text[end - 1]) && g_ascii_isupper (text[end])))
       return end;
   return MAX (fitting, (gsize) (g_utf8_next_char (text) - text));
 }

@@ -244,14 +244,8 @@ pfo_export (const PfoStudy *study, const char *path, const PfoExportOptions *opt
 {
   PfoExportFormat format;
 
-  return pfo_export_format_from_path (path, &format, error) && pfo_export_as (study, path, format, options, job, error);
-}
-
-gboolean
-pfo_export_as (const PfoStudy *study, const char *path, PfoExportFormat format, const PfoExportOptions *options,
-               const PfoJob *job, GError **error)
-{
-  if (!pfo_output_check_for_study (path, study, format == PFO_EXPORT_STUDY, error))
+  if (!pfo_export_format_from_path (path, &format, error)
+      || !pfo_output_check_for_study (path, study, format == PFO_EXPORT_STUDY, error))
     return FALSE;
 
   g_autoptr (GBytes) content = pfo_export_to_bytes (study, format, options, job, error);

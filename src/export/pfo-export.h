@@ -41,9 +41,6 @@ gboolean pfo_export_format_from_path (const char *path, PfoExportFormat *format,
 /* Chooses the format by the extension. On failure the error names the file, and what stood at `path` is untouched. */
 gboolean pfo_export (const PfoStudy *study, const char *path, const PfoExportOptions *options, const PfoJob *job,
                      GError **error);
-/* The same under any name, such as that of a pipe. */
-gboolean pfo_export_as (const PfoStudy *study, const char *path, PfoExportFormat format,
-                        const PfoExportOptions *options, const PfoJob *job, GError **error);
 
 GBytes *pfo_export_to_bytes (const PfoStudy *study, PfoExportFormat format, const PfoExportOptions *options,
                              const PfoJob *job, GError **error);

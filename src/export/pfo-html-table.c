@@ -4,12 +4,15 @@
 
 #include "analysis/match/pfo-sort.h"
 #include "export/pfo-markup.h"
+#include "present/table/pfo-cell-names.h"
 #include "present/table/pfo-cell.h"
+#include "symbols/pfo-symbol.h"
 
 /* A browser is slow past this many cells in one table. */
 #define DEFAULT_ROWS 1000
 #define DEFAULT_CELLS 20000
 #define MAX_INDENTS 24
+#define NAME_CHARS 48
 
 static const char *const tone_classes[] = {
   [PFO_TONE_PLAIN] = NULL, [PFO_TONE_MUTED] = "muted", [PFO_TONE_WORSE] = "worse", [PFO_TONE_BETTER] = "better"
@@ -88,7 +91,14 @@ append_cell (GString *out, const PfoTable *table, guint32 row, const PfoTableCol
   append_cell_style (out, table, row, column, &cell, theme);
   g_string_append_c (out, '>');
 
-  const char *text = column->unit == PFO_UNIT_TEXT && whole != NULL && *whole != '\0' ? whole : cell.text;
+  /* A browser would cut a long name at its end, where the function is. */
+  g_autofree char *name = column->unit == PFO_UNIT_NAME && pfo_row_is_symbol (&table->rows[row])
+                                  && g_utf8_strlen (cell.text, -1) > NAME_CHARS
+                              ? pfo_symbol_shorten (table->rows[row].name, NAME_CHARS)
+                              : NULL;
+  const char *text = name != NULL                                                       ? name
+                     : column->unit == PFO_UNIT_TEXT && whole != NULL && *whole != '\0' ? whole
+                                                                                        : cell.text;
 
   if (cell.tone == PFO_TONE_PLAIN)
     pfo_markup_append_text (out, text);

@@ -277,6 +277,22 @@ test_flame_finds_frames (void)
 }
 
 static void
+test_zoom_passes_wrappers (void)
+{
+  g_autoptr (PfoChartSpec) spec = pfo_chart_spec_new (PFO_CHART_FLAME, "Calls", PFO_CHART_UNIT_PERCENT);
+
+  pfo_chart_spec_add_frame (spec, &(PfoFlameFrame){ "main", .width = 9, .parent = PFO_CHART_NONE });
+  pfo_chart_spec_add_frame (spec, &(PfoFlameFrame){ "wrap", .width = 5, .parent = 0, .is_inlined = TRUE });
+  pfo_chart_spec_add_frame (spec, &(PfoFlameFrame){ "work", .width = 5, .parent = 1 });
+  pfo_chart_spec_add_frame (spec, &(PfoFlameFrame){ "log", .width = 4, .parent = 0 });
+  pfo_chart_spec_add_frame (spec, &(PfoFlameFrame){ "write", .width = 4, .parent = 3 });
+  pfo_chart_spec_finish (spec);
+  g_assert_cmpuint (pfo_flame_find_zoom (spec, "main\nwork"), ==, 2);
+  g_assert_cmpuint (pfo_flame_find_zoom (spec, "main\nold_wrap\nwork"), ==, 2);
+  g_assert_cmpuint (pfo_flame_find_zoom (spec, "main\nwrite"), ==, 0);
+}
+
+static void
 test_deep_flame_shows_its_crown (void)
 {
   g_autoptr (PfoChartSpec) spec = pfo_chart_spec_new (PFO_CHART_FLAME, "Deep", PFO_CHART_UNIT_PERCENT);
@@ -514,6 +530,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/ticks-are-round", test_ticks_are_round);
   g_test_add_func ("/chart/labels-never-overlap", test_labels_never_overlap);
   g_test_add_func ("/chart/flame-zooms", test_flame_zooms);
+  g_test_add_func ("/chart/zoom-passes-wrappers", test_zoom_passes_wrappers);
   g_test_add_func ("/chart/flame-finds-frames", test_flame_finds_frames);
   g_test_add_func ("/chart/deep-flame-shows-its-crown", test_deep_flame_shows_its_crown);
   g_test_add_func ("/chart/timeline-maps-to-time", test_timeline_maps_to_time);

@@ -82,7 +82,7 @@ assert_tells_a_story (const PfoStudy *study)
 
       test_assert_scene_is_tidy (scene);
       g_assert_true (test_scene_says (scene, slide->page));
-      g_assert_true (test_scene_says (scene, slide->view->type == &pfo_history_view ? "time" : "Basis"));
+      g_assert_true (test_scene_says (scene, "Basis"));
       g_assert_cmpint (slide->is_appendix, ==, i >= n_main);
       g_assert_cmpint (slide->layout == PFO_DECK_TABLE, ==, slide->is_appendix);
       if (i > 0 && i < n_main)
@@ -333,8 +333,9 @@ test_many_runs_fit (void)
 
   for (int n = 1; n <= 64; n++)
     {
-      g_autofree char *name = g_strdup_printf ("nightly-%d", n);
-      g_autofree char *costs = g_strdup_printf ("solve=%d; memcpy @ libc.so.6=%d; pack=3", 10 + n, 4 + n % 2);
+      /* Names that differ only in their number would make a history. */
+      g_autofree char *name = g_strdup_printf (n % 2 == 0 ? "gcc-%d" : "clang-%d", n);
+      g_autofree char *costs = g_strdup_printf ("solve=%d; memcpy @ libc.so.6=%d; pack=3", 10 + 2 * n, 4 + n % 2);
 
       test_study_take (study, name, test_run_new (costs));
       if (n != 13 && n != 32 && n != 64)

@@ -109,8 +109,8 @@ map_paths (const PfoMatching *matching)
 static char *
 dup_clean_path (const char *path)
 {
-  while (g_str_has_prefix (path, "./"))
-    path += strlen ("./");
+  while (g_str_has_prefix (path, "./") || g_str_has_prefix (path, "../"))
+    path = strchr (path, '/') + 1;
   return g_path_is_absolute (path) ? g_canonicalize_filename (path, NULL) : g_strdup (path);
 }
 

@@ -55,7 +55,16 @@ function readFrames(graph) {
   return frames;
 }
 
+// A label that is too long gives up its arguments and then its namespaces, so that the function's own name stays.
+function fitLabel(label, maxChars) {
+  if (label.length <= maxChars) return label;
+  const scopes = label.replace(/(::)?<…>|\(…\)/g, "").split(/::(?![^<(]*[>)])/);
+  while (scopes.length > 1 && scopes.join("::").length > maxChars && !scopes[1].startsWith("{")) scopes.shift();
+  return scopes.join("::");
+}
+
 function makeZoomable(graph) {
+  const CHAR_WIDTH = 6.5;
   const ROW_HEIGHT = 20;
   const WHOLE = 1e9;
   const frames = readFrames(graph);
@@ -80,7 +89,7 @@ function makeZoomable(graph) {
   function addFrame(frame, left, width, faint) {
     const box = document.createElement("button");
     box.title = frame.name + frame.details;
-    if (width * pixels > 28) box.textContent = frame.label;
+    if (width * pixels > 28) box.textContent = fitLabel(frame.label, width * pixels / CHAR_WIDTH);
     else box.tabIndex = -1;
     box.className = frame.matches ? "match" : faint || search.value !== "" ? "faint" : "";
     box.classList.toggle("absent", frame.fill === "");

@@ -244,19 +244,6 @@ pfo_parts_get_label (const PfoParts *parts, guint32 part, guint32 outer)
   return pfo_part_get_name_within (parts->own, part, outer);
 }
 
-PfoPaint
-pfo_parts_get_paint (const PfoParts *parts, guint32 part)
-{
-  for (guint i = 0; i < parts->slices->len; i++)
-    {
-      const PfoSlice *slice = &g_array_index (parts->slices, PfoSlice, i);
-
-      if (slice->part != PFO_NONE && pfo_part_is_within (parts->own, part, slice->part))
-        return slice->paint;
-    }
-  return PFO_PAINT (NEUTRAL, 0);
-}
-
 /* A namespace is short and needs its path; a file's path is long, and says little. */
 char *
 pfo_slice_dup_label (const PfoParts *parts, const PfoSlice *slice)

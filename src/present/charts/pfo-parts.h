@@ -46,7 +46,6 @@ guint32 pfo_parts_get_holder (const PfoParts *parts, guint32 group);
 /* A part's name without that of `outer`, in which it lies; its whole name for PFO_NONE. */
 const char *pfo_parts_get_label (const PfoParts *parts, guint32 part, guint32 outer);
 gboolean pfo_parts_is_named (const PfoParts *parts, guint32 part);
-PfoPaint pfo_parts_get_paint (const PfoParts *parts, guint32 part);
 
 char *pfo_slice_dup_label (const PfoParts *parts, const PfoSlice *slice);
 char *pfo_slice_dup_key (const PfoParts *parts, const PfoSlice *slice);

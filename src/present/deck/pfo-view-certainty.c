@@ -4,7 +4,9 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/pfo-compare-ranking.h"
+#include "analysis/match/pfo-sort.h"
 #include "present/charts/pfo-compare-charts.h"
+#include "present/charts/pfo-cost-charts.h"
 #include "present/deck/pfo-deck-steps.h"
 #include "present/findings/pfo-findings.h"
 #include "present/wording/pfo-run-facts.h"
@@ -14,6 +16,7 @@
 #define MAX_IMPORT_WARNINGS 2
 #define MAX_DOUBTING_FINDINGS 2
 #define MAX_CHARTED_RUNS 6
+#define MAX_CHARTED_FUNCTIONS 5
 /* In percent of a run. */
 #define DOUBTFUL_SHARE 5
 #define LARGE_SHARE 15
@@ -213,6 +216,59 @@ check_findings (Checks *self)
     }
 }
 
+/* Half the 95% interval of a binomial proportion, both in percent. */
+static double
+get_margin (double share, double n_samples)
+{
+  return 1.96 * sqrt (share * fmax (100 - share, 0) / n_samples);
+}
+
+/* Of a run that stands alone: whether its hottest functions are in a sure order. */
+static void
+check_order (Checks *self, double n_samples)
+{
+  g_autofree double *shares = pfo_buckets_mean (self->functions, 0, PFO_ROLE_SHARE);
+  g_autoptr (GArray) ranks = pfo_rank (shares, shares != NULL ? self->functions->n : 0);
+
+  if (ranks->len < 2)
+    return;
+
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_INTERVALS, _ ("Sampling error"), PFO_CHART_UNIT_PERCENT);
+  double first = shares[g_array_index (ranks, guint32, 0)], second = shares[g_array_index (ranks, guint32, 1)];
+
+  /* xgettext:no-c-format */
+  spec->value_label = _ ("Share, with its 95% interval");
+  for (guint i = 0; i < MIN (ranks->len, MAX_CHARTED_FUNCTIONS); i++)
+    {
+      guint32 group = g_array_index (ranks, guint32, i);
+      double share = shares[group], margin = get_margin (share, n_samples);
+      g_autofree char *name = pfo_name_dup_short (self->builder->matching->groups[group].name);
+      g_autofree char *text = g_strconcat ("± ", pfo_format_brief (margin, PFO_UNIT_POINTS).text, NULL);
+
+      pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = pfo_chart_spec_add_row (spec, name, NULL),
+                                                      .value = share,
+                                                      .low = fmax (share - margin, 0),
+                                                      .high = fmin (share + margin, 100),
+                                                      .text = text,
+                                                      .paint = PFO_PAINT (RUN, self->scope->runs[0].colour) });
+    }
+  g_ptr_array_add (self->builder->view->charts, spec);
+
+  /* The two shares are of the same samples, so the variance of their difference is the multinomial's. */
+  gboolean is_open = first - second <= 1.96 * sqrt ((100 * (first + second) - pow (first - second, 2)) / n_samples);
+
+  if (is_open)
+    conclude (self, _ ("The hottest functions lie too close together to be ranked"));
+  add_check (self, is_open,
+             is_open ? ngettext ("With %s sample, chance alone could swap the two hottest functions.",
+                                 "With %s samples, chance alone could swap the two hottest functions.",
+                                 (gulong) MIN (n_samples, G_MAXINT))
+                     : ngettext ("With %s sample, the hottest function leads by more than chance.",
+                                 "With %s samples, the hottest function leads by more than chance.",
+                                 (gulong) MIN (n_samples, G_MAXINT)),
+             pfo_format (round (n_samples), PFO_UNIT_COUNT).text);
+}
+
 static void
 check_samples (Checks *self)
 {
@@ -236,15 +292,20 @@ check_samples (Checks *self)
     }
 
   gboolean are_few = fewest < ENOUGH_SAMPLES;
+  guint n_checks = self->doubts->len;
 
-  conclude (self, are_few ? _ ("With so few samples, the shares are rough")
-                          : _ ("The shares rest on enough samples to be trusted"));
-  /* The 95% interval of a binomial proportion. */
+  if (are_few)
+    conclude (self, _ ("With so few samples, the shares are rough"));
+  if (self->scope->n_runs == 1 && self->builder->view->charts->len == 0)
+    check_order (self, fewest);
+  conclude (self, _ ("The shares rest on enough samples to be trusted"));
+  if (self->doubts->len > n_checks)
+    return;
   add_check (self, are_few,
              self->scope->n_runs > 1 ? _ ("With %s samples a side, chance alone can move a share of 10%% by %s.")
                                      : _ ("With %s samples, chance alone can move a share of 10%% by %s."),
              pfo_format (round (fewest), PFO_UNIT_COUNT).text,
-             pfo_format_brief (196 * sqrt (0.1 * 0.9 / fewest), PFO_UNIT_POINTS).text);
+             pfo_format_brief (get_margin (10, fewest), PFO_UNIT_POINTS).text);
 }
 
 static gboolean

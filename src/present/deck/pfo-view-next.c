@@ -174,6 +174,9 @@ build (PfoViewBuilder *builder, GError **error)
   if (lacks_repeats)
     add_step (builder, reasons, _ ("Repeat each run, to tell a change from noise"),
               _ ("“perfolio-cli record --repeat 5” records them in turns."), NULL);
+  if (scope->n_runs == 1 && table->n_rows > 0 && table->n_rows < MAX_STEPS)
+    add_step (builder, reasons, _ ("Measure each change against this build"),
+              _ ("“perfolio-cli record --repeat 5 -o both.perfolio -- OLD ::: NEW” tells a gain from noise."), NULL);
   pfo_table_add_column (table, "name", _ ("Step"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
 
   PfoTableColumn *column = pfo_table_add_column (table, "reason", _ ("Reason"), PFO_NO_RUN, PFO_UNIT_TEXT, 0);

@@ -16,6 +16,7 @@ const PfoViewType pfo_categories_view = {
   .title = N_ ("Categories"),
   .summary = N_ ("Sum the cost by kind of code"),
   .build = build,
+  .detail = PFO_SCOPE_SOURCES,
   .page = { .host = &pfo_modules_view, .shows_charts = TRUE },
   .deck = { PFO_DECK_PART_ORIGIN, 4, PFO_DECK_ONLY_TO_READ },
 };

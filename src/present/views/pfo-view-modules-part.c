@@ -103,7 +103,8 @@ build (PfoViewBuilder *builder, GError **error)
   const char *metric = pfo_cost_view_add_figures (&costs);
   gboolean in_seconds = g_str_equal (metric, "seconds") && pfo_view_choose_basis (builder) == PFO_BASIS_SECONDS;
   g_autoptr (PfoCosts) shares = pfo_costs_new (&parts->whole, run, PFO_BASIS_SHARE);
-  g_autofree char *name = pfo_path_dup_short (pfo_parts_get_label (parts, parts->root, PFO_NONE));
+  guint32 outer = parts->by == PFO_BY_FILE ? pfo_part_get_parent (parts->own, parts->root) : PFO_NONE;
+  g_autofree char *name = pfo_path_dup_short (pfo_parts_get_label (parts, parts->root, outer));
 
   if (!pfo_cost_view_add_changes (&costs, metric, error))
     return FALSE;

@@ -144,6 +144,12 @@ on_scrolled (PfoFlamePane *self)
   self->at_roots = fabs (gtk_adjustment_get_value (self->scroll) - roots_position (self)) < 1;
 }
 
+static const char *
+get_last_step (const char *zoom)
+{
+  return zoom != NULL && strrchr (zoom, '\n') != NULL ? strrchr (zoom, '\n') + 1 : zoom;
+}
+
 /* A run that lacks the path stays at the last frame of it that it has, and its caption says so. Returns whether the
  * chart has all of it. */
 static gboolean
@@ -161,7 +167,7 @@ apply_zoom (PfoFlamePane *self, PfoChartView *chart, GtkLabel *caption, const ch
       g_free (reached);
       reached = dup_zoom (chart);
     }
-  if (g_strcmp0 (reached, zoom) != 0)
+  if (g_strcmp0 (get_last_step (reached), get_last_step (zoom)) != 0)
     lacking = g_strdup_printf (_ ("%s has no such call path"), spec->run_name != NULL ? spec->run_name : "");
   pfo_chart_view_set_inverted (chart, self->inverted);
   gtk_label_set_text (caption, lacking != NULL ? lacking : spec->run_name);
