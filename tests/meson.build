@@ -69,7 +69,9 @@ core_tests = [
 ]
 
 # These start threads, and CI also runs them under ThreadSanitizer.
-threaded_tests = ['binary', 'import', 'perf-data', 'perf-data-features', 'perf-recordings', 'ranks', 'stack-readers', 'tables']
+threaded_tests = [
+  'binary', 'fast-paths', 'import', 'perf-data', 'perf-data-features', 'perf-recordings', 'ranks', 'stack-readers', 'tables',
+]
 
 foreach name : core_tests
   test(name,

@@ -35,6 +35,8 @@ build (PfoViewBuilder *builder, GError **error)
       rules->texts[i] = finding->rule;
       repeats->numbers[i] = finding->repeat > 0 ? finding->repeat : (double) NAN;
     }
+  if (builder->scope->n_runs > 1 && !findings->is_series)
+    pfo_view_set_basis_of_changes (builder, findings->basis, TRUE);
   if (table->n_rows == 0)
     pfo_view_add_note (builder->view, _ ("Nothing stands out in these runs."));
   return TRUE;
