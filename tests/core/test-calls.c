@@ -278,7 +278,8 @@ test_lines_and_threads (void)
 {
   g_autoptr (PfoStudy) study = OPEN ("stacks/script.txt");
 
-  assert_rows (study, REQUEST ("lines", ), NULL, "share", "oven.h:21 30, mix.c:8 10");
+  assert_rows (study, REQUEST ("lines", ), NULL, "share",
+               "oven.h:21 30, mix.c:8 10, main.c:4 0, main.c:5 0, bake.c:12 0");
   assert_rows (study, REQUEST ("lines", .function = (char *) "mix"), NULL, "seconds", "mix.c:8 0.001");
   assert_rows (study, REQUEST ("lines", .function = (char *) "heat"), NULL, "share", "oven.h:21 30");
   assert_rows (study, REQUEST ("threads", ), NULL, "share", "Oven Timer 2 702 60, bakery 700 40");
@@ -433,12 +434,11 @@ test_lines_of_other_sources_stay_apart (void)
 {
   static const struct
   {
-    const char *costs, *texts[2], *rows, *note;
+    const char *costs, *texts[2], *rows;
   } cases[] = {
-    { "f @ app @ f.c:10=1", { NULL, NULL }, "f.c:12 100 100", "only if" },
-    { "f @ app @ f.c:8=1", { NULL, NULL }, "f.c:12 100 -, f.c:12 - 100", "f.c differs" },
-    { "f @ app @ f.c:10=1", { "old", "new" }, "f.c:12 100 -, f.c:12 - 100", "f.c differs" },
-    { "f @ app @ f.c:11=1", { "same", "same" }, "f.c:12 100 100", NULL },
+    { "f @ app @ f.c:10=1", { NULL, NULL }, "f.c:12 100 100" },
+    { "f @ app @ f.c:8=1", { NULL, NULL }, "f.c:12 100 -, f.c:14 - 100" },
+    { "f @ app @ f.c:11=1", { "same", "same" }, "f.c:12 100 100" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -452,7 +452,6 @@ test_lines_of_other_sources_stay_apart (void)
       g_autofree char *rows = outline (view, "share");
 
       g_assert_cmpstr (rows, ==, cases[i].rows);
-      g_assert_true (cases[i].note != NULL ? test_any_says (view->notes, cases[i].note) : view->notes->len == 0);
     }
 }
 

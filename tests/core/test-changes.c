@@ -142,7 +142,23 @@ test_blurred_border (void)
   assert_remark (view, "push", "trades cost with mix");
   assert_finding (study, "largest-change", "is rest,");
   assert_finding (study, "largest-change", "Some rows change more");
-  assert_finding (study, "moved", "push is inlined in old, and its caller mix makes up");
+  assert_finding (study, "moved", "push is inlined in old, and its callers (chiefly mix) make up");
+}
+
+static void
+test_border_with_several_callers (void)
+{
+  static const char old[] = "main;a;push*=1 main;a=3 main;b;push*=1 main;b=3 main;c;push*=1 main;c=3 main;rest=9";
+  g_autoptr (PfoStudy) moved =
+      stack_study_new (old, "main;a;push=2 main;a=2 main;b;push=2 main;b=2 main;c;push=2 main;c=2 main;rest=9");
+  g_autoptr (PfoStudy) slower =
+      stack_study_new (old, "main;a;push=2 main;a=3 main;b;push=2 main;b=3 main;c;push=2 main;c=3 main;rest=9");
+  g_autoptr (PfoView) of_moved = test_view (moved, "compare");
+  g_autoptr (PfoView) of_slower = test_view (slower, "compare");
+
+  assert_flagged (of_moved, "");
+  assert_remark (of_moved, "b", "trades cost with push");
+  assert_flagged (of_slower, "+push");
 }
 
 static void
@@ -519,6 +535,7 @@ main (int argc, char **argv)
   g_test_add_func ("/changes/inlined-on-one-side", test_inlined_on_one_side);
   g_test_add_func ("/changes/inlining-that-matters", test_inlining_that_matters);
   g_test_add_func ("/changes/blurred-border", test_blurred_border);
+  g_test_add_func ("/changes/border-with-several-callers", test_border_with_several_callers);
   g_test_add_func ("/changes/split-off", test_split_off);
   g_test_add_func ("/changes/renamed-by-calls", test_renamed_by_calls);
   g_test_add_func ("/changes/rewritten", test_rewritten);

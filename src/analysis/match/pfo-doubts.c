@@ -14,6 +14,8 @@
 /* A caller makes up for its callees where its change is the opposite of theirs, times a factor in this range. */
 #define LEAST_OFFSET 0.6
 #define MOST_OFFSET 1.5
+/* Of several callers, those count that bring this part of a function's cost. */
+#define LEAST_CALLER 0.1
 
 typedef struct
 {
@@ -170,6 +172,12 @@ may_be_host (const PfoSuspect *host, const PfoSuspect *guest, guint side)
   return host != guest && host->module == guest->module && host->sides[!side].is_there;
 }
 
+static gboolean
+is_row (const PfoSuspect *suspect, guint side)
+{
+  return suspect->sides[!side].is_there && (suspect->sides[0].is_symbol || suspect->sides[1].is_symbol);
+}
+
 /* The nearest caller that both runs have as a row, through which most of the guest's cost comes; or NULL. */
 static const PfoSuspect *
 find_caller (const Search *self, const PfoSuspect *guest, guint side)
@@ -185,7 +193,7 @@ find_caller (const Search *self, const PfoSuspect *guest, guint side)
           caller = pfo_suspect (&self->suspects, i);
       if (caller == NULL)
         return NULL;
-      if (caller->sides[!side].is_there && (caller->sides[0].is_symbol || caller->sides[1].is_symbol))
+      if (is_row (caller, side))
         return may_be_host (caller, guest, side) ? caller : NULL;
       callee = caller;
     }
@@ -273,7 +281,25 @@ get_change (const PfoSuspect *suspect)
 }
 
 /* Debug information draws the border of inlined code loosely, and a refactoring moves it. So a function that is a
- * symbol on one side only can trade cost with the caller that this returns. */
+ * symbol on one side only can trade cost with its callers. */
+static gboolean
+may_trade (const Search *self, const PfoSuspect *guest)
+{
+  guint side = get_change (guest) > 0;
+
+  return guest->sides[0].is_symbol != guest->sides[1].is_symbol && fabs (get_change (guest)) >= LEAST_COST / 2.0
+         && is_open (self, guest)
+         && pfo_inlining_is_known (self->matching->scope, self->matching->modules, self->suspects.runs[!side],
+                                   guest->module);
+}
+
+static gboolean
+makes_up (double of_callers, double of_guests)
+{
+  return fabs (of_guests) >= LEAST_COST && -of_callers / of_guests >= LEAST_OFFSET
+         && -of_callers / of_guests <= MOST_OFFSET;
+}
+
 static const PfoSuspect *
 find_trading_caller (const Search *self, const PfoSuspect *guest)
 {
@@ -281,10 +307,7 @@ find_trading_caller (const Search *self, const PfoSuspect *guest)
   const PfoSuspect *host;
   const char *file;
 
-  if (guest->sides[0].is_symbol == guest->sides[1].is_symbol || fabs (get_change (guest)) < LEAST_COST / 2.0
-      || !is_open (self, guest)
-      || !pfo_inlining_is_known (self->matching->scope, self->matching->modules, self->suspects.runs[!side],
-                                 guest->module))
+  if (!may_trade (self, guest))
     return NULL;
   if (guest->sides[side].callers != NULL)
     return find_caller (self, guest, side);
@@ -304,8 +327,7 @@ weigh_trade (Search *self, const PfoSuspect *host, const PfoSuspect *const *host
 
   for (guint i = 0; i < self->suspects.all->len; i++)
     together += hosts[i] == host ? get_change (pfo_suspect (&self->suspects, i)) : 0;
-  if (fabs (together) < LEAST_COST || -get_change (host) / together < LEAST_OFFSET
-      || -get_change (host) / together > MOST_OFFSET)
+  if (!makes_up (get_change (host), together))
     return;
   for (guint i = 0; i < self->suspects.all->len; i++)
     {
@@ -321,6 +343,38 @@ weigh_trade (Search *self, const PfoSuspect *host, const PfoSuspect *const *host
     add_doubt (self, PFO_DOUBT_MAKES_UP, host, heaviest);
 }
 
+/* For a function that is inlined in several callers, none of which makes up for it alone. */
+static void
+weigh_scattered_trade (Search *self, const PfoSuspect *guest)
+{
+  guint side = get_change (guest) > 0;
+  g_autoptr (GPtrArray) hosts = g_ptr_array_new ();
+  const PfoSuspect *heaviest = NULL;
+  double together = 0;
+
+  for (guint i = 0; i < self->suspects.all->len; i++)
+    {
+      const PfoSuspect *host = pfo_suspect (&self->suspects, i);
+
+      if (pfo_calls_get_part (guest->sides[side].callers, host->id) < LEAST_CALLER)
+        continue;
+      host = is_row (host, side) ? host : find_caller (self, host, side);
+      if (host == NULL || !may_be_host (host, guest, side) || !is_open (self, host)
+          || g_ptr_array_find (hosts, host, NULL))
+        continue;
+      g_ptr_array_add (hosts, (gpointer) host);
+      together += get_change (host);
+      if (heaviest == NULL || get_change (host) / get_change (guest) < get_change (heaviest) / get_change (guest))
+        heaviest = host;
+    }
+  if (hosts->len < 2 || heaviest == NULL || !makes_up (together, get_change (guest)))
+    return;
+  add_doubt (self, PFO_DOUBT_MOVED, guest, heaviest);
+  for (guint i = 0; i < hosts->len; i++)
+    if (get_change (hosts->pdata[i]) / get_change (guest) < 0)
+      add_doubt (self, PFO_DOUBT_MAKES_UP, hosts->pdata[i], guest);
+}
+
 static void
 find_trades (Search *self)
 {
@@ -331,6 +385,9 @@ find_trades (Search *self)
   for (guint i = 0; i < self->suspects.all->len; i++)
     if (hosts[i] != NULL && is_open (self, hosts[i]))
       weigh_trade (self, hosts[i], hosts);
+  for (guint i = 0; i < self->suspects.all->len; i++)
+    if (may_trade (self, pfo_suspect (&self->suspects, i)))
+      weigh_scattered_trade (self, pfo_suspect (&self->suspects, i));
 }
 
 static gboolean

@@ -152,7 +152,7 @@ retitle_source (PfoDeckSlide *slide, const PfoChartSpec *changes)
 
   if (strstr (slide->title, told.text) == NULL)
     return TRUE;
-  if (cell == NULL || cell->change.delta / step <= 0.5)
+  if (cell == NULL || fabs (cell->change.delta / step - 1) >= 0.5)
     return set_title (slide, g_strdup_printf (_ ("No single line explains the change in %s"), name));
   return set_title (slide, g_strdup_printf (cell->change.delta / step > 0.99
                                                 ? _ ("Line %1$u of %2$s holds all of the change in %3$s")

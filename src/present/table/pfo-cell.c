@@ -105,6 +105,20 @@ is_negligible (const PfoTable *table, guint32 row, const PfoTableColumn *column)
   return FALSE;
 }
 
+/* The change is probably none: the function was renamed or inlined, or the runs were tested and this row could not be.
+ */
+static gboolean
+is_in_doubt (const PfoTable *table, guint32 row, const PfoTableColumn *column)
+{
+  const PfoRunChange *whole = column->run != PFO_NO_RUN ? table->runs[column->run].change : NULL;
+
+  if (whole == NULL || verdict_of (column, row) != PFO_VERDICT_UNTESTED)
+    return FALSE;
+  return whole->verdict != PFO_VERDICT_UNTESTED
+         || (table->matching != NULL
+             && pfo_doubts_lookup (table->matching->doubts, table->rows[row].group, (guint) column->run) != NULL);
+}
+
 static PfoTone
 tone_of_change (const PfoTable *table, guint32 row, const PfoTableColumn *column)
 {
@@ -112,7 +126,7 @@ tone_of_change (const PfoTable *table, guint32 row, const PfoTableColumn *column
   double change = column->numbers[row];
 
   if (change == 0 || verdict == PFO_VERDICT_WITHIN_NOISE || verdict == PFO_VERDICT_WITH_RUN
-      || is_negligible (table, row, column))
+      || is_negligible (table, row, column) || is_in_doubt (table, row, column))
     return PFO_TONE_MUTED;
   return change > 0 ? PFO_TONE_WORSE : PFO_TONE_BETTER;
 }

@@ -130,6 +130,7 @@ static void
 choose_columns (Comparison *self)
 {
   PfoTable *table = self->costs.table;
+  const PfoTableColumn *remarks = pfo_table_find_column (table, "remark", (int) self->focus);
 
   for (guint i = 0; table->n_runs > 2 && i < table->n_columns; i++)
     if (g_str_equal (table->columns[i]->id, "cost"))
@@ -141,6 +142,11 @@ choose_columns (Comparison *self)
     }
   if (is_tested (self, self->focus))
     pfo_table_show_column (table, "verdict", (int) self->focus);
+
+  /* The remarks and their notes say it too, and a narrow window has room for only one of the two. */
+  for (guint i = 0; i < table->n_columns; i++)
+    if (g_str_equal (table->columns[i]->id, "matched") && remarks != NULL && !(remarks->flags & PFO_COLUMN_HIDDEN))
+      table->columns[i]->flags |= PFO_COLUMN_HIDDEN;
 
   /* The answer stands where a narrow window still shows it. */
   if (table->n_runs > 2)

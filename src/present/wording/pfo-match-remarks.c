@@ -169,10 +169,11 @@ pfo_doubt_dup_sentence (const PfoMatching *matching, const PfoDoubt *doubt)
   if (doubt->kind != PFO_DOUBT_MOVED)
     return NULL;
   /* Translators: a function, a run, the function's caller. */
-  return g_strdup_printf (inlining != PFO_NONE ? _ ("%s is inlined in %s, and its caller %s makes up for its change, "
-                                                    "so the cost probably only moved and neither gets a verdict.")
-                                               : _ ("%s is not seen in %s, and its caller %s makes up for that, so the "
-                                                    "code probably only moved and neither gets a verdict."),
+  return g_strdup_printf (inlining != PFO_NONE
+                              ? _ ("%s is inlined in %s, and its callers (chiefly %s) make up for its change. The cost "
+                                   "probably only moved, so these rows get no verdict.")
+                              : _ ("%s is not seen in %s, and its callers (chiefly %s) make up for that. The code "
+                                   "probably only moved, so these rows get no verdict."),
                           name, runs[inlining != PFO_NONE ? inlining : lacking].name, other);
 }
 

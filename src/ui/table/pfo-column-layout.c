@@ -334,10 +334,10 @@ pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
   for (guint extra = EXTRA_SOURCE; extra <= EXTRA_REMARKS && (self->extras & EXTRA_HEADINGS); extra <<= 1)
     {
       sum = add_up (self, columns, page, self->extras | extra);
-      /* Modules and remarks are not worth cutting the names to the bone. */
-      if ((extra == EXTRA_REMARKS  ? sum.natural
-           : extra == EXTRA_MODULE ? (2 * sum.least + sum.natural) / 3
-                                   : sum.least)
+      /* Modules and remarks are not worth cutting the names to the bone, unless a remark explains a change. */
+      if ((extra == EXTRA_REMARKS && !(self->view->type->flags & PFO_VIEW_CHANGES) ? sum.natural
+           : extra == EXTRA_MODULE                                                 ? (2 * sum.least + sum.natural) / 3
+                                                                                   : sum.least)
           <= width)
         self->extras |= extra;
     }
