@@ -71,14 +71,19 @@ static void
 draw_corner (const Names *names, gsize skipped, PfoRect corner, PfoAlign align)
 {
   g_autofree char *count = g_strdup_printf (ngettext ("%u run", "%u runs", names->n), names->n);
-  g_autofree char *text = g_strdup_printf ("%s · %.*s…", count, (int) skipped, name_at (names, 0));
+  g_autofree char *start = g_strdup_printf ("%.*s…", (int) skipped, name_at (names, 0));
+  g_autofree char *both = g_strdup_printf ("%s · %s", count, start);
+  double room = corner.width - NAME_GAP * names->layout->em;
+  const char *text = skipped == 0                                                         ? count
+                     : pfo_scene_measure (names->layout->scene, both, name_style) <= room ? both
+                                                                                          : start;
   PfoTextStyle style = name_style;
 
   style.align = align;
-  pfo_scene_add_text (names->layout->scene, skipped > 0 ? text : count, style,
+  pfo_scene_add_text (names->layout->scene, text, style,
                       corner.x
                           + (align == PFO_ALIGN_END ? corner.width - NAME_GAP * names->layout->em : corner.width / 2),
-                      pfo_rect_middle (corner), corner.width - NAME_GAP * names->layout->em);
+                      pfo_rect_middle (corner), room);
 }
 
 void

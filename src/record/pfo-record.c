@@ -176,11 +176,13 @@ report_stage (const Recorder *recorder, const char *name, guint place, GError **
   const PfoRecordPlan *plan = recorder->plan;
   guint n_runs = recorder->variants->len * pfo_record_plan_count_rounds (plan);
   guint n_done = recorder->variants->len * recorder->n_done + place;
-  g_autofree char *stage = plan->until > 0 ? g_strdup_printf (_ ("Recording %1$s (round %2$u of at most %3$u)"), name,
-                                                              recorder->n_done + 1, plan->max_rounds)
-                           : n_runs == 1
-                               ? g_strdup_printf (_ ("Recording %s"), name)
-                               : g_strdup_printf (_ ("Recording %1$s (run %2$u of %3$u)"), name, n_done + 1, n_runs);
+  const PfoStudyRun *earlier = get_variant (recorder, 0)->earlier;
+  guint n_earlier = earlier != NULL ? earlier->repeats->len : 0;
+  g_autofree char *stage =
+      plan->until > 0 ? g_strdup_printf (_ ("Recording %1$s (round %2$u of at most %3$u)"), name,
+                                         n_earlier + recorder->n_done + 1, n_earlier + plan->max_rounds)
+      : n_runs == 1   ? g_strdup_printf (_ ("Recording %s"), name)
+                      : g_strdup_printf (_ ("Recording %1$s (run %2$u of %3$u)"), name, n_done + 1, n_runs);
 
   return pfo_job_report (recorder->perf.job, n_runs > 1 ? (double) n_done / n_runs : -1, stage, error);
 }

@@ -162,6 +162,25 @@ test_one_ranking (void)
     }
 }
 
+static void
+test_a_function_ranks_noisy_runs (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (guint i = 0; i < 5; i++)
+    {
+      add_timed (study, "a", "f=1; g=1", 3 + i * 0.5, 0);
+      add_timed (study, "b", "f=1; g=1", 3.3 + i * 0.5, 0);
+      add_timed (study, "c", "f=1.2; g=1", 3.1 + i * 0.5, 0);
+    }
+  for (const char *const *name = (const char *const[]){ "overview", "compare", NULL }; *name != NULL; name++)
+    {
+      g_autoptr (PfoView) view = test_view (study, *name);
+
+      g_assert_cmpstr (view->headline, ==, "f takes 200 ms (20.0%) more in c than in a");
+    }
+}
+
 /* With 10 rounds k = 41 and K = (√41 ÷ 0.01)^0.2 = 3.6415, so the margin is √(9 × 2.6415 ÷ 0.91118 ÷ 10). */
 static void
 test_margin (void)
@@ -252,6 +271,7 @@ main (int argc, char **argv)
   g_test_add_func ("/gate/clocks-disagree", test_clocks_disagree);
   g_test_add_func ("/gate/outlier", test_outlier);
   g_test_add_func ("/gate/one-ranking", test_one_ranking);
+  g_test_add_func ("/gate/a-function-ranks-noisy-runs", test_a_function_ranks_noisy_runs);
   g_test_add_func ("/gate/until/margin", test_margin);
   g_test_add_func ("/gate/until/rates", test_until);
   g_test_add_func ("/gate/until/recorded-limit", test_recorded_limit);

@@ -119,7 +119,7 @@ test_history (void)
   test_ui_assert_shows (pfo_window_get_page (window), "18 runs from");
   test_ui_click (window, "Show Source");
   g_assert_true (pfo_navigation_get_view (navigation) == &pfo_source_view);
-  test_ui_assert_shows (pfo_window_get_page (window), "words.c:64 adds");
+  test_ui_assert_shows (pfo_window_get_page (window), "Line 64 of words.c adds");
   test_ui_close (window);
 }
 

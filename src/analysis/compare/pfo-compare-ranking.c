@@ -25,6 +25,37 @@ find_most_moved (const PfoMatching *matching, guint fallback)
   return found;
 }
 
+/* The run with the largest change of a function that is beyond noise and not negligible, or PFO_NONE. */
+static guint
+find_changed_function (const PfoMatching *matching, PfoBasis basis)
+{
+  const PfoScope *scope = matching->scope;
+  g_autoptr (PfoBuckets) functions = pfo_buckets_new_by (matching, PFO_BY_FUNCTION, NULL);
+  g_autoptr (PfoCosts) before = pfo_costs_new (functions, scope->baseline, basis);
+  double largest = before->total * PFO_NEGLIGIBLE_PERCENT / 100;
+  guint found = PFO_NONE;
+
+  for (guint run = 0; run < scope->n_runs; run++)
+    {
+      g_autoptr (PfoCosts) after = pfo_costs_new (functions, run, basis);
+      g_auto (PfoPair) pair = { 0 };
+
+      pfo_pair_init (&pair, scope, basis, before, after, functions->n);
+      for (guint32 b = 0; b < functions->n; b++)
+        {
+          double size = fabs (fmax (after->means[b], 0) - fmax (before->means[b], 0));
+          PfoVerdict verdict = size > largest ? pfo_pair_compare (&pair, b).verdict : PFO_VERDICT_UNTESTED;
+
+          if (verdict == PFO_VERDICT_SLOWER || verdict == PFO_VERDICT_FASTER)
+            {
+              largest = size;
+              found = run;
+            }
+        }
+    }
+  return found;
+}
+
 PfoChange
 pfo_ranking_get_change (const PfoRanking *ranking, const PfoScope *scope, guint run, PfoBasis basis)
 {
@@ -83,5 +114,11 @@ pfo_rank_runs (const PfoMatching *matching, PfoBasis basis)
     }
   ranking.spread = ranking.fastest != ranking.slowest ? high - low : (double) NAN;
   ranking.all_but_equal = ranking.spread < PFO_NEGLIGIBLE_PERCENT;
+
+  guint changed = ranking.all_in_noise && basis != PFO_BASIS_SHARE ? find_changed_function (matching, basis) : PFO_NONE;
+
+  /* Noise still hides which run is the fastest. */
+  if (changed != PFO_NONE)
+    return (PfoRanking){ changed, PFO_NONE, PFO_NONE, ranking.spread, ranking.by_elapsed };
   return ranking;
 }

@@ -134,6 +134,7 @@ refresh (gpointer data)
 
       gtk_text_buffer_set_text (buffer, text, -1);
       gtk_text_view_scroll_mark_onscreen (self->output, gtk_text_buffer_get_insert (buffer));
+      gtk_widget_set_visible (self->output_pane, TRUE);
       recording->has_new_output = FALSE;
     }
   return G_SOURCE_CONTINUE;
@@ -260,7 +261,8 @@ start_action (GtkWidget *widget, const char *name, GVariant *parameter)
   self->refresh = g_timeout_add (REFRESH_MS, refresh, self);
   gtk_widget_set_visible (self->record_button, FALSE);
   gtk_widget_set_visible (GTK_WIDGET (self->rounds), plan->until > 0);
-  gtk_widget_set_visible (self->output_pane, TRUE);
+  /* The chart has the room until a program prints something. */
+  gtk_widget_set_visible (self->output_pane, plan->until == 0);
   refresh (self);
   pfo_work_run (self->cancellable, recording_run, recording_done, self->recording, recording_free);
 }
