@@ -21,16 +21,6 @@ measure_stacked (const PfoLayout *layout)
                                                 : 2.8);
 }
 
-/* A namespace that is too long is still known by its last step. */
-static gboolean
-add_name (const PfoLayout *layout, const char *name, PfoTextStyle style, double x, double y, double room)
-{
-  const char *last = g_strrstr (name, "::");
-
-  return pfo_layout_add_whole_text (layout, name, style, x, y, room)
-         || (last != NULL && pfo_layout_add_whole_text (layout, last + strlen ("::"), style, x, y, room));
-}
-
 /* The series' name and the figure where both fit, else the figure, else nothing: a cut figure would mislead. */
 static void
 label_segment (const PfoLayout *layout, guint32 index, PfoRect rect)
@@ -54,7 +44,8 @@ label_segment (const PfoLayout *layout, guint32 index, PfoRect rect)
   double pitch = style.scale * PFO_LINE_PITCH * layout->em;
 
   if (name != NULL && rect.height >= 2.4 * pitch && pfo_scene_measure (layout->scene, figure, style) <= room
-      && add_name (layout, name, style, x, y - pitch / 2, room))
+      && pfo_layout_add_whole_text (layout, pfo_layout_fit_part (layout, name, style, room), style, x, y - pitch / 2,
+                                    room))
     pfo_scene_add_text (layout->scene, figure, style, x, y + pitch / 2, room);
   else if (both == NULL || !pfo_layout_add_whole_text (layout, both, style, x, y, room))
     pfo_layout_add_whole_text (layout, figure, style, x, y, room);

@@ -134,9 +134,9 @@ label_strip (const PfoLayout *layout, const PfoFlameFrame *frame, const char *fi
   double em = layout->em, y = box.y + fmin (HEADING_HEIGHT * em, box.height) / 2;
   double beside = pfo_scene_measure (layout->scene, figure, plain) + em / 2;
   double room = box.width - (box.width - beside < MIN_OPEN_WIDTH * em ? 0 : beside);
+  const char *label = frame->is_part ? pfo_layout_fit_part (layout, frame->label, style, room) : frame->label;
   double used =
-      pfo_scene_add_symbol (layout->scene, frame->label, frame->is_part ? NULL : frame->name, style, box.x, y, room)
-      + em / 2;
+      pfo_scene_add_symbol (layout->scene, label, frame->is_part ? NULL : frame->name, style, box.x, y, room) + em / 2;
 
   pfo_layout_add_whole_text (layout, figure, plain, box.x + used, y, box.width - used);
 }

@@ -64,6 +64,14 @@ pfo_layout_add_whole_text (const PfoLayout *layout, const char *text, PfoTextSty
   return TRUE;
 }
 
+const char *
+pfo_layout_fit_part (const PfoLayout *layout, const char *name, PfoTextStyle style, double room)
+{
+  while (strstr (name, "::") != NULL && pfo_scene_measure (layout->scene, name, style) > room)
+    name = strstr (name, "::") + strlen ("::");
+  return name;
+}
+
 /* What stands at the right of the footer, or NULL. */
 static const char *
 get_footnote (const PfoLayout *layout, const PfoRows *rows)

@@ -47,6 +47,9 @@ void pfo_layout_add_whisker (const PfoLayout *layout, double from, double to, do
 gboolean pfo_layout_add_whole_text (const PfoLayout *layout, const char *text, PfoTextStyle style, double x, double y,
                                     double room);
 
+/* The end of a part's name, without as many outer namespaces as must go for it to fit. */
+const char *pfo_layout_fit_part (const PfoLayout *layout, const char *name, PfoTextStyle style, double room);
+
 /* Names columns of width `pitch` along `strip`: the series or, `of_rows`, the rows. Where not all names fit they lose
  * the start that they share, and then stand at intervals. `corner` gets the words that say so. */
 #define PFO_COLUMN_NAMES_HEIGHT 1.6

@@ -167,17 +167,38 @@ ensure_file (Tree *tree, const char *path, GHashTable *telling)
   return part;
 }
 
+/* By group. A report may name files only for loops; a function then lies where the first of its loops does. */
+static const char **
+list_files (const PfoMatching *matching)
+{
+  const char **files = g_new0 (const char *, matching->n_groups + 1);
+
+  for (guint32 group = 0; group < matching->n_groups; group++)
+    files[group] = pfo_matching_get_place (matching, group, PFO_NONE).file;
+  for (guint r = 0; r < matching->scope->n_repeats; r++)
+    for (PfoId id = 0; id < matching->scope->repeats[r].data->loops->len; id++)
+      {
+        const PfoLoop *loop = pfo_run_loop (matching->scope->repeats[r].data, id);
+        guint32 group = loop->function != PFO_NONE ? matching->group_of[r][loop->function] : PFO_NONE;
+
+        if (group != PFO_NONE && files[group] == NULL)
+          files[group] = loop->file;
+      }
+  return files;
+}
+
 void
 pfo_breakdown_fill_files (PfoBuckets *buckets, const PfoMatching *matching)
 {
   g_autoptr (GHashTable) same = map_paths (matching);
   g_autoptr (GHashTable) files = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  g_autofree const char **reported = list_files (matching);
   g_autofree const char **file_of = g_new0 (const char *, matching->n_groups);
   Tree tree;
 
   for (guint32 group = 0; group < matching->n_groups; group++)
     {
-      const char *file = pfo_matching_get_place (matching, group, PFO_NONE).file;
+      const char *file = reported[group];
 
       if (file == NULL || file[0] == '\0')
         continue;

@@ -4,6 +4,7 @@
 
 #include "analysis/match/pfo-sort.h"
 #include "present/charts/pfo-cost-charts.h"
+#include "symbols/pfo-symbol.h"
 
 /* Of the largest slice. */
 #define LEAST_SLICE 0.002
@@ -160,12 +161,17 @@ dup_function_label (const PfoParts *parts, guint32 group, guint32 part)
   const char *path = parts->by == PFO_BY_NAMESPACE ? parts->own->names->pdata[part] : NULL;
   const char *scope = path != NULL && strrchr (path, ':') != NULL ? strrchr (path, ':') + 1 : path;
 
+  /* The leading zeros of an address would fill its tile. */
+  if (g_str_has_prefix (name, "0x0") && pfo_symbol_is_address (name) && name[2 + strspn (name + 2, "0")] != '\0')
+    return g_strconcat ("0x", name + 2 + strspn (name + 2, "0"), NULL);
   for (const char *at = scope != NULL ? strstr (name, scope) : NULL; at != NULL && *at != '\0';
        at = strstr (at + 1, scope))
     if (at == name || at[-1] == ':')
       {
         if (g_str_has_prefix (at + strlen (scope), "::"))
           return g_strdup (at + strlen (scope) + strlen ("::"));
+        if (at[strlen (scope)] == '.')
+          return g_strdup (at + strlen (scope) + 1);
         if (at[strlen (scope)] == '<')
           return g_strdup (at);
       }
