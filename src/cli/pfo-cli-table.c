@@ -8,6 +8,7 @@
 
 #include "cli/pfo-cli-query.h"
 #include "export/pfo-table-writer.h"
+#include "present/views/pfo-views.h"
 #include "present/source/pfo-source-listing.h"
 
 #define SCREENFUL 25
@@ -28,7 +29,9 @@ print_view (const PfoView *view, PfoTableFormat format, int top, GError **error)
   const GPtrArray *warnings[] = { view->import_warnings, view->warnings };
   PfoTableOutput output = { .format = format, .top = (guint) MAX (top, 0), .width = terminal_width () };
 
-  if (top < 0 && format == PFO_TABLE_TEXT)
+  /* Sentences and the summary are short, and their last rows matter as much as their first. */
+  if (top < 0 && format == PFO_TABLE_TEXT && (view->type->flags & PFO_VIEW_SENTENCES) == 0
+      && view->type != &pfo_summary_view)
     output.top = pfo_view_get_listing (view) != NULL ? 3 * SCREENFUL : SCREENFUL;
 
   /* JSON carries its warnings itself. */

@@ -96,13 +96,31 @@ on_hunk (const git_diff_delta *delta, const git_diff_hunk *hunk, void *data)
   return 0;
 }
 
+/* A line between the excerpts that a report holds. */
+static gboolean
+is_gap (const PfoSourceText *text, guint line)
+{
+  gsize length;
+
+  return pfo_source_text_peek_line (text, line, &length) == NULL;
+}
+
+static gboolean
+has_gaps (const PfoSourceText *text)
+{
+  for (guint line = 1; line <= text->n_lines; line++)
+    if (is_gap (text, line))
+      return TRUE;
+  return FALSE;
+}
+
 static Rest
 gather_rest (const PfoSourceText *text, const guint *other)
 {
   Rest rest = { g_string_new (NULL), g_array_new (FALSE, FALSE, sizeof (guint)) };
 
   for (guint line = 1; line <= text->n_lines; line++)
-    if (other[line] == 0)
+    if (other[line] == 0 && !is_gap (text, line))
       {
         gsize length;
         const char *start = pfo_source_text_peek_line (text, line, &length);
@@ -239,11 +257,11 @@ pair_edited (Differ *differ, guint from, guint n_from, guint to, guint n_to)
 }
 
 static guint
-count_unpaired (const PfoLineMap *map, guint side, guint first)
+count_unpaired (const Differ *differ, guint side, guint first)
 {
   guint count = 0;
 
-  while (first + count <= map->n_lines[side] && map->other[side][first + count] == 0)
+  while (!is_gap (differ->texts[side], first + count) && differ->map->other[side][first + count] == 0)
     count++;
   return count;
 }
@@ -255,8 +273,8 @@ pair_hunks (Differ *differ)
 
   for (guint from = 1; from <= map->n_lines[0]; from++)
     {
-      guint to = map->other[0][from - 1] + 1;
-      guint n_from = count_unpaired (map, 0, from), n_to = n_from > 0 ? count_unpaired (map, 1, to) : 0;
+      guint to = is_gap (differ->texts[0], from - 1) ? from : map->other[0][from - 1] + 1;
+      guint n_from = count_unpaired (differ, 0, from), n_to = n_from > 0 ? count_unpaired (differ, 1, to) : 0;
 
       if (n_to > 0 && (guint64) n_from * n_to <= MAX_HUNK_PAIRS)
         pair_edited (differ, from, n_from, to, n_to);
@@ -275,7 +293,8 @@ pfo_line_map_new (const PfoSourceText *from, const PfoSourceText *to)
   pfo_source_git_start ();
   for (guint pass = 0; pass <= MOVE_PASSES; pass++)
     {
-      differ.finds_moves = pass > 0;
+      /* Excerpts of different places have blank lines and braces in common. */
+      differ.finds_moves = pass > 0 || has_gaps (from) || has_gaps (to);
       diff_rests (&differ);
     }
   pair_hunks (&differ);

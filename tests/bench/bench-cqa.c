@@ -16,7 +16,7 @@ static const char *const headings[] = {
 typedef struct
 {
   gboolean is_verbose;
-  guint compared[N_FIGURES], equal[N_FIGURES], alike[N_FIGURES];
+  guint compared[N_FIGURES], more[N_FIGURES], fewer[N_FIGURES];
 } Tally;
 
 /* CQA counts a function once, however often it is called. */
@@ -55,8 +55,8 @@ compare (Tally *tally, const char *name, const GArray *listing, const PfoLoopBod
       if (isnan (theirs))
         continue;
       tally->compared[i]++;
-      tally->equal[i] += theirs == ours[i];
-      tally->alike[i] += (theirs > 0) == (ours[i] > 0);
+      tally->more[i] += ours[i] > theirs;
+      tally->fewer[i] += ours[i] < theirs;
       if (tally->is_verbose && theirs != ours[i])
         printf ("%s: %s: %u, CQA %g\n", name, headings[i], ours[i], theirs);
     }
@@ -74,6 +74,7 @@ compare_folder (Tally *tally, const char *root)
       g_autoptr (PfoMaqaoCsv) cqa = g_str_has_prefix (name, "fct_") ? NULL : pfo_maqao_csv_load (root, figures, NULL);
       g_autoptr (PfoMaqaoSheet) store = pfo_maqao_sheet_new ();
       g_autoptr (GArray) listing = g_array_new (FALSE, FALSE, sizeof (PfoInstruction));
+      g_autofree char *path = g_build_filename (listings, name, NULL);
       g_autoptr (PfoMaqaoCsv) table = NULL;
       g_autoptr (PfoLoopBody) body = NULL;
 
@@ -81,7 +82,7 @@ compare_folder (Tally *tally, const char *root)
         continue;
       pfo_maqao_listing_add_table (listing, store, table = pfo_maqao_csv_load (listings, name, NULL));
       if ((body = pfo_maqao_listing_inspect (listing)) != NULL && body->is_innermost)
-        compare (tally, name, listing, body, cqa);
+        compare (tally, path, listing, body, cqa);
     }
 }
 
@@ -92,8 +93,9 @@ main (int argc, char **argv)
 
   for (int i = 1 + tally.is_verbose; i < argc; i++)
     compare_folder (&tally, argv[i]);
-  printf ("%-24s %8s %8s %12s\n", "figure", "loops", "equal", "both or none");
+  printf ("%-24s %8s %8s %8s %8s\n", "figure", "loops", "equal", "more", "fewer");
   for (gsize i = 0; i < N_FIGURES; i++)
-    printf ("%-24s %8u %8u %12u\n", headings[i], tally.compared[i], tally.equal[i], tally.alike[i]);
+    printf ("%-24s %8u %8u %8u %8u\n", headings[i], tally.compared[i],
+            tally.compared[i] - tally.more[i] - tally.fewer[i], tally.more[i], tally.fewer[i]);
   return 0;
 }

@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <utime.h>
 
+#include "binary/advice/pfo-dead-ends.h"
 #include "binary/advice/pfo-loop-body.h"
 #include "binary/pfo-binary.h"
 #include "support/test-advice.h"
@@ -130,6 +131,40 @@ test_traits (gconstpointer compiler)
         if (other != i)
           test_assert_never_says (advice, traits[other][1]);
     }
+}
+
+static void
+test_dead_ends (gconstpointer compiler)
+{
+  g_autofree char *program = test_build_program (compiler, SOURCE, "dead-ends");
+  guint n_calls = 0;
+
+  if (program == NULL)
+    return;
+
+  g_autoptr (PfoBinary) binary = pfo_binary_open (program);
+  const PfoSymbolTable *symbols = pfo_binary_get_symbols (binary);
+  const PfoAddressSymbol *symbol = pfo_symbol_table_get (symbols, 0);
+
+  for (guint i = 1; !g_str_equal (symbol->name, "guarded"); i++)
+    symbol = pfo_symbol_table_get (symbols, i);
+
+  guint64 size = symbol->end - symbol->start;
+  g_autoptr (PfoDisassembly) code = pfo_disassemble (
+      pfo_binary_get_machine (binary), pfo_binary_get_code (binary, symbol->start, size), size, symbol->start, symbols);
+
+  pfo_mark_dead_ends (code, binary, symbols);
+  for (guint i = 0; i < code->operations->len; i++)
+    {
+      const PfoOperation *operation = pfo_disassembly_get (code, i);
+      gboolean gives_up = strstr (operation->text, "<give_up>") != NULL;
+
+      if (!gives_up && strstr (operation->text, "<rooted>") == NULL)
+        continue;
+      g_assert_cmpint (operation->flow, ==, gives_up ? PFO_FLOW_STOP : PFO_FLOW_NEXT);
+      n_calls++;
+    }
+  g_assert_cmpuint (n_calls, ==, 2);
 }
 
 static gboolean
@@ -263,6 +298,9 @@ main (int argc, char **argv)
   g_test_add_data_func ("/advice/traits/gcc", "gcc -O3 -fno-ipa-cp-clone", test_traits);
   g_test_add_data_func ("/advice/traits/clang", "clang -O2", test_traits);
   g_test_add_data_func ("/advice/traits/aarch64", "aarch64-linux-gnu-gcc -O3 -fno-ipa-cp-clone", test_traits);
+  g_test_add_data_func ("/advice/dead-ends/gcc", "gcc -O1 -Wl,--no-as-needed -lm", test_dead_ends);
+  g_test_add_data_func ("/advice/dead-ends/aarch64", "aarch64-linux-gnu-gcc -O1 -Wl,--no-as-needed -lm",
+                        test_dead_ends);
   g_test_add_func ("/advice/what-changed", test_what_changed);
   g_test_add_func ("/advice/findings", test_findings);
   g_test_add_data_func ("/advice/remarks/gcc", "gcc -O3 -fno-ipa-cp-clone" REMARKS, test_remarks);

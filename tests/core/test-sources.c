@@ -336,6 +336,24 @@ test_git (void)
   assert_source (dated, "no-such-branch", PFO_SOURCE_MISSING, NULL);
 }
 
+static void
+test_map_of_excerpts (void)
+{
+  g_autoptr (PfoSourceText) sum = pfo_source_text_new ("{\n  total += weights[i];\n\n  return total / count;\n}\n", -1);
+  g_autoptr (PfoSourceText) other = pfo_source_text_new ("{\n  puts (name);\n\n}\n", -1);
+  g_autoptr (PfoSourceText) before = pfo_source_text_new_with_excerpt (NULL, 10, sum);
+  g_autoptr (PfoSourceText) shifted = pfo_source_text_new_with_excerpt (NULL, 13, sum);
+  g_autoptr (PfoSourceText) elsewhere = pfo_source_text_new_with_excerpt (NULL, 40, other);
+  g_autoptr (PfoLineMap) same = pfo_line_map_new (before, shifted);
+  g_autoptr (PfoLineMap) unrelated = pfo_line_map_new (before, elsewhere);
+
+  for (guint line = 1; line <= before->n_lines; line++)
+    {
+      g_assert_cmpuint (pfo_line_map_forward (same, line), ==, line >= 10 ? line + 3 : 0);
+      g_assert_cmpuint (pfo_line_map_forward (unrelated, line), ==, 0);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -352,5 +370,6 @@ main (int argc, char **argv)
   g_test_add_func ("/sources/mapped-paths", test_mapped_paths);
   g_test_add_func ("/sources/source-folders", test_source_folders);
   g_test_add_func ("/sources/git", test_git);
+  g_test_add_func ("/sources/map-of-excerpts", test_map_of_excerpts);
   return g_test_run ();
 }

@@ -240,10 +240,9 @@ summary_init (PfoSummary *summary, const PfoMatching *matching, const PfoBuckets
     offer_check (summary, PFO_CHECK_LENGTH, length >= (figures->n_repeats > 1 ? LEAST_REPEATED_SECONDS : LEAST_SECONDS),
                  length);
   /* One thread loses little by a move, as it has no other to keep in step with. */
-  offer_check (summary, PFO_CHECK_AFFINITY,
-               summary->metrics[PFO_METRIC_AFFINITY] >= LEAST_AFFINITY
-                   || pfo_scope_count_workers (matching->scope, run) < 2,
-               summary->metrics[PFO_METRIC_AFFINITY]);
+  if (pfo_scope_count_workers (matching->scope, run) > 1 || summary->checks[PFO_CHECK_AFFINITY].reported != NULL)
+    offer_check (summary, PFO_CHECK_AFFINITY, summary->metrics[PFO_METRIC_AFFINITY] >= LEAST_AFFINITY,
+                 summary->metrics[PFO_METRIC_AFFINITY]);
 }
 
 static void

@@ -163,7 +163,7 @@ lives_on (const PfoWitness *self, const PfoWitness *other, double similarity)
       g_autofree char *definition = NULL;
       PfoLineRange range;
 
-      if ((line >= theirs.first && line <= theirs.last) || !mentions (words, self->identifier))
+      if ((line >= theirs.first && line <= theirs.last) || words == NULL || !mentions (words, self->identifier))
         continue;
       n_mentions++;
       range = pfo_source_find_extent (text, self->function->file, line, 0);

@@ -154,12 +154,25 @@ add_issue (const Loop *loop, PfoAdviceKind kind, double figure, double saving)
   }
 }
 
-/* For what stands on the loop as a whole. */
+static guint
+count_conditions (const Loop *loop)
+{
+  guint count = 0;
+
+  FOR_HOT_STEPS (step, loop->body)
+  {
+    count += !step->is_exit && pfo_disassembly_get (loop->code->disassembly, step->index)->flow == PFO_FLOW_BRANCH;
+  }
+  return count;
+}
+
+/* For what stands on the loop as a whole. Its count is that of the loop's conditions. */
 static void
 add_general_issue (const Loop *loop, PfoAdviceKind kind, const char *subject, double figure, double saving)
 {
   const PfoLoop *place = pfo_run_loop (loop->run, loop->id);
-  PfoAdvice row = { kind, 0, place->line, place->file, subject, .figure = figure, .share = NAN, .saving = saving };
+  PfoAdvice row = { kind,    count_conditions (loop), place->line,  place->file,
+                    subject, .figure = figure,        .share = NAN, .saving = saving };
 
   pfo_run_add_advice (loop->run, loop->id, &row);
 }

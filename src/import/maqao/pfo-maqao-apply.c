@@ -129,7 +129,9 @@ add_from_figures (Loop *loop)
   if (is_confirmed (body, PFO_ADVICE_INDIRECT))
     add_counted (loop, PFO_ADVICE_INDIRECT, figures[PFO_CQA_INDIRECT], NAN);
   add_counted (loop, PFO_ADVICE_BRANCHES, figures[PFO_CQA_PATHS] >= MANY_PATHS, figures[PFO_CQA_PATHS]);
-  if (figures[PFO_CQA_CHAIN_CYCLES] > 2 && figures[PFO_CQA_CHAIN_CYCLES] >= figures[PFO_CQA_CYCLES])
+  /* Beside a call, a chain is not what the loop waits for. */
+  if ((loop->sets_errno || (loop->kinds & 1U << PFO_ADVICE_CALL) == 0) && figures[PFO_CQA_CHAIN_CYCLES] > 2
+      && figures[PFO_CQA_CHAIN_CYCLES] >= figures[PFO_CQA_CYCLES])
     add_counted (loop,
                  !sums                             ? PFO_ADVICE_RECURRENCE
                  : body->n_vector > body->n_scalar ? PFO_ADVICE_ACCUMULATOR

@@ -91,8 +91,14 @@ cure_scalar (const PfoLoopFacts *facts, const PfoAdvice *issue)
                : _ ("Build with -fno-math-errno, since a square root that may set errno cannot be vectorised.");
   if (held_back)
     return _ ("Build with -O3, since this level of optimisation vectorises few loops or none.");
-  return _ ("If its iterations are independent, say so with restrict pointers or an OpenMP simd directive "
-            "(-fopenmp-simd).");
+  /* A recording's row counts the conditions within the loop. */
+  if (issue->count > 0 && !has_fast_math (facts) && !has_option (facts, " -fno-trapping-math"))
+    return _ ("Turn its conditions into min, max or selects, so that it has one path; -fno-trapping-math lets GCC do "
+              "that for simple ones.");
+  if (issue->count > 0)
+    return _ ("Move its conditions out of the loop, or turn them into min, max or selects, so that it has one path.");
+  return _ ("If its iterations are independent, say so with an OpenMP simd directive (-fopenmp-simd), or in C and C++ "
+            "with restrict pointers.");
 }
 
 static gboolean

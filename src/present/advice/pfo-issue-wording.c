@@ -95,7 +95,9 @@ describe (const PfoIssue *issue)
   switch (row->kind)
     {
     case PFO_ADVICE_SCALAR:
-      return g_strdup (_ ("It works on one element at a time, without vectors."));
+      return g_strdup (isnan (row->figure)
+                           ? _ ("Most of its instructions work on one element at a time, without vectors.")
+                           : _ ("It works on one element at a time, without vectors."));
     case PFO_ADVICE_NARROW:
       return isnan (row->figure) ? g_strdup (_ ("It uses only part of the processor’s vector width."))
                                  : g_strdup_printf (_ ("Its vectors are only %s bits wide."), WHOLE (row->figure));

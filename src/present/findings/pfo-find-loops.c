@@ -91,7 +91,7 @@ find_costly_call (PfoFindings *findings, const PfoLoopAdvice *advice, guint run,
       guess = g_hash_table_add (callees, (gpointer) call->whole.subject) && !(call->whole.figure >= 1)
                   ? guess_callee_share (findings, run, call)
                   : 0;
-      if ((stake = pfo_loop_facts_get_reach (facts) + guess) >= most)
+      if (fmax (call->whole.figure, guess) >= LEAST_GAIN && (stake = pfo_loop_facts_get_reach (facts) + guess) >= most)
         best = g_array_index (ids, guint32, i), most = stake, guessed = guess;
     }
   if (best == PFO_NONE)

@@ -82,12 +82,15 @@ find_largest_factor (PfoFindings *findings, const PfoScaling *scaling)
   PfoScalingFactors factors;
   PfoFinding *finding;
 
-  if (!pfo_scaling_get_factors (scaling, findings->buckets[PFO_BY_CATEGORY], scaling->last, &factors)
-      || (finding = pfo_findings_offer (findings, "lost-efficiency", NULL, scaling->last, 100 - efficiency, LEAST_LOSS))
-             == NULL)
+  if (!pfo_scaling_get_factors (scaling, findings->buckets[PFO_BY_CATEGORY], scaling->last, &factors))
     return FALSE;
   for (PfoFactor factor = 0; factor < PFO_N_FACTORS; factor++)
     largest = factors.losses[factor] > factors.losses[largest] ? factor : largest;
+  /* Where another factor makes up for most of it, as when the work shrinks, it is not a part of the loss. */
+  if (factors.losses[largest] * 100 > 2 * (100 - efficiency)
+      || (finding = pfo_findings_offer (findings, "lost-efficiency", NULL, scaling->last, 100 - efficiency, LEAST_LOSS))
+             == NULL)
+    return FALSE;
   finding->is_answer = TRUE;
   pfo_finding_say (finding, _ (formats[largest]), pfo_findings_get_run_name (findings, scaling->last),
                    pfo_percent (efficiency), pfo_format_brief (factors.losses[largest] * 100, PFO_UNIT_POINTS).text);

@@ -105,11 +105,11 @@ is_promising (const PfoLoopFacts *facts)
 
 /* `wanted` marks functions by group, or is NULL for all. */
 static void
-add_promising_loops (Lister *lister, const guint8 *wanted)
+add_promising_loops (Lister *lister, const guint8 *wanted, gboolean only_own_code)
 {
   const PfoViewBuilder *builder = lister->builder;
   g_autoptr (PfoBuckets) categories =
-      wanted == NULL ? pfo_buckets_new_by (builder->matching, PFO_BY_CATEGORY, builder->study->category_rules) : NULL;
+      only_own_code ? pfo_buckets_new_by (builder->matching, PFO_BY_CATEGORY, builder->study->category_rules) : NULL;
   g_autoptr (GArray) ranks = pfo_loop_advice_rank (lister->advice, lister->run, builder->matching, categories);
   const char *hint = NULL;
 
@@ -173,12 +173,16 @@ build (PfoViewBuilder *builder, GError **error)
   if (request->function != NULL && (wanted = pfo_view_mark_subject (builder, &first, error)) == NULL)
     return FALSE;
   if (wanted != NULL || request->selection == NULL || !add_selected_loop (&lister))
-    add_promising_loops (&lister, wanted);
+    add_promising_loops (&lister, wanted, wanted == NULL);
+  /* A single page of a report may not tell whose code a loop is. */
+  if (builder->table->n_rows == 0 && wanted == NULL
+      && !g_str_equal (pfo_scope_first_repeat (builder->scope, lister.run)->data->format, "perf-data"))
+    add_promising_loops (&lister, NULL, FALSE);
   add_columns (&lister);
   pfo_loop_advice_warn (builder->view, advice);
   if (builder->table->n_rows == 0)
     pfo_view_add_note (builder->view, advice->n_loops > 0
-                                          ? _ ("No issue was found in the loops that have enough samples.")
+                                          ? _ ("No issue stands out in the hot loops of this code.")
                                           : _ ("These runs list no loops. Open a ONE View folder, or a perf.data file "
                                                "with the program still in place."));
   return TRUE;

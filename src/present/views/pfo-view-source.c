@@ -188,8 +188,8 @@ set_headline (const Page *page, const PfoLineCause *cause)
   else if (cell != NULL)
     /* Translators: "Line 43 of app.c", a cost, a percentage, a function. */
     pfo_view_set_headline (view, _ ("%1$s takes %2$s, %3$s of the own cost of %4$s"), subject,
-                           format_cost (page, cell->cost, listing->unit).text, pfo_percent (cell->cost / whole * 100),
-                           name);
+                           format_cost (page, cell->cost, listing->unit).text,
+                           pfo_percent (fmin (cell->cost / whole * 100, 100)), name);
   else if (whole > 0)
     pfo_view_set_headline (view, _ ("%1$s takes %2$s"), name, format_cost (page, whole, listing->unit).text);
   else

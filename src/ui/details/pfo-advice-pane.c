@@ -135,8 +135,10 @@ static void
 pfo_advice_pane_init (PfoAdvicePane *self)
 {
   g_autoptr (GListStore) items = g_list_store_new (pfo_advice_item_get_type ());
+  g_autoptr (GtkBuilderScope) scope = gtk_builder_cscope_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->items = items;
-  pfo_list_box_bind (self->list, G_LIST_MODEL (items), PFO_RESOURCE ("details/pfo-advice-row.ui"), NULL);
+  gtk_builder_cscope_add_callback (scope, pfo_label_keep_options_whole);
+  pfo_list_box_bind (self->list, G_LIST_MODEL (items), PFO_RESOURCE ("details/pfo-advice-row.ui"), scope);
 }

@@ -12,6 +12,7 @@
 #define MAX_RUNS 12
 #define MIN_NAME_CHARS 16
 #define MAX_CHARS 40
+#define MAX_LINES 4
 #define INDENT 12
 
 struct _PfoFactsCard
@@ -30,7 +31,7 @@ G_DEFINE_FINAL_TYPE (PfoFactsCard, pfo_facts_card, PFO_TYPE_PANE)
 static GtkWidget *
 build_label (const char *text, const char *css_class)
 {
-  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0f, "yalign", 0.0f, "ellipsize", PANGO_ELLIPSIZE_END,
                        "max-width-chars", MAX_CHARS, "tooltip-text", text, "css-classes",
                        (const char *[]){ css_class, NULL }, NULL);
 }
@@ -84,9 +85,14 @@ attach_run (GtkGrid *grid, const PfoTable *table, const PfoTableColumn *column, 
     if (!is_folded (table, row))
       {
         g_autofree char *text = pfo_table_dup_cell_text (table, row, column);
+        GtkWidget *label = build_label (text != NULL && *text != '\0' ? text : "–",
+                                        passes != NULL && passes->numbers[row] < 1 ? "warning" : "numeric");
 
-        gtk_grid_attach (grid, build_label (text, passes != NULL && passes->numbers[row] < 1 ? "warning" : "numeric"),
-                         place, (int) row + 1, 1, 1);
+        /* What matters of compile options and commands is in their middle. */
+        if (g_utf8_strlen (gtk_label_get_text (GTK_LABEL (label)), -1) > MAX_CHARS)
+          g_object_set (label, "wrap", TRUE, "lines", MAX_LINES, NULL);
+        pfo_label_keep_options_whole (GTK_LABEL (label));
+        gtk_grid_attach (grid, label, place, (int) row + 1, 1, 1);
       }
 }
 

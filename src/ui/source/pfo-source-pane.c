@@ -262,6 +262,7 @@ pfo_source_pane_attach (PfoPane *pane, PfoSession *session)
       gtk_widget_add_css_class (GTK_WIDGET (self), "compact");
       gtk_widget_remove_css_class (GTK_WIDGET (self->headline), "title-4");
       gtk_label_set_wrap (self->headline, FALSE);
+      gtk_label_set_lines (self->headline, -1);
       /* The headline takes the place of the function's name, and saves a line. */
       g_object_ref (self->words);
       gtk_box_remove (GTK_BOX (gtk_widget_get_parent (self->words)), self->words);

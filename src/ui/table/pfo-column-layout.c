@@ -10,6 +10,7 @@
 #define MAX_RUNS 10
 #define MIN_PAGE_LENGTH 3
 #define MEASURED_ROWS 200
+#define MAX_INDENTS 6
 #define MAX_LINK_DIGITS 40
 #define CUT_HEADING_DIGITS 9
 #define HEADING_SLACK 8 /* GTK keeps a gap for the sort arrow */
@@ -81,6 +82,16 @@ find_longest (const PfoTable *table, const PfoTableColumn *column, PfoCell *long
     }
 }
 
+static guint
+find_depth (const PfoTable *table)
+{
+  guint depth = 0;
+
+  for (guint row = 0; row < MIN (table->n_rows, MEASURED_ROWS); row++)
+    depth = MAX (depth, table->rows[row].depth);
+  return depth;
+}
+
 static Size
 measure (PfoColumnLayout *self, const PfoTableColumn *column)
 {
@@ -101,7 +112,7 @@ measure (PfoColumnLayout *self, const PfoTableColumn *column)
 
   if (column->unit == PFO_UNIT_NAME)
     {
-      content += 3 * digit;
+      content += (3 + 2 * (int) MIN (find_depth (table), MAX_INDENTS)) * digit;
       least = (pfo_table_wraps (table) ? 14 : 24) * digit;
       most = 44 * digit;
     }

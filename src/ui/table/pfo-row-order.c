@@ -11,7 +11,9 @@ dup_open_flags (const PfoRowOrder *order)
   if (order->open != NULL)
     return g_memdup2 (g_bytes_get_data (order->open, NULL), table->n_rows);
   open = g_malloc (table->n_rows + 1);
-  memset (open, order->open_all, table->n_rows);
+  /* A nest of loops is shown whole, since its issues lie in the inner ones. */
+  for (guint32 row = 0; row < table->n_rows; row++)
+    open[row] = order->open_all || (table->rows[row].kind == PFO_ROW_LOOP && table->rows[0].kind == PFO_ROW_LOOP);
   for (gsize i = 0; order->open_keys != NULL && order->open_keys[i] != NULL; i++)
     {
       guint32 row = pfo_table_find_key (table, order->open_keys[i]);
