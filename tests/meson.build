@@ -23,6 +23,7 @@ core_tests = [
   'compare',
   'gate',
   'history',
+  'builds',
   'changes',
   'row-key',
   'scaling',

@@ -389,6 +389,21 @@ pfo_debug_info_locate (PfoDebugInfo *info, guint64 address, GArray *frames)
     g_array_append_val (frames, position);
 }
 
+/* After link-time optimisation a unit has the linker's options. The user's are in the unit that names the function. */
+static const char *
+find_producer (Unit *unit, guint function)
+{
+  Dwarf_Attribute name;
+  Dwarf_Die origin;
+  const char *producer = NULL;
+
+  if (function != NONE
+      && dwarf_attr_integrate (&g_array_index (unit->scopes, Scope, function).die, DW_AT_name, &name) != NULL
+      && dwarf_cu_die (name.cu, &origin, NULL, NULL, NULL, NULL, NULL, NULL) != NULL)
+    producer = get_string (&origin, DW_AT_producer);
+  return producer != NULL ? producer : get_string (&unit->content, DW_AT_producer);
+}
+
 gboolean
 pfo_debug_info_describe (PfoDebugInfo *info, const PfoAddressSymbol *symbol, PfoFunctionSource *source)
 {
@@ -400,11 +415,10 @@ pfo_debug_info_describe (PfoDebugInfo *info, const PfoAddressSymbol *symbol, Pfo
   if (unit == NULL)
     return FALSE;
 
-  producer = get_string (&unit->content, DW_AT_producer);
+  function = find_function (unit, symbol->start);
+  producer = find_producer (unit, function);
   if (producer != NULL && !g_str_has_prefix (producer, "GNU AS"))
     source->compile_options = producer;
-
-  function = find_function (unit, symbol->start);
   if (function != NONE)
     {
       source->file = get_scope (unit, function)->frame.declared_file;

@@ -43,7 +43,22 @@ is_about_files (const char *flag)
   static const char *const names[] = { "-o", "-c", "-MF", "-MT", "-MQ", "-MD", "-MMD", "-MP", NULL };
   g_autofree char *name = g_strndup (flag, strcspn (flag, " "));
 
-  return g_strv_contains (names, name) || g_str_has_prefix (name, "-frandom-seed=");
+  return g_strv_contains (names, name) || g_str_has_prefix (name, "-frandom-seed=")
+         || g_str_has_prefix (name, "-fpre-include=") || g_str_equal (name, "-fintrinsic-modules-path");
+}
+
+/* GCC records -march=native as the processor, some eighty of its features, and its -mtune. Returns the last of the
+ * features after `word`, or `word` itself. */
+static char **
+skip_native_features (char **word)
+{
+  char **last = word;
+
+  if (!g_str_has_prefix (*word, "-march=") || g_strcmp0 (word[1], "-mmmx") != 0)
+    return word;
+  while (last[1] != NULL && !g_str_has_prefix (last[1], "-mtune="))
+    last++;
+  return last[1] != NULL ? last : word;
 }
 
 GStrv
@@ -68,7 +83,7 @@ pfo_options_split_flags (const char *options)
 
       if (flag[0] == '-' && !is_about_files (flag))
         g_strv_builder_add (flags, flag);
-      word += has_argument;
+      word = has_argument ? word + 1 : skip_native_features (word);
     }
   return g_strv_builder_end (flags);
 }

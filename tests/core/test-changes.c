@@ -3,8 +3,6 @@
 
 #include "analysis/match/pfo-matching.h"
 #include "present/charts/pfo-chart-spec.h"
-#include "study/pfo-study-open.h"
-#include "support/test-programs.h"
 #include "support/test-source-runs.h"
 
 #define N_REPEATS 4
@@ -295,6 +293,14 @@ test_perhaps_succeeded (void)
 }
 
 static void
+test_against_the_rest (void)
+{
+  g_autoptr (PfoStudy) study = flat_study_new ("a=2; b=2; c=2; d=2; e=2; z=1", "a=1; b=1; c=1; d=1; e=1; z=6");
+
+  assert_finding (study, "largest-change", "Everything else together changes the other way (−5.00 s).");
+}
+
+static void
 test_raw_addresses (void)
 {
   g_autoptr (PfoStudy) study =
@@ -428,106 +434,6 @@ test_exact_trees_stay_apart (void)
   g_assert_cmpuint (exact->table->n_rows, ==, 8);
 }
 
-static PfoRun *
-built_run_new (const char *own, const char *of_solver)
-{
-  PfoRun *run = test_run_new ("memcpy @ libc.so.6=9; main @ app @ main.c:1=2; solve @ app @ solver.c:1=1");
-  const char *options[] = { "GNU C11 12.2.0 -O2 -fPIC", own, of_solver };
-
-  for (PfoId f = 0; f < G_N_ELEMENTS (options); f++)
-    pfo_run_function (run, f)->compile_options = pfo_run_intern (run, options[f], -1);
-  return run;
-}
-
-static void
-assert_fact (const PfoView *view, const char *label, const char *first, const char *second)
-{
-  g_assert_cmpstr (pfo_table_find_column (view->table, "text", 0)->texts[test_row (view, label)], ==, first);
-  g_assert_cmpstr (pfo_table_find_column (view->table, "text", 1)->texts[test_row (view, label)], ==, second);
-}
-
-static void
-test_options (void)
-{
-  g_autoptr (PfoStudy) study = pfo_study_new ();
-  g_autoptr (PfoView) differences = NULL;
-  g_autoptr (PfoView) compare = NULL;
-
-  test_study_take (study, "a", built_run_new ("GNU C17 12.2.0 -g -O3 -O2 -D N=1", "GNU C17 12.2.0 -g -O2"));
-  test_study_take (study, "b",
-                   built_run_new ("clang version 14.0.6 /usr/bin/clang -O2 -O3 -g -D N=2 -o b.o -c b.c",
-                                  "clang version 14.0.6 -g -O0"));
-  differences = test_view (study, "differences");
-  assert_fact (differences, "Compiler", "GNU C17 12.2.0", "clang version 14.0.6");
-  assert_fact (differences, "Compile options", "-O2 -D N=1", "-O3 -D N=2");
-  assert_fact (differences, "Compile options of solver.c", "-O2", "-O0");
-  g_assert_cmpuint (differences->table->n_rows, ==, 3);
-  compare = test_view (study, "compare");
-  g_assert_true (test_any_says (compare->notes, "Compile options (-O2 -D N=1 → -O3 -D N=2)"));
-}
-
-static void
-test_options_are_the_programs (void)
-{
-  g_autoptr (PfoStudy) study = pfo_study_new ();
-  g_autoptr (PfoView) differences = NULL;
-  g_autoptr (PfoView) runs = NULL;
-
-  test_study_take (study, "clang", built_run_new ("clang version 14.0.6", "clang version 14.0.6"));
-  test_study_take (study, "stripped", built_run_new (NULL, NULL));
-  runs = test_view (study, "runs");
-  assert_fact (runs, "Compile options", "clang version 14.0.6", NULL);
-  differences = test_view (study, "differences");
-  g_assert_true (test_any_says (differences->notes, "options of clang were not recorded"));
-}
-
-static void
-open_build (PfoStudy *study, const char *compiler, const char *name)
-{
-  g_autofree char *program = test_build_program (compiler, "edited.cc", name);
-  g_autofree char *recording = test_record_program (program, "");
-  g_autoptr (GError) error = NULL;
-
-  if (recording != NULL)
-    pfo_study_open_path (study, recording, name, NULL, &error);
-  g_assert_no_error (error);
-}
-
-/* GCC gives the inlined templates no mangled names, so only their lines and arguments tell them apart. */
-static void
-test_real_builds (gconstpointer compiler)
-{
-  g_autoptr (PfoStudy) study = pfo_study_new ();
-  g_autoptr (PfoView) view = NULL;
-  guint n_folds = 0, n_heavy = 0;
-
-  open_build (study, "g++ -O2 -g", "first");
-  open_build (study, compiler, "second");
-  if (study->runs->len < 2)
-    return;
-  view = test_view (study, "compare");
-  for (guint32 row = 0; row < view->table->n_rows; row++)
-    {
-      const char *name = view->table->rows[row].name;
-      double before = pfo_table_find_column (view->table, "share", 0)->numbers[row];
-      double after = pfo_table_find_column (view->table, "share", 1)->numbers[row];
-
-      if (view->table->rows[row].file == NULL || strstr (view->table->rows[row].file, "edited.cc") == NULL
-          || !(fmax (before, after) > 3))
-        continue;
-      g_assert_cmpfloat (before, >, 0);
-      g_assert_cmpfloat (after, >, 0);
-      n_heavy++;
-      n_folds += strstr (name, "fold<") != NULL;
-      g_assert_cmpstr (get_text (view, row, "remark"), ==,
-                       strstr (name, "fold<") != NULL ? "inlined in first" : "was settle(long)");
-      if (g_str_has_prefix (name, "relax") && g_str_has_prefix (compiler, "g++"))
-        g_assert_cmpstr (get_text (view, row, "code"), ==, "same");
-    }
-  g_assert_cmpuint (n_folds, ==, 3);
-  g_assert_cmpuint (n_heavy, ==, 4);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -544,6 +450,7 @@ main (int argc, char **argv)
   g_test_add_func ("/changes/several-replaced", test_several_replaced);
   g_test_add_func ("/changes/renamed-beside-inlined", test_renamed_beside_inlined);
   g_test_add_func ("/changes/perhaps-succeeded", test_perhaps_succeeded);
+  g_test_add_func ("/changes/against-the-rest", test_against_the_rest);
   g_test_add_func ("/changes/raw-addresses", test_raw_addresses);
   g_test_add_func ("/changes/cost-of-a-library", test_cost_of_a_library);
   g_test_add_func ("/changes/probably-inlined", test_probably_inlined);
@@ -556,9 +463,5 @@ main (int argc, char **argv)
       g_test_add_data_func (path, &shapes[i], test_shape);
     }
   g_test_add_func ("/stacks/exact", test_exact_trees_stay_apart);
-  g_test_add_func ("/options/word-by-word", test_options);
-  g_test_add_func ("/options/of-the-program", test_options_are_the_programs);
-  g_test_add_data_func ("/builds/gcc", "g++ -O2 -g -DSECOND", test_real_builds);
-  g_test_add_data_func ("/builds/clang", "clang++ -O2 -g -DSECOND", test_real_builds);
   return g_test_run ();
 }

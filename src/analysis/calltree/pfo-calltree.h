@@ -25,4 +25,4 @@ PfoCallTree *pfo_call_tree_new_neighbours (const PfoMatching *matching, guint32 
 
 /* The share of a run whose stacks end in an unresolved frame instead of a program's or thread's entry, which is how
  * failed unwinding shows. NAN where the profile has no stacks. */
-double pfo_broken_stack_share (const PfoRun *run, const PfoProfile *profile);
+double pfo_broken_stack_share (const PfoRun *data, const PfoProfile *profile);

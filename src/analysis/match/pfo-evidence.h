@@ -9,8 +9,8 @@
 typedef struct PfoWitness PfoWitness;
 
 PfoWitness *pfo_witness_new (const PfoSuspects *suspects, const PfoSuspect *suspect, guint side);
-void pfo_witness_free (PfoWitness *witness);
-const PfoSuspect *pfo_witness_get_suspect (const PfoWitness *witness);
+void pfo_witness_free (PfoWitness *self);
+const PfoSuspect *pfo_witness_get_suspect (const PfoWitness *self);
 
 typedef struct
 {
@@ -19,5 +19,5 @@ typedef struct
   double strength;        /* to choose among several candidates */
 } PfoEvidence;
 
-/* `before` is of side 0 and `after` of side 1. The suspects' calls must have been found. */
-PfoEvidence pfo_evidence_weigh (PfoWitness *before, PfoWitness *after);
+/* `a` is of side 0 and `b` of side 1. The suspects' calls must have been found. */
+PfoEvidence pfo_evidence_weigh (PfoWitness *a, PfoWitness *b);

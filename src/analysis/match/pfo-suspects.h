@@ -36,19 +36,19 @@ typedef struct
   guint32 *places; /* by key: an index into `all` plus 1, or 0 */
 } PfoSuspects;
 
-void pfo_suspects_find (PfoSuspects *suspects);
-void pfo_suspects_clear (PfoSuspects *suspects);
+void pfo_suspects_find (PfoSuspects *self);
+void pfo_suspects_clear (PfoSuspects *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoSuspects, pfo_suspects_clear)
 
 #define pfo_suspect(suspects, index) (&g_array_index ((suspects)->all, PfoSuspect, (index)))
 
 /* NULL where that id weighs too little. */
-const PfoSuspect *pfo_suspects_lookup (const PfoSuspects *suspects, guint32 id);
+const PfoSuspect *pfo_suspects_lookup (const PfoSuspects *self, guint32 id);
 
 /* The heaviest suspects (const PfoSuspect *) that only that side has. */
-GPtrArray *pfo_suspects_list_lone (const PfoSuspects *suspects, guint side);
+GPtrArray *pfo_suspects_list_lone (const PfoSuspects *self, guint side);
 
-void pfo_suspects_find_calls (PfoSuspects *suspects);
+void pfo_suspects_find_calls (PfoSuspects *self);
 
 /* The part of the cost of `calls` that goes through `id`, from 0 to 1. */
 double pfo_calls_get_part (GHashTable *calls, guint32 id);

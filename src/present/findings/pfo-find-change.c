@@ -17,6 +17,8 @@
 /* Further changes are named down to this part of the largest. */
 #define LEAST_NEXT 0.25
 #define MAX_NEXT 2
+/* The rest of the run is mentioned where it undoes this part of the largest change. */
+#define LEAST_REST 0.5
 
 typedef struct
 {
@@ -32,7 +34,8 @@ typedef struct
   PfoGrouping by; /* of the first row; the others are functions */
   Row rows[MAX_NEXT + 1];
   guint n_rows;
-  PfoChange own; /* of the category Application */
+  PfoChange own;  /* of the category Application */
+  PfoChange rest; /* of all but the first row, where that is a function */
   PfoLibrarySwap swap;
   double moved; /* the largest change of a function whose cost only moved */
   gboolean is_tested;
@@ -86,6 +89,23 @@ list_changes (const PfoPair *pair, const guint8 *left_out, Row *rows, guint most
   return n;
 }
 
+static PfoChange
+compare_rest (const PfoPair *pair, guint32 group)
+{
+  guint n_before = pair->before->n_repeats, n = n_before + pair->after->n_repeats;
+  g_autofree double *rests = g_new (double, n);
+
+  for (guint i = 0; i < n; i++)
+    {
+      const PfoCosts *costs = i < n_before ? pair->before : pair->after;
+      guint repeat = i < n_before ? i : i - n_before;
+
+      rests[i] = pfo_basis_total (pfo_scope_first_repeat (pair->scope, costs->run) + repeat, pair->basis)
+                 - fmax (costs->repeats[repeat][group], 0);
+    }
+  return pfo_pair_compare_figures (pair, rests, rests + n_before);
+}
+
 static void
 find_in_functions (const PfoFindings *findings, const PfoPair *pair, const guint8 *moved, Largest *largest)
 {
@@ -99,6 +119,8 @@ find_in_functions (const PfoFindings *findings, const PfoPair *pair, const guint
       largest->has_drifted |= !left_out[g] && pfo_pair_compare (pair, g).verdict == PFO_VERDICT_WITH_RUN;
     }
   largest->n_rows = list_changes (pair, left_out, largest->rows, MAX_NEXT + 1);
+  if (largest->n_rows > 0 && pair->basis != PFO_BASIS_SHARE)
+    largest->rest = compare_rest (pair, largest->rows[0].bucket);
 }
 
 /* Takes the largest of `pair` in place of the functions, where that dwarfs them. */
@@ -287,6 +309,17 @@ say_library (PfoFindings *findings, PfoFinding *finding, const Largest *largest)
   return TRUE;
 }
 
+/* Changes that are each small, or alike, can together undo the largest. */
+static void
+say_rest (const PfoFindings *findings, PfoFinding *finding, const Largest *largest)
+{
+  if (largest->by == PFO_BY_FUNCTION && !(largest->n_rows > 1 && is_next (largest, &largest->rows[1]))
+      && largest->rest.verdict != PFO_VERDICT_WITHIN_NOISE
+      && -largest->rest.delta / largest->rows[0].change.delta >= LEAST_REST)
+    pfo_finding_say (finding, _ ("Everything else together changes the other way (%s)."),
+                     format_signed (findings, largest->rest.delta));
+}
+
 static void
 say_moved (PfoFinding *finding, const Largest *largest)
 {
@@ -314,6 +347,7 @@ tell (PfoFindings *findings, const Largest *largest)
     }
   say_next (findings, finding, largest);
   say_successor (findings, finding, largest);
+  say_rest (findings, finding, largest);
   say_moved (finding, largest);
 }
 
