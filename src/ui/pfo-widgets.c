@@ -113,15 +113,6 @@ pfo_box_clear (GtkBox *box)
     gtk_box_remove (box, child);
 }
 
-void
-pfo_list_box_truncate (GtkListBox *list, guint length)
-{
-  GtkListBoxRow *row;
-
-  while ((row = gtk_list_box_get_row_at_index (list, (int) length)) != NULL)
-    gtk_list_box_remove (list, GTK_WIDGET (row));
-}
-
 gpointer
 pfo_widget_find (GtkWidget *root, GType type)
 {

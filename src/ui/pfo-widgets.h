@@ -31,8 +31,6 @@ GtkWidget *pfo_check_new (const char *label, gboolean has_mnemonic);
 void pfo_widget_use_options (gpointer widget, PfoViewOptions *options);
 
 void pfo_box_clear (GtkBox *box);
-/* Removes the rows after the first `length`. */
-void pfo_list_box_truncate (GtkListBox *list, guint length);
 
 /* The first mapped widget of that type within `root`, or NULL. */
 gpointer pfo_widget_find (GtkWidget *root, GType type);

@@ -1,13 +1,13 @@
 /* The details pane: source, notes, callers, and the editor. */
-#include "ui/test-ui.h"
 #include "ui/details/pfo-details-pane.h"
 #include "ui/details/pfo-editor.h"
 #include "ui/details/pfo-note-entry.h"
+#include "ui/pages/pfo-welcome-page.h"
 #include "ui/pfo-compat.h"
 #include "ui/state/pfo-settings.h"
 #include "ui/table/pfo-table-grid.h"
 #include "ui/table/pfo-table-view.h"
-#include "ui/pages/pfo-welcome-page.h"
+#include "ui/test-ui.h"
 
 static PfoWindow *
 open_example (void)

@@ -1,13 +1,13 @@
 /* What outlasts a window or follows the disk: recovery, reloading, recent files and preferences. */
 #include <glib/gstdio.h>
 
-#include "ui/test-ui.h"
+#include "study/pfo-study-open.h"
 #include "ui/dialogs/pfo-app-dialogs.h"
 #include "ui/files/pfo-open.h"
 #include "ui/files/pfo-recent.h"
 #include "ui/files/pfo-reload-bar.h"
 #include "ui/files/pfo-save.h"
-#include "study/pfo-study-open.h"
+#include "ui/test-ui.h"
 
 /* The path of a file in the recovery folder, or NULL. */
 static char *

@@ -1,8 +1,8 @@
-#include "ui/details/pfo-details-pane.h"
 #include "ui/chart/pfo-chart-view.h"
+#include "ui/details/pfo-details-pane.h"
 #include "ui/sidebar/pfo-sidebar.h"
-#include "ui/table/pfo-table-view.h"
 #include "ui/table/pfo-table-grid.h"
+#include "ui/table/pfo-table-view.h"
 #include "ui/test-ui.h"
 
 static PfoWindow *

@@ -1,8 +1,8 @@
 #include "present/table/pfo-cell-names.h"
 #include "ui/chart/pfo-chart-view.h"
 #include "ui/table/pfo-row-menu.h"
-#include "ui/table/pfo-table-view.h"
 #include "ui/table/pfo-table-grid.h"
+#include "ui/table/pfo-table-view.h"
 #include "ui/test-ui.h"
 
 #define HEADER                                                                                                     \

@@ -2,9 +2,9 @@
 
 #include <locale.h>
 
+#include "ui/files/pfo-open.h"
 #include "ui/pfo-application.h"
 #include "ui/pfo-widgets.h"
-#include "ui/files/pfo-open.h"
 #include "ui/state/pfo-work.h"
 #include "ui/table/pfo-cell-view.h"
 

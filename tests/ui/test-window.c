@@ -1,11 +1,11 @@
 #include "ui/details/pfo-details-pane.h"
 #include "ui/dialogs/pfo-app-dialogs.h"
 #include "ui/files/pfo-open.h"
-#include "ui/pages/pfo-pages.h"
 #include "ui/files/pfo-save.h"
+#include "ui/pages/pfo-pages.h"
 #include "ui/sidebar/pfo-sidebar.h"
-#include "ui/table/pfo-table-view.h"
 #include "ui/state/pfo-work.h"
+#include "ui/table/pfo-table-view.h"
 #include "ui/test-ui.h"
 
 /* A report whose run took `seconds`. */

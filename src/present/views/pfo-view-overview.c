@@ -12,6 +12,18 @@
 
 #define OVERVIEW_ROWS 12
 
+/* One part that is all of the run tells nothing. */
+static void
+add_composition (GPtrArray *charts, const PfoParts *parts, PfoBasis basis)
+{
+  PfoChartSpec *chart = pfo_chart_composition (parts, basis);
+
+  if (chart->series->len > 1)
+    g_ptr_array_add (charts, chart);
+  else
+    pfo_chart_spec_free (chart);
+}
+
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
@@ -46,8 +58,8 @@ build (PfoViewBuilder *builder, GError **error)
     g_ptr_array_add (charts, pfo_chart_result (builder->scope, pfo_view_choose_basis (builder)));
   g_ptr_array_add (charts,
                    pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric, _ ("Hottest functions"), NULL));
-  g_ptr_array_add (charts, pfo_chart_composition (parts, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE));
-  g_ptr_array_add (charts, pfo_chart_composition (categories, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE));
+  add_composition (charts, parts, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE);
+  add_composition (charts, categories, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE);
   g_ptr_array_add (charts, pfo_chart_coverage (builder, costs.main));
   return TRUE;
 }

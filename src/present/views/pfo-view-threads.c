@@ -329,7 +329,10 @@ describe_waiting (PfoViewBuilder *builder)
               waiting.workers),
           builder->scope->runs[run].name, waiting.busy, waiting.workers, waiting.serial, waiting.imbalance,
           waiting.waiting);
-      (run == chosen ? pfo_view_set_headline : pfo_view_add_note) (builder->view, "%s", sentence);
+      if (run == chosen)
+        pfo_view_set_headline (builder->view, "%s", sentence);
+      else
+        pfo_view_add_note (builder->view, "%s.", sentence);
       if (waiting.preempted > waiting.busy / 5)
         pfo_view_add_warning (builder->view,
                               _ ("%s was short of processors: on average %.2f threads could have run but found none "

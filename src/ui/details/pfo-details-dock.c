@@ -8,6 +8,9 @@
 #define ROOMY_HEIGHT 580
 #define ROOMY_HEIGHT_WITH_CHARTS 820
 
+/* Of the width, until the user has chosen one: source needs long lines. */
+#define FIRST_SHARE_BESIDE 0.42
+
 struct _PfoDetailsDock
 {
   PfoPane parent_instance;
@@ -53,7 +56,10 @@ place (PfoDetailsDock *self)
 {
   int room = get_extent (self, get_paned (self));
   int wanted = g_settings_get_int (pfo_settings_get (), get_size_key (self));
+  g_autoptr (GVariant) remembered = g_settings_get_user_value (pfo_settings_get (), get_size_key (self));
 
+  if (self->is_beside && remembered == NULL)
+    wanted = MAX (wanted, (int) (FIRST_SHARE_BESIDE * room));
   if (self->pane != NULL)
     pfo_details_pane_set_upright (self->pane, self->is_beside);
   if (room > 0)

@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-view-loader.h"
+#include "ui/pfo-widgets.h"
 #include "ui/table/pfo-row-menu.h"
 #include "ui/table/pfo-table-view.h"
-#include "ui/pfo-widgets.h"
 
 struct _PfoSelectionTable
 {

@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-compat.h"
-#include "ui/state/pfo-settings.h"
 #include "ui/pfo-widgets.h"
+#include "ui/state/pfo-settings.h"
 
 struct _PfoListSetting
 {
@@ -31,8 +31,11 @@ static void
 list_items (PfoListSetting *self)
 {
   g_auto (GStrv) items = g_settings_get_strv (pfo_settings_get (), self->key);
+  GtkListBoxRow *old;
 
-  pfo_list_box_truncate (self->list, 1);
+  /* The first row adds an item. */
+  while ((old = gtk_list_box_get_row_at_index (self->list, 1)) != NULL)
+    gtk_list_box_remove (self->list, GTK_WIDGET (old));
   for (guint i = 0; items[i]; i++)
     {
       AdwActionRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);

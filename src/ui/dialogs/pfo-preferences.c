@@ -3,10 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "symbols/pfo-category.h"
-#include "ui/dialogs/pfo-list-setting.h"
 #include "ui/dialogs/pfo-app-dialogs.h"
-#include "ui/state/pfo-settings.h"
+#include "ui/dialogs/pfo-list-setting.h"
 #include "ui/pfo-compat.h"
+#include "ui/pfo-pane.h"
+#include "ui/state/pfo-settings.h"
 
 /* In the order of the style row. */
 static const char *const schemes[] = { "system", "light", "dark" };
@@ -51,7 +52,7 @@ pfo_preferences_present (GtkWindow *parent)
   GtkWindow *window;
 
   g_type_ensure (PFO_TYPE_LIST_SETTING);
-  builder = gtk_builder_new_from_resource ("/io/github/perfolio/Perfolio/dialogs/pfo-preferences.ui");
+  builder = gtk_builder_new_from_resource (PFO_RESOURCE ("dialogs/pfo-preferences.ui"));
   window = pfo_preferences_window_new (parent, _ ("Preferences"),
                                        (AdwPreferencesPage *[]){ get_page (builder, "general_page"),
                                                                  get_page (builder, "sources_page"),

@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "present/charts/pfo-chart-spec.h"
+#include "ui/files/pfo-export-work.h"
 #include "ui/pfo-compat.h"
 #include "ui/pfo-view-loader.h"
-#include "ui/files/pfo-export-work.h"
 
 #define PFO_TYPE_EXPORT_DIALOG (pfo_export_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (PfoExportDialog, pfo_export_dialog, PFO, EXPORT_DIALOG, AdwWindow)
@@ -162,7 +162,7 @@ pfo_export_dialog_class_init (PfoExportDialogClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = pfo_export_dialog_finalize;
-  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/perfolio/Perfolio/files/pfo-export-dialog.ui");
+  gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("files/pfo-export-dialog.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoExportDialog, format_row);
   gtk_widget_class_bind_template_child (widget_class, PfoExportDialog, chart_row);
   gtk_widget_class_bind_template_child (widget_class, PfoExportDialog, sources_row);

@@ -79,7 +79,7 @@ pfo_export_start_file (GtkWindow *window, PfoSession *session, const char *path,
   Work *work = work_new (window, session, format, options);
 
   work->path = g_strdup (path);
-  pfo_work_queue_add (session->work, _ ("Exporting"), write_file, on_written, work, work_free);
+  pfo_work_queue_add (session->work, _ ("Exporting…"), write_file, on_written, work, work_free);
 }
 
 static gboolean
@@ -132,5 +132,5 @@ pfo_export_start_copy (GtkWindow *window, PfoSession *session, PfoExportFormat f
   /* Spreadsheets split a paste at tabs, not at commas. */
   Work *work = work_new (window, session, format == PFO_EXPORT_CSV ? PFO_EXPORT_TSV : format, options);
 
-  pfo_work_queue_add (session->work, _ ("Copying"), make_content, on_made, work, work_free);
+  pfo_work_queue_add (session->work, _ ("Copying…"), make_content, on_made, work, work_free);
 }

@@ -5,9 +5,9 @@
 #include "study/pfo-study-file.h"
 #include "study/pfo-study-open.h"
 #include "study/pfo-study-ranks.h"
+#include "ui/files/pfo-file-stamp.h"
 #include "ui/files/pfo-recent.h"
 #include "ui/state/pfo-settings.h"
-#include "ui/files/pfo-file-stamp.h"
 
 /* Inputs open into a study of their own, so that what the user edits meanwhile is kept. */
 typedef struct

@@ -262,7 +262,7 @@ on_answered (GtkWidget *owner, const char *id, GtkWidget *extra, gpointer data)
     {
       transfer = g_new (Transfer, 1);
       *transfer = (Transfer){ offer->recovery, g_rc_box_acquire (offer->slot), pfo_study_new () };
-      pfo_work_queue_add (offer->recovery->session->work, _ ("Restoring unsaved work"), restore_run, restore_done,
+      pfo_work_queue_add (offer->recovery->session->work, _ ("Restoring unsaved work…"), restore_run, restore_done,
                           transfer, transfer_free);
     }
 }

@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "study/pfo-study-open.h"
-#include "ui/state/pfo-settings.h"
 #include "ui/files/pfo-file-stamp.h"
+#include "ui/state/pfo-settings.h"
 
 /* A profiler writes its report in many pieces. */
 #define QUIET_MS 500
@@ -188,7 +188,7 @@ start_reload (PfoSession *session, GStrv paths)
   *reload = (Reload){ g_object_ref (session), paths, pfo_document_get_revision (session->document),
                       pfo_study_copy (pfo_document_get_study (session->document)) };
   pfo_settings_apply_symbol_search (reload->study);
-  pfo_work_queue_add (session->work, _ ("Reloading"), reload_run, reload_done, reload, reload_free);
+  pfo_work_queue_add (session->work, _ ("Reloading…"), reload_run, reload_done, reload, reload_free);
 }
 
 static void

@@ -3,10 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "study/pfo-study-file.h"
-#include "ui/pfo-compat.h"
-#include "ui/files/pfo-recent.h"
-#include "ui/state/pfo-settings.h"
 #include "ui/files/pfo-file-stamp.h"
+#include "ui/files/pfo-recent.h"
+#include "ui/pfo-compat.h"
+#include "ui/state/pfo-settings.h"
 
 #define EXTENSION ".perfolio"
 
@@ -52,7 +52,7 @@ on_saved (gpointer data, const GError *error)
 
   if (error != NULL)
     {
-      pfo_tell (GTK_WIDGET (save->window), _ ("Could Not Save"), error->message);
+      pfo_tell (GTK_WIDGET (save->window), _ ("Cannot Save"), error->message);
       return;
     }
   pfo_document_mark_saved (save->session->document, save->path, save->stamp, save->revision);

@@ -4,12 +4,12 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/pfo-view-loader.h"
 #include "ui/pages/pfo-flame-pane.h"
 #include "ui/pfo-option-menu.h"
-#include "ui/table/pfo-table-view.h"
+#include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
 #include "ui/pfo-wrap-layout.h"
+#include "ui/table/pfo-table-view.h"
 
 /* The hot path ends where no callee holds this much of its caller. */
 #define HOT_FRACTION 0.3

@@ -4,9 +4,9 @@
 
 #include "ui/answer/pfo-answer-bar.h"
 #include "ui/chart/pfo-chart-view.h"
+#include "ui/pages/pfo-view-bar.h"
 #include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
-#include "ui/pages/pfo-view-bar.h"
 #include "ui/table/pfo-row-menu.h"
 #include "ui/table/pfo-table-view.h"
 

@@ -4,8 +4,8 @@
 
 #include "ui/files/pfo-open.h"
 #include "ui/files/pfo-recent.h"
-#include "ui/state/pfo-settings.h"
 #include "ui/pfo-widgets.h"
+#include "ui/state/pfo-settings.h"
 
 #define MAX_RECENT_ROWS 8
 
@@ -57,8 +57,7 @@ clear_recent_action (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 example_action (GtkWidget *widget, const char *name, GVariant *example)
 {
-  g_autofree char *path =
-      g_strdup_printf ("/io/github/perfolio/Perfolio/examples/%s.perfolio", g_variant_get_string (example, NULL));
+  g_autofree char *path = g_strdup_printf (PFO_RESOURCE ("examples/%s.perfolio"), g_variant_get_string (example, NULL));
   g_autoptr (GBytes) bytes = g_resources_lookup_data (path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
 
   g_return_if_fail (bytes != NULL);

@@ -2,14 +2,14 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/pfo-compare-ranking.h"
+#include "analysis/history/pfo-series.h"
 #include "present/wording/pfo-format.h"
 #include "ui/pfo-option-menu.h"
 #include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
 #include "ui/sidebar/pfo-run-actions.h"
 #include "ui/sidebar/pfo-run-row.h"
-#include "analysis/compare/pfo-compare-ranking.h"
-#include "analysis/history/pfo-series.h"
 
 struct _PfoSidebar
 {

@@ -12,7 +12,7 @@
 #define PFO_SOURCE_RULER_WIDTH 8
 
 /* Below this width, two sides share one column. */
-#define PFO_SOURCE_LEAST_SPLIT_WIDTH 620
+#define PFO_SOURCE_LEAST_SPLIT_WIDTH 900
 
 typedef struct
 {

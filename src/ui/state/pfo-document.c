@@ -272,8 +272,8 @@ pfo_document_can_undo (PfoDocument *self)
   return self->current > 0;
 }
 
-gboolean
-pfo_document_can_redo (PfoDocument *self)
+static gboolean
+can_redo (PfoDocument *self)
 {
   return self->current + 1 < self->states->len;
 }
@@ -288,7 +288,7 @@ pfo_document_undo (PfoDocument *self)
 void
 pfo_document_redo (PfoDocument *self)
 {
-  if (pfo_document_can_redo (self))
+  if (can_redo (self))
     announce (self, state_at (self, ++self->current)->edit);
 }
 
@@ -390,7 +390,7 @@ pfo_document_get_property (GObject *object, guint id, GValue *value, GParamSpec 
       g_value_set_boolean (value, pfo_document_can_undo (self));
       break;
     case PROP_CAN_REDO:
-      g_value_set_boolean (value, pfo_document_can_redo (self));
+      g_value_set_boolean (value, can_redo (self));
       break;
     case PROP_RUNS:
       g_value_set_object (value, self->runs);

@@ -47,7 +47,6 @@ void pfo_document_set_note (PfoDocument *self, const char *key, const char *text
 void pfo_document_clear (PfoDocument *self);
 
 gboolean pfo_document_can_undo (PfoDocument *self);
-gboolean pfo_document_can_redo (PfoDocument *self);
 void pfo_document_undo (PfoDocument *self);
 void pfo_document_redo (PfoDocument *self);
 

@@ -199,6 +199,16 @@ pfo_navigation_set_request (PfoNavigation *self, const PfoRequest *request)
 }
 
 void
+pfo_navigation_sort (PfoNavigation *self, const PfoViewType *view, const char *key, gboolean ascending)
+{
+  g_autoptr (PfoRequest) request = pfo_navigation_dup_request (self, view);
+
+  pfo_request_set (&request->sort, key);
+  request->ascending = key != NULL && ascending;
+  store_request (self, request, FALSE);
+}
+
+void
 pfo_navigation_go (PfoNavigation *self, const PfoRequest *request)
 {
   Step step = { pfo_navigation_dup_request (self, pfo_view_type_find (request->view)),
@@ -211,12 +221,6 @@ pfo_navigation_go (PfoNavigation *self, const PfoRequest *request)
     }
   g_array_append_val (self->history, step);
   notify (self, PROP_CAN_GO_BACK);
-}
-
-gboolean
-pfo_navigation_can_go_back (PfoNavigation *self)
-{
-  return self->history->len > 0;
 }
 
 void
@@ -257,8 +261,8 @@ pfo_navigation_dup_filter (PfoNavigation *self)
   return pfo_filter_from_variant (filter);
 }
 
-void
-pfo_navigation_set_filter (PfoNavigation *self, const PfoFilter *filter)
+static void
+go_to_filter (PfoNavigation *self, const PfoFilter *filter)
 {
   g_autoptr (PfoRequest) request = pfo_navigation_dup_request (self, NULL);
 
@@ -274,7 +278,7 @@ pfo_navigation_add_filter_step (PfoNavigation *self, const PfoFilterStep *step)
   g_autoptr (PfoFilter) filter = pfo_navigation_dup_filter (self);
 
   pfo_filter_add (filter, step);
-  pfo_navigation_set_filter (self, filter);
+  go_to_filter (self, filter);
 }
 
 void
@@ -288,7 +292,7 @@ pfo_navigation_switch_filter_step (PfoNavigation *self, const PfoFilterStep *ste
     for (guint i = pfo_filter_get_n_steps (filter); i-- > 0;)
       if (pfo_filter_get_step (filter, i)->kind == step->kind)
         pfo_filter_remove (filter, i);
-  pfo_navigation_set_filter (self, filter);
+  go_to_filter (self, filter);
 }
 
 GListModel *
@@ -328,7 +332,7 @@ pfo_navigation_get_property (GObject *object, guint id, GValue *value, GParamSpe
       g_value_set_object (value, pfo_navigation_get_options (self, self->view));
       break;
     case PROP_CAN_GO_BACK:
-      g_value_set_boolean (value, pfo_navigation_can_go_back (self));
+      g_value_set_boolean (value, self->history->len > 0);
       break;
     case PROP_FILTERED:
       g_value_set_boolean (value, is_filtered (self));

@@ -37,14 +37,15 @@ PfoRequest *pfo_navigation_dup_request (PfoNavigation *self, const PfoViewType *
 /* Stores a changed pfo_navigation_dup_request(), without bringing its view to the front. */
 void pfo_navigation_set_request (PfoNavigation *self, const PfoRequest *request);
 
+/* By the column with that key; NULL gives the view its own order. */
+void pfo_navigation_sort (PfoNavigation *self, const PfoViewType *view, const char *key, gboolean ascending);
+
 /* Stores `request` and brings its view to the front, as a step that Back retraces. */
 void pfo_navigation_go (PfoNavigation *self, const PfoRequest *request);
-gboolean pfo_navigation_can_go_back (PfoNavigation *self);
 void pfo_navigation_go_back (PfoNavigation *self);
 
-/* Never NULL. Changing it is a step that Back retraces. */
+/* Never NULL. A change of the filter is a step that Back retraces. */
 PfoFilter *pfo_navigation_dup_filter (PfoNavigation *self);
-void pfo_navigation_set_filter (PfoNavigation *self, const PfoFilter *filter);
 void pfo_navigation_add_filter_step (PfoNavigation *self, const PfoFilterStep *step);
 /* Adds `step`, or removes every step of its kind. */
 void pfo_navigation_switch_filter_step (PfoNavigation *self, const PfoFilterStep *step, gboolean is_on);

@@ -1,8 +1,9 @@
 #include "ui/table/pfo-cell-view.h"
 
 #include "present/table/pfo-cell.h"
-#include "ui/pfo-widgets.h"
+#include "symbols/pfo-symbol.h"
 #include "ui/pfo-compat.h"
+#include "ui/pfo-widgets.h"
 
 #define SMALL_SCALE 0.85
 #define INDENT 14
@@ -149,6 +150,18 @@ fit_name (PfoCellView *self, PangoLayout *layout, int width)
     }
 }
 
+/* The function that a line or a loop lies in. Its own name goes last. */
+static void
+fit_function (PangoLayout *layout, const char *name, int width)
+{
+  int fitting = pango_layout_get_character_count (layout) * width / MAX (text_width (layout), 1) - 1;
+  g_autofree char *brief =
+      text_width (layout) > width ? pfo_symbol_shorten (name, MAX (fitting, LEAST_NAME_CHARS)) : NULL;
+
+  if (brief != NULL)
+    pango_layout_set_text (layout, brief, -1);
+}
+
 /* The end of the range goes before any of the file's name does. */
 static void
 fit_source (PangoLayout *layout, const PfoRow *row, int width)
@@ -193,7 +206,8 @@ draw_name (PfoCellView *self, GtkSnapshot *snapshot, PangoLayout *layout, const 
       draw_text (self, snapshot, mark, x, end - x, TRUE, pfo_color_to_rgba (context->theme.accent));
       end -= EXPANDER_WIDTH;
     }
-  if (!context->shows_modules && pfo_row_item_has_namesake (self->item, context->first_drawn, context->last_drawn))
+  if (!context->shows_modules && pfo_row_is_symbol (row)
+      && pfo_row_item_has_namesake (self->item, context->first_drawn, context->last_drawn))
     end -= draw_module (self, snapshot, row->module, x, end, with_alpha (color, 0.6F));
   if (pfo_row_is_symbol (row) && end > x
       && (text_width (layout) > end - x || !g_str_equal (pango_layout_get_text (layout), row->name)))
@@ -296,6 +310,8 @@ pfo_cell_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       pango_layout_set_attributes (layout, attributes);
       fit_source (layout, row, gtk_widget_get_width (widget) - 2 * PFO_CELL_PADDING);
     }
+  else if (column->unit == PFO_UNIT_TEXT && g_str_equal (column->id, "function") && self->label != NULL)
+    fit_function (layout, self->label, gtk_widget_get_width (widget) - 2 * PFO_CELL_PADDING);
 
   if (column->unit == PFO_UNIT_NAME)
     draw_name (self, snapshot, layout, row, tone_color (&context->theme, plain, cell.tone));

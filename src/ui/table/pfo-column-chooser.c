@@ -36,16 +36,6 @@ release_when_detached (GtkWidget *popover, GParamSpec *spec, Chooser *chooser)
     g_signal_handlers_disconnect_by_data (popover, chooser);
 }
 
-void
-pfo_session_sort_view (PfoSession *session, const PfoView *view, const char *key, gboolean ascending)
-{
-  g_autoptr (PfoRequest) request = pfo_navigation_dup_request (session->navigation, view->type);
-
-  pfo_request_set (&request->sort, key);
-  request->ascending = key != NULL && ascending;
-  pfo_navigation_set_request (session->navigation, request);
-}
-
 /* NULL for the view's own order. */
 static const PfoTableColumn *
 get_sort_column (const Chooser *chooser)
@@ -60,8 +50,8 @@ on_sort_changed (Chooser *chooser)
 {
   const PfoTableColumn *column = get_sort_column (chooser);
 
-  pfo_session_sort_view (chooser->session, chooser->view, column != NULL ? column->key : NULL,
-                         gtk_check_button_get_active (chooser->ascending));
+  pfo_navigation_sort (chooser->session->navigation, chooser->view->type, column != NULL ? column->key : NULL,
+                       gtk_check_button_get_active (chooser->ascending));
 }
 
 /* As after a click on its heading, words go up and figures down. */
@@ -126,7 +116,7 @@ column_list_new (Chooser *chooser, const PfoColumnLayout *layout)
       const PfoTableColumn *column = table->columns[i];
       GtkWidget *check;
 
-      if (column->unit == PFO_UNIT_NAME || !g_hash_table_add (seen, (gpointer) column->id))
+      if (column->unit == PFO_UNIT_NAME || *column->title == '\0' || !g_hash_table_add (seen, (gpointer) column->id))
         continue;
       check = pfo_check_new (column->title, FALSE);
       gtk_check_button_set_active (GTK_CHECK_BUTTON (check), pfo_column_layout_shows (layout, column));

@@ -6,6 +6,3 @@
 /* A popover that shows and hides the columns of `view`, and sorts it without a pointer. Those for which `layout` has no
  * room start unticked. */
 GtkWidget *pfo_column_chooser_new (PfoSession *session, PfoView *view, const PfoColumnLayout *layout);
-
-/* Keeps a view's order in the session. A NULL `key` is the view's own order. */
-void pfo_session_sort_view (PfoSession *session, const PfoView *view, const char *key, gboolean ascending);

@@ -125,7 +125,7 @@ measure (PfoColumnLayout *self, const PfoTableColumn *column)
     }
   else if (column->unit == PFO_UNIT_TEXT)
     {
-      least = (column->run != PFO_NO_RUN && table->n_runs > 2 ? 9 : 14) * digit;
+      least = (column->run == PFO_NO_RUN ? 18 : table->n_runs > 2 ? 9 : 14) * digit;
       most = 40 * digit;
     }
   else if ((column->flags & PFO_COLUMN_BAR) && table->n_runs <= 2)

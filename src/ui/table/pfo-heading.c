@@ -1,8 +1,8 @@
 #include "ui/table/pfo-heading.h"
 
 #include "present/table/pfo-cell.h"
-#include "ui/pfo-widgets.h"
 #include "ui/pfo-compat.h"
+#include "ui/pfo-widgets.h"
 
 #define RUN_MARK "●"
 

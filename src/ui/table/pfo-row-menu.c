@@ -117,8 +117,8 @@ keep_thread (GSimpleAction *action, GVariant *parameter, gpointer data)
   pfo_navigation_add_filter_step (target->session->navigation, &step);
 }
 
-gboolean
-pfo_row_kind_has_functions (PfoRowKind kind)
+static gboolean
+has_functions (PfoRowKind kind)
 {
   return kind == PFO_ROW_MODULE || kind == PFO_ROW_CATEGORY || kind == PFO_ROW_NAMESPACE || kind == PFO_ROW_FOLDER
          || kind == PFO_ROW_FILE;
@@ -129,7 +129,7 @@ pfo_row_list_functions (PfoSession *session, const char *key)
 {
   g_autoptr (PfoRequest) request = pfo_navigation_dup_request (session->navigation, &pfo_functions_view);
 
-  if (!pfo_row_kind_has_functions (pfo_row_key_get_kind (key)))
+  if (!has_functions (pfo_row_key_get_kind (key)))
     return FALSE;
   pfo_request_set (&request->within, key);
   pfo_request_set (&request->search, NULL);
@@ -279,7 +279,7 @@ menu_new (const Target *target)
   GMenu *menu = g_menu_new ();
   GMenu *section = pfo_menu_add_section (menu);
 
-  if (pfo_row_kind_has_functions (kind))
+  if (has_functions (kind))
     g_menu_append (section, _ ("_List Its Functions"), "row.list-functions");
   if (target->matching != NULL)
     g_menu_append (section, _ ("Show _Details"), "row.show-details");

@@ -9,8 +9,5 @@ void pfo_row_menu_popup (PfoSession *session, GtkWidget *widget, PfoView *view, 
 /* Goes to the Source page, with `run` beside the baseline; `run` may be PFO_NO_RUN. */
 void pfo_row_open_source (PfoSession *session, const PfoTable *table, guint32 row, int run);
 
-/* Whether such a row is a part of the program, such as a module or a namespace. */
-gboolean pfo_row_kind_has_functions (PfoRowKind kind);
-
 /* Goes to the functions of the part with that row key. Returns FALSE where it is no part's. */
 gboolean pfo_row_list_functions (PfoSession *session, const char *key);

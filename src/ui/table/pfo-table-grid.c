@@ -1,11 +1,11 @@
 #include "ui/table/pfo-table-grid.h"
 
 #include "present/table/pfo-cell.h"
-#include "ui/pfo-widgets.h"
+#include "ui/pfo-compat.h"
 #include "ui/pfo-focus.h"
+#include "ui/pfo-widgets.h"
 #include "ui/table/pfo-heading.h"
 #include "ui/table/pfo-table-columns.h"
-#include "ui/pfo-compat.h"
 
 #define SPARE_ROWS 2
 

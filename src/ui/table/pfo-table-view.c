@@ -2,14 +2,14 @@
 
 #include <glib/gi18n.h>
 
-#include "ui/table/pfo-row-menu.h"
-#include "ui/state/pfo-settings.h"
 #include "ui/pfo-widgets.h"
+#include "ui/state/pfo-settings.h"
 #include "ui/table/pfo-column-chooser.h"
+#include "ui/table/pfo-row-copy.h"
+#include "ui/table/pfo-row-menu.h"
 #include "ui/table/pfo-row-order.h"
 #include "ui/table/pfo-table-columns.h"
 #include "ui/table/pfo-table-grid.h"
-#include "ui/table/pfo-row-copy.h"
 
 /* A table of this many rows is arranged faster than a frame is drawn, so no worker is asked. */
 #define SMALL_TABLE 2000
@@ -346,7 +346,7 @@ static void
 on_sorted (PfoTableView *self, const char *key, gboolean ascending)
 {
   if (self->view != NULL)
-    pfo_session_sort_view (self->session, self->view, key, ascending);
+    pfo_navigation_sort (self->session->navigation, self->view->type, key, ascending);
 }
 
 static void

@@ -1,7 +1,7 @@
 #include "ui/window/pfo-search-bar.h"
 
-#include "ui/pfo-compat.h"
 #include "ui/pages/pfo-pages.h"
+#include "ui/pfo-compat.h"
 
 struct _PfoSearchBar
 {

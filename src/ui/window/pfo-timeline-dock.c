@@ -5,11 +5,11 @@
 #include <glib/gi18n.h>
 
 #include "ui/chart/pfo-chart-view.h"
-#include "ui/pfo-view-loader.h"
-#include "ui/pfo-option-menu.h"
-#include "ui/state/pfo-settings.h"
-#include "ui/pfo-focus.h"
 #include "ui/pages/pfo-pages.h"
+#include "ui/pfo-focus.h"
+#include "ui/pfo-option-menu.h"
+#include "ui/pfo-view-loader.h"
+#include "ui/state/pfo-settings.h"
 
 /* Threads that run for less than this part of the time together do not count. */
 #define IDLE_PART 0.05

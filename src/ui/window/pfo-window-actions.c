@@ -9,13 +9,13 @@
 #include "ui/files/pfo-open.h"
 #include "ui/files/pfo-save.h"
 #include "ui/pages/pfo-pages.h"
-#include "ui/table/pfo-table-view.h"
 #include "ui/pfo-compat.h"
+#include "ui/pfo-widgets.h"
 #include "ui/slides/pfo-presenter.h"
 #include "ui/slides/pfo-slide-list.h"
 #include "ui/slides/pfo-slide-words.h"
+#include "ui/table/pfo-table-view.h"
 #include "ui/window/pfo-banner.h"
-#include "ui/pfo-widgets.h"
 
 static void
 on_inputs_chosen (GtkWidget *window, const char *const *paths, gpointer data)
@@ -168,7 +168,8 @@ list_slides (GSimpleAction *action, GVariant *parameter, gpointer window)
   gtk_window_present (pfo_slide_list_new (window, pfo_window_get_session (window)));
 }
 
-static void export(GSimpleAction *action, GVariant *parameter, gpointer window)
+static void
+show_export (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   gtk_window_present (pfo_export_dialog_new (window, pfo_window_get_session (window)));
 }
@@ -238,7 +239,7 @@ pfo_window_add_actions (PfoWindow *window)
     { "present", present },
     { "pin", pin },
     { "slides", list_slides },
-    { "export", export },
+    { "export", show_export },
     { "copy-chart", copy_chart },
   };
   PfoSession *session = pfo_window_get_session (window);
