@@ -7,7 +7,7 @@ _perfolio_cli() {
   if [ "$COMP_CWORD" = 1 ]; then
     words=$(LC_ALL=C "$1" --help 2>/dev/null | sed -n 's/^  \([a-z]\+\) .*/\1/p')
   elif [[ $word == -* ]]; then
-    words=$(LC_ALL=C "$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+')
+    words=$(LC_ALL=C "$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+' | sort -u)
   elif [[ $before =~ ^--[a-z-]+$ ]]; then
     words=$(LC_ALL=C "$1" "${COMP_WORDS[1]}" --help 2>/dev/null |
       sed -n "s/.* $before=\([a-z]\+|[a-z|]\+\).*/\1/p" | tr '|' ' ')

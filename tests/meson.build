@@ -71,7 +71,7 @@ core_tests = [
 
 # These start threads, and CI also runs them under ThreadSanitizer.
 threaded_tests = [
-  'binary', 'fast-paths', 'import', 'perf-data', 'perf-data-features', 'perf-recordings', 'ranks', 'stack-readers', 'tables',
+  'binary', 'binary-cache', 'fast-paths', 'perf-data', 'perf-data-features', 'perf-recordings', 'ranks', 'stack-readers',
 ]
 
 foreach name : core_tests

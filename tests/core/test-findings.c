@@ -49,6 +49,21 @@ test_costs (void)
 }
 
 static void
+test_c_library (void)
+{
+  g_autoptr (PfoStudy) copies =
+      test_study_new ("run", FLAT "; memcpy @ libc.so.6=1.2; malloc @ libc.so.6=1.4; qsort_r @ libc.so.6=0.5", NULL);
+  g_autoptr (PfoStudy) locks = test_study_new ("run", FLAT "; pthread_cond_wait @ libc.so.6=1", NULL);
+  g_autoptr (PfoStudy) asleep =
+      test_study_new ("run", FLAT "; pthread_cond_wait @ libc.so.6=1; __kmp_wait @ libomp.so.5=0.1", NULL);
+  g_autoptr (PfoView) view = assert_rules (copies, "overhead overhead");
+
+  g_assert_true (g_str_has_prefix (view->table->rows[1].name, "Copying"));
+  pfo_view_unref (assert_rules (locks, "overhead"));
+  pfo_view_unref (assert_rules (asleep, ""));
+}
+
+static void
 test_flaws (void)
 {
   g_autoptr (PfoStudy) study = pfo_study_new ();
@@ -192,6 +207,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/findings/silence", test_silence);
   g_test_add_func ("/findings/costs", test_costs);
+  g_test_add_func ("/findings/c-library", test_c_library);
   g_test_add_func ("/findings/flaws", test_flaws);
   g_test_add_func ("/findings/optimisation-level", test_optimisation_level);
   g_test_add_func ("/findings/change", test_change);

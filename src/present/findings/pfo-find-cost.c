@@ -16,12 +16,15 @@ static const struct
   const char *category;
   double least;
   const char *format; /* takes a percentage and a run */
+  const char *unless; /* a category whose own waiting is counted here, if the run has it */
 } overheads[] = {
   { PFO_CATEGORY_MPI, 3, N_ ("MPI takes %s of %s, in communication or in waiting for other ranks.") },
   { PFO_CATEGORY_OPENMP, 3,
     N_ ("The OpenMP runtime takes %s of %s, which is mostly threads waiting for work or at barriers.") },
-  { PFO_CATEGORY_THREADS, 5, N_ ("Locks and thread management take %s of %s; look for contention.") },
+  { PFO_CATEGORY_THREADS, 5, N_ ("Locks and thread management take %s of %s; look for contention."),
+    PFO_CATEGORY_OPENMP },
   { PFO_CATEGORY_MEMORY, 5, N_ ("Memory allocation takes %s of %s; reuse buffers, or try another allocator.") },
+  { PFO_CATEGORY_STRING, 10, N_ ("Copying and comparing memory and strings takes %s of %s.") },
   { PFO_CATEGORY_KERNEL, 10, N_ ("The kernel takes %s of %s, in system calls, page faults or interrupts.") },
   { PFO_CATEGORY_IO, 10, N_ ("Input and output take %s of %s.") },
 };
@@ -53,6 +56,15 @@ find_function (PfoFindings *findings, guint index)
     }
 }
 
+/* The C library does many jobs, and the overheads name them. */
+static gboolean
+is_library_of_one_job (const char *module)
+{
+  g_autofree char *key = pfo_module_name_key (module);
+
+  return pfo_module_name_classify (module) == PFO_MODULE_KIND_LIBRARY && !g_str_equal (key, "libc.so");
+}
+
 static void
 find_library (PfoFindings *findings, guint run)
 {
@@ -62,7 +74,7 @@ find_library (PfoFindings *findings, guint run)
   for (guint32 m = 0; shares != NULL && m < modules->n; m++)
     {
       PfoFinding *finding =
-          pfo_module_name_classify (g_ptr_array_index (modules->names, m)) == PFO_MODULE_KIND_LIBRARY
+          is_library_of_one_job (g_ptr_array_index (modules->names, m))
               ? pfo_findings_offer (findings, "dominant-library", NULL, run, shares[m], DOMINANT_LIBRARY)
               : NULL;
 
@@ -77,6 +89,15 @@ find_library (PfoFindings *findings, guint run)
     }
 }
 
+static guint32
+find_category (const PfoBuckets *categories, const char *name)
+{
+  guint index;
+
+  return name != NULL && g_ptr_array_find_with_equal_func (categories->names, name, g_str_equal, &index) ? index
+                                                                                                         : PFO_NONE;
+}
+
 static void
 find_overheads (PfoFindings *findings, guint run)
 {
@@ -85,12 +106,13 @@ find_overheads (PfoFindings *findings, guint run)
 
   for (gsize i = 0; shares != NULL && i < G_N_ELEMENTS (overheads); i++)
     {
-      const char *category = overheads[i].category;
+      guint32 c = find_category (categories, overheads[i].category),
+              cause = find_category (categories, overheads[i].unless);
       PfoFinding *finding;
-      guint c;
 
-      if (!g_ptr_array_find_with_equal_func (categories->names, category, g_str_equal, &c)
-          || (finding = pfo_findings_offer (findings, "overhead", category, run, shares[c], overheads[i].least))
+      if (c == PFO_NONE || (cause != PFO_NONE && shares[cause] > 0)
+          || (finding =
+                  pfo_findings_offer (findings, "overhead", overheads[i].category, run, shares[c], overheads[i].least))
                  == NULL)
         continue;
       pfo_finding_say (finding, _ (overheads[i].format), pfo_percent (shares[c]),
