@@ -11,14 +11,31 @@
 #define INDENT_SCALE 0.4
 #define NATURAL_ROWS 24
 #define LARGE_TYPE_ROWS 15
-#define MIN_FIGURES_WIDTH 8
+#define MIN_FIGURES_WIDTH 6
+/* So that edited lines show whole, type may shrink this far in two columns, and then this far in one. */
+#define LEAST_SPLIT_SHRINK 0.85
+#define LEAST_SHRINK 0.7
 
 typedef struct
 {
   double total, cost, change, number; /* widths, each with its gap */
   guint indent;                       /* that all lines have, in characters */
-  gboolean has_code;                  /* else the next column has the same text */
 } Gutter;
+
+/* One line of the picture. In one column, an edited row takes one for each side. */
+typedef struct
+{
+  PfoListingSlot slot;
+  gboolean shows[2];
+} Band;
+
+/* The figures of each side, with either its own code after them or one column of code after both. */
+typedef struct
+{
+  GArray *bands;
+  Gutter gutters[2];
+  gboolean is_split;
+} Sheet;
 
 #define CODE(...) PFO_TEXT (.scale = CODE_SCALE, .is_mono = TRUE, __VA_ARGS__)
 #define FIGURE(...) PFO_TEXT (.scale = CODE_SCALE, .align = PFO_ALIGN_END, __VA_ARGS__)
@@ -31,14 +48,14 @@ widen (const PfoLayout *layout, double *width, const char *text)
 }
 
 static Gutter
-measure_gutter (const PfoLayout *layout, const GArray *slots, guint side)
+measure_gutter (const PfoLayout *layout, const GArray *bands, guint side)
 {
   const PfoSourceListing *listing = layout->spec->listing;
   Gutter gutter = { .indent = G_MAXUINT };
 
-  for (guint i = 0; i < slots->len; i++)
+  for (guint i = 0; i < bands->len; i++)
     {
-      const PfoListingSlot *slot = &g_array_index (slots, PfoListingSlot, i);
+      const PfoListingSlot *slot = &g_array_index (bands, Band, i).slot;
       const PfoListingRow *row = pfo_listing_row (listing, slot->row);
 
       if (slot->count > 0 || row->kind == PFO_LISTING_HEADING)
@@ -93,7 +110,7 @@ add_code (const PfoLayout *layout, PfoRect band, const PfoListingCell *cell, gui
 }
 
 static void
-draw_cell (const PfoLayout *layout, PfoRect band, const Gutter *gutter, guint index, guint side)
+draw_figures (const PfoLayout *layout, PfoRect band, const Gutter *gutter, guint index, guint side)
 {
   const PfoSourceListing *listing = layout->spec->listing;
   const PfoTheme *theme = &layout->scene->theme;
@@ -104,13 +121,6 @@ draw_cell (const PfoLayout *layout, PfoRect band, const Gutter *gutter, guint in
   g_autofree char *tooltip = pfo_source_listing_describe (listing, index, side);
   gboolean is_focus = index == listing->focus;
 
-  if (!cell->is_present)
-    {
-      pfo_scene_add_box (layout->scene, band, pfo_color_mix (theme->background, theme->text, 0.04), 0);
-      return;
-    }
-  if (cell->edit > PFO_EDIT_SAME)
-    pfo_scene_add_box (layout->scene, band, pfo_source_get_edit_color (theme, FALSE), 0);
   if (cell->cost > 0)
     pfo_scene_add_label_region (layout->scene, band, cell->key, tooltip);
   add_figure (layout, &band, gutter->total, texts.total, FIGURE (.is_dim = TRUE));
@@ -122,12 +132,7 @@ draw_cell (const PfoLayout *layout, PfoRect band, const Gutter *gutter, guint in
   add_figure (layout, &band, gutter->cost, texts.cost, FIGURE (.is_bold = is_focus));
   add_figure (layout, &band, gutter->change, texts.change,
               FIGURE (.is_bold = is_focus, .color = pfo_source_get_tone_color (theme, texts.change_tone)));
-  if (!gutter->has_code)
-    return;
   add_figure (layout, &band, gutter->number, number, FIGURE (.is_dim = !is_focus, .is_bold = is_focus));
-  pfo_scene_add_text (layout->scene, texts.mark, CODE (.is_bold = TRUE), band.x, pfo_rect_middle (band), layout->em);
-  pfo_rect_take_left (&band, layout->em);
-  add_code (layout, band, cell, gutter->indent, row->kind == PFO_LISTING_INSTRUCTION);
 }
 
 static void
@@ -148,26 +153,139 @@ draw_head (const PfoLayout *layout, PfoRect band, const PfoListingSide *side, gb
                         band.width);
 }
 
-static void
-draw_side (const PfoLayout *layout, PfoRect column, const GArray *slots, guint side, Gutter gutter)
+static double
+get_width (const PfoLayout *layout, const Sheet *sheet, guint side)
 {
-  const PfoSourceListing *listing = layout->spec->listing;
+  const Gutter *gutter = &sheet->gutters[side];
 
-  draw_head (layout, pfo_rect_take_top (&column, HEAD_HEIGHT * layout->em), &listing->sides[side], gutter.has_code);
+  return fmax (gutter->total + gutter->cost + gutter->change + gutter->number,
+               sheet->is_split ? 0 : MIN_FIGURES_WIDTH * layout->em);
+}
+
+/* The sides from `first` to `last` of one band. */
+static void
+draw_band (const PfoLayout *layout, const Sheet *sheet, const Band *band, PfoRect area, guint first, guint last)
+{
+  const PfoTheme *theme = &layout->scene->theme;
+  const PfoListingRow *row = pfo_listing_row (layout->spec->listing, band->slot.row);
+  guint coded = band->shows[last] && (row->cells[last].text != NULL || !band->shows[first]) ? last : first;
+  const PfoListingCell *cell = &row->cells[coded];
+  g_autofree char *label = band->slot.count > 0 ? pfo_listing_slot_dup_label (&band->slot) : NULL;
+
+  if (label != NULL || row->kind == PFO_LISTING_HEADING)
+    {
+      pfo_scene_add_text (layout->scene,
+                          label != NULL         ? label
+                          : *cell->text != '\0' ? cell->text
+                                                : row->cells[first].text,
+                          PFO_TEXT (CODE_SCALE, .is_bold = label == NULL, .is_dim = TRUE, .align = PFO_ALIGN_CENTER),
+                          area.x + area.width / 2, pfo_rect_middle (area), area.width);
+      return;
+    }
+  if (!band->shows[coded] || cell->edit > PFO_EDIT_SAME)
+    pfo_scene_add_box (layout->scene, area,
+                       band->shows[coded] ? pfo_source_get_edit_color (theme, FALSE)
+                                          : pfo_color_mix (theme->background, theme->text, 0.04),
+                       0);
+  if (!band->shows[coded])
+    return;
+  for (guint side = first; side <= last; side++)
+    {
+      if (band->shows[side])
+        draw_figures (layout, area, &sheet->gutters[side], band->slot.row, side);
+      pfo_rect_take_left (&area, get_width (layout, sheet, side));
+    }
+
+  PfoListingGutter texts = pfo_source_listing_get_gutter (layout->spec->listing, cell);
+
+  pfo_scene_add_text (layout->scene,
+                      sheet->is_split || cell->edit <= PFO_EDIT_SAME ? texts.mark
+                      : coded == 0                                   ? "−"
+                                                                     : "+",
+                      CODE (.is_bold = TRUE), area.x, pfo_rect_middle (area), layout->em);
+  pfo_rect_take_left (&area, layout->em);
+  add_code (layout, area, cell, sheet->gutters[coded].indent, row->kind == PFO_LISTING_INSTRUCTION);
+}
+
+static void
+draw_column (const PfoLayout *layout, const Sheet *sheet, PfoRect column, guint first, guint last)
+{
+  PfoRect head = pfo_rect_take_top (&column, HEAD_HEIGHT * layout->em);
+
+  for (guint side = first; side <= last; side++)
+    draw_head (layout, pfo_rect_take_left (&head, side < last ? get_width (layout, sheet, side) : head.width),
+               &layout->spec->listing->sides[side], side == last);
+  for (guint i = 0; i < sheet->bands->len; i++)
+    draw_band (layout, sheet, &g_array_index (sheet->bands, Band, i),
+               pfo_rect_take_top (&column, ROW_HEIGHT * layout->em), first, last);
+}
+
+static GArray *
+list_bands (const PfoSourceListing *listing, guint n_slots, gboolean is_split)
+{
+  g_autoptr (GArray) slots = pfo_source_listing_excerpt (listing, n_slots);
+  GArray *bands = g_array_new (FALSE, FALSE, sizeof (Band));
+
   for (guint i = 0; i < slots->len; i++)
     {
-      const PfoListingSlot *slot = &g_array_index (slots, PfoListingSlot, i);
-      const PfoListingRow *row = pfo_listing_row (listing, slot->row);
-      PfoRect band = pfo_rect_take_top (&column, ROW_HEIGHT * layout->em);
-      g_autofree char *label = slot->count > 0 ? pfo_listing_slot_dup_label (slot) : NULL;
+      PfoListingSlot slot = g_array_index (slots, PfoListingSlot, i);
+      const PfoListingRow *row = pfo_listing_row (listing, slot.row);
+      Band band = { slot, { row->cells[0].is_present, row->cells[1].is_present } };
 
-      if (label == NULL && row->kind != PFO_LISTING_HEADING)
-        draw_cell (layout, band, &gutter, slot->row, side);
-      else if (gutter.has_code)
-        pfo_scene_add_text (layout->scene, label != NULL ? label : row->cells[side].text,
-                            PFO_TEXT (CODE_SCALE, .is_bold = label == NULL, .is_dim = TRUE, .align = PFO_ALIGN_CENTER),
-                            band.x + band.width / 2, pfo_rect_middle (band), band.width);
+      if (!is_split && slot.count == 0 && band.shows[0] && band.shows[1]
+          && (row->cells[0].edit > PFO_EDIT_SAME || row->kind == PFO_LISTING_INSTRUCTION))
+        {
+          g_array_append_vals (bands, &(Band){ slot, { TRUE, FALSE } }, 1);
+          band.shows[0] = FALSE;
+        }
+      g_array_append_val (bands, band);
     }
+  return bands;
+}
+
+/* As much as fits. Free its bands. */
+static Sheet
+plan (const PfoLayout *layout, gboolean is_split)
+{
+  const PfoSourceListing *listing = layout->spec->listing;
+  guint most =
+      (guint) CLAMP (floor ((layout->area.height / layout->em - HEAD_HEIGHT) / ROW_HEIGHT + 0.01), 1, 4 * NATURAL_ROWS);
+  Sheet sheet = { list_bands (listing, most, is_split), .is_split = is_split };
+
+  for (guint n_slots = most - 1; sheet.bands->len > most && n_slots > 0; n_slots--)
+    {
+      g_array_unref (sheet.bands);
+      sheet.bands = list_bands (listing, n_slots, is_split);
+    }
+  for (guint side = 0; side < listing->n_sides; side++)
+    sheet.gutters[side] = measure_gutter (layout, sheet.bands, side);
+  return sheet;
+}
+
+/* The scale of type at which the line in focus, and those that were edited, would show whole. */
+static double
+find_fit (const PfoLayout *layout, gboolean is_split)
+{
+  const PfoSourceListing *listing = layout->spec->listing;
+  Sheet sheet = plan (layout, is_split);
+  double widest = 0;
+
+  for (guint i = 0; i < sheet.bands->len; i++)
+    for (guint side = 0; side < listing->n_sides; side++)
+      {
+        const PfoListingSlot *slot = &g_array_index (sheet.bands, Band, i).slot;
+        const PfoListingCell *cell = &pfo_listing_row (listing, slot->row)->cells[side];
+        double others = !is_split && listing->n_sides == 2 ? get_width (layout, &sheet, !side) : 0;
+
+        if (slot->count == 0 && (slot->row == listing->focus || cell->edit > PFO_EDIT_SAME) && cell->text != NULL
+            && strlen (cell->text) > sheet.gutters[side].indent)
+          widest =
+              fmax (widest, others + get_width (layout, &sheet, side) + 2 * layout->em
+                                + pfo_scene_measure (layout->scene, cell->text + sheet.gutters[side].indent, CODE ()));
+      }
+  g_array_unref (sheet.bands);
+  /* Sizes go in steps, as each loads a font. */
+  return widest > 0 ? fmin (floor (20 * layout->area.width / (is_split ? 2 : 1) / widest) / 20, 1) : 1;
 }
 
 /* Whether one column of text serves all sides. */
@@ -199,26 +317,34 @@ static void
 draw (PfoLayout *layout)
 {
   const PfoSourceListing *listing = layout->spec->listing;
-  double n_fitting = floor ((layout->area.height / layout->em - HEAD_HEIGHT) / ROW_HEIGHT + 0.01);
-  double width = (layout->area.width - (listing->n_sides - 1) * layout->em) / listing->n_sides;
+  double em = layout->em, size = layout->scene->theme.font_size;
 
-  if (n_fitting < 1)
+  if (layout->area.height < (HEAD_HEIGHT + ROW_HEIGHT) * em)
     return;
 
-  g_autoptr (GArray) slots = pfo_source_listing_excerpt (listing, (guint) fmin (n_fitting, 4 * NATURAL_ROWS));
-  gboolean is_shared = has_one_text (listing);
+  /* Type that already gives room for all the rows is small enough. */
+  double least =
+      CLAMP (ceil (20 * layout->area.height / em / (HEAD_HEIGHT + NATURAL_ROWS * ROW_HEIGHT)) / 20, LEAST_SHRINK, 1);
+  gboolean is_split = !has_one_text (listing) && find_fit (layout, TRUE) >= fmax (least, LEAST_SPLIT_SHRINK);
+  double shrink = fmax (find_fit (layout, is_split), least);
 
-  for (guint side = 0; side < listing->n_sides; side++)
+  layout->em *= shrink;
+  layout->scene->theme.font_size *= shrink;
+
+  Sheet sheet = plan (layout, is_split);
+  PfoRect area = layout->area;
+
+  if (listing->n_sides == 2 && has_one_text (listing))
+    sheet.gutters[0].number = 0;
+  if (is_split)
     {
-      Gutter gutter = measure_gutter (layout, slots, side);
-
-      gutter.has_code = !is_shared || side + 1 == listing->n_sides;
-      if (is_shared)
-        width = gutter.has_code ? layout->area.width
-                                : fmax (gutter.total + gutter.cost + gutter.change, MIN_FIGURES_WIDTH * layout->em);
-      draw_side (layout, pfo_rect_take_left (&layout->area, width), slots, side, gutter);
-      pfo_rect_take_left (&layout->area, layout->em);
+      draw_column (layout, &sheet, pfo_rect_take_left (&area, (area.width - layout->em) / 2), 0, 0);
+      pfo_rect_take_left (&area, layout->em);
     }
+  draw_column (layout, &sheet, area, is_split, listing->n_sides - 1);
+  g_array_unref (sheet.bands);
+  layout->em = em;
+  layout->scene->theme.font_size = size;
 }
 
 const PfoLayoutKind pfo_source_layout = { measure, draw };

@@ -5,6 +5,9 @@
 
 #define MOST_ROWS 120
 #define CELLS_A_SIDE 5
+/* Of a wrapped line, in characters. */
+#define HANGING_INDENT 4
+#define MOST_HANG 16
 
 static void
 append_code (GString *out, const PfoListingCell *cell)
@@ -26,6 +29,7 @@ append_cell (GString *out, const PfoSourceListing *listing, guint row, guint sid
   PfoListingGutter gutter = pfo_source_listing_get_gutter (listing, cell);
   g_autofree char *tooltip =
       cell->cost > 0 || cell->total > 0 ? pfo_source_listing_describe (listing, row, side) : NULL;
+  guint hang = MIN (cell->text != NULL ? strspn (cell->text, " ") + HANGING_INDENT : 0, MOST_HANG);
   char colour[8];
 
   if (!cell->is_present)
@@ -48,8 +52,9 @@ append_cell (GString *out, const PfoSourceListing *listing, guint row, guint sid
     g_string_append_printf (out, "%u", cell->line);
   g_string_append_printf (out, "</td><td class=\"code%s\" data-mark=\"%s\">",
                           cell->edit > PFO_EDIT_SAME ? " edited" : "", gutter.mark);
+  g_string_append_printf (out, "<div style=\"padding-left: %uch; text-indent: -%uch\">", hang, hang);
   append_code (out, cell);
-  g_string_append (out, "</td>");
+  g_string_append (out, "</div></td>");
 }
 
 static void

@@ -35,12 +35,12 @@ test_by_line (void)
   g_assert_cmpstr (get_text (view, 0, "edit"), ==, "added");
   test_assert_cell (view, "app.c:10", "delta", 1, 0.6);
   test_assert_cell (view, "app.c:10", "verdict", 1, PFO_VERDICT_SLOWER);
-  test_assert_cell (view, "app.c:12", "line", 1, 16);
-  test_assert_cell (view, "app.c:12", "verdict", 1, PFO_VERDICT_WITHIN_NOISE);
-  g_assert_cmpstr (get_text (view, test_row (view, "app.c:12"), "edit"), ==, "same");
+  test_assert_cell (view, "app.c:12 → 16", "line", 1, 16);
+  test_assert_cell (view, "app.c:12 → 16", "verdict", 1, PFO_VERDICT_WITHIN_NOISE);
+  g_assert_cmpstr (get_text (view, test_row (view, "app.c:12 → 16"), "edit"), ==, "same");
 
-  test_assert_cell (totals, "app.c:17", "cost", 0, 0.5);
-  test_assert_cell (totals, "app.c:17", "delta", 1, 0.6);
+  test_assert_cell (totals, "app.c:17 → 21", "cost", 0, 0.5);
+  test_assert_cell (totals, "app.c:17 → 21", "delta", 1, 0.6);
   test_assert_cell (files, files->table->rows[0].name, "delta", 1, 0.6);
 }
 
@@ -271,7 +271,7 @@ test_cost_moves_between_lines (void)
   const PfoTableColumn *remarks = pfo_table_find_column (view->table, "remark", 1);
 
   g_assert_cmpstr (remarks->texts[test_row (view, "app.c:3")], ==, "probably moved");
-  g_assert_null (remarks->texts[test_row (view, "app.c:10")]);
+  g_assert_null (remarks->texts[test_row (view, "app.c:10 → 11")]);
 }
 
 static void
@@ -302,6 +302,24 @@ test_text_stays_text (void)
       g_assert_nonnull (strstr (page, "&lt;b&gt;&amp;"));
       g_assert_null (strstr (page, "<b>&"));
     }
+}
+
+/* Two columns would cut it short. */
+static void
+test_picture_shows_a_long_edit_whole (void)
+{
+  static const char edit[] = "x = x / first_divisor / second_divisor / third_divisor / last_divisor;";
+  g_autofree char *text = g_strconcat (WORK_HEAD "  ", edit, "\n" WORK_TAIL, NULL);
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  test_study_add_source_run (study, "old", 3, "long/old", WORK_HEAD WORK_TAIL, "work:3=50");
+  test_study_add_source_run (study, "new", 3, "long/new", text, "work:3=50; work:4=100");
+
+  g_autoptr (GBytes) bytes = pfo_export_to_bytes (
+      study, PFO_EXPORT_SVG, &(PfoExportOptions){ &(PfoRequest){ (char *) "source" } }, NULL, NULL);
+  g_autofree char *picture = g_strndup (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+
+  g_assert_nonnull (strstr (picture, edit));
 }
 
 static void
@@ -408,6 +426,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source-views/cost-moves-between-lines", test_cost_moves_between_lines);
   g_test_add_func ("/source-views/instructions-align", test_instructions_align);
   g_test_add_func ("/source-views/text-stays-text", test_text_stays_text);
+  g_test_add_func ("/source-views/picture-shows-a-long-edit-whole", test_picture_shows_a_long_edit_whole);
   g_test_add_func ("/source-views/in-a-terminal", test_in_a_terminal);
   g_test_add_func ("/source-views/missing", test_missing);
   g_test_add_func ("/source-views/rewritten", test_rewritten);

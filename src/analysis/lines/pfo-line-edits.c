@@ -4,6 +4,8 @@
 
 /* An edit in the function itself is worth naming from this part of its change. */
 #define LEAST_OWN_PART 0.2
+/* Where the other run lacks the function, so must nearly all of it be: else the function was simply not called. */
+#define LEAST_ONE_SIDED_PART 0.9
 /* Without instructions, an edit so many lines away may be what the samples belong to. */
 #define MAX_EDIT_DISTANCE 5
 
@@ -70,27 +72,25 @@ sum_shifted (const Search *search, const PfoLineCosts *costs, guint side)
 }
 
 /* A sample is taken when an instruction ends, and so bears the address of the next. */
-static gboolean
+static void
 follow_skid (const Search *search, const PfoLineCosts *costs)
 {
   const PfoScope *scope = search->matching->scope;
-  PfoLineCause *cause = search->cause;
-  PfoLinePlace sampled = cause->place;
+  PfoLineCause *cause = search->cause, found = *cause;
   double best = 0;
 
   for (guint side = 0; side < 2; side++)
     if (pfo_scope_first_repeat (scope, search->runs[side])->profile->instructions->len == 0)
-      return FALSE;
+      return;
 
   g_autofree double *before = sum_shifted (search, costs, 0);
   g_autofree double *after = sum_shifted (search, costs, 1);
-  PfoLineId top = cause->id;
 
   for (guint32 bucket = 0; bucket < costs->rows->len; bucket++)
     {
       PfoEditedLine line = describe (search, costs, pfo_line_costs_row (costs, bucket), PFO_EDIT_LEAD_OWN);
 
-      if (line.kind == PFO_EDIT_LEAD_NONE || pfo_line_id_equal (pfo_line_costs_row (costs, bucket)->id, top))
+      if (line.kind == PFO_EDIT_LEAD_NONE)
         continue;
 
       PfoChange change = pfo_pair_compare_figures (&search->test->pair,
@@ -100,16 +100,18 @@ follow_skid (const Search *search, const PfoLineCosts *costs)
       if (get_part (cause, &change) < fmax (best, PFO_CAUSE_LEAST_PART))
         continue;
       best = get_part (cause, &change);
-      cause->kind = PFO_CAUSE_LINE;
-      cause->id = pfo_line_costs_row (costs, bucket)->id;
-      cause->run = line.run;
-      cause->place = line.place;
-      cause->edit = line.edit;
+      found.id = pfo_line_costs_row (costs, bucket)->id;
+      found.run = line.run;
+      found.place = line.place;
+      found.edit = line.edit;
       /* Not every sample has moved on, so this is an estimate, and the function's own change bounds it. */
-      cause->change = best > 1 ? cause->whole : change;
-      cause->sampled = sampled;
+      found.change = best > 1 ? cause->whole : change;
     }
-  return best > 0;
+  if (pfo_line_id_equal (found.id, cause->id))
+    return;
+  found.kind = PFO_CAUSE_LINE;
+  found.sampled = cause->place;
+  *cause = found;
 }
 
 /* Whether the instruction leads to `name`, or to a word of it: a call of pow ends up in __ieee754_pow_fma. */
@@ -168,7 +170,8 @@ follow_stacks (const Search *search)
       PfoChange change = pfo_line_test_compare_totals (search->test, costs, bucket);
       double part = get_part (cause, &change);
 
-      if (part < (is_own ? fmax (best_own, LEAST_OWN_PART) : PFO_CAUSE_LEAST_PART))
+      if (part < (is_own ? fmax (best_own, cause->is_one_sided ? LEAST_ONE_SIDED_PART : LEAST_OWN_PART)
+                         : PFO_CAUSE_LEAST_PART))
         continue;
       best_own = is_own ? part : 0;
       cause->behind = line;
@@ -206,10 +209,11 @@ pfo_line_cause_find_edit (PfoLineCause *cause, const PfoLineTest *test, const Pf
   gboolean has_changed = fabs (cause->whole.delta) > 0 && cause->whole.verdict != PFO_VERDICT_WITHIN_NOISE
                          && cause->whole.verdict != PFO_VERDICT_WITH_RUN;
 
-  if (!has_changed || costs->loops != NULL
-      || (cause->kind == PFO_CAUSE_LINE && cause->edit > PFO_EDIT_SAME && !cause->is_one_sided))
+  if (!has_changed || costs->loops != NULL)
     return;
-  if (cause->kind != PFO_CAUSE_NONE && !cause->is_one_sided && follow_skid (&search, costs))
+  if (cause->kind != PFO_CAUSE_NONE && !cause->is_one_sided)
+    follow_skid (&search, costs);
+  if (cause->kind == PFO_CAUSE_LINE && cause->edit > PFO_EDIT_SAME && !cause->is_one_sided)
     return;
   follow_stacks (&search);
   if (cause->kind == PFO_CAUSE_LINE && cause->edit == PFO_EDIT_SAME)

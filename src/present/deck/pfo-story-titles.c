@@ -117,47 +117,19 @@ find_step (const PfoChartSpec *changes, const char *function)
   return 0;
 }
 
-/* The line with the largest real change of its own cost, the way of `sign`. */
-static const PfoListingCell *
-find_changed_line (const PfoSourceListing *listing, double sign)
-{
-  const PfoListingCell *best = NULL;
-
-  for (guint i = 0; i < listing->rows->len; i++)
-    for (guint side = 0; side < listing->n_sides && pfo_listing_row (listing, i)->kind == PFO_LISTING_LINE; side++)
-      {
-        const PfoListingCell *cell = &pfo_listing_row (listing, i)->cells[side];
-
-        if (cell->is_present && !cell->is_change_total && cell->change.verdict != PFO_VERDICT_WITHIN_NOISE
-            && cell->change.verdict != PFO_VERDICT_WITH_RUN
-            && cell->change.delta * sign > (best != NULL ? best->change.delta * sign : 0))
-          best = cell;
-      }
-  return best;
-}
-
 /* A function that the waterfall does not single out is no part of the story. */
 static gboolean
 retitle_source (PfoDeckSlide *slide, const PfoChartSpec *changes)
 {
   const PfoSourceListing *listing = slide->chart->listing;
-  double step = find_step (changes, listing->function);
+  double step = find_step (changes, listing->changed);
 
   if (step == 0)
     return FALSE;
 
   PfoFigure told = pfo_format_with (fabs (step), listing->change_unit, .step = listing->time_step, .is_brief = TRUE);
-  const PfoListingCell *cell = find_changed_line (listing, step);
-  g_autofree char *name = pfo_name_dup_short (listing->function);
 
-  if (strstr (slide->title, told.text) == NULL)
-    return TRUE;
-  if (cell == NULL || fabs (cell->change.delta / step - 1) >= 0.5)
-    return set_title (slide, g_strdup_printf (_ ("No single line explains the change in %s"), name));
-  return set_title (slide, g_strdup_printf (cell->change.delta / step > 0.99
-                                                ? _ ("Line %1$u of %2$s holds all of the change in %3$s")
-                                                : _ ("Line %1$u of %2$s holds most of the change in %3$s"),
-                                            cell->line, pfo_base_name (cell->source->file), name));
+  return strstr (slide->title, told.text) == NULL || set_title (slide, g_strdup (listing->gist));
 }
 
 gboolean

@@ -89,14 +89,27 @@ add_loop (PfoViewBuilder *builder, const PfoLineCosts *costs, const PfoLineRow *
   return row;
 }
 
+/* Findings and the source name a line as the later run has it, so one that moved bears both numbers. */
+static void
+name_later_line (PfoTable *table, PfoRow *row, const PfoLineCosts *costs, PfoLineId id)
+{
+  PfoLinePlace places[2];
+
+  pfo_line_matching_locate (costs->lines, id, places);
+  if (places[1].line > 0 && places[1].line != row->line)
+    row->name = pfo_table_printf (table, "%s → %u", row->name, places[1].line);
+}
+
 void
 pfo_cost_table_add_line_row (PfoCostTable *table, guint32 bucket)
 {
   const PfoLineRow *source = pfo_line_costs_row (table->lines, bucket);
-  const PfoRow *row = table->by == PFO_BY_LOOP
-                          ? add_loop (table->builder, table->lines, source)
-                          : pfo_line_table_add_line (table->builder, table->lines, source->group, source->id);
+  PfoRow *row = table->by == PFO_BY_LOOP
+                    ? add_loop (table->builder, table->lines, source)
+                    : pfo_line_table_add_line (table->builder, table->lines, source->group, source->id);
 
+  if (table->by == PFO_BY_LINE && table->table->n_runs == 2)
+    name_later_line (table->table, row, table->lines, source->id);
   table->main->names->pdata[bucket] = (gpointer) row->name;
 }
 
@@ -256,6 +269,8 @@ pfo_cost_table_finish_lines (PfoCostTable *costs, guint focus)
   if (!costs->main->with_callees)
     remark_on_moves (costs, focus);
   pfo_line_table_add_texts (builder, costs->lines, ids, builder->scope->baseline, focus, FALSE);
+  if (costs->by == PFO_BY_LINE)
+    pfo_table_move_column (table, "edited", PFO_NO_RUN, 1);
   pfo_view_describe_sources (builder, costs->lines->lines);
   say_what_is_missing (costs, focus);
   if (costs->by == PFO_BY_LINE && !costs->main->with_callees)

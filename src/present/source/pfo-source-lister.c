@@ -446,7 +446,7 @@ sum_own_cost (const PfoListingInput *input, guint side)
   return cost;
 }
 
-const PfoSourceListing *
+PfoSourceListing *
 pfo_source_list (const PfoListingInput *input)
 {
   const PfoScope *scope = input->builder->scope;

@@ -18,7 +18,7 @@ typedef struct
 } PfoListingInput;
 
 /* The builder's table keeps the listing. */
-const PfoSourceListing *pfo_source_list (const PfoListingInput *input);
+PfoSourceListing *pfo_source_list (const PfoListingInput *input);
 
 /* The listing owns it. */
 const PfoListingLink *pfo_source_link_callee (const PfoListingInput *input, PfoSourceListing *listing, guint32 group);

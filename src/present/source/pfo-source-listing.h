@@ -63,6 +63,8 @@ typedef struct
 typedef struct PfoSourceListing
 {
   const char *function;
+  const char *changed; /* the function whose change is explained: that one, or one that it calls */
+  const char *gist;    /* which line explains it, in words without figures */
   guint n_sides;
   PfoListingSide sides[2];
   GArray *rows;  /* PfoListingRow */

@@ -9,6 +9,8 @@
 #include "present/views/pfo-views.h"
 
 #define MAX_FILE_WARNINGS 3
+/* It rounds to 100%. */
+#define WHOLE_PART 0.995
 
 char *
 pfo_source_dup_problem (const PfoSourceFile *source, const char *run)
@@ -127,7 +129,7 @@ static char *
 dup_part (double part, double whole)
 {
   /* Translators: each fills the "…" of "Line 43 of app.c adds 66 ms, … the change in blend". */
-  return part / whole >= 0.995 ? g_strdup (_ ("all of")) : g_strdup_printf (_ ("%.0f%% of"), part / whole * 100);
+  return part / whole >= WHOLE_PART ? g_strdup (_ ("all of")) : g_strdup_printf (_ ("%.0f%% of"), part / whole * 100);
 }
 
 /* "Line 43 of app.c adds 66 ms" and its like, as whole sentences without a full stop. */
@@ -177,6 +179,25 @@ pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *ca
   return g_strdup_printf (is_more ? _ ("%1$s takes %2$s more in %3$s than in %4$s; no single line explains it")
                                   : _ ("%1$s takes %2$s less in %3$s than in %4$s; no single line explains it"),
                           name, size.text, new, old);
+}
+
+char *
+pfo_line_cause_dup_gist (const PfoMatching *matching, const PfoLineCause *cause)
+{
+  g_autofree char *name = pfo_name_dup_short (matching->groups[cause->group].name);
+  const PfoLinePlace *call = &cause->behind.place;
+
+  if (cause->behind.kind >= PFO_EDIT_LEAD_CALL)
+    return g_strdup_printf (cause->behind.kind == PFO_EDIT_LEAD_CALL
+                                ? _ ("Line %1$u of %2$s is behind the change in %3$s")
+                                : _ ("Line %1$u of %2$s is probably behind the change in %3$s"),
+                            call->line, pfo_base_name (call->source->file), name);
+  if (cause->kind != PFO_CAUSE_LINE)
+    return g_strdup_printf (_ ("No single line explains the change in %s"), name);
+  return g_strdup_printf (cause->change.delta / cause->whole.delta >= WHOLE_PART
+                              ? _ ("Line %1$u of %2$s holds all of the change in %3$s")
+                              : _ ("Line %1$u of %2$s holds most of the change in %3$s"),
+                          cause->place.line, pfo_base_name (cause->place.source->file), name);
 }
 
 static char *

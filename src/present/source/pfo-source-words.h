@@ -21,6 +21,9 @@ char *pfo_line_dup_subject (const PfoSourceFile *source, guint line, gboolean is
 char *pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *cause, guint before, guint after,
                                    PfoBasis basis);
 
+/* A headline that only names the line. */
+char *pfo_line_cause_dup_gist (const PfoMatching *matching, const PfoLineCause *cause);
+
 /* Sentences on the edit behind the cause, or on where its samples fell. NULL where there is nothing to add. */
 char *pfo_line_cause_dup_explanation (const PfoMatching *matching, const PfoLineCause *cause, PfoBasis basis);
 

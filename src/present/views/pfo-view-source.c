@@ -10,7 +10,7 @@
 #include "present/source/pfo-source-words.h"
 
 /* A function is rewritten where less than this part of its lines is left, of at least so many. */
-#define REWRITTEN_PART 0.25
+#define REWRITTEN_PART 0.33
 #define LEAST_REWRITTEN_LINES 6
 /* Of more runs than this, only the two that are shown are compared. */
 #define MAX_TESTED_RUNS 32
@@ -211,7 +211,7 @@ warn_of_side (const Page *page, guint side)
       if (side == 0)
         pfo_view_add_warning (view, "%s",
                               _ ("Neither run has costs by line for this function. Build it with -g, or install its "
-                                 "debug symbols, and record again."));
+                                 "debug symbols, and open its perf.data."));
     }
   else if (unplaced > 0 && page->test->lacks_lines[side])
     pfo_view_add_warning (view,
@@ -374,8 +374,12 @@ build (PfoViewBuilder *builder, GError **error)
                             choose_focus (&page, &cause),
                             builder->request->machine_code
                                 || (costs->loops == NULL && !pfo_line_costs_has_lines (costs, subject.group)) };
+  PfoSourceListing *listing = pfo_source_list (&input);
+  g_autofree char *gist = pfo_line_cause_dup_gist (builder->matching, &cause);
 
-  page.listing = pfo_source_list (&input);
+  listing->changed = builder->matching->groups[cause.group].name;
+  listing->gist = g_string_chunk_insert (listing->strings, gist);
+  page.listing = listing;
   if (page.listing->rows->len == 0)
     {
       g_autofree char *name = pfo_name_dup_short (page.listing->function);

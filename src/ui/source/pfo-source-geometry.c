@@ -183,6 +183,10 @@ pfo_source_geometry_new (GtkWidget *widget, const PfoSourceListing *listing, int
   pango_layout_set_font_description (layout, geometry->figure_font);
   for (guint column = 0; column < geometry->n_columns; column++)
     measure_column (geometry, column, layout);
+  /* Equal lines should break at the same place. */
+  if (geometry->n_columns == 2)
+    geometry->columns[0].n_characters = geometry->columns[1].n_characters =
+        MIN (geometry->columns[0].n_characters, geometry->columns[1].n_characters);
   geometry->tops = g_new0 (guint, listing->rows->len + 1);
   for (guint row = 0; row < listing->rows->len; row++)
     geometry->tops[row + 1] = geometry->tops[row] + count_lines (geometry, row);

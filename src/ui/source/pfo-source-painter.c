@@ -207,49 +207,50 @@ get_offset (PangoLayout *layout, guint index)
   return (double) x / PANGO_SCALE;
 }
 
-/* `x` is where the whole layout begins. */
+/* Marks what the piece has of the line's bytes from `start` to `end`. */
 static void
-mark_bytes (const Painter *painter, PangoLayout *layout, PfoColor color, guint start, guint end, double x, double y)
+mark_bytes (const Painter *painter, PangoLayout *layout, const PfoSourcePiece *piece, PfoColor color, gsize start,
+            gsize end, double x, double y)
 {
-  double from = get_offset (layout, start);
+  double from = get_offset (layout, CLAMP (start, piece->start, piece->end) - piece->start);
+  double to = get_offset (layout, CLAMP (end, piece->start, piece->end) - piece->start);
 
-  if (end > start)
-    fill_round (
-        painter, color,
-        GRAPHENE_RECT_INIT (x + from, y + 1, get_offset (layout, end) - from, painter->geometry->line_height - 2), 3);
+  if (to > from)
+    fill_round (painter, color, GRAPHENE_RECT_INIT (x + from, y + 1, to - from, painter->geometry->line_height - 2), 3);
 }
 
-/* Each piece of a wrapped line is the whole layout, shifted and clipped. */
 static void
-paint_code (const Painter *painter, const Band *band)
+paint_piece (const Painter *painter, const Band *band, const PfoSourcePiece *piece, double y)
 {
   const PfoListingCell *cell = band->cell;
   const char *search = painter->picture->search;
   gboolean is_line = band->row->kind == PFO_LISTING_LINE;
-  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (painter->widget, cell->text);
-  g_autoptr (PangoAttrList) attributes =
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (painter->widget, NULL);
+  g_autoptr (PangoAttrList) colors =
       is_line ? pfo_source_syntax_dup_attributes (painter->picture->syntax[band->side], band->index) : NULL;
-  PfoSourcePiece piece = { 0 };
+  double x = round (band->column->code_x + piece->indent * painter->geometry->character_width);
 
+  if (colors != NULL)
+    pango_attr_list_update (colors, 0, (int) piece->start, 0);
+  pango_layout_set_text (layout, cell->text + piece->start, (int) (piece->end - piece->start));
   pango_layout_set_auto_dir (layout, FALSE);
   pango_layout_set_font_description (layout, painter->geometry->code_font);
-  pango_layout_set_attributes (layout, attributes);
-  for (guint n = 0; pfo_source_piece_next (&piece, cell->text, band->column->n_characters); n++)
-    {
-      double start = get_offset (layout, piece.start), y = band->y + n * painter->geometry->line_height;
-      double left = round (band->column->code_x + piece.indent * painter->geometry->character_width), x = left - start;
+  pango_layout_set_attributes (layout, colors);
+  mark_bytes (painter, layout, piece, pfo_source_get_edit_color (&painter->theme, TRUE), cell->edit_start,
+              cell->edit_end, x, y);
+  for (const char *p = cell->text; search != NULL && (p = strcasestr (p, search)) != NULL; p += strlen (search))
+    mark_bytes (painter, layout, piece, fade (pfo_theme_get_match_color (&painter->theme), 0.3F),
+                (gsize) (p - cell->text), (gsize) (p - cell->text) + strlen (search), x, y);
+  show_layout (painter, layout, is_line ? painter->theme.text : painter->theme.dim_text, x, y);
+}
 
-      gtk_snapshot_push_clip (
-          painter->snapshot,
-          &GRAPHENE_RECT_INIT (left, y, ceil (get_offset (layout, piece.end) - start), painter->geometry->line_height));
-      mark_bytes (painter, layout, pfo_source_get_edit_color (&painter->theme, TRUE), cell->edit_start, cell->edit_end,
-                  x, y);
-      for (const char *p = cell->text; search != NULL && (p = strcasestr (p, search)) != NULL; p += strlen (search))
-        mark_bytes (painter, layout, fade (pfo_theme_get_match_color (&painter->theme), 0.3F), (guint) (p - cell->text),
-                    (guint) (p - cell->text + strlen (search)), x, y);
-      show_layout (painter, layout, is_line ? painter->theme.text : painter->theme.dim_text, x, y);
-      gtk_snapshot_pop (painter->snapshot);
-    }
+static void
+paint_code (const Painter *painter, const Band *band)
+{
+  PfoSourcePiece piece = { 0 };
+
+  for (guint n = 0; pfo_source_piece_next (&piece, band->cell->text, band->column->n_characters); n++)
+    paint_piece (painter, band, &piece, band->y + n * painter->geometry->line_height);
 }
 
 static void
