@@ -104,7 +104,10 @@ pfo_finding_explain_function (const PfoFindings *findings, PfoFinding *finding, 
   gboolean is_foreign = !is_own && (code == PFO_CODE_SAME || g_str_equal (category, PFO_CATEGORY_KERNEL));
   TextChange text = is_foreign ? TEXT_UNKNOWN : compare_texts (matching, group, finding->run);
   gboolean is_by_calls = text == TEXT_SAME && is_cost_of_calls (findings, finding->run, group, change);
-  PfoNamedLine named = is_by_calls ? PFO_NAMED_NO_LINE : pfo_finding_name_line (findings, finding, group, is_foreign);
+  /* A function that is no longer seen lost the cost of every line, so only an edited call can explain it. */
+  gboolean is_gone = isnan (change->percent) && change->delta < 0;
+  PfoNamedLine named =
+      is_by_calls ? PFO_NAMED_NO_LINE : pfo_finding_name_line (findings, finding, group, is_foreign || is_gone);
   g_autofree char *remark = pfo_match_dup_sentence (matching, group, finding->run);
 
   if (remark != NULL)
