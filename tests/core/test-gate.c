@@ -236,7 +236,7 @@ test_stopped_too_soon (void)
       test_record_until (study, 3, n_rounds, test_simulate_round, random,
                          &(TestMachine){ .whole = 0.01, .slowdown = 0.5 });
 
-      g_autoptr (PfoView) view = test_view (study, "compare", .fail_on = (char *) "3");
+      g_autoptr (PfoView) view = test_view (study, "compare");
 
       g_assert_cmpint (view->gate->result, ==, PFO_GATE_INCONCLUSIVE);
       assert_says (view->explanation, "Add rounds");

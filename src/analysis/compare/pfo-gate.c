@@ -37,13 +37,22 @@ sum_changed_rows (PfoGate *gate, const PfoMatching *matching)
   gate->top_percent = pfo_pair_compare (&pair, gate->top_row).percent;
 }
 
+/* A recording that was to go on until it is clear may have ended after one round. */
+static gboolean
+has_one_round (const PfoGate *gate, const PfoScope *scope)
+{
+  const PfoExecution *before = &pfo_scope_first_repeat (scope, scope->baseline)->data->execution;
+  const PfoExecution *after = &pfo_scope_first_repeat (scope, gate->run)->data->execution;
+
+  return gate->change.verdict == PFO_VERDICT_UNTESTED && after->until > 0 && after->session == before->session;
+}
+
 static PfoGateResult
 decide (PfoGate *gate, const PfoScope *scope)
 {
   const PfoChange *change = pfo_run_change_get_main (&gate->change);
 
-  /* A recording that was to go on until it is clear may have been stopped after one round. */
-  if (change->verdict == PFO_VERDICT_UNTESTED && pfo_scope_first_repeat (scope, gate->run)->data->execution.until > 0)
+  if (has_one_round (gate, scope))
     return PFO_GATE_INCONCLUSIVE;
   if (change->verdict == PFO_VERDICT_UNTESTED)
     return change->percent > gate->threshold ? PFO_GATE_FAIL : PFO_GATE_PASS;
@@ -174,7 +183,8 @@ pfo_gate_check_recorded (PfoGate *gate, const PfoMatching *matching, PfoBasis ba
   double threshold = pfo_gate_get_recorded_threshold (scope);
 
   return threshold > 0 && scope->n_runs > 1 && basis != PFO_BASIS_SHARE
-         && pfo_gate_check (gate, matching, basis, threshold, NULL) && gate->change.n_rounds > 0;
+         && pfo_gate_check (gate, matching, basis, threshold, NULL)
+         && (gate->change.n_rounds > 0 || has_one_round (gate, scope));
 }
 
 gboolean
