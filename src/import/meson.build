@@ -44,6 +44,7 @@ core_sources += files(
   'stacks/pfo-pstats-reader.c',
   'stacks/pfo-script-deferred.c',
   'stacks/pfo-script-line.c',
+  'stacks/pfo-script-plain.c',
   'stacks/pfo-script-reader.c',
   'stacks/pfo-script-stack.c',
   'stacks/pfo-speedscope-reader.c',

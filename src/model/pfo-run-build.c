@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "model/pfo-memory.h"
-
 const char *
 pfo_run_intern (PfoRun *run, const char *text, gssize length)
 {
@@ -182,10 +180,7 @@ find_function (PfoRun *run, const PfoFunction *wanted)
   pfo_index_reserve (index, run->functions->len);
   while (index->size < run->functions->len)
     {
-      PfoFunction ahead = key_of_function (run, MIN (index->size + PFO_INDEX_BATCH, run->functions->len - 1));
       PfoFunction key = key_of_function (run, index->size);
-
-      pfo_index_prefetch (index, hash_function (&ahead));
 
       /* Overloads stay out of the index, where equal keys would make every search longer. */
       if (pfo_index_find (index, hash_function (&key), same_function, run, &key) != PFO_NONE)
@@ -276,7 +271,6 @@ pfo_run_add_counter (PfoRun *run, const char *event, double count)
 static void
 append_all (GArray *to, const GArray *from)
 {
-  pfo_array_reserve (to, to->len + from->len);
   g_array_append_vals (to, from->data, from->len);
 }
 

@@ -1,7 +1,6 @@
 /* From samples to the figures of functions, threads and lines. Each pass is linear in samples or in nodes. */
 #include "model/pfo-run-private.h"
 
-#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 
 /* Fewer are not worth a thread. */
@@ -171,7 +170,6 @@ gather_thread_weights (gpointer data)
 
   if (costs->len > 0 || n_threads == 0)
     return;
-  pfo_array_reserve (costs, samples->len / 8);
   for (guint i = 0; i < samples->len && pfo_job_step (sum->job, i, NULL); i++)
     {
       const PfoSample *sample = &g_array_index (samples, PfoSample, i);
@@ -299,9 +297,9 @@ sum_functions (gpointer data)
 void
 pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
-  g_autofree PfoId *holder = pfo_new_dense (PfoId, run->nodes->len);
-  g_autofree double *self = pfo_new_dense (double, run->nodes->len);
-  g_autofree PfoId *leaves = pfo_new_dense (PfoId, profile->samples->len);
+  g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
+  g_autofree double *self = g_new (double, run->nodes->len);
+  g_autofree PfoId *leaves = g_new (PfoId, profile->samples->len);
   Sum sum = { run,  profile, 100 / profile->event_count, profile->seconds / profile->event_count, holder, leaves,
               self, job };
   gboolean has_thread_costs = profile->thread_costs->len > 0;
@@ -316,8 +314,8 @@ pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 void
 pfo_run_sum_lines (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
-  g_autofree PfoId *holder = pfo_new_dense (PfoId, run->nodes->len);
-  g_autofree double *self = pfo_new_dense (double, run->nodes->len);
+  g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
+  g_autofree double *self = g_new (double, run->nodes->len);
   Sum sum = { run, profile, 100 / profile->event_count, NAN, holder, NULL, self, job };
 
   find_holders (&sum);

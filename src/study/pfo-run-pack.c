@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "model/pfo-index.h"
-#include "model/pfo-memory.h"
 
 #define BLOCK_ROWS 2048
 
@@ -76,7 +75,7 @@ pack_rows (Packer *packer, const PfoField *fields, const void *rows, gsize n_row
   g_autoptr (GPtrArray) columns = g_ptr_array_new ();
 
   for (const PfoField *field = fields; n_rows > 0 && field->name != NULL; field++)
-    g_ptr_array_add (columns, pfo_malloc_dense (n_rows, pfo_field_saved_size (field)));
+    g_ptr_array_add (columns, g_malloc_n (n_rows, pfo_field_saved_size (field)));
   /* A block of rows stays in the cache from its first field to its last. */
   for (gsize first = 0; first < n_rows; first += BLOCK_ROWS)
     for (guint i = 0; i < columns->len; i++)

@@ -1,4 +1,4 @@
-/* Times the reading of `perf script` text in processor time, and shows that memory does not grow with the samples. */
+/* Times the reading of `perf script` text in wall time, and shows that memory does not grow with the samples. */
 #include <stdio.h>
 #include <sys/resource.h>
 
@@ -64,34 +64,33 @@ write_script (const char *path, gboolean with_callers, guint n_samples)
 }
 
 static double
-processor_seconds (double *peak_megabytes)
+peak_megabytes (void)
 {
   struct rusage usage;
 
   getrusage (RUSAGE_SELF, &usage);
-  *peak_megabytes = (double) usage.ru_maxrss / 1024;
-  return (double) (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec)
-         + (double) (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+  return (double) usage.ru_maxrss / 1024;
 }
 
 static void
 measure (gboolean with_callers, guint n_samples)
 {
   g_autofree char *path = test_scratch_path ("script.txt");
-  double size = write_script (path, with_callers, n_samples), best = INFINITY, peak = 0;
+  double size = write_script (path, with_callers, n_samples), best = INFINITY;
 
   for (guint round = 0; round < ROUNDS; round++)
     {
       g_autoptr (GError) error = NULL;
-      double start = processor_seconds (&peak);
+      gint64 start = g_get_monotonic_time ();
       g_autoptr (PfoReport) report = pfo_import_path (path, NULL, NULL, &error);
 
-      best = fmin (best, processor_seconds (&peak) - start);
+      best = fmin (best, (double) (g_get_monotonic_time () - start) / G_USEC_PER_SEC);
       g_assert_no_error (error);
       g_assert_cmpfloat (pfo_run_find_profile (g_ptr_array_index (report->runs, 0), NULL)->n_samples, ==, n_samples);
     }
   g_print ("%-14s %8u samples %5.0f MB %6.2f s %5.0f MB/s, peak memory so far %.0f MB\n",
-           with_callers ? "with stacks" : "without stacks", n_samples, size / 1e6, best, size / 1e6 / best, peak);
+           with_callers ? "with stacks" : "without stacks", n_samples, size / 1e6, best, size / 1e6 / best,
+           peak_megabytes ());
 }
 
 int

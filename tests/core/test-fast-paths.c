@@ -4,6 +4,7 @@
 #include "export/pfo-table-formats.h"
 #include "import/perfdata/pfo-perf-space.h"
 #include "model/pfo-parallel.h"
+#include "support/test-reports.h"
 
 static void
 assert_as_printf (double number)
@@ -135,6 +136,44 @@ test_extents_of_mappings (void)
     }
 }
 
+/* A tab after the time sends a line the general way. */
+static char *
+describe_script (char after_time)
+{
+  static const char *const frames[] = {
+    "          401%03x step+0x%x (/opt/c++/app)",
+    "ffffffff81000%03x operator+ (int, int)+0x%x ([kernel.kallsyms])",
+    "    7f0000000%03x [unknown] (/usr/lib/lib%u.so)",
+    "          402%03x  (/opt/stripped%u)",
+  };
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (PfoReport) report = NULL;
+
+  /* Enough for several batches, then two events in turn. */
+  for (guint i = 0; i < 60000; i++)
+    {
+      g_string_append_printf (text, "%16s %5u [001] 100.%06u:%c%10u %s:  ", i % 3 > 0 ? "app" : "pool 2", 40 + i % 3, i,
+                              after_time, 1000 + i % 4, i > 59000 && i % 5 == 0 ? "instructions" : "cycles");
+      g_string_append_printf (text, frames[i % 4], i % 64, i % 7);
+      g_string_append_c (text, '\n');
+    }
+  report = test_import_text (text->str);
+  g_assert_cmpfloat (test_sum_figure (test_run (report, 0), "cycles", "step", PFO_ROLE_COUNT), ==, 14951 * 1000);
+  g_assert_cmpuint (test_run (report, 0)->threads->len, ==, 3);
+  g_assert_cmpstr (pfo_run_thread (test_run (report, 0), 0)->name, ==, "pool 2");
+  return test_describe_report (report);
+}
+
+static void
+test_script_without_stacks (void)
+{
+  g_autofree char *plain = describe_script (' '), *general = describe_script ('\t');
+
+  g_assert_cmpstr (plain, ==, general);
+  g_assert_nonnull (strstr (plain, "0x0000000000402003"));
+  g_assert_nonnull (strstr (plain, "0x0000000000402007"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -142,5 +181,6 @@ main (int argc, char **argv)
   g_test_add_func ("/fast-paths/exact-numbers", test_exact_numbers);
   g_test_add_func ("/fast-paths/pipeline", test_pipeline);
   g_test_add_func ("/fast-paths/extents-of-mappings", test_extents_of_mappings);
+  g_test_add_func ("/fast-paths/script-without-stacks", test_script_without_stacks);
   return g_test_run ();
 }

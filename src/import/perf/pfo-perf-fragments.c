@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "model/pfo-memory.h"
-
 /* Turning a graph round visits each frame once for each path through it. */
 #define MAX_STEPS 20000000
 #define ROUNDING 0.011
@@ -340,7 +338,7 @@ pfo_perf_fragments_build (PfoPerfGraph *graph, PfoProfile *profile, PfoPerfEntri
   if (graph->nodes->len == 0)
     return TRUE;
 
-  g_autofree Note *notes = pfo_new0_dense (Note, graph->nodes->len);
+  g_autofree Note *notes = g_new0 (Note, graph->nodes->len);
   g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (Named));
   Builder builder = { graph->run, profile, (PfoPerfNode *) graph->nodes->data, notes, graph->nodes->len, job, names };
   gboolean has_children = profile->functions.by_role[PFO_ROLE_TOTAL_SHARE] != NULL;

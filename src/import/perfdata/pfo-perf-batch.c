@@ -6,8 +6,6 @@
 #define MAPPING_CACHE_SIZE 512
 #define CACHED_MAPPING_BITS 20
 #define AARCH64_LINK_REGISTER 30
-#define CACHE_LINE 64
-#define STACK_FETCHED_AHEAD 2048
 
 /* A record holds at most 64 KiB, and so no more return addresses than this. */
 #define MAX_UNWOUND 8192
@@ -378,16 +376,6 @@ read_sample (PfoPerfWalker *walk, const PfoPerfSample *sample)
     }
 }
 
-/* The unwinder would wait for these lines one after the other. The next sample is most likely as large as this one,
- * and the length of its stack stands at its end. */
-static void
-fetch_stack (const guint8 *next, gsize size)
-{
-  __builtin_prefetch (next + size - sizeof (guint64));
-  for (gsize at = 0; at < STACK_FETCHED_AHEAD; at += CACHE_LINE)
-    __builtin_prefetch (next + at);
-}
-
 void
 pfo_perf_batch_fill (PfoPerfBatch *batch, PfoPerfWalker *walk)
 {
@@ -404,8 +392,6 @@ pfo_perf_batch_fill (PfoPerfBatch *batch, PfoPerfWalker *walk)
 
       if (record.type != PERF_RECORD_SAMPLE)
         continue;
-      if (record.body.left > STACK_FETCHED_AHEAD && cursor.left > record.body.left)
-        fetch_stack (cursor.at, record.body.left);
       if (pfo_perf_sample_parse (walk->context->header, &record, &sample))
         read_sample (walk, &sample);
       else

@@ -154,7 +154,6 @@ expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint 
   g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (PfoSourceFrame));
   Inliner inliner = { run, out_of_line };
 
-  pfo_array_reserve (run->frames, base->frames->len);
   for (PfoId function = 0; function < run->functions->len; function++)
     if (pfo_run_function (run, function)->file != NULL)
       g_hash_table_insert (out_of_line, (gpointer) pfo_run_function (run, function)->symbol,
@@ -213,9 +212,8 @@ move_samples (guint first, guint end, gpointer data)
 static void
 expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts)
 {
-  g_autofree PfoId *innermost = pfo_new_dense (PfoId, base->nodes->len);
+  g_autofree PfoId *innermost = g_new (PfoId, base->nodes->len);
 
-  pfo_array_reserve (run->nodes, base->nodes->len);
   for (PfoId id = 0; id < base->nodes->len; id++)
     {
       const PfoNode *old = pfo_run_node (base, id);

@@ -96,9 +96,6 @@ typedef struct
   PfoCursor body;
 } PfoPerfRecord;
 
-/* Each record tells where the next begins, and the processor's own prefetching stops at the end of a page. */
-#define PFO_RECORDS_FETCHED_AHEAD 2048
-
 /* FALSE, with the cursor unmoved, where no whole record follows. */
 static inline gboolean
 pfo_cursor_record (PfoCursor *cursor, PfoPerfRecord *record)
@@ -108,7 +105,6 @@ pfo_cursor_record (PfoCursor *cursor, PfoPerfRecord *record)
   if (cursor->left < sizeof header)
     return FALSE;
   memcpy (&header, cursor->at, sizeof header);
-  __builtin_prefetch (cursor->at + MIN (cursor->left, PFO_RECORDS_FETCHED_AHEAD));
   if (header.size < sizeof header || header.size > cursor->left)
     return FALSE;
   *record = (PfoPerfRecord){ header.type, header.misc, { cursor->at + sizeof header, header.size - sizeof header } };

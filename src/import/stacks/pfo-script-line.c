@@ -247,6 +247,85 @@ pfo_script_parse_sample (const char *text, gsize length, PfoScriptSample *sample
   return sample->has_time || sample->event.length > 0 || sample->frame.length > 0;
 }
 
+/* The word that ends before `end`, which is moved to its start. */
+static Word
+take_word_before (const char *text, const char **end)
+{
+  const char *stop = *end, *start;
+
+  while (stop > text && stop[-1] == ' ')
+    stop--;
+  for (start = stop; start > text && start[-1] != ' ';)
+    start--;
+  *end = start;
+  return (Word){ start, (gsize) (stop - start) };
+}
+
+gboolean
+pfo_script_parse_plain_sample (const char *text, gsize length, PfoScriptSample *sample)
+{
+  const char *colon = memchr (text, ':', length), *cursor, *start = pfo_skip_blanks (text);
+  guint64 period;
+  Word word;
+
+  if (colon == NULL || colon[1] != ' ' || text[length - 1] != ')')
+    return FALSE;
+  cursor = colon + 1;
+  word = take_word_before (start, &cursor);
+  if (!is_time (&word))
+    return FALSE;
+  word = take_word_before (start, &cursor);
+  if (is_cpu (&word))
+    word = take_word_before (start, &cursor);
+  if (cursor == start || !parse_ids (&word, sample))
+    return FALSE;
+  while (cursor[-1] == ' ')
+    cursor--;
+  sample->command = (PfoSpan){ start, (gsize) (cursor - start) };
+
+  cursor = pfo_skip_blanks (colon + 1);
+  if (!pfo_scan_u64 (&cursor, &period) || *cursor != ' ')
+    return FALSE;
+  start = pfo_skip_blanks (cursor);
+  cursor = strchr (start, ' ');
+  if (cursor == NULL || cursor - start < 2 || cursor[-1] != ':')
+    return FALSE;
+  sample->event = (PfoSpan){ start, (gsize) (cursor - start) - 1 };
+  start = pfo_skip_blanks (cursor);
+  sample->frame = (PfoSpan){ start, length - (gsize) (start - text) };
+  sample->period = (double) period;
+  sample->has_time = TRUE;
+  sample->record = NULL;
+  word = (Word){ start, count_hex_digits (start) };
+  return word.length <= 16 && start[word.length] == ' ';
+}
+
+void
+pfo_script_generalise_frame (const char *text, gsize length, GString *general)
+{
+  const char *end = text + length, *rest = memchr (text, ' ', length);
+
+  g_string_truncate (general, 0);
+  /* A frame without a symbol is named by its address. */
+  if (rest != NULL && strchr ("( ", rest[1]) == NULL && end[-1] == ')' && rest == text + count_hex_digits (text))
+    {
+      g_string_append_c (general, '0');
+      text = rest;
+      for (const char *plus = text; (plus = memchr (plus, '+', (gsize) (end - plus))) != NULL; plus++)
+        {
+          const char *after = plus[1] == '0' && plus[2] == 'x' ? plus + 3 + count_hex_digits (plus + 3) : plus;
+
+          if (after > plus + 3 && after[0] == ' ' && after[1] == '(' && (after[2] == '/' || after[2] == '['))
+            {
+              g_string_append_c (g_string_append_len (general, text, plus + 3 - text), '0');
+              text = after;
+              break;
+            }
+        }
+    }
+  g_string_append_len (general, text, end - text);
+}
+
 static void
 trim_end (PfoSpan *span)
 {

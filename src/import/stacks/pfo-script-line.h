@@ -18,6 +18,14 @@ typedef struct
 /* Fills `sample` from any line. Returns whether a time, an event or an address marks it as a sample. */
 gboolean pfo_script_parse_sample (const char *text, gsize length, PfoScriptSample *sample);
 
+/* The same, several times faster, for perf's default fields without a stack: "command tid [cpu] time: period event:
+ * address symbol (module)". It would take a data address for the frame's, so the other must have agreed with it on a
+ * line of the same event. */
+gboolean pfo_script_parse_plain_sample (const char *text, gsize length, PfoScriptSample *sample);
+
+/* Sets `general` to the text of a frame that names the same function, with 0 for its address and offset. */
+void pfo_script_generalise_frame (const char *text, gsize length, GString *general);
+
 /* "address symbol+offset (module)" */
 typedef struct
 {

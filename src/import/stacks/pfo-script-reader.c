@@ -6,11 +6,14 @@
 
 #include "import/perf/pfo-perf-header.h"
 #include "import/perf/pfo-perf-hybrid.h"
+#include "import/pfo-lines-private.h"
 #include "import/pfo-scan.h"
 #include "import/pfo-sniff.h"
 #include "import/stacks/pfo-script-deferred.h"
 #include "import/stacks/pfo-script-line.h"
+#include "import/stacks/pfo-script-plain.h"
 #include "import/stacks/pfo-script-stack.h"
+#include "model/pfo-limits.h"
 
 typedef enum
 {
@@ -35,6 +38,7 @@ typedef struct
   PfoScriptDeferred *deferred;
   GHashTable *threads; /* tid to thread id */
   GString *loose;      /* the last line that was not understood: it is a sample line if a stack follows */
+  GString *general;    /* room for pfo_script_generalise_frame() */
   PfoSkipped skipped;
   State state;
 
@@ -49,6 +53,7 @@ typedef struct
   gboolean double_spaced; /* a blank line follows every line, so it ends nothing */
   gboolean anchored;      /* sample lines have a time or an event */
   gboolean single_lines;  /* the last sample had no stack */
+  gboolean is_plain;      /* the last line had perf's default fields, and no stack */
   guint64 n_samples, n_without_frames;
   double lost;
 } Script;
@@ -175,6 +180,15 @@ push_text (Script *script, PfoScriptKind kind, const char *text, gsize length)
   return TRUE;
 }
 
+/* Without a stack, the address tells nothing. Leaving it out makes one line to look up for each function, and those
+ * stay in the processor's cache. */
+static gboolean
+push_lone_frame (Script *script, PfoSpan frame)
+{
+  pfo_script_generalise_frame (frame.text, frame.length, script->general);
+  return push_text (script, PFO_SCRIPT_FRAME, script->general->str, script->general->len);
+}
+
 static gboolean
 open_sample (Script *script, const PfoScriptSample *sample, GError **error)
 {
@@ -200,8 +214,7 @@ open_sample (Script *script, const PfoScriptSample *sample, GError **error)
   script->single_lines = script->state == STATE_SINGLE;
   script->anchored |= sample->has_time || (sample->event.length > 0 && sample->tid >= 0);
   if (!pfo_stacks_is_weight (script->weight) || isnan (sample->period) != (script->profile->unit != NULL)
-      || (script->state == STATE_SINGLE
-          && !push_text (script, PFO_SCRIPT_FRAME, sample->frame.text, sample->frame.length)))
+      || (script->state == STATE_SINGLE && !push_lone_frame (script, sample->frame)))
     drop_sample (script);
   return TRUE;
 }
@@ -337,7 +350,14 @@ read_line (Script *script, const PfoLine *line, GError **error)
   else if (sample.record != NULL)
     read_record (script, sample.record);
   else
-    return open_sample (script, &sample, error);
+    {
+      PfoScriptSample plain;
+
+      script->is_plain =
+          sample.frame.length > 0 && sample.event.length > 0 && script->run->functions->len <= PFO_LIMIT_FUNCTIONS
+          && pfo_script_parse_plain_sample (line->text, line->length, &plain) && plain.frame.text == sample.frame.text;
+      return open_sample (script, &sample, error);
+    }
   return TRUE;
 }
 
@@ -382,8 +402,22 @@ starts_another_report (const PfoLine *line, const char *event)
 }
 
 static gboolean
+add_plain_sample (const PfoScriptSample *sample, gpointer data)
+{
+  Script *script = data;
+
+  close_sample (script);
+  script->thread = find_thread (script, sample);
+  script->weight = sample->period;
+  script->state = STATE_SINGLE;
+  push_lone_frame (script, sample->frame);
+  return script->run->functions->len <= PFO_LIMIT_FUNCTIONS;
+}
+
+static gboolean
 read_samples (PfoReading *reading, Script *script, GError **error)
 {
+  g_autoptr (PfoScriptPlain) plain = pfo_script_plain_new (script->lines, add_plain_sample, script);
   PfoLine line;
 
   while (pfo_lines_next (script->lines, &line))
@@ -412,6 +446,14 @@ read_samples (PfoReading *reading, Script *script, GError **error)
       if (!read_line (script, &line, error))
         return FALSE;
       script->after_blank = FALSE;
+      if (script->is_plain && script->state == STATE_SINGLE)
+        {
+          /* The lines must not count the functions while another thread adds to them. */
+          pfo_lines_limit_functions (script->lines, NULL);
+          pfo_script_plain_read (plain, script->profile->event);
+          pfo_lines_limit_functions (script->lines, reading->report);
+        }
+      script->is_plain = FALSE;
     }
   close_sample (script);
   return pfo_lines_finish (script->lines, error);
@@ -438,10 +480,15 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
   g_autoptr (PfoScriptStack) stack = pfo_script_stack_new (run);
   g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
   g_autoptr (GString) loose = g_string_new (NULL);
+  g_autoptr (GString) general = g_string_new (NULL);
   g_autoptr (PfoScriptDeferred) deferred = pfo_script_deferred_new (run);
-  Script script = {
-    .run = run, .lines = lines, .stack = stack, .deferred = deferred, .threads = threads, .loose = loose
-  };
+  Script script = { .run = run,
+                    .lines = lines,
+                    .stack = stack,
+                    .deferred = deferred,
+                    .threads = threads,
+                    .loose = loose,
+                    .general = general };
 
   if (!read_samples (reading, &script, error))
     return FALSE;

@@ -3,7 +3,6 @@
 
 #include <glib/gi18n.h>
 
-#include "model/pfo-memory.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
@@ -359,7 +358,6 @@ pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **e
     flame.costs = shares = pfo_call_tree_sum_reach (tree, flame.run);
   start_spec (&flame);
   make_keys (&flame);
-  pfo_array_reserve (flame.spec->frames, tree->n_nodes);
   add_frames (&flame);
   if (flame.baseline == PFO_NONE)
     add_legend (&flame);

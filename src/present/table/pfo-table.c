@@ -4,7 +4,6 @@
 
 #include "analysis/match/pfo-matching.h"
 #include "analysis/match/pfo-sort.h"
-#include "model/pfo-memory.h"
 
 typedef struct
 {
@@ -114,7 +113,7 @@ pfo_table_reserve (PfoTable *table, guint n_rows)
 
   if (n_rows <= self->row_capacity)
     return;
-  table->rows = table->rows == NULL ? pfo_new_dense (PfoRow, n_rows) : g_renew (PfoRow, table->rows, n_rows);
+  table->rows = g_renew (PfoRow, table->rows, n_rows);
   self->row_capacity = n_rows;
 }
 
