@@ -100,6 +100,11 @@ static const Case cases[] = {
   { "digits", EM_X86_64,
     "20 movq (%rdi, %rax), %rsi; 20 leaq (%rcx, %rcx, 4), %rcx; 20 leaq (%rsi, %rcx, 2), %rcx;" X86_END, "", 0, 8, 0 },
   { "integer-sum", EM_X86_64, "20 movq (%rdi, %rax), %rsi; 20 addq %rsi, %rcx;" X86_END, "not vectorised", 0, 8, 0 },
+  { "byte-copy", EM_X86_64, "20 movzbl (%rsi), %ecx; 20 incq %rsi; 20 movb %cl, (%rdi); 20 incq %rdi;" X86_END, "", 0,
+    1, 1 },
+  { "byte-arithmetic", EM_X86_64,
+    "20 movzbl (%rsi), %ecx; 20 incq %rsi; 20 xorl %ebx, %ecx; 20 movb %cl, (%rdi); 20 incq %rdi;" X86_END,
+    "not vectorised", 0, 1, 1 },
   { "few-samples", EM_X86_64, "1 divsd (%rsi, %rax), %xmm1; 2 addq $8, %rax; 0 cmpq %rax, %rdx; 0 jne 0; 0 retq", "", 1,
     8, 0 },
 

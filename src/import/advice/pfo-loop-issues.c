@@ -315,6 +315,22 @@ add_chain (const Loop *loop, gboolean could_vectorise)
                body->chain_cycles, saving);
 }
 
+static gboolean
+only_copies (const PfoLoopBody *body)
+{
+  guint64 loaded = 0;
+
+  for (guint i = 0; i < body->path->len; i++)
+    {
+      const PfoEffect *effect = &pfo_loop_body_on_path (body, i)->effect;
+
+      if (effect->op != PFO_OP_MOVE && (effect->loads || (effect->reads & loaded) != 0))
+        return FALSE;
+      loaded = effect->loads ? loaded | effect->writes : loaded & ~effect->writes;
+    }
+  return body->bytes_loaded > 0;
+}
+
 /* The bits of the widest element, where the loop has the shape that vectors suit: it counts its iterations, walks
  * mostly contiguous memory, and its iterations are independent but for a sum. Otherwise 0. */
 static guint
@@ -343,6 +359,9 @@ get_vector_element (const Loop *loop)
     if (step->access == PFO_ACCESS_CONTIGUOUS)
       data_bits = MAX (data_bits, MIN (effect->bytes * 8, 64));
   }
+  /* Bytes are copied one by one where they may overlap, as in a decompressor. Otherwise memcpy would do it. */
+  if (data_bits == 8 && only_copies (body))
+    return 0;
   /* Integer code that branches or looks things up is mostly no arithmetic on arrays. */
   if (float_bits == 0)
     return n_choices == 0 && scattered == 0 && body->operations == 0 ? data_bits : 0;
