@@ -10,6 +10,8 @@
 #define MAX_ROW_HEIGHT 2.2
 #define FOOTER_HEIGHT 1.7
 #define MIN_LABELLED_WIDTH 2.4
+/* A thinner spike would cost a slide most of its height, and is cut where the other frames end. */
+#define SLIDE_SPIKE_WIDTH 3.6
 
 /* Of the zoomed frame's ancestors. */
 #define MAX_ANCESTORS 3
@@ -31,13 +33,16 @@ typedef struct
   double start; /* of `top` */
   double scale; /* pixels for each unit of width */
   guint32 base; /* the depth of the first row */
+  double least; /* the width in pixels from which a frame earns its row */
 } Window;
 
 static Window
 open_window (const PfoLayout *layout, guint32 top)
 {
   const PfoChartSpec *spec = layout->spec;
-  Window window = { spec, top, 0, layout->area.width / spec->total_width, 0 };
+  Window window = { spec, top,
+                    0,    layout->area.width / spec->total_width,
+                    0,    layout->state->fills ? SLIDE_SPIKE_WIDTH * layout->em : 1 };
 
   if (top != PFO_CHART_NONE)
     {
@@ -106,9 +111,11 @@ walk_next (const Window *window, guint32 frame, guint n_rows)
 static guint
 count_rows (const Window *window, guint limit)
 {
+  Window coarse = *window;
   guint n_rows = 1;
 
-  for (guint32 i = walk_first (window); i != PFO_CHART_NONE && n_rows < limit; i = walk_next (window, i, limit))
+  coarse.scale /= window->least;
+  for (guint32 i = walk_first (&coarse); i != PFO_CHART_NONE && n_rows < limit; i = walk_next (&coarse, i, limit))
     n_rows = MAX (n_rows, frame_at (window->spec, i)->depth + 1 - window->base);
   return MIN (n_rows, limit);
 }

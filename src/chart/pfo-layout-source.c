@@ -6,6 +6,7 @@
 /* In font sizes. */
 #define CODE_SCALE 0.8
 #define ROW_HEIGHT 1.3
+#define MAX_ROW_HEIGHT 2.1
 #define HEAD_HEIGHT 1.8
 #define GAP 0.45
 #define INDENT_SCALE 0.4
@@ -211,13 +212,14 @@ static void
 draw_column (const PfoLayout *layout, const Sheet *sheet, PfoRect column, guint first, guint last)
 {
   PfoRect head = pfo_rect_take_top (&column, HEAD_HEIGHT * layout->em);
+  double pitch = CLAMP (column.height / MAX (sheet->bands->len, 1), ROW_HEIGHT * layout->em,
+                        (layout->state->fills ? MAX_ROW_HEIGHT : ROW_HEIGHT) * layout->em);
 
   for (guint side = first; side <= last; side++)
     draw_head (layout, pfo_rect_take_left (&head, side < last ? get_width (layout, sheet, side) : head.width),
                &layout->spec->listing->sides[side], side == last);
   for (guint i = 0; i < sheet->bands->len; i++)
-    draw_band (layout, sheet, &g_array_index (sheet->bands, Band, i),
-               pfo_rect_take_top (&column, ROW_HEIGHT * layout->em), first, last);
+    draw_band (layout, sheet, &g_array_index (sheet->bands, Band, i), pfo_rect_take_top (&column, pitch), first, last);
 }
 
 static GArray *

@@ -106,8 +106,10 @@ test_story_follows_the_data (void)
   g_assert_cmpuint (find_slide (of_two, &pfo_calls_view, FALSE), ==, PFO_NONE);
   g_assert_cmpuint (find_slide (of_two, &pfo_scaling_view, FALSE), ==, PFO_NONE);
   g_assert_cmpuint (find_slide (of_two, &pfo_modules_view, FALSE), ==, 2);
-  g_assert_nonnull (strstr (origin->title, "solve saves 2"));
+  g_assert_nonnull (strstr (origin->title, "solve accounts for the whole change"));
   g_assert_nonnull (strstr (origin->view->caption, "Not tested against noise"));
+  g_assert_cmpstr (pfo_deck_slide (of_two, count_main_slides (of_two) - 1)->view->table->rows[0].name, ==,
+                   "Keep what made solve faster");
   assert_tells_a_story (two);
 
   pfo_study_run (two, 0)->workers = 1;
@@ -197,6 +199,7 @@ test_change_is_told_once (void)
       n_telling += test_scene_says (scene, "1.50");
     }
   g_assert_cmpuint (n_telling, ==, 1);
+  g_assert_cmpstr (pfo_deck_slide (deck, 2)->title, ==, "From old to new, memcpy accounts for the whole change");
 }
 
 static void

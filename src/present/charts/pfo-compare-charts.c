@@ -17,6 +17,7 @@
 #define LEAST_STEP 0.01
 /* A change the other way is named too from this part of the largest. */
 #define LEAST_COUNTERPART 0.5
+#define WHOLE_TOLERANCE 0.02
 
 static void
 add_total (PfoChartSpec *spec, const PfoScope *scope, guint run, PfoBasis basis)
@@ -127,6 +128,19 @@ pfo_extremes_dup_conclusion (const PfoExtremes *extremes, const PfoScope *scope,
                           baseline, name, larger->name, format_size (scope, basis, larger->change).text);
 }
 
+/* As a sentence has it. It lives as long as the spec. */
+static const char *
+name_step (PfoChartSpec *spec, const PfoChartRow *step, const PfoRow *row)
+{
+  if (row->kind != PFO_ROW_LOOP || row->file == NULL || row->line == 0)
+    return step->label;
+
+  /* Translators: a file and a line. It stands for a function's name in a sentence. */
+  g_autofree char *name = g_strdup_printf (_ ("the loop at %s:%u"), pfo_base_name (row->file), row->line);
+
+  return pfo_chart_spec_intern (spec, name);
+}
+
 /* Names the largest steps that are no noise. A raw address cannot be matched across builds, so its step says nothing.
  */
 static void
@@ -148,18 +162,26 @@ conclude (PfoChartSpec *spec, const PfoCostTable *costs, PfoBasis basis, guint r
           has_unnamed = TRUE;
           continue;
         }
-      pfo_extremes_add (&extremes, row->label, step->value);
+      pfo_extremes_add (&extremes, name_step (spec, row, &costs->table->rows[row->table_row]), step->value);
       spec->focus = spec->has_focus ? spec->focus : i;
       spec->has_focus = TRUE;
     }
 
-  g_autofree char *text =
-      spec->has_focus
-          ? pfo_extremes_dup_conclusion (&extremes, scope, run, basis)
-          : g_strdup_printf (has_unnamed ? _ ("From %s to %s, the largest changes lie in code without a name")
-                                         : _ ("From %s to %s, none of the largest changes stands out from noise"),
-                             scope->runs[scope->baseline].name, scope->runs[run].name);
+  const char *baseline = scope->runs[scope->baseline].name, *name = scope->runs[run].name;
+  const PfoNamedChange *larger = pfo_extremes_get_larger (&extremes);
+  double whole = g_array_index (spec->items, PfoChartItem, spec->items->len - 1).value
+                 - g_array_index (spec->items, PfoChartItem, 0).value;
+  g_autofree char *text = NULL;
 
+  if (!spec->has_focus)
+    text = g_strdup_printf (has_unnamed ? _ ("From %s to %s, the largest changes lie in code without a name")
+                                        : _ ("From %s to %s, none of the largest changes stands out from noise"),
+                            baseline, name);
+  /* The slide before has given that figure. */
+  else if (fabs (larger->change - whole) < WHOLE_TOLERANCE * fabs (whole))
+    text = g_strdup_printf (_ ("From %s to %s, %s accounts for the whole change"), baseline, name, larger->name);
+  else
+    text = pfo_extremes_dup_conclusion (&extremes, scope, run, basis);
   spec->conclusion = pfo_chart_spec_intern (spec, text);
 }
 

@@ -7,6 +7,8 @@
 
 /* Two changes that differ by less than this part are the same figure. */
 #define SAME_CHANGE 0.03
+/* Where one part takes this much, the chart is in effect one bar. */
+#define ONE_BAR 0.9
 
 #define tile_at(treemap, i) (&g_array_index ((treemap)->frames, PfoFlameFrame, (i)))
 
@@ -107,6 +109,9 @@ pfo_parts_tell_change (const PfoParts *parts, guint run, PfoBasis basis, gboolea
 {
   PfoExtremes extremes = find_extremes (treemap);
 
+  /* Tiles stand in the order of their size. */
+  if (treemap->frames->len > 0 && tile_at (treemap, 0)->width > ONE_BAR * treemap->total_width)
+    return NULL;
   if (only_rises)
     extremes.fall = (PfoNamedChange){ 0 };
 

@@ -173,13 +173,24 @@ prefers_table (const PfoView *view)
              && !shows_key_early (chart, request->selection));
 }
 
+/* One bar would leave a slide half empty, and only the treemap is coloured by change. */
+static guint
+choose_chart (const PfoView *view)
+{
+  const PfoChartSpec *first = g_ptr_array_index (view->charts, 0);
+  const PfoChartSpec *last = g_ptr_array_index (view->charts, view->charts->len - 1);
+
+  return last->kind == PFO_CHART_TREEMAP && (first->rows->len == 1 || last->is_differential) ? view->charts->len - 1
+                                                                                             : 0;
+}
+
 PfoDeckSlide *
 pfo_deck_slide_new (PfoView *view)
 {
   guint part = view->request->part;
 
   if (part == PFO_PART_AUTO || part >= PFO_PART_CHART + view->charts->len)
-    part = prefers_table (view) ? PFO_PART_TABLE : PFO_PART_CHART;
+    part = prefers_table (view) ? PFO_PART_TABLE : PFO_PART_CHART + choose_chart (view);
   if (part == PFO_PART_TABLE)
     return pfo_deck_slide_new_table (view);
   return pfo_deck_slide_new_chart (view, g_ptr_array_index (view->charts, part - PFO_PART_CHART));

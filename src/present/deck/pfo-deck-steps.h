@@ -15,7 +15,7 @@ typedef struct
 {
   const char *rule;
   const char *words; /* a %s is the function or part that the finding links to */
-  const char *title; /* of a slide that opens with this step, where the words have no %s */
+  const char *title; /* of a slide that opens with this step; NULL: "Start with" its subject */
   const char *why;   /* stands in for the finding's sentence, whose figures an earlier slide has; or NULL */
   PfoStepFlags flags;
   const char *topic; /* NULL: any */

@@ -87,7 +87,8 @@ retitle_flame (PfoDeckSlide *slide)
   const PfoFlameFrame *focus = frame_at (flame, flame->focus);
   const PfoFlameFrame *caller = is_bottom_up ? find_main_caller (flame) : find_caller (flame);
 
-  if (caller == NULL)
+  /* A root in another module is the code that starts the program. */
+  if (caller == NULL || (caller->parent == PFO_CHART_NONE && g_strcmp0 (caller->module, focus->module) != 0))
     return FALSE;
 
   g_autofree char *name = pfo_name_dup_short (focus->name);
@@ -122,7 +123,7 @@ static gboolean
 retitle_source (PfoDeckSlide *slide, const PfoChartSpec *changes)
 {
   const PfoSourceListing *listing = slide->chart->listing;
-  double step = find_step (changes, listing->changed);
+  double step = changes != NULL ? find_step (changes, listing->changed) : 0;
 
   if (step == 0)
     return FALSE;
@@ -137,7 +138,7 @@ pfo_story_retitle (PfoDeckSlide *slide, const PfoChartSpec *changes)
 {
   if (slide->chart->kind == PFO_CHART_FLAME)
     return retitle_flame (slide);
-  if (slide->chart->kind == PFO_CHART_SOURCE && changes != NULL)
+  if (slide->chart->kind == PFO_CHART_SOURCE && (changes != NULL || slide->chart->listing->n_sides > 1))
     return retitle_source (slide, changes);
   if (slide->chart->shows_totals)
     retitle_totals (slide);

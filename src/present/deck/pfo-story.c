@@ -151,11 +151,14 @@ candidates_clear (Candidates *candidates)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Candidates, candidates_clear)
 
-/* Takes `slide`. A conclusion is told once, and so is a view within one part. */
+/* Takes `slide`. A conclusion is told once, and so is a chart within one part. */
 static void
 offer (Candidates *candidates, PfoDeckPart part, PfoDeckSlide *slide)
 {
-  slide->id = g_strjoin (":", parts[part].id, slide->view->type->name, NULL);
+  gboolean is_extra = slide->chart != NULL && slide->chart->deck_part != PFO_DECK_PART_NONE;
+  g_autofree char *chart = is_extra ? g_strdup_printf ("%d", slide->chart->kind) : NULL;
+
+  slide->id = g_strjoin (":", parts[part].id, slide->view->type->name, chart, NULL);
   slide->is_appendix = part == PFO_DECK_PART_APPENDIX;
   pfo_request_set (&slide->topic, _ (parts[part].topic));
   if (slide->is_appendix)

@@ -92,13 +92,27 @@ has_step (const PfoFindings *findings, guint32 group)
   return FALSE;
 }
 
+static gboolean
+is_gain (const PfoFindings *findings, const PfoFinding *finding, guint32 group)
+{
+  if (group == PFO_NONE || findings->basis == PFO_BASIS_SHARE || !g_str_equal (finding->rule, "largest-change"))
+    return FALSE;
+
+  const PfoBuckets *functions = findings->buckets[PFO_BY_FUNCTION];
+  g_autoptr (PfoCosts) before = pfo_costs_new (functions, findings->scope->baseline, findings->basis);
+  g_autoptr (PfoCosts) after = pfo_costs_new (functions, finding->run, findings->basis);
+
+  return fmax (after->means[group], 0) < before->means[group];
+}
+
 static void
 add_finding (const PfoFindings *findings, const PfoFinding *finding, GPtrArray *reasons)
 {
   PfoView *view = findings->builder->view;
   guint32 group = pfo_matching_find_key (findings->matching, finding->link->selection);
   g_autofree char *subject = dup_subject (findings, finding->link);
-  const PfoDeckStep *step = pfo_deck_step_find (finding->rule, finding->topic, subject != NULL);
+  const PfoDeckStep *step = pfo_deck_step_find (is_gain (findings, finding, group) ? "largest-gain" : finding->rule,
+                                                finding->topic, subject != NULL);
   gboolean is_hottest = g_str_equal (finding->rule, HOTTEST_RULE) && group != PFO_NONE;
   gboolean is_foreign = is_hottest && !is_own (findings, group);
 
