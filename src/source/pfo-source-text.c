@@ -188,6 +188,17 @@ pfo_source_path_is_source (const char *path)
   return strchr (lower, ' ') == NULL && strstr (extensions, word) != NULL;
 }
 
+gboolean
+pfo_source_path_is_system (const char *path)
+{
+  static const char *const marks[] = { "/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/", "/rustc/" };
+
+  for (gsize i = 0; path != NULL && i < G_N_ELEMENTS (marks); i++)
+    if (strstr (path, marks[i]) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
 static gint64
 get_modified (const struct stat *status)
 {

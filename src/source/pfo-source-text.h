@@ -38,6 +38,8 @@ char *pfo_source_text_dup_lines (const PfoSourceText *text, guint first, guint l
 /* A report from elsewhere can name any path as a source, and a study is made to be passed on. So only files that are
  * named as source files are ever read. */
 gboolean pfo_source_path_is_source (const char *path);
+/* Whether it is a header of the compiler or the system. `path` may be NULL. */
+gboolean pfo_source_path_is_system (const char *path);
 
 /* The bytes of a source file, and when it was last changed (microseconds since 1970). Refuses what is not a regular
  * file, is too large, or is not named as a source file once links are followed. */

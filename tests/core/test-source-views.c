@@ -247,6 +247,24 @@ test_edited_call (void)
   assert_leads_to_edit (study, "Line 4 of app.c is new, and its calls account for 300 ms, all of the change in power.");
 }
 
+#define CHAIN \
+  "void leaf (void) { x++; }\nvoid middle (void) { leaf (); }\nvoid idle (void) { z++; }\nint main (void)\n{\n"
+
+static void
+test_distant_edit_is_not_blamed (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  test_study_add_source_run (study, "old", 5, "distant/old", CHAIN "  middle (argc);\n}\n",
+                             "main:6>middle:2>leaf:1=100; idle:3=400");
+  test_study_add_source_run (study, "new", 5, "distant/new", CHAIN "  middle (count);\n}\n",
+                             "main:6>middle:2>leaf:1=300; idle:3=400");
+
+  g_autoptr (PfoView) view = test_view (study, "source");
+
+  g_assert_cmpstr (view->headline, ==, "Line 1 of app.c adds 200 ms, all of the change in leaf");
+}
+
 static void
 test_call_without_stacks (void)
 {
@@ -422,6 +440,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source-views/sample-after-slow-instruction", test_sample_after_slow_instruction);
   g_test_add_func ("/source-views/smaller-edit-is-named", test_smaller_edit_is_named);
   g_test_add_func ("/source-views/edited-call", test_edited_call);
+  g_test_add_func ("/source-views/distant-edit-is-not-blamed", test_distant_edit_is_not_blamed);
   g_test_add_func ("/source-views/call-without-stacks", test_call_without_stacks);
   g_test_add_func ("/source-views/cost-moves-between-lines", test_cost_moves_between_lines);
   g_test_add_func ("/source-views/instructions-align", test_instructions_align);

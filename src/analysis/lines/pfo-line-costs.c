@@ -69,17 +69,6 @@ ensure_line (Summer *summer, guint repeat, PfoId function, const char *file, gui
   return id.line > 0 || summer->options->with_rest ? ensure_row (costs, group, id) : PFO_NONE;
 }
 
-static gboolean
-is_system_header (const char *file)
-{
-  static const char *const marks[] = { "/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/", "/rustc/" };
-
-  for (gsize i = 0; file != NULL && i < G_N_ELEMENTS (marks); i++)
-    if (strstr (file, marks[i]) != NULL)
-      return TRUE;
-  return FALSE;
-}
-
 static void
 add_calls (Summer *summer, guint repeat, const PfoId *holders, const guint32 *bucket_of)
 {
@@ -196,7 +185,7 @@ add_stacks (Summer *summer, guint repeat)
         continue;
       if (is_hidden && !site->is_checked)
         {
-          site->is_system = is_system_header (frame->file);
+          site->is_system = pfo_source_path_is_system (frame->file);
           site->is_checked = TRUE;
         }
       /* A function that is itself from such a header has no better place than its own lines. */
@@ -261,7 +250,7 @@ add_edits (Summer *summer, guint run)
       guint32 group = costs->matching->group_of[scope->runs[run].first_repeat][code->function];
 
       if (!summer->options->subject[group] || (i > 0 && code[-1].line == code->line && code[-1].file == code->file)
-          || is_system_header (code->file))
+          || pfo_source_path_is_system (code->file))
         continue;
 
       PfoLineId id = pfo_line_matching_identify (costs->lines, group, run, code->file, code->line);

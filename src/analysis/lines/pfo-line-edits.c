@@ -4,6 +4,8 @@
 
 /* An edit in the function itself is worth naming from this part of its change. */
 #define LEAST_OWN_PART 0.2
+/* So is one in a caller from this. */
+#define LEAST_CALL_PART 0.75
 /* Where the other run lacks the function, so must nearly all of it be: else the function was simply not called. */
 #define LEAST_ONE_SIDED_PART 0.9
 /* Without instructions, an edit so many lines away may be what the samples belong to. */
@@ -147,6 +149,15 @@ follow_names (const Search *search, const PfoLineCosts *stacks)
     }
 }
 
+/* All that happens lies under main(), so a call that was only altered is blamed only for what it calls itself. */
+static gboolean
+stands_between (const PfoLineCause *cause, const PfoEditedLine *deeper)
+{
+  return cause->behind.kind == PFO_EDIT_LEAD_CALL && cause->behind.edit == PFO_EDIT_CHANGED
+         && deeper->edit == PFO_EDIT_SAME && deeper->group != cause->group && deeper->group != cause->behind.group
+         && !pfo_source_path_is_system (deeper->place.source->file);
+}
+
 /* The edited line under which the function's cost changed: its own best, or else the innermost caller's. Rows are
  * made from the root of the stacks on, so the innermost is the last. */
 static void
@@ -156,22 +167,19 @@ follow_stacks (const Search *search)
   g_autoptr (PfoLineCosts) costs = pfo_line_costs_new (
       search->matching, &(PfoLineOptions){ search->runs[0], search->runs[1], .sampled_in = cause->group + 1 }, NULL,
       NULL);
-  double best_own = 0;
+  double best_own = 0, least_own = cause->is_one_sided ? LEAST_ONE_SIDED_PART : LEAST_OWN_PART;
 
   for (guint32 bucket = 0; bucket < costs->rows->len; bucket++)
     {
       gboolean is_own = pfo_line_costs_row (costs, bucket)->group == cause->group;
       PfoEditedLine line =
           describe (search, costs, pfo_line_costs_row (costs, bucket), is_own ? PFO_EDIT_LEAD_OWN : PFO_EDIT_LEAD_CALL);
-
-      if (line.kind == PFO_EDIT_LEAD_NONE || (!is_own && best_own > 0))
-        continue;
-
       PfoChange change = pfo_line_test_compare_totals (search->test, costs, bucket);
-      double part = get_part (cause, &change);
+      double part = best_own > 0 && !is_own ? 0 : get_part (cause, &change);
 
-      if (part < (is_own ? fmax (best_own, cause->is_one_sided ? LEAST_ONE_SIDED_PART : LEAST_OWN_PART)
-                         : PFO_CAUSE_LEAST_PART))
+      if (part >= PFO_CAUSE_LEAST_PART && stands_between (cause, &line))
+        cause->behind = (PfoEditedLine){ 0 };
+      if (line.kind == PFO_EDIT_LEAD_NONE || part < (is_own ? fmax (best_own, least_own) : LEAST_CALL_PART))
         continue;
       best_own = is_own ? part : 0;
       cause->behind = line;

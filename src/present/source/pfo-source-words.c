@@ -22,9 +22,8 @@ pfo_source_dup_problem (const PfoSourceFile *source, const char *run)
   switch (source->state)
     {
     case PFO_SOURCE_MISSING:
-      return g_strdup_printf (_ ("%1$s, the source of %2$s, is not on this machine. Add the folder that holds it "
-                                 "(--source-folder)."),
-                              source->file, run);
+      return g_strdup_printf (_ ("%s is not on this machine. Add the folder that holds it (--source-folder)."),
+                              source->file);
     case PFO_SOURCE_AMBIGUOUS:
       return g_strdup_printf (_ ("Several files in the source folders may be the %1$s of %2$s. Choose one, or a "
                                  "narrower folder."),

@@ -230,7 +230,8 @@ warn_of_side (const Page *page, guint side)
         continue;
       g_ptr_array_add (sources, (gpointer) source);
       if ((source == shown->source || source->text != NULL)
-          && (problem = pfo_source_dup_problem (source, shown->name)) != NULL)
+          && (problem = pfo_source_dup_problem (source, shown->name)) != NULL
+          && !g_ptr_array_find_with_equal_func (view->warnings, problem, g_str_equal, NULL))
         pfo_view_add_warning (view, "%s", problem);
     }
 }
@@ -261,8 +262,13 @@ note_edits (const Page *page)
 
   if (MIN (counts[PFO_EDIT_ADDED], counts[PFO_EDIT_REMOVED]) * 2 >= LEAST_REWRITTEN_LINES
       && kept < REWRITTEN_PART * all)
-    pfo_request_set (&view->explanation,
-                     _ ("The function was rewritten, so its lines cannot be paired. Each side shows its own costs."));
+    {
+      g_autofree char *more = view->explanation;
+
+      view->explanation = g_strjoin (
+          " ", _ ("The function was rewritten, so its lines cannot be paired. Each side shows its own costs."), more,
+          NULL);
+    }
   else if (view->explanation == NULL && all > 0 && all == counts[PFO_EDIT_SAME] && counts[PFO_EDIT_UNKNOWN] == 0)
     view->explanation = g_strdup (
         code == PFO_CODE_SAME ? _ ("These lines, and the function’s instructions, are the same in both runs.")

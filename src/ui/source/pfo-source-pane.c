@@ -4,6 +4,7 @@
 
 #include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
+#include "ui/source/pfo-source-choices.h"
 #include "ui/source/pfo-source-head.h"
 
 struct _PfoSourcePane
@@ -13,7 +14,8 @@ struct _PfoSourcePane
   GtkStack *stack;
   AdwBin *error_bin;
   GtkLabel *function, *headline, *explanation, *warnings, *notes, *counter;
-  GtkWidget *back, *function_button, *words, *tools, *steps, *both, *machine_code, *enlarge, *elsewhere, *spinner;
+  GtkWidget *back, *function_button, *words, *tools, *steps, *both, *machine_code, *enlarge, *elsewhere, *spinner,
+      *nothing;
   GMenu *functions;
   PfoSourceHead *left, *right;
   PfoSourceSheet *sheet;
@@ -225,6 +227,7 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
   gtk_widget_set_visible (self->both, view->table->n_runs > 1);
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->both), listing->n_sides == 2);
   gtk_widget_set_visible (self->machine_code, listing->has_instructions);
+  gtk_widget_set_visible (self->nothing, !listing->has_text && !(fmax (listing->max_cost, listing->max_total) > 0));
   list_functions (self, listing);
   show_words (self, view);
 }
@@ -313,6 +316,7 @@ pfo_source_pane_class_init (PfoSourcePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, PfoSourcePane, enlarge);
   gtk_widget_class_bind_template_child (widget_class, PfoSourcePane, elsewhere);
   gtk_widget_class_bind_template_child (widget_class, PfoSourcePane, spinner);
+  gtk_widget_class_bind_template_child (widget_class, PfoSourcePane, nothing);
   gtk_widget_class_bind_template_child (widget_class, PfoSourcePane, functions);
   gtk_widget_class_bind_template_child (widget_class, PfoSourcePane, left);
   gtk_widget_class_bind_template_child (widget_class, PfoSourcePane, right);
@@ -320,6 +324,7 @@ pfo_source_pane_class_init (PfoSourcePaneClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_both_clicked);
   gtk_widget_class_bind_template_callback (widget_class, show_counter);
+  gtk_widget_class_bind_template_callback (widget_class, pfo_source_ask_for_folder);
   gtk_widget_class_install_action (widget_class, "source.step", "i", step_action);
   gtk_widget_class_install_action (widget_class, "source.find", "i", find_action);
   gtk_widget_class_install_action (widget_class, "source.show-function", "s", show_function_action);
