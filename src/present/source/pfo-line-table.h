@@ -34,4 +34,4 @@ PfoLineCosts *pfo_cost_table_sum_lines (const PfoCostTable *table);
 gboolean pfo_cost_table_check_lines (const PfoCostTable *table, GError **error);
 void pfo_cost_table_add_line_row (PfoCostTable *table, guint32 bucket);
 /* After all the figures. */
-void pfo_cost_table_finish_lines (PfoCostTable *table, guint focus);
+void pfo_cost_table_finish_lines (PfoCostTable *costs, guint focus);
