@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Records C++ programs, then times perfolio-cli beside samply, hotspot-perfparser and perf report on the same files."""
+"""Records C++ programs, then times perfolio-cli beside samply, hotspot-perfparser and perf report on the same files.
+
+Prints the first table of docs/performance.md.
+"""
 
 import argparse
 import glob
@@ -33,6 +36,7 @@ DWARF = ["--call-graph", "dwarf", "-F", "2000"]
 FRAME_POINTER_SAMPLES = 2_800_000
 DWARF_SAMPLES = 40_000
 SMALL_RECORDINGS = 40
+PEERS = ["samply", "Hotspot", "perf report"]
 
 Command = list[str | Path]
 
@@ -41,6 +45,9 @@ class Cost(NamedTuple):
     wall: float
     cpu: float
     megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.wall:.2f} s ({self.cpu:.2f}), {self.megabytes:,.0f} MB"
 
 
 def measure_once(command: Command) -> Cost:
@@ -56,15 +63,13 @@ def measure_once(command: Command) -> Cost:
 def measure(commands: dict[str, Command], repeats: int) -> dict[str, Cost]:
     """The median of each figure. The commands take turns, so that a drift of the machine's speed meets them all."""
     rounds = [[measure_once(command) for command in commands.values()] for _ in range(repeats)]
-    return {name: Cost(*map(statistics.median, zip(*costs))) for name, costs in zip(commands, zip(*rounds))}
+    return {name: Cost(*(statistics.median(figures) for figures in zip(*costs)))
+            for name, costs in zip(commands, zip(*rounds))}
 
 
-def show(title: str, costs: dict[str, Cost]) -> None:
-    first = next(iter(costs.values()))
-    print(f"\n{title}\n  {'':26}{'wall s':>8}{'CPU s':>8}{'MB':>7}{'wall ÷ first':>14}{'MB ÷ first':>12}")
-    for name, cost in costs.items():
-        print(f"  {name:26}{cost.wall:8.2f}{cost.cpu:8.2f}{cost.megabytes:7.0f}"
-              f"{cost.wall / first.wall:14.2f}{cost.megabytes / first.megabytes:12.2f}", flush=True)
+def print_row(*cells: object) -> None:
+    padding = [""] * (3 + len(PEERS) - len(cells))
+    print("| " + " | ".join(map(str, [*cells, *padding])) + " |", flush=True)
 
 
 def record(data: Path, options: list[str], command: Command, stdin: str = "") -> None:
@@ -102,24 +107,31 @@ class Bench:
         return int(json.loads(table)["runs"][0]["samples"])
 
     def describe(self, title: str, data: Path) -> str:
-        return f"{title}: {self.count_samples(data):,} samples, {data.stat().st_size / 1e6:.0f} MB"
+        return f"{title}: {self.count_samples(data):,} samples, {data.stat().st_size / 1e6:.1f} MB"
 
     def table(self, *inputs: Path) -> Command:
         return [self.cli, "functions", "--format", "csv", *inputs]
 
     def compare(self, title: str, data: Path) -> None:
         ours: dict[str, Command] = {
-            "table of functions": self.table(data),
-            "flame graph": [self.cli, "export", "--view", "calls", "-o", self.scratch / "flame.svg", data],
-            "saved study": [self.cli, "export", "-o", self.scratch / "study.perfolio", data],
+            "table": self.table(data),
+            "its flame graph": [self.cli, "export", "--view", "calls", "-o", self.scratch / "flame.svg", data],
+            "saving it": [self.cli, "export", "-o", self.scratch / "study.perfolio", data],
         }
         peers: dict[str, Command] = {}
         if samply := shutil.which("samply"):
-            peers["samply import"] = [samply, "import", "--save-only", "-o", self.scratch / "samply.json", data]
+            peers["samply"] = [samply, "import", "--save-only", "-o", self.scratch / "samply.json", data]
         if perfparser := find_perfparser():
-            peers["hotspot-perfparser"] = [perfparser, "--input", data, "--output", os.devnull]
+            peers["Hotspot"] = [perfparser, "--input", data, "--output", os.devnull]
         peers["perf report"] = ["perf", "report", "--stdio", "-g", "none", "--no-inline", "-i", data]
-        show(self.describe(title, data), measure(ours, self.repeats) | measure(peers, self.peer_repeats))
+        costs, theirs = measure(ours, self.repeats), measure(peers, self.peer_repeats)
+        table, ratio = costs.pop("table"), ""
+        if theirs:
+            fastest = min(theirs, key=lambda name: theirs[name].wall)
+            ratio = f"{theirs[fastest].wall / table.wall:.1f} times the speed of {fastest}"
+        print_row(self.describe(title, data), table, ratio, *(theirs.get(name, "") for name in PEERS))
+        for name, cost in costs.items():
+            print_row(f"… {name}", cost, f"{cost.wall / table.wall:.1f} times the table's time")
 
     def build(self, name: str, options: list[str], samples: int) -> Path:
         """A recording of as many units as should give that many samples."""
@@ -131,10 +143,10 @@ class Bench:
         return data
 
     def frame_pointers(self) -> None:
-        self.compare("A C++ build, frame pointers", self.build("large", FRAME_POINTERS, FRAME_POINTER_SAMPLES))
+        self.compare("a C++ build, frame pointers", self.build("large", FRAME_POINTERS, FRAME_POINTER_SAMPLES))
 
     def dwarf(self) -> None:
-        self.compare("A C++ build, DWARF stacks", self.build("dwarf", DWARF, DWARF_SAMPLES))
+        self.compare("a C++ build, DWARF stacks", self.build("dwarf", DWARF, DWARF_SAMPLES))
 
     def many(self) -> None:
         program = self.folder / "words"
@@ -144,8 +156,10 @@ class Bench:
         files = [self.folder / f"words-{number:02}.data" for number in range(SMALL_RECORDINGS)]
         for data in files:
             record(data, ["-g"], [program])
-        show(self.describe("Small recordings of one program; the first", files[0]),
-             measure({"one": self.table(files[0]), f"all {len(files)}": self.table(*files)}, self.repeats))
+        costs = measure({"one": self.table(files[0]), "all": self.table(*files)}, self.repeats)
+        print_row(self.describe("a small program", files[0]), costs["one"])
+        print_row(f"… {len(files)} such recordings", costs["all"],
+                  f"{costs['all'].megabytes / costs['one'].megabytes:.1f} times the memory of one")
 
     def script(self) -> None:
         text = self.folder / "script.txt"
@@ -154,19 +168,19 @@ class Bench:
             with partial.open("w") as output:
                 subprocess.run(["perf", "script", "--hide-call-graph", "-i", data], stdout=output, check=True)
             partial.rename(text)
-        costs = measure({"table of functions": self.table(text)}, self.repeats)
+        cost = measure({"table": self.table(text)}, self.repeats)["table"]
         megabytes = text.stat().st_size / 1e6
-        show(f"perf script of the build, without stacks: {megabytes:.0f} MB,"
-             f" {megabytes / costs['table of functions'].wall:.0f} MB/s", costs)
+        print_row(f"`perf script` of the build, without stacks: {megabytes:.0f} MB", cost,
+                  f"{megabytes / cost.wall:.0f} MB/s")
 
     def debug_info(self) -> None:
         data = self.folder / "program.data"
         if self.program is not None:
             record(data, ["-g"], [*shlex.split(self.program)])
         if data.exists():
-            self.compare("A large program with debug information", data)
+            self.compare("a large program with debug information", data)
         else:
-            print("\nName a large program with debug information with --program.")
+            print("Name a large program with debug information with --program.", file=sys.stderr)
 
 
 CASES = {"frame-pointers": Bench.frame_pointers, "dwarf": Bench.dwarf, "many": Bench.many, "script": Bench.script,
@@ -188,12 +202,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)).absolute()
         folder.mkdir(parents=True, exist_ok=True)
+        print_row("input", "Perfolio", "ratio", *PEERS)
+        print("|---" * (3 + len(PEERS)) + "|")
         for case in arguments.case or CASES:
             CASES[case](Bench(arguments, folder, Path(scratch)))
     if not shutil.which("samply"):
-        print("\nsamply was not found; conda-forge has it.")
+        print("samply was not found; conda-forge has it.", file=sys.stderr)
     if not find_perfparser():
-        print("\nhotspot-perfparser was not found; Debian has it in the package hotspot.")
+        print("hotspot-perfparser was not found; Debian has it in the package hotspot.", file=sys.stderr)
 
 
 if __name__ == "__main__":
