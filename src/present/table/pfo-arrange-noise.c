@@ -145,6 +145,22 @@ ends_in_empty_remainder (const PfoTable *table)
   return TRUE;
 }
 
+/* Its heading would stand over nothing. */
+static void
+hide_unless_in_sight (PfoTable *table, const char *id)
+{
+  for (guint i = 0; i < table->n_columns; i++)
+    if (g_str_equal (table->columns[i]->id, id))
+      {
+        guint32 row = 0;
+
+        while (row < table->n_rows && (table->rows[row].parent != PFO_NO_ROW || table->columns[i]->texts[row] == NULL))
+          row++;
+        if (row == table->n_rows)
+          table->columns[i]->flags |= PFO_COLUMN_HIDDEN;
+      }
+}
+
 void
 pfo_table_fold_noise (PfoTable *table)
 {
@@ -169,4 +185,5 @@ pfo_table_fold_noise (PfoTable *table)
     }
   if (count > 1)
     fold_rows (table, is_folded, count);
+  hide_unless_in_sight (table, "matched");
 }

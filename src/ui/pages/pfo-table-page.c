@@ -16,6 +16,10 @@
 #define MIN_ROOM_FOR_CHARTS 160
 #define CHARTS_SHARE 0.52 /* of the height, at most */
 
+/* Above a table of so few rows, the charts grow into the room that it leaves. */
+#define FEW_ROWS 8
+#define CHARTS_GROWTH 1.6
+
 struct _PfoTablePage
 {
   PfoPane parent_instance;
@@ -97,6 +101,16 @@ index_of (GtkWidget *toggle)
   return index;
 }
 
+static gboolean
+has_few_rows (const PfoView *view)
+{
+  guint count = 0;
+
+  for (guint32 row = 0; view != NULL && row < view->table->n_rows && count <= FEW_ROWS; row++)
+    count += view->table->rows[row].parent == PFO_NO_ROW;
+  return count <= FEW_ROWS;
+}
+
 /* Until the user drags its handle, the paned gives the charts their minimum. A chart of one row says nothing, so a low
  * page goes to the table. */
 static gboolean
@@ -114,6 +128,8 @@ resize_charts (GtkWidget *paned, GdkFrameClock *clock, gpointer data)
   g_object_get (paned, "position-set", &is_dragged, NULL);
   gtk_widget_measure (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (self->charts)), GTK_ORIENTATION_VERTICAL, -1,
                       NULL, &natural, NULL, NULL);
+  if (has_few_rows (pfo_view_loader_get_view (self->loader)))
+    natural = (int) (CHARTS_GROWTH * natural);
   gtk_widget_set_size_request (self->charts, -1,
                                is_dragged ? MIN_CHARTS_HEIGHT : MIN (natural, (int) (CHARTS_SHARE * room)));
   self->resize_tick = 0;
