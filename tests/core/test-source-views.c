@@ -372,6 +372,21 @@ test_missing (void)
   test_assert_no_view (study, &(PfoRequest){ (char *) "compare", .by = PFO_BY_LINE }, PFO_ERROR_NO_DATA, "stripped");
 }
 
+static void
+test_pairing_without_text_is_told (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  test_study_add_source_run (study, "old", 1, "untold/old", "\nvoid solve (void)\n{\n  x++;\n}\n", "solve:4=30");
+  test_study_add_source_run (study, "new", 1, "untold/new", NULL, "solve:3=40");
+
+  g_autoptr (PfoView) lines = test_view (study, "lines");
+  g_autoptr (PfoView) changes = test_view (study, "compare", .by = PFO_BY_LINE);
+
+  g_assert_true (test_any_says (lines->notes, "paired by their place"));
+  g_assert_true (test_any_says (changes->notes, "paired by their place"));
+}
+
 static char *
 dup_function (const char *statement, guint n_lines)
 {
@@ -448,6 +463,7 @@ main (int argc, char **argv)
   g_test_add_func ("/source-views/picture-shows-a-long-edit-whole", test_picture_shows_a_long_edit_whole);
   g_test_add_func ("/source-views/in-a-terminal", test_in_a_terminal);
   g_test_add_func ("/source-views/missing", test_missing);
+  g_test_add_func ("/source-views/pairing-without-text-is-told", test_pairing_without_text_is_told);
   g_test_add_func ("/source-views/rewritten", test_rewritten);
   g_test_add_func ("/source-views/huge-function", test_huge_function);
   return g_test_run ();

@@ -7,6 +7,7 @@ core_sources += files(
   'pfo-line-matching.c',
   'pfo-line-sources.c',
   'pfo-line-subject.c',
+  'pfo-line-summer.c',
   'pfo-line-sums.c',
   'pfo-loop-costs.c',
 )

@@ -46,6 +46,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoLineCosts, pfo_line_costs_free)
 
 #define pfo_line_costs_row(costs, bucket) (&g_array_index ((costs)->rows, PfoLineRow, (bucket)))
 
+/* With no rows yet. */
+PfoLineCosts *pfo_line_costs_new_empty (const PfoMatching *matching, guint first_run, guint second_run);
+
+/* Returns its bucket. */
+guint32 pfo_line_costs_add_row (PfoLineCosts *costs, const PfoLineRow *row);
+
 /* PFO_NONE where the line has no cost in that function. */
 guint32 pfo_line_costs_find (const PfoLineCosts *costs, guint32 group, PfoLineId id);
 

@@ -1,34 +1,5 @@
 #include "analysis/lines/pfo-line-sums.h"
 
-PfoLineCosts *
-pfo_line_costs_new_empty (const PfoMatching *matching, guint first_run, guint second_run)
-{
-  PfoLineCosts *costs = g_new0 (PfoLineCosts, 1);
-
-  costs->matching = matching;
-  costs->lines = pfo_line_matching_new (matching, first_run, second_run);
-  costs->rows = g_array_new (FALSE, FALSE, sizeof (PfoLineRow));
-  costs->buckets = pfo_buckets_new (matching->scope, FALSE);
-  costs->buckets->columns = g_new (PfoColumns, matching->scope->n_repeats);
-  for (guint repeat = 0; repeat < matching->scope->n_repeats; repeat++)
-    pfo_columns_init (&costs->buckets->columns[repeat]);
-  return costs;
-}
-
-void
-pfo_line_costs_free (PfoLineCosts *costs)
-{
-  for (guint repeat = 0; repeat < costs->matching->scope->n_repeats; repeat++)
-    pfo_columns_clear (&costs->buckets->columns[repeat]);
-  g_free (costs->buckets->columns);
-  pfo_buckets_free (costs->buckets);
-  g_clear_pointer (&costs->loops, pfo_loop_matching_free);
-  pfo_line_matching_free (costs->lines);
-  g_array_unref (costs->rows);
-  pfo_index_clear (&costs->index);
-  g_free (costs);
-}
-
 gboolean
 pfo_line_sums_have_stacks (const PfoScopeRepeat *repeat)
 {

@@ -3,12 +3,6 @@
 
 #include "analysis/lines/pfo-line-costs.h"
 
-/* With no rows yet. */
-PfoLineCosts *pfo_line_costs_new_empty (const PfoMatching *matching, guint first_run, guint second_run);
-
-/* Returns its bucket. */
-guint32 pfo_line_costs_add_row (PfoLineCosts *costs, const PfoLineRow *row);
-
 /* Whether the repeat's costs can be summed from its stacks. */
 gboolean pfo_line_sums_have_stacks (const PfoScopeRepeat *repeat);
 

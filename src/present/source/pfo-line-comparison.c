@@ -146,40 +146,22 @@ get_share (const PfoTable *table, guint32 row, guint run)
   return column != NULL && row != PFO_NO_ROW ? fmax (column->numbers[row], 0) : 0;
 }
 
-/* The kernel and the libraries seldom have lines, and no one expects them to. */
-static gboolean
-is_of_program (const PfoMatching *matching, guint32 group)
-{
-  const PfoMember *member = pfo_matching_member (matching, group, 0);
-  PfoId module = pfo_member_function (matching, member)->module;
-
-  return module != PFO_NONE
-         && (pfo_run_module (matching->scope->repeats[member->repeat].data, module)->flags & PFO_MODULE_EXECUTABLE);
-}
-
 static void
-say_what_is_missing (const PfoCostTable *costs, guint focus)
+warn_of_missing_lines (const PfoCostTable *costs, guint focus)
 {
   const PfoScope *scope = costs->builder->scope;
   const guint runs[] = { scope->baseline, focus };
-  g_autofree PfoLinePlace *places = g_new (PfoLinePlace, scope->n_runs);
-  double lineless[2] = { 0 }, assumed = 0;
+  double lineless[2] = { 0 };
 
   for (guint32 bucket = 0; bucket < costs->main->n; bucket++)
     {
       const PfoLineRow *source = pfo_line_costs_row (costs->lines, bucket);
       guint32 row = costs->sets[PFO_SET_MAIN].row_of[bucket];
 
-      pfo_line_matching_locate (costs->lines->lines, source->id, places);
-      if (pfo_line_pairing_is_assumed (places[runs[0]].source, places[runs[1]].source)
-          && is_of_program (costs->lines->matching, source->group))
-        assumed += get_share (costs->table, row, focus);
-      for (guint side = 0; side < 2 && source->id.line == 0 && is_of_program (costs->lines->matching, source->group);
-           side++)
+      for (guint side = 0;
+           side < 2 && source->id.line == 0 && pfo_group_is_of_program (costs->lines->matching, source->group); side++)
         lineless[side] += get_share (costs->table, row, runs[side]);
     }
-  if (assumed >= NOTABLE_SHARE)
-    pfo_view_note_assumed_lines (costs->builder->view);
   if (fmax (lineless[0], lineless[1]) >= NOTABLE_LINELESS_SHARE)
     pfo_view_add_warning (costs->builder->view,
                           costs->by == PFO_BY_LOOP
@@ -271,8 +253,8 @@ pfo_cost_table_finish_lines (PfoCostTable *costs, guint focus)
   pfo_line_table_add_texts (builder, costs->lines, ids, builder->scope->baseline, focus, FALSE);
   if (costs->by == PFO_BY_LINE)
     pfo_table_move_column (table, "edited", PFO_NO_RUN, 1);
-  pfo_view_describe_sources (builder, costs->lines->lines);
-  say_what_is_missing (costs, focus);
+  pfo_view_describe_sources (builder, costs->lines, focus);
+  warn_of_missing_lines (costs, focus);
   if (costs->by == PFO_BY_LINE && !costs->main->with_callees)
     explain_first_row (costs, focus);
   if (costs->by == PFO_BY_LINE)

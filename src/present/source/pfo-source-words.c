@@ -9,6 +9,7 @@
 #include "present/views/pfo-views.h"
 
 #define MAX_FILE_WARNINGS 3
+#define NOTABLE_ASSUMED_SHARE 1
 /* It rounds to 100%. */
 #define WHOLE_PART 0.995
 
@@ -72,15 +73,47 @@ pfo_source_dup_provenance (const PfoSourceFile *source)
              : g_strdup (_ (words[source->state]));
 }
 
+gboolean
+pfo_group_is_of_program (const PfoMatching *matching, guint32 group)
+{
+  const PfoMember *member = pfo_matching_member (matching, group, 0);
+  PfoId module = pfo_member_function (matching, member)->module;
+
+  return module != PFO_NONE
+         && (pfo_run_module (matching->scope->repeats[member->repeat].data, module)->flags & PFO_MODULE_EXECUTABLE);
+}
+
+/* In percent of `run`. A library's lines that have the same numbers are left out. */
+static double
+sum_assumed (const PfoLineCosts *costs, guint run)
+{
+  const PfoScope *scope = costs->matching->scope;
+  g_autofree PfoLinePlace *places = g_new (PfoLinePlace, scope->n_runs);
+  g_autofree double *shares = pfo_buckets_mean (costs->buckets, run, PFO_ROLE_SHARE);
+  double sum = 0;
+
+  for (guint32 bucket = 0; shares != NULL && bucket < costs->rows->len; bucket++)
+    {
+      const PfoLineRow *row = pfo_line_costs_row (costs, bucket);
+
+      pfo_line_matching_locate (costs->lines, row->id, places);
+      if (pfo_line_pairing_is_assumed (places[scope->baseline].source, places[run].source)
+          && (places[scope->baseline].line != places[run].line
+              || pfo_group_is_of_program (costs->matching, row->group)))
+        sum += fmax (shares[bucket], 0);
+    }
+  return sum;
+}
+
 void
-pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines)
+pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineCosts *costs, guint focus)
 {
   const PfoScope *scope = builder->scope;
   guint n_doubts = 0;
 
   for (guint run = 0; run < scope->n_runs; run++)
     {
-      g_autoptr (GPtrArray) sources = pfo_line_matching_list_sources (lines, run);
+      g_autoptr (GPtrArray) sources = pfo_line_matching_list_sources (costs->lines, run);
 
       for (guint i = 0; i < sources->len; i++)
         {
@@ -101,6 +134,8 @@ pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines
                                     "The texts of %u more files are missing or in doubt.",
                                     n_doubts - MAX_FILE_WARNINGS),
                           n_doubts - MAX_FILE_WARNINGS);
+  if (sum_assumed (costs, focus) >= NOTABLE_ASSUMED_SHARE)
+    pfo_view_note_assumed_lines (builder->view);
 }
 
 void
@@ -191,6 +226,8 @@ pfo_line_cause_dup_gist (const PfoMatching *matching, const PfoLineCause *cause)
                                 ? _ ("Line %1$u of %2$s is behind the change in %3$s")
                                 : _ ("Line %1$u of %2$s is probably behind the change in %3$s"),
                             call->line, pfo_base_name (call->source->file), name);
+  if (cause->is_one_sided && cause->behind.kind == PFO_EDIT_LEAD_NONE)
+    return g_strdup_printf (_ ("%s is seen in only one of the two runs"), name);
   if (cause->kind != PFO_CAUSE_LINE)
     return g_strdup_printf (_ ("No single line explains the change in %s"), name);
   return g_strdup_printf (cause->change.delta / cause->whole.delta >= WHOLE_PART

@@ -10,8 +10,11 @@ char *pfo_source_dup_problem (const PfoSourceFile *source, const char *run);
 /* Where the text is from and how it was checked, in a few words. */
 char *pfo_source_dup_provenance (const PfoSourceFile *source);
 
-/* Warns of the texts that a table of lines rests on. */
-void pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineMatching *lines);
+/* Whether it is in the executable. The kernel and the libraries seldom have source, and no one expects them to. */
+gboolean pfo_group_is_of_program (const PfoMatching *matching, guint32 group);
+
+/* Warns of the texts that a table of lines rests on, and says where those of `focus` were paired without them. */
+void pfo_view_describe_sources (PfoViewBuilder *builder, const PfoLineCosts *costs, guint focus);
 void pfo_view_note_assumed_lines (PfoView *view);
 
 /* "Line 43 of app.c" or "The loop at line 43 of app.c", to begin a sentence with. */

@@ -13,6 +13,7 @@ build (PfoViewBuilder *builder, GError **error)
   const PfoScope *scope = builder->scope;
   PfoTable *table = builder->table;
   g_autofree guint8 *subject = NULL;
+  guint other = scope->baseline + 1 < scope->n_runs ? scope->n_runs - 1 : 0;
   guint32 group;
 
   if ((builder->request->function != NULL || builder->request->selection != NULL)
@@ -47,8 +48,7 @@ build (PfoViewBuilder *builder, GError **error)
   pfo_table_add_column (table, "name", _ ("Line"), PFO_NO_RUN, PFO_UNIT_NAME, 0);
   pfo_line_table_add_functions (builder);
   pfo_line_table_add_figures (builder, costs, row_of, TRUE);
-  pfo_line_table_add_texts (builder, costs, ids, scope->baseline,
-                            scope->baseline + 1 < scope->n_runs ? scope->n_runs - 1 : 0, FALSE);
+  pfo_line_table_add_texts (builder, costs, ids, scope->baseline, other, FALSE);
   pfo_table_add_column (table, "module", _ ("Module"), PFO_NO_RUN, PFO_UNIT_MODULE, PFO_COLUMN_HIDDEN);
   pfo_table_add_column (table, "file", _ ("Source"), PFO_NO_RUN, PFO_UNIT_SOURCE, PFO_COLUMN_HIDDEN);
   if (ranks->len > 0)
@@ -58,7 +58,7 @@ build (PfoViewBuilder *builder, GError **error)
                            table->rows[0].name, pfo_percent (weights[g_array_index (ranks, guint32, 0)]));
   if (pfo_scope_is_told_in_seconds (scope))
     pfo_view_set_basis (builder, pfo_clock_describe (scope->runs[0].clock));
-  pfo_view_describe_sources (builder, costs->lines);
+  pfo_view_describe_sources (builder, costs, other);
   return TRUE;
 }
 

@@ -260,6 +260,7 @@ pfo_source_pane_attach (PfoPane *pane, PfoSession *session)
   g_object_bind_property (self->loader, "busy", self->spinner, "spinning", G_BINDING_SYNC_CREATE);
   gtk_widget_set_visible (self->enlarge, self->is_compact);
   gtk_widget_set_visible (self->function_button, !self->is_compact);
+  gtk_widget_set_visible (GTK_WIDGET (self->counter), !self->is_compact);
   if (self->is_compact)
     {
       gtk_widget_add_css_class (GTK_WIDGET (self), "compact");
