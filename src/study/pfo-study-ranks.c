@@ -23,7 +23,7 @@ to_count (const char *text)
 static gboolean
 is_slurm_shell (GStrv variables)
 {
-  return g_environ_getenv (variables, "SLURM_JOB_ID") != NULL
+  return g_environ_getenv (variables, "SLURM_PROCID") != NULL
          && g_environ_getenv (variables, "OMPI_COMM_WORLD_RANK") == NULL
          && g_environ_getenv (variables, "MV2_COMM_WORLD_RANK") == NULL
          && g_environ_getenv (variables, "MPI_LOCALNRANKS") == NULL;

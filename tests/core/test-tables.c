@@ -225,7 +225,7 @@ test_writers (void)
                    "=1+\"x\",\033[2J");
   g_assert_true (g_str_has_prefix (csv, "Function,Module,a [cpu-clock]: Share (%),"));
   g_assert_nonnull (strstr (csv, "\n\"'=1+\"\"x\"\", [2J\",app,75,,3,,"));
-  g_assert_nonnull (strstr (markdown, "| &lt;b\\>\\|a_b\\* | app | 25.00% | not listed ▼ 1.000 s |"));
+  g_assert_nonnull (strstr (markdown, "| &lt;b\\>\\|a_b\\* | app | 25.00% | not listed | ▼ 1.000 s |"));
   g_assert_null (strchr (text, '\033'));
   g_assert_nonnull (strstr (text, "1 more row"));
 }

@@ -46,7 +46,8 @@ fill_item (gpointer item, guint position, gconstpointer deck)
 {
   const PfoDeckSlide *slide = pfo_deck_slide ((const GPtrArray *) deck, position);
   const char *kind = slide->layout == PFO_DECK_COVER ? _ ("Cover") : slide->id == NULL ? _ ("Pinned") : slide->topic;
-  g_autofree char *subtitle = g_strjoin (" · ", slide->is_dropped ? _ ("Dropped") : slide->page, kind, NULL);
+  g_autofree char *subtitle =
+      g_strjoin (" · ", slide->is_dropped ? C_ ("a slide", "Dropped") : slide->page, kind, NULL);
   const char *toggle = slide->is_dropped   ? _ ("Bring Slide Back")
                        : slide->id != NULL ? _ ("Drop Slide")
                                            : _ ("Remove Slide");
