@@ -298,6 +298,20 @@ assign_workers (PfoStudy *study, const char *list, GError **error)
   return TRUE;
 }
 
+/* A folder's files are in no order that the user chose, least of all where hashes name them. */
+static gboolean
+is_folder_of_commits (const PfoQuery *query)
+{
+  for (guint i = 0; i < query->study->runs->len; i++)
+    {
+      const PfoStudyRun *run = pfo_study_run (query->study, i);
+
+      if (!run->hidden && pfo_study_run_repeat (run, 0)->execution.commit_time == 0)
+        return FALSE;
+    }
+  return query->inputs[1] == NULL && g_file_test (query->inputs[0], G_FILE_TEST_IS_DIR);
+}
+
 gboolean
 pfo_query_open (PfoQuery *query, GError **error)
 {
@@ -312,6 +326,7 @@ pfo_query_open (PfoQuery *query, GError **error)
       return FALSE;
   if (query->request->run != NULL && pfo_cli_choose_run (query->study, "--run", query->request->run, error) == PFO_NONE)
     return FALSE;
+  query->request->by_commit |= is_folder_of_commits (query);
   if (query->request->event == NULL)
     pfo_request_set (&query->request->event, query->study->event);
   if (!pfo_study_join_functions (query->study, query->joins, error))

@@ -3,6 +3,7 @@
 
 #include "analysis/match/pfo-matching.h"
 #include "present/charts/pfo-chart-spec.h"
+#include "source/pfo-run-sources.h"
 #include "support/test-source-runs.h"
 
 #define N_REPEATS 4
@@ -234,6 +235,32 @@ test_cost_of_calls (void)
                   "beyond noise. It is inlined in old and called in new. Its source is the same, so the calls");
 }
 
+/* A ONE View folder holds only excerpts, so the search for the old name meets lines that are not known. */
+static void
+test_renamed_in_excerpts (void)
+{
+  static const char *const names[] = { "locate", "find_slot" };
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *costs = g_strdup_printf (STEADY "; %s @ app @ table.c:20=2", names[i]);
+      g_autofree char *text = g_strdup_printf ("int %s (const struct table *table, unsigned key)\n{\n"
+                                               "  unsigned slot = key %% table->size;\n"
+                                               "  while (table->keys[slot] != key && table->keys[slot] != 0)\n"
+                                               "    slot = (slot + 1) %% table->size;\n  return slot;\n}\n",
+                                               names[i]);
+      PfoRun *run = test_run_new (costs);
+
+      pfo_run_keep_source (run, pfo_run_intern (run, "table.c", -1), 20, text);
+      test_study_take (study, i == 0 ? "old" : "new", run);
+    }
+
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  assert_remark (view, "find_slot", "was locate");
+}
+
 static void
 test_probably_renamed (void)
 {
@@ -446,6 +473,7 @@ main (int argc, char **argv)
   g_test_add_func ("/changes/renamed-by-calls", test_renamed_by_calls);
   g_test_add_func ("/changes/rewritten", test_rewritten);
   g_test_add_func ("/changes/cost-of-calls", test_cost_of_calls);
+  g_test_add_func ("/changes/renamed-in-excerpts", test_renamed_in_excerpts);
   g_test_add_func ("/changes/probably-renamed", test_probably_renamed);
   g_test_add_func ("/changes/several-replaced", test_several_replaced);
   g_test_add_func ("/changes/renamed-beside-inlined", test_renamed_beside_inlined);

@@ -3,7 +3,9 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "study/pfo-study-file.h"
 #include "support/test-files.h"
+#include "support/test-views.h"
 
 typedef struct
 {
@@ -128,6 +130,31 @@ test_tables_survive_saving (void)
     }
 }
 
+/* By name, the commits run from the newest to the oldest. */
+static void
+test_folder_of_commits (void)
+{
+  for (guint age = 0; age < 8; age++)
+    {
+      g_autofree char *hash = g_strdup_printf ("%uabcdef", 8 - age);
+      g_autofree char *name = g_strdup_printf ("commits/%s.perfolio", hash);
+      g_autofree char *path = test_scratch_file (name, "", 0);
+      g_autoptr (PfoStudy) study = pfo_study_new ();
+      PfoRun *recorded = test_run_new (age < 4 ? "hash=1; sort=1" : "hash=2; sort=1");
+
+      pfo_run_set_fact (recorded, PFO_FACT_COMMIT, hash);
+      recorded->execution.commit_time = 1000 + age;
+      test_study_take (study, hash, recorded);
+      g_assert_true (pfo_study_save (study, path, 0, NULL, NULL));
+    }
+
+  g_auto (Result) folder = run ("cli history commits");
+  g_auto (Result) listed = run ("cli history commits/*");
+
+  g_assert_nonnull (strstr (folder.out, "slower at 4abcdef"));
+  g_assert_nonnull (strstr (listed.out, "not in the order of their commits"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -137,6 +164,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/refusals", test_refusals);
   g_test_add_func ("/cli/figures", test_figures);
   g_test_add_func ("/cli/gate", test_gate);
+  g_test_add_func ("/cli/folder-of-commits", test_folder_of_commits);
   g_test_add_func ("/cli/tables-survive-saving", test_tables_survive_saving);
   return g_test_run ();
 }

@@ -82,6 +82,62 @@ test_rows_decide_where_the_run_cannot (void)
   g_assert_true (g_str_has_prefix (view->headline, "Fail: hot takes "));
 }
 
+/* `n` functions share a second in old, and `kept` of it in new, where one more takes 0.2 s. Wall time tells nothing. */
+static PfoStudy *
+make_trade (guint n, double kept)
+{
+  PfoStudy *study = pfo_study_new ();
+
+  for (guint i = 0; i < 10; i++)
+    {
+      g_autoptr (GString) costs = g_string_new (i < 5 ? "steady=0.1" : "steady=0.1; divide=0.2");
+
+      for (guint f = 0; f < n; f++)
+        g_string_append_printf (costs, "; f%u=%ue-6", f, (guint) ((i < 5 ? 1 : kept) * 1e6 / n));
+      add_timed (study, i < 5 ? "old" : "new", costs->str, 2 + i % 5, 0);
+    }
+  return study;
+}
+
+/* Five functions gain together, so each only moves with the run. Of 500, each gain is within noise. */
+static void
+test_gains_offset_losses (void)
+{
+  for (guint n = 5; n <= 500; n *= 100)
+    {
+      g_autoptr (PfoStudy) cheaper = make_trade (n, 0.7);
+      g_autoptr (PfoStudy) dearer = make_trade (n, 0.9);
+      g_autoptr (PfoView) open = test_view (cheaper, "compare", .fail_on = (char *) "3");
+      g_autoptr (PfoView) fail = test_view (dearer, "compare", .fail_on = (char *) "3");
+
+      g_assert_cmpint (open->gate->result, ==, PFO_GATE_INCONCLUSIVE);
+      assert_says (open->explanation, "other functions together save");
+      g_assert_cmpint (fail->gate->result, ==, PFO_GATE_FAIL);
+      g_assert_cmpfloat_with_epsilon (fail->gate->rows_percent + fail->gate->offset_percent, 0.1 / 1.1 * 100, 0.1);
+    }
+}
+
+/* All functions take 40% more, but `jumpy` 160%, with a spread that only the test without drift gets past. */
+static void
+test_with_run_is_near_the_run (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (int i = -2; i <= 2; i++)
+    {
+      g_autofree char *costs = g_strdup_printf ("a=1.4; b=1.4; c=1.4; d=1.4; jumpy=%de-3", 2600 + i * 380);
+
+      add_timed (study, "old", "a=1; b=1; c=1; d=1; jumpy=1", 5, 0);
+      add_timed (study, "new", costs, 8, 0);
+    }
+
+  g_autoptr (PfoView) view = test_view (study, "compare");
+
+  test_assert_cell (view, "a", "verdict", 1, PFO_VERDICT_WITH_RUN);
+  test_assert_cell (view, "jumpy", "verdict", 1, PFO_VERDICT_WITHIN_NOISE);
+  g_assert_cmpfloat (pfo_table_find_column (view->table, "delta_low", 1)->numbers[test_row (view, "jumpy")], <, 0);
+}
+
 static void
 test_failure_is_never_faster (void)
 {
@@ -244,6 +300,27 @@ test_stopped_too_soon (void)
 }
 
 static void
+test_small_rows_in_few_rounds (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+
+  for (guint i = 0; i < 12; i++)
+    {
+      PfoRun *run = test_run_new ("large=1; small=0.012");
+
+      run->execution = (PfoExecution){ .until = 3, .session = 1, .round = i / 2 + 1, .is_open_ended = TRUE };
+      test_study_take (study, i % 2 == 0 ? "old" : "new", run);
+    }
+
+  g_autoptr (PfoView) view = test_view (study, "compare");
+  const PfoTableColumn *low = pfo_table_find_column (view->table, "delta_low", 1);
+
+  g_assert_cmpuint (view->gate->change.n_rounds, ==, 6);
+  g_assert_cmpfloat (low->numbers[test_row (view, "large")], >, -0.1);
+  g_assert_true (isnan (low->numbers[test_row (view, "small")]));
+}
+
+static void
 test_rounds_chart (void)
 {
   static const PfoRoundResult rounds[] = {
@@ -267,6 +344,8 @@ main (int argc, char **argv)
   g_test_add_func ("/gate/three-answers", test_three_answers);
   g_test_add_func ("/gate/rounds-needed", test_rounds_needed);
   g_test_add_func ("/gate/rows-decide", test_rows_decide_where_the_run_cannot);
+  g_test_add_func ("/gate/gains-offset-losses", test_gains_offset_losses);
+  g_test_add_func ("/gate/with-run-is-near-the-run", test_with_run_is_near_the_run);
   g_test_add_func ("/gate/failure-is-never-faster", test_failure_is_never_faster);
   g_test_add_func ("/gate/clocks-disagree", test_clocks_disagree);
   g_test_add_func ("/gate/outlier", test_outlier);
@@ -276,6 +355,7 @@ main (int argc, char **argv)
   g_test_add_func ("/gate/until/rates", test_until);
   g_test_add_func ("/gate/until/recorded-limit", test_recorded_limit);
   g_test_add_func ("/gate/until/stopped-too-soon", test_stopped_too_soon);
+  g_test_add_func ("/gate/until/small-rows", test_small_rows_in_few_rounds);
   g_test_add_func ("/gate/until/chart", test_rounds_chart);
   return g_test_run ();
 }

@@ -1,5 +1,6 @@
 /* The steps in a series of runs, and what the other views say of such a series. */
 #include "chart/pfo-chart.h"
+#include "present/deck/pfo-story.h"
 #include "study/pfo-study-open.h"
 #include "support/test-files.h"
 #include "support/test-scenes.h"
@@ -241,6 +242,13 @@ test_example (void)
   test_assert_cell (view, "rank_words", "at", PFO_NO_RUN, 12);
   assert_says (view->explanation, "“Mix the hash more thoroughly”");
   assert_says (view->explanation, "words.c:64, which is new");
+
+  g_autoptr (GPtrArray) deck = pfo_story_tell (NULL, study, NULL, NULL, NULL);
+
+  assert_says (pfo_deck_slide (deck, 1)->title, "hash became");
+  assert_says (pfo_deck_slide (deck, 2)->title, "these two runs alone");
+  assert_says (pfo_deck_slide (deck, 3)->title, "64");
+  g_assert_null (strstr (pfo_deck_slide (deck, 3)->title, "ms"));
 }
 
 int

@@ -27,6 +27,9 @@
 #define LEAST_UNTESTED_DRIFT 0.05
 #define MOVED_TOGETHER 0.75
 
+/* A row moved with the run only where drift accounts for this part of its change. */
+#define LEAST_PART_OF_DRIFT 0.5
+
 /* The first run that cannot be compared with the baseline on that basis, or NULL. */
 static const PfoScopeRun *
 find_misfit (const PfoScope *scope, PfoBasis basis, gboolean *lacks_it)
@@ -262,11 +265,11 @@ judge (Interval interval)
 static void
 set_interval (PfoChange *change, Interval interval)
 {
+  gboolean is_bounded = isfinite (interval.high - interval.low);
+
   change->verdict = judge (interval);
-  if (!isfinite (interval.high - interval.low))
-    return;
-  change->low = interval.low;
-  change->high = interval.high;
+  change->low = is_bounded ? interval.low : (double) NAN;
+  change->high = is_bounded ? interval.high : (double) NAN;
 }
 
 static double
@@ -284,11 +287,20 @@ median_ratio (const double *figures, const double *reference, const GArray *rows
 }
 
 static double
+get_drift (const PfoPair *pair)
+{
+  guint n_before = pair->before->n_repeats;
+
+  return measure (&(Side){ pair->after->n_repeats, pair->factors + n_before }).mean
+         / measure (&(Side){ n_before, pair->factors }).mean;
+}
+
+static double
 find_common_factor (const PfoPair *pair, const GArray *rows)
 {
   const Side before = { pair->before->n_repeats, pair->factors };
   const Side after = { pair->after->n_repeats, pair->factors + before.n };
-  double factor = measure (&after).mean / measure (&before).mean;
+  double factor = get_drift (pair);
   guint n_along = 0;
 
   for (guint i = 0; i < rows->len; i++)
@@ -443,10 +455,22 @@ pfo_pair_compare_figures (const PfoPair *pair, const double *before, const doubl
     change.delta = or_nothing (mean_after) - or_nothing (mean_before);
   if (!pair->is_tested)
     return change;
-  set_interval (&change, test_row (pair, before, after, NULL));
-  if (change.verdict != PFO_VERDICT_WITHIN_NOISE && pair->factors != NULL
-      && judge (test_row (pair, before, after, pair->factors)) != change.verdict)
+
+  Interval plain = test_row (pair, before, after, NULL);
+
+  set_interval (&change, plain);
+  if (change.verdict == PFO_VERDICT_WITHIN_NOISE || pair->factors == NULL)
+    return change;
+
+  Interval corrected = test_row (pair, before, after, pair->factors);
+
+  if (judge (corrected) == change.verdict)
+    return change;
+  /* A row can also fail the second test by being noisy, however far it is from the drift. */
+  if (or_nothing (mean_before) * (get_drift (pair) - 1) / change.delta >= LEAST_PART_OF_DRIFT)
     change.verdict = PFO_VERDICT_WITH_RUN;
+  else
+    set_interval (&change, (Interval){ fmin (plain.low, corrected.low), fmax (plain.high, corrected.high) });
   return change;
 }
 

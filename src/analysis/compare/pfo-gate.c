@@ -2,6 +2,25 @@
 
 #include <glib/gi18n.h>
 
+/* The functions that are not `flagged`, tested as one row: gains too small to show one by one can show together. */
+static PfoChange
+compare_others (const PfoPair *pair, const GArray *flagged)
+{
+  guint n_before = pair->before->n_repeats, n = n_before + pair->after->n_repeats;
+  g_autofree double *figures = g_new (double, n);
+
+  for (guint i = 0; i < n; i++)
+    {
+      const PfoCosts *costs = i < n_before ? pair->before : pair->after;
+      guint repeat = i < n_before ? i : i - n_before;
+
+      figures[i] = pfo_basis_total (&pfo_scope_first_repeat (pair->scope, costs->run)[repeat], pair->basis);
+      for (guint f = 0; f < flagged->len; f++)
+        figures[i] -= fmax (costs->repeats[repeat][g_array_index (flagged, guint32, f)], 0);
+    }
+  return pfo_pair_compare_figures (pair, figures, figures + n_before);
+}
+
 static void
 sum_changed_rows (PfoGate *gate, const PfoMatching *matching)
 {
@@ -10,8 +29,9 @@ sum_changed_rows (PfoGate *gate, const PfoMatching *matching)
   g_autoptr (PfoCosts) before = pfo_costs_new (functions, scope->baseline, gate->basis);
   g_autoptr (PfoCosts) after = pfo_costs_new (functions, gate->run, gate->basis);
   g_auto (PfoPair) pair = { 0 };
+  g_autoptr (GArray) flagged = g_array_new (FALSE, FALSE, sizeof (guint32));
   guint32 extremes[2] = { PFO_NONE, PFO_NONE };
-  double deltas[2] = { 0 }, sum = 0;
+  double deltas[2] = { 0 }, sum = 0, with_run = 0;
 
   pfo_pair_init (&pair, scope, gate->basis, before, after, functions->n);
   for (guint32 b = 0; b < functions->n; b++)
@@ -19,9 +39,11 @@ sum_changed_rows (PfoGate *gate, const PfoMatching *matching)
       PfoChange change = pfo_pair_compare (&pair, b);
       gboolean is_slower = change.verdict == PFO_VERDICT_SLOWER;
 
+      if (change.verdict == PFO_VERDICT_WITH_RUN)
+        with_run += change.delta;
       if (!is_slower && change.verdict != PFO_VERDICT_FASTER)
         continue;
-      gate->n_rows++;
+      g_array_append_val (flagged, b);
       sum += change.delta;
       if (fabs (change.delta) > fabs (deltas[is_slower]))
         {
@@ -29,7 +51,15 @@ sum_changed_rows (PfoGate *gate, const PfoMatching *matching)
           extremes[is_slower] = b;
         }
     }
+  gate->n_rows = flagged->len;
   gate->rows_percent = before->total > 0 ? sum / before->total * 100 : 0;
+  /* A common loss may be the machine's, and fails nothing. A common gain may be what the build bought with its loss. */
+  if (gate->rows_percent > 0)
+    {
+      PfoChange others = compare_others (&pair, flagged);
+
+      gate->offset_percent = fmin (with_run, others.high < 0 ? others.delta : 0) / before->total * 100;
+    }
   if (!(fabs (sum) > fabs (deltas[sum > 0]) / 2))
     return;
   gate->top_row = extremes[sum > 0];
@@ -58,7 +88,7 @@ decide (PfoGate *gate, const PfoScope *scope)
     return change->percent > gate->threshold ? PFO_GATE_FAIL : PFO_GATE_PASS;
   if (change->verdict == PFO_VERDICT_SLOWER && change->percent > gate->threshold)
     return PFO_GATE_FAIL;
-  gate->by_rows = change->verdict != PFO_VERDICT_FASTER && gate->rows_percent > gate->threshold;
+  gate->by_rows = change->verdict != PFO_VERDICT_FASTER && gate->rows_percent + gate->offset_percent > gate->threshold;
   return gate->by_rows ? PFO_GATE_FAIL : gate->high <= gate->threshold ? PFO_GATE_PASS : PFO_GATE_INCONCLUSIVE;
 }
 

@@ -22,6 +22,7 @@ typedef struct
   double low, high;              /* the interval of the run's main change, in percent; NAN where there is none */
   double rows_percent;           /* the net change of the functions that changed beyond noise */
   guint n_rows;                  /* how many those are */
+  double offset_percent;         /* where that is a loss: what the others gained beyond noise, as a negative; else 0 */
   guint32 top_row;               /* the group that explains that sum; PFO_NONE where they all but cancel out */
   double top_delta, top_percent; /* its change; the percent is of its own cost, or NAN */
   gboolean by_rows;              /* they decided a failure that the whole run did not */

@@ -110,6 +110,10 @@ fill_set (PfoCostTable *self, const PfoRowSet *set, const PfoPair *pair, const P
       change = pfo_pair_compare (pair, b);
       if (isnan (change.delta))
         continue;
+      /* In the first rounds, the paired test's bounds on a small row exceed all that it costs, and say nothing. */
+      if (pair->rounds != NULL && change.verdict == PFO_VERDICT_WITHIN_NOISE
+          && (change.high - change.low) / 2 > fmax (pair->before->means[b], pair->after->means[b]))
+        change.low = change.high = NAN;
       set_change (columns, set->row_of[b], &change);
       if (lacking != NULL && self->by == PFO_BY_FUNCTION && pair->scope->runs[lacking->run].threshold > 0)
         set_cell (columns->below, set->row_of[b], pair->scope->runs[lacking->run].threshold);

@@ -120,7 +120,7 @@ find_step (const PfoChartSpec *changes, const char *function)
 
 /* A function that the waterfall does not single out is no part of the story. */
 static gboolean
-retitle_source (PfoDeckSlide *slide, const PfoChartSpec *changes)
+retitle_source (PfoDeckSlide *slide, const PfoChartSpec *changes, gboolean is_of_step)
 {
   const PfoSourceListing *listing = slide->chart->listing;
   double step = changes != NULL ? find_step (changes, listing->changed) : 0;
@@ -130,16 +130,20 @@ retitle_source (PfoDeckSlide *slide, const PfoChartSpec *changes)
 
   PfoFigure told = pfo_format_with (fabs (step), listing->change_unit, .step = listing->time_step, .is_brief = TRUE);
 
-  return strstr (slide->title, told.text) == NULL || set_title (slide, g_strdup (listing->gist));
+  return (!is_of_step && strstr (slide->title, told.text) == NULL) || set_title (slide, g_strdup (listing->gist));
 }
 
 gboolean
-pfo_story_retitle (PfoDeckSlide *slide, const PfoChartSpec *changes)
+pfo_story_retitle (PfoDeckSlide *slide, const PfoChartSpec *changes, gboolean is_of_step)
 {
+  /* The step was told in medians of many runs. Its pair says why its figure differs, and its line gives no third. */
+  if (is_of_step && slide->chart->kind == PFO_CHART_WATERFALL)
+    /* Translators: a sentence such as "From a to b, hash adds 70 ms". */
+    return set_title (slide, g_strdup_printf (_ ("%s (these two runs alone)"), slide->title));
   if (slide->chart->kind == PFO_CHART_FLAME)
     return retitle_flame (slide);
   if (slide->chart->kind == PFO_CHART_SOURCE && (changes != NULL || slide->chart->listing->n_sides > 1))
-    return retitle_source (slide, changes);
+    return retitle_source (slide, changes, is_of_step);
   if (slide->chart->shows_totals)
     retitle_totals (slide);
   return TRUE;

@@ -3,6 +3,6 @@
 
 #include "present/deck/pfo-deck.h"
 
-/* Gives a slide of a chart its title in the story. `changes` is the waterfall before it, or NULL. Returns FALSE where
- * the slide would add nothing. */
-gboolean pfo_story_retitle (PfoDeckSlide *slide, const PfoChartSpec *changes);
+/* Gives a slide of a chart its title in the story. `changes` is the waterfall before it, or NULL; `is_of_step` says
+ * that a history came before. Returns FALSE where the slide would add nothing. */
+gboolean pfo_story_retitle (PfoDeckSlide *slide, const PfoChartSpec *changes, gboolean is_of_step);

@@ -140,6 +140,7 @@ typedef struct
 {
   GPtrArray *slides[G_N_ELEMENTS (parts)];
   const PfoChartSpec *changes; /* the waterfall of the functions, once it is among them */
+  gboolean is_of_step;         /* the story has turned to the two runs around a step of a history */
 } Candidates;
 
 static void
@@ -183,7 +184,7 @@ offer_chart (Candidates *candidates, PfoDeckPart part, PfoView *view, const PfoC
 {
   g_autoptr (PfoDeckSlide) slide = pfo_deck_slide_new_chart (view, chart);
 
-  if (pfo_story_retitle (slide, candidates->changes))
+  if (pfo_story_retitle (slide, candidates->changes, candidates->is_of_step))
     offer (candidates, part, g_steal_pointer (&slide));
   if (chart->kind == PFO_CHART_WATERFALL && (view->type->flags & PFO_VIEW_CHANGES))
     candidates->changes = chart;
@@ -317,7 +318,10 @@ offer_type (Story *self, Candidates *candidates, const PfoViewType *type, GError
   if (view != NULL && gives_table)
     offer (candidates, PFO_DECK_PART_APPENDIX, pfo_deck_slide_new_table (view));
   if (view != NULL && (type->deck.flags & PFO_DECK_IN_HISTORY) && view->links->len > 0)
-    narrow_to_link (self, view->links->pdata[0]);
+    {
+      narrow_to_link (self, view->links->pdata[0]);
+      candidates->is_of_step = TRUE;
+    }
   return TRUE;
 }
 

@@ -196,7 +196,7 @@ pfo_line_cause_dup_headline (const PfoMatching *matching, const PfoLineCause *ca
     /* Translators: a function and two runs. */
     return g_strdup_printf (_ ("The change in %1$s from %2$s to %3$s is within noise"), name, old, new);
   if (cause->whole.verdict == PFO_VERDICT_WITH_RUN)
-    return g_strdup_printf (_ ("From %2$s to %3$s, %1$s changed only as everything did"), name, old, new);
+    return g_strdup_printf (_ ("From %2$s to %3$s, %1$s moved with the run, and does not stand out"), name, old, new);
   if (!(fabs (cause->whole.delta) > 0))
     return g_strdup_printf (_ ("%1$s costs the same in %2$s and %3$s"), name, old, new);
   if (cause->is_one_sided)

@@ -189,6 +189,8 @@ dup_verdict (PfoVerdict verdict, const PfoTableColumn *change, guint32 row)
 {
   g_autofree char *bounds = change != NULL ? dup_bounds (change, row) : NULL;
 
+  if (bounds == NULL && verdict == PFO_VERDICT_WITHIN_NOISE && change != NULL && change->low != NULL)
+    bounds = g_strdup (_ ("too few rounds for bounds"));
   if (bounds == NULL)
     return g_strdup (pfo_verdict_get_label (verdict));
   return g_strdup_printf ("%s (%s)", pfo_verdict_get_label (verdict), bounds);

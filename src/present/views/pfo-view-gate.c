@@ -20,7 +20,8 @@ keep_gate (PfoViewBuilder *builder, const PfoGate *gate)
   pfo_json_set_figure (fields, "low", gate->low);
   pfo_json_set_figure (fields, "high", gate->high);
   pfo_json_set_figure (fields, "rows_percent",
-                       gate->change.verdict != PFO_VERDICT_UNTESTED ? gate->rows_percent : (double) NAN);
+                       gate->change.verdict != PFO_VERDICT_UNTESTED ? gate->rows_percent + gate->offset_percent
+                                                                    : (double) NAN);
   if (gate->change.n_rounds > 0)
     json_object_set_int_member (fields, "rounds", gate->change.n_rounds);
   if (gate->repeats_needed > 0)

@@ -133,6 +133,13 @@ say_what_is_needed (GString *text, const PfoGate *gate)
 }
 
 static void
+say_offset (GString *text, const PfoGate *gate)
+{
+  if (gate->offset_percent <= -PFO_NEGLIGIBLE_PERCENT)
+    say (text, _ ("Against that, other functions together save %s of the run."), brief_percent (-gate->offset_percent));
+}
+
+static void
 say_rows (GString *text, const PfoGate *gate, const PfoMatching *matching)
 {
   g_autofree char *rows = NULL;
@@ -142,6 +149,7 @@ say_rows (GString *text, const PfoGate *gate, const PfoMatching *matching)
   rows = pfo_result_of_rows (gate, matching);
   /* Translators: a sentence such as "hash takes 5 ms more in new than in old". */
   say (text, _ ("Beyond noise, %s."), rows);
+  say_offset (text, gate);
 }
 
 static void
@@ -151,7 +159,7 @@ explain_gate (GString *text, const PfoGate *gate, const PfoMatching *matching)
 
   if (gate->by_rows)
     say (text, _ ("The functions that changed beyond noise add %1$s to the run, and the limit is %2$s."),
-         brief_percent (gate->rows_percent), limit.text);
+         brief_percent (gate->rows_percent + gate->offset_percent), limit.text);
   else if (gate->result != PFO_GATE_INCONCLUSIVE && gate->change.verdict != PFO_VERDICT_WITHIN_NOISE)
     say (text, _ ("The limit is a loss of %s."), limit.text);
   if (gate->change.verdict == PFO_VERDICT_UNTESTED)
@@ -234,7 +242,10 @@ pfo_explain_result (const PfoMatching *matching, guint run, PfoBasis basis, cons
   if (gate != NULL)
     explain_gate (text, gate, matching);
   else if (pfo_result_is_told_by_rows (&judged))
-    say_interval (text, &judged, scope);
+    {
+      say_offset (text, &judged);
+      say_interval (text, &judged, scope);
+    }
   explain_clocks (text, scope, &judged);
   if (judged.result == PFO_GATE_INCONCLUSIVE && (gate != NULL || !pfo_result_is_told_by_rows (&judged)))
     say_what_is_needed (text, &judged);
