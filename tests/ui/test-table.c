@@ -300,7 +300,9 @@ test_charts_leave_no_gap (void)
   test_ui_show_view (window, "compare");
   chart = test_ui_find (pfo_window_get_page (window), PFO_TYPE_CHART_VIEW);
   gtk_widget_measure (chart, GTK_ORIENTATION_VERTICAL, -1, NULL, &natural, NULL, NULL);
-  g_assert_cmpint (gtk_widget_get_allocated_height (chart), ==, natural);
+  /* The table is short, so the chart grows, but no further than its bars can. */
+  g_assert_cmpint (gtk_widget_get_allocated_height (chart), >, natural);
+  g_assert_cmpint (gtk_widget_get_allocated_height (chart), <, 1.8 * natural);
   test_ui_close (window);
 }
 

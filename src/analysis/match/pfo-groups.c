@@ -101,6 +101,8 @@ pfo_matching_get_place (const PfoMatching *matching, guint32 group, guint run)
 
       if (place.module == NULL)
         place.module = pfo_member_module (matching, member);
+      if (place.module != NULL && matching->lacks_sources)
+        break;
       if (place.compile_options == NULL)
         place.compile_options = function->compile_options;
       if (place.file == NULL && function->file != NULL)

@@ -52,6 +52,7 @@ struct PfoMatching
   PfoModuleMatching *modules;
   PfoGroup *groups;
   guint n_groups;
+  gboolean lacks_sources; /* known to have no function with a file or compile options */
   PfoMember *members;
   guint32 **group_of;      /* [repeat][function] */
   PfoMatchReason *reasons; /* by group: those that its members' names do not show */

@@ -193,6 +193,21 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
   return TRUE;
 }
 
+/* One pass in order, which spares each row of a table a search through the memory of every repeat. */
+static gboolean
+lacks_sources (const PfoScope *scope)
+{
+  for (guint r = 0; r < scope->n_repeats; r++)
+    for (PfoId id = 0; id < scope->repeats[r].data->functions->len; id++)
+      {
+        const PfoFunction *function = pfo_run_function (scope->repeats[r].data, id);
+
+        if (function->file != NULL || function->compile_options != NULL)
+          return FALSE;
+      }
+  return TRUE;
+}
+
 static PfoMatching *
 match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gboolean fold_addresses, const PfoJob *job,
        GError **error)
@@ -234,6 +249,7 @@ match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gbool
       pfo_scope_unref (matching->scope);
       matching->scope = apart;
     }
+  matching->lacks_sources = scope->n_repeats > 1 && lacks_sources (matching->scope);
   matching->doubts = pfo_doubts_find (matching);
   return g_steal_pointer (&matching);
 }

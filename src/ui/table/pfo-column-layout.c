@@ -8,7 +8,7 @@
 /* GTK builds 200 cells for each column, in sight or not. */
 #define MAX_COLUMNS 24
 #define MAX_RUNS 10
-#define MIN_PAGE_LENGTH 3
+#define MIN_PAGE_LENGTH 2
 #define MEASURED_ROWS 200
 #define MAX_INDENTS 6
 #define MAX_LINK_DIGITS 40
