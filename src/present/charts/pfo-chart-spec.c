@@ -6,6 +6,7 @@
 #include "present/wording/pfo-format.h"
 
 #define DESCRIBED_ELEMENTS 6
+#define DESCRIBED_PARTS 20 /* of a treemap, whose small parts have no other label */
 #define NAMED_VARIANT_PART 1e-4
 
 static const PfoUnit units[] = {
@@ -384,18 +385,22 @@ pfo_chart_spec_describe (const PfoChartSpec *spec)
     [PFO_CHART_SOURCE] = N_ ("Source"),
     [PFO_CHART_HISTORY] = N_ ("Stacked column chart"),
   };
+  gboolean is_treemap = spec->kind == PFO_CHART_TREEMAP;
+  guint most = is_treemap ? DESCRIBED_PARTS : DESCRIBED_ELEMENTS;
   GString *text = g_string_new (NULL);
 
   if (spec->title != NULL)
     append_figure (text, _ (kinds[spec->kind]), spec->title);
   else
     g_string_append (text, _ (kinds[spec->kind]));
-  for (guint32 i = 0, said = 0; i < count_elements (spec) && said < DESCRIBED_ELEMENTS; i++)
+  for (guint32 i = 0, said = 0; i < count_elements (spec) && said < most; i++)
     {
       g_autofree char *tooltip = NULL;
 
       /* One bar for each row, or many runs would leave room for the first row alone. */
       if (spec->kind == PFO_CHART_BARS && g_array_index (spec->items, PfoChartItem, i).row < said)
+        continue;
+      if (is_treemap && g_array_index (spec->frames, PfoFlameFrame, i).depth > 0)
         continue;
       tooltip = pfo_chart_spec_dup_tooltip (spec, i);
       said++;
