@@ -10,6 +10,7 @@
 #include "study/pfo-study-open.h"
 #include "study/pfo-study-ranks.h"
 #include "study/pfo-study-sources.h"
+#include "cli/pfo-cli.h"
 #include "symbols/pfo-category.h"
 #include "cli/pfo-cli-options.h"
 
@@ -147,8 +148,13 @@ take_text (const char *option, const char *value, gpointer data, GError **error)
   g_autofree char *text = g_utf8_make_valid (value, -1);
 
   if (g_str_equal (option, "--category") && !pfo_category_rule_is_valid (text))
-    return bad_value (option, text, "Parser=parse_*", error);
-  if (g_str_equal (option, "--category"))
+    {
+      g_autofree char *warning =
+          g_strdup_printf (_ ("The category rule “%s” is ignored. Write it like “Parser=parse_*”."), text);
+
+      pfo_cli_warn (warning);
+    }
+  else if (g_str_equal (option, "--category"))
     g_ptr_array_add (query->study->category_rules, g_steal_pointer (&text));
   else if (g_str_equal (option, "--join"))
     g_ptr_array_add (query->joins, g_steal_pointer (&text));

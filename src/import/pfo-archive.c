@@ -34,7 +34,7 @@ pfo_archive_sniff (const char *head, gsize length)
 }
 
 static la_ssize_t
-feed (struct archive *archive, void *data, const void **block)
+read_block (struct archive *archive, void *data, const void **block)
 {
   Unpacker *unpacker = data;
 
@@ -143,7 +143,7 @@ unpack (Unpacker *unpacker, const PfoJob *job, GError **error)
 
   archive_read_support_format_tar (unpacker->archive);
   archive_read_support_format_zip_streamable (unpacker->archive);
-  if (archive_read_open (unpacker->archive, unpacker, NULL, feed, NULL) != ARCHIVE_OK)
+  if (archive_read_open (unpacker->archive, unpacker, NULL, read_block, NULL) != ARCHIVE_OK)
     return fail_to_read (unpacker, error);
   for (guint n = 1; (status = archive_read_next_header (unpacker->archive, &entry)) != ARCHIVE_EOF; n++)
     {

@@ -76,7 +76,7 @@ convert (PfoDecoder *decoder, char *buffer, gsize size, GError **error)
 }
 
 static la_ssize_t
-feed (struct archive *archive, void *data, const void **block)
+read_block (struct archive *archive, void *data, const void **block)
 {
   PfoDecoder *decoder = data;
   gsize length;
@@ -97,7 +97,7 @@ next_block (PfoDecoder *decoder)
 
   if (!decoder->is_open)
     {
-      int status = archive_read_open (decoder->archive, decoder, NULL, feed, NULL);
+      int status = archive_read_open (decoder->archive, decoder, NULL, read_block, NULL);
 
       decoder->is_open = TRUE;
       if (status != ARCHIVE_OK || (status = archive_read_next_header (decoder->archive, &entry)) != ARCHIVE_OK)

@@ -188,32 +188,32 @@ fits_member (GVariant *value, guint i)
 }
 
 void
-pfo_request_set_member (PfoRequest *request, const char *member, GVariant *given)
+pfo_request_set_member (PfoRequest *request, const char *member, GVariant *value)
 {
-  g_autoptr (GVariant) value = given != NULL ? g_variant_ref_sink (given) : NULL;
+  g_autoptr (GVariant) owned = value != NULL ? g_variant_ref_sink (value) : NULL;
   guint i = find_member (member);
 
-  if (i == G_N_ELEMENTS (members) || (value != NULL && !fits_member (value, i)))
+  if (i == G_N_ELEMENTS (members) || (owned != NULL && !fits_member (owned, i)))
     return;
   clear_member (request, i);
-  if (value == NULL)
+  if (owned == NULL)
     return;
   switch (members[i].type)
     {
     case STRING:
-      VALUE (char *, request, i) = g_variant_dup_string (value, NULL);
+      VALUE (char *, request, i) = g_variant_dup_string (owned, NULL);
       break;
     case STRINGS:
-      VALUE (char **, request, i) = g_variant_dup_strv (value, NULL);
+      VALUE (char **, request, i) = g_variant_dup_strv (owned, NULL);
       break;
     case VARIANT:
-      VALUE (GVariant *, request, i) = g_steal_pointer (&value);
+      VALUE (GVariant *, request, i) = g_steal_pointer (&owned);
       break;
     case FLAG:
-      VALUE (gboolean, request, i) = g_variant_get_boolean (value);
+      VALUE (gboolean, request, i) = g_variant_get_boolean (owned);
       break;
     case CHOICE:
-      VALUE (guint, request, i) = g_variant_get_uint32 (value);
+      VALUE (guint, request, i) = g_variant_get_uint32 (owned);
       break;
     }
 }

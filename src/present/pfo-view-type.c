@@ -13,15 +13,6 @@ pfo_view_type_find (const char *name)
   return *type;
 }
 
-const PfoViewOption *
-pfo_view_type_find_option (const PfoViewType *type, const char *member)
-{
-  for (const PfoViewOption *option = type->options; option != NULL && option->member != NULL; option++)
-    if (g_str_equal (option->member, member))
-      return option;
-  return NULL;
-}
-
 void
 pfo_request_set_view (PfoRequest *request, const PfoViewType *type)
 {

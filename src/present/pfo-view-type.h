@@ -88,7 +88,6 @@ extern const PfoViewType *const pfo_view_types[];
 
 /* Each returns NULL where there is none. */
 const PfoViewType *pfo_view_type_find (const char *name);
-const PfoViewOption *pfo_view_type_find_option (const PfoViewType *type, const char *member);
 
 /* Makes `request` one for that view, with the same runs, filters and options. */
 void pfo_request_set_view (PfoRequest *request, const PfoViewType *type);

@@ -196,7 +196,7 @@ read_pipes (Child *child, int timeout)
   if (g_poll (child->pipes, G_N_ELEMENTS (child->pipes), timeout) <= 0)
     return FALSE;
   if (child->pipes[STANDARD_INPUT].revents != 0)
-    pfo_record_input_feed (child->session->input, &child->input_error);
+    pfo_record_input_write (child->session->input, &child->input_error);
   for (guint i = 0; i < STANDARD_INPUT; i++)
     {
       GPollFD *pipe = &child->pipes[i];

@@ -97,7 +97,7 @@ pfo_record_input_get_poll (const PfoRecordInput *input)
 }
 
 gboolean
-pfo_record_input_feed (PfoRecordInput *input, GError **error)
+pfo_record_input_write (PfoRecordInput *input, GError **error)
 {
   char buffer[1 << 16];
   gssize length;

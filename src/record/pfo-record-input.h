@@ -14,6 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoRecordInput, pfo_record_input_free)
 /* Starts from the beginning, and gives the descriptor that the next program reads, which stays the input's. */
 gboolean pfo_record_input_restart (PfoRecordInput *input, int *descriptor, GError **error);
 
-/* What to wait for while the program runs; its `fd` is -1 where there is nothing. Call feed() when it is ready. */
+/* What to wait for while the program runs; its `fd` is -1 where there is nothing. Call pfo_record_input_write() when it
+ * is ready. */
 GPollFD pfo_record_input_get_poll (const PfoRecordInput *input);
-gboolean pfo_record_input_feed (PfoRecordInput *input, GError **error);
+gboolean pfo_record_input_write (PfoRecordInput *input, GError **error);

@@ -17,33 +17,20 @@ struct PfoSourceFinder
 PfoSourceFinder *
 pfo_source_finder_new (const char *const *folders)
 {
-  PfoSourceFinder *self = g_atomic_rc_box_new0 (PfoSourceFinder);
+  PfoSourceFinder *self = g_new0 (PfoSourceFinder, 1);
 
   self->folders = folders ? g_strdupv ((GStrv) folders) : g_new0 (char *, 1);
   g_mutex_init (&self->lock);
   return self;
 }
 
-PfoSourceFinder *
-pfo_source_finder_ref (PfoSourceFinder *self)
+void
+pfo_source_finder_free (PfoSourceFinder *self)
 {
-  return g_atomic_rc_box_acquire (self);
-}
-
-static void
-finder_clear (gpointer data)
-{
-  PfoSourceFinder *self = data;
-
   g_strfreev (self->folders);
   g_mutex_clear (&self->lock);
   g_clear_pointer (&self->by_name, g_hash_table_unref);
-}
-
-void
-pfo_source_finder_unref (PfoSourceFinder *self)
-{
-  g_atomic_rc_box_release_full (self, finder_clear);
+  g_free (self);
 }
 
 char *

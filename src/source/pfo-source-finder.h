@@ -8,9 +8,8 @@ typedef struct PfoSourceFinder PfoSourceFinder;
 
 /* `folders` is NULL-terminated and may be NULL. */
 PfoSourceFinder *pfo_source_finder_new (const char *const *folders);
-PfoSourceFinder *pfo_source_finder_ref (PfoSourceFinder *self);
-void pfo_source_finder_unref (PfoSourceFinder *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoSourceFinder, pfo_source_finder_unref)
+void pfo_source_finder_free (PfoSourceFinder *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoSourceFinder, pfo_source_finder_free)
 
 /* The files under the folders that share the longest tail with `path`, sorted. Never NULL. */
 GStrv pfo_source_finder_find (PfoSourceFinder *self, const char *path, GCancellable *cancellable);

@@ -61,7 +61,7 @@ pfo_source_text_new (const char *bytes, gssize length)
   PfoSourceText wanted = { 0 };
   PfoSourceText *text;
 
-  if (size > (gsize) PFO_SOURCE_MAX_BYTES || (size > 0 && memchr (bytes, '\0', size) != NULL))
+  if (size > (gsize) PFO_SOURCE_MAX_BYTES || (size > 0 && strnlen (bytes, size) < size))
     return NULL;
   wanted.content = g_utf8_make_valid (size > 0 ? bytes : "", (gssize) size);
   if (g_str_has_prefix (wanted.content, "\xef\xbb\xbf"))

@@ -51,7 +51,7 @@ sources_clear (gpointer data)
   PfoSources *sources = data;
 
   g_strfreev (sources->folders);
-  pfo_source_finder_unref (sources->finder);
+  pfo_source_finder_free (sources->finder);
   g_hash_table_unref (sources->choices);
   g_hash_table_unref (sources->maps);
   g_hash_table_unref (sources->answers);

@@ -193,14 +193,6 @@ study_of_report (const PfoReport *report, const char *label)
   return study;
 }
 
-gboolean
-pfo_study_add_report (PfoStudy *study, const PfoReport *report, const char *label, const char *name, GError **error)
-{
-  g_autoptr (PfoStudy) read = study_of_report (report, label);
-
-  return join (study, read, label, name, error);
-}
-
 /* Reading. */
 
 typedef struct

@@ -14,9 +14,5 @@ gboolean pfo_study_open_path (PfoStudy *study, const char *path, const char *nam
 /* For a paste or a drop. `label` names it in messages, and names its run. */
 gboolean pfo_study_open_bytes (PfoStudy *study, GBytes *bytes, const char *label, const PfoJob *job, GError **error);
 
-/* Adds a frozen report. `label` is its path, or what stands for one; `name` is as above. */
-gboolean pfo_study_add_report (PfoStudy *study, const PfoReport *report, const char *label, const char *name,
-                               GError **error);
-
 /* Reads `path` again and replaces the runs whose origin it is, keeping their names, places and groups. */
 gboolean pfo_study_reload (PfoStudy *study, const char *path, const PfoJob *job, GError **error);

@@ -303,7 +303,7 @@ pfo_study_add_source_folder (PfoStudy *study, const char *folder)
 }
 
 void
-pfo_study_replace_repeat (PfoStudy *study, const PfoRun *old, const PfoRun *run)
+pfo_study_replace_repeat (PfoStudy *study, const PfoRun *old, const PfoRun *repeat)
 {
   g_autoptr (PfoRun) kept = pfo_run_ref (old);
 
@@ -311,10 +311,10 @@ pfo_study_replace_repeat (PfoStudy *study, const PfoRun *old, const PfoRun *run)
     {
       GPtrArray *repeats = pfo_study_run (study, i)->repeats;
 
-      for (guint repeat = 0; repeat < repeats->len; repeat++)
-        if (repeats->pdata[repeat] == kept)
+      for (guint k = 0; k < repeats->len; k++)
+        if (repeats->pdata[k] == kept)
           {
-            repeats->pdata[repeat] = pfo_run_ref (run);
+            repeats->pdata[k] = pfo_run_ref (repeat);
             pfo_run_unref (kept);
           }
     }

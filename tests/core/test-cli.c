@@ -61,7 +61,6 @@ test_refusals (void)
     { "cli functions --format yaml old", "markdown" },
     { "cli functions --top many old", "many" },
     { "cli functions --weak old", "--weak" },
-    { "cli categories --category parse old", "Parser=parse_*" },
     { "cli functions old missing.txt", "missing.txt" },
     { "cli functions --between 2,1 old", "2,1" },
     { "cli functions - </dev/null", "standard input" },
@@ -85,6 +84,15 @@ test_refusals (void)
       g_assert_cmpstr (result.out, ==, "");
       g_assert_nonnull (strstr (result.err, cases[i][1]));
     }
+}
+
+static void
+test_malformed_rule (void)
+{
+  g_auto (Result) result = run ("cli categories --category parse old");
+
+  g_assert_cmpint (result.status, ==, 0);
+  g_assert_nonnull (strstr (result.err, "Parser=parse_*"));
 }
 
 static void
@@ -162,6 +170,7 @@ main (int argc, char **argv)
   g_free (test_scratch_file ("old", "main;solve 3\nmain;étape 1\n", -1));
   g_free (test_scratch_file ("new", "main;solve 7\nmain;étape 1\n", -1));
   g_test_add_func ("/cli/refusals", test_refusals);
+  g_test_add_func ("/cli/malformed-rule", test_malformed_rule);
   g_test_add_func ("/cli/figures", test_figures);
   g_test_add_func ("/cli/gate", test_gate);
   g_test_add_func ("/cli/folder-of-commits", test_folder_of_commits);

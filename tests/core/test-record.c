@@ -283,7 +283,7 @@ read_input (PfoRecordInput *input, gsize wanted)
 
       g_assert_cmpint (g_poll (ready, 2, 30000), >, 0);
       if (ready[0].revents == 0)
-        g_assert_true (pfo_record_input_feed (input, NULL));
+        g_assert_true (pfo_record_input_write (input, NULL));
       else if (read (descriptor, &byte, 1) == 1)
         g_string_append_c (text, byte);
       else

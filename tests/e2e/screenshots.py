@@ -8,7 +8,7 @@ from pathlib import Path
 from window import Window, xdotool
 
 # File name, example, keys, and a text that shows once the page is there.
-SHOTS = [
+SHOTS: list[tuple[str, str, list[str], str]] = [
     ("overview", "optimisation", [], "The largest change"),
     ("compare", "optimisation", ["alt+5"], "within noise"),
     ("source", "optimisation", ["alt+7", "F9"], "blur-before.c"),

@@ -56,17 +56,6 @@ find_changed_function (const PfoMatching *matching, PfoBasis basis)
   return found;
 }
 
-PfoChange
-pfo_ranking_get_change (const PfoRanking *ranking, const PfoScope *scope, guint run, PfoBasis basis)
-{
-  if (!pfo_basis_resolve (scope, &basis, NULL))
-    basis = PFO_BASIS_SHARE;
-
-  PfoRunChange change = pfo_compare_runs (scope, run, basis);
-
-  return ranking->by_elapsed ? change.elapsed : change.cost;
-}
-
 static int
 get_precedence (const PfoScope *scope, guint run, const PfoChange *change)
 {

@@ -20,6 +20,3 @@ typedef struct
  * With nothing but shares, it is the run in which most cost moved between functions.
  * `basis` may be PFO_BASIS_AUTO. */
 PfoRanking pfo_rank_runs (const PfoMatching *matching, PfoBasis basis);
-
-/* A run's change against the baseline in the measure that the ranking went by. */
-PfoChange pfo_ranking_get_change (const PfoRanking *ranking, const PfoScope *scope, guint run, PfoBasis basis);

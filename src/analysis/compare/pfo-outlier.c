@@ -71,8 +71,9 @@ set_aside (PfoStudy *study, PfoStudyRun *run, const PfoRun *repeat, guint number
   g_ptr_array_remove (run->repeats, (gpointer) repeat);
 }
 
-void
-pfo_study_leave_out_repeat (PfoStudy *study, guint run, guint repeat)
+/* Moves a repeat to a hidden run of its own, so that nothing is lost. The run must have another. */
+static void
+leave_out_repeat (PfoStudy *study, guint run, guint repeat)
 {
   PfoStudyRun *from = pfo_study_run (study, run);
 
@@ -140,7 +141,7 @@ pfo_study_leave_out (PfoStudy *study, const char *const *choices, GError **error
                            run->name);
               return FALSE;
             }
-          pfo_study_leave_out_repeat (study, i, repeat);
+          leave_out_repeat (study, i, repeat);
         }
     }
   return TRUE;

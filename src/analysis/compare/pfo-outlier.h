@@ -13,9 +13,6 @@ typedef struct
 /* The repeat that lies furthest out, if one does. It takes four repeats to tell. */
 gboolean pfo_outlier_find (const PfoScope *scope, guint run, PfoOutlier *outlier);
 
-/* Moves a repeat to a hidden run of its own, so that nothing is lost. The run must have another. */
-void pfo_study_leave_out_repeat (PfoStudy *study, guint run, guint repeat);
-
 /* The choice that names a repeat, which counts from 0 here. */
 char *pfo_outlier_dup_choice (const char *run, guint repeat);
 

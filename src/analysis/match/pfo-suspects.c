@@ -24,12 +24,6 @@ get_suspect (const PfoSuspects *self, guint repeat, PfoId function)
   return place != 0 ? pfo_suspect (self, place - 1) : NULL;
 }
 
-const PfoSuspect *
-pfo_suspects_lookup (const PfoSuspects *self, guint32 id)
-{
-  return self->places != NULL && self->places[id] != 0 ? pfo_suspect (self, self->places[id] - 1) : NULL;
-}
-
 static PfoId
 function_of (const PfoRun *data, PfoId node)
 {

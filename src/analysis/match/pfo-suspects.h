@@ -42,9 +42,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoSuspects, pfo_suspects_clear)
 
 #define pfo_suspect(suspects, index) (&g_array_index ((suspects)->all, PfoSuspect, (index)))
 
-/* NULL where that id weighs too little. */
-const PfoSuspect *pfo_suspects_lookup (const PfoSuspects *self, guint32 id);
-
 /* The heaviest suspects (const PfoSuspect *) that only that side has. */
 GPtrArray *pfo_suspects_list_lone (const PfoSuspects *self, guint side);
 

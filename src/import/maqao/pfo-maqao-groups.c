@@ -112,7 +112,7 @@ read_block (PfoMaqaoGroups *groups, Block *block, const GPtrArray *cells)
 }
 
 void
-pfo_maqao_groups_feed (PfoMaqaoGroups *groups, const GPtrArray *cells)
+pfo_maqao_groups_add_row (PfoMaqaoGroups *groups, const GPtrArray *cells)
 {
   const char *first = pfo_cells_get (cells, 0);
 

@@ -10,7 +10,7 @@ PfoMaqaoGroups *pfo_maqao_groups_new (PfoMaqaoSheet *sheet);
 void pfo_maqao_groups_free (PfoMaqaoGroups *groups);
 
 /* Takes any line that stands before the flat table. */
-void pfo_maqao_groups_feed (PfoMaqaoGroups *groups, const GPtrArray *cells);
+void pfo_maqao_groups_add_row (PfoMaqaoGroups *groups, const GPtrArray *cells);
 
 gboolean pfo_maqao_groups_is_empty (const PfoMaqaoGroups *groups);
 

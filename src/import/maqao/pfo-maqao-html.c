@@ -19,7 +19,7 @@ feed_page (const PfoMaqaoLine *line, gpointer data)
 {
   PageReader *reader = data;
 
-  reader->n_skipped += !pfo_maqao_page_feed (reader->page, line);
+  reader->n_skipped += !pfo_maqao_page_add_line (reader->page, line);
 }
 
 static gboolean

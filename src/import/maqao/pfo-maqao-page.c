@@ -111,7 +111,7 @@ read_preamble (PfoMaqaoPage *page, const PfoMaqaoLine *line)
       g_ptr_array_add (page->descriptions, g_strdup (cells->pdata[1]));
     }
   read_prose (page->sheet, first);
-  pfo_maqao_groups_feed (page->groups, cells);
+  pfo_maqao_groups_add_row (page->groups, cells);
 }
 
 static GPtrArray *
@@ -273,7 +273,7 @@ read_row (PfoMaqaoPage *page, const PfoMaqaoLine *line)
 }
 
 gboolean
-pfo_maqao_page_feed (PfoMaqaoPage *page, const PfoMaqaoLine *line)
+pfo_maqao_page_add_line (PfoMaqaoPage *page, const PfoMaqaoLine *line)
 {
   if (page->state != BEFORE_TABLE && g_strcmp0 (line->table, page->table) != 0)
     page->state = AFTER_TABLE;
@@ -305,7 +305,7 @@ pfo_maqao_page_cut_off (PfoMaqaoPage *page, const PfoMaqaoLine *last)
   if (page->state == IN_TABLE && last->cells->len > 1 && last->cells->len < FIRST_FIGURE + n_needed)
     page->is_cut_off = TRUE;
   else
-    pfo_maqao_page_feed (page, last);
+    pfo_maqao_page_add_line (page, last);
 }
 
 static gboolean

@@ -19,7 +19,7 @@ void pfo_maqao_page_free (PfoMaqaoPage *page);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoMaqaoPage, pfo_maqao_page_free)
 
 /* Returns FALSE for a line that should be a row of the table and cannot be read as one. */
-gboolean pfo_maqao_page_feed (PfoMaqaoPage *page, const PfoMaqaoLine *line);
+gboolean pfo_maqao_page_add_line (PfoMaqaoPage *page, const PfoMaqaoLine *line);
 
 /* Tells that the input ended in the middle of the last line. */
 void pfo_maqao_page_cut_off (PfoMaqaoPage *page, const PfoMaqaoLine *last);

@@ -308,8 +308,8 @@ follow_page (PfoMaqaoProse *prose, const GPtrArray *cells)
   return TRUE;
 }
 
-void
-pfo_maqao_prose_feed (PfoMaqaoProse *prose, const GPtrArray *cells)
+static void
+add_cells (PfoMaqaoProse *prose, const GPtrArray *cells)
 {
   PfoMaqaoAnalysis *analysis = prose->analysis;
 
@@ -352,7 +352,7 @@ restore_tabs (char *text)
 }
 
 void
-pfo_maqao_prose_feed_text (PfoMaqaoProse *prose, const char *line)
+pfo_maqao_prose_add_text (PfoMaqaoProse *prose, const char *line)
 {
   g_autofree char *copy = g_strdup (pfo_skip_blanks (line));
   g_autoptr (GPtrArray) cells = g_ptr_array_new ();
@@ -366,13 +366,13 @@ pfo_maqao_prose_feed_text (PfoMaqaoProse *prose, const char *line)
         restore_tabs (copy);
       pfo_cells_split (cells, copy, '\t');
     }
-  pfo_maqao_prose_feed (prose, cells);
+  add_cells (prose, cells);
 }
 
 static void
 feed_line (const PfoMaqaoLine *line, gpointer prose)
 {
-  pfo_maqao_prose_feed (prose, line->cells);
+  add_cells (prose, line->cells);
 }
 
 gboolean

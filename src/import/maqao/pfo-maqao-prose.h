@@ -8,9 +8,8 @@
 typedef struct PfoMaqaoProse PfoMaqaoProse;
 
 PfoMaqaoProse *pfo_maqao_prose_new (PfoMaqaoAnalysis *analysis);
-void pfo_maqao_prose_feed (PfoMaqaoProse *prose, const GPtrArray *cells);
 /* A line of a paste, whose tabs may have become spaces. */
-void pfo_maqao_prose_feed_text (PfoMaqaoProse *prose, const char *line);
+void pfo_maqao_prose_add_text (PfoMaqaoProse *prose, const char *line);
 /* Completes the analysis, and frees `prose`. */
 void pfo_maqao_prose_finish (PfoMaqaoProse *prose);
 

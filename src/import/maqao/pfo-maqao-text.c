@@ -161,7 +161,7 @@ feed_preamble (PfoMaqaoPage *page, const GPtrArray *preamble, const Layout *layo
                                              "functions have no source position."));
       else
         pfo_maqao_spaced_split_preamble (spaced, cells, line);
-      pfo_maqao_page_feed (page, &(PfoMaqaoLine){ .cells = cells, .exact_share = NAN });
+      pfo_maqao_page_add_line (page, &(PfoMaqaoLine){ .cells = cells, .exact_share = NAN });
     }
   return spaced;
 }
@@ -174,7 +174,7 @@ read_other_pages (const GPtrArray *preamble)
   PfoMaqaoProse *prose = pfo_maqao_prose_new (analysis);
 
   for (guint i = 0; i < preamble->len; i++)
-    pfo_maqao_prose_feed_text (prose, preamble->pdata[i]);
+    pfo_maqao_prose_add_text (prose, preamble->pdata[i]);
   pfo_maqao_prose_finish (prose);
   return analysis;
 }
@@ -212,7 +212,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
         split (cells, line.text, &layout);
       if (pfo_lines_is_unterminated (lines))
         pfo_maqao_page_cut_off (page, &parsed);
-      else if (!pfo_maqao_page_feed (page, &parsed))
+      else if (!pfo_maqao_page_add_line (page, &parsed))
         pfo_skipped_add (&skipped, lines);
     }
 

@@ -13,7 +13,7 @@ typedef struct
   guint line;
 } PfoRemark;
 
-void pfo_remark_clear (gpointer remark);
+void pfo_remark_clear (gpointer data);
 
 /* Both compilers give their reasons first, and then the loop that they gave up on. This gives the remarks from
  * `*first` on that loop's position, and moves `*first` past them. */
@@ -21,4 +21,4 @@ void pfo_remarks_close_loop (GArray *remarks, guint *first, const PfoRemark *loo
 
 /* Each appends PfoRemark to `remarks`, and returns FALSE where the file is damaged. */
 gboolean pfo_remarks_read_clang (GBytes *yaml, GArray *remarks);
-gboolean pfo_remarks_read_gcc (GBytes *json, GArray *remarks);
+gboolean pfo_remarks_read_gcc (GBytes *bytes, GArray *remarks);

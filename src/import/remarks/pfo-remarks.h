@@ -12,4 +12,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoRemarks, pfo_remarks_free)
 
 /* Adds the compiler's reasons to the loop's advice, or a row that names a file that is stale or cannot be read. The
  * loop's function must have its file and compile options. */
-void pfo_remarks_explain (PfoRemarks *remarks, PfoRun *run, PfoId loop);
+void pfo_remarks_explain (PfoRemarks *remarks, PfoRun *run, PfoId id);

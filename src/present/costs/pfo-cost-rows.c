@@ -131,8 +131,8 @@ pfo_cost_table_add_loop_row (PfoCostTable *self, guint32 id, guint32 parent)
   row_of[id] = self->table->n_rows - 1;
 }
 
-void
-pfo_cost_table_add_loop_rows (PfoCostTable *self, guint32 group, guint32 parent)
+static void
+add_loop_rows (PfoCostTable *self, guint32 group, guint32 parent)
 {
   for (guint32 id = pfo_loop_matching_first (self->loops, group); id != PFO_NONE;
        id = pfo_loop_matching_next (self->loops, id))
@@ -219,7 +219,7 @@ pfo_cost_table_add_rows (PfoCostTable *self, const double *weights)
       if (self->sets[PFO_SET_MEMBERS].buckets != NULL && unfolds (self->builder->matching, bucket))
         add_member_rows (self, bucket, row);
       if (self->sets[PFO_SET_LOOPS].buckets != NULL)
-        pfo_cost_table_add_loop_rows (self, bucket, row);
+        add_loop_rows (self, bucket, row);
     }
 }
 

@@ -52,7 +52,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoCostTable, pfo_cost_table_clear)
 void pfo_cost_table_add_rows (PfoCostTable *self, const double *weights);
 /* `parent` may be PFO_NO_ROW. */
 void pfo_cost_table_add_loop_row (PfoCostTable *self, guint32 id, guint32 parent);
-void pfo_cost_table_add_loop_rows (PfoCostTable *self, guint32 group, guint32 parent);
 void pfo_cost_table_add_unlisted_row (PfoCostTable *self);
 
 /* The share that a run's report does not list; NAN where it lists no costs at all. */

@@ -17,8 +17,9 @@ pfo_deck_new (void)
   return g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_deck_slide_free);
 }
 
-void
-pfo_deck_number (GPtrArray *deck)
+/* Gives each slide that is not dropped its page. */
+static void
+number_slides (GPtrArray *deck)
 {
   guint n_main = 0, n_numbered = 0, n_appendix = 0;
 
@@ -43,7 +44,7 @@ pfo_deck_add_view (GPtrArray *deck, PfoView *view)
     if (!pfo_chart_spec_is_empty (g_ptr_array_index (view->charts, i)))
       g_ptr_array_add (deck, pfo_deck_slide_new_chart (view, g_ptr_array_index (view->charts, i)));
   g_ptr_array_add (deck, pfo_deck_slide_new_table (view));
-  pfo_deck_number (deck);
+  number_slides (deck);
 }
 
 static const char *
@@ -160,7 +161,7 @@ pfo_deck_build_whole (PfoContext *context, const PfoStudy *study, const PfoReque
         return NULL;
     }
   merge_story (deck, story);
-  pfo_deck_number (deck);
+  number_slides (deck);
   return g_steal_pointer (&deck);
 }
 
@@ -241,7 +242,7 @@ pfo_deck_move (GPtrArray *deck, PfoStudy *study, guint from, guint to)
 
   g_ptr_array_insert (deck, (int) to, g_ptr_array_steal_index (deck, from));
   store (deck, study);
-  pfo_deck_number (deck);
+  number_slides (deck);
 }
 
 void
@@ -262,7 +263,7 @@ pfo_deck_toggle (GPtrArray *deck, PfoStudy *study, guint index)
       for (guint i = index; i < deck->len; i++)
         pfo_deck_slide (deck, i)->stored = i;
     }
-  pfo_deck_number (deck);
+  number_slides (deck);
 }
 
 void

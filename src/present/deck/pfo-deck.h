@@ -67,8 +67,6 @@ void pfo_deck_pin (PfoStudy *study, const PfoRequest *request, const PfoSlideWor
 
 /* As many slides as it takes to show every chart of `view`, and the top of its table. */
 void pfo_deck_add_view (GPtrArray *deck, PfoView *view);
-/* Gives each slide that is not dropped its page. */
-void pfo_deck_number (GPtrArray *deck);
 
 /* Each references `view`. The first shows what the view's request asks for. */
 PfoDeckSlide *pfo_deck_slide_new (PfoView *view);

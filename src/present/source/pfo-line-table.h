@@ -10,7 +10,7 @@ PfoRowKey pfo_line_get_key (const PfoMatching *matching, guint32 group, guint ru
 PfoRow *pfo_line_table_add_line (PfoViewBuilder *builder, const PfoLineCosts *costs, guint32 group, PfoLineId id);
 
 /* The line that the key of a line or of a loop stands for; no line where it stands for none in `group`. */
-PfoLineId pfo_line_table_find_key (const PfoLineCosts *costs, guint32 group, const char *key);
+PfoLineId pfo_line_table_find_key (const PfoLineCosts *costs, guint32 group, const char *text);
 
 /* Each run's line and text where they differ from the row's, and how the line was edited from the run `before` to
  * `after`. `ids` has a PfoLineId for each row so far. Without `everywhere`, only a run with a share there gets any. */

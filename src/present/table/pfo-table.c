@@ -350,20 +350,3 @@ pfo_table_find_key (const PfoTable *table, const char *key)
     }
   return in_function;
 }
-
-gboolean
-pfo_table_get_source (const PfoTable *table, guint32 row, int run, const char **file, guint *line, guint *last_line)
-{
-  const PfoRow *r = &table->rows[row];
-  PfoPlace place = { .file = r->file, .line = r->line, .last_line = r->last_line };
-
-  if (run != PFO_NO_RUN && r->group != PFO_NO_ROW && (r->kind == PFO_ROW_FUNCTION || r->kind == PFO_ROW_FRAME))
-    place = pfo_matching_get_place (table->matching, r->group, (guint) run);
-  if (file != NULL)
-    *file = place.file;
-  if (line != NULL)
-    *line = place.line;
-  if (last_line != NULL)
-    *last_line = place.last_line;
-  return place.file != NULL;
-}

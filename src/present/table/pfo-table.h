@@ -158,8 +158,4 @@ char *pfo_table_dup_key (const PfoTable *table, guint32 row);
 /* The first row with this key, else the first that lies in the function with this key, else PFO_NO_ROW. */
 guint32 pfo_table_find_key (const PfoTable *table, const char *key);
 
-/* The source of a row in one run (PFO_NO_RUN: the first that has one). FALSE where there is none. */
-gboolean pfo_table_get_source (const PfoTable *table, guint32 row, int run, const char **file, guint *line,
-                               guint *last_line);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoTable, pfo_table_free)
