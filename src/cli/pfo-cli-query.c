@@ -7,12 +7,12 @@
 
 #include "analysis/compare/pfo-outlier.h"
 #include "analysis/match/pfo-matching.h"
+#include "cli/pfo-cli-options.h"
+#include "cli/pfo-cli.h"
 #include "study/pfo-study-open.h"
 #include "study/pfo-study-ranks.h"
 #include "study/pfo-study-sources.h"
-#include "cli/pfo-cli.h"
 #include "symbols/pfo-category.h"
-#include "cli/pfo-cli-options.h"
 
 #define MAX_WORKERS 100000000
 

@@ -327,7 +327,7 @@ test_unnamed_module_is_no_name (void)
   g_autoptr (PfoStudy) study = test_study_new ("a", "f @ =3; g=1", NULL);
   g_autoptr (PfoView) view = test_view (study, "modules");
 
-  g_assert_cmpstr (view->headline, ==, "The report names no module for 75.0% of a");
+  g_assert_cmpstr (view->headline, ==, "app is the largest part with a name, at 25.0% of a");
 }
 
 static void

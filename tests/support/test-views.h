@@ -10,7 +10,7 @@ PfoRun *test_run_new (const char *costs);
 #define test_profile(run) ((PfoProfile *) g_ptr_array_index ((run)->profiles, 0))
 
 /* Freezes the run and takes it. Runs of one name are repeats. */
-void test_study_take (PfoStudy *study, const char *name, PfoRun *run);
+void test_study_take (PfoStudy *study, const char *name, PfoRun *repeat);
 
 /* From pairs of a name and costs. */
 PfoStudy *test_study_new (const char *name, ...) G_GNUC_NULL_TERMINATED;

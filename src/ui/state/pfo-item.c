@@ -10,13 +10,13 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (PfoItem, pfo_item, G_TYPE_OBJECT)
 static GValue *
 find_value (PfoItem *self, guint id, const GParamSpec *spec)
 {
-  PfoItemPrivate *private = pfo_item_get_instance_private (self);
+  PfoItemPrivate *priv = pfo_item_get_instance_private (self);
 
-  if (private->values == NULL)
-  private->values = g_new0 (GValue, PFO_ITEM_GET_CLASS (self)->n_properties);
-  if (!G_IS_VALUE (&private->values[id - 1]))
-    g_value_init (&private->values[id - 1], spec->value_type);
-  return &private->values[id - 1];
+  if (priv->values == NULL)
+    priv->values = g_new0 (GValue, PFO_ITEM_GET_CLASS (self)->n_properties);
+  if (!G_IS_VALUE (&priv->values[id - 1]))
+    g_value_init (&priv->values[id - 1], spec->value_type);
+  return &priv->values[id - 1];
 }
 
 static void
@@ -104,11 +104,11 @@ pfo_list_fill (GListStore *store, guint length, PfoItemFillFunc fill, gconstpoin
 static void
 pfo_item_finalize (GObject *object)
 {
-  PfoItemPrivate *private = pfo_item_get_instance_private (PFO_ITEM (object));
+  PfoItemPrivate *priv = pfo_item_get_instance_private (PFO_ITEM (object));
 
-  for (guint i = 0; private->values != NULL && i < PFO_ITEM_GET_CLASS (object)->n_properties; i++)
-    g_value_unset (&private->values[i]);
-  g_free (private->values);
+  for (guint i = 0; priv->values != NULL && i < PFO_ITEM_GET_CLASS (object)->n_properties; i++)
+    g_value_unset (&priv->values[i]);
+  g_free (priv->values);
   G_OBJECT_CLASS (pfo_item_parent_class)->finalize (object);
 }
 
