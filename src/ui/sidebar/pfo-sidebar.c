@@ -127,7 +127,7 @@ show (GtkWidget *owner, PfoView *view, const GError *error)
 {
   PfoSidebar *self = PFO_SIDEBAR (owner);
   GListModel *runs = pfo_document_get_runs (self->document);
-  PfoRanking ranking;
+  PfoRanking ranking = { 0 };
   /* Among commits the baseline is one run of many, and its bad luck would make all others look faster. */
   gboolean is_series = view != NULL && pfo_history_is_series (view->table->matching->scope);
   gboolean is_ranked = view != NULL && !is_series && rank (view->table, &ranking);
