@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <string.h>
 
 #include "model/pfo-parallel.h"
 #include "present/table/pfo-cell.h"
@@ -18,10 +19,21 @@ measure_control (const char *text)
   return *text != '\0' && g_ascii_iscntrl (*text);
 }
 
+/* The length of `cell` where it can be written as it is, and else 0. */
+static gsize
+measure_plain (const char *cell, char separator)
+{
+  const char *end = cell;
+
+  while ((guchar) *end >= ' ' && (guchar) *end < 0x7f && *end != separator && *end != ';' && *end != '"')
+    end++;
+  return *end == '\0' && strchr (" =+-@", *cell) == NULL ? (gsize) (end - cell) : 0;
+}
+
 /* A spreadsheet would run a cell that starts like a formula; an apostrophe makes it text. Control codes become spaces.
  */
 static void
-append_text (GString *text, const char *cell, char separator)
+append_escaped (GString *text, const char *cell, char separator)
 {
   const char special[] = { separator, ';', '"', '\n', '\0' };
   const char *start = cell;
@@ -41,6 +53,17 @@ append_text (GString *text, const char *cell, char separator)
     }
   if (quoted)
     g_string_append_c (text, '"');
+}
+
+static void
+append_text (GString *text, const char *cell, char separator)
+{
+  gsize length = measure_plain (cell, separator);
+
+  if (length > 0)
+    g_string_append_len (text, cell, (gssize) length);
+  else
+    append_escaped (text, cell, separator);
 }
 
 /* With no caption to say so, each heading names its run, event and unit: "before [cpu-clock]: Time (s)". */
@@ -69,8 +92,30 @@ dup_heading (const PfoTable *table, const PfoTableColumn *column)
   return g_string_free (heading, FALSE);
 }
 
+/* A column's last figure, and where its digits are in the text. Down a sorted table, most figures repeat. */
+typedef struct
+{
+  double number;
+  gsize start, length;
+} Written;
+
 static void
-append_cell (GString *text, const PfoTable *table, guint32 row, const PfoTableColumn *column, char separator)
+append_number (GString *text, double number, Written *last)
+{
+  gsize start = text->len;
+
+  if (last->length > 0 && last->number == number)
+    g_string_append_len (text, text->str + last->start, (gssize) last->length);
+  else
+    {
+      pfo_append_exact_number (text, number);
+      *last = (Written){ number, start, text->len - start };
+    }
+}
+
+static void
+append_cell (GString *text, const PfoTable *table, guint32 row, const PfoTableColumn *column, char separator,
+             Written *last)
 {
   g_autofree char *cell = NULL;
 
@@ -78,10 +123,12 @@ append_cell (GString *text, const PfoTable *table, guint32 row, const PfoTableCo
     return;
   if (column->unit == PFO_UNIT_VERDICT)
     g_string_append (text, pfo_verdict_to_string ((PfoVerdict) column->numbers[row]));
+  else if (column->unit == PFO_UNIT_NAME || column->unit == PFO_UNIT_MODULE)
+    append_text (text, column->unit == PFO_UNIT_NAME ? table->rows[row].name : table->rows[row].module, separator);
   else if (!pfo_table_column_is_numeric (column))
     append_text (text, cell = pfo_table_dup_cell_text (table, row, column), separator);
   else if (isfinite (column->numbers[row]))
-    pfo_append_exact_number (text, column->numbers[row]);
+    append_number (text, column->numbers[row], last);
 }
 
 /* Runs of rows are written on all processors. */
@@ -111,7 +158,8 @@ write_piece (guint slot, guint worker, gpointer data)
   Pieces *pieces = data;
   const PfoTableSink *sink = pieces->sink;
   const PfoTable *table = sink->table;
-  GString *text = pieces->texts[slot] = g_string_sized_new (PIECE_ROWS * 64);
+  GString *text = pieces->texts[slot] = g_string_sized_new (PIECE_ROWS * 128);
+  g_autofree Written *last = g_new0 (Written, sink->columns->len);
 
   for (guint i = pieces->first_rows[slot]; i < MIN (pieces->first_rows[slot] + PIECE_ROWS, sink->rows->len); i++)
     {
@@ -121,7 +169,7 @@ write_piece (guint slot, guint worker, gpointer data)
         {
           if (c > 0)
             g_string_append_c (text, pieces->separator);
-          append_cell (text, table, row, g_ptr_array_index (sink->columns, c), pieces->separator);
+          append_cell (text, table, row, g_ptr_array_index (sink->columns, c), pieces->separator, &last[c]);
         }
       if (pieces->nested)
         g_string_append_printf (text, "%c%d", pieces->separator, MAX (table->depth_base, 0) + table->rows[row].depth);

@@ -4,6 +4,7 @@ core_sources += files(
   'pfo-columns.c',
   'pfo-index.c',
   'pfo-memory.c',
+  'pfo-node-weights.c',
   'pfo-parallel.c',
   'pfo-profile.c',
   'pfo-report.c',

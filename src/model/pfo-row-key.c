@@ -71,7 +71,7 @@ dup_function_key (const PfoRowKey *key)
 
   g_string_append (g_string_append_c (g_string_append (text, or_empty (key->module)), '\t'), key->name);
   if (key->qualifier != NULL)
-    g_string_append_printf (text, "\t%s", key->qualifier);
+    g_string_append (g_string_append_c (text, '\t'), key->qualifier);
 
   if (key->kind == PFO_ROW_MEMBER)
     g_string_append_printf (text, "\nmember\t%s\t%s", key->part.name, or_empty (key->part.module));

@@ -287,7 +287,7 @@ share_or_copy (GArray **to, GArray *from, PfoDeriveFlags flags)
 }
 
 static void
-copy_columns (PfoColumns *to, const PfoColumns *from)
+copy_columns (PfoColumns *to, const PfoColumns *from, PfoDeriveFlags flags)
 {
   for (guint i = 0; i < from->all->len; i++)
     {
@@ -296,7 +296,7 @@ copy_columns (PfoColumns *to, const PfoColumns *from)
                             ? pfo_columns_ensure_other (to, column->title, column->unit, column->merge)
                             : pfo_columns_ensure (to, column->role);
 
-      append_all (copy->numbers, column->numbers);
+      share_or_copy (&copy->numbers, column->numbers, flags);
       if (column->texts != NULL)
         copy->texts = g_ptr_array_copy (column->texts, NULL, NULL);
     }
@@ -321,18 +321,24 @@ derive_profile (const PfoProfile *profile, PfoDeriveFlags flags)
     share_or_copy (&copy->samples, profile->samples, flags);
   if (flags & (PFO_DERIVE_COSTS | PFO_DERIVE_FUNCTION_COSTS))
     {
-      copy_columns (&copy->functions, &profile->functions);
+      copy_columns (&copy->functions, &profile->functions, flags);
       share_or_copy (&copy->thread_costs, profile->thread_costs, flags);
     }
   if (flags & PFO_DERIVE_COSTS)
     {
-      copy_columns (&copy->loops, &profile->loops);
+      copy_columns (&copy->loops, &profile->loops, flags);
       append_all (copy->fragments, profile->fragments);
       append_all (copy->edges, profile->edges);
       append_all (copy->lines, profile->lines);
       append_all (copy->instructions, profile->instructions);
     }
   return copy;
+}
+
+static void
+share_node_weights (gpointer samples, gpointer weights, gpointer table)
+{
+  g_hash_table_insert (table, samples, g_array_ref (weights));
 }
 
 PfoRun *
@@ -364,6 +370,8 @@ pfo_run_derive (const PfoRun *run, PfoDeriveFlags flags)
       share_or_copy (&copy->frames, run->frames, flags);
       share_or_copy (&copy->nodes, run->nodes, flags);
     }
+  if ((flags & PFO_DERIVE_STACKS) && (flags & PFO_DERIVE_SHARED))
+    g_hash_table_foreach (run->priv->node_weights, share_node_weights, copy->priv->node_weights);
   if (flags & PFO_DERIVE_COSTS)
     append_all (copy->loops, run->loops);
   for (guint i = 0; i < run->profiles->len; i++)

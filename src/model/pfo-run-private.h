@@ -22,6 +22,8 @@ typedef struct _PfoRunPrivate
   guint strings_at_last_function;
   guint n_vouched; /* the functions that there were then */
 
+  GHashTable *node_weights; /* by a profile's array of samples, where freezing summed them */
+
   GMutex detail_lock;
   PfoDetailFunc detail_func;
   gpointer detail_data;
@@ -35,6 +37,9 @@ void pfo_run_drop_indexes (PfoRun *run);
 /* The first checks ids and structure, the second the figures in columns. */
 gboolean pfo_run_validate (const PfoRun *run, GError **error);
 gboolean pfo_run_validate_figures (const PfoRun *run, GError **error);
+
+/* As pfo_run_ref_node_weights(), and the run keeps them. Only while it is being frozen. */
+const GArray *pfo_run_keep_node_weights (const PfoRun *run, const PfoProfile *profile);
 
 /* Fill the profile's columns, thread costs and lines from its samples. They stop short once the job is cancelled. */
 void pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job);

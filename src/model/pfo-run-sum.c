@@ -1,21 +1,33 @@
 /* From samples to the figures of functions, threads and lines. Each pass is linear in samples or in nodes. */
 #include "model/pfo-run-private.h"
 
+#include <string.h>
+
+#include "model/pfo-memory.h"
+#include "model/pfo-node-weights.h"
 #include "model/pfo-parallel.h"
 
 /* Fewer are not worth a thread. */
 #define MANY_SAMPLES 20000
 
+/* The seconds of one function in each of its threads. */
+typedef struct
+{
+  guint threads;
+  double slowest, mean, squares;
+} Spread;
+
 typedef struct
 {
   const PfoRun *run;
   PfoProfile *profile;
-  double percent; /* of one unit of weight */
-  double seconds; /* of one unit of weight, or NAN */
-  PfoId *holder;  /* by node: the function that takes its self cost */
-  PfoId *leaves;  /* by sample: the holder of its node */
-  double *self;   /* by node; NAN where no sample ends there */
+  double percent;     /* of one unit of weight */
+  double seconds;     /* of one unit of weight, or NAN */
+  PfoId *holder;      /* by node: the function that takes its self cost */
+  PfoId *leaves;      /* by sample: the holder of its node */
+  const double *self; /* by node; NAN where no sample ends there */
   const PfoJob *job;
+  Spread *spreads; /* by function; NULL where the profile came with its thread costs */
 } Sum;
 
 static const PfoFrame *
@@ -47,15 +59,11 @@ find_holders (Sum *sum)
         is_hidden (run, node) ? sum->holder[pfo_run_node (run, node)->parent] : frame_of (run, node)->function;
 }
 
+/* The run keeps them, since many views start from them. */
 static void
 sum_nodes (Sum *sum)
 {
-  const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
-
-  for (PfoId node = 0; node < sum->run->nodes->len; node++)
-    sum->self[node] = NAN;
-  for (guint i = 0, n = sum->profile->samples->len; i < n; i++)
-    sum->self[samples[i].node] = plus (sum->self[samples[i].node], samples[i].weight);
+  sum->self = (const double *) pfo_run_keep_node_weights (sum->run, sum->profile)->data;
 }
 
 static void
@@ -71,57 +79,60 @@ sum_self (Sum *sum)
     hits[sum->leaves[i]]++;
   for (PfoId node = 0; node < run->nodes->len; node++)
     pfo_column_add (counts, sum->holder[node], sum->self[node]);
-  for (PfoId function = 0; hits != NULL && function < run->functions->len; function++)
+  for (PfoId function = run->functions->len; hits != NULL && function-- > 0;)
     if (hits[function] > 0)
       pfo_columns_set (columns, PFO_ROLE_SAMPLES, function, hits[function]);
 }
 
-/* A recursive function is on a stack several times, but the sample was taken once: only its outermost node counts. */
+/* Lists the nodes depth first. `ends` starts as zeros, and gets the place in that list after each node's last callee.
+ */
+static PfoId *
+list_depth_first (const PfoRun *run, guint *ends)
+{
+  const PfoNode *nodes = (const PfoNode *) run->nodes->data;
+  PfoId *order = g_new (PfoId, run->nodes->len);
+  guint roots_end = 0;
+
+  /* Each entry first counts the node's callees, and then tells where the next of them goes. */
+  for (PfoId node = run->nodes->len; node-- > 0;)
+    if (nodes[node].parent != PFO_NONE)
+      ends[nodes[node].parent] += ends[node] + 1;
+  for (PfoId node = 0; node < run->nodes->len; node++)
+    {
+      guint *next = nodes[node].parent != PFO_NONE ? &ends[nodes[node].parent] : &roots_end;
+      guint place = *next;
+
+      *next += ends[node] + 1;
+      ends[node] = place + 1;
+      order[place] = node;
+    }
+  return order;
+}
+
+/* A recursive function is on a stack several times, but the sample was taken once: only its outermost node counts.
+ * Holders from `n_holders` up are left out. */
 static void
 add_totals (const Sum *sum, guint n_holders, PfoColumn *totals)
 {
-  const PfoRun *run = sum->run;
-  guint n_nodes = run->nodes->len;
+  const PfoNode *nodes = (const PfoNode *) sum->run->nodes->data;
+  guint n_nodes = sum->run->nodes->len;
   g_autofree double *below = g_memdup2 (sum->self, n_nodes * sizeof (double));
-  g_autofree PfoId *first_child = g_new (PfoId, n_nodes);
-  g_autofree PfoId *next_sibling = g_new (PfoId, n_nodes);
-  g_autofree PfoId *outermost = g_new (PfoId, n_holders);
-  PfoId node = PFO_NONE;
+  g_autofree guint *ends = pfo_new0_dense (guint, n_nodes);
+  g_autofree PfoId *order = list_depth_first (sum->run, ends);
+  g_autofree guint *counted_until = pfo_new0_dense (guint, n_holders);
 
-  for (guint i = 0; i < n_nodes; i++)
-    first_child[i] = PFO_NONE;
-  for (guint i = 0; i < n_holders; i++)
-    outermost[i] = PFO_NONE;
-  for (PfoId child = n_nodes; child-- > 0;)
+  for (PfoId node = n_nodes; node-- > 0;)
+    if (nodes[node].parent != PFO_NONE && !isnan (below[node]))
+      below[nodes[node].parent] = plus (below[nodes[node].parent], below[node]);
+  for (guint place = 0; place < n_nodes && pfo_job_step (sum->job, place, NULL); place++)
     {
-      PfoId parent = pfo_run_node (run, child)->parent;
-      PfoId *head = parent != PFO_NONE ? &first_child[parent] : &node;
+      PfoId node = order[place], holder = sum->holder[node];
 
-      if (isnan (below[child]))
-        continue;
-      next_sibling[child] = *head;
-      *head = child;
-      if (parent != PFO_NONE)
-        below[parent] = plus (below[parent], below[child]);
-    }
-
-  for (gsize step = 0; node != PFO_NONE && pfo_job_step (sum->job, step, NULL); step++)
-    {
-      if (outermost[sum->holder[node]] == PFO_NONE)
+      if (holder < n_holders && place >= counted_until[holder])
         {
-          outermost[sum->holder[node]] = node;
-          pfo_column_add (totals, sum->holder[node], below[node]);
+          counted_until[holder] = ends[node];
+          pfo_column_add (totals, holder, below[node]);
         }
-
-      PfoId next = first_child[node];
-
-      for (; next == PFO_NONE && node != PFO_NONE; node = pfo_run_node (run, node)->parent)
-        {
-          if (outermost[sum->holder[node]] == node)
-            outermost[sum->holder[node]] = PFO_NONE;
-          next = next_sibling[node];
-        }
-      node = next;
     }
 }
 
@@ -140,73 +151,85 @@ sum_totals (const Sum *sum)
       }
 }
 
-/* The hash below gives each function a value of its own. */
-static gboolean
-always (gconstpointer costs, guint32 id, gconstpointer key)
+/* Gives each sample the first sample of the same thread and function, and counts those firsts. Taking one thread at a
+ * time, an array by function does the work of a hash table. */
+static guint
+find_firsts (const Sum *sum, guint *firsts)
 {
-  return TRUE;
+  const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
+  guint n_threads = sum->run->threads->len, count = 0;
+  g_autofree guint *starts = g_new (guint, n_threads);
+  g_autofree struct
+  {
+    PfoId thread_plus_one;
+    guint first;
+  } *seen = pfo_malloc0_dense (sum->run->functions->len, sizeof *seen);
+
+  /* Until a sample has its first, `firsts` holds the next sample of its thread. */
+  memset (starts, 0xff, n_threads * sizeof *starts);
+  for (guint i = sum->profile->samples->len; i-- > 0;)
+    if (samples[i].thread != PFO_NONE)
+      {
+        firsts[i] = starts[samples[i].thread];
+        starts[samples[i].thread] = i;
+      }
+  for (PfoId thread = 0; thread < n_threads; thread++)
+    for (guint i = starts[thread], next; i != PFO_NONE; i = next)
+      {
+        PfoId function = sum->leaves[i];
+        guint is_first = seen[function].thread_plus_one != thread + 1;
+
+        next = firsts[i];
+        seen[function].thread_plus_one = thread + 1;
+        firsts[i] = seen[function].first += (i - seen[function].first) * is_first;
+        count += is_first;
+      }
+  return count;
 }
 
-static inline guint32
-hash_function (PfoId function)
-{
-  guint32 hash = function * 0x9e3779b1;
-
-  return hash ^ hash >> 15;
-}
-
-/* `share` holds the weight until all is summed. Each thread has an index of its own: few threads run at one time, and
- * their indexes then stay in the cache. */
+/* `share` holds the weight until all is summed. */
 static void
-gather_thread_weights (gpointer data)
+gather_thread_weights (const Sum *sum)
 {
-  const Sum *sum = data;
-  const GArray *samples = sum->profile->samples;
-  GArray *costs = sum->profile->thread_costs;
-  guint n_threads = sum->run->threads->len;
-  g_autofree PfoIndex *indexes = g_new0 (PfoIndex, n_threads);
-  g_autofree double *wholes = g_new0 (double, n_threads);
-  g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (PfoId));
+  const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
+  guint n_samples = sum->profile->samples->len, n_threads = sum->run->threads->len;
+  g_autofree guint *links = g_new (guint, n_samples);
+  guint n_pairs = find_firsts (sum, links), n_costs = 0, n_wholes = 0;
+  g_autofree guint *whole_of = g_new0 (guint, n_threads);
+  PfoThreadCost *costs;
 
-  if (costs->len > 0 || n_threads == 0)
-    return;
-  for (guint i = 0; i < samples->len && pfo_job_step (sum->job, i, NULL); i++)
+  pfo_array_reserve (sum->profile->thread_costs, n_pairs + n_threads);
+  costs = (PfoThreadCost *) g_array_set_size (sum->profile->thread_costs, n_pairs + n_threads)->data;
+  for (guint i = 0; i < n_samples && pfo_job_step (sum->job, i, NULL); i++)
     {
-      const PfoSample *sample = &g_array_index (samples, PfoSample, i);
-      PfoId function = sum->leaves[i], id;
+      PfoId thread = samples[i].thread;
+      guint first;
 
-      if (sample->thread == PFO_NONE)
+      if (thread == PFO_NONE)
         continue;
-      id = pfo_index_find (&indexes[sample->thread], hash_function (function), always, NULL, NULL);
-      if (id == PFO_NONE)
-        {
-          if (indexes[sample->thread].size == 0)
-            g_array_append_val (order, sample->thread);
-          id = costs->len;
-          pfo_index_insert (&indexes[sample->thread], hash_function (function), id);
-          g_array_append_vals (costs, &(PfoThreadCost){ sample->thread, function }, 1);
-        }
-      g_array_index (costs, PfoThreadCost, id).share += sample->weight;
-      wholes[sample->thread] += sample->weight;
-    }
-  for (guint i = 0; i < order->len; i++)
-    {
-      PfoId thread = g_array_index (order, PfoId, i);
+      if (whole_of[thread] == 0)
+        costs[whole_of[thread] = n_pairs + n_wholes++] = (PfoThreadCost){ thread, PFO_NONE };
+      costs[whole_of[thread]].share += samples[i].weight;
 
-      g_array_append_vals (costs, &(PfoThreadCost){ thread, PFO_NONE, wholes[thread] }, 1);
-      pfo_index_clear (&indexes[thread]);
+      /* The link of a first sample becomes the index of its cost. */
+      first = links[i];
+      if (first == i)
+        costs[links[i] = n_costs++] = (PfoThreadCost){ thread, sum->leaves[i] };
+      costs[links[first]].share += samples[i].weight;
     }
+  g_array_set_size (sum->profile->thread_costs, n_costs == n_pairs ? n_pairs + n_wholes : 0);
 }
 
 static void
-sum_threads (const Sum *sum)
+sum_threads (gpointer data)
 {
+  Sum *sum = data;
   GArray *costs = sum->profile->thread_costs;
-  PfoColumns *columns = &sum->profile->functions;
-  g_autofree guint *threads = g_new0 (guint, sum->run->functions->len);
-  g_autofree double *means = g_new0 (double, sum->run->functions->len);
-  g_autofree double *squares = g_new0 (double, sum->run->functions->len);
 
+  if (costs->len > 0 || sum->run->threads->len == 0)
+    return;
+  gather_thread_weights (sum);
+  sum->spreads = pfo_new0_dense (Spread, sum->run->functions->len);
   for (guint i = 0; i < costs->len; i++)
     {
       PfoThreadCost *cost = &g_array_index (costs, PfoThreadCost, i);
@@ -217,18 +240,31 @@ sum_threads (const Sum *sum)
         continue;
 
       /* Welford's update, which keeps its precision when the threads are nearly equal. */
-      double step = cost->seconds - means[cost->function];
+      Spread *spread = &sum->spreads[cost->function];
+      double step = cost->seconds - spread->mean;
 
-      means[cost->function] += step / ++threads[cost->function];
-      squares[cost->function] += step * (cost->seconds - means[cost->function]);
-      pfo_columns_add (columns, PFO_ROLE_MAX_THREAD_SECONDS, cost->function, cost->seconds);
+      spread->mean += step / ++spread->threads;
+      spread->squares += step * (cost->seconds - spread->mean);
+      spread->slowest = MAX (spread->slowest, cost->seconds);
     }
-  for (PfoId function = 0; function < sum->run->functions->len; function++)
-    if (threads[function] > 0)
-      {
-        pfo_columns_set (columns, PFO_ROLE_THREADS, function, threads[function]);
-        pfo_columns_set (columns, PFO_ROLE_DEVIATION_SECONDS, function, sqrt (squares[function] / threads[function]));
-      }
+}
+
+/* From the last row, so that each column grows once. */
+static void
+add_spreads (const Sum *sum)
+{
+  PfoColumns *columns = &sum->profile->functions;
+
+  for (PfoId function = sum->run->functions->len; sum->spreads != NULL && function-- > 0;)
+    {
+      const Spread *spread = &sum->spreads[function];
+
+      if (spread->threads == 0)
+        continue;
+      pfo_columns_add (columns, PFO_ROLE_MAX_THREAD_SECONDS, function, spread->slowest);
+      pfo_columns_set (columns, PFO_ROLE_THREADS, function, spread->threads);
+      pfo_columns_set (columns, PFO_ROLE_DEVIATION_SECONDS, function, sqrt (spread->squares / spread->threads));
+    }
 }
 
 static gboolean
@@ -298,25 +334,22 @@ void
 pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
-  g_autofree double *self = g_new (double, run->nodes->len);
   g_autofree PfoId *leaves = g_new (PfoId, profile->samples->len);
-  Sum sum = { run,  profile, 100 / profile->event_count, profile->seconds / profile->event_count, holder, leaves,
-              self, job };
-  gboolean has_thread_costs = profile->thread_costs->len > 0;
+  Sum sum = { run,    profile,   100 / profile->event_count, profile->seconds / profile->event_count, holder,
+              leaves, .job = job };
 
   find_holders (&sum);
   pfo_parallel_for (profile->samples->len, find_leaves, &sum);
-  pfo_parallel_both (sum_functions, gather_thread_weights, &sum, profile->samples->len > MANY_SAMPLES);
-  if (!has_thread_costs)
-    sum_threads (&sum);
+  pfo_parallel_both (sum_functions, sum_threads, &sum, profile->samples->len > MANY_SAMPLES);
+  add_spreads (&sum);
+  g_free (sum.spreads);
 }
 
 void
 pfo_run_sum_lines (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
-  g_autofree double *self = g_new (double, run->nodes->len);
-  Sum sum = { run, profile, 100 / profile->event_count, NAN, holder, NULL, self, job };
+  Sum sum = { run, profile, 100 / profile->event_count, NAN, holder, .job = job };
 
   find_holders (&sum);
   sum_nodes (&sum);
@@ -328,12 +361,11 @@ pfo_run_sum_totals_by (const PfoRun *run, const PfoProfile *profile, const guint
                        PfoColumn *weights)
 {
   g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
-  g_autofree double *self = g_new (double, run->nodes->len);
-  Sum sum = { .run = run, .profile = (PfoProfile *) profile, .holder = holder, .self = self };
+  g_autoptr (GArray) self = pfo_run_ref_node_weights (run, profile);
+  Sum sum = { .run = run, .holder = holder, .self = (const double *) self->data };
 
   find_holders (&sum);
-  sum_nodes (&sum);
   for (PfoId node = 0; node < run->nodes->len; node++)
-    holder[node] = MIN (set_of[holder[node]], n_sets);
-  add_totals (&sum, n_sets + 1, weights);
+    holder[node] = set_of[holder[node]];
+  add_totals (&sum, n_sets, weights);
 }

@@ -13,6 +13,7 @@ pfo_run_new_sharing (PfoStrings *strings)
   g_mutex_init (&run->priv->detail_lock);
   run->priv->strings = pfo_strings_new (strings);
   run->priv->key_files = g_ptr_array_new ();
+  run->priv->node_weights = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
 
   run->elapsed = NAN;
   run->default_profile = PFO_NONE;
@@ -71,6 +72,7 @@ pfo_run_unref (PfoRun *run)
     priv->detail_destroy (priv->detail_data);
   pfo_run_drop_indexes (run);
   g_ptr_array_unref (priv->key_files);
+  g_hash_table_unref (priv->node_weights);
   pfo_strings_unref (priv->strings);
   g_mutex_clear (&priv->detail_lock);
   g_free (priv);

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "model/pfo-memory.h"
+#include "model/pfo-parallel.h"
+
 /* A cell is one run's figures at one node. */
 #define MAX_CELLS 3000000
 
@@ -30,6 +33,15 @@ pfo_draft_clear (PfoDraft *draft)
   g_clear_pointer (&draft->called, g_array_unref);
   g_clear_pointer (&draft->by_repeat, g_array_unref);
   pfo_index_clear (&draft->index);
+}
+
+void
+pfo_draft_reserve (PfoDraft *draft, guint n_nodes)
+{
+  n_nodes = MIN (n_nodes, draft->max_nodes);
+  pfo_array_reserve (draft->nodes, n_nodes);
+  pfo_array_reserve (draft->costs, n_nodes);
+  pfo_index_reserve (&draft->index, n_nodes);
 }
 
 static gboolean
@@ -168,6 +180,25 @@ compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
   return strcmp (groups[x->group].name, groups[y->group].name);
 }
 
+typedef struct
+{
+  Sibling *siblings;
+  const guint32 *starts;
+  PfoGroup *groups;
+} Families;
+
+static void
+sort_families (guint first, guint end, gpointer data)
+{
+  const Families *families = data;
+  const guint32 *starts = families->starts;
+
+  for (guint i = first; i < end; i++)
+    if (starts[i + 1] - starts[i] > 1)
+      g_qsort_with_data (families->siblings + starts[i], (gint) (starts[i + 1] - starts[i]), sizeof (Sibling),
+                         compare_siblings, families->groups);
+}
+
 /* The children of node n lie from starts[n + 1] to starts[n + 2], sorted; the roots come first. */
 static Sibling *
 sort_siblings (const PfoDraft *draft, guint32 *starts)
@@ -189,10 +220,7 @@ sort_siblings (const PfoDraft *draft, guint32 *starts)
         sibling.weight = fmax (sibling.weight, pfo_draft_cost (draft, node, run)->total);
       siblings[--starts[nodes[node].parent + 1]] = sibling;
     }
-  for (guint i = 0; i <= n_nodes; i++)
-    if (starts[i + 1] - starts[i] > 1)
-      g_qsort_with_data (siblings + starts[i], (gint) (starts[i + 1] - starts[i]), sizeof (Sibling), compare_siblings,
-                         draft->matching->groups);
+  pfo_parallel_for (n_nodes + 1, sort_families, &(Families){ siblings, starts, draft->matching->groups });
   return siblings;
 }
 

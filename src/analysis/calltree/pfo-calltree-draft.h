@@ -32,6 +32,9 @@ void pfo_draft_init (PfoDraft *draft, const PfoMatching *matching, gboolean by_r
 void pfo_draft_clear (PfoDraft *draft);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoDraft, pfo_draft_clear)
 
+/* Makes room for so many nodes in all. */
+void pfo_draft_reserve (PfoDraft *draft, guint n_nodes);
+
 /* Finds the child or adds it. */
 guint32 pfo_draft_child (PfoDraft *draft, guint32 parent, guint32 group);
 

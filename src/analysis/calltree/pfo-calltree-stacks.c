@@ -1,20 +1,15 @@
 #include "analysis/calltree/pfo-calltree-stacks.h"
 
+#include "model/pfo-node-weights.h"
+
 double *
 pfo_stacks_sum_self_shares (const PfoRun *data, const PfoProfile *profile)
 {
+  g_autoptr (GArray) weights = pfo_run_ref_node_weights (data, profile);
   double *self = g_new (double, data->nodes->len + 1);
 
   for (PfoId node = 0; node < data->nodes->len; node++)
-    self[node] = NAN;
-  for (guint i = 0; i < profile->samples->len; i++)
-    {
-      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
-
-      pfo_accumulate (&self[sample->node], sample->weight);
-    }
-  for (PfoId node = 0; node < data->nodes->len; node++)
-    self[node] = self[node] * 100 / profile->event_count;
+    self[node] = g_array_index (weights, double, node) * 100 / profile->event_count;
   return self;
 }
 
@@ -27,6 +22,7 @@ pfo_draft_add_stacks (PfoDraft *draft, guint repeat)
   g_autofree double *total = g_memdup2 (self, data->nodes->len * sizeof (double));
   g_autofree guint32 *places = g_new (guint32, data->nodes->len);
 
+  pfo_draft_reserve (draft, data->nodes->len);
   for (PfoId node = data->nodes->len; node-- > 0;)
     if (pfo_run_node (data, node)->parent != PFO_NONE)
       pfo_accumulate (&total[pfo_run_node (data, node)->parent], total[node]);

@@ -272,34 +272,52 @@ pfo_call_tree_new_neighbours (const PfoMatching *matching, guint32 group, gboole
   return tree;
 }
 
+typedef enum
+{
+  MARK_NONE,
+  MARK_BREAKS, /* a stack that has it as its root is broken */
+  MARK_ENTERS,
+} Mark;
+
+/* An address within a known module is only a stripped entry point, and above a known entry point nothing is lost. */
+static Mark
+mark_function (const PfoRun *data, PfoId function)
+{
+  const char *symbol = pfo_run_function (data, function)->symbol;
+  const char *module = pfo_run_get_module_name (data, function);
+
+  if ((module == NULL || g_str_equal (module, "[unknown]")) && pfo_symbol_is_unresolved (symbol))
+    return MARK_BREAKS;
+  return g_str_equal (symbol, "main") || g_str_has_prefix (symbol, "__libc_start")
+                 || g_str_equal (symbol, "start_thread") || g_str_equal (symbol, "clone3")
+                 || g_str_has_suffix (symbol, "_start")
+             ? MARK_ENTERS
+             : MARK_NONE;
+}
+
 double
 pfo_broken_stack_share (const PfoRun *data, const PfoProfile *profile)
 {
   g_autofree double *self = NULL;
+  g_autofree guint8 *marks = NULL;
   g_autofree guint8 *broken = NULL;
   double share = 0;
 
   if (!profile->has_stacks)
     return NAN;
   self = pfo_stacks_sum_self_shares (data, profile);
+  marks = g_new (guint8, data->functions->len);
+  for (PfoId function = 0; function < data->functions->len; function++)
+    marks[function] = mark_function (data, function);
   broken = g_new (guint8, data->nodes->len);
   for (PfoId node = 0; node < data->nodes->len; node++)
     {
       PfoId parent = pfo_run_node (data, node)->parent;
-      const PfoFrame *frame = pfo_run_frame (data, pfo_run_node (data, node)->frame);
-      const char *symbol = pfo_run_function (data, frame->function)->symbol;
-      const char *module = pfo_run_get_module_name (data, frame->function);
+      Mark mark = marks[pfo_run_frame (data, pfo_run_node (data, node)->frame)->function];
 
-      /* An address within a known module is only a stripped entry point, and above a known entry point nothing is lost.
-       */
-      if (parent == PFO_NONE)
-        broken[node] = pfo_symbol_is_unresolved (symbol) && (module == NULL || g_str_equal (module, "[unknown]"));
-      else
-        broken[node] = broken[parent] && !g_str_equal (symbol, "main") && !g_str_has_prefix (symbol, "__libc_start")
-                       && !g_str_equal (symbol, "start_thread") && !g_str_equal (symbol, "clone3")
-                       && !g_str_has_suffix (symbol, "_start");
-      if (broken[node])
-        share += fmax (self[node], 0);
+      broken[node] = parent == PFO_NONE ? mark == MARK_BREAKS : broken[parent] && mark != MARK_ENTERS;
+      if (broken[node] && self[node] > 0)
+        share += self[node];
     }
   return share;
 }

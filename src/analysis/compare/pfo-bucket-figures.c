@@ -56,15 +56,22 @@ static void
 mend_totals (const PfoBuckets *buckets, guint repeat, const guint8 *shared, double *totals)
 {
   const PfoScopeRepeat *r = &buckets->scope->repeats[repeat];
-  g_autofree double *self = pfo_buckets_sum (buckets, repeat, PFO_ROLE_SHARE);
   gboolean exact = r->profile->has_stacks && r->profile->event_count > 0;
+  g_autofree double *self = exact ? NULL : pfo_buckets_sum (buckets, repeat, PFO_ROLE_SHARE);
   PfoColumns scratch;
   PfoColumn *weights;
 
   pfo_columns_init (&scratch);
   weights = pfo_columns_ensure (&scratch, PFO_ROLE_COUNT);
   if (exact)
-    pfo_run_sum_totals_by (r->data, r->profile, buckets->of[repeat], buckets->n, weights);
+    {
+      g_autofree guint32 *set_of = g_new (guint32, r->data->functions->len);
+
+      for (PfoId f = 0; f < r->data->functions->len; f++)
+        set_of[f] =
+            buckets->of[repeat][f] != PFO_NONE && shared[buckets->of[repeat][f]] ? buckets->of[repeat][f] : PFO_NONE;
+      pfo_run_sum_totals_by (r->data, r->profile, set_of, buckets->n, weights);
+    }
   for (guint b = 0; b < buckets->n; b++)
     if (shared[b] && exact)
       totals[b] = pfo_column_get (weights, b) * 100 / r->profile->event_count;

@@ -1,5 +1,7 @@
 #include "import/advice/pfo-call-costs.h"
 
+#include "model/pfo-node-weights.h"
+
 typedef struct
 {
   double total;
@@ -44,14 +46,12 @@ double *
 pfo_sum_call_costs (const PfoRun *run, const PfoProfile *profile)
 {
   g_autofree Node *nodes = g_new (Node, run->nodes->len);
+  g_autoptr (GArray) self = profile != NULL ? pfo_run_ref_node_weights (run, profile) : NULL;
   double *costs = g_new0 (double, run->frames->len);
   PfoId first_root = PFO_NONE;
 
   for (PfoId id = 0; id < run->nodes->len; id++)
-    nodes[id] = (Node){ 0, PFO_NONE, PFO_NONE, PFO_NONE };
-  for (guint i = 0; profile != NULL && i < profile->samples->len; i++)
-    nodes[g_array_index (profile->samples, PfoSample, i).node].total +=
-        g_array_index (profile->samples, PfoSample, i).weight;
+    nodes[id] = (Node){ self != NULL ? fmax (g_array_index (self, double, id), 0) : 0, PFO_NONE, PFO_NONE, PFO_NONE };
   for (PfoId id = run->nodes->len; id-- > 0;)
     {
       PfoId parent = pfo_run_node (run, id)->parent;

@@ -20,15 +20,17 @@ typedef struct
 {
   const PfoPerfSpace *space;
   PfoPerfExtent extent;
-  const PfoPerfMapping *mapping; /* NULL for a gap */
+  PfoPerfPlace module; /* its first place */
+  guint64 shift;       /* from an address to its offset */
+  guint64 mask;        /* 0 for a gap */
 } CachedMapping;
 
 struct PfoPerfWalker
 {
   const PfoPerfContext *context;
   const PfoPerfSpace *kernel;
-  PfoPerfBatch *batch;
-  guint first; /* of the current sample's places */
+  PfoPerfBatch batch; /* a copy while it is filled, since its neighbours in memory belong to other threads */
+  guint first;        /* of the current sample's places */
   guint64 time;
 
   /* Neighbouring samples mostly share their process. */
@@ -78,31 +80,35 @@ enter_process (PfoPerfWalker *walk, const PfoPerfStamp *stamp)
   walk->space = pfo_perf_tasks_find_space (walk->context->tasks, stamp->pid, walk->time, &walk->space_until);
 }
 
+static void
+cache_mapping (CachedMapping *cached, const PfoPerfSpace *space, guint64 address, guint64 time)
+{
+  const PfoPerfMapping *mapping = pfo_perf_space_find (space, address, time, &cached->extent);
+
+  cached->space = space;
+  cached->module = mapping != NULL ? PFO_PERF_PLACE (mapping->module, 0) : PFO_PERF_PLACE_UNKNOWN;
+  cached->shift = mapping != NULL ? mapping->offset - mapping->start : 0;
+  cached->mask = mapping != NULL ? PFO_PERF_PLACE_OFFSET (G_MAXUINT64) : 0;
+}
+
 static inline PfoPerfPlace
 find_place (PfoPerfWalker *walk, guint64 address, gboolean in_kernel)
 {
   const PfoPerfSpace *space = in_kernel ? walk->kernel : walk->space;
   CachedMapping *cached =
       &walk->mappings[(pfo_hash_mix ((guintptr) space, address >> CACHED_MAPPING_BITS) >> 32) % MAPPING_CACHE_SIZE];
-  const PfoPerfMapping *mapping;
 
   if (G_UNLIKELY (cached->space != space || address < cached->extent.start || address > cached->extent.last
                   || walk->time < cached->extent.since))
-    {
-      cached->space = space;
-      cached->mapping = pfo_perf_space_find (space, address, walk->time, &cached->extent);
-    }
-  mapping = cached->mapping;
-  if (mapping == NULL)
-    return PFO_PERF_PLACE_UNKNOWN;
-  return PFO_PERF_PLACE (mapping->module, address - mapping->start + mapping->offset);
+    cache_mapping (cached, space, address, walk->time);
+  return cached->module | ((address + cached->shift) & cached->mask);
 }
 
 /* Frame pointers give a trail of garbage through code built without them: one unknown frame stands for it all. */
 static inline void
 push (PfoPerfWalker *walk, PfoPerfPlace place)
 {
-  PfoPerfBatch *batch = walk->batch;
+  PfoPerfBatch *batch = &walk->batch;
 
   if (place == PFO_PERF_PLACE_UNKNOWN && batch->n_places > walk->first
       && batch->places[batch->n_places - 1] == PFO_PERF_PLACE_UNKNOWN)
@@ -196,7 +202,7 @@ push_caller_of_leaf (PfoPerfWalker *walk, const PfoPerfSample *sample, guint64 p
 /* Takes the addresses up to the next mark off the chain. The first is where the processor was. The others are return
  * addresses, which can lie in the next line, or past a call that never returns in the next function: the byte before
  * is within the call. */
-static void
+G_ALWAYS_INLINE static inline void
 push_context (PfoPerfWalker *walk, const PfoPerfSample *sample, PfoCursor *chain, gboolean in_kernel)
 {
   guint64 count = chain->left / sizeof (guint64), i;
@@ -225,7 +231,7 @@ push_deferred (PfoPerfWalker *walk, const PfoPerfSample *sample, guint64 cookie)
     push_context (walk, sample, &chain, FALSE);
   else
     {
-      walk->batch->counts.orphaned++;
+      walk->batch.counts.orphaned++;
       push (walk, PFO_PERF_PLACE_UNKNOWN);
     }
 }
@@ -294,7 +300,7 @@ push_unwound (PfoPerfWalker *walk, const PfoPerfSample *sample)
   PfoUnwindState state = { .machine = walk->context->machine,
                            .stack = sample->stack,
                            .stack_size = sample->stack_size };
-  PfoPerfStackCounts *counts = &walk->batch->counts;
+  PfoPerfStackCounts *counts = &walk->batch.counts;
   PfoStep step = PFO_STEP_CALLER;
 
   if (state.machine == EM_NONE || sample->register_abi != PERF_SAMPLE_REGS_ABI_64
@@ -323,23 +329,29 @@ push_unwound (PfoPerfWalker *walk, const PfoPerfSample *sample)
   counts->cut += step == PFO_STEP_CUT && sample->stack_size >= attr->sample_stack_user;
 }
 
-static void
-add_sample (PfoPerfBatch *batch, const PfoPerfBatchSample *sample)
+/* The stamp is copied last: read in one piece just after its fields were written, it would stall the processor. */
+static inline void
+add_sample (PfoPerfWalker *walk, const PfoPerfSample *sample, guint event, guint32 counter, guint64 weight)
 {
+  PfoPerfBatch *batch = &walk->batch;
+  PfoPerfBatchSample *made;
+
   if (G_UNLIKELY (batch->n_samples == batch->samples_room))
     {
       batch->samples_room = MAX (2 * batch->samples_room, 256);
       batch->samples = g_renew (PfoPerfBatchSample, batch->samples, batch->samples_room);
     }
-  batch->n_of_event[sample->stamp.event]++;
-  batch->samples[batch->n_samples++] = *sample;
+  batch->n_of_event[event]++;
+  made = &batch->samples[batch->n_samples++];
+  *made =
+      (PfoPerfBatchSample){ sample->stamp, weight, counter, walk->first, batch->n_places - walk->first, sample->cpu };
+  made->stamp.event = event;
 }
 
 static void
 read_sample (PfoPerfWalker *walk, const PfoPerfSample *sample)
 {
-  PfoPerfBatch *batch = walk->batch;
-  PfoPerfBatchSample made = { sample->stamp, sample->period, PFO_NONE, batch->n_places, .cpu = sample->cpu };
+  PfoPerfBatch *batch = &walk->batch;
   gboolean unwinds = sample->registers != NULL && sample->stack_size > 0;
   guint64 hash = 1;
 
@@ -353,26 +365,22 @@ read_sample (PfoPerfWalker *walk, const PfoPerfSample *sample)
         push_unwound (walk, sample);
     }
 
-  made.depth = batch->n_places - made.first;
-  for (guint i = batch->n_places; i-- > made.first;)
+  for (guint i = batch->n_places, first = walk->first; i-- > first;)
     {
       hash = pfo_hash_mix (hash + 1, batch->places[i]);
       batch->hashes[i] = (guint32) hash ^ (guint32) (hash >> 32);
     }
 
   if (sample->n_readings == 0)
-    add_sample (batch, &made);
+    add_sample (walk, sample, sample->stamp.event, PFO_NONE, sample->period);
   for (guint64 i = 0; i < sample->n_readings; i++)
     {
       const PfoPerfCounter *counter = pfo_perf_file_find_counter (
           walk->context->header, pfo_load_u64 (sample->reading_ids, i * sample->reading_stride));
 
-      if (counter == NULL)
-        continue;
-      made.stamp.event = counter->event;
-      made.counter = counter->index;
-      made.weight = pfo_load_u64 (sample->reading_values, i * sample->reading_stride);
-      add_sample (batch, &made);
+      if (counter != NULL)
+        add_sample (walk, sample, counter->event, counter->index,
+                    pfo_load_u64 (sample->reading_values, i * sample->reading_stride));
     }
 }
 
@@ -382,10 +390,10 @@ pfo_perf_batch_fill (PfoPerfBatch *batch, PfoPerfWalker *walk)
   PfoCursor cursor = batch->chunk.records;
   PfoPerfRecord record;
 
-  walk->batch = batch;
   memset (batch->n_of_event, 0, sizeof batch->n_of_event);
   batch->n_samples = batch->n_places = 0;
   batch->counts = (PfoPerfStackCounts){ 0 };
+  walk->batch = *batch;
   while (pfo_cursor_record (&cursor, &record))
     {
       PfoPerfSample sample;
@@ -395,7 +403,8 @@ pfo_perf_batch_fill (PfoPerfBatch *batch, PfoPerfWalker *walk)
       if (pfo_perf_sample_parse (walk->context->header, &record, &sample))
         read_sample (walk, &sample);
       else
-        batch->counts.damaged++;
+        walk->batch.counts.damaged++;
     }
+  *batch = walk->batch;
   pfo_perf_chunk_clear (&batch->chunk);
 }

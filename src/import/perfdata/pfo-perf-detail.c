@@ -259,30 +259,6 @@ add_code (PfoRun *run, const PfoRun *base, const Binaries *binaries, const guint
 }
 
 static gboolean
-add_code_hashes (PfoRun *run, const PfoRun *base, const Binaries *binaries, const PfoJob *job, GError **error)
-{
-  for (guint i = 0; i < base->profiles->len; i++)
-    for (PfoId id = 0; id < base->functions->len; id++)
-      {
-        const PfoColumns *costs = &((const PfoProfile *) base->profiles->pdata[i])->functions;
-        const PfoAddressSymbol *symbol = get_symbol (binaries, id);
-        const PfoPerfModule *module = get_usable_module (binaries, id);
-        PfoCodeHash code;
-
-        if (symbol == NULL
-            || !(pfo_columns_get (costs, PFO_ROLE_SHARE, id) >= HASHED_SHARE
-                 || pfo_columns_get (costs, PFO_ROLE_TOTAL_SHARE, id) >= HASHED_TOTAL_SHARE))
-          continue;
-        if (!pfo_job_check (job, error))
-          return FALSE;
-        code = pfo_code_hash (module->binary, module->symbols, symbol);
-        pfo_run_function (run, id)->code_hash = code.hash;
-        pfo_run_function (run, id)->code_length = code.length;
-      }
-  return TRUE;
-}
-
-static gboolean
 add_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, PfoDetail detail, const PfoJob *job,
             GError **error)
 {
@@ -296,7 +272,7 @@ add_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, PfoDetail
   return TRUE;
 }
 
-/* Freezing does not look at the hashes, so they are made meanwhile. */
+/* Nothing else looks at the hashes, so they are made meanwhile. */
 typedef struct
 {
   PfoRun *run;
@@ -305,6 +281,7 @@ typedef struct
   PfoDetail detail;
   const PfoJob *job;
   GError **error;
+  PfoCodeHash *hashes; /* by function of `base`; NULL unless the detail is full */
   gboolean frozen;
 } Finish;
 
@@ -312,17 +289,43 @@ static void
 hash_code (gpointer data)
 {
   const Finish *finish = data;
+  const PfoRun *base = finish->base;
 
-  if (finish->detail == PFO_DETAIL_FULL)
-    add_code_hashes (finish->run, finish->base, finish->binaries, finish->job, NULL);
+  for (guint i = 0; finish->hashes != NULL && i < base->profiles->len; i++)
+    for (PfoId id = 0; id < base->functions->len; id++)
+      {
+        const PfoColumns *costs = &((const PfoProfile *) base->profiles->pdata[i])->functions;
+        const PfoAddressSymbol *symbol = get_symbol (finish->binaries, id);
+        const PfoPerfModule *module = get_usable_module (finish->binaries, id);
+
+        if (symbol != NULL
+            && (pfo_columns_get (costs, PFO_ROLE_SHARE, id) >= HASHED_SHARE
+                || pfo_columns_get (costs, PFO_ROLE_TOTAL_SHARE, id) >= HASHED_TOTAL_SHARE)
+            && pfo_job_check (finish->job, NULL))
+          finish->hashes[id] = pfo_code_hash (module->binary, module->symbols, symbol);
+      }
 }
 
 static void
-freeze (gpointer data)
+complete (gpointer data)
 {
   Finish *finish = data;
 
-  finish->frozen = pfo_run_freeze (finish->run, finish->job, finish->error);
+  finish->frozen =
+      (finish->detail == PFO_DETAIL_SOURCE
+       || add_frames (finish->run, finish->base, finish->binaries, finish->detail, finish->job, finish->error))
+      && pfo_run_freeze (finish->run, finish->job, finish->error);
+}
+
+static void
+set_hashes (PfoRun *run, const PfoCodeHash *hashes, guint n_hashes)
+{
+  for (PfoId id = 0; id < n_hashes; id++)
+    if (hashes[id].length > 0)
+      {
+        pfo_run_function (run, id)->code_hash = hashes[id].hash;
+        pfo_run_function (run, id)->code_length = hashes[id].length;
+      }
 }
 
 /* The binary may have been overwritten since, and the sources edited. */
@@ -364,17 +367,19 @@ make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob
     [PFO_DETAIL_FULL] = PFO_DERIVE_SHARED | PFO_DERIVE_FUNCTION_COSTS,
   };
   g_autoptr (PfoRun) run = pfo_run_derive (base, kept[detail]);
-  Finish finish = { run, base, binaries, detail, job, error };
+  guint n_hashes = detail == PFO_DETAIL_FULL ? base->functions->len : 0;
+  g_autofree PfoCodeHash *hashes = g_new0 (PfoCodeHash, n_hashes);
+  Finish finish = { run, base, binaries, detail, job, error, hashes };
 
   drop_overwritten (binaries->modules);
   if (binaries->known != NULL)
     keep_known (run, binaries->known);
-  if ((binaries->known == NULL && !add_sources (run, binaries, job, error))
-      || (detail != PFO_DETAIL_SOURCE && !add_frames (run, base, binaries, detail, job, error)))
+  else if (!add_sources (run, binaries, job, error))
     return NULL;
-  pfo_parallel_both (hash_code, freeze, &finish, detail == PFO_DETAIL_FULL);
+  pfo_parallel_both (complete, hash_code, &finish, detail == PFO_DETAIL_FULL);
   if (!finish.frozen)
     return NULL;
+  set_hashes (run, hashes, n_hashes);
   take_sources (run, binaries, job);
   if (!pfo_job_check (job, error))
     return NULL;

@@ -4,6 +4,7 @@
 #include "import/advice/pfo-call-costs.h"
 #include "import/advice/pfo-loop-issues.h"
 #include "import/remarks/pfo-remarks.h"
+#include "model/pfo-node-weights.h"
 
 /* Percent of an event. It bounds what a saved study holds to a thousand functions for each. */
 #define HOT_SHARE 0.1
@@ -62,12 +63,11 @@ pfo_perf_loops_new (PfoRun *run, const PfoRun *base)
     }
   for (guint p = 0; p < base->profiles->len; p++)
     {
-      const GArray *samples = get_profile (base, p)->samples;
+      g_autoptr (GArray) self = pfo_run_ref_node_weights (base, get_profile (base, p));
       double *weights = g_new0 (double, base->frames->len);
 
-      for (guint i = 0; i < samples->len; i++)
-        weights[pfo_run_node (base, g_array_index (samples, PfoSample, i).node)->frame] +=
-            g_array_index (samples, PfoSample, i).weight;
+      for (PfoId node = 0; node < self->len; node++)
+        weights[pfo_run_node (base, node)->frame] += fmax (g_array_index (self, double, node), 0);
       g_ptr_array_add (loops->weights, weights);
     }
   return loops;
