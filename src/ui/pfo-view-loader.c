@@ -61,6 +61,13 @@ build_view (gpointer data, const PfoJob *job, GError **error)
   return build->view != NULL;
 }
 
+static gboolean
+release_view (gpointer view, const PfoJob *job, GError **error)
+{
+  pfo_view_unref (view);
+  return TRUE;
+}
+
 static void
 deliver (PfoViewLoader *self, PfoView *view, const GError *error)
 {
@@ -68,7 +75,9 @@ deliver (PfoViewLoader *self, PfoView *view, const GError *error)
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
   self->show (self->owner, view, error);
-  g_clear_pointer (&old, pfo_view_unref);
+  /* It may be the last to hold the matching of hundreds of runs, which is slow to free. */
+  if (old != NULL)
+    pfo_work_run (NULL, release_view, NULL, old, NULL);
 }
 
 static void

@@ -123,6 +123,12 @@ compare_spellings (const PfoMatching *matching, const PfoMember *a, const PfoMem
   return order != 0 ? order : g_strcmp0 (pfo_member_module (matching, a), pfo_member_module (matching, b));
 }
 
+static gboolean
+has_several_spellings (const PfoMatching *matching, guint32 group)
+{
+  return matching->groups[group].is_merged || pfo_matching_is_folded (matching, group);
+}
+
 GPtrArray *
 pfo_matching_list_spellings (const PfoMatching *matching, guint32 group)
 {
@@ -131,7 +137,7 @@ pfo_matching_list_spellings (const PfoMatching *matching, guint32 group)
   const PfoMember *first = pfo_matching_member (matching, group, 0);
 
   g_ptr_array_add (spellings, (gpointer) first);
-  if (!matching->groups[group].is_merged && !pfo_matching_is_folded (matching, group))
+  if (!has_several_spellings (matching, group))
     return spellings;
   for (guint i = 1; i < matching->groups[group].n_members; i++)
     {
@@ -190,7 +196,7 @@ pfo_matching_get_key (const PfoMatching *matching, guint32 group)
 {
   const PfoMember *least = pfo_matching_member (matching, group, 0);
 
-  for (guint i = 1; i < matching->groups[group].n_members; i++)
+  for (guint i = 1; has_several_spellings (matching, group) && i < matching->groups[group].n_members; i++)
     if (compare_spellings (matching, pfo_matching_member (matching, group, i), least) < 0)
       least = pfo_matching_member (matching, group, i);
   return (PfoRowKey){ PFO_ROW_FUNCTION, pfo_member_function (matching, least)->symbol,

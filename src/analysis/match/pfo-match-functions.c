@@ -11,7 +11,7 @@ typedef struct
 {
   const char *base;
   const char *parameters;
-  guint32 next; /* in its family */
+  guint32 next; /* in its family; until it has joined one, the hash of `base` */
   guint32 is_head;
 } Name;
 
@@ -117,7 +117,7 @@ has_base (gconstpointer names, guint32 id, gconstpointer base)
 static void
 join_family (PfoIndex *heads, Name *names, guint32 id)
 {
-  guint32 hash = pfo_hash_bytes (names[id].base, strlen (names[id].base));
+  guint32 hash = names[id].next;
   guint32 head = pfo_index_find (heads, hash, has_base, names, names[id].base);
 
   names[id].is_head = head == PFO_INDEX_NONE;
@@ -149,6 +149,7 @@ name_spelling (const PfoSpellings *spellings, guint32 id, GStringChunk *strings,
     }
   name.base = key.base == symbol ? symbol : g_string_chunk_insert (strings, key.base);
   name.parameters = key.parameters != NULL ? g_string_chunk_insert (strings, key.parameters) : NULL;
+  name.next = pfo_hash_bytes (name.base, strlen (name.base));
   return name;
 }
 
@@ -161,13 +162,19 @@ pfo_match_functions (PfoSpellings *spellings, GArray *regions, const PfoJob *job
   g_auto (PfoIndex) heads = { 0 };
 
   pfo_index_reserve (&heads, spellings->n);
-  for (guint32 id = 0; id < spellings->n; id++)
+  for (guint32 first = 0, end; first < spellings->n; first = end)
     {
-      if (!pfo_job_step (job, id, error))
+      if (!pfo_job_step (job, first, error))
         return FALSE;
-      names[id] = name_spelling (spellings, id, strings, regions);
-      if (names[id].base != NULL)
-        join_family (&heads, names, id);
+      end = MIN (first + PFO_INDEX_BATCH, spellings->n);
+      for (guint32 id = first; id < end; id++)
+        {
+          names[id] = name_spelling (spellings, id, strings, regions);
+          pfo_index_prefetch (&heads, names[id].next);
+        }
+      for (guint32 id = first; id < end; id++)
+        if (names[id].base != NULL)
+          join_family (&heads, names, id);
     }
   for (guint32 id = 0; id < spellings->n; id++)
     {

@@ -27,7 +27,8 @@ scan_share (const char **cursor)
 static const char *
 skip_pointer (const char *line)
 {
-  while (*line != '\0' && (strchr (" \t+->=*!#/`_~", *line) != NULL || (guchar) *line >= 0x80))
+  while (*(line = pfo_skip_blanks (line)) != '\0' && !g_ascii_isalnum (*line)
+         && (strchr ("+->=*!#/`_~", *line) != NULL || (guchar) *line >= 0x80))
     line++;
   return line;
 }
@@ -91,7 +92,11 @@ is_unfinished (const char *symbol)
     "void", "bool", "int", "auto", "double", "float", "non-virtual thunk to", NULL
   };
 
-  return g_strv_contains (starts, symbol) || (count_open_brackets (symbol) > 0 && strstr (symbol, "operator<") == NULL);
+  const char *sign = strpbrk (symbol, "<>():_");
+
+  if (sign == NULL)
+    return g_strv_contains (starts, symbol);
+  return count_open_brackets (sign) > 0 && strstr (symbol, "operator<") == NULL;
 }
 
 static gboolean

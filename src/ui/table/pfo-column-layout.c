@@ -326,14 +326,10 @@ GArray *
 pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
 {
   const PfoTable *table = self->view->table;
-  g_autoptr (GPtrArray) columns = g_ptr_array_new ();
+  g_autoptr (GPtrArray) columns = pfo_columns_list_shown (self->view);
   GArray *placed = g_array_new (FALSE, FALSE, sizeof (PfoPlacedColumn));
   double fill;
   Size sum;
-
-  for (guint i = 0; i < table->n_columns; i++)
-    if (pfo_columns_is_shown (self->view, table->columns[i]))
-      g_ptr_array_add (columns, table->columns[i]);
 
   /* The changes are what a comparison is for. */
   self->extras = (self->view->type->flags & PFO_VIEW_CHANGES) ? EXTRA_CHANGES : EXTRA_NONE;

@@ -38,13 +38,25 @@ store (const char *setting, const PfoView *view, const char *id, GVariant *value
   g_settings_set_value (pfo_settings_get (), setting, g_variant_builder_end (&builder));
 }
 
+static gboolean
+is_required (const PfoView *view, const PfoTableColumn *column, GVariant *choice)
+{
+  return column->unit == PFO_UNIT_NAME || g_strcmp0 (column->id, view->request->metric) == 0
+         || (choice != NULL && g_variant_get_boolean (choice));
+}
+
+static gboolean
+is_shown (const PfoView *view, const PfoTableColumn *column, GVariant *choice)
+{
+  return (choice == NULL && !(column->flags & PFO_COLUMN_HIDDEN)) || is_required (view, column, choice);
+}
+
 gboolean
 pfo_columns_is_required (const PfoView *view, const PfoTableColumn *column)
 {
   g_autoptr (GVariant) choice = look_up ("shown-columns", view, column->id);
 
-  return column->unit == PFO_UNIT_NAME || g_strcmp0 (column->id, view->request->metric) == 0
-         || (choice != NULL && g_variant_get_boolean (choice));
+  return is_required (view, column, choice);
 }
 
 gboolean
@@ -52,7 +64,25 @@ pfo_columns_is_shown (const PfoView *view, const PfoTableColumn *column)
 {
   g_autoptr (GVariant) choice = look_up ("shown-columns", view, column->id);
 
-  return (choice == NULL && !(column->flags & PFO_COLUMN_HIDDEN)) || pfo_columns_is_required (view, column);
+  return is_shown (view, column, choice);
+}
+
+/* The setting is read once, since many runs make thousands of columns. */
+GPtrArray *
+pfo_columns_list_shown (const PfoView *view)
+{
+  g_autoptr (GVariant) all = g_settings_get_value (pfo_settings_get (), "shown-columns");
+  GPtrArray *shown = g_ptr_array_new ();
+
+  for (guint i = 0; i < view->table->n_columns; i++)
+    {
+      g_autofree char *name = dup_setting_name (view, view->table->columns[i]->id);
+      g_autoptr (GVariant) choice = g_variant_lookup_value (all, name, NULL);
+
+      if (is_shown (view, view->table->columns[i], choice))
+        g_ptr_array_add (shown, view->table->columns[i]);
+    }
+  return shown;
 }
 
 void

@@ -8,6 +8,8 @@
 gboolean pfo_columns_is_shown (const PfoView *view, const PfoTableColumn *column);
 /* Whether it must show even where room is short. */
 gboolean pfo_columns_is_required (const PfoView *view, const PfoTableColumn *column);
+/* Of PfoTableColumn, in the table's order. */
+GPtrArray *pfo_columns_list_shown (const PfoView *view);
 void pfo_columns_set_shown (const PfoView *view, const char *id, gboolean shown);
 
 /* 0 unless the user has resized it. */

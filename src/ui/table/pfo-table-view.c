@@ -419,18 +419,6 @@ pop_up_by_key (GtkWidget *widget, GVariant *arguments, gpointer data)
   return TRUE;
 }
 
-/* Of all runs, not only those of the page. */
-static GPtrArray *
-dup_shown_columns (PfoTableView *self)
-{
-  GPtrArray *columns = g_ptr_array_new ();
-
-  for (guint i = 0; i < self->view->table->n_columns; i++)
-    if (pfo_columns_is_shown (self->view, self->view->table->columns[i]))
-      g_ptr_array_add (columns, self->view->table->columns[i]);
-  return columns;
-}
-
 void
 pfo_table_view_copy (PfoTableView *self)
 {
@@ -444,7 +432,7 @@ pfo_table_view_copy (PfoTableView *self)
   for (gboolean more = gtk_bitset_iter_init_first (&iter, selected_positions (self), &position); more;
        more = gtk_bitset_iter_next (&iter, &position))
     g_array_append_vals (rows, &g_array_index (self->rows, guint32, position), 1);
-  columns = dup_shown_columns (self);
+  columns = pfo_columns_list_shown (self->view);
   pfo_rows_copy (self->session, GTK_WIDGET (self), self->view, rows->len > 0 ? rows : self->rows, columns);
 }
 
