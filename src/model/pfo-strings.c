@@ -112,6 +112,22 @@ pfo_strings_prefetch (const PfoStrings *strings, const char *text, gsize length)
   pfo_index_prefetch (&strings->index, pfo_hash_bytes (text, length));
 }
 
+/* GLib checks byte by byte, and most names are ASCII: their words have no byte that is 0 or above 127. */
+static gboolean
+is_valid (const char *text, gsize length)
+{
+  const guint64 ones = G_GUINT64_CONSTANT (0x0101010101010101);
+  guint64 word;
+
+  for (; length >= sizeof word; text += sizeof word, length -= sizeof word)
+    {
+      memcpy (&word, text, sizeof word);
+      if (((word - ones) | word) & (ones << 7))
+        break;
+    }
+  return g_utf8_validate_len (text, length, NULL);
+}
+
 const char *
 pfo_strings_intern (PfoStrings *strings, const char *text, gsize length)
 {
@@ -121,7 +137,7 @@ pfo_strings_intern (PfoStrings *strings, const char *text, gsize length)
 
   if (held != NULL)
     return held;
-  if (!g_utf8_validate_len (text, length, NULL))
+  if (!is_valid (text, length))
     {
       g_autofree char *valid = g_utf8_make_valid (text, (gssize) length);
 

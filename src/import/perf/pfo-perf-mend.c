@@ -99,6 +99,19 @@ is_unfinished (const char *symbol)
   return count_open_brackets (sign) > 0 && strstr (symbol, "operator<") == NULL;
 }
 
+const char *
+pfo_perf_find_plain_symbol (const char *line)
+{
+  const char *text = pfo_skip_blanks (line), *mark = g_ascii_isdigit (*text) ? pfo_perf_find_mark (text) : NULL;
+  const char *symbol = mark != NULL ? mark + strlen ("[.] ") : NULL;
+  gsize length = symbol != NULL ? strcspn (symbol, " \t=<(") : 0;
+
+  if (length == 0 || symbol[length] != '\0' || (length <= strlen ("double") && is_unfinished (symbol)))
+    return NULL;
+  /* An arrow may part two versions' figures. */
+  return memchr (text, '>', mark - text) == NULL && memchr (text, '\xe2', mark - text) == NULL ? symbol : NULL;
+}
+
 static gboolean
 may_be_wrapped (const char *line)
 {

@@ -29,3 +29,6 @@ char *pfo_perf_take_second_version (char *line, gboolean under_versions);
 
 /* Cuts off the scroll bar that ends each line of a copy of the interactive screen. */
 const char *pfo_perf_cut_scroll_bar (PfoLine line);
+
+/* The symbol of a row that plainly needs no mending, as most rows of a large report; else NULL. */
+const char *pfo_perf_find_plain_symbol (const char *line);

@@ -474,8 +474,16 @@ take_line (Parser *parser, PfoLine line, GError **error)
   /* Some mail archives put a blank line after every line. Without marks, a whole row looks like a wrapped one. */
   gboolean is_double_spaced =
       !parser->after_text && (parser->layout == NULL || parser->layout->by_kind[PFO_PERF_SYMBOL] != NULL);
+  const char *symbol = parser->run != NULL && parser->right_rows->len == 0 && !parser->under_versions
+                           ? pfo_perf_find_plain_symbol (line.text)
+                           : NULL;
 
   parser->after_text = line.length > 0;
+  if (symbol != NULL)
+    {
+      pfo_run_expect_text (parser->run, symbol, line.text + line.length - symbol);
+      return read_line (parser, pfo_perf_cut_scroll_bar (line), error);
+    }
   line = pfo_perf_join_wrapped (parser->lines, line, is_double_spaced, parser->joined);
 
   const char *mark = pfo_perf_find_mark (line.text);
