@@ -11,10 +11,14 @@
 #include "ui/sidebar/pfo-run-actions.h"
 #include "ui/sidebar/pfo-run-row.h"
 
+/* GTK builds up to 200 rows at once, in sight or not, so many runs are listed a few at a time. */
+#define RUNS_AT_A_TIME 16
+
 struct _PfoSidebar
 {
   PfoPane parent_instance;
 
+  GtkSliceListModel *listed;
   GtkLabel *ranking;
   PfoOptionMenu *event_menu;
 
@@ -187,6 +191,23 @@ pfo_sidebar_attach (PfoPane *pane, PfoSession *session)
 }
 
 static void
+list_more (gpointer data)
+{
+  g_autoptr (GtkSliceListModel) listed = data;
+  guint size = gtk_slice_list_model_get_size (listed);
+
+  if (g_list_model_get_n_items (G_LIST_MODEL (listed)) == size)
+    gtk_slice_list_model_set_size (listed, size + RUNS_AT_A_TIME);
+}
+
+static void
+list_more_soon (PfoSidebar *self)
+{
+  if (self->listed != NULL)
+    g_idle_add_once (list_more, g_object_ref (self->listed));
+}
+
+static void
 pfo_sidebar_class_init (PfoSidebarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
@@ -197,6 +218,8 @@ pfo_sidebar_class_init (PfoSidebarClass *klass)
   g_type_ensure (PFO_TYPE_RUN_ROW);
   gtk_widget_class_set_template_from_resource (widget_class, PFO_RESOURCE ("sidebar/pfo-sidebar.ui"));
   gtk_widget_class_bind_template_child (widget_class, PfoSidebar, ranking);
+  gtk_widget_class_bind_template_child (widget_class, PfoSidebar, listed);
+  gtk_widget_class_bind_template_callback (widget_class, list_more_soon);
   gtk_widget_class_bind_template_child (widget_class, PfoSidebar, event_menu);
 }
 
