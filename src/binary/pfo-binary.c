@@ -415,14 +415,15 @@ unpack_debug_info (PfoBinary *binary, guint64 max_size)
   return unpacked_any;
 }
 
-void
+gboolean
 pfo_binary_prepare_debug_info (PfoBinary *binary, guint64 max_size)
 {
   if (!unpack_debug_info (binary, max_size))
-    return;
-  pfo_binary_lock (binary);
-  pfo_binary_get_debug_info (binary);
-  pfo_binary_unlock (binary);
+    return FALSE;
+
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
+
+  return pfo_binary_get_debug_info (binary) != NULL;
 }
 
 PfoDebugInfo *

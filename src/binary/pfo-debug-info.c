@@ -214,6 +214,12 @@ find_unit (PfoDebugInfo *info, guint64 address)
   return unit;
 }
 
+void
+pfo_debug_info_read_unit (PfoDebugInfo *info, guint64 address)
+{
+  find_unit (info, address);
+}
+
 static const char *
 get_string (Dwarf_Die *die, guint name)
 {

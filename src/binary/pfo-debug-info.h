@@ -31,6 +31,9 @@ typedef struct
 PfoDebugInfo *pfo_debug_info_new (const PfoBinary *binary);
 void pfo_debug_info_free (PfoDebugInfo *info);
 
+/* Does the slow part of the first question about the unit that holds `address`. */
+void pfo_debug_info_read_unit (PfoDebugInfo *info, guint64 address);
+
 /* Fills `frames` with PfoSourceFrame, from the function that holds `address` to the innermost one inlined there. Each
  * has the line at which it calls the next. Empty where the address is not described. */
 void pfo_debug_info_locate (PfoDebugInfo *info, guint64 address, GArray *frames);

@@ -54,8 +54,10 @@ main (int argc, char **argv)
   pfo_locale_init ();
   pfo_cli_refuse_when_out_of_memory ();
 #ifdef M_MMAP_THRESHOLD
-  /* By default glibc learns to keep freed arrays of up to 32 MB, which adds a tenth to the peak of a large table. */
-  mallopt (M_MMAP_THRESHOLD, 2 << 20);
+  /* By default glibc learns to keep freed arrays of up to 32 MB, which adds a tenth to the peak of a large table.
+   * Fixing that limit also makes it give back all but 128 KB, which the next array would fault in again. */
+  mallopt (M_MMAP_THRESHOLD, 4 << 20);
+  mallopt (M_TRIM_THRESHOLD, 8 << 20);
 #endif
 
   if (argc < 2)

@@ -119,16 +119,19 @@ append_cell (GString *text, const PfoTable *table, guint32 row, const PfoTableCo
 {
   g_autofree char *cell = NULL;
 
-  if (!pfo_table_has_cell (table, row, column))
+  if (pfo_table_column_is_numeric (column))
+    {
+      if (isfinite (column->numbers[row]))
+        append_number (text, column->numbers[row], last);
+    }
+  else if (!pfo_table_has_cell (table, row, column))
     return;
-  if (column->unit == PFO_UNIT_VERDICT)
+  else if (column->unit == PFO_UNIT_VERDICT)
     g_string_append (text, pfo_verdict_to_string ((PfoVerdict) column->numbers[row]));
   else if (column->unit == PFO_UNIT_NAME || column->unit == PFO_UNIT_MODULE)
     append_text (text, column->unit == PFO_UNIT_NAME ? table->rows[row].name : table->rows[row].module, separator);
-  else if (!pfo_table_column_is_numeric (column))
+  else
     append_text (text, cell = pfo_table_dup_cell_text (table, row, column), separator);
-  else if (isfinite (column->numbers[row]))
-    append_number (text, column->numbers[row], last);
 }
 
 /* Runs of rows are written on all processors. */

@@ -32,8 +32,14 @@ pfo_array_reserve (GArray *array, guint n)
 }
 
 gpointer
+pfo_malloc_dense (gsize n, gsize size)
+{
+  return ask_for_huge_pages (g_malloc_n (n, size), n * size);
+}
+
+gpointer
 pfo_malloc0_dense (gsize n, gsize size)
 {
   /* calloc() would leave each page to fault twice, when it is read and when it is written. */
-  return n * size > 0 ? memset (ask_for_huge_pages (g_malloc_n (n, size), n * size), 0, n * size) : NULL;
+  return n * size > 0 ? memset (pfo_malloc_dense (n, size), 0, n * size) : NULL;
 }

@@ -1,8 +1,12 @@
-/* Huge pages, for hash tables and arrays of samples. They save about a twentieth of the time that a million rows or
- * samples take. For other arrays they were measured to save nothing. */
+/* Huge pages, for hash tables and for arrays by sample or node. They save about a tenth of the time that a million rows
+ * or samples take. */
 #pragma once
 
 #include <glib.h>
+
+/* As g_new(), for an array that will be written all over. */
+#define pfo_new_dense(Type, n) ((Type *) pfo_malloc_dense ((n), sizeof (Type)))
+gpointer pfo_malloc_dense (gsize n, gsize size) G_GNUC_MALLOC G_GNUC_ALLOC_SIZE2 (1, 2);
 
 /* As g_new0(). */
 #define pfo_new0_dense(Type, n) ((Type *) pfo_malloc0_dense ((n), sizeof (Type)))

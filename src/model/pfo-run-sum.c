@@ -116,11 +116,13 @@ add_totals (const Sum *sum, guint n_holders, PfoColumn *totals)
 {
   const PfoNode *nodes = (const PfoNode *) sum->run->nodes->data;
   guint n_nodes = sum->run->nodes->len;
-  g_autofree double *below = g_memdup2 (sum->self, n_nodes * sizeof (double));
+  g_autofree double *below = pfo_new_dense (double, n_nodes);
   g_autofree guint *ends = pfo_new0_dense (guint, n_nodes);
   g_autofree PfoId *order = list_depth_first (sum->run, ends);
   g_autofree guint *counted_until = pfo_new0_dense (guint, n_holders);
 
+  for (PfoId node = 0; node < n_nodes; node++)
+    below[node] = sum->self[node];
   for (PfoId node = n_nodes; node-- > 0;)
     if (nodes[node].parent != PFO_NONE && !isnan (below[node]))
       below[nodes[node].parent] = plus (below[nodes[node].parent], below[node]);
@@ -193,7 +195,7 @@ gather_thread_weights (const Sum *sum)
 {
   const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
   guint n_samples = sum->profile->samples->len, n_threads = sum->run->threads->len;
-  g_autofree guint *links = g_new (guint, n_samples);
+  g_autofree guint *links = pfo_new_dense (guint, n_samples);
   guint n_pairs = find_firsts (sum, links), n_costs = 0, n_wholes = 0;
   g_autofree guint *whole_of = g_new0 (guint, n_threads);
   PfoThreadCost *costs;
@@ -334,7 +336,7 @@ void
 pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
-  g_autofree PfoId *leaves = g_new (PfoId, profile->samples->len);
+  g_autofree PfoId *leaves = pfo_new_dense (PfoId, profile->samples->len);
   Sum sum = { run,    profile,   100 / profile->event_count, profile->seconds / profile->event_count, holder,
               leaves, .job = job };
 

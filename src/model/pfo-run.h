@@ -245,7 +245,7 @@ typedef enum
   PFO_DERIVE_COSTS = 1 << 1,  /* copy columns, loops, fragments, edges, lines, instructions and thread costs */
   /* Copy only the functions' columns and the thread costs. Freezing sums the lines and loops. */
   PFO_DERIVE_FUNCTION_COSTS = 1 << 2,
-  /* Share the frames, nodes, samples and thread costs that the other flags would copy. They must stay as they are. */
+  /* Share the stacks, columns and thread costs that the other flags would copy. They must stay as they are. */
   PFO_DERIVE_SHARED = 1 << 3,
 } PfoDeriveFlags;
 

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "model/pfo-index.h"
+#include "model/pfo-memory.h"
+#include "model/pfo-parallel.h"
 
 #define BLOCK_ROWS 2048
 
@@ -53,34 +55,63 @@ number_of (Packer *packer, const char *string, PfoTextKind kind)
   return packer->texts->len;
 }
 
-static void
-pack_cells (Packer *packer, const PfoField *field, const char *rows, gsize n_rows, gsize row_size, char *cells)
+typedef struct
 {
-  rows += field->offset;
+  Packer *packer;
+  const PfoField *fields;
+  const char *rows;
+  gsize row_size;
+  GPtrArray *columns; /* by field */
+} Rows;
+
+static void
+pack_cells (const Rows *table, guint column, gsize first, gsize end)
+{
+  const PfoField *field = &table->fields[column];
+  const char *rows = table->rows + field->offset;
+  char *cells = table->columns->pdata[column];
+  gsize row_size = table->row_size;
+
   if (field->type == PFO_FIELD_TEXT)
-    for (gsize row = 0; row < n_rows; row++)
-      ((guint32 *) cells)[row] = number_of (packer, *(const char *const *) (rows + row * row_size), field->kind);
+    for (gsize row = first; row < end; row++)
+      ((guint32 *) cells)[row] = number_of (table->packer, *(const char *const *) (rows + row * row_size), field->kind);
   else if (pfo_field_saved_size (field) == 4)
-    for (gsize row = 0; row < n_rows; row++)
+    for (gsize row = first; row < end; row++)
       memcpy (cells + row * 4, rows + row * row_size, 4);
   else
-    for (gsize row = 0; row < n_rows; row++)
+    for (gsize row = first; row < end; row++)
       memcpy (cells + row * 8, rows + row * row_size, 8);
 }
 
+/* A block of rows stays in the cache from its first field to its last. */
+static void
+pack_range (guint first, guint end, gpointer data)
+{
+  const Rows *table = data;
+
+  for (gsize block = first; block < end; block += BLOCK_ROWS)
+    for (guint i = 0; i < table->columns->len; i++)
+      pack_cells (table, i, block, MIN (block + BLOCK_ROWS, end));
+}
+
 static GVariant *
-pack_rows (Packer *packer, const PfoField *fields, const void *rows, gsize n_rows, gsize row_size)
+pack_rows (Packer *packer, const PfoField *fields, const void *rows, guint n_rows, gsize row_size)
 {
   GVariantBuilder table = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   g_autoptr (GPtrArray) columns = g_ptr_array_new ();
+  Rows all = { packer, fields, rows, row_size, columns };
+  gboolean has_texts = FALSE;
 
   for (const PfoField *field = fields; n_rows > 0 && field->name != NULL; field++)
-    g_ptr_array_add (columns, g_malloc_n (n_rows, pfo_field_saved_size (field)));
-  /* A block of rows stays in the cache from its first field to its last. */
-  for (gsize first = 0; first < n_rows; first += BLOCK_ROWS)
-    for (guint i = 0; i < columns->len; i++)
-      pack_cells (packer, &fields[i], (const char *) rows + first * row_size, MIN (BLOCK_ROWS, n_rows - first),
-                  row_size, (char *) columns->pdata[i] + first * pfo_field_saved_size (&fields[i]));
+    {
+      g_ptr_array_add (columns, pfo_malloc_dense (n_rows, pfo_field_saved_size (field)));
+      has_texts |= field->type == PFO_FIELD_TEXT;
+    }
+  /* Strings are numbered as they come. */
+  if (has_texts)
+    pack_range (0, n_rows, &all);
+  else
+    pfo_parallel_for (n_rows, pack_range, &all);
   for (guint i = 0; i < columns->len; i++)
     g_variant_builder_add (&table, "{sv}", fields[i].name,
                            g_variant_new_from_data (pfo_field_saved_type (&fields[i]), columns->pdata[i],

@@ -7,6 +7,7 @@
 #include <zstd.h>
 
 #include "model/pfo-limits.h"
+#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 #include "study/pfo-output.h"
 #include "study/pfo-study-complete.h"
@@ -80,7 +81,7 @@ pfo_study_to_bytes (const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job
   g_autoptr (ZSTD_CCtx) context = ZSTD_createCCtx ();
   gsize capacity = ZSTD_compressBound (size);
   g_autofree char *file = g_malloc (PFO_STUDY_FILE_HEADER_SIZE + capacity);
-  g_autofree char *plain = g_malloc (size);
+  g_autofree char *plain = pfo_new_dense (char, size);
   guint32 version = GUINT32_TO_LE (PFO_STUDY_FILE_VERSION);
 
   g_variant_store (body, plain);

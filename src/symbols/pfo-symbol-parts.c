@@ -133,6 +133,8 @@ take_suffixed_region (GString *text, PfoSymbolParts *parts)
     { "__cray$mt$p", FALSE }, { "$ck_L", TRUE },          { ".LOOP@li.", TRUE },
   };
 
+  if (strpbrk (text->str, ".$") == NULL)
+    return FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (marks); i++)
     {
       const char *mark = g_strrstr (text->str, marks[i].mark);

@@ -184,19 +184,31 @@ typedef struct
 {
   Sibling *siblings;
   const guint32 *starts;
+  guint n_families;
   PfoGroup *groups;
 } Families;
 
+/* Sorts each family that starts within a range of siblings. */
 static void
 sort_families (guint first, guint end, gpointer data)
 {
   const Families *families = data;
   const guint32 *starts = families->starts;
+  guint family = 0;
 
-  for (guint i = first; i < end; i++)
-    if (starts[i + 1] - starts[i] > 1)
-      g_qsort_with_data (families->siblings + starts[i], (gint) (starts[i + 1] - starts[i]), sizeof (Sibling),
-                         compare_siblings, families->groups);
+  for (guint high = families->n_families; family < high;)
+    {
+      guint middle = family + (high - family) / 2;
+
+      if (starts[middle] < first)
+        family = middle + 1;
+      else
+        high = middle;
+    }
+  for (; starts[family] < end; family++)
+    if (starts[family + 1] - starts[family] > 1)
+      g_qsort_with_data (families->siblings + starts[family], (gint) (starts[family + 1] - starts[family]),
+                         sizeof (Sibling), compare_siblings, families->groups);
 }
 
 /* The children of node n lie from starts[n + 1] to starts[n + 2], sorted; the roots come first. */
@@ -205,7 +217,7 @@ sort_siblings (const PfoDraft *draft, guint32 *starts)
 {
   const PfoCallNode *nodes = (const PfoCallNode *) draft->nodes->data;
   guint n_nodes = draft->nodes->len;
-  Sibling *siblings = g_new (Sibling, n_nodes + 1);
+  Sibling *siblings = pfo_new_dense (Sibling, n_nodes + 1);
 
   /* PFO_NONE + 1 wraps to 0. */
   for (guint32 node = 0; node < n_nodes; node++)
@@ -220,7 +232,7 @@ sort_siblings (const PfoDraft *draft, guint32 *starts)
         sibling.weight = fmax (sibling.weight, pfo_draft_cost (draft, node, run)->total);
       siblings[--starts[nodes[node].parent + 1]] = sibling;
     }
-  pfo_parallel_for (n_nodes + 1, sort_families, &(Families){ siblings, starts, draft->matching->groups });
+  pfo_parallel_for (n_nodes, sort_families, &(Families){ siblings, starts, n_nodes + 1, draft->matching->groups });
   return siblings;
 }
 
@@ -236,7 +248,7 @@ pfo_draft_finish (const PfoDraft *draft)
 
   tree->nodes = g_new (PfoCallNode, n_nodes);
   tree->n_runs = draft->n_runs;
-  tree->costs = g_new (PfoCallCost, (gsize) n_nodes * draft->n_runs);
+  tree->costs = pfo_new_dense (PfoCallCost, (gsize) n_nodes * draft->n_runs);
   tree->sources = g_new0 (PfoCallSource, draft->n_runs);
   tree->called = g_new (guint8, (gsize) n_nodes * draft->n_runs);
   tree->n_repeats = draft->n_repeats;

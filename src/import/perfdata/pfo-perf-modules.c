@@ -141,7 +141,7 @@ load_symbols (gpointer task, gpointer data)
   if (module->binary != NULL)
     {
       module->symbols = pfo_binary_get_symbols (module->binary);
-      pfo_binary_prepare_debug_info (module->binary, MAX_UNPACKED_AHEAD);
+      module->is_unpacked = pfo_binary_prepare_debug_info (module->binary, MAX_UNPACKED_AHEAD);
     }
   else if (module->kind == PFO_PERF_CODE_JIT)
     module->symbols = module->own_symbols = pfo_search_jit_symbols (&modules->paths, module->pid);
@@ -202,6 +202,23 @@ pfo_perf_modules_get_address (const PfoPerfModules *modules, PfoPerfPlace place,
     *address += modules->kernel_shift;
   return module->binary == NULL
          || pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), address);
+}
+
+void
+pfo_perf_modules_prepare_units (const PfoPerfModules *modules, const GArray *places)
+{
+  for (guint i = 0; i < places->len && !g_cancellable_is_cancelled (modules->paths.cancellable); i++)
+    {
+      PfoPerfPlace place = g_array_index (places, PfoPerfPlace, i);
+      PfoPerfModule *module = pfo_perf_module (modules, PFO_PERF_PLACE_MODULE (place));
+      guint64 address;
+
+      if (!module->is_unpacked || !pfo_perf_modules_get_address (modules, place, &address))
+        continue;
+      pfo_binary_lock (module->binary);
+      pfo_debug_info_read_unit (pfo_perf_module_get_debug_info (module), address);
+      pfo_binary_unlock (module->binary);
+    }
 }
 
 static int

@@ -49,6 +49,7 @@ typedef struct
 
   /* Set by pfo_perf_modules_request(). */
   gboolean is_requested;
+  gboolean is_unpacked; /* its DWARF was compressed, and is now open */
   const PfoSymbolTable *symbols;
   PfoSymbolTable *own_symbols;
 } PfoPerfModule;
@@ -88,6 +89,9 @@ void pfo_perf_modules_request (PfoPerfModules *modules, guint index);
 
 /* Waits for all that was started. */
 void pfo_perf_modules_wait (PfoPerfModules *modules);
+
+/* Reads the units of DWARF that hold `places`, where that was unpacked ahead. Call it after waiting. */
+void pfo_perf_modules_prepare_units (const PfoPerfModules *modules, const GArray *places);
 
 /* The address under which the module's symbols and DWARF know an offset. FALSE where it lies outside the binary. */
 gboolean pfo_perf_modules_get_address (const PfoPerfModules *modules, PfoPerfPlace place, guint64 *address);

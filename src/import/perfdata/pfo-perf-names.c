@@ -1,5 +1,6 @@
 #include "import/perfdata/pfo-perf-names.h"
 
+#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 
 #include <glib/gi18n.h>
@@ -149,7 +150,6 @@ pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules,
   g_autoptr (GArray) origins = g_array_new (FALSE, FALSE, sizeof (PfoPerfOrigin));
   g_autofree ModuleState *states = g_new0 (ModuleState, modules->all->len);
 
-  pfo_perf_modules_wait (modules);
   warn_of_binaries (report, modules);
   for (guint i = 0; i < modules->all->len; i++)
     if (pfo_perf_module (modules, i)->is_requested)
@@ -161,6 +161,7 @@ pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules,
           states[i].functions = g_new0 (PfoId, pfo_symbol_table_get_size (module->symbols));
       }
 
+  pfo_array_reserve (run->frames, places->len);
   g_array_set_size (run->frames, places->len);
   /* A frame holds its symbol in place of its function, until it has that. */
   pfo_parallel_for (places->len, look_up,

@@ -13,6 +13,7 @@ typedef struct
 } PfoPerfOrigin;
 
 /* Adds one frame to the run for each of `places`, with the functions and modules that they need, and warns of binaries
- * that could not be used. Returns a PfoPerfOrigin for each function, or NULL once cancelled. */
+ * that could not be used. Wait for the modules first. Returns a PfoPerfOrigin for each function, or NULL once
+ * cancelled. */
 GArray *pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules, const GArray *places,
                                 const PfoJob *job, GError **error);

@@ -26,7 +26,8 @@ typedef struct
   guint32 *frames;               /* by node: its frame, or that of its nearest caller that has one */
   PfoModulePaints *paints;
   const PfoBuckets *categories; /* NULL: colour by module */
-  PfoFlameFrame *looks;         /* by group, once `label` is set: what all its frames share */
+  PfoFlameFrame *looks;         /* by group: what all its frames share */
+  guint8 *is_painted;           /* by group */
   GHashTable *legend;           /* the name of a module or category to its Swatch */
 } Flame;
 
@@ -143,29 +144,21 @@ look_of (Flame *flame, guint32 node, double width)
 {
   guint32 group = flame->tree->nodes[node].group;
   const PfoRow *row = &flame->builder->table->rows[node];
-  g_autofree char *label = NULL;
-  const char *name;
   Swatch swatch;
 
   if (group == PFO_NONE)
     return (PfoFlameFrame){ .label = row->name, .key = row->key, .paint = PFO_PAINT (ABSENT, 0) };
-  if (flame->looks[group].label != NULL)
+  if (flame->is_painted[group])
     return flame->looks[group];
 
-  label = pfo_symbol_shorten (row->name, LABEL_CHARS);
-  name = g_string_chunk_insert (flame->spec->strings, row->name);
   swatch = choose_swatch (flame, group, row);
   if (swatch.name != NULL && !g_hash_table_contains (flame->legend, swatch.name))
     g_hash_table_insert (flame->legend, (gpointer) swatch.name, g_memdup2 (&swatch, sizeof swatch));
   if (swatch.name != NULL)
     ((Swatch *) g_hash_table_lookup (flame->legend, swatch.name))->weight += width;
-  return flame->looks[group] = (PfoFlameFrame){
-    .label = g_str_equal (label, name) ? name : g_string_chunk_insert (flame->spec->strings, label),
-    .name = name,
-    .module = pfo_chart_spec_intern (flame->spec, row->module),
-    .key = flame->looks[group].key,
-    .paint = swatch.paint,
-  };
+  flame->is_painted[group] = TRUE;
+  flame->looks[group].paint = swatch.paint;
+  return flame->looks[group];
 }
 
 static int
@@ -186,16 +179,32 @@ add_legend (const Flame *flame)
                                                                .paint = ((const Swatch *) l->data)->paint });
 }
 
-/* In the order of the groups, which is that of their symbols in memory. */
-static void
-make_keys (Flame *flame)
+void
+pfo_flame_words_init (PfoFlameWords *words, const PfoMatching *matching)
 {
-  for (guint32 group = 0; group < flame->builder->matching->n_groups; group++)
-    {
-      g_autofree char *key = pfo_matching_dup_key (flame->builder->matching, group);
+  PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_FLAME, NULL, PFO_CHART_UNIT_PERCENT);
 
-      flame->looks[group].key = g_string_chunk_insert (flame->spec->strings, key);
+  *words = (PfoFlameWords){ spec, g_new (PfoFlameFrame, matching->n_groups) };
+  for (guint32 group = 0; group < matching->n_groups; group++)
+    {
+      const char *name = g_string_chunk_insert (spec->strings, matching->groups[group].name);
+      g_autofree char *label = pfo_symbol_shorten (name, LABEL_CHARS);
+      g_autofree char *key = pfo_matching_dup_key (matching, group);
+
+      words->looks[group] = (PfoFlameFrame){
+        .label = g_str_equal (label, name) ? name : g_string_chunk_insert (spec->strings, label),
+        .name = name,
+        .module = pfo_chart_spec_intern (spec, pfo_matching_get_place (matching, group, PFO_NONE).module),
+        .key = g_string_chunk_insert (spec->strings, key),
+      };
     }
+}
+
+void
+pfo_flame_words_clear (PfoFlameWords *words)
+{
+  g_clear_pointer (&words->spec, pfo_chart_spec_free);
+  g_clear_pointer (&words->looks, g_free);
 }
 
 static void
@@ -303,7 +312,7 @@ set_headline (const Flame *flame)
 }
 
 static void
-start_spec (Flame *flame)
+start_spec (Flame *flame, PfoChartSpec *spec)
 {
   const PfoScope *scope = flame->builder->scope;
   const char *name = scope->runs[flame->run].name;
@@ -312,7 +321,9 @@ start_spec (Flame *flame)
           ? g_strdup_printf (_ ("Calls of %s against %s"), name, scope->runs[flame->baseline].name)
           : g_strdup_printf (flame->tree->bottom_up ? _ ("Callers in %s") : _ ("Calls of %s"), name);
 
-  flame->spec = pfo_chart_spec_new (PFO_CHART_FLAME, title, pfo_unit_to_chart (pfo_basis_get_unit (flame->basis)));
+  flame->spec = spec;
+  spec->title = pfo_chart_spec_intern (spec, title);
+  spec->unit = pfo_unit_to_chart (pfo_basis_get_unit (flame->basis));
   g_ptr_array_add (flame->builder->view->charts, flame->spec);
   flame->spec->run_name = pfo_chart_spec_intern (flame->spec, name);
   if (flame->baseline == PFO_NONE)
@@ -331,18 +342,22 @@ start_spec (Flame *flame)
 }
 
 gboolean
-pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **error)
+pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, PfoFlameWords *words, GError **error)
 {
   g_autoptr (PfoModulePaints) paints = pfo_module_paints_new (builder->study);
   g_autoptr (PfoBuckets) categories = NULL;
   g_autoptr (GHashTable) legend = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  g_autofree PfoFlameFrame *looks = g_new0 (PfoFlameFrame, builder->matching->n_groups);
+  g_autofree guint8 *is_painted = g_new0 (guint8, builder->matching->n_groups);
   g_autofree guint32 *frames = g_new (guint32, tree->n_nodes + 1);
   g_autoptr (PfoCallChanges) changes = NULL;
   g_autofree double *shares = NULL;
-  Flame flame = {
-    .frames = frames, .builder = builder, .tree = tree, .paints = paints, .looks = looks, .legend = legend
-  };
+  Flame flame = { .frames = frames,
+                  .builder = builder,
+                  .tree = tree,
+                  .paints = paints,
+                  .looks = words->looks,
+                  .is_painted = is_painted,
+                  .legend = legend };
 
   if (builder->request->by == PFO_BY_CATEGORY)
     flame.categories = categories =
@@ -358,8 +373,7 @@ pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **e
     }
   else
     flame.costs = shares = pfo_call_tree_sum_reach (tree, flame.run);
-  start_spec (&flame);
-  make_keys (&flame);
+  start_spec (&flame, g_steal_pointer (&words->spec));
   add_frames (&flame);
   if (flame.baseline == PFO_NONE)
     add_legend (&flame);

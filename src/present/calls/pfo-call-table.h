@@ -11,5 +11,16 @@ void pfo_call_table_add_columns (PfoViewBuilder *builder, const PfoCallTree *tre
 void pfo_call_table_add_changes (PfoViewBuilder *builder, const PfoCallTree *tree, const PfoCallChanges *changes,
                                  guint run, PfoBasis basis);
 
-/* Adds the flame graph of a tree to the view, and sets the headline. */
-gboolean pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, GError **error);
+/* What a flame graph needs no tree for, so that another thread can make it meanwhile. */
+typedef struct
+{
+  PfoChartSpec *spec;   /* still empty; it holds the strings */
+  PfoFlameFrame *looks; /* by group: the label, name, module and key of its frames */
+} PfoFlameWords;
+
+void pfo_flame_words_init (PfoFlameWords *words, const PfoMatching *matching);
+void pfo_flame_words_clear (PfoFlameWords *words);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoFlameWords, pfo_flame_words_clear)
+
+/* Adds the flame graph of a tree to the view, and sets the headline. It uses up `words`. */
+gboolean pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, PfoFlameWords *words, GError **error);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pfo-parallel.h"
+
 /* Not a column of a report, but listed among them. */
 #define ROLE_IMBALANCE PFO_ROLE_OTHER
 
@@ -73,23 +75,71 @@ flags_of (const PfoCostTable *self, const Figure *figure, const char *metric)
   return cost | PFO_COLUMN_HIDDEN;
 }
 
-static void
-add_figure (PfoCostTable *self, const Figure *figure, guint run, const char *metric)
+/* One figure of one run. Any processor sums it, and the columns are added in order. */
+typedef struct
 {
+  const Figure *figure;
+  guint run;
+  double *values[PFO_N_SETS]; /* by bucket, or NULL */
+} FigureSum;
+
+typedef struct
+{
+  PfoCostTable *costs;
+  const char *metric;
+  guint n_begun;
+  FigureSum sums[PFO_PIPELINE_SLOTS];
+} FigureSums;
+
+static gboolean
+begin_figure (guint slot, gpointer data)
+{
+  FigureSums *all = data;
+  guint n_runs = all->costs->table->n_runs;
+
+  if (all->n_begun == G_N_ELEMENTS (figures) * n_runs || !pfo_job_check (all->costs->builder->job, NULL))
+    return FALSE;
+  all->sums[slot] = (FigureSum){ &figures[all->n_begun / n_runs], all->n_begun % n_runs };
+  all->n_begun++;
+  return TRUE;
+}
+
+static void
+sum_figure (guint slot, guint worker, gpointer data)
+{
+  FigureSums *all = data;
+  FigureSum *sum = &all->sums[slot];
+
+  for (guint set = 0; set < PFO_N_SETS; set++)
+    {
+      const PfoBuckets *buckets = all->costs->sets[set].buckets;
+
+      if (buckets != NULL)
+        sum->values[set] = sum->figure->role == ROLE_IMBALANCE
+                               ? pfo_buckets_imbalance (buckets, sum->run)
+                               : pfo_buckets_mean (buckets, sum->run, sum->figure->role);
+    }
+}
+
+static gboolean
+add_figure (guint slot, gpointer data)
+{
+  const FigureSums *all = data;
+  PfoCostTable *self = all->costs;
+  const Figure *figure = all->sums[slot].figure;
+  guint run = all->sums[slot].run;
   const PfoScope *scope = self->builder->scope;
   const PfoScopeRun *e = &scope->runs[run];
   PfoTableColumn *column = NULL;
 
-  for (const PfoRowSet *set = self->sets; set < self->sets + PFO_N_SETS; set++)
+  for (guint set = 0; set < PFO_N_SETS; set++)
     {
-      g_autofree double *values = set->buckets == NULL             ? NULL
-                                  : figure->role == ROLE_IMBALANCE ? pfo_buckets_imbalance (set->buckets, run)
-                                                                   : pfo_buckets_mean (set->buckets, run, figure->role);
+      g_autofree double *values = all->sums[slot].values[set];
 
       if (values != NULL && column == NULL)
         column = pfo_table_add_column (self->table, figure->id, _ (figure->title), (int) run, figure->unit,
-                                       flags_of (self, figure, metric));
-      pfo_row_set_fill (set, column, values);
+                                       flags_of (self, figure, all->metric));
+      pfo_row_set_fill (&self->sets[set], column, values);
     }
   if (column != NULL && self->unlisted_row != PFO_NO_ROW)
     column->numbers[self->unlisted_row] = pfo_scope_get_unlisted (scope, run)
@@ -97,6 +147,7 @@ add_figure (PfoCostTable *self, const Figure *figure, guint run, const char *met
                                              : figure->role == PFO_ROLE_SECONDS ? e->seconds / 100
                                              : figure->role == PFO_ROLE_COUNT   ? e->event_count / 100
                                                                                 : (double) NAN);
+  return TRUE;
 }
 
 static void
@@ -205,9 +256,7 @@ add_ratio (PfoCostTable *self, guint ratio, guint run, const char *metric)
 void
 pfo_cost_table_add_figures (PfoCostTable *self, const char *metric)
 {
-  for (guint i = 0; i < G_N_ELEMENTS (figures) && pfo_job_check (self->builder->job, NULL); i++)
-    for (guint run = 0; run < self->table->n_runs; run++)
-      add_figure (self, &figures[i], run, metric);
+  pfo_pipeline_run (&(PfoPipeline){ begin_figure, sum_figure, add_figure }, &(FigureSums){ self, metric });
   for (guint i = 0; i < G_N_ELEMENTS (ratios); i++)
     for (guint run = 0; run < self->table->n_runs; run++)
       add_ratio (self, i, run, metric);

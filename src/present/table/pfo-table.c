@@ -4,6 +4,7 @@
 
 #include "analysis/match/pfo-matching.h"
 #include "analysis/match/pfo-sort.h"
+#include "model/pfo-memory.h"
 
 typedef struct
 {
@@ -113,7 +114,7 @@ pfo_table_reserve (PfoTable *table, guint n_rows)
 
   if (n_rows <= self->row_capacity)
     return;
-  table->rows = g_renew (PfoRow, table->rows, n_rows);
+  table->rows = table->rows != NULL ? g_renew (PfoRow, table->rows, n_rows) : pfo_new_dense (PfoRow, n_rows);
   self->row_capacity = n_rows;
 }
 

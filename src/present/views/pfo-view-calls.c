@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pfo-parallel.h"
 #include "present/calls/pfo-call-table.h"
 #include "record/pfo-record.h"
 #include "present/charts/pfo-cost-charts.h"
@@ -11,6 +12,9 @@
 
 /* Below this, a few broken stacks are to be expected. */
 #define BROKEN_SHARE_TO_MENTION 10
+
+/* Fewer are not worth a thread. */
+#define MANY_FUNCTIONS 2000
 
 typedef enum
 {
@@ -83,10 +87,9 @@ explain_flaw (PfoView *view, Flaw flaw, const char *runs, guint n_runs, double m
 
 /* Each flaw is told once, of all the runs that have it. */
 static void
-explain_flaws (PfoViewBuilder *builder, const PfoCallTree *tree)
+explain_flaws (PfoViewBuilder *builder, const PfoCallTree *tree, const double *broken)
 {
   const PfoScope *scope = builder->scope;
-  g_autofree double *broken = g_new (double, tree->n_runs);
   double most_broken = 0;
   const PfoRun *worst = scope->repeats[0].data;
 
@@ -94,7 +97,6 @@ explain_flaws (PfoViewBuilder *builder, const PfoCallTree *tree)
     {
       const PfoScopeRepeat *first = pfo_scope_first_repeat (scope, run);
 
-      broken[run] = pfo_broken_stack_share (first->data, first->profile);
       worst = broken[run] > most_broken ? first->data : worst;
       most_broken = fmax (most_broken, broken[run]);
     }
@@ -132,6 +134,37 @@ note_folded (PfoViewBuilder *builder, const PfoCallTree *tree)
                        names->str);
 }
 
+/* The tree is built on one thread, and what needs no tree on another. */
+typedef struct
+{
+  const PfoViewBuilder *builder;
+  PfoCallFlags flags;
+  GError **error;
+  PfoCallTree **tree;
+  PfoFlameWords *words;
+  double *broken; /* by run: the share of its stacks that break off */
+} Parts;
+
+static void
+build_tree (gpointer data)
+{
+  const Parts *parts = data;
+
+  *parts->tree = pfo_call_tree_new (parts->builder->matching, parts->flags, parts->builder->job, parts->error);
+}
+
+static void
+build_rest (gpointer data)
+{
+  const Parts *parts = data;
+  const PfoScope *scope = parts->builder->scope;
+
+  pfo_flame_words_init (parts->words, parts->builder->matching);
+  for (guint run = 0; run < scope->n_runs && pfo_job_check (parts->builder->job, NULL); run++)
+    parts->broken[run] = pfo_broken_stack_share (pfo_scope_first_repeat (scope, run)->data,
+                                                 pfo_scope_first_repeat (scope, run)->profile);
+}
+
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
@@ -141,8 +174,12 @@ build (PfoViewBuilder *builder, GError **error)
                        | (request->match == PFO_MATCH_SMART ? PFO_CALLS_ALIGNED : 0)
                        | (request->differential && has_repeats ? PFO_CALLS_BY_REPEAT : 0)
                        | (request->differential && request->match == PFO_MATCH_SMART ? PFO_CALLS_RESHAPED : 0);
-  g_autoptr (PfoCallTree) tree = pfo_call_tree_new (builder->matching, flags, builder->job, error);
+  g_autoptr (PfoCallTree) tree = NULL;
+  g_auto (PfoFlameWords) words = { 0 };
+  g_autofree double *broken = g_new0 (double, builder->scope->n_runs);
 
+  pfo_parallel_both (build_tree, build_rest, &(Parts){ builder, flags, error, &tree, &words, broken },
+                     builder->matching->n_groups > MANY_FUNCTIONS);
   if (tree == NULL)
     return FALSE;
   builder->table->depth_base = 0;
@@ -155,7 +192,7 @@ build (PfoViewBuilder *builder, GError **error)
     pfo_view_add_warning (builder->view, "%s",
                           tree->bottom_up ? _ ("The report lists each function’s callers, so the tree is bottom-up.")
                                           : _ ("The report lists each function’s callees, so the tree is top-down."));
-  explain_flaws (builder, tree);
+  explain_flaws (builder, tree, broken);
   note_folded (builder, tree);
   if (tree->is_uprooted)
     pfo_view_add_warning (builder->view,
@@ -170,7 +207,7 @@ build (PfoViewBuilder *builder, GError **error)
   if (tree->cut)
     pfo_view_add_note (builder->view, _ ("The tree is too large to hold whole, so its lightest paths are pruned. "
                                          "Focus on a function to see more of them."));
-  return pfo_job_check (builder->job, error) && pfo_view_add_flame (builder, tree, error);
+  return pfo_job_check (builder->job, error) && pfo_view_add_flame (builder, tree, &words, error);
 }
 
 const PfoViewType pfo_calls_view = {
