@@ -108,8 +108,8 @@ pfo_view_set_basis (PfoViewBuilder *builder, const char *basis)
   append_runs (caption, builder->scope);
   g_string_append (caption, " · ");
   append_events (caption, builder->scope);
-  g_string_append (caption, " · ");
-  g_string_append_printf (caption, _ ("Basis: %s"), basis);
+  if (basis != NULL)
+    g_string_append_printf (g_string_append (caption, " · "), _ ("Basis: %s"), basis);
   if (filters != NULL)
     g_string_append_printf (caption, " · %s", filters);
   g_free (builder->view->caption);

@@ -22,7 +22,7 @@ void pfo_view_set_headline (PfoView *view, const char *format, ...) G_GNUC_PRINT
 void pfo_view_add_note (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
 void pfo_view_add_warning (PfoView *view, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* Rewrites the caption to name another basis than the runs' own. */
+/* Rewrites the caption to name another basis than the runs' own, or none if it is NULL. */
 void pfo_view_set_basis (PfoViewBuilder *builder, const char *basis);
 /* `beside_shares` says that the figures are shares, whatever the changes are in. */
 void pfo_view_set_basis_of_changes (PfoViewBuilder *builder, PfoBasis basis, gboolean beside_shares);

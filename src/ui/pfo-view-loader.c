@@ -36,20 +36,6 @@ typedef struct
   PfoView *view;
 } Build;
 
-static gboolean
-unref_view (gpointer view, const PfoJob *job, GError **error)
-{
-  pfo_view_unref (view);
-  return TRUE;
-}
-
-/* A view may be the last to hold the matching of hundreds of runs, which is slow to free. */
-static void
-release_view (PfoView *view)
-{
-  pfo_work_run (NULL, unref_view, NULL, view, NULL);
-}
-
 static void
 build_free (gpointer data)
 {
@@ -59,7 +45,7 @@ build_free (gpointer data)
   pfo_context_unref (build->context);
   pfo_study_free (build->study);
   pfo_request_free (build->request);
-  g_clear_pointer (&build->view, release_view);
+  g_clear_pointer (&build->view, pfo_work_unref_view);
   g_free (build);
 }
 
@@ -82,7 +68,7 @@ deliver (PfoViewLoader *self, PfoView *view, const GError *error)
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;
   self->show (self->owner, view, error);
-  g_clear_pointer (&old, release_view);
+  g_clear_pointer (&old, pfo_work_unref_view);
 }
 
 static void

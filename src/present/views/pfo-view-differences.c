@@ -135,6 +135,7 @@ build (PfoViewBuilder *builder, GError **error)
         g_ptr_array_remove_index (facts, i);
     }
   pfo_run_facts_fill_table (facts, builder->table);
+  pfo_view_set_basis (builder, NULL);
   if (facts->len == 0)
     pfo_view_set_headline (builder->view, _ ("The reports show no difference in how these runs were built or run"));
   return TRUE;

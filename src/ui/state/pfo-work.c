@@ -274,6 +274,19 @@ pfo_work_run (GCancellable *cancellable, PfoWorkFunc work, PfoDoneFunc done, gpo
   start (job_new (cancellable, work, done, data, free_data));
 }
 
+static gboolean
+unref_view (gpointer view, const PfoJob *job, GError **error)
+{
+  pfo_view_unref (view);
+  return TRUE;
+}
+
+void
+pfo_work_unref_view (PfoView *view)
+{
+  pfo_work_run (NULL, unref_view, NULL, view, NULL);
+}
+
 gboolean
 pfo_work_is_idle (void)
 {

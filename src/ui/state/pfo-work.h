@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/pfo-error.h"
+#include "present/pfo-view.h"
 
 /* Runs on a worker, and touches only `data`. */
 typedef gboolean (*PfoWorkFunc) (gpointer data, const PfoJob *job, GError **error);
@@ -12,6 +13,9 @@ typedef void (*PfoDoneFunc) (gpointer data, const GError *error);
 /* Work that the user need not see. `free_data` runs last, on the main thread. */
 void pfo_work_run (GCancellable *cancellable, PfoWorkFunc work, PfoDoneFunc done, gpointer data,
                    GDestroyNotify free_data);
+
+/* For a view that is replaced. It may be the last to hold the matching of hundreds of runs, which is slow to free. */
+void pfo_work_unref_view (PfoView *view);
 
 /* From now on, work that runs out of memory fails with PFO_WORK_ERROR_MEMORY, and the program goes on. Its worker may
  * then be stuck halfway, so `done` must not read what it made. */

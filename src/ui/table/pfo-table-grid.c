@@ -4,6 +4,7 @@
 #include "ui/pfo-compat.h"
 #include "ui/pfo-focus.h"
 #include "ui/pfo-widgets.h"
+#include "ui/state/pfo-work.h"
 #include "ui/table/pfo-heading.h"
 #include "ui/table/pfo-table-columns.h"
 
@@ -256,13 +257,15 @@ on_across_changed (PfoTableGrid *self)
 void
 pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArray *columns)
 {
-  g_autoptr (PfoView) old_view = self->view;
+  gboolean is_new = view != self->view;
+  PfoView *old_view = is_new ? self->view : NULL;
   guint n_columns = columns != NULL ? columns->len : 0;
 
-  self->view = view != NULL ? pfo_view_ref (view) : NULL;
+  if (is_new)
+    self->view = view != NULL ? pfo_view_ref (view) : NULL;
   if (pfo_shown_rows_show (pfo_row_list_get_rows (self->list), view, rows))
     self->scroll_goal = GTK_INVALID_LIST_POSITION;
-  if (view != NULL && view != old_view)
+  if (view != NULL && is_new)
     {
       g_clear_handle_id (&self->steady_source, g_source_remove);
       pfo_widget_set_name (self, view->title);
@@ -289,6 +292,7 @@ pfo_table_grid_show (PfoTableGrid *self, PfoView *view, GArray *rows, const GArr
     }
   pfo_row_list_set_length (self->list, view != NULL ? rows->len : 0);
   for_each_cell (self, pfo_cell_view_refresh);
+  g_clear_pointer (&old_view, pfo_work_unref_view);
 }
 
 void
