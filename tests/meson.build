@@ -71,7 +71,8 @@ core_tests = [
 
 # These start threads, and CI also runs them under ThreadSanitizer.
 threaded_tests = [
-  'binary', 'binary-cache', 'fast-paths', 'perf-data', 'perf-data-features', 'perf-recordings', 'ranks', 'stack-readers',
+  'binary', 'binary-cache', 'calls', 'fast-paths', 'perf-data', 'perf-data-features', 'perf-recordings', 'ranks',
+  'stack-readers', 'study-file', 'tables',
 ]
 
 foreach name : core_tests
