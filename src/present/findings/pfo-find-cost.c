@@ -34,6 +34,7 @@ find_function (PfoFindings *findings, guint index)
 {
   const PfoScopeRun *run = &findings->scope->runs[index];
   g_autofree double *shares = pfo_buckets_mean (findings->buckets[PFO_BY_FUNCTION], index, PFO_ROLE_SHARE);
+  g_autofree double *seconds = pfo_buckets_mean (findings->buckets[PFO_BY_FUNCTION], index, PFO_ROLE_SECONDS);
 
   for (guint32 g = 0; shares != NULL && g < findings->matching->n_groups; g++)
     {
@@ -45,13 +46,12 @@ find_function (PfoFindings *findings, guint index)
       if (finding == NULL)
         continue;
       name = pfo_findings_get_name (findings, PFO_BY_FUNCTION, g);
-      if (isnan (run->seconds))
+      if (seconds == NULL || isnan (seconds[g]))
         pfo_finding_say (finding, _ ("%s is the hottest function, with %s of %s."), name, pfo_percent (shares[g]),
                          run->name);
       else
         pfo_finding_say (finding, _ ("%s is the hottest function, with %s of %s (%s)."), name, pfo_percent (shares[g]),
-                         run->name,
-                         pfo_findings_format (findings, shares[g] / 100 * run->seconds, PFO_UNIT_SECONDS).text);
+                         run->name, pfo_findings_format (findings, seconds[g], PFO_UNIT_SECONDS).text);
       pfo_finding_link (findings, finding, &pfo_functions_view, PFO_BY_FUNCTION, g);
     }
 }
