@@ -1,5 +1,5 @@
-/* Huge pages, for hash tables and for arrays by sample or node. They save about a tenth of the time that a million rows
- * or samples take. */
+/* Huge pages, for hash tables and for arrays by row, sample or node. They save about a tenth of the time that a million
+ * rows or samples take. */
 #pragma once
 
 #include <glib.h>

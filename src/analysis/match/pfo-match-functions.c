@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "model/pfo-index.h"
+#include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 typedef struct
@@ -158,7 +159,7 @@ pfo_match_functions (PfoSpellings *spellings, GArray *regions, const PfoJob *job
 {
   g_autoptr (GStringChunk) strings = g_string_chunk_new (65536);
   g_autoptr (GArray) scratch = g_array_new (FALSE, FALSE, sizeof (Relative));
-  g_autofree Name *names = g_new (Name, spellings->n);
+  g_autofree Name *names = pfo_new_dense (Name, spellings->n);
   g_auto (PfoIndex) heads = { 0 };
 
   pfo_index_reserve (&heads, spellings->n);

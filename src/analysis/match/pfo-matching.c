@@ -5,6 +5,7 @@
 #include "analysis/match/pfo-doubts.h"
 #include "analysis/match/pfo-inlining.h"
 #include "analysis/match/pfo-match-rules.h"
+#include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 /* A window asks for the runs with and without their lines and inlined frames. */
@@ -122,7 +123,7 @@ list_members (PfoMatching *matching, const guint32 *group_of_spelling)
       n_members += matching->groups[g].n_members;
       matching->groups[g].n_members = 0;
     }
-  matching->members = g_new (PfoMember, n_members);
+  matching->members = pfo_new_dense (PfoMember, n_members);
   for (guint r = 0; r < scope->n_repeats; r++)
     for (PfoId f = 0; f < scope->repeats[r].data->functions->len; f++)
       {
@@ -159,7 +160,7 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
   g_autofree guint32 *group_of_spelling = g_new (guint32, spellings->n);
   g_autofree guint8 *has_several_symbols = g_new0 (guint8, spellings->n);
 
-  matching->groups = g_new (PfoGroup, spellings->n);
+  matching->groups = pfo_new_dense (PfoGroup, spellings->n);
   matching->reasons = g_new0 (PfoMatchReason, spellings->n);
   matching->qualifiers = g_new0 (const char *, spellings->n);
   for (guint32 id = 0; id < spellings->n; id++)

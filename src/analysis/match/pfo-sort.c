@@ -3,8 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/pfo-memory.h"
+
 /* Below this the counting passes cost more than they save. */
 #define RADIX_FROM 64
+
+/* Texts lie all over memory, so this many are asked for at once. */
+#define BATCH 64
 
 guint64
 pfo_sort_key (double value, gboolean ascending)
@@ -35,7 +40,7 @@ insertion_sort (PfoSortItem *items, guint n)
 static void
 radix_sort (PfoSortItem *items, guint n, guint64 varying_bits)
 {
-  g_autofree PfoSortItem *spare = g_new (PfoSortItem, n);
+  g_autofree PfoSortItem *spare = pfo_new_dense (PfoSortItem, n);
   PfoSortItem *from = items, *to = spare;
 
   for (guint shift = 0; shift < 64; shift += 8)
@@ -100,12 +105,24 @@ typedef struct
 static void
 load_keys (PfoSortItem *items, const GArray *ranges, const char *const *texts, gsize offset, guint64 flip)
 {
+  PfoSortItem *batch[BATCH];
+  guint n = 0;
+
   for (guint r = 0; r < ranges->len; r++)
     {
       const Range *range = &g_array_index (ranges, Range, r);
 
-      for (guint i = range->start; i < range->start + range->n; i++)
-        items[i].key = text_key (texts[items[i].index] + offset) ^ flip;
+      for (guint i = 0; i < range->n; i++)
+        {
+          batch[n++] = &items[range->start + i];
+          if (n < BATCH && (i + 1 < range->n || r + 1 < ranges->len))
+            continue;
+          for (guint k = 0; k < n; k++)
+            __builtin_prefetch (texts[batch[k]->index] + offset);
+          for (guint k = 0; k < n; k++)
+            batch[k]->key = text_key (texts[batch[k]->index] + offset) ^ flip;
+          n = 0;
+        }
     }
 }
 
@@ -143,7 +160,7 @@ pfo_sort_items_by_text (PfoSortItem *items, guint n, const char *const *texts, g
 GArray *
 pfo_rank (const double *weights, guint n)
 {
-  g_autofree PfoSortItem *items = g_new (PfoSortItem, n);
+  g_autofree PfoSortItem *items = pfo_new_dense (PfoSortItem, n);
   guint n_items = 0;
   GArray *ranks;
 
@@ -162,7 +179,7 @@ pfo_rank (const double *weights, guint n)
 double *
 pfo_absent_new (gsize n)
 {
-  double *figures = g_new (double, MAX (n, 1));
+  double *figures = pfo_new_dense (double, MAX (n, 1));
 
   for (gsize i = 0; i < n; i++)
     figures[i] = NAN;

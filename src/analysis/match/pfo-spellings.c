@@ -2,6 +2,7 @@
 
 #include "analysis/lines/pfo-line-sources.h"
 #include "model/pfo-index.h"
+#include "model/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 const char *
@@ -247,7 +248,7 @@ pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fol
   Builder builder = { spellings, modules, fold_addresses, .capacity = scope->repeats[0].data->functions->len + 16 };
   gboolean going = TRUE;
 
-  *spellings = (PfoSpellings){ matching, g_new (PfoSpelling, builder.capacity), 0 };
+  *spellings = (PfoSpellings){ matching, pfo_new_dense (PfoSpelling, builder.capacity), 0 };
   spellings->versions = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
   pfo_index_reserve (&builder.index, builder.capacity);
   if (matching->mode == PFO_MATCH_SMART)
