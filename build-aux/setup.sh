@@ -11,7 +11,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     libdeflate-dev libxml2-utils libcapstone-dev libarchive-dev libgit2-dev libyaml-dev adwaita-icon-theme librsvg2-common
     fonts-cantarell)
   test_packages=(xvfb xauth openbox xdotool xclip dbus dbus-x11 at-spi2-core gir1.2-atspi-2.0 python3 python3-gi
-    gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+    git gcc-aarch64-linux-gnu libc6-dev-arm64-cross
     linux-perf valgrind binutils g++ gfortran clang libomp-dev openmpi-bin libopenmpi-dev zstd poppler-utils
     fonts-dejavu-core locales desktop-file-utils appstream groff-base shared-mime-info libglib2.0-bin)
   lint_packages=(git libopenmpi-dev libomp-dev clang clang-format clang-tidy shellcheck mypy)

@@ -423,6 +423,8 @@ add_build (PfoStudy *study, const char *name, const char *costs, const char *tex
 {
   PfoRun *run = test_run_new (costs);
 
+  run->origin = pfo_run_intern (run, name, -1);
+  pfo_run_module (run, 0)->flags |= PFO_MODULE_EXECUTABLE;
   g_array_append_vals (test_profile (run)->lines, &(PfoLineCost){ .line = 12, .share = 100, .count = NAN }, 1);
   if (text != NULL)
     pfo_run_keep_source (run, "f.c", 1, text);
@@ -452,6 +454,10 @@ test_lines_of_other_sources_stay_apart (void)
       g_autofree char *rows = outline (view, "share");
 
       g_assert_cmpstr (rows, ==, cases[i].rows);
+      if (cases[i].texts[0] == NULL)
+        g_assert_true (test_any_says (view->notes, "paired by their place"));
+      else
+        g_assert_cmpuint (view->notes->len, ==, 0);
     }
 }
 
