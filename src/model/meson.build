@@ -16,4 +16,5 @@ core_sources += files(
   'pfo-run-validate.c',
   'pfo-run.c',
   'pfo-strings.c',
+  'pfo-variant.c',
 )

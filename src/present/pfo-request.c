@@ -1,5 +1,7 @@
 #include "present/pfo-request.h"
 
+#include "model/pfo-variant.h"
+
 typedef enum
 {
   STRING,
@@ -207,7 +209,7 @@ pfo_request_set_member (PfoRequest *request, const char *member, GVariant *value
       VALUE (char **, request, i) = g_variant_dup_strv (owned, NULL);
       break;
     case VARIANT:
-      VALUE (GVariant *, request, i) = g_steal_pointer (&owned);
+      VALUE (GVariant *, request, i) = pfo_variant_freeze (g_steal_pointer (&owned));
       break;
     case FLAG:
       VALUE (gboolean, request, i) = g_variant_get_boolean (owned);

@@ -1,5 +1,7 @@
 #include "study/pfo-study-slides.h"
 
+#include "model/pfo-variant.h"
+
 static void
 rename_in_list (GVariantDict *request, const char *old_name, const char *new_name)
 {
@@ -48,7 +50,7 @@ pfo_study_rename_in_slides (PfoStudy *study, const char *old_name, const char *n
       rename_in_text (&request, "baseline", old_name, new_name);
       rename_in_text (&request, "run", old_name, new_name);
       rename_in_text (&request, "sort", old_name, new_name);
-      slide->request = g_variant_ref_sink (g_variant_dict_end (&request));
+      slide->request = g_variant_ref_sink (pfo_variant_freeze (g_variant_dict_end (&request)));
     }
 }
 
@@ -121,6 +123,6 @@ pfo_study_rewrite_slides (PfoStudy *study, PfoSlideTextFunc rewrite, gpointer da
         g_variant_dict_insert_value (&request, "script",
                                      g_variant_new_take_string (rewrite (text, PFO_SLIDE_TEXT_THREAD, data)));
       rewrite_filter (&request, rewrite, data);
-      slide->request = g_variant_ref_sink (g_variant_dict_end (&request));
+      slide->request = g_variant_ref_sink (pfo_variant_freeze (g_variant_dict_end (&request)));
     }
 }

@@ -1,5 +1,6 @@
 #include "study/pfo-study.h"
 
+#include "model/pfo-variant.h"
 #include "study/pfo-study-slides.h"
 
 static PfoStudyRun *
@@ -284,7 +285,7 @@ pfo_study_add_slide (PfoStudy *study, const char *title, const char *note, GVari
 {
   PfoSlide *slide = g_new (PfoSlide, 1);
 
-  *slide = (PfoSlide){ g_strdup (title), g_strdup (note), g_variant_ref_sink (request) };
+  *slide = (PfoSlide){ g_strdup (title), g_strdup (note), g_variant_ref_sink (pfo_variant_freeze (request)) };
   g_ptr_array_add (study->slides, slide);
   return slide;
 }

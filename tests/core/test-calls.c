@@ -200,6 +200,68 @@ test_filter_variant (void)
   g_assert_cmpint (pfo_filter_get_inline (copy), ==, PFO_INLINE_HIDE);
 }
 
+#define N_SHARINGS 20000
+
+typedef struct
+{
+  GVariant *variants[N_SHARINGS];
+  gint arrived;
+} Sharing;
+
+/* Lets both threads reach a variant at the same moment. */
+static GVariant *
+meet (Sharing *sharing, gint round)
+{
+  g_atomic_int_inc (&sharing->arrived);
+  for (guint spins = 0; g_atomic_int_get (&sharing->arrived) < 2 * (round + 1); spins++)
+    if (spins > 1000)
+      g_thread_yield ();
+  return sharing->variants[round];
+}
+
+static void
+compare_filters (Sharing *sharing)
+{
+  for (gint i = 0; i < N_SHARINGS; i++)
+    {
+      GVariant *variant = meet (sharing, i);
+
+      /* Each round catches the reader at another step. */
+      for (gint delay = i % 2000; delay > 0; delay--)
+        g_atomic_int_get (&sharing->arrived);
+      g_assert_true (g_variant_equal (variant, variant));
+    }
+}
+
+static gpointer
+read_filters (gpointer data)
+{
+  for (gint i = 0; i < N_SHARINGS; i++)
+    {
+      g_autoptr (PfoFilter) filter = pfo_filter_from_variant (meet (data, i));
+
+      g_assert_cmpint (pfo_filter_get_inline (filter), ==, PFO_INLINE_HIDE);
+    }
+  return NULL;
+}
+
+static void
+test_filter_variant_in_two_threads (void)
+{
+  g_autoptr (PfoFilter) filter = pfo_filter_new ();
+  g_autofree Sharing *sharing = g_new0 (Sharing, 1);
+  GThread *reader;
+
+  pfo_filter_set_inline (filter, PFO_INLINE_HIDE);
+  for (guint i = 0; i < N_SHARINGS; i++)
+    sharing->variants[i] = g_variant_ref_sink (pfo_filter_to_variant (filter));
+  reader = g_thread_new ("reader", read_filters, sharing);
+  compare_filters (sharing);
+  g_thread_join (reader);
+  for (guint i = 0; i < N_SHARINGS; i++)
+    g_variant_unref (sharing->variants[i]);
+}
+
 static void
 test_edges (void)
 {
@@ -479,6 +541,7 @@ main (int argc, char **argv)
   g_test_add_func ("/filters/flat-views", test_filters_hold_on_flat_views);
   g_test_add_func ("/filters/without-stacks", test_filters_without_stacks);
   g_test_add_func ("/filters/variant", test_filter_variant);
+  g_test_add_func ("/filters/variant-in-two-threads", test_filter_variant_in_two_threads);
   g_test_add_func ("/threads/lines-and-threads", test_lines_and_threads);
   g_test_add_func ("/threads/waiting", test_waiting);
   g_test_add_func ("/threads/ranks", test_ranks);

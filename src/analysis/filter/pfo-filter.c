@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pfo-variant.h"
 #include "symbols/pfo-symbol.h"
 
 /* Slides store it, and pfo-study-slides.c rewrites it there. */
@@ -175,7 +176,7 @@ pfo_filter_to_variant (const PfoFilter *filter)
       g_variant_builder_add (&steps, "(umsmsxdd)", step->kind, step->name, step->module, step->id, step->start,
                              step->end);
     }
-  return g_variant_new (VARIANT_TYPE, pfo_filter_get_inline (filter), &steps);
+  return pfo_variant_freeze (g_variant_new (VARIANT_TYPE, pfo_filter_get_inline (filter), &steps));
 }
 
 PfoFilter *

@@ -58,7 +58,8 @@ char *pfo_filter_step_label (const PfoFilterStep *step);
 /* The labels of all steps in one line for a caption, or NULL where there are none. */
 char *pfo_filter_describe (const PfoFilter *filter);
 
-/* A floating variant. Reading accepts NULL or any variant, and leaves out what it does not understand. */
+/* A floating variant, for any thread. Reading accepts NULL or any variant, and leaves out what it does not understand.
+ */
 GVariant *pfo_filter_to_variant (const PfoFilter *filter);
 PfoFilter *pfo_filter_from_variant (GVariant *variant);
 

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pfo-variant.h"
 #include "present/deck/pfo-story.h"
 
 /* Members of a stored slide's request. */
@@ -218,7 +219,7 @@ set_member (PfoSlide *slide, const char *key, GVariant *value)
     g_variant_dict_insert_value (&members, key, value);
   else
     g_variant_dict_remove (&members, key);
-  slide->request = g_variant_ref_sink (g_variant_dict_end (&members));
+  slide->request = g_variant_ref_sink (pfo_variant_freeze (g_variant_dict_end (&members)));
 }
 
 static void
