@@ -28,6 +28,7 @@ core_sources += files(
   'perf/pfo-perf-reflow.c',
   'perf/pfo-perf-report.c',
   'perf/pfo-perf-screen.c',
+  'perf/pfo-perf-stat-line.c',
   'perf/pfo-perf-stat.c',
   'perf/pfo-perf-table.c',
   'stacks/pfo-call-graph.c',

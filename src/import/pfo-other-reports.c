@@ -5,6 +5,7 @@
 
 #include "import/perf/pfo-perf-mend.h"
 #include "import/perf/pfo-perf-readers.h"
+#include "import/perf/pfo-perf-stat-line.h"
 #include "import/pfo-scan.h"
 #include "import/tables/pfo-sheet-heading.h"
 #include "import/tables/pfo-sheet.h"
@@ -65,6 +66,8 @@ pfo_other_reports_watch (PfoOtherReports *others, const PfoReader *reader, const
   others->is_within_paragraph = *line != '\0';
   if (reader != &pfo_perf_report_reader && reader != &pfo_perf_diff_reader && reader != &pfo_perf_stat_reader
       && begins_with_percent (line) && pfo_perf_is_row_or_heading (line))
+    note (others, PFO_OTHER_TITLED, number);
+  if (reader != NULL && reader->opens_report == NULL && pfo_perf_is_stat_line (line))
     note (others, PFO_OTHER_TITLED, number);
   if (*line == '\0' || *line == '\t' || *line == '#' || g_ascii_isdigit (*line))
     return;

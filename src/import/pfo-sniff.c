@@ -4,6 +4,7 @@
 
 #include "import/perf/pfo-perf-mend.h"
 #include "import/perf/pfo-perf-readers.h"
+#include "import/perf/pfo-perf-stat-line.h"
 #include "import/pfo-foreign.h"
 #include "import/pfo-scan.h"
 #include "import/stacks/pfo-stacks.h"
@@ -41,9 +42,9 @@ pfo_sniff_opening (const char *line)
 {
   const char *text = pfo_skip_blanks (line);
 
-  /* Every row of a large table comes here, and only cProfile opens with a figure: "12 function calls". */
+  /* Every row of a large table comes here. Only counters and cProfile's "12 function calls" open with a figure. */
   if (g_ascii_isdigit (*text) && !g_str_has_prefix (text + strspn (text, "0123456789"), " function calls "))
-    return NULL;
+    return pfo_perf_is_stat_line (text) ? &pfo_perf_stat_reader : NULL;
   for (const PfoReader *const *reader = pfo_readers_get_all (); *reader != NULL; reader++)
     if ((*reader)->opens_report != NULL && (*reader)->opens_report (line))
       return *reader;

@@ -138,6 +138,35 @@ test_prose_among_counters (void)
   g_assert_cmpuint (test_run (report, 0)->counters->len, ==, 1);
 }
 
+static double
+count_of (const PfoReport *report, guint run, guint counter)
+{
+  return g_array_index (test_run (report, run)->counters, PfoCounter, counter).count;
+}
+
+static void
+test_counters_without_heading (void)
+{
+  g_autoptr (PfoReport) report = test_import_text ("With gcc it takes\n  4,100,200      cycles:u\n  7  l2_misses\n\n"
+                                                   "and with clang\n3,100,200 cycles:u # 3.4 GHz\n"
+                                                   "which saves\n1000 cycles\non each call\n");
+
+  g_assert_cmpuint (report->runs->len, ==, 2);
+  g_assert_cmpfloat (count_of (report, 0, 0), ==, 4100200);
+  g_assert_cmpfloat (count_of (report, 0, 1), ==, 7);
+  g_assert_cmpfloat (count_of (report, 1, 0), ==, 3100200);
+  g_assert_cmpuint (test_run (report, 1)->counters->len, ==, 1);
+  assert_paste ("Before:\n 9.00 msec task-clock\n 2.5 seconds time elapsed\n 30.00% [.] a\n"
+                "After:\n 8.00 msec task-clock\n 1.5 seconds time elapsed\n 20.00% [.] a\n",
+                "Before@2.5{a=30} After@1.5{a=20}", NULL);
+  assert_paste ("Before:\n 30.00% [.] a\n 2.5 seconds time elapsed\nAfter:\n 20.00% [.] a\n 1.5 seconds time elapsed\n",
+                "Before@2.5{a=30} After@1.5{a=20}", NULL);
+  assert_paste ("Before:\n 2.5 +- 0.1 seconds time elapsed ( +- 4% )\nAfter:\n 1.5 seconds time elapsed\n",
+                "Before@2.5{} After@1.5{}", NULL);
+  assert_paste (" 30.00% [.] a\nThat is\n1200 cycles\na call.\n", "{a=30}", NULL);
+  assert_paste ("main;a 3\nmain;b 1\n  4,100,200      cycles\n", "{a=75 b=25}", "line 3");
+}
+
 static void
 test_command_before_kernel_symbol (void)
 {
@@ -289,6 +318,7 @@ main (int argc, char **argv)
   g_test_add_func ("/pastes/one-report-in-parts", test_one_report_in_parts);
   g_test_add_func ("/pastes/stat-beside-report", test_stat_beside_report);
   g_test_add_func ("/pastes/prose-among-counters", test_prose_among_counters);
+  g_test_add_func ("/pastes/counters-without-heading", test_counters_without_heading);
   g_test_add_func ("/pastes/command-before-kernel-symbol", test_command_before_kernel_symbol);
   g_test_add_func ("/pastes/tables-among-others", test_tables_among_others);
   g_test_add_func ("/pastes/wrapped", test_wrapped);

@@ -6,6 +6,7 @@
 
 #include "import/perf/pfo-perf-hybrid.h"
 #include "import/perf/pfo-perf-mend.h"
+#include "import/perf/pfo-perf-stat-line.h"
 #include "import/pfo-cells.h"
 #include "import/pfo-scan.h"
 
@@ -21,7 +22,7 @@ typedef struct
   const char *event;
   double time;       /* under -I, or NAN */
   double running;    /* the percent of the time for which it counted; perf has scaled it to the whole */
-  gboolean is_whole; /* under -x: it is of no interval and no processor */
+  gboolean is_whole; /* it is of no interval and no processor */
 } Count;
 
 /* What was counted. */
@@ -42,7 +43,9 @@ typedef struct
   GStringChunk *texts; /* of the counts */
   char point;          /* 0 until a line tells */
   Scope scope;
-  gboolean is_text; /* a heading has announced the text form */
+  gboolean is_text;     /* a heading or a line has shown that this is the text form */
+  gboolean after_gap;   /* a blank line or prose stands below the last count */
+  gboolean after_words; /* the line before is prose */
 } Parser;
 
 static gboolean
@@ -152,6 +155,7 @@ parse_text (GPtrArray *cells, char *line, Count *count)
   count->value = cells->pdata[i];
   count->unit = has_unit ? cells->pdata[i + 1] : "";
   count->event = cells->pdata[i + 1 + has_unit];
+  count->is_whole = i == 0;
   return has_unit || cells->len == i + 2;
 }
 
@@ -317,17 +321,18 @@ is_interval_heading (const char *text)
   return *text == '#' && g_str_has_prefix (pfo_skip_blanks (text + 1), "time ") && strstr (text, " counts ") != NULL;
 }
 
-/* Under -x nothing parts two reports, but that the clock or the list of events starts again. */
+/* Without headings nothing parts two reports, but that the clock or the list of events starts again. */
 static gboolean
-starts_again (const GArray *all, const Count *count)
+starts_again (const Parser *parser, const Count *count)
 {
-  if (all->len == 0)
+  if (parser->counts->len == 0)
     return FALSE;
 
-  const Count *first = &g_array_index (all, Count, 0), *last = first + all->len - 1;
+  const Count *first = &g_array_index (parser->counts, Count, 0), *last = first + parser->counts->len - 1;
 
   return count->time < last->time
-         || (count->is_whole && g_str_equal (count->event, first->event) && first->event != last->event);
+         || (count->is_whole && g_str_equal (count->event, first->event)
+             && (parser->is_text ? parser->after_gap : first->event != last->event));
 }
 
 static gboolean
@@ -336,9 +341,19 @@ read_line (Parser *parser, char *text, GError **error)
   Count count = { .time = NAN };
   const char *p = text;
 
+  if (pfo_perf_is_stat_line (text))
+    {
+      /* The elapsed time ends a report, so this is of another, whose heading was left out. */
+      if (parser->point != 0 && !end_run (parser, error))
+        return FALSE;
+      parser->is_text = TRUE;
+    }
+  else if (parser->after_words && g_ascii_isdigit (*text) && strstr (text, "  ") == NULL && strchr (text, '\t') == NULL)
+    return TRUE; /* a sentence goes on: "1000 cycles" */
+  parser->after_words = FALSE;
   if (pfo_scan_literal (&p, OPENING) || pfo_scan_literal (&p, "# started on "))
     {
-      if (parser->counts->len > 0 && !end_run (parser, error))
+      if ((parser->counts->len > 0 || parser->point != 0) && !end_run (parser, error))
         return FALSE;
 
       const char *end = *text != '#' ? strrchr (p, '\'') : NULL;
@@ -364,7 +379,7 @@ read_line (Parser *parser, char *text, GError **error)
            : parser->is_text ? parser->point == 0 && parse_text (parser->cells, text, &count)
                              : parse_separated (parser->cells, text, &count) && count.value != NULL)
     {
-      if (starts_again (parser->counts, &count) && !end_run (parser, error))
+      if (starts_again (parser, &count) && !end_run (parser, error))
         return FALSE;
 
       ensure_run (parser);
@@ -372,6 +387,12 @@ read_line (Parser *parser, char *text, GError **error)
       count.unit = g_string_chunk_insert_const (parser->texts, count.unit);
       count.event = g_string_chunk_insert_const (parser->texts, count.event);
       g_array_append_val (parser->counts, count);
+      parser->after_gap = FALSE;
+    }
+  else
+    {
+      parser->after_gap |= *text != '<';
+      parser->after_words = parser->is_text && parser->counts->len > 0 && g_ascii_isalpha (*text);
     }
   return TRUE;
 }
@@ -402,7 +423,7 @@ read_lines (PfoReading *reading, PfoLines *lines, GError **error)
 static gboolean
 opens_report (const char *line)
 {
-  return g_str_has_prefix (pfo_skip_blanks (line), OPENING);
+  return g_str_has_prefix (pfo_skip_blanks (line), OPENING) || pfo_perf_is_stat_line (line);
 }
 
 static int
@@ -410,12 +431,14 @@ sniff (const PfoHead *head)
 {
   g_autoptr (GPtrArray) cells = g_ptr_array_new ();
   guint n_counts = 0;
+  gboolean has_line = FALSE;
 
   for (guint i = 0; i < head->n_lines; i++)
     {
       const char *text = pfo_skip_blanks (head->lines[i].text);
 
-      if (opens_report (text) || is_interval_heading (text)
+      has_line |= pfo_perf_is_stat_line (text);
+      if (g_str_has_prefix (text, OPENING) || is_interval_heading (text)
           || (*text == '{' && g_strstr_len (text, 200, JSON_KEY) != NULL))
         return PFO_SCORE_STRONG;
       if (i < 50 && head->lines[i].length < 1024)
@@ -426,7 +449,10 @@ sniff (const PfoHead *head)
           n_counts += parse_separated (cells, copy, &count);
         }
     }
-  return n_counts > 0 && n_counts * 4 >= MIN (head->n_lines, 50) ? PFO_SCORE_WEAK + 5 : PFO_SCORE_NONE;
+  if (n_counts > 0 && n_counts * 4 >= MIN (head->n_lines, 50))
+    return PFO_SCORE_WEAK + 5;
+  /* Counters without their heading give way to any profile beside them. */
+  return has_line ? PFO_SCORE_NONE + 1 : PFO_SCORE_NONE;
 }
 
 const PfoReader pfo_perf_stat_reader = {
