@@ -7,10 +7,8 @@
 #include "present/pfo-view-builder.h"
 
 static void
-view_clear (gpointer data)
+view_free (PfoView *view)
 {
-  PfoView *view = data;
-
   pfo_request_free (view->request);
   g_free (view->title);
   g_free (view->headline);
@@ -23,18 +21,30 @@ view_clear (gpointer data)
   g_ptr_array_unref (view->charts);
   g_ptr_array_unref (view->links);
   pfo_table_free (view->table);
+  g_free (view);
 }
 
 PfoView *
 pfo_view_ref (PfoView *view)
 {
-  return g_atomic_rc_box_acquire (view);
+  g_atomic_int_inc (&view->ref_count);
+  return view;
 }
 
 void
 pfo_view_unref (PfoView *view)
 {
-  g_atomic_rc_box_release_full (view, view_clear);
+  if (g_atomic_int_dec_and_test (&view->ref_count))
+    view_free (view);
+}
+
+gboolean
+pfo_view_unref_unless_last (PfoView *view)
+{
+  for (gint count; (count = g_atomic_int_get (&view->ref_count)) > 1;)
+    if (g_atomic_int_compare_and_exchange (&view->ref_count, count, count - 1))
+      return TRUE;
+  return FALSE;
 }
 
 static GPtrArray *
@@ -50,8 +60,9 @@ copy_strings (const GPtrArray *strings)
 static PfoView *
 view_new (const PfoStudy *study, const PfoRequest *request, const PfoViewType *type, PfoMatching *matching)
 {
-  PfoView *view = g_atomic_rc_box_new0 (PfoView);
+  PfoView *view = g_new0 (PfoView, 1);
 
+  view->ref_count = 1;
   view->request = pfo_request_copy (request);
   view->type = type;
   view->title = g_strdup (_ (type->title));

@@ -22,6 +22,7 @@ typedef struct
   PfoTable *table;
   GPtrArray *charts; /* PfoChartSpec *, the main one first */
   GPtrArray *links;  /* findings: by row, the PfoRequest * that shows the evidence; else empty */
+  gint ref_count;
 } PfoView;
 
 /* Fails with PFO_ERROR_NO_DATA where the runs cannot fill the view, and PFO_ERROR_USAGE where the request does not fit
@@ -31,6 +32,9 @@ PfoView *pfo_view_build (PfoContext *context, const PfoStudy *study, const PfoRe
 
 PfoView *pfo_view_ref (PfoView *view);
 void pfo_view_unref (PfoView *view);
+
+/* Returns FALSE, and leaves the caller its reference, where that is the only one. */
+gboolean pfo_view_unref_unless_last (PfoView *view);
 
 /* All rows, unfolded, under the request's search and sort; no more than `top` of them, unless that is 0. */
 GArray *pfo_view_arrange (const PfoView *view, guint top);

@@ -1,6 +1,7 @@
 #include "ui/pfo-view-loader.h"
 
 #include "present/table/pfo-arrange-noise.h"
+#include "ui/state/pfo-work.h"
 
 struct _PfoViewLoader
 {
@@ -227,7 +228,7 @@ pfo_view_loader_finalize (GObject *object)
 
   g_object_unref (self->session);
   g_object_unref (self->options);
-  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->view, pfo_work_unref_view);
   g_clear_pointer (&self->asked, g_variant_unref);
   G_OBJECT_CLASS (pfo_view_loader_parent_class)->finalize (object);
 }

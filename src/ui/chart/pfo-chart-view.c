@@ -3,6 +3,7 @@
 #include "ui/chart/pfo-chart-view-private.h"
 
 #include "ui/pfo-widgets.h"
+#include "ui/state/pfo-work.h"
 
 #define MIN_WIDTH 200
 #define NATURAL_WIDTH 480
@@ -208,7 +209,7 @@ pfo_chart_view_dispose (GObject *object)
     gtk_widget_unparent (menu);
   invalidate (self);
   self->spec = NULL;
-  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->view, pfo_work_unref_view);
   g_clear_pointer (&self->matches, pfo_flame_matches_free);
   g_clear_pointer (&self->selected_key, g_free);
   g_clear_pointer (&self->searched, g_free);
@@ -274,7 +275,7 @@ pfo_chart_view_new (PfoSession *session)
 void
 pfo_chart_view_set_view (PfoChartView *self, PfoView *view, guint index)
 {
-  G_GNUC_UNUSED g_autoptr (PfoView) old = self->view; /* `view` may be the same */
+  G_GNUC_UNUSED g_autoptr (PfoShownView) old = self->view; /* `view` may be the same */
 
   invalidate_size (self);
   self->view = view && index < view->charts->len ? pfo_view_ref (view) : NULL;

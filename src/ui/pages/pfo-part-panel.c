@@ -6,6 +6,7 @@
 #include "ui/chart/pfo-chart-view.h"
 #include "ui/pfo-view-loader.h"
 #include "ui/pfo-widgets.h"
+#include "ui/state/pfo-work.h"
 #include "ui/table/pfo-table-view.h"
 
 /* Of the part's view. */
@@ -121,7 +122,7 @@ void
 pfo_part_panel_set_breakdown (PfoPartPanel *self, PfoView *view)
 {
   const char *key = pfo_navigation_get_selection (pfo_pane_get_session (self)->navigation);
-  G_GNUC_UNUSED g_autoptr (PfoView) old = self->breakdown; /* `view` may be the same */
+  G_GNUC_UNUSED g_autoptr (PfoShownView) old = self->breakdown; /* `view` may be the same */
 
   self->breakdown = view != NULL ? pfo_view_ref (view) : NULL;
   pfo_request_set (&self->subject, view != NULL && is_in_breakdown (view, key) ? key : NULL);
@@ -147,7 +148,7 @@ pfo_part_panel_attach (PfoPane *pane, PfoSession *session)
 static void
 pfo_part_panel_dispose (GObject *object)
 {
-  g_clear_pointer (&PFO_PART_PANEL (object)->breakdown, pfo_view_unref);
+  g_clear_pointer (&PFO_PART_PANEL (object)->breakdown, pfo_work_unref_view);
   g_clear_pointer (&PFO_PART_PANEL (object)->subject, g_free);
   G_OBJECT_CLASS (pfo_part_panel_parent_class)->dispose (object);
 }

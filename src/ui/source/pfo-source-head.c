@@ -7,6 +7,7 @@
 #include "ui/pfo-run-dot.h"
 #include "ui/pfo-widgets.h"
 #include "ui/source/pfo-source-choices.h"
+#include "ui/state/pfo-work.h"
 
 #define MAX_CANDIDATES 20
 
@@ -77,7 +78,7 @@ pfo_source_head_show (PfoSourceHead *self, PfoView *view, PfoSourceSheet *sheet,
   const PfoSourceListing *listing = pfo_view_get_listing (view);
   gboolean has_side = listing != NULL && side < listing->n_sides;
 
-  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->view, pfo_work_unref_view);
   gtk_widget_set_visible (GTK_WIDGET (self), has_side);
   if (!has_side)
     return;
@@ -157,7 +158,7 @@ edit (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 pfo_source_head_finalize (GObject *object)
 {
-  g_clear_pointer (&PFO_SOURCE_HEAD (object)->view, pfo_view_unref);
+  g_clear_pointer (&PFO_SOURCE_HEAD (object)->view, pfo_work_unref_view);
   G_OBJECT_CLASS (pfo_source_head_parent_class)->finalize (object);
 }
 

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/pfo-focus.h"
+#include "ui/state/pfo-work.h"
 
 #define LEAST_WIDTH 200
 #define LINES_A_STEP 3
@@ -133,7 +134,7 @@ get_cursor_key (PfoSourceSheet *self)
 void
 pfo_source_sheet_set_view (PfoSourceSheet *self, PfoView *view)
 {
-  g_autoptr (PfoView) old = self->view;
+  g_autoptr (PfoShownView) old = self->view;
   const PfoSourceListing *listing = pfo_view_get_listing (view);
   guint row =
       listing != NULL && self->listing != NULL && g_strcmp0 (view->request->selection, old->request->selection) == 0
@@ -300,7 +301,7 @@ pfo_source_sheet_finalize (GObject *object)
       set_adjustment (self, i, NULL);
       pfo_source_syntax_free (self->syntax[i]);
     }
-  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->view, pfo_work_unref_view);
   g_free (self->search);
   G_OBJECT_CLASS (pfo_source_sheet_parent_class)->finalize (object);
 }

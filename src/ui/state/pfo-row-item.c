@@ -1,5 +1,7 @@
 #include "ui/state/pfo-row-item.h"
 
+#include "ui/state/pfo-work.h"
+
 struct PfoShownRows
 {
   grefcount count;
@@ -46,7 +48,7 @@ has_nested_rows (const PfoTable *table)
 gboolean
 pfo_shown_rows_show (PfoShownRows *self, PfoView *view, GArray *rows)
 {
-  g_autoptr (PfoView) old_view = self->view;
+  g_autoptr (PfoShownView) old_view = self->view;
   g_autoptr (GArray) old_rows = self->rows;
 
   self->view = view != NULL ? pfo_view_ref (view) : NULL;

@@ -284,7 +284,8 @@ unref_view (gpointer view, const PfoJob *job, GError **error)
 void
 pfo_work_unref_view (PfoView *view)
 {
-  pfo_work_run (NULL, unref_view, NULL, view, NULL);
+  if (!pfo_view_unref_unless_last (view))
+    pfo_work_run (NULL, unref_view, NULL, view, NULL);
 }
 
 gboolean

@@ -14,8 +14,12 @@ typedef void (*PfoDoneFunc) (gpointer data, const GError *error);
 void pfo_work_run (GCancellable *cancellable, PfoWorkFunc work, PfoDoneFunc done, gpointer data,
                    GDestroyNotify free_data);
 
-/* For a view that is replaced. It may be the last to hold the matching of hundreds of runs, which is slow to free. */
+/* How the main thread lets go of a view. A worker frees it, since it may hold the matching of hundreds of runs. */
 void pfo_work_unref_view (PfoView *view);
+
+/* The same for g_autoptr(). */
+typedef PfoView PfoShownView;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoShownView, pfo_work_unref_view)
 
 /* From now on, work that runs out of memory fails with PFO_WORK_ERROR_MEMORY, and the program goes on. Its worker may
  * then be stuck halfway, so `done` must not read what it made. */

@@ -4,6 +4,7 @@
 
 #include "present/table/pfo-cell.h"
 #include "ui/pfo-widgets.h"
+#include "ui/state/pfo-work.h"
 #include "ui/table/pfo-table-columns.h"
 
 typedef struct
@@ -22,7 +23,7 @@ chooser_free (gpointer data, GClosure *closure)
   Chooser *chooser = data;
 
   g_object_unref (chooser->session);
-  pfo_view_unref (chooser->view);
+  pfo_work_unref_view (chooser->view);
   g_ptr_array_unref (chooser->sortable);
   g_hash_table_unref (chooser->ids);
   g_free (chooser);

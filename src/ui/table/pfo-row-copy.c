@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "export/pfo-table-writer.h"
+#include "ui/state/pfo-work.h"
 
 typedef struct
 {
@@ -19,7 +20,7 @@ copy_free (gpointer data)
 {
   Copy *copy = data;
 
-  pfo_view_unref (copy->view);
+  pfo_work_unref_view (copy->view);
   g_array_unref (copy->rows);
   g_clear_pointer (&copy->columns, g_ptr_array_unref);
   g_clear_pointer (&copy->text, g_bytes_unref);

@@ -7,6 +7,7 @@
 #include "ui/details/pfo-editor.h"
 #include "ui/pfo-widgets.h"
 #include "ui/source/pfo-source-pane.h"
+#include "ui/state/pfo-work.h"
 #include "ui/table/pfo-row-copy.h"
 
 #define NAME_CHARS 32
@@ -27,7 +28,7 @@ target_free (gpointer data, GObject *actions)
   Target *target = data;
 
   g_object_unref (target->session);
-  pfo_view_unref (target->view);
+  pfo_work_unref_view (target->view);
   g_free (target);
 }
 

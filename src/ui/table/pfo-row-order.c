@@ -1,6 +1,7 @@
 #include "ui/table/pfo-row-order.h"
 
 #include "present/table/pfo-arrange.h"
+#include "ui/state/pfo-work.h"
 
 static guint8 *
 dup_open_flags (const PfoRowOrder *order)
@@ -54,7 +55,7 @@ pfo_row_order_compute (PfoRowOrder *order, const PfoJob *job, GError **error)
 void
 pfo_row_order_free (PfoRowOrder *order)
 {
-  pfo_view_unref (order->view);
+  pfo_work_unref_view (order->view);
   g_free (order->search);
   g_clear_pointer (&order->open, g_bytes_unref);
   g_strfreev (order->open_keys);

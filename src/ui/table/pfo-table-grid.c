@@ -462,7 +462,7 @@ pfo_table_grid_finalize (GObject *object)
   g_hash_table_unref (self->cells);
   g_ptr_array_unref (self->slots);
   g_object_unref (self->list);
-  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->view, pfo_work_unref_view);
   G_OBJECT_CLASS (pfo_table_grid_parent_class)->finalize (object);
 }
 

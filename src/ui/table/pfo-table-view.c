@@ -4,6 +4,7 @@
 
 #include "ui/pfo-widgets.h"
 #include "ui/state/pfo-settings.h"
+#include "ui/state/pfo-work.h"
 #include "ui/table/pfo-column-chooser.h"
 #include "ui/table/pfo-row-copy.h"
 #include "ui/table/pfo-row-menu.h"
@@ -251,7 +252,7 @@ pfo_table_view_set_view (PfoTableView *self, PfoView *view)
     return;
   cancel (self);
   g_clear_pointer (&self->layout, pfo_column_layout_free);
-  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->view, pfo_work_unref_view);
   g_clear_pointer (&self->rows, g_array_unref);
   g_clear_pointer (&self->open, g_bytes_unref);
   self->selected = PFO_NO_ROW;
@@ -371,7 +372,7 @@ on_pressed (GtkGestureClick *gesture, int n_press, double x, double y, PfoTableV
     set_open (self, row, !pfo_table_grid_is_open (self->grid, position));
   else if (pfo_cell_view_get_column (cell)->unit == PFO_UNIT_SOURCE && self->view->table->rows[row].file != NULL)
     {
-      g_autoptr (PfoView) view = pfo_view_ref (self->view);
+      g_autoptr (PfoShownView) view = pfo_view_ref (self->view);
       int run = pfo_cell_view_get_column (cell)->run;
 
       pfo_row_list_select (pfo_table_grid_get_list (self->grid), position);
@@ -520,7 +521,7 @@ pfo_table_view_dispose (GObject *object)
 
   cancel (self);
   g_clear_pointer (&self->layout, pfo_column_layout_free);
-  g_clear_pointer (&self->view, pfo_view_unref);
+  g_clear_pointer (&self->view, pfo_work_unref_view);
   g_clear_pointer (&self->rows, g_array_unref);
   g_clear_pointer (&self->open, g_bytes_unref);
   g_clear_pointer (&self->open_keys, g_ptr_array_unref);
