@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Records C++ programs, then times perfolio-cli beside samply, hotspot-perfparser and perf report on the same files.
 
-Prints the first table of docs/performance.md.
+Prints the rows of recordings in the table of docs/performance.md.
 """
 
 import argparse
