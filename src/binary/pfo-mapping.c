@@ -92,7 +92,7 @@ static void
 unmap (gpointer data)
 {
   PfoMapGuard *guard = data;
-  g_autoptr (GMappedFile) file = g_steal_pointer (&guard->file);
+  G_GNUC_UNUSED g_autoptr (GMappedFile) file = g_steal_pointer (&guard->file);
 
   close (guard->fd);
   pfo_map_guard_free (guard);

@@ -268,7 +268,7 @@ test_mapped_paths (void)
 {
   static const char *const spellings[] = { "./src/k.c", "../src/k.c", "/build/project-1.0/src/k.c" };
   g_autofree char *path = write_source ("mapped/src/k.c", OLD, 5);
-  g_autofree char *namesake = write_source ("mapped/out/malloc.c", "int\nmine (void);\n", 5);
+  G_GNUC_UNUSED g_autofree char *namesake = write_source ("mapped/out/malloc.c", "int\nmine (void);\n", 5);
   g_autoptr (PfoRun) library = make_run ("mapped", "./malloc/malloc.c", NULL);
 
   for (guint i = 0; i < G_N_ELEMENTS (spellings); i++)
@@ -303,7 +303,7 @@ test_source_folders (void)
 static gboolean
 commit (const char *folder, const char *text, int age)
 {
-  g_autofree char *path = write_source ("git/k.c", text, age);
+  G_GNUC_UNUSED g_autofree char *path = write_source ("git/k.c", text, age);
   g_autofree char *said = test_try_command (
       "env GIT_CONFIG_GLOBAL=/dev/null GIT_COMMITTER_DATE='%" G_GINT64_FORMAT " +0000' sh -c 'cd \"$0\" && git init -q"
       " && git add k.c && git -c user.name=test -c user.email=test@localhost commit -qm edit' '%s'",

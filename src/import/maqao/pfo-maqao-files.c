@@ -160,7 +160,7 @@ find_file (const Files *files, const char *folder, const char *stem, const char 
 static PfoMaqaoCsv *
 load_table (Files *files, char *path, const char *heading)
 {
-  g_autofree char *owned = path;
+  G_GNUC_UNUSED g_autofree char *owned = path;
   g_autoptr (PfoMaqaoCsv) csv = path != NULL ? pfo_maqao_csv_load (path, NULL, files->reading->job) : NULL;
 
   if (csv != NULL && pfo_maqao_csv_has (csv, heading))

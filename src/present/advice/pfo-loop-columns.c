@@ -9,7 +9,7 @@ take_text (PfoTable *table, char *text)
 {
   g_autofree char *owned = text;
 
-  return text != NULL ? pfo_table_intern (table, text) : NULL;
+  return owned != NULL ? pfo_table_intern (table, owned) : NULL;
 }
 
 static void

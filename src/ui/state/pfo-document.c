@@ -319,8 +319,9 @@ pfo_document_get_stamp (PfoDocument *self)
 void
 pfo_document_mark_saved (PfoDocument *self, const char *path, const char *stamp, guint revision)
 {
-  g_autofree char *old_path = self->path;
-  g_autofree char *old_stamp = self->stamp;
+  /* The arguments may be these very strings. */
+  G_GNUC_UNUSED g_autofree char *old_path = self->path;
+  G_GNUC_UNUSED g_autofree char *old_stamp = self->stamp;
 
   self->path = g_strdup (path);
   self->stamp = g_strdup (stamp);
