@@ -53,14 +53,22 @@ struct PfoUnwindRule
 
 #define OPERATIONS(rule) ((const Operation *) ((rule)->recoveries + (rule)->n_recoveries))
 
-struct PfoUnwindTable
+/* libdw fills its caches without a lock, so one thread at a time has a reader. */
+typedef struct
 {
-  PfoBinary *binary; /* whose lock guards the table */
   Dwarf_CFI *eh_frame;
   Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first fails */
   gboolean dwarf_tried;
+  GHashTable *rows; /* the rules that it has compiled, by where the row of the CFI ends */
+} Reader;
+
+struct PfoUnwindTable
+{
+  PfoBinary *binary;
+
+  GMutex lock; /* not held while libdw works, or threads would mostly wait for each other */
+  GPtrArray *spare_readers;
   GHashTable *rules;    /* by address */
-  GHashTable *rows;     /* the same, by where the row of the CFI ends */
   GHashTable *distinct; /* of GBytes: a few hundred rules serve a whole binary, and so stay in the cache */
 };
 
@@ -82,15 +90,38 @@ pfo_unwind_get_stack_register (guint machine)
   return get_architecture (machine)->stack_pointer;
 }
 
+static Reader *
+reader_new (PfoBinary *binary)
+{
+  Reader *reader = g_new0 (Reader, 1);
+
+  pfo_binary_lock (binary);
+  reader->eh_frame = dwarf_getcfi_elf (pfo_binary_get_elf (binary));
+  pfo_binary_unlock (binary);
+  reader->rows = g_hash_table_new (NULL, NULL);
+  return reader;
+}
+
+static void
+reader_free (gpointer data)
+{
+  Reader *reader = data;
+
+  g_hash_table_unref (reader->rows);
+  dwarf_cfi_end (reader->eh_frame);
+  dwarf_end (reader->dwarf);
+  g_free (reader);
+}
+
 PfoUnwindTable *
 pfo_unwind_table_new (PfoBinary *binary)
 {
   PfoUnwindTable *table = g_new0 (PfoUnwindTable, 1);
 
   table->binary = binary;
-  table->eh_frame = dwarf_getcfi_elf (pfo_binary_get_elf (binary));
+  g_mutex_init (&table->lock);
+  table->spare_readers = g_ptr_array_new_with_free_func (reader_free);
   table->rules = g_hash_table_new (NULL, NULL);
-  table->rows = g_hash_table_new (NULL, NULL);
   table->distinct = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
   return table;
 }
@@ -100,11 +131,10 @@ pfo_unwind_table_free (PfoUnwindTable *table)
 {
   if (table == NULL)
     return;
+  g_ptr_array_unref (table->spare_readers);
   g_hash_table_unref (table->rules);
-  g_hash_table_unref (table->rows);
   g_hash_table_unref (table->distinct);
-  dwarf_cfi_end (table->eh_frame);
-  dwarf_end (table->dwarf);
+  g_mutex_clear (&table->lock);
   g_free (table);
 }
 
@@ -181,63 +211,83 @@ compile_rule (Dwarf_Frame *frame, const Architecture *architecture)
 }
 
 static gconstpointer
-ensure_rule (PfoUnwindTable *table, Dwarf_Frame *frame)
+keep_rule (PfoUnwindTable *table, GBytes *compiled)
 {
-  Dwarf_Addr end = 0;
-  g_autoptr (GBytes) compiled = NULL;
-  gconstpointer rule;
-  GBytes *held;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&table->lock);
+  GBytes *held = g_hash_table_lookup (table->distinct, compiled);
 
-  dwarf_frame_info (frame, NULL, &end, NULL);
-  rule = g_hash_table_lookup (table->rows, GSIZE_TO_POINTER (end));
-  if (rule != NULL
-      || (compiled = compile_rule (frame, get_architecture (pfo_binary_get_machine (table->binary)))) == NULL)
-    return rule;
-  held = g_hash_table_lookup (table->distinct, compiled);
   if (held == NULL)
     {
-      held = g_steal_pointer (&compiled);
+      held = g_bytes_ref (compiled);
       g_hash_table_add (table->distinct, held);
     }
-  rule = g_bytes_get_data (held, NULL);
-  g_hash_table_insert (table->rows, GSIZE_TO_POINTER (end), (gpointer) rule);
-  return rule;
+  return g_bytes_get_data (held, NULL);
 }
 
 static Dwarf_Frame *
-find_frame (PfoUnwindTable *table, guint64 address)
+find_frame (Reader *reader, PfoBinary *binary, guint64 address)
 {
   Dwarf_Frame *frame = NULL;
 
-  if (dwarf_cfi_addrframe (table->eh_frame, address, &frame) == 0)
+  if (dwarf_cfi_addrframe (reader->eh_frame, address, &frame) == 0)
     return frame;
-  if (!table->dwarf_tried)
+  if (!reader->dwarf_tried)
     {
-      Elf *elf = pfo_binary_get_dwarf_elf (table->binary);
+      Elf *elf;
 
+      pfo_binary_lock (binary);
+      elf = pfo_binary_get_dwarf_elf (binary);
       if (elf != NULL && (pfo_elf_has_section (elf, ".debug_frame") || pfo_elf_has_section (elf, ".zdebug_frame")))
-        table->dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
-      table->dwarf_tried = TRUE;
+        reader->dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
+      pfo_binary_unlock (binary);
+      reader->dwarf_tried = TRUE;
     }
-  return dwarf_cfi_addrframe (dwarf_getcfi (table->dwarf), address, &frame) == 0 ? frame : NULL;
+  return dwarf_cfi_addrframe (dwarf_getcfi (reader->dwarf), address, &frame) == 0 ? frame : NULL;
+}
+
+static gconstpointer
+read_rule (PfoUnwindTable *table, Reader *reader, guint64 address)
+{
+  g_autofree Dwarf_Frame *frame = find_frame (reader, table->binary, address);
+  g_autoptr (GBytes) compiled = NULL;
+  Dwarf_Addr end = 0;
+  gconstpointer rule;
+
+  if (frame == NULL)
+    return NULL;
+  dwarf_frame_info (frame, NULL, &end, NULL);
+  rule = g_hash_table_lookup (reader->rows, GSIZE_TO_POINTER (end));
+  if (rule != NULL
+      || (compiled = compile_rule (frame, get_architecture (pfo_binary_get_machine (table->binary)))) == NULL)
+    return rule;
+  rule = keep_rule (table, compiled);
+  g_hash_table_insert (reader->rows, GSIZE_TO_POINTER (end), (gpointer) rule);
+  return rule;
 }
 
 const PfoUnwindRule *
 pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
 {
   gpointer rule = NULL;
+  Reader *reader = NULL;
+  gboolean is_known;
 
-  pfo_binary_lock (table->binary);
-  if (!g_hash_table_lookup_extended (table->rules, GSIZE_TO_POINTER (address), NULL, &rule))
-    {
-      Dwarf_Frame *frame = find_frame (table, address);
+  g_mutex_lock (&table->lock);
+  is_known = g_hash_table_lookup_extended (table->rules, GSIZE_TO_POINTER (address), NULL, &rule);
+  if (!is_known && table->spare_readers->len > 0)
+    reader = g_ptr_array_steal_index (table->spare_readers, table->spare_readers->len - 1);
+  g_mutex_unlock (&table->lock);
+  if (is_known)
+    return rule;
 
-      if (frame != NULL)
-        rule = (gpointer) ensure_rule (table, frame);
-      free (frame);
-      g_hash_table_insert (table->rules, GSIZE_TO_POINTER (address), rule);
-    }
-  pfo_binary_unlock (table->binary);
+  if (reader == NULL)
+    reader = reader_new (table->binary);
+  rule = (gpointer) read_rule (table, reader, address);
+
+  g_mutex_lock (&table->lock);
+  g_ptr_array_add (table->spare_readers, reader);
+  g_hash_table_insert (table->rules, GSIZE_TO_POINTER (address), rule);
+  g_mutex_unlock (&table->lock);
   return rule;
 }
 
