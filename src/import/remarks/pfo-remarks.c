@@ -174,15 +174,14 @@ ensure_read (File *file)
                                                                    : pfo_remarks_read_clang) (bytes, file->remarks);
 }
 
-/* GCC notes its flags in the binary, and Clang by default does not. */
-static gboolean
-is_from_its_compiler (const File *file, const char *options)
+/* The suffix of the remarks that the compiler may have left, or NULL. GCC notes its flags in the binary, and Clang by
+ * default does not. */
+static const char *
+get_suffix (const char *options)
 {
-  gboolean is_gcc = options != NULL && g_str_has_prefix (options, "GNU ");
-
-  if (g_str_has_suffix (file->path, GCC_SUFFIX))
-    return is_gcc && strstr (options, "-fsave-optimization-record") != NULL;
-  return !is_gcc;
+  if (options == NULL || !g_str_has_prefix (options, "GNU "))
+    return CLANG_SUFFIX;
+  return strstr (options, "-fsave-optimization-record") != NULL ? GCC_SUFFIX : NULL;
 }
 
 /* A clone's symbol has suffixes that its remarks may lack. */
@@ -233,9 +232,10 @@ pfo_remarks_explain (PfoRemarks *remarks, PfoRun *run, PfoId id)
   const PfoLoop *loop = pfo_run_loop (run, id);
   const PfoFunction *function = pfo_run_function (run, loop->function);
   PfoAdvice trouble = PFO_ADVICE_INIT (PFO_ADVICE_STALE_REMARKS);
+  const char *suffix = get_suffix (function->compile_options);
   gint64 edited;
 
-  if (loop->file == NULL || remarks->linked == 0)
+  if (loop->file == NULL || remarks->linked == 0 || suffix == NULL)
     return;
   search (remarks, function->file != NULL ? function->file : loop->file);
   edited = get_modified (loop->file);
@@ -247,7 +247,7 @@ pfo_remarks_explain (PfoRemarks *remarks, PfoRun *run, PfoId id)
       gboolean is_stale = file->modified > remarks->linked + CLOCK_SLACK
                           || (file->modified + CLOCK_SLACK < edited && edited <= remarks->linked);
 
-      if (!is_from_its_compiler (file, function->compile_options) || (!is_named && remarks->files->len > FEW_FILES))
+      if (!g_str_has_suffix (file->path, suffix) || (!is_named && remarks->files->len > FEW_FILES))
         continue;
       if (!is_stale)
         ensure_read (file);
