@@ -1,12 +1,10 @@
 #include "binary/pfo-code-hash.h"
 
-#include "binary/pfo-disassembly.h"
 #include "symbols/pfo-symbol-key.h"
 
 #include <gelf.h>
 #include <string.h>
 
-#define MAX_FUNCTION_BYTES (1 << 20)
 #define N_AARCH64_REGISTERS 32
 
 typedef struct
@@ -170,17 +168,10 @@ append_operation (Hasher *self, guint index)
   g_string_append_c (self->text, '\n');
 }
 
-static PfoCodeHash
-compute (const PfoBinary *binary, const PfoSymbolTable *symbols, const PfoAddressSymbol *function)
+PfoCodeHash
+pfo_code_hash (const PfoBinary *binary, const PfoSymbolTable *symbols, const PfoAddressSymbol *function,
+               const PfoDisassembly *code)
 {
-  guint64 size = function->end - function->start;
-  const guint8 *bytes = size <= MAX_FUNCTION_BYTES ? pfo_binary_get_code (binary, function->start, size) : NULL;
-  g_autoptr (PfoDisassembly) code =
-      bytes != NULL ? pfo_disassemble (pfo_binary_get_machine (binary), bytes, size, function->start, NULL) : NULL;
-
-  if (code == NULL)
-    return (PfoCodeHash){ 0 };
-
   g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_MD5);
   g_autoptr (GArray) loaded = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
   g_autoptr (GString) text = g_string_new (NULL);
@@ -202,16 +193,15 @@ compute (const PfoBinary *binary, const PfoSymbolTable *symbols, const PfoAddres
 }
 
 PfoCodeHash
-pfo_code_hash (PfoBinary *binary, const PfoSymbolTable *symbols, const PfoAddressSymbol *function)
+pfo_code_hash_recall (PfoBinary *binary, const PfoAddressSymbol *function)
 {
-  GHashTable *known = pfo_binary_get_code_hashes (binary);
-  Known *entry = g_hash_table_lookup (known, &function->start);
+  const Known *entry = g_hash_table_lookup (pfo_binary_get_code_hashes (binary), &function->start);
 
-  if (entry == NULL)
-    {
-      entry = g_new (Known, 1);
-      *entry = (Known){ function->start, compute (binary, symbols, function) };
-      g_hash_table_add (known, entry);
-    }
-  return entry->hash;
+  return entry != NULL ? entry->hash : (PfoCodeHash){ 0 };
+}
+
+void
+pfo_code_hash_keep (PfoBinary *binary, const PfoAddressSymbol *function, PfoCodeHash hash)
+{
+  g_hash_table_add (pfo_binary_get_code_hashes (binary), g_memdup2 (&(Known){ function->start, hash }, sizeof (Known)));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binary/pfo-binary.h"
+#include "binary/pfo-disassembly.h"
 
 typedef struct
 {
@@ -10,6 +11,10 @@ typedef struct
 } PfoCodeHash;
 
 /* The hash covers the names of the functions called and the constants loaded. It does not cover writable data, strings
- * and tables, so equal hashes mean the same instructions, not the same behaviour. The caller holds the binary's lock.
- */
-PfoCodeHash pfo_code_hash (PfoBinary *binary, const PfoSymbolTable *symbols, const PfoAddressSymbol *function);
+ * and tables, so equal hashes mean the same instructions, not the same behaviour. */
+PfoCodeHash pfo_code_hash (const PfoBinary *binary, const PfoSymbolTable *symbols, const PfoAddressSymbol *function,
+                           const PfoDisassembly *code);
+
+/* The binary keeps the hashes for its other runs. The caller holds its lock. */
+void pfo_code_hash_keep (PfoBinary *binary, const PfoAddressSymbol *function, PfoCodeHash hash);
+PfoCodeHash pfo_code_hash_recall (PfoBinary *binary, const PfoAddressSymbol *function);

@@ -18,12 +18,14 @@ pfo_mnemonic_is (const char *text, const char *words)
 {
   while (*words != '\0')
     {
-      gsize length = strcspn (words, " ");
+      const char *rest = text;
 
-      if (words[length - 1] == '*' ? strncmp (text, words, length - 1) == 0
-                                   : strncmp (text, words, length) == 0 && text[length] == '\0')
+      for (; *words == *rest && *words != ' ' && *words != '*' && *words != '\0'; words++)
+        rest++;
+      if (*words == '*' || (*rest == '\0' && (*words == ' ' || *words == '\0')))
         return TRUE;
-      words += length + (words[length] == ' ');
+      while (*words != '\0' && *words++ != ' ')
+        ;
     }
   return FALSE;
 }

@@ -165,7 +165,7 @@ read_hex_field (const char *at, const char *end, guint64 *value)
     at += 2;
   *value = 0;
   for (first = at; at < end && g_ascii_isxdigit (*at); at++)
-    *value = *value << 4 | (guint64) (*at <= '9' ? *at - '0' : (*at | 0x20) - 'a' + 10);
+    *value = *value << 4 | (guint64) ((*at & 15) + 9 * (*at > '9'));
   return at > first && at - first <= 16 && at < end && *at == ' ' ? at + 1 : NULL;
 }
 

@@ -5,6 +5,7 @@ core_sources += files(
   'pfo-perf-deferred.c',
   'pfo-perf-detail.c',
   'pfo-perf-file.c',
+  'pfo-perf-hot-code.c',
   'pfo-perf-loops.c',
   'pfo-perf-mmap.c',
   'pfo-perf-modules.c',

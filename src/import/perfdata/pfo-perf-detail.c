@@ -1,7 +1,6 @@
 #include "import/perfdata/pfo-perf-detail.h"
 
-#include "binary/pfo-code-hash.h"
-#include "import/perfdata/pfo-perf-loops.h"
+#include "import/perfdata/pfo-perf-hot-code.h"
 #include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 #include "source/pfo-run-sources.h"
@@ -12,9 +11,8 @@
 
 #define ITEMS_PER_REPORT 256
 
-/* Instructions are hashed from these percents of a run, without and with callees. */
-#define HASHED_SHARE 0.05
-#define HASHED_TOTAL_SHARE 1
+/* Fewer are not worth a thread. */
+#define MANY_NODES 20000
 
 typedef struct
 {
@@ -237,26 +235,47 @@ expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts)
     }
 }
 
-static gboolean
-add_code (PfoRun *run, const PfoRun *base, const Binaries *binaries, const guint *starts, const PfoJob *job,
-          GError **error)
+/* The stacks are expanded on one thread, while another weighs the frames for the loops. */
+typedef struct
 {
-  g_autoptr (PfoPerfLoops) loops = pfo_perf_loops_new (run, base);
+  PfoRun *run;
+  const PfoRun *base;
+  const guint *starts;
+  PfoPerfLoops *loops;
+} Expansion;
 
-  for (PfoId function = 0; function < base->functions->len; function++)
-    {
-      const PfoAddressSymbol *symbol = get_symbol (binaries, function);
+static void
+expand (gpointer data)
+{
+  const Expansion *expansion = data;
 
-      if (symbol == NULL || !pfo_perf_loops_wants (loops, function))
-        continue;
-      if (!pfo_job_report (job, (double) function / base->functions->len, _ ("Finding loops"), error))
-        return FALSE;
-      pfo_perf_loops_add_function (loops, function, get_usable_module (binaries, function), symbol);
-    }
+  expand_stacks (expansion->run, expansion->base, expansion->starts);
+}
 
-  for (PfoId old = 0; old < base->frames->len; old++)
-    for (PfoId frame = starts[old]; frame < starts[old + 1]; frame++)
-      pfo_run_frame (run, frame)->loop = pfo_perf_loops_get_innermost (loops, old) + 1;
+static void
+weigh (gpointer data)
+{
+  Expansion *expansion = data;
+
+  expansion->loops = pfo_perf_loops_new (expansion->run, expansion->base);
+}
+
+static gboolean
+add_code (const Expansion *expansion, const Binaries *binaries, const PfoJob *job, GError **error)
+{
+  g_autoptr (PfoPerfLoops) loops = expansion->loops;
+  g_autoptr (GArray) hot = g_array_new (FALSE, FALSE, sizeof (PfoPerfHotFunction));
+
+  for (PfoId id = 0; id < expansion->base->functions->len; id++)
+    if (get_symbol (binaries, id) != NULL && pfo_perf_is_hot (expansion->base, id))
+      g_array_append_vals (hot,
+                           &(PfoPerfHotFunction){ id, get_usable_module (binaries, id), get_symbol (binaries, id) }, 1);
+  if (!pfo_perf_hot_code_add (expansion->run, loops, hot, job, error))
+    return FALSE;
+
+  for (PfoId old = 0; old < expansion->base->frames->len; old++)
+    for (PfoId frame = expansion->starts[old]; frame < expansion->starts[old + 1]; frame++)
+      pfo_run_frame (expansion->run, frame)->loop = pfo_perf_loops_get_innermost (loops, old) + 1;
   return TRUE;
 }
 
@@ -265,69 +284,18 @@ add_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, PfoDetail
             GError **error)
 {
   g_autofree guint *starts = g_new (guint, base->frames->len + 1);
+  Expansion expansion = { run, base, starts };
 
   run->show_inlined = detail == PFO_DETAIL_INLINED;
-  if (!expand_frames (run, base, binaries, starts, job, error)
-      || (detail == PFO_DETAIL_FULL && !add_code (run, base, binaries, starts, job, error)))
+  if (!expand_frames (run, base, binaries, starts, job, error))
     return FALSE;
-  expand_stacks (run, base, starts);
-  return TRUE;
-}
-
-/* Nothing else looks at the hashes, so they are made meanwhile. */
-typedef struct
-{
-  PfoRun *run;
-  const PfoRun *base;
-  const Binaries *binaries;
-  PfoDetail detail;
-  const PfoJob *job;
-  GError **error;
-  PfoCodeHash *hashes; /* by function of `base`; NULL unless the detail is full */
-  gboolean frozen;
-} Finish;
-
-static void
-hash_code (gpointer data)
-{
-  const Finish *finish = data;
-  const PfoRun *base = finish->base;
-
-  for (guint i = 0; finish->hashes != NULL && i < base->profiles->len; i++)
-    for (PfoId id = 0; id < base->functions->len; id++)
-      {
-        const PfoColumns *costs = &((const PfoProfile *) base->profiles->pdata[i])->functions;
-        const PfoAddressSymbol *symbol = get_symbol (finish->binaries, id);
-        const PfoPerfModule *module = get_usable_module (finish->binaries, id);
-
-        if (symbol != NULL
-            && (pfo_columns_get (costs, PFO_ROLE_SHARE, id) >= HASHED_SHARE
-                || pfo_columns_get (costs, PFO_ROLE_TOTAL_SHARE, id) >= HASHED_TOTAL_SHARE)
-            && pfo_job_check (finish->job, NULL))
-          finish->hashes[id] = pfo_code_hash (module->binary, module->symbols, symbol);
-      }
-}
-
-static void
-complete (gpointer data)
-{
-  Finish *finish = data;
-
-  finish->frozen =
-      (finish->detail == PFO_DETAIL_SOURCE
-       || add_frames (finish->run, finish->base, finish->binaries, finish->detail, finish->job, finish->error))
-      && pfo_run_freeze (finish->run, finish->job, finish->error);
-}
-
-static void
-set_hashes (PfoRun *run, const PfoCodeHash *hashes, guint n_hashes)
-{
-  for (PfoId id = 0; id < n_hashes; id++)
-    if (hashes[id].length > 0)
-      {
-        pfo_run_function (run, id)->code_hash = hashes[id].hash;
-        pfo_run_function (run, id)->code_length = hashes[id].length;
-      }
+  if (detail != PFO_DETAIL_FULL)
+    {
+      expand_stacks (run, base, starts);
+      return TRUE;
+    }
+  pfo_parallel_both (expand, weigh, &expansion, base->nodes->len > MANY_NODES);
+  return add_code (&expansion, binaries, job, error);
 }
 
 /* The binary may have been overwritten since, and the sources edited. */
@@ -369,19 +337,15 @@ make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob
     [PFO_DETAIL_FULL] = PFO_DERIVE_SHARED | PFO_DERIVE_FUNCTION_COSTS,
   };
   g_autoptr (PfoRun) run = pfo_run_derive (base, kept[detail]);
-  guint n_hashes = detail == PFO_DETAIL_FULL ? base->functions->len : 0;
-  g_autofree PfoCodeHash *hashes = g_new0 (PfoCodeHash, n_hashes);
-  Finish finish = { run, base, binaries, detail, job, error, hashes };
 
   drop_overwritten (binaries->modules);
   if (binaries->known != NULL)
     keep_known (run, binaries->known);
   else if (!add_sources (run, binaries, job, error))
     return NULL;
-  pfo_parallel_both (complete, hash_code, &finish, detail == PFO_DETAIL_FULL);
-  if (!finish.frozen)
+  if ((detail != PFO_DETAIL_SOURCE && !add_frames (run, base, binaries, detail, job, error))
+      || !pfo_run_freeze (run, job, error))
     return NULL;
-  set_hashes (run, hashes, n_hashes);
   take_sources (run, binaries, job);
   if (!pfo_job_check (job, error))
     return NULL;

@@ -1,6 +1,5 @@
 #include "import/perfdata/pfo-perf-loops.h"
 
-#include "binary/advice/pfo-dead-ends.h"
 #include "import/advice/pfo-call-costs.h"
 #include "import/advice/pfo-loop-issues.h"
 #include "import/remarks/pfo-remarks.h"
@@ -8,7 +7,6 @@
 
 /* Percent of an event. It bounds what a saved study holds to a thousand functions for each. */
 #define HOT_SHARE 0.1
-#define MAX_FUNCTION_BYTES (1 << 20)
 
 struct PfoPerfLoops
 {
@@ -271,22 +269,11 @@ add_code (PfoPerfLoops *loops, const Code *code)
 }
 
 void
-pfo_perf_loops_add_function (PfoPerfLoops *loops, PfoId function, PfoPerfModule *module, const PfoAddressSymbol *symbol)
+pfo_perf_loops_add_function (PfoPerfLoops *loops, PfoId function, PfoPerfModule *module,
+                             const PfoDisassembly *disassembly, const PfoLoopNest *nest)
 {
-  guint64 size = symbol->end - symbol->start;
-  const guint8 *bytes = size <= MAX_FUNCTION_BYTES ? pfo_binary_get_code (module->binary, symbol->start, size) : NULL;
-  g_autoptr (PfoDisassembly) disassembly = NULL;
-  g_autoptr (PfoLoopNest) nest = NULL;
-  g_autoptr (PfoCodeSource) source = NULL;
+  g_autoptr (PfoCodeSource) source = pfo_code_source_new (pfo_perf_module_get_debug_info (module), disassembly);
 
-  if (bytes != NULL)
-    disassembly =
-        pfo_disassemble (pfo_binary_get_machine (module->binary), bytes, size, symbol->start, module->symbols);
-  if (disassembly == NULL)
-    return;
-  pfo_mark_dead_ends (disassembly, module->binary, module->symbols);
-  nest = pfo_loop_nest_new (disassembly);
-  source = pfo_code_source_new (pfo_perf_module_get_debug_info (module), disassembly);
   if (!g_hash_table_contains (loops->remarks, module))
     g_hash_table_insert (loops->remarks, module, pfo_remarks_new (module->path));
   add_code (loops, &(Code){ function, disassembly, nest, source, g_hash_table_lookup (loops->remarks, module) });

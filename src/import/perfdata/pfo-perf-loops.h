@@ -1,6 +1,7 @@
 /* The loops and instructions of a recording's hot functions. Freezing the run sums the loops' costs. */
 #pragma once
 
+#include "binary/pfo-loop-nest.h"
 #include "import/perfdata/pfo-perf-modules.h"
 #include "model/pfo-run.h"
 
@@ -15,7 +16,7 @@ gboolean pfo_perf_loops_wants (const PfoPerfLoops *loops, PfoId function);
 
 /* Adds the function's instructions, and its loops that have samples. Call it in order of ids. */
 void pfo_perf_loops_add_function (PfoPerfLoops *loops, PfoId function, PfoPerfModule *module,
-                                  const PfoAddressSymbol *symbol);
+                                  const PfoDisassembly *disassembly, const PfoLoopNest *nest);
 
 /* The loop around a frame of `base`, or PFO_NONE. */
 PfoId pfo_perf_loops_get_innermost (const PfoPerfLoops *loops, PfoId frame);
