@@ -135,10 +135,11 @@ class Bench:
 
     def build(self, name: str, options: list[str], samples: int) -> Path:
         """A recording of as many units as should give that many samples."""
-        data, one_unit = self.folder / f"{name}.data", self.folder / "small.data"
+        data, trial = self.folder / f"{name}.data", self.folder / "trial.data"
         if not data.exists():
-            record_build(one_unit, FRAME_POINTERS, 1)
-            per_unit = self.count_samples(one_unit) * int(options[-1]) / int(FRAME_POINTERS[-1])
+            # The sets of options differ in cost, so the trial has one unit of each.
+            record_build(trial, FRAME_POINTERS, len(FLAGS))
+            per_unit = self.count_samples(trial) / len(FLAGS) * int(options[-1]) / int(FRAME_POINTERS[-1])
             record_build(data, options, samples * self.scale / per_unit)
         return data
 
