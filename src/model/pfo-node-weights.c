@@ -1,6 +1,5 @@
 #include "model/pfo-node-weights.h"
 
-#include "model/pfo-memory.h"
 #include "model/pfo-run-private.h"
 
 GArray *
@@ -13,7 +12,6 @@ pfo_run_ref_node_weights (const PfoRun *run, const PfoProfile *profile)
   if (array != NULL)
     return g_array_ref (array);
   array = g_array_new (FALSE, FALSE, sizeof (double));
-  pfo_array_reserve (array, run->nodes->len);
   weights = (double *) g_array_set_size (array, run->nodes->len)->data;
 
   /* A test for NAN at each sample would wait for the memory, and mispredict. Only -0 plus -0 gives -0. */

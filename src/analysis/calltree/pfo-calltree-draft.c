@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 
 /* A cell is one run's figures at one node. */
@@ -38,10 +37,7 @@ pfo_draft_clear (PfoDraft *draft)
 void
 pfo_draft_reserve (PfoDraft *draft, guint n_nodes)
 {
-  n_nodes = MIN (n_nodes, draft->max_nodes);
-  pfo_array_reserve (draft->nodes, n_nodes);
-  pfo_array_reserve (draft->costs, n_nodes);
-  pfo_index_reserve (&draft->index, n_nodes);
+  pfo_index_reserve (&draft->index, MIN (n_nodes, draft->max_nodes));
 }
 
 static gboolean
@@ -217,7 +213,7 @@ sort_siblings (const PfoDraft *draft, guint32 *starts)
 {
   const PfoCallNode *nodes = (const PfoCallNode *) draft->nodes->data;
   guint n_nodes = draft->nodes->len;
-  Sibling *siblings = pfo_new_dense (Sibling, n_nodes + 1);
+  Sibling *siblings = g_new (Sibling, n_nodes + 1);
 
   /* PFO_NONE + 1 wraps to 0. */
   for (guint32 node = 0; node < n_nodes; node++)
@@ -248,7 +244,7 @@ pfo_draft_finish (const PfoDraft *draft)
 
   tree->nodes = g_new (PfoCallNode, n_nodes);
   tree->n_runs = draft->n_runs;
-  tree->costs = pfo_new_dense (PfoCallCost, (gsize) n_nodes * draft->n_runs);
+  tree->costs = g_new (PfoCallCost, (gsize) n_nodes * draft->n_runs);
   tree->sources = g_new0 (PfoCallSource, draft->n_runs);
   tree->called = g_new (guint8, (gsize) n_nodes * draft->n_runs);
   tree->n_repeats = draft->n_repeats;

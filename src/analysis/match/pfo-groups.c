@@ -58,29 +58,6 @@ first_member_from (const PfoMatching *matching, guint32 group, guint repeat)
   return low;
 }
 
-/* A group leads to its member and that to its function, so each is fetched some steps before the next. */
-void
-pfo_matching_prefetch (const PfoMatching *matching, const GArray *groups, guint at)
-{
-  enum
-  {
-    FUNCTION_AHEAD = 8,
-    MEMBER_AHEAD = 16,
-    GROUP_AHEAD = 24
-  };
-
-  if (at + GROUP_AHEAD >= groups->len)
-    return;
-
-  const guint32 *next = &g_array_index (groups, guint32, at);
-  const PfoFunction *function = pfo_member_function (matching, pfo_matching_member (matching, next[FUNCTION_AHEAD], 0));
-
-  __builtin_prefetch (&matching->groups[next[GROUP_AHEAD]]);
-  __builtin_prefetch (pfo_matching_member (matching, next[MEMBER_AHEAD], 0));
-  __builtin_prefetch (function);
-  __builtin_prefetch (&function->flags);
-}
-
 PfoPlace
 pfo_matching_get_place (const PfoMatching *matching, guint32 group, guint run)
 {

@@ -85,9 +85,6 @@ pfo_member_module (const PfoMatching *matching, const PfoMember *member)
   return pfo_run_get_module_name (matching->scope->repeats[member->repeat].data, member->function);
 }
 
-/* For a loop that visits `groups` out of their order, and is at `groups[at]`: fetches what it will soon need. */
-void pfo_matching_prefetch (const PfoMatching *matching, const GArray *groups, guint at);
-
 typedef struct
 {
   const char *module, *file, *compile_options;

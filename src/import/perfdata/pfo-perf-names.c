@@ -1,6 +1,5 @@
 #include "import/perfdata/pfo-perf-names.h"
 
-#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 
 #include <glib/gi18n.h>
@@ -161,7 +160,6 @@ pfo_perf_names_resolve (PfoReport *report, PfoRun *run, PfoPerfModules *modules,
           states[i].functions = g_new0 (PfoId, pfo_symbol_table_get_size (module->symbols));
       }
 
-  pfo_array_reserve (run->frames, places->len);
   g_array_set_size (run->frames, places->len);
   /* A frame holds its symbol in place of its function, until it has that. */
   pfo_parallel_for (places->len, look_up,

@@ -214,7 +214,6 @@ pfo_cost_table_add_rows (PfoCostTable *self, const double *weights)
           (self->lines != NULL ? pfo_cost_table_add_line_row : add_bucket_row) (self, bucket);
           continue;
         }
-      pfo_matching_prefetch (self->builder->matching, ranks, i);
       pfo_table_add_group_row (self->table, PFO_ROW_FUNCTION, PFO_NO_ROW, bucket);
       if (self->sets[PFO_SET_MEMBERS].buckets != NULL && unfolds (self->builder->matching, bucket))
         add_member_rows (self, bucket, row);

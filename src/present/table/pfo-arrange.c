@@ -2,7 +2,6 @@
 
 #include "analysis/match/pfo-matching.h"
 #include "analysis/match/pfo-sort.h"
-#include "model/pfo-memory.h"
 #include "present/table/pfo-cell.h"
 
 #define NAMES_AHEAD 16
@@ -105,8 +104,8 @@ static void
 sort_rows (const PfoTable *table, const PfoArrangement *arrangement, GArray *rows)
 {
   const PfoTableColumn *column = arrangement->sort;
-  g_autofree PfoSortItem *items = pfo_new_dense (PfoSortItem, rows->len);
-  g_autofree const char **texts = column->numbers == NULL ? pfo_new_dense (const char *, table->n_rows) : NULL;
+  g_autofree PfoSortItem *items = g_new (PfoSortItem, rows->len);
+  g_autofree const char **texts = column->numbers == NULL ? g_new (const char *, table->n_rows) : NULL;
   guint n_present = 0;
 
   for (guint i = 0; i < rows->len; i++)
