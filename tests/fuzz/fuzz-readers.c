@@ -308,6 +308,13 @@ write_seeds (const char *seeds, char **paths)
     }
 }
 
+/* A pool's threads cannot be joined, and the check at exit takes GLib's cache of one that is just ending for a leak. */
+static void
+let_threads_end (void)
+{
+  g_usleep (G_USEC_PER_SEC / 4);
+}
+
 int
 LLVMFuzzerInitialize (int *argc, char ***argv)
 {
@@ -344,7 +351,7 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
     g_error ("PERFOLIO_FUZZ names no target");
   if (target == fuzz_folder)
     copy_members (reader);
-  return 0;
+  return atexit (let_threads_end);
 }
 
 int
