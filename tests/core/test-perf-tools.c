@@ -143,6 +143,27 @@ test_diff_without_heading (void)
 }
 
 static void
+test_diff_with_separators (void)
+{
+  const char *const separators[] = { "\t", ";", "||" };
+  g_auto (GStrv) cells = g_strsplit ("# Baseline&Delta Abs&Shared Object&Symbol\n70.00%&-20.00%&mill&[.] grind\n"
+                                     "&+50.00%&mill&[.] sift\n30.00%&&mill&[.] pack\n",
+                                     "&", -1);
+
+  for (guint i = 0; i < G_N_ELEMENTS (separators); i++)
+    {
+      g_autofree char *text = g_strjoinv (separators[i], cells);
+      g_autoptr (PfoReport) report = test_import_text (text);
+
+      g_assert_cmpuint (report->runs->len, ==, 2);
+      test_assert_figure (test_run (report, 0), "pack", PFO_ROLE_SHARE, 30);
+      test_assert_figure (test_run (report, 1), "grind", PFO_ROLE_SHARE, 50);
+      test_assert_figure (test_run (report, 1), "sift", PFO_ROLE_SHARE, 50);
+      g_assert_cmpstr (pfo_run_get_module_name (test_run (report, 1), 0), ==, "mill");
+    }
+}
+
+static void
 test_two_diffs (void)
 {
   g_autoptr (GString) text = test_fixture_text ("perf/diff.txt");
@@ -215,6 +236,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-tools/stat-locales", test_stat_locales);
   g_test_add_func ("/perf-tools/stat-for-machines", test_stat_for_machines);
   g_test_add_func ("/perf-tools/diff-without-heading", test_diff_without_heading);
+  g_test_add_func ("/perf-tools/diff-with-separators", test_diff_with_separators);
   g_test_add_func ("/perf-tools/two-diffs", test_two_diffs);
   g_test_add_func ("/perf-tools/annotate-stdio2", test_annotate_stdio2);
   g_test_add_func ("/perf-tools/annotate-screen", test_annotate_screen);

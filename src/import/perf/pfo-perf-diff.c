@@ -272,7 +272,7 @@ read_row (Parser *parser, char *line, GError **error)
 {
   const char *separator = parser->layout->separator;
 
-  for (char *p = line; separator != NULL && (p = strstr (p, separator)) != NULL;)
+  for (char *p = line; separator != NULL && (p = strstr (p, separator)) != NULL; p += strlen (separator))
     *(char *) memset (p, ' ', strlen (separator)) = '\t';
 
   const char *keys = cut_figures (parser, line);
