@@ -57,6 +57,7 @@ core_tests = [
   'model',
   'study',
   'study-file',
+  'long-arrays',
   'sources',
   'source-views',
   'maqao',
@@ -71,8 +72,8 @@ core_tests = [
 
 # These start threads, and CI also runs them under ThreadSanitizer.
 threaded_tests = [
-  'binary', 'binary-cache', 'calls', 'fast-paths', 'perf-data', 'perf-data-features', 'perf-recordings', 'ranks',
-  'stack-readers', 'study-file', 'tables',
+  'binary', 'binary-cache', 'calls', 'fast-paths', 'long-arrays', 'perf-data', 'perf-data-features', 'perf-recordings',
+  'ranks', 'stack-readers', 'study-file', 'tables',
 ]
 
 foreach name : core_tests

@@ -26,10 +26,10 @@ pfo_activity_by_thread (const PfoRun *run, const PfoProfile *profile)
     threads[t] = (PfoThreadActivity){ NAN, NAN, 0, 0 };
   for (guint i = 0; profile->timed && i < profile->samples->len; i++)
     {
-      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
+      const PfoSample sample = pfo_samples_get (profile->samples, i);
 
-      if (sample->thread != PFO_NONE)
-        note_life (&threads[sample->thread], sample->time);
+      if (sample.thread != PFO_NONE)
+        note_life (&threads[sample.thread], sample.time);
     }
   for (guint i = 0; i < run->waits->len; i++)
     {

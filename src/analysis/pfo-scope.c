@@ -262,10 +262,11 @@ prepare_repeat (Preparation *preparation, const char *name, const PfoRun *run, c
 {
   PfoInline inlined = pfo_filter_get_inline (options->filter);
   gboolean needs_inlining = (inlined != PFO_INLINE_DEFAULT ? inlined : options->inlined) == PFO_INLINE_SHOW;
+  gboolean is_filtered = options->filter != NULL && pfo_filter_get_n_steps (options->filter) > 0;
   g_autoptr (PfoRun) detailed = NULL;
   g_autoptr (PfoFilteredRun) filtered = NULL;
 
-  if (options->detail == PFO_SCOPE_STACKS && needs_inlining && !preparation->by_source)
+  if (options->detail == PFO_SCOPE_STACKS && needs_inlining && !preparation->by_source && !is_filtered)
     detailed = pfo_run_get_detailed (run, PFO_DETAIL_INLINED, job, error);
   else if (options->detail == PFO_SCOPE_FULL || needs_inlining || preparation->by_source)
     detailed = pfo_run_get_detailed (run, PFO_DETAIL_FULL, job, error);

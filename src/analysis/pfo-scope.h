@@ -51,7 +51,7 @@ typedef enum
 {
   PFO_SCOPE_AS_READ,
   PFO_SCOPE_SOURCES, /* PFO_DETAIL_SOURCE */
-  PFO_SCOPE_STACKS,  /* the same, but inlining takes only PFO_DETAIL_INLINED */
+  PFO_SCOPE_STACKS,  /* the same, but without a filter inlining takes only PFO_DETAIL_INLINED */
   PFO_SCOPE_FULL,    /* PFO_DETAIL_FULL */
 } PfoScopeDetail;
 

@@ -15,6 +15,7 @@ core_sources += files(
   'pfo-run-sum.c',
   'pfo-run-validate.c',
   'pfo-run.c',
+  'pfo-samples.c',
   'pfo-strings.c',
   'pfo-variant.c',
 )

@@ -5,7 +5,8 @@
 GArray *
 pfo_run_ref_node_weights (const PfoRun *run, const PfoProfile *profile)
 {
-  const PfoSample *samples = (const PfoSample *) profile->samples->data;
+  const PfoId *nodes = pfo_samples_nodes (profile->samples);
+  const double *parts = pfo_samples_weights (profile->samples);
   GArray *array = g_hash_table_lookup (run->priv->node_weights, profile->samples);
   double *weights;
 
@@ -18,7 +19,7 @@ pfo_run_ref_node_weights (const PfoRun *run, const PfoProfile *profile)
   for (PfoId node = 0; node < array->len; node++)
     weights[node] = -0.0;
   for (guint i = 0; i < profile->samples->len; i++)
-    weights[samples[i].node] += fabs (samples[i].weight);
+    weights[nodes[i]] += fabs (parts[i]);
   for (PfoId node = 0; node < array->len; node++)
     weights[node] = signbit (weights[node]) ? (double) NAN : weights[node];
   return array;
@@ -31,4 +32,43 @@ pfo_run_keep_node_weights (const PfoRun *run, const PfoProfile *profile)
 
   g_hash_table_insert (run->priv->node_weights, profile->samples, weights);
   return weights;
+}
+
+void
+pfo_run_move_samples (PfoRun *run, const PfoRun *base, const PfoId *new_nodes)
+{
+  for (guint i = 0; i < base->profiles->len; i++)
+    {
+      const PfoProfile *old = base->profiles->pdata[i];
+      PfoProfile *profile = run->profiles->pdata[i];
+      g_autoptr (GArray) old_weights = pfo_run_ref_node_weights (base, old);
+      GArray *weights = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (double)), run->nodes->len);
+
+      for (PfoId node = 0; node < weights->len; node++)
+        g_array_index (weights, double, node) = NAN;
+      for (PfoId node = 0; node < old_weights->len; node++)
+        g_array_index (weights, double, new_nodes[node]) = g_array_index (old_weights, double, node);
+      pfo_samples_unref (profile->samples);
+      profile->samples = pfo_samples_new_moved (old->samples, new_nodes);
+      g_hash_table_insert (run->priv->node_weights, profile->samples, weights);
+    }
+}
+
+void
+pfo_run_move_stack_weights (PfoRun *run, const PfoRun *base, const PfoId *new_nodes)
+{
+  for (guint i = 0; i < base->profiles->len; i++)
+    {
+      PfoProfile *profile = run->profiles->pdata[i];
+      g_autoptr (GArray) weights = pfo_run_ref_node_weights (base, base->profiles->pdata[i]);
+      guint n_samples = 0;
+
+      pfo_samples_set_size (profile->samples, weights->len);
+      for (PfoId node = 0; node < weights->len; node++)
+        if (!isnan (g_array_index (weights, double, node)))
+          pfo_samples_set (profile->samples, n_samples++,
+                           (PfoSample){ new_nodes[node], PFO_NONE, g_array_index (weights, double, node) });
+      pfo_samples_set_size (profile->samples, n_samples);
+      profile->timed = FALSE;
+    }
 }

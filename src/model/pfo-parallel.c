@@ -91,7 +91,8 @@ void
 pfo_pipeline_run (const PfoPipeline *pipeline, gpointer data)
 {
   guint n_threads = MIN (g_get_num_processors (), PFO_MAX_WORKERS);
-  Flow flow = { pipeline, data, .n_slots = n_threads * (PFO_PIPELINE_SLOTS / PFO_MAX_WORKERS), .n_workers = 1 };
+  guint n_slots = pipeline->is_uneven ? PFO_PIPELINE_SLOTS : n_threads * (PFO_PIPELINE_SLOTS / PFO_MAX_WORKERS);
+  Flow flow = { pipeline, data, n_slots, .n_workers = 1 };
   GThread *threads[PFO_MAX_WORKERS] = { NULL };
   gboolean has_more = TRUE;
 

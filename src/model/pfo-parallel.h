@@ -7,7 +7,7 @@
 
 typedef void (*PfoTaskFunc) (gpointer data);
 
-/* Calls both, at the same time where `is_large` says that a thread pays. */
+/* Calls both, at the same time where `is_large` says that a thread pays, and otherwise in order. */
 void pfo_parallel_both (PfoTaskFunc first, PfoTaskFunc second, gpointer data, gboolean is_large);
 
 typedef void (*PfoRangeFunc) (guint first, guint end, gpointer data);
@@ -24,6 +24,7 @@ typedef struct
   gboolean (*begin) (guint slot, gpointer data);          /* FALSE where there is no more */
   void (*work) (guint slot, guint worker, gpointer data); /* `worker` is below PFO_MAX_WORKERS */
   gboolean (*end) (guint slot, gpointer data);            /* FALSE drops the pieces that are not yet ended */
+  gboolean is_uneven; /* one piece can take as long as dozens, which may then run ahead of it */
 } PfoPipeline;
 
 void pfo_pipeline_run (const PfoPipeline *pipeline, gpointer data);

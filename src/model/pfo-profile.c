@@ -12,7 +12,7 @@ pfo_profile_new (const char *event)
   profile->lost = profile->threshold = profile->listed = NAN;
   pfo_columns_init (&profile->functions);
   pfo_columns_init (&profile->loops);
-  profile->samples = g_array_new (FALSE, FALSE, sizeof (PfoSample));
+  profile->samples = pfo_samples_new ();
   profile->fragments = g_array_new (FALSE, FALSE, sizeof (PfoFragment));
   profile->edges = g_array_new (FALSE, FALSE, sizeof (PfoEdge));
   profile->lines = g_array_new (FALSE, FALSE, sizeof (PfoLineCost));
@@ -26,7 +26,7 @@ pfo_profile_free (PfoProfile *profile)
 {
   pfo_columns_clear (&profile->functions);
   pfo_columns_clear (&profile->loops);
-  g_array_unref (profile->samples);
+  pfo_samples_unref (profile->samples);
   g_array_unref (profile->fragments);
   g_array_unref (profile->edges);
   g_array_unref (profile->lines);
@@ -39,10 +39,10 @@ pfo_profile_free (PfoProfile *profile)
 static gboolean
 same_stack_and_thread (gconstpointer samples, guint32 id, gconstpointer key)
 {
-  const PfoSample *held = (const PfoSample *) samples + id;
+  const PfoSamples *held = samples;
   const PfoSample *wanted = key;
 
-  return held->node == wanted->node && held->thread == wanted->thread;
+  return pfo_samples_nodes (held)[id] == wanted->node && pfo_samples_threads (held)[id] == wanted->thread;
 }
 
 void
@@ -50,15 +50,15 @@ pfo_profile_add_weight (PfoProfile *profile, PfoId node, PfoId thread, double we
 {
   PfoSample sample = { .node = node, .thread = thread, .weight = weight };
   guint32 hash = pfo_hash_pair (node, thread);
-  PfoId id = pfo_index_find (&profile->sample_index, hash, same_stack_and_thread, profile->samples->data, &sample);
+  PfoId id = pfo_index_find (&profile->sample_index, hash, same_stack_and_thread, profile->samples, &sample);
 
   if (id != PFO_NONE)
     {
-      g_array_index (profile->samples, PfoSample, id).weight += weight;
+      pfo_samples_weights (profile->samples)[id] += weight;
       return;
     }
   pfo_index_insert (&profile->sample_index, hash, profile->samples->len);
-  g_array_append_val (profile->samples, sample);
+  pfo_samples_append (profile->samples, sample);
 }
 
 gboolean

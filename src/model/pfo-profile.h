@@ -3,9 +3,7 @@
 
 #include "model/pfo-columns.h"
 #include "model/pfo-index.h"
-
-typedef guint32 PfoId;
-#define PFO_NONE G_MAXUINT32
+#include "model/pfo-samples.h"
 
 /* The unit of a profile whose counts are numbers of samples, whatever its event. */
 #define PFO_UNIT_OF_SAMPLES "samples"
@@ -19,15 +17,6 @@ typedef enum
   PFO_CLOCK_WALL,
   PFO_CLOCK_OFF_CPU, /* spent waiting, added up over threads */
 } PfoClock;
-
-/* A recording keeps one for each sample; text formats keep one for each stack and thread, with no time. */
-typedef struct
-{
-  PfoId node;   /* the leaf of the stack */
-  PfoId thread; /* or PFO_NONE */
-  double weight;
-  guint64 time; /* nanoseconds since the run began, where the profile is `timed` */
-} PfoSample;
 
 typedef enum
 {
@@ -101,7 +90,7 @@ typedef struct
   PfoColumns functions;
   PfoColumns loops;
 
-  GArray *samples;     /* PfoSample */
+  PfoSamples *samples;
   gboolean timed;      /* the samples are single, have times, and are in order of time within a thread */
   gboolean has_stacks; /* some sample has a caller; set on freezing */
   GArray *fragments;   /* PfoFragment, parents first */

@@ -175,7 +175,7 @@ key_of_function (const PfoRun *run, PfoId id)
 static PfoId
 find_function (PfoRun *run, const PfoFunction *wanted)
 {
-  PfoIndex *index = &run->priv->function_index;
+  PfoIndex *index = &run->priv->function_indexes[wanted->file != NULL];
 
   pfo_index_reserve (index, run->functions->len);
   while (index->size < run->functions->len)
@@ -183,7 +183,8 @@ find_function (PfoRun *run, const PfoFunction *wanted)
       PfoFunction key = key_of_function (run, index->size);
 
       /* Overloads stay out of the index, where equal keys would make every search longer. */
-      if (pfo_index_find (index, hash_function (&key), same_function, run, &key) != PFO_NONE)
+      if ((key.file != NULL) != (wanted->file != NULL)
+          || pfo_index_find (index, hash_function (&key), same_function, run, &key) != PFO_NONE)
         index->size++;
       else
         pfo_index_insert (index, hash_function (&key), index->size);
@@ -317,8 +318,13 @@ derive_profile (const PfoProfile *profile, PfoDeriveFlags flags)
   copy->timed = profile->timed;
   copy->fragment_kind = profile->fragment_kind;
   copy->fragments_guessed = profile->fragments_guessed;
-  if (flags & PFO_DERIVE_STACKS)
-    share_or_copy (&copy->samples, profile->samples, flags);
+  if ((flags & PFO_DERIVE_STACKS) && (flags & PFO_DERIVE_SHARED))
+    {
+      pfo_samples_unref (copy->samples);
+      copy->samples = pfo_samples_ref (profile->samples);
+    }
+  else if (flags & PFO_DERIVE_STACKS)
+    pfo_samples_append_all (copy->samples, profile->samples);
   if (flags & (PFO_DERIVE_COSTS | PFO_DERIVE_FUNCTION_COSTS))
     {
       copy_columns (&copy->functions, &profile->functions, flags);

@@ -12,16 +12,6 @@ column_sum (const PfoColumn *column)
   return sum;
 }
 
-static double
-samples_sum (const GArray *samples)
-{
-  double sum = 0;
-
-  for (guint i = 0; i < samples->len; i++)
-    sum += g_array_index (samples, PfoSample, i).weight;
-  return sum;
-}
-
 /* Makes column `to` as `from` × numerator ÷ denominator, unless the report gave it. */
 static void
 derive_column (PfoColumns *columns, PfoRole to, PfoRole from, double numerator, double denominator)
@@ -66,13 +56,14 @@ complete_profile (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 
   pfo_index_clear (&profile->sample_index);
   for (guint i = 0; i < profile->samples->len && !profile->has_stacks; i++)
-    profile->has_stacks = has_caller (run, pfo_run_node (run, g_array_index (profile->samples, PfoSample, i).node));
+    profile->has_stacks = has_caller (run, pfo_run_node (run, pfo_samples_nodes (profile->samples)[i]));
 
   /* Without shares, nothing suggests that the rows are less than the whole. */
   if (given[PFO_ROLE_SHARE] == NULL)
     {
       if (isnan (profile->event_count) && (from_samples || given[PFO_ROLE_COUNT] != NULL))
-        profile->event_count = from_samples ? samples_sum (profile->samples) : column_sum (given[PFO_ROLE_COUNT]);
+        profile->event_count =
+            from_samples ? pfo_samples_sum_weights (profile->samples) : column_sum (given[PFO_ROLE_COUNT]);
       if (isnan (profile->seconds) && given[PFO_ROLE_SECONDS] != NULL)
         profile->seconds = column_sum (given[PFO_ROLE_SECONDS]);
     }

@@ -14,7 +14,7 @@ typedef struct _PfoRunPrivate
 
   /* Each index holds the first `size` entries of its array, and catches up when it is next asked. */
   PfoIndex module_index;
-  PfoIndex function_index;
+  PfoIndex function_indexes[2]; /* of those without and with a key file, so that a few of one kind are cheap */
   PfoIndex frame_index;
   PfoIndex node_index;
   PfoIndex thread_index;

@@ -1,6 +1,8 @@
 /* From samples to the figures of loops, where frames name the loop around their address. */
 #include "model/pfo-run-private.h"
 
+#include "model/pfo-node-weights.h"
+
 typedef struct
 {
   PfoId loop;
@@ -45,41 +47,49 @@ find_self_function (const PfoRun *run, PfoId id)
   return pfo_run_frame (run, node->frame)->function;
 }
 
-typedef struct
+static PfoId
+get_loop (const PfoRun *run, PfoId node)
 {
-  PfoId loop;
-  PfoId function; /* where it has loops */
-} Home;
+  PfoId loop = pfo_run_frame (run, pfo_run_node (run, node)->frame)->loop - 1;
 
-/* Gives the weight of each loop without its inner loops, by thread. */
-static GArray *
-tally_own (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
+  return loop < run->loops->len ? loop : PFO_NONE;
+}
+
+/* What lies outside the loops, of each function that has any. */
+static void
+sum_own_shares (const PfoRun *run, PfoProfile *profile)
 {
-  GArray *tallies = g_array_new (FALSE, FALSE, sizeof (Tally));
-  g_autofree Home *homes = g_new (Home, run->nodes->len);
-  g_autofree gboolean *has_loops = g_new0 (gboolean, run->functions->len);
-  g_auto (PfoIndex) index = { 0 };
+  g_autoptr (GArray) weights = pfo_run_ref_node_weights (run, profile);
+  g_autofree guint8 *has_loops = g_new0 (guint8, run->functions->len);
 
   for (PfoId loop = 0; loop < run->loops->len; loop++)
     has_loops[pfo_run_loop (run, loop)->function] = TRUE;
   for (PfoId node = 0; node < run->nodes->len; node++)
     {
-      PfoId loop = pfo_run_frame (run, pfo_run_node (run, node)->frame)->loop - 1;
+      double weight = g_array_index (weights, double, node);
       PfoId function = find_self_function (run, node);
 
-      homes[node] = (Home){ loop < run->loops->len ? loop : PFO_NONE, has_loops[function] ? function : PFO_NONE };
+      if (has_loops[function] && !isnan (weight))
+        pfo_columns_add (&profile->functions, PFO_ROLE_OWN_SHARE, function,
+                         get_loop (run, node) != PFO_NONE ? 0 : weight * 100 / profile->event_count);
     }
-  for (guint i = 0; i < profile->samples->len && pfo_job_step (job, i, NULL); i++)
-    {
-      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
-      Home home = homes[sample->node];
+}
 
-      if (home.loop != PFO_NONE)
-        add_tally (tallies, &index, &(Tally){ home.loop, sample->thread, sample->weight, 1 });
-      if (home.function != PFO_NONE)
-        pfo_columns_add (&profile->functions, PFO_ROLE_OWN_SHARE, home.function,
-                         home.loop != PFO_NONE ? 0 : sample->weight * 100 / profile->event_count);
-    }
+/* Gives the weight of each loop without its inner loops, by thread. */
+static GArray *
+tally_own (const PfoRun *run, const PfoSamples *samples, const PfoJob *job)
+{
+  GArray *tallies = g_array_new (FALSE, FALSE, sizeof (Tally));
+  const PfoId *nodes = pfo_samples_nodes (samples);
+  g_autofree PfoId *loops = g_new (PfoId, run->nodes->len);
+  g_auto (PfoIndex) index = { 0 };
+
+  for (PfoId node = 0; node < run->nodes->len; node++)
+    loops[node] = get_loop (run, node);
+  for (guint i = 0; i < samples->len && pfo_job_step (job, i, NULL); i++)
+    if (loops[nodes[i]] != PFO_NONE)
+      add_tally (tallies, &index,
+                 &(Tally){ loops[nodes[i]], pfo_samples_threads (samples)[i], pfo_samples_weights (samples)[i], 1 });
   return tallies;
 }
 
@@ -104,12 +114,13 @@ add_deviations (PfoColumns *columns, const GArray *tallies, guint n_loops, doubl
 void
 pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
-  g_autoptr (GArray) own = tally_own (run, profile, job);
+  g_autoptr (GArray) own = tally_own (run, profile->samples, job);
   g_autoptr (GArray) whole = g_array_new (FALSE, FALSE, sizeof (Tally));
   g_auto (PfoIndex) index = { 0 };
   PfoColumns *columns = &profile->loops;
   double seconds = profile->seconds / profile->event_count;
 
+  sum_own_shares (run, profile);
   for (guint i = 0; i < own->len; i++)
     {
       Tally tally = g_array_index (own, Tally, i);

@@ -153,73 +153,63 @@ sum_totals (const Sum *sum)
       }
 }
 
-/* Gives each sample the first sample of the same thread and function, and counts those firsts. Taking one thread at a
- * time, an array by function does the work of a hash table. */
-static guint
-find_firsts (const Sum *sum, guint *firsts)
+/* Sets `starts` to each thread's first sample, and gives for each sample the next of its thread. */
+static guint *
+link_by_thread (const PfoSamples *samples, guint *starts, guint n_threads)
 {
-  const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
-  guint n_threads = sum->run->threads->len, count = 0;
-  g_autofree guint *starts = g_new (guint, n_threads);
-  g_autofree struct
-  {
-    PfoId thread_plus_one;
-    guint first;
-  } *seen = pfo_malloc0_dense (sum->run->functions->len, sizeof *seen);
+  const PfoId *threads = pfo_samples_threads (samples);
+  guint *links = pfo_new_dense (guint, samples->len);
 
-  /* Until a sample has its first, `firsts` holds the next sample of its thread. */
   memset (starts, 0xff, n_threads * sizeof *starts);
-  for (guint i = sum->profile->samples->len; i-- > 0;)
-    if (samples[i].thread != PFO_NONE)
+  for (guint i = samples->len; i-- > 0;)
+    if (threads[i] != PFO_NONE)
       {
-        firsts[i] = starts[samples[i].thread];
-        starts[samples[i].thread] = i;
+        links[i] = starts[threads[i]];
+        starts[threads[i]] = i;
       }
-  for (PfoId thread = 0; thread < n_threads; thread++)
-    for (guint i = starts[thread], next; i != PFO_NONE; i = next)
-      {
-        PfoId function = sum->leaves[i];
-        guint is_first = seen[function].thread_plus_one != thread + 1;
-
-        next = firsts[i];
-        seen[function].thread_plus_one = thread + 1;
-        firsts[i] = seen[function].first += (i - seen[function].first) * is_first;
-        count += is_first;
-      }
-  return count;
+  return links;
 }
 
-/* `share` holds the weight until all is summed. */
+/* Taking one thread at a time, an array by function does the work of a hash table. `share` holds the weight until all
+ * is summed. */
 static void
 gather_thread_weights (const Sum *sum)
 {
-  const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
-  guint n_samples = sum->profile->samples->len, n_threads = sum->run->threads->len;
-  g_autofree guint *links = pfo_new_dense (guint, n_samples);
-  guint n_pairs = find_firsts (sum, links), n_costs = 0, n_wholes = 0;
-  g_autofree guint *whole_of = g_new0 (guint, n_threads);
-  PfoThreadCost *costs;
+  const double *weights = pfo_samples_weights (sum->profile->samples);
+  guint n_threads = sum->run->threads->len, n_functions = sum->run->functions->len, n_done = 0;
+  g_autofree guint *starts = g_new (guint, n_threads);
+  g_autofree guint *links = link_by_thread (sum->profile->samples, starts, n_threads);
+  g_autofree double *by_function = g_new (double, n_functions);
+  g_autofree PfoId *met = g_new (PfoId, n_functions + 1);
+  GArray *costs = sum->profile->thread_costs;
 
-  pfo_array_reserve (sum->profile->thread_costs, n_pairs + n_threads);
-  costs = (PfoThreadCost *) g_array_set_size (sum->profile->thread_costs, n_pairs + n_threads)->data;
-  for (guint i = 0; i < n_samples && pfo_job_step (sum->job, i, NULL); i++)
+  /* As in the weights of nodes, -0 stands for none, and spares each sample a branch. */
+  for (PfoId function = 0; function < n_functions; function++)
+    by_function[function] = -0.0;
+  for (PfoId thread = 0; thread < n_threads; thread++)
     {
-      PfoId thread = samples[i].thread;
-      guint first;
+      guint n_met = 0, first = costs->len;
+      double whole = 0;
 
-      if (thread == PFO_NONE)
+      for (guint i = starts[thread]; i != PFO_NONE; i = links[i])
+        {
+          if (!pfo_job_step (sum->job, n_done++, NULL))
+            return;
+          met[n_met] = sum->leaves[i];
+          n_met += signbit (by_function[sum->leaves[i]]) != 0;
+          by_function[sum->leaves[i]] += fabs (weights[i]);
+          whole += weights[i];
+        }
+      if (n_met == 0)
         continue;
-      if (whole_of[thread] == 0)
-        costs[whole_of[thread] = n_pairs + n_wholes++] = (PfoThreadCost){ thread, PFO_NONE };
-      costs[whole_of[thread]].share += samples[i].weight;
-
-      /* The link of a first sample becomes the index of its cost. */
-      first = links[i];
-      if (first == i)
-        costs[links[i] = n_costs++] = (PfoThreadCost){ thread, sum->leaves[i] };
-      costs[links[first]].share += samples[i].weight;
+      g_array_set_size (costs, first + n_met + 1);
+      for (guint i = 0; i < n_met; i++)
+        {
+          g_array_index (costs, PfoThreadCost, first + i) = (PfoThreadCost){ thread, met[i], by_function[met[i]] };
+          by_function[met[i]] = -0.0;
+        }
+      g_array_index (costs, PfoThreadCost, first + n_met) = (PfoThreadCost){ thread, PFO_NONE, whole };
     }
-  g_array_set_size (sum->profile->thread_costs, n_costs == n_pairs ? n_pairs + n_wholes : 0);
 }
 
 static void
@@ -314,10 +304,10 @@ static void
 find_leaves (guint first, guint end, gpointer data)
 {
   const Sum *sum = data;
-  const PfoSample *samples = (const PfoSample *) sum->profile->samples->data;
+  const PfoId *nodes = pfo_samples_nodes (sum->profile->samples);
 
   for (guint i = first; i < end; i++)
-    sum->leaves[i] = sum->holder[samples[i].node];
+    sum->leaves[i] = sum->holder[nodes[i]];
 }
 
 static void

@@ -93,7 +93,7 @@ validate_column_sizes (const PfoColumns *columns, guint n_rows, GError **error)
 typedef struct
 {
   const PfoRun *run;
-  const GArray *samples;
+  const PfoSamples *samples;
   guint bad; /* or PFO_NONE */
 } SampleCheck;
 
@@ -101,12 +101,13 @@ static void
 check_samples (guint first, guint end, gpointer data)
 {
   SampleCheck *check = data;
-  const PfoSample *samples = (const PfoSample *) check->samples->data;
+  const PfoId *nodes = pfo_samples_nodes (check->samples), *threads = pfo_samples_threads (check->samples);
+  const double *weights = pfo_samples_weights (check->samples);
   guint n_nodes = check->run->nodes->len, n_threads = check->run->threads->len;
 
   for (guint i = first; i < end; i++)
-    if (!(samples[i].node < n_nodes && is_optional_id (samples[i].thread, n_threads) && samples[i].weight >= 0
-          && samples[i].weight <= PFO_LIMIT_FIGURE))
+    if (!(nodes[i] < n_nodes && is_optional_id (threads[i], n_threads) && weights[i] >= 0
+          && weights[i] <= PFO_LIMIT_FIGURE))
       {
         g_atomic_int_set (&check->bad, i);
         return;

@@ -52,7 +52,8 @@ void
 pfo_run_drop_indexes (PfoRun *run)
 {
   pfo_index_clear (&run->priv->module_index);
-  pfo_index_clear (&run->priv->function_index);
+  pfo_index_clear (&run->priv->function_indexes[0]);
+  pfo_index_clear (&run->priv->function_indexes[1]);
   pfo_index_clear (&run->priv->frame_index);
   pfo_index_clear (&run->priv->node_index);
   pfo_index_clear (&run->priv->thread_index);

@@ -146,7 +146,7 @@ typedef struct
 typedef enum
 {
   PFO_DETAIL_SOURCE,  /* each function's file, line and compile options */
-  PFO_DETAIL_INLINED, /* also lines and inlined frames, which are shown */
+  PFO_DETAIL_INLINED, /* also lines and inlined frames, which are shown; samples are added up by stack */
   PFO_DETAIL_FULL,    /* also loops and instructions; inlined frames are hidden */
 } PfoDetail;
 

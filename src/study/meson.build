@@ -1,4 +1,5 @@
 core_sources += files(
+  'pfo-long-arrays.c',
   'pfo-output.c',
   'pfo-run-merge.c',
   'pfo-study-ranks.c',
@@ -14,4 +15,5 @@ core_sources += files(
   'pfo-study-names.c',
   'pfo-study-open.c',
   'pfo-study-pack.c',
+  'pfo-zstd.c',
 )

@@ -149,10 +149,10 @@ add_profile (const Mapping *mapping, const PfoProfile *profile)
   add_total (&merged->lost, profile->lost);
   for (guint i = 0; i < profile->samples->len; i++)
     {
-      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
+      const PfoSample sample = pfo_samples_get (profile->samples, i);
 
-      pfo_profile_add_weight (merged, mapping->nodes[sample->node], through (mapping->threads, sample->thread),
-                              sample->weight);
+      pfo_profile_add_weight (merged, mapping->nodes[sample.node], through (mapping->threads, sample.thread),
+                              sample.weight);
     }
   copy_code_figures (&merged->functions, &profile->functions, mapping->functions, mapping->from->functions->len);
   copy_code_figures (&merged->loops, &profile->loops, mapping->loops, mapping->from->loops->len);

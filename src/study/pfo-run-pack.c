@@ -3,10 +3,6 @@
 #include <string.h>
 
 #include "model/pfo-index.h"
-#include "model/pfo-memory.h"
-#include "model/pfo-parallel.h"
-
-#define BLOCK_ROWS 2048
 
 typedef struct
 {
@@ -20,6 +16,7 @@ typedef struct
   GArray *texts;
   PfoIndex index;
   GString *stored;
+  PfoLongArrays *arrays;
   PfoTextFunc rewrite;
   gpointer rewrite_data;
 } Packer;
@@ -55,68 +52,71 @@ number_of (Packer *packer, const char *string, PfoTextKind kind)
   return packer->texts->len;
 }
 
-typedef struct
+/* Neighbours often share their string. */
+static guint32 *
+number_texts (Packer *packer, PfoTextKind kind, const char *cells, gsize stride, guint n_cells)
 {
-  Packer *packer;
-  const PfoField *fields;
-  const char *rows;
-  gsize row_size;
-  GPtrArray *columns; /* by field */
-} Rows;
+  guint32 *numbers = g_new (guint32, n_cells), number = 0;
+  const char *last = NULL;
 
-static void
-pack_cells (const Rows *table, guint column, gsize first, gsize end)
-{
-  const PfoField *field = &table->fields[column];
-  const char *rows = table->rows + field->offset;
-  char *cells = table->columns->pdata[column];
-  gsize row_size = table->row_size;
+  for (guint i = 0; i < n_cells; i++)
+    {
+      const char *text = *(const char *const *) (cells + i * stride);
 
-  if (field->type == PFO_FIELD_TEXT)
-    for (gsize row = first; row < end; row++)
-      ((guint32 *) cells)[row] = number_of (table->packer, *(const char *const *) (rows + row * row_size), field->kind);
-  else if (pfo_field_saved_size (field) == 4)
-    for (gsize row = first; row < end; row++)
-      memcpy (cells + row * 4, rows + row * row_size, 4);
-  else
-    for (gsize row = first; row < end; row++)
-      memcpy (cells + row * 8, rows + row * row_size, 8);
+      if (text != last)
+        number = number_of (packer, last = text, kind);
+      numbers[i] = number;
+    }
+  return numbers;
 }
 
-/* A block of rows stays in the cache from its first field to its last. */
-static void
-pack_range (guint first, guint end, gpointer data)
+static GVariant *
+pack_cells (Packer *packer, const PfoField *field, const char *cells, gsize stride, guint n_cells)
 {
-  const Rows *table = data;
+  const GVariantType *type = pfo_field_saved_type (field);
+  gsize size = pfo_field_saved_size (field);
+  char *copy =
+      field->type == PFO_FIELD_TEXT ? (char *) number_texts (packer, field->kind, cells, stride, n_cells) : NULL;
 
-  for (gsize block = first; block < end; block += BLOCK_ROWS)
-    for (guint i = 0; i < table->columns->len; i++)
-      pack_cells (table, i, block, MIN (block + BLOCK_ROWS, end));
+  if (pfo_long_arrays_wants (packer->arrays, n_cells))
+    return pfo_long_arrays_add (packer->arrays, type, copy != NULL ? copy : cells, copy != NULL ? size : stride,
+                                n_cells, copy);
+  if (copy == NULL)
+    {
+      copy = g_malloc_n (n_cells, size);
+      for (gsize i = 0; i < n_cells; i++)
+        memcpy (copy + i * size, cells + i * stride, size);
+    }
+  return g_variant_new_from_data (type, copy, n_cells * size, TRUE, g_free, copy);
+}
+
+static void
+add_fields (Packer *packer, GVariantBuilder *table, const PfoField *fields, const char *rows, guint n_rows,
+            gsize row_size)
+{
+  for (const PfoField *field = fields; n_rows > 0 && field->name != NULL; field++)
+    g_variant_builder_add (table, "{sv}", field->name,
+                           pack_cells (packer, field, rows + field->offset, row_size, n_rows));
 }
 
 static GVariant *
 pack_rows (Packer *packer, const PfoField *fields, const void *rows, guint n_rows, gsize row_size)
 {
   GVariantBuilder table = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
-  g_autoptr (GPtrArray) columns = g_ptr_array_new ();
-  Rows all = { packer, fields, rows, row_size, columns };
-  gboolean has_texts = FALSE;
 
-  for (const PfoField *field = fields; n_rows > 0 && field->name != NULL; field++)
-    {
-      g_ptr_array_add (columns, pfo_malloc_dense (n_rows, pfo_field_saved_size (field)));
-      has_texts |= field->type == PFO_FIELD_TEXT;
-    }
-  /* Strings are numbered as they come. */
-  if (has_texts)
-    pack_range (0, n_rows, &all);
-  else
-    pfo_parallel_for (n_rows, pack_range, &all);
-  for (guint i = 0; i < columns->len; i++)
-    g_variant_builder_add (&table, "{sv}", fields[i].name,
-                           g_variant_new_from_data (pfo_field_saved_type (&fields[i]), columns->pdata[i],
-                                                    n_rows * pfo_field_saved_size (&fields[i]), TRUE, g_free,
-                                                    columns->pdata[i]));
+  add_fields (packer, &table, fields, rows, n_rows, row_size);
+  return g_variant_builder_end (&table);
+}
+
+static GVariant *
+pack_samples (Packer *packer, const PfoSamples *samples)
+{
+  GVariantBuilder table = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
+
+  for (const PfoField *field = pfo_sample_fields; samples->len > 0 && field->name != NULL; field++)
+    g_variant_builder_add (&table, "{sv}", field->name,
+                           pack_cells (packer, field, G_STRUCT_MEMBER (GArray *, samples, field->offset)->data,
+                                       pfo_field_saved_size (field), samples->len));
   return g_variant_builder_end (&table);
 }
 
@@ -144,24 +144,32 @@ pack_columns (Packer *packer, const PfoColumns *columns)
   for (guint i = 0; i < columns->all->len; i++)
     {
       const PfoColumn *column = g_ptr_array_index (columns->all, i);
-      const GPtrArray *texts = column->texts;
+      const GArray *numbers = column->numbers;
+      guint n_here = pfo_long_arrays_wants (packer->arrays, numbers->len) ? 0 : numbers->len;
+      GVariantBuilder more = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
 
+      if (n_here < numbers->len)
+        add_fields (packer, &more, pfo_number_cell_fields, numbers->data, numbers->len, sizeof (double));
+      if (column->texts != NULL)
+        add_fields (packer, &more, pfo_text_cell_fields, (const char *) column->texts->pdata, column->texts->len,
+                    sizeof (gpointer));
       /* -1, so that roles can be added before PFO_ROLE_OTHER. */
-      g_variant_builder_add (&all, "(iumsms@ad@a{sv})", column->role == PFO_ROLE_OTHER ? -1 : (gint32) column->role,
-                             column->merge, column->title, column->unit,
-                             g_variant_new_from_data (G_VARIANT_TYPE ("ad"), column->numbers->data,
-                                                      column->numbers->len * sizeof (double), TRUE, NULL, NULL),
-                             pack_rows (packer, pfo_text_cell_fields, texts != NULL ? texts->pdata : NULL,
-                                        texts != NULL ? texts->len : 0, sizeof (gpointer)));
+      g_variant_builder_add (
+          &all, "(iumsms@ad@a{sv})", column->role == PFO_ROLE_OTHER ? -1 : (gint32) column->role, column->merge,
+          column->title, column->unit,
+          g_variant_new_from_data (G_VARIANT_TYPE ("ad"), numbers->data, n_here * sizeof (double), TRUE, NULL, NULL),
+          g_variant_builder_end (&more));
     }
   return g_variant_builder_end (&all);
 }
 
 GVariant *
-pfo_run_pack (const PfoRun *run, PfoTextFunc rewrite, gpointer data)
+pfo_run_pack (const PfoRun *run, PfoLongArrays *arrays, PfoTextFunc rewrite, gpointer data)
 {
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (Text));
-  Packer packer = { .texts = texts, .stored = g_string_new (NULL), .rewrite = rewrite, .rewrite_data = data };
+  Packer packer = {
+    .texts = texts, .stored = g_string_new (NULL), .arrays = arrays, .rewrite = rewrite, .rewrite_data = data
+  };
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder profiles = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
 
@@ -172,6 +180,7 @@ pfo_run_pack (const PfoRun *run, PfoTextFunc rewrite, gpointer data)
 
       g_variant_builder_open (&profiles, G_VARIANT_TYPE_VARDICT);
       pack_struct (&packer, &profiles, profile, pfo_profile_fields, pfo_profile_tables);
+      g_variant_builder_add (&profiles, "{sv}", "samples", pack_samples (&packer, profile->samples));
       g_variant_builder_add (&profiles, "{sv}", "function_columns", pack_columns (&packer, &profile->functions));
       g_variant_builder_add (&profiles, "{sv}", "loop_columns", pack_columns (&packer, &profile->loops));
       g_variant_builder_close (&profiles);

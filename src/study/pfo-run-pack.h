@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/pfo-run.h"
+#include "study/pfo-long-arrays.h"
 
 typedef enum
 {
@@ -14,8 +15,9 @@ typedef enum
 /* Returns what is stored in place of `text`. */
 typedef char *(*PfoTextFunc) (const char *text, PfoTextKind kind, gpointer data);
 
-/* Returns a floating a{sv}, which may point into `run`. `rewrite` may be NULL. */
-GVariant *pfo_run_pack (const PfoRun *run, PfoTextFunc rewrite, gpointer data);
+/* Returns a floating a{sv}, which may point into `run`. `arrays`, which takes the long ones, and `rewrite` may be NULL.
+ */
+GVariant *pfo_run_pack (const PfoRun *run, PfoLongArrays *arrays, PfoTextFunc rewrite, gpointer data);
 
 /* `packed` is an untrusted a{sv}. The run is not yet frozen. */
-PfoRun *pfo_run_unpack (GVariant *packed, const PfoJob *job, GError **error);
+PfoRun *pfo_run_unpack (GVariant *packed, PfoLongArrays *arrays, const PfoJob *job, GError **error);

@@ -104,8 +104,13 @@ static const PfoField counter_fields[] = {
   { NULL },
 };
 
-static const PfoField sample_fields[] = {
-  U32 (PfoSample, node), U32 (PfoSample, thread), DOUBLE (PfoSample, weight), U64 (PfoSample, time), { NULL },
+/* Each offset is that of the member's own array. */
+const PfoField pfo_sample_fields[] = {
+  { "node", offsetof (PfoSamples, nodes), PFO_FIELD_32 },
+  { "thread", offsetof (PfoSamples, threads), PFO_FIELD_32 },
+  { "weight", offsetof (PfoSamples, weights), PFO_FIELD_DOUBLE },
+  { "time", offsetof (PfoSamples, times), PFO_FIELD_64 },
+  { NULL },
 };
 
 static const PfoField fragment_fields[] = {
@@ -182,6 +187,11 @@ const PfoField pfo_profile_fields[] = {
   { NULL },
 };
 
+const PfoField pfo_number_cell_fields[] = {
+  { "number", 0, PFO_FIELD_DOUBLE },
+  { NULL },
+};
+
 const PfoField pfo_text_cell_fields[] = {
   { "text", 0, PFO_FIELD_TEXT, PFO_TEXT_PROSE },
   { NULL },
@@ -197,7 +207,6 @@ const PfoSchemaTable pfo_run_tables[] = {
 };
 
 const PfoSchemaTable pfo_profile_tables[] = {
-  TABLE (PfoProfile, samples, sample_fields),
   TABLE (PfoProfile, fragments, fragment_fields),
   TABLE (PfoProfile, edges, edge_fields),
   TABLE (PfoProfile, lines, line_fields),

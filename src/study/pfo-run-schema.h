@@ -31,6 +31,8 @@ typedef struct
 /* Each ends with an entry whose name is NULL. */
 extern const PfoField pfo_run_fields[];
 extern const PfoField pfo_profile_fields[];
+extern const PfoField pfo_sample_fields[];
+extern const PfoField pfo_number_cell_fields[];
 extern const PfoField pfo_text_cell_fields[];
 extern const PfoSchemaTable pfo_run_tables[];
 extern const PfoSchemaTable pfo_profile_tables[];

@@ -195,8 +195,8 @@ scrub_run (Scrubber *scrubber, PfoStudy *study, const PfoRun *run, GError **erro
   g_hash_table_remove_all (scrubber->short_names);
   g_hash_table_remove_all (scrubber->short_paths);
 
-  g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_run_pack (run, scrub, scrubber));
-  g_autoptr (PfoRun) clean = pfo_run_unpack (packed, NULL, error);
+  g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_run_pack (run, NULL, scrub, scrubber));
+  g_autoptr (PfoRun) clean = pfo_run_unpack (packed, NULL, NULL, error);
 
   if (clean == NULL)
     return FALSE;

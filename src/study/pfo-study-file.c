@@ -1,10 +1,9 @@
-/* The container: a signature, a version, and one zstd frame that holds the packed study, little-endian. */
+/* The container: a signature, a version, one zstd frame that holds the packed study, and its long arrays. */
 #include "study/pfo-study-file.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <string.h>
-#include <zstd.h>
 
 #include "model/pfo-limits.h"
 #include "model/pfo-memory.h"
@@ -12,16 +11,12 @@
 #include "study/pfo-output.h"
 #include "study/pfo-study-complete.h"
 #include "study/pfo-study-pack.h"
+#include "study/pfo-zstd.h"
 
 #define SIGNATURE "\x89PERFOLIO\r\n\x1a"
 #define SIGNATURE_SIZE (sizeof SIGNATURE - 1)
-#define COMPRESSION_LEVEL 1
-
-/* A zstd block of 4 bytes gives at most 128 KiB. */
-#define MAX_ZSTD_RATIO 32768
 
 G_STATIC_ASSERT (SIGNATURE_SIZE + sizeof (guint32) == PFO_STUDY_FILE_HEADER_SIZE);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (ZSTD_CCtx, ZSTD_freeCCtx)
 
 gboolean
 pfo_study_file_sniff (const void *data, gsize length)
@@ -64,6 +59,24 @@ check_size (guint64 size, GError **error)
   return FALSE;
 }
 
+static gboolean
+append_body (GString *file, GVariant *body, GError **error)
+{
+  g_autoptr (ZSTD_CCtx) context = pfo_compressor_new ();
+  gsize size = g_variant_get_size (body), start = file->len, written;
+  g_autofree char *plain = pfo_new_dense (char, size);
+
+  g_variant_store (body, plain);
+  /* A zstd without threads refuses this, and does the work itself. */
+  ZSTD_CCtx_setParameter (context, ZSTD_c_nbWorkers, (int) MIN (g_get_num_processors (), PFO_MAX_WORKERS));
+  g_string_set_size (file, start + ZSTD_compressBound (size));
+  written = ZSTD_compress2 (context, file->str + start, file->len - start, plain, size);
+  if (!pfo_compressor_check (written, error))
+    return FALSE;
+  g_string_truncate (file, start + written);
+  return TRUE;
+}
+
 GBytes *
 pfo_study_to_bytes (const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job, GError **error)
 {
@@ -72,37 +85,18 @@ pfo_study_to_bytes (const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job
   if (complete == NULL)
     return NULL;
 
-  g_autoptr (GVariant) body = swap_unless_little_endian (pfo_study_pack (complete));
-  gsize size = g_variant_get_size (body);
+  g_autoptr (PfoLongArrays) arrays = pfo_long_arrays_new (PFO_LONG_ARRAY_CELLS);
+  g_autoptr (GVariant) body = swap_unless_little_endian (pfo_study_pack (complete, arrays));
+  g_autoptr (GString) file = g_string_new (SIGNATURE);
+  /* The oldest that can hold it, so that more releases open it. */
+  guint32 version = GUINT32_TO_LE (pfo_long_arrays_count (arrays) > 0 ? 2 : 1);
 
-  if (!check_size (size, error) || !pfo_job_report (job, -1, _ ("Compressing"), error))
+  g_string_append_len (file, (const char *) &version, sizeof version);
+  if (!check_size (g_variant_get_size (body) + pfo_long_arrays_get_size (arrays), error)
+      || !pfo_job_report (job, -1, _ ("Compressing"), error) || !append_body (file, body, error)
+      || !pfo_long_arrays_write (arrays, file, job, error))
     return NULL;
-
-  g_autoptr (ZSTD_CCtx) context = ZSTD_createCCtx ();
-  gsize capacity = ZSTD_compressBound (size);
-  g_autofree char *file = g_malloc (PFO_STUDY_FILE_HEADER_SIZE + capacity);
-  g_autofree char *plain = pfo_new_dense (char, size);
-  guint32 version = GUINT32_TO_LE (PFO_STUDY_FILE_VERSION);
-
-  g_variant_store (body, plain);
-  g_clear_pointer (&body, g_variant_unref);
-  memcpy (file, SIGNATURE, SIGNATURE_SIZE);
-  memcpy (file + SIGNATURE_SIZE, &version, sizeof version);
-  ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-  /* A zstd without threads refuses this, and does the work itself. */
-  ZSTD_CCtx_setParameter (context, ZSTD_c_nbWorkers, (int) MIN (g_get_num_processors (), PFO_MAX_WORKERS));
-  ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
-
-  gsize written = ZSTD_compress2 (context, file + PFO_STUDY_FILE_HEADER_SIZE, capacity, plain, size);
-
-  if (ZSTD_isError (written))
-    {
-      g_set_error (error, PFO_ERROR, PFO_ERROR_FAILED, _ ("The study could not be compressed: %s"),
-                   ZSTD_getErrorName (written));
-      return NULL;
-    }
-  written += PFO_STUDY_FILE_HEADER_SIZE;
-  return g_bytes_new_take (g_realloc (g_steal_pointer (&file), written), written);
+  return g_string_free_to_bytes (g_steal_pointer (&file));
 }
 
 gboolean
@@ -116,28 +110,52 @@ pfo_study_save (const PfoStudy *study, const char *path, PfoSaveFlags flags, con
   return bytes != NULL && pfo_output_write (path, bytes, job, error);
 }
 
+static gpointer
+refuse_damaged (GError **error)
+{
+  g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The study is cut off or damaged"));
+  return NULL;
+}
+
 static GBytes *
 decompress (const char *frame, gsize length, GError **error)
 {
   guint64 size = ZSTD_getFrameContentSize (frame, length);
 
-  if (size / MAX_ZSTD_RATIO <= length && ZSTD_findFrameCompressedSize (frame, length) == length)
+  if (!check_size (size, error))
+    return NULL;
+
+  g_autofree char *body = g_try_malloc (MAX (size, 1));
+
+  if (body == NULL)
     {
-      if (!check_size (size, error))
-        return NULL;
-
-      g_autofree char *body = g_try_malloc (MAX (size, 1));
-
-      if (body == NULL)
-        {
-          g_set_error_literal (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The study does not fit within the memory limit"));
-          return NULL;
-        }
-      if (ZSTD_decompress (body, size, frame, length) == size)
-        return g_bytes_new_take (g_steal_pointer (&body), size);
+      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_LIMIT, _ ("The study does not fit within the memory limit"));
+      return NULL;
     }
-  g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The study is cut off or damaged"));
-  return NULL;
+  if (ZSTD_decompress (body, size, frame, length) != size)
+    return refuse_damaged (error);
+  return g_bytes_new_take (g_steal_pointer (&body), size);
+}
+
+static PfoStudy *
+read_frames (const char *frames, gsize length, const PfoJob *job, GError **error)
+{
+  gsize body_length = pfo_frame_measure (frames, length);
+  g_autoptr (GBytes) body = body_length > 0 ? decompress (frames, body_length, error) : refuse_damaged (error);
+
+  if (body == NULL)
+    return NULL;
+
+  g_autoptr (GVariant) packed =
+      swap_unless_little_endian (g_variant_new_from_bytes (G_VARIANT_TYPE_VARDICT, body, FALSE));
+  g_autoptr (GVariant) description = g_variant_lookup_value (packed, PFO_KEY_OF_LONG_ARRAYS, NULL);
+  g_autoptr (PfoLongArrays) arrays = pfo_long_arrays_open (description, frames + body_length, length - body_length);
+
+  if (arrays == NULL)
+    return refuse_damaged (error);
+  if (!check_size (g_bytes_get_size (body) + pfo_long_arrays_get_size (arrays), error))
+    return NULL;
+  return pfo_study_unpack (packed, arrays, job, error);
 }
 
 PfoStudy *
@@ -156,10 +174,7 @@ pfo_study_from_bytes (GBytes *bytes, const PfoJob *job, GError **error)
     memcpy (&version, file + SIGNATURE_SIZE, sizeof version);
   version = GUINT32_FROM_LE (version);
   if (version == 0)
-    {
-      g_set_error_literal (error, PFO_ERROR, PFO_ERROR_DAMAGED, _ ("The study is cut off or damaged"));
-      return NULL;
-    }
+    return refuse_damaged (error);
   if (version > PFO_STUDY_FILE_VERSION)
     {
       g_set_error (error, PFO_ERROR, PFO_ERROR_UNSUPPORTED,
@@ -167,14 +182,5 @@ pfo_study_from_bytes (GBytes *bytes, const PfoJob *job, GError **error)
                    version, PFO_STUDY_FILE_VERSION);
       return NULL;
     }
-
-  g_autoptr (GBytes) body = decompress (file + PFO_STUDY_FILE_HEADER_SIZE, length - PFO_STUDY_FILE_HEADER_SIZE, error);
-
-  if (body == NULL)
-    return NULL;
-
-  g_autoptr (GVariant) packed =
-      swap_unless_little_endian (g_variant_new_from_bytes (G_VARIANT_TYPE_VARDICT, body, FALSE));
-
-  return pfo_study_unpack (packed, job, error);
+  return read_frames (file + PFO_STUDY_FILE_HEADER_SIZE, length - PFO_STUDY_FILE_HEADER_SIZE, job, error);
 }

@@ -3,7 +3,7 @@
 
 #include "study/pfo-study.h"
 
-#define PFO_STUDY_FILE_VERSION 1
+#define PFO_STUDY_FILE_VERSION 2
 #define PFO_STUDY_FILE_HEADER_SIZE 16
 
 typedef enum

@@ -38,13 +38,14 @@ pack_map (GHashTable *map)
 }
 
 static GVariant *
-pack_study_run (const PfoStudyRun *run)
+pack_study_run (const PfoStudyRun *run, PfoLongArrays *arrays)
 {
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder repeats = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(a{sv}a(say))"));
 
   for (guint i = 0; i < run->repeats->len; i++)
-    g_variant_builder_add (&repeats, "(@a{sv}a(say))", pfo_run_pack (pfo_study_run_repeat (run, i), NULL, NULL), NULL);
+    g_variant_builder_add (&repeats, "(@a{sv}a(say))", pfo_run_pack (pfo_study_run_repeat (run, i), arrays, NULL, NULL),
+                           NULL);
   g_variant_builder_add (&packed, "{sv}", "name", pack_text (run->name));
   g_variant_builder_add (&packed, "{sv}", "colour", g_variant_new_uint32 (run->colour));
   g_variant_builder_add (&packed, "{sv}", "hidden", g_variant_new_boolean (run->hidden));
@@ -57,7 +58,7 @@ pack_study_run (const PfoStudyRun *run)
 }
 
 GVariant *
-pfo_study_pack (const PfoStudy *study)
+pfo_study_pack (const PfoStudy *study, PfoLongArrays *arrays)
 {
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder runs = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
@@ -65,7 +66,7 @@ pfo_study_pack (const PfoStudy *study)
   GVariantBuilder slides = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(msmsa{sv})"));
 
   for (guint i = 0; i < study->runs->len; i++)
-    g_variant_builder_add_value (&runs, pack_study_run (pfo_study_run (study, i)));
+    g_variant_builder_add_value (&runs, pack_study_run (pfo_study_run (study, i), arrays));
   for (guint i = 0; i < study->aliases->len; i++)
     {
       const PfoAlias *alias = g_ptr_array_index (study->aliases, i);
@@ -92,6 +93,8 @@ pfo_study_pack (const PfoStudy *study)
   g_variant_builder_add (&packed, "{sv}", "category_rules", pack_strings (study->category_rules));
   g_variant_builder_add (&packed, "{sv}", "warnings", pack_strings (study->warnings));
   pfo_study_pack_sources (study, &packed);
+  if (arrays != NULL && pfo_long_arrays_count (arrays) > 0)
+    g_variant_builder_add (&packed, "{sv}", PFO_KEY_OF_LONG_ARRAYS, pfo_long_arrays_describe (arrays));
   g_variant_builder_add (&packed, "{sv}", "entries", g_variant_builder_end (&runs));
   return g_variant_builder_end (&packed);
 }
@@ -148,7 +151,8 @@ unpack_notes (GVariant *packed, PfoStudy *study)
 }
 
 static gboolean
-unpack_study_run (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob *job, GError **error)
+unpack_study_run (PfoStudy *study, GVariant *packed, PfoLongArrays *arrays, guint *n_runs, const PfoJob *job,
+                  GError **error)
 {
   g_autoptr (GVariantIter) repeats = iterate (packed, "repeats", "a(a{sv}a(say))");
   PfoStudyRun *run = NULL;
@@ -173,7 +177,7 @@ unpack_study_run (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob
 
       g_variant_iter_next (repeats, "(@a{sv}@a(say))", &saved, &sources);
 
-      g_autoptr (PfoRun) repeat = pfo_run_unpack (saved, job, error);
+      g_autoptr (PfoRun) repeat = pfo_run_unpack (saved, arrays, job, error);
 
       if (repeat == NULL || !pfo_run_freeze (repeat, job, error))
         return FALSE;
@@ -193,7 +197,7 @@ unpack_study_run (PfoStudy *study, GVariant *packed, guint *n_runs, const PfoJob
 }
 
 PfoStudy *
-pfo_study_unpack (GVariant *packed, const PfoJob *job, GError **error)
+pfo_study_unpack (GVariant *packed, PfoLongArrays *arrays, const PfoJob *job, GError **error)
 {
   g_autoptr (PfoStudy) study = pfo_study_new ();
   g_autoptr (GVariant) runs = g_variant_lookup_value (packed, "entries", G_VARIANT_TYPE ("aa{sv}"));
@@ -212,7 +216,7 @@ pfo_study_unpack (GVariant *packed, const PfoJob *job, GError **error)
     {
       g_autoptr (GVariant) run = g_variant_get_child_value (runs, i);
 
-      if (!unpack_study_run (study, run, &n_runs, job, error))
+      if (!unpack_study_run (study, run, arrays, &n_runs, job, error))
         return NULL;
     }
 

@@ -387,7 +387,7 @@ make_recording (gint32 worker_rank)
   for (guint ms = 0; ms < 100; ms++)
     for (PfoId thread = 0; thread < 2; thread++)
       if (thread == 0 ? ms < 50 : ms >= 20 && (ms < 50 || ms >= 60))
-        g_array_append_vals (profile->samples, &(PfoSample){ node, thread, 1e6, MS (ms) }, 1);
+        pfo_samples_append (profile->samples, (PfoSample){ node, thread, 1e6, MS (ms) });
   g_assert_true (pfo_run_freeze (run, NULL, NULL));
   pfo_study_add_run (study, "app", run);
   return study;

@@ -40,7 +40,7 @@ stack_run_new (const char *stacks, double factor)
                                        pfo_run_ensure_module (run, pfo_run_intern (run, module, -1)), NULL);
           sample.node = pfo_run_ensure_node (run, sample.node, pfo_run_ensure_frame (run, &frame));
         }
-      g_array_append_val (profile->samples, sample);
+      pfo_samples_append (profile->samples, sample);
       profile->n_samples += sample.weight / 1e6;
     }
   return run;

@@ -202,7 +202,7 @@ test_off_cpu (gconstpointer in_reports)
   g_assert_cmpfloat_with_epsilon (test_sum_figure (run, "offcpu-time", AT (20), PFO_ROLE_SECONDS), 0.6, 1e-9);
   g_assert_cmpfloat (test_sum_figure (run, "offcpu-time", AT (30), PFO_ROLE_TOTAL_SHARE), ==, 100);
   g_assert_cmpuint (g_array_index (run->waits, PfoWait, 0).end, ==, MS);
-  g_assert_cmpint (pfo_run_thread (run, g_array_index (waiting->samples, PfoSample, 0).thread)->pid, ==, 10);
+  g_assert_cmpint (pfo_run_thread (run, pfo_samples_threads (waiting->samples)[0])->pid, ==, 10);
 }
 
 static void

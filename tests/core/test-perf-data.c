@@ -79,12 +79,12 @@ test_remapped_library (void)
 
   g_autoptr (PfoReport) report = import (file);
   const PfoRun *run = test_run (report, 0);
-  const GArray *samples = pfo_run_find_profile (run, NULL)->samples;
+  const PfoSamples *samples = pfo_run_find_profile (run, NULL)->samples;
 
   g_assert_cmpfloat (module_share (run, "first.so"), ==, 62.5);
   g_assert_cmpfloat (module_share (run, "second.so"), ==, 37.5);
-  g_assert_cmpuint (g_array_index (samples, PfoSample, 0).time, ==, 2 * MS);
-  g_assert_cmpuint (g_array_index (samples, PfoSample, 1).time, ==, 5 * MS);
+  g_assert_cmpuint (pfo_samples_times (samples)[0], ==, 2 * MS);
+  g_assert_cmpuint (pfo_samples_times (samples)[1], ==, 5 * MS);
   g_assert_true (test_warns (report, "not found"));
 }
 
@@ -277,11 +277,11 @@ test_many_chunks (gconstpointer piece)
 
   g_autoptr (PfoReport) report = import (file);
   const PfoRun *run = test_run (report, 0);
-  const GArray *samples = pfo_run_find_profile (run, NULL)->samples;
+  const PfoSamples *samples = pfo_run_find_profile (run, NULL)->samples;
 
   g_assert_cmpuint (samples->len, ==, 40000);
   for (guint i = 0; i < samples->len; i++)
-    g_assert_cmpuint (g_array_index (samples, PfoSample, i).time, ==, MS + i);
+    g_assert_cmpuint (pfo_samples_times (samples)[i], ==, MS + i);
   g_assert_cmpuint (run->nodes->len, ==, 1 + 997 + 4 * 997);
   test_assert_figure (run, "0x0000000000002003", PFO_ROLE_SHARE, 40);
   test_assert_figure (run, "0x0000000000002800", PFO_ROLE_TOTAL_SHARE, 100);

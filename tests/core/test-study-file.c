@@ -30,7 +30,7 @@ make_run (const char *file, double seconds)
   PfoId loop = pfo_run_add_loop (
       run, &(PfoLoop){ .function = function, .parent = PFO_NONE, .name = pfo_run_intern (run, "Loop 1", -1) });
 
-  g_array_append_val (profile->samples, sample);
+  pfo_samples_append (profile->samples, sample);
   profile->timed = TRUE;
   pfo_columns_set (&profile->loops, PFO_ROLE_SHARE, loop, 80);
   pfo_column_set_text (pfo_columns_ensure_other (&profile->functions, "Remark", NULL, PFO_MERGE_NONE), function,
@@ -42,7 +42,8 @@ make_run (const char *file, double seconds)
   return run;
 }
 
-/* tests/fixtures/study/version-1.perfolio holds this study, with its source in /srv/private/solve.c. */
+/* tests/fixtures/study/version-*.perfolio hold this study, with its source in /srv/private/solve.c. In that of
+ * version 2, every array is a long one. */
 static PfoStudy *
 make_study (const char *file)
 {
@@ -76,7 +77,7 @@ assert_whole (const PfoStudy *study)
   g_assert_cmpfloat (pfo_columns_get (&profile->loops, PFO_ROLE_SECONDS, 0), ==, 2);
   g_assert_cmpstr (pfo_column_get_text (g_ptr_array_index (profile->functions.all, 0), 0), ==, "a & b");
   g_assert_true (isnan (profile->lost));
-  g_assert_cmpuint (g_array_index (profile->samples, PfoSample, 0).time, ==, G_GUINT64_CONSTANT (1) << 40);
+  g_assert_cmpuint (pfo_samples_times (profile->samples)[0], ==, G_GUINT64_CONSTANT (1) << 40);
   g_assert_cmpuint (g_array_index (profile->lines, PfoLineCost, 0).line, ==, 7);
   g_assert_cmpint (pfo_run_thread (run, 0)->rank, ==, -1);
   g_assert_cmpstr (((PfoAlias *) g_ptr_array_index (study->aliases, 0))->group, ==, "joined");
@@ -229,7 +230,7 @@ test_anonymise_reaches_choices (void)
   pfo_study_set_alias (study, "a", "/srv/private/app", key);
 
   g_autoptr (PfoStudy) clean = pfo_study_anonymise (study, FALSE, NULL, NULL);
-  g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_study_pack (clean));
+  g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_study_pack (clean, NULL));
 
   g_assert_null (memmem (g_variant_get_data (packed), g_variant_get_size (packed), "private", 7));
   g_assert_null (memmem (g_variant_get_data (packed), g_variant_get_size (packed), "node7", 5));

@@ -15,11 +15,14 @@
 #include "present/pfo-view.h"
 #include "study/pfo-study-file.h"
 #include "study/pfo-study-open.h"
+#include "study/pfo-study-pack.h"
 #include "support/test-archives.h"
 #include "support/test-files.h"
 #include "support/test-reports.h"
 
 #define MAX_SEED_BYTES 65536
+#define SEED_ARRAY_CELLS 4
+#define CELLS_KEY "cells"
 
 int LLVMFuzzerInitialize (int *argc, char ***argv);
 int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
@@ -113,18 +116,40 @@ fuzz_clang_remarks (GBytes *input)
 }
 
 static void
+append_frame (GString *file, const void *content, gsize size)
+{
+  g_autofree char *frame = g_malloc (ZSTD_compressBound (size));
+
+  g_string_append_len (file, frame, (gssize) ZSTD_compress (frame, ZSTD_compressBound (size), content, size, -5));
+}
+
+/* The input is the body of a study. Its long arrays are cut from the bytes under CELLS_KEY. */
+static void
 fuzz_study (GBytes *input)
 {
+  g_autoptr (GBytes) aligned = g_bytes_new (g_bytes_get_data (input, NULL), g_bytes_get_size (input));
+  g_autoptr (GVariant) body = g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE_VARDICT, aligned, FALSE));
+  g_autoptr (GVariant) description = g_variant_lookup_value (body, PFO_KEY_OF_LONG_ARRAYS, G_VARIANT_TYPE ("a(yu)"));
+  g_autoptr (GVariant) cells = g_variant_lookup_value (body, CELLS_KEY, G_VARIANT_TYPE_BYTESTRING);
   g_autoptr (PfoStudy) empty = pfo_study_new ();
   g_autoptr (GBytes) model = pfo_study_to_bytes (empty, PFO_SAVE_WITHOUT_SOURCES, NULL, NULL);
-  gsize length, capacity = ZSTD_compressBound (g_bytes_get_size (input));
-  const void *body = g_bytes_get_data (input, &length);
-  char *file = g_malloc (PFO_STUDY_FILE_HEADER_SIZE + capacity);
+  GString *file = g_string_new_len (g_bytes_get_data (model, NULL), PFO_STUDY_FILE_HEADER_SIZE);
 
-  memcpy (file, g_bytes_get_data (model, NULL), PFO_STUDY_FILE_HEADER_SIZE);
-  length = PFO_STUDY_FILE_HEADER_SIZE + ZSTD_compress (file + PFO_STUDY_FILE_HEADER_SIZE, capacity, body, length, -5);
+  append_frame (file, g_bytes_get_data (input, NULL), g_bytes_get_size (input));
+  for (gsize i = 0, used = 0; cells != NULL && description != NULL && i < g_variant_n_children (description); i++)
+    {
+      guint32 n_cells;
+      guchar type;
+      gsize size;
 
-  g_autoptr (GBytes) bytes = g_bytes_new_take (file, length);
+      g_variant_get_child (description, i, "(yu)", &type, &n_cells);
+      size = MIN ((gsize) n_cells * (type == 'u' ? 4 : 8), g_variant_get_size (cells) - used);
+      if (size > 0)
+        append_frame (file, (const char *) g_variant_get_data (cells) + used, size);
+      used += size;
+    }
+
+  g_autoptr (GBytes) bytes = g_string_free_to_bytes (file);
   g_autoptr (PfoStudy) study = pfo_study_from_bytes (bytes, NULL, NULL);
 
   if (study != NULL)
@@ -231,15 +256,23 @@ add_study_seed (const char *seeds, GBytes *content)
   if (!pfo_study_open_bytes (study, content, "input", NULL, NULL))
     return;
 
-  g_autoptr (GBytes) file = pfo_study_to_bytes (study, PFO_SAVE_WITHOUT_SOURCES, NULL, NULL);
-  g_autofree char *body = g_malloc (MAX_SEED_BYTES);
-  gsize length =
-      ZSTD_decompress (body, MAX_SEED_BYTES, (const char *) g_bytes_get_data (file, NULL) + PFO_STUDY_FILE_HEADER_SIZE,
-                       g_bytes_get_size (file) - PFO_STUDY_FILE_HEADER_SIZE);
-  g_autoptr (GBytes) seed = ZSTD_isError (length) ? NULL : g_bytes_new (body, length);
+  g_autoptr (PfoLongArrays) arrays = pfo_long_arrays_new (SEED_ARRAY_CELLS);
+  g_autoptr (GVariant) body = g_variant_ref_sink (pfo_study_pack (study, arrays));
+  g_auto (GVariantDict) keys = G_VARIANT_DICT_INIT (body);
+  g_autoptr (GString) frames = g_string_new (NULL);
+  g_autofree char *cells = g_malloc (MAX_SEED_BYTES);
+  gsize length;
 
-  if (seed != NULL)
-    add_seed (seeds, "perfolio", seed);
+  pfo_long_arrays_write (arrays, frames, NULL, NULL);
+  length = ZSTD_decompress (cells, MAX_SEED_BYTES, frames->str, frames->len);
+  if (ZSTD_isError (length))
+    return;
+  g_variant_dict_insert_value (&keys, CELLS_KEY, g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, cells, length, 1));
+
+  g_autoptr (GVariant) whole = g_variant_ref_sink (g_variant_dict_end (&keys));
+  g_autoptr (GBytes) seed = g_variant_get_data_as_bytes (whole);
+
+  add_seed (seeds, "perfolio", seed);
 }
 
 static void

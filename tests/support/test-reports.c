@@ -74,15 +74,15 @@ describe_stacks (GString *text, const PfoRun *run, const PfoProfile *profile)
 {
   for (guint i = 0; i < profile->samples->len; i++)
     {
-      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
+      const PfoSample sample = pfo_samples_get (profile->samples, i);
 
-      for (PfoId node = sample->node; node != PFO_NONE; node = pfo_run_node (run, node)->parent)
+      for (PfoId node = sample.node; node != PFO_NONE; node = pfo_run_node (run, node)->parent)
         {
           const PfoFrame *frame = pfo_run_frame (run, pfo_run_node (run, node)->frame);
 
           g_string_append_printf (text, "%s:%u < ", pfo_run_function (run, frame->function)->symbol, frame->line);
         }
-      g_string_append_printf (text, "%g\n", sample->weight);
+      g_string_append_printf (text, "%g\n", sample.weight);
     }
   for (guint i = 0; i < profile->fragments->len; i++)
     {

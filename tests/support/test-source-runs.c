@@ -93,7 +93,7 @@ test_study_add_source_run (PfoStudy *study, const char *name, guint n_repeats, c
           profile->n_samples += round (sample.weight / NANOSECONDS_A_SAMPLE);
           total += sample.weight;
           if (sample.weight > 0)
-            g_array_append_val (profile->samples, sample);
+            pfo_samples_append (profile->samples, sample);
           if (strchr (*item, '#') != NULL)
             add_instruction (run, profile, &sample, strchr (*item, '#') + 1);
         }

@@ -115,13 +115,12 @@ keeps_thread (const Selection *selection, PfoId thread)
 static void
 select_samples (const Selection *selection, PfoProfile *profile)
 {
-  PfoSample *samples = (PfoSample *) profile->samples->data;
   double all = 0, kept = 0;
   guint n_kept = 0;
 
   for (guint i = 0; i < profile->samples->len; i++)
     {
-      PfoSample sample = samples[i];
+      PfoSample sample = pfo_samples_get (profile->samples, i);
 
       all += sample.weight;
       sample.node = selection->nodes[sample.node];
@@ -129,12 +128,12 @@ select_samples (const Selection *selection, PfoProfile *profile)
           || (profile->timed && (sample.time < selection->start || sample.time >= selection->end)))
         continue;
       kept += sample.weight;
-      samples[n_kept++] = sample;
+      pfo_samples_set (profile->samples, n_kept++, sample);
     }
   if (n_kept == profile->samples->len)
     return;
 
-  g_array_set_size (profile->samples, n_kept);
+  pfo_samples_set_size (profile->samples, n_kept);
   profile->seconds = kept > 0 ? profile->seconds * kept / profile->event_count : profile->seconds * 0;
   profile->event_count = kept;
   profile->n_samples = profile->timed ? n_kept : profile->n_samples == all ? kept : NAN;
@@ -166,9 +165,9 @@ sum_by_frame (const PfoRun *run, const PfoProfile *profile)
 
   for (guint i = 0; i < profile->samples->len; i++)
     {
-      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
+      const PfoSample sample = pfo_samples_get (profile->samples, i);
 
-      shares[pfo_run_node (run, sample->node)->frame] += sample->weight * 100 / profile->event_count;
+      shares[pfo_run_node (run, sample.node)->frame] += sample.weight * 100 / profile->event_count;
     }
   return shares;
 }

@@ -105,11 +105,11 @@ add_totals (Walk *walk, const PfoRun *run, double *below, double percent)
 double *
 pfo_line_sums_weigh_nodes (const PfoScopeRepeat *repeat)
 {
-  const GArray *samples = repeat->profile->samples;
+  const PfoSamples *samples = repeat->profile->samples;
   double *weights = g_new0 (double, repeat->data->nodes->len + 1);
 
   for (guint i = 0; i < samples->len; i++)
-    weights[g_array_index (samples, PfoSample, i).node] += g_array_index (samples, PfoSample, i).weight;
+    weights[pfo_samples_nodes (samples)[i]] += pfo_samples_weights (samples)[i];
   return weights;
 }
 

@@ -38,9 +38,9 @@ weigh_nodes (const PfoScopeRepeat *repeat, gboolean totals)
 
   for (guint i = 0; i < repeat->profile->samples->len; i++)
     {
-      const PfoSample *sample = &g_array_index (repeat->profile->samples, PfoSample, i);
+      const PfoSample sample = pfo_samples_get (repeat->profile->samples, i);
 
-      shares[sample->node] += sample->weight * 100 / repeat->profile->event_count;
+      shares[sample.node] += sample.weight * 100 / repeat->profile->event_count;
     }
   for (PfoId node = repeat->data->nodes->len; totals && node-- > 0;)
     if (pfo_run_node (repeat->data, node)->parent != PFO_NONE)

@@ -79,14 +79,6 @@ add_details (PfoProfile *sum, const PfoProfile *part, double weight)
     }
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  guint64 first = ((const PfoSample *) a)->time, second = ((const PfoSample *) b)->time;
-
-  return (first > second) - (first < second);
-}
-
 static void
 add_up (PfoProfile *sum, const GPtrArray *parts, double event_count)
 {
@@ -99,7 +91,7 @@ add_up (PfoProfile *sum, const GPtrArray *parts, double event_count)
 
       sum->n_samples += part->n_samples;
       sum->timed |= part->timed;
-      g_array_append_vals (sum->samples, part->samples->data, part->samples->len);
+      pfo_samples_append_all (sum->samples, part->samples);
       if (part->samples->len == 0 && weight > 0)
         {
           sum->threshold += part->threshold * weight;
@@ -108,7 +100,7 @@ add_up (PfoProfile *sum, const GPtrArray *parts, double event_count)
         }
     }
   if (sum->timed)
-    g_array_sort (sum->samples, compare_times);
+    pfo_samples_sort_by_time (sum->samples, NULL);
 }
 
 static void

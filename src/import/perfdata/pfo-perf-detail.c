@@ -2,6 +2,7 @@
 
 #include "import/perfdata/pfo-perf-hot-code.h"
 #include "model/pfo-memory.h"
+#include "model/pfo-node-weights.h"
 #include "model/pfo-parallel.h"
 #include "source/pfo-run-sources.h"
 #include "source/pfo-source-build.h"
@@ -189,27 +190,8 @@ expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint 
   return TRUE;
 }
 
-typedef struct
-{
-  const PfoSample *from;
-  PfoSample *to;
-  const PfoId *nodes;
-} Move;
-
 static void
-move_samples (guint first, guint end, gpointer data)
-{
-  const Move *move = data;
-
-  for (guint i = first; i < end; i++)
-    {
-      move->to[i] = move->from[i];
-      move->to[i].node = move->nodes[move->from[i].node];
-    }
-}
-
-static void
-expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts)
+expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts, PfoDetail detail)
 {
   g_autofree PfoId *innermost = g_new (PfoId, base->nodes->len);
 
@@ -223,16 +205,7 @@ expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts)
         node.parent = g_array_append_val (run->nodes, node)->len - 1;
       innermost[id] = node.parent;
     }
-  for (guint i = 0; i < base->profiles->len; i++)
-    {
-      const GArray *old = ((const PfoProfile *) base->profiles->pdata[i])->samples;
-      GArray *samples = ((PfoProfile *) run->profiles->pdata[i])->samples;
-
-      pfo_array_reserve (samples, old->len);
-      g_array_set_size (samples, old->len);
-      pfo_parallel_for (old->len, move_samples,
-                        &(Move){ (const PfoSample *) old->data, (PfoSample *) samples->data, innermost });
-    }
+  (detail == PFO_DETAIL_INLINED ? pfo_run_move_stack_weights : pfo_run_move_samples) (run, base, innermost);
 }
 
 /* The stacks are expanded on one thread, while another weighs the frames for the loops. */
@@ -240,42 +213,50 @@ typedef struct
 {
   PfoRun *run;
   const PfoRun *base;
-  const guint *starts;
+  const Binaries *binaries;
+  PfoDetail detail;
+  guint *starts;
+  const PfoJob *job;
+  GError **error;
+  gboolean is_expanded;
   PfoPerfLoops *loops;
 } Expansion;
 
 static void
 expand (gpointer data)
 {
-  const Expansion *expansion = data;
+  Expansion *self = data;
 
-  expand_stacks (expansion->run, expansion->base, expansion->starts);
+  self->is_expanded = expand_frames (self->run, self->base, self->binaries, self->starts, self->job, self->error);
+  if (self->is_expanded)
+    expand_stacks (self->run, self->base, self->starts, self->detail);
 }
 
 static void
 weigh (gpointer data)
 {
-  Expansion *expansion = data;
+  Expansion *self = data;
 
-  expansion->loops = pfo_perf_loops_new (expansion->run, expansion->base);
+  if (self->detail == PFO_DETAIL_FULL)
+    self->loops = pfo_perf_loops_new (self->run, self->base);
 }
 
 static gboolean
-add_code (const Expansion *expansion, const Binaries *binaries, const PfoJob *job, GError **error)
+add_code (const Expansion *expansion)
 {
-  g_autoptr (PfoPerfLoops) loops = expansion->loops;
+  const Binaries *binaries = expansion->binaries;
   g_autoptr (GArray) hot = g_array_new (FALSE, FALSE, sizeof (PfoPerfHotFunction));
 
   for (PfoId id = 0; id < expansion->base->functions->len; id++)
     if (get_symbol (binaries, id) != NULL && pfo_perf_is_hot (expansion->base, id))
       g_array_append_vals (hot,
                            &(PfoPerfHotFunction){ id, get_usable_module (binaries, id), get_symbol (binaries, id) }, 1);
-  if (!pfo_perf_hot_code_add (expansion->run, loops, hot, job, error))
+  if (!pfo_perf_hot_code_add (expansion->run, expansion->loops, hot, expansion->job, expansion->error))
     return FALSE;
 
   for (PfoId old = 0; old < expansion->base->frames->len; old++)
     for (PfoId frame = expansion->starts[old]; frame < expansion->starts[old + 1]; frame++)
-      pfo_run_frame (expansion->run, frame)->loop = pfo_perf_loops_get_innermost (loops, old) + 1;
+      pfo_run_frame (expansion->run, frame)->loop = pfo_perf_loops_get_innermost (expansion->loops, old) + 1;
   return TRUE;
 }
 
@@ -284,18 +265,14 @@ add_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, PfoDetail
             GError **error)
 {
   g_autofree guint *starts = g_new (guint, base->frames->len + 1);
-  Expansion expansion = { run, base, starts };
+  Expansion expansion = { run, base, binaries, detail, starts, job, error };
 
   run->show_inlined = detail == PFO_DETAIL_INLINED;
-  if (!expand_frames (run, base, binaries, starts, job, error))
-    return FALSE;
-  if (detail != PFO_DETAIL_FULL)
-    {
-      expand_stacks (run, base, starts);
-      return TRUE;
-    }
   pfo_parallel_both (expand, weigh, &expansion, base->nodes->len > MANY_NODES);
-  return add_code (&expansion, binaries, job, error);
+
+  g_autoptr (PfoPerfLoops) loops = expansion.loops;
+
+  return expansion.is_expanded && (loops == NULL || add_code (&expansion));
 }
 
 /* The binary may have been overwritten since, and the sources edited. */

@@ -116,7 +116,7 @@ pfo_perf_hot_code_add (PfoRun *run, PfoPerfLoops *loops, const GArray *functions
 {
   Pass pass = { run, loops, functions, job, error };
 
-  pfo_pipeline_run (&(PfoPipeline){ begin_piece, read_code, end_piece }, &pass);
+  pfo_pipeline_run (&(PfoPipeline){ begin_piece, read_code, end_piece, .is_uneven = TRUE }, &pass);
   for (guint i = 0; i < PFO_PIPELINE_SLOTS; i++)
     clear_piece (&pass.pieces[i]);
   return pass.n_ended == functions->len;

@@ -51,14 +51,14 @@ tally (const PfoRun *run, const PfoProfile *profile)
 
   for (guint i = 0; i < profile->samples->len; i++)
     {
-      const PfoSample *sample = &g_array_index (profile->samples, PfoSample, i);
-      const PfoNode *node = pfo_run_node (run, sample->node);
+      const PfoSample sample = pfo_samples_get (profile->samples, i);
+      const PfoNode *node = pfo_run_node (run, sample.node);
       Tally *sum;
 
       while (pfo_run_frame (run, node->frame)->inlined && node->parent != PFO_NONE)
         node = pfo_run_node (run, node->parent);
       sum = &tallies[pfo_run_frame (run, node->frame)->function];
-      sum->weight += sample->weight;
+      sum->weight += sample.weight;
       sum->samples++;
     }
   return tallies;

@@ -172,11 +172,11 @@ count_workers (const PfoRun *run)
 
   for (guint i = 0; i < run->profiles->len && busiest == 0; i++)
     {
-      const GArray *all = ((const PfoProfile *) run->profiles->pdata[i])->samples;
+      const PfoSamples *all = ((const PfoProfile *) run->profiles->pdata[i])->samples;
 
       for (guint s = 0; s < all->len; s++)
-        if (g_array_index (all, PfoSample, s).thread != PFO_NONE)
-          samples[g_array_index (all, PfoSample, s).thread]++;
+        if (pfo_samples_threads (all)[s] != PFO_NONE)
+          samples[pfo_samples_threads (all)[s]]++;
       for (PfoId thread = 0; thread < run->threads->len; thread++)
         busiest = MAX (busiest, samples[thread]);
     }

@@ -2,7 +2,6 @@
 
 #include "import/perfdata/pfo-perf-tree.h"
 #include "model/pfo-limits.h"
-#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 
 #include <glib/gi18n.h>
@@ -103,10 +102,10 @@ add_samples (Pass *pass, const PfoPerfBatch *batch, const PfoId *leaves)
   for (guint event = 0; event < n_events; event++)
     if (sampling->profiles[event] != NULL)
       {
-        GArray *samples = sampling->profiles[event]->samples;
+        PfoSamples *samples = sampling->profiles[event]->samples;
 
         used[event] = samples->len;
-        g_array_set_size (samples, samples->len + batch->n_of_event[event]);
+        pfo_samples_set_size (samples, samples->len + batch->n_of_event[event]);
       }
 
   for (guint i = 0; i < batch->n_samples; i++)
@@ -119,8 +118,8 @@ add_samples (Pass *pass, const PfoPerfBatch *batch, const PfoId *leaves)
       if (profile == NULL || (weight == 0 && sample->counter != PFO_NONE))
         continue;
       thread = pfo_perf_tasks_ensure_thread (sampling->tasks, sampling->run, &sample->stamp);
-      g_array_index (profile->samples, PfoSample, used[sample->stamp.event]++) =
-          (PfoSample){ leaves[i], thread, (double) weight, sample->stamp.time };
+      pfo_samples_set (profile->samples, used[sample->stamp.event]++,
+                       (PfoSample){ leaves[i], thread, (double) weight, sample->stamp.time });
       profile->event_count += (double) weight;
       if (sample->cpu != PFO_NONE && sample->stamp.tid > 0)
         count_placement (pass, thread, sample->cpu);
@@ -128,7 +127,7 @@ add_samples (Pass *pass, const PfoPerfBatch *batch, const PfoId *leaves)
 
   for (guint event = 0; event < n_events; event++)
     if (sampling->profiles[event] != NULL)
-      g_array_set_size (sampling->profiles[event]->samples, used[event]);
+      pfo_samples_set_size (sampling->profiles[event]->samples, used[event]);
 }
 
 static gboolean
@@ -198,8 +197,8 @@ pfo_perf_samples_read (PfoPerfSampling *sampling, PfoPerfChunks *chunks, const P
       PfoProfile *profile = profiles->pdata[i];
 
       profile->event_count = 0;
-      pfo_array_reserve (profile->samples,
-                         MIN (pfo_perf_chunks_get_census (chunks)->n_samples / profiles->len, MAX_NODES));
+      pfo_samples_reserve (profile->samples,
+                           MIN (pfo_perf_chunks_get_census (chunks)->n_samples / profiles->len, MAX_NODES));
     }
   pfo_pipeline_run (&(PfoPipeline){ take_chunk, fill_batch, merge_batch }, &pass);
   for (guint i = 0; i < PFO_PIPELINE_SLOTS; i++)

@@ -361,7 +361,7 @@ settle_profiles (Pprof *self, PfoMessage whole)
         {
           n_samples = 0;
           for (guint s = 0; s < profile->samples->len; s++)
-            n_samples += g_array_index (profile->samples, PfoSample, s).weight;
+            n_samples += pfo_samples_weights (profile->samples)[s];
         }
       profile->n_samples = n_samples;
       if (!isnan (seconds))

@@ -167,7 +167,7 @@ pfo_stacks_set_time (PfoProfile *profile, double seconds, PfoClock clock)
   double weight = 0;
 
   for (guint i = 0; i < profile->samples->len; i++)
-    weight += g_array_index (profile->samples, PfoSample, i).weight;
+    weight += pfo_samples_weights (profile->samples)[i];
   profile->seconds = weight * seconds;
   profile->clock = clock;
 }

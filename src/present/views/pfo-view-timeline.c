@@ -48,12 +48,12 @@ choose_lanes (Timeline *self)
 
   for (guint i = 0; i < self->profile->samples->len; i++)
     {
-      const PfoSample *sample = &g_array_index (self->profile->samples, PfoSample, i);
+      const PfoSample sample = pfo_samples_get (self->profile->samples, i);
 
-      if (sample->thread == PFO_NONE)
+      if (sample.thread == PFO_NONE)
         continue;
-      self->lanes[sample->thread].weight += sample->weight;
-      self->lanes[sample->thread].n_samples++;
+      self->lanes[sample.thread].weight += sample.weight;
+      self->lanes[sample.thread].n_samples++;
     }
   for (PfoId t = 0; t < self->run->threads->len; t++)
     if (!isnan (self->activity[t].start))
@@ -92,7 +92,8 @@ static void
 fill_bins (Timeline *self, guint n_drawn)
 {
   g_autofree double **bins = g_new0 (double *, self->run->threads->len);
-  const GArray *waits = self->run->waits, *samples = self->profile->samples;
+  const GArray *waits = self->run->waits;
+  const PfoSamples *samples = self->profile->samples;
   gboolean timed = waits->len > 0 || self->profile->clock == PFO_CLOCK_CPU;
   double scale = timed ? self->profile->seconds / self->profile->event_count : 1;
 
@@ -113,10 +114,10 @@ fill_bins (Timeline *self, guint n_drawn)
     }
   for (guint i = 0; waits->len == 0 && i < samples->len; i++)
     {
-      const PfoSample *sample = &g_array_index (samples, PfoSample, i);
+      const PfoSample sample = pfo_samples_get (samples, i);
 
-      if (sample->thread != PFO_NONE && bins[sample->thread] != NULL)
-        bins[sample->thread][bin_of (self, (double) sample->time / 1e9)] += sample->weight * scale;
+      if (sample.thread != PFO_NONE && bins[sample.thread] != NULL)
+        bins[sample.thread][bin_of (self, (double) sample.time / 1e9)] += sample.weight * scale;
     }
   self->full = timed ? self->step : G_MINDOUBLE;
   for (guint i = 0; !timed && i < n_drawn * self->n_bins; i++)
