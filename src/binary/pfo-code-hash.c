@@ -59,10 +59,11 @@ append_reference (Hasher *self, guint64 address, gsize size)
 {
   const GElf_Phdr *segment = find_segment (self, address);
   const guint8 *constant = NULL;
-  gint index = self->symbols != NULL ? pfo_symbol_table_lookup (self->symbols, address) : -1;
+  gboolean is_inside = address >= self->function->start && address < self->function->end;
+  gint index = self->symbols != NULL && !is_inside ? pfo_symbol_table_lookup (self->symbols, address) : -1;
 
   g_string_append_c (self->text, '@');
-  if (address >= self->function->start && address < self->function->end)
+  if (is_inside)
     g_string_append_printf (self->text, "%u", self->ranks[MAX (pfo_disassembly_find (self->code, address), 0)]);
   else if (size > 0 && segment != NULL && !(segment->p_flags & PF_W))
     constant = pfo_binary_get_code (self->binary, address, size);
@@ -101,20 +102,24 @@ measure_x86_load (const PfoOperation *operation)
 static void
 append_x86 (Hasher *self, const PfoOperation *operation, guint64 next)
 {
-  for (const char *at = operation->text; *at != '\0';)
+  const char *plain = operation->text, *at = plain;
+
+  while (*at != '\0')
     {
       gboolean is_number = at > operation->text && !g_ascii_isalnum (at[-1]) && g_ascii_isdigit (at[at[0] == '-']);
       char *end = (char *) at + 1;
       guint64 number = is_number ? (guint64) g_ascii_strtoll (at, &end, 0) : 0;
+      gboolean is_relative = is_number && *end == '(' && g_str_has_prefix (end, "(%rip)");
 
-      if (is_number && g_str_has_prefix (end, "(%rip)"))
-        append_reference (self, next + number, measure_x86_load (operation));
-      else if (is_number && !self->is_pie && find_segment (self, number) != NULL)
-        append_reference (self, number, 0);
-      else
-        g_string_append_len (self->text, at, end - at);
+      if (is_relative || (is_number && !self->is_pie && find_segment (self, number) != NULL))
+        {
+          g_string_append_len (self->text, plain, at - plain);
+          append_reference (self, is_relative ? next + number : number, is_relative ? measure_x86_load (operation) : 0);
+          plain = end;
+        }
       at = end;
     }
+  g_string_append_len (self->text, plain, at - plain);
 }
 
 /* An address is made in two steps: `adrp x0, #page`, then `add x0, x0, #offset` or `ldr d0, [x0, #offset]`. */

@@ -57,14 +57,18 @@ parse_target (const char *text, guint64 *target)
 static void
 class_x86_work (const char *mnemonic, const char *operands, PfoOperation *operation)
 {
-  guint width = strstr (operands, "%zmm") ? 512 : strstr (operands, "%ymm") ? 256 : strstr (operands, "%xmm") ? 128 : 0;
+  guint width = strchr (operands, 'm') == NULL ? 0
+                : strstr (operands, "%zmm")    ? 512
+                : strstr (operands, "%ymm")    ? 256
+                : strstr (operands, "%xmm")    ? 128
+                                               : 0;
   gboolean has_memory = strchr (operands, '(') != NULL;
   const char *name = mnemonic + (mnemonic[0] == 'v');
   gboolean is_integer_vector = name[0] == 'p';
 
   if (width == 0)
     {
-      if (!pfo_mnemonic_is (mnemonic, "lea* prefetch*") && (has_memory || mnemonic[0] == 'f'))
+      if ((has_memory || mnemonic[0] == 'f') && !pfo_mnemonic_is (mnemonic, "lea* prefetch*"))
         operation->work = PFO_WORK_SCALAR;
       return;
     }
@@ -244,9 +248,6 @@ pfo_disassembly_append (PfoDisassembly *disassembly, guint64 address, const char
 PfoDisassembly *
 pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address, const PfoSymbolTable *symbols)
 {
-  /* Capstone fills global tables on first use, without a lock. */
-  static GMutex lock;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
   g_autoptr (GString) text = g_string_new (NULL);
   gboolean is_x86 = machine == EM_X86_64;
   PfoDisassembly *disassembly;
@@ -257,6 +258,7 @@ pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address,
       || cs_open (is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN, &handle)
              != CS_ERR_OK)
     return NULL;
+  /* With Intel syntax, Capstone 4 would fill a global table without a lock. */
   if (is_x86)
     cs_option (handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
 

@@ -43,15 +43,20 @@ void
 pfo_mark_dead_ends (PfoDisassembly *disassembly, const PfoBinary *binary, const PfoSymbolTable *symbols)
 {
   const char *call = disassembly->machine == EM_X86_64 ? "call" : "bl ";
+  g_autoptr (GHashTable) tried = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) ends = g_hash_table_new (NULL, NULL);
 
   for (guint i = 0; symbols != NULL && i < disassembly->operations->len; i++)
     {
       PfoOperation *operation = pfo_disassembly_get (disassembly, i);
-      gint callee =
-          g_str_has_prefix (operation->text, call) ? pfo_symbol_table_lookup (symbols, operation->target) : -1;
+      gint index = g_str_has_prefix (operation->text, call) ? pfo_symbol_table_lookup (symbols, operation->target) : -1;
+      const PfoAddressSymbol *callee = index >= 0 ? pfo_symbol_table_get (symbols, index) : NULL;
 
-      if (callee >= 0 && pfo_symbol_table_get (symbols, callee)->start == operation->target
-          && never_returns (binary, pfo_symbol_table_get (symbols, callee)))
+      if (callee == NULL || callee->start != operation->target)
+        continue;
+      if (g_hash_table_add (tried, (gpointer) callee) && never_returns (binary, callee))
+        g_hash_table_add (ends, (gpointer) callee);
+      if (g_hash_table_contains (ends, callee))
         operation->flow = PFO_FLOW_STOP;
     }
 }
