@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 
 /* A cell is one run's figures at one node. */
@@ -37,7 +38,10 @@ pfo_draft_clear (PfoDraft *draft)
 void
 pfo_draft_reserve (PfoDraft *draft, guint n_nodes)
 {
-  pfo_index_reserve (&draft->index, MIN (n_nodes, draft->max_nodes));
+  n_nodes = MIN (n_nodes, draft->max_nodes);
+  pfo_index_reserve (&draft->index, n_nodes);
+  pfo_array_reserve (draft->nodes, n_nodes);
+  pfo_array_reserve (draft->costs, n_nodes);
 }
 
 static gboolean
@@ -67,6 +71,12 @@ pfo_draft_child (PfoDraft *draft, guint32 parent, guint32 group)
   for (guint repeat = 0; repeat < draft->n_repeats; repeat++)
     *pfo_draft_repeat_cost (draft, id, repeat) = (PfoRepeatCost){ NAN, NAN };
   return id;
+}
+
+void
+pfo_draft_expect_child (const PfoDraft *draft, guint32 parent, guint32 group)
+{
+  pfo_index_prefetch (&draft->index, pfo_hash_pair (parent, group));
 }
 
 static void
@@ -160,20 +170,20 @@ pfo_draft_sum_reach (const PfoDraft *draft, guint run)
 typedef struct
 {
   double weight;
-  guint32 node, group;
+  const char *name; /* NULL for what was pruned */
+  guint32 node;
 } Sibling;
 
 static int
 compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
 {
   const Sibling *x = a, *y = b;
-  const PfoGroup *groups = data;
 
-  if (x->group == PFO_NONE || y->group == PFO_NONE)
-    return (x->group == PFO_NONE) - (y->group == PFO_NONE);
+  if (x->name == NULL || y->name == NULL)
+    return (x->name == NULL) - (y->name == NULL);
   if (x->weight != y->weight)
     return x->weight > y->weight ? -1 : 1;
-  return strcmp (groups[x->group].name, groups[y->group].name);
+  return strcmp (x->name, y->name);
 }
 
 typedef struct
@@ -181,7 +191,6 @@ typedef struct
   Sibling *siblings;
   const guint32 *starts;
   guint n_families;
-  PfoGroup *groups;
 } Families;
 
 /* Sorts each family that starts within a range of siblings. */
@@ -204,7 +213,7 @@ sort_families (guint first, guint end, gpointer data)
   for (; starts[family] < end; family++)
     if (starts[family + 1] - starts[family] > 1)
       g_qsort_with_data (families->siblings + starts[family], (gint) (starts[family + 1] - starts[family]),
-                         sizeof (Sibling), compare_siblings, families->groups);
+                         sizeof (Sibling), compare_siblings, NULL);
 }
 
 /* The children of node n lie from starts[n + 1] to starts[n + 2], sorted; the roots come first. */
@@ -222,13 +231,14 @@ sort_siblings (const PfoDraft *draft, guint32 *starts)
     starts[i] += starts[i - 1];
   for (guint32 node = n_nodes; node-- > 0;)
     {
-      Sibling sibling = { 0, node, nodes[node].group };
+      Sibling sibling = { 0, nodes[node].group != PFO_NONE ? draft->matching->groups[nodes[node].group].name : NULL,
+                          node };
 
       for (guint run = 0; run < draft->n_runs; run++)
         sibling.weight = fmax (sibling.weight, pfo_draft_cost (draft, node, run)->total);
       siblings[--starts[nodes[node].parent + 1]] = sibling;
     }
-  pfo_parallel_for (n_nodes, sort_families, &(Families){ siblings, starts, n_nodes + 1, draft->matching->groups });
+  pfo_parallel_for (n_nodes, sort_families, &(Families){ siblings, starts, n_nodes + 1 });
   return siblings;
 }
 
@@ -244,7 +254,7 @@ pfo_draft_finish (const PfoDraft *draft)
 
   tree->nodes = g_new (PfoCallNode, n_nodes);
   tree->n_runs = draft->n_runs;
-  tree->costs = g_new (PfoCallCost, (gsize) n_nodes * draft->n_runs);
+  tree->costs = pfo_new_dense (PfoCallCost, (gsize) n_nodes * draft->n_runs);
   tree->sources = g_new0 (PfoCallSource, draft->n_runs);
   tree->called = g_new (guint8, (gsize) n_nodes * draft->n_runs);
   tree->n_repeats = draft->n_repeats;

@@ -13,6 +13,13 @@ pfo_stacks_sum_self_shares (const PfoRun *data, const PfoProfile *profile)
   return self;
 }
 
+static gboolean
+is_region_body (const PfoRun *data, PfoId node)
+{
+  return pfo_function_is_region_body (
+      pfo_run_function (data, pfo_run_frame (data, pfo_run_node (data, node)->frame)->function));
+}
+
 void
 pfo_draft_add_stacks (PfoDraft *draft, guint repeat)
 {
@@ -20,30 +27,40 @@ pfo_draft_add_stacks (PfoDraft *draft, guint repeat)
   const PfoRun *data = scoped->data;
   g_autofree double *self = pfo_stacks_sum_self_shares (data, scoped->profile);
   g_autofree double *total = g_memdup2 (self, data->nodes->len * sizeof (double));
-  g_autofree guint32 *places = g_new (guint32, data->nodes->len);
+  g_autofree guint32 *places = g_new0 (guint32, data->nodes->len);
+  g_autofree guint32 *groups = g_new (guint32, data->nodes->len);
+  g_autofree guint8 *inlined = g_new (guint8, data->nodes->len);
 
   pfo_draft_reserve (draft, data->nodes->len);
   for (PfoId node = data->nodes->len; node-- > 0;)
     if (pfo_run_node (data, node)->parent != PFO_NONE)
       pfo_accumulate (&total[pfo_run_node (data, node)->parent], total[node]);
+  /* In a loop of their own, these look-ups wait for memory together and not in turn. */
   for (PfoId node = 0; node < data->nodes->len; node++)
     {
-      PfoId parent = pfo_run_node (data, node)->parent;
       const PfoFrame *frame = pfo_run_frame (data, pfo_run_node (data, node)->frame);
-      guint32 group = draft->matching->group_of[repeat][frame->function];
 
+      groups[node] = draft->matching->group_of[repeat][frame->function];
+      inlined[node] = frame->inlined != 0;
+    }
+  for (PfoId node = 0; node < data->nodes->len; node++)
+    {
+      PfoId parent = pfo_run_node (data, node)->parent, ahead = MIN (node + PFO_INDEX_BATCH, data->nodes->len - 1);
+
+      if (pfo_run_node (data, ahead)->parent < node)
+        pfo_draft_expect_child (draft, places[pfo_run_node (data, ahead)->parent], groups[ahead]);
       if (isnan (total[node]))
         continue;
 
-      gboolean hidden = frame->inlined && parent != PFO_NONE
-                        && (!data->show_inlined
-                            || (pfo_function_is_region_body (pfo_run_function (data, frame->function))
-                                && pfo_draft_node (draft, places[parent])->group == group));
+      gboolean hidden =
+          inlined[node] && parent != PFO_NONE
+          && (!data->show_inlined
+              || (pfo_draft_node (draft, places[parent])->group == groups[node] && is_region_body (data, node)));
 
-      places[node] =
-          hidden ? places[parent] : pfo_draft_child (draft, parent != PFO_NONE ? places[parent] : PFO_NONE, group);
+      places[node] = hidden ? places[parent]
+                            : pfo_draft_child (draft, parent != PFO_NONE ? places[parent] : PFO_NONE, groups[node]);
       pfo_draft_add (draft, places[node], repeat, hidden ? 0 : total[node], fmax (self[node], 0));
-      pfo_draft_called (draft, places[node], scoped->run) |= !frame->inlined;
+      pfo_draft_called (draft, places[node], scoped->run) |= !inlined[node];
     }
 }
 

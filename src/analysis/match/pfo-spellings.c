@@ -51,6 +51,7 @@ typedef struct
   GHashTable *namesakes, *moved_regions, *overloads;
   PfoIndex index;
   guint capacity;
+  const char **builds; /* of the present repeat, by module plus one */
 } Builder;
 
 /* Symbols that some run has in several source files of one module: static functions, old Clang's regions. */
@@ -142,12 +143,16 @@ find_overloads (const PfoScope *scope)
 
 /* An address means something in one build only. Without a build id, only repeats are known to share one. */
 static const char *
-intern_build (PfoMatching *matching, const PfoScopeRepeat *repeat, PfoId module)
+intern_build (Builder *builder, const PfoScopeRepeat *repeat, PfoId module)
 {
+  PfoMatching *matching = builder->spellings->matching;
+  const char **build = &builder->builds[module + 1];
   const char *build_id = module != PFO_NONE ? pfo_run_module (repeat->data, module)->build_id : NULL;
 
-  return g_string_chunk_insert_const (matching->strings,
-                                      build_id != NULL ? build_id : matching->scope->runs[repeat->run].name);
+  if (*build == NULL)
+    *build = g_string_chunk_insert_const (matching->strings,
+                                          build_id != NULL ? build_id : matching->scope->runs[repeat->run].name);
+  return *build;
 }
 
 static PfoSpelling
@@ -168,7 +173,7 @@ describe (Builder *builder, PfoMember member)
       if (builder->fold_addresses)
         spelling.symbol = NULL;
       else
-        spelling.qualifier = intern_build (matching, &matching->scope->repeats[member.repeat], function->module);
+        spelling.qualifier = intern_build (builder, &matching->scope->repeats[member.repeat], function->module);
       spelling.is_settled = !builder->fold_addresses;
     }
   else if (smart && function->file != NULL)
@@ -260,7 +265,9 @@ pfo_spellings_init (PfoSpellings *spellings, PfoMatching *matching, gboolean fol
   for (guint r = 0; going && r < scope->n_repeats; r++)
     {
       guint n_functions = scope->repeats[r].data->functions->len;
+      g_autofree const char **builds = g_new0 (const char *, scope->repeats[r].data->modules->len + 1);
 
+      builder.builds = builds;
       matching->group_of[r] = g_new (guint32, n_functions);
       for (PfoId f = 0; going && f < n_functions; f += PFO_INDEX_BATCH)
         {

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pfo-memory.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
@@ -27,7 +28,8 @@ typedef struct
   const PfoBuckets *categories; /* NULL: colour by module */
   PfoFlameFrame *looks;         /* by group: what all its frames share */
   guint8 *is_painted;           /* by group */
-  GHashTable *legend;           /* the name of a module or category to its Swatch */
+  GHashTable *legend;           /* a module's or category's one string, or NULL, to its Swatch */
+  PfoFlameFrame pruned;
 } Flame;
 
 typedef struct
@@ -123,40 +125,41 @@ drop_contained_roots (const Flame *flame, double *widths)
     }
 }
 
-static Swatch
-choose_swatch (Flame *flame, guint32 group, const PfoRow *row)
+static Swatch *
+ensure_swatch (Flame *flame, guint32 group)
 {
-  const char *category;
+  const char *key = flame->categories == NULL
+                        ? flame->looks[group].module
+                        : g_ptr_array_index (flame->categories->names,
+                                             pfo_buckets_of_group (flame->categories, flame->builder->matching, group));
+  Swatch *swatch = g_hash_table_lookup (flame->legend, key);
 
-  if (flame->categories == NULL)
-    /* Without modules, grey frames would look disabled. */
-    return (Swatch){ row->module,
-                     row->module != NULL ? pfo_module_paint (flame->paints, row->module) : PFO_PAINT (MODULE, 0) };
-  category = g_ptr_array_index (flame->categories->names,
-                                pfo_buckets_of_group (flame->categories, flame->builder->matching, group));
-  return (Swatch){ pfo_category_label (category), pfo_category_paint (category) };
+  if (swatch != NULL)
+    return swatch;
+  swatch = g_new (Swatch, 1);
+  if (flame->categories != NULL)
+    *swatch = (Swatch){ pfo_category_label (key), pfo_category_paint (key) };
+  else /* Without modules, grey frames would look disabled. */
+    *swatch = (Swatch){ key, key != NULL ? pfo_module_paint (flame->paints, key) : PFO_PAINT (MODULE, 0) };
+  g_hash_table_insert (flame->legend, (gpointer) key, swatch);
+  return swatch;
 }
 
-/* The table's rows run parallel to the tree's nodes. */
 static PfoFlameFrame
 look_of (Flame *flame, guint32 node, double width)
 {
   guint32 group = flame->tree->nodes[node].group;
-  const PfoRow *row = &flame->builder->table->rows[node];
-  Swatch swatch;
+  Swatch *swatch;
 
   if (group == PFO_NONE)
-    return (PfoFlameFrame){ .label = row->name, .key = row->key, .paint = PFO_PAINT (ABSENT, 0) };
+    return flame->pruned;
   if (flame->is_painted[group])
     return flame->looks[group];
 
-  swatch = choose_swatch (flame, group, row);
-  if (swatch.name != NULL && !g_hash_table_contains (flame->legend, swatch.name))
-    g_hash_table_insert (flame->legend, (gpointer) swatch.name, g_memdup2 (&swatch, sizeof swatch));
-  if (swatch.name != NULL)
-    ((Swatch *) g_hash_table_lookup (flame->legend, swatch.name))->weight += width;
+  swatch = ensure_swatch (flame, group);
+  swatch->weight += width;
   flame->is_painted[group] = TRUE;
-  flame->looks[group].paint = swatch.paint;
+  flame->looks[group].paint = swatch->paint;
   return flame->looks[group];
 }
 
@@ -165,7 +168,7 @@ compare_swatches (gconstpointer a, gconstpointer b)
 {
   const Swatch *x = a, *y = b;
 
-  return x->weight != y->weight ? (x->weight < y->weight ? 1 : -1) : strcmp (x->name, y->name);
+  return x->weight != y->weight ? (x->weight < y->weight ? 1 : -1) : g_strcmp0 (x->name, y->name);
 }
 
 static void
@@ -174,8 +177,9 @@ add_legend (const Flame *flame)
   g_autoptr (GList) swatches = g_list_sort (g_hash_table_get_values (flame->legend), compare_swatches);
 
   for (const GList *l = swatches; l != NULL && flame->spec->series->len < MAX_LEGEND; l = l->next)
-    pfo_chart_spec_add_series (flame->spec, &(PfoChartSeries){ .name = ((const Swatch *) l->data)->name,
-                                                               .paint = ((const Swatch *) l->data)->paint });
+    if (((const Swatch *) l->data)->name != NULL)
+      pfo_chart_spec_add_series (flame->spec, &(PfoChartSeries){ .name = ((const Swatch *) l->data)->name,
+                                                                 .paint = ((const Swatch *) l->data)->paint });
 }
 
 void
@@ -242,6 +246,7 @@ add_frames (Flame *flame)
   const PfoCallTree *tree = flame->tree;
   g_autofree double *widths = measure_widths (flame);
 
+  pfo_array_reserve (flame->spec->frames, tree->n_nodes);
   if (tree->roots_overlap)
     drop_contained_roots (flame, widths);
   for (guint32 node = 0; node < tree->n_nodes; node++)
@@ -293,7 +298,7 @@ set_headline (const Flame *flame)
   if (best == PFO_NONE || tree->roots_overlap)
     return;
 
-  name = pfo_name_dup_short (flame->builder->table->rows[best].name);
+  name = pfo_name_dup_short (flame->looks[tree->nodes[best].group].name);
   flame->spec->has_focus = flame->frames[best] != PFO_CHART_NONE;
   flame->spec->focus = flame->frames[best];
   if (flame->changes != NULL)
@@ -318,8 +323,12 @@ start_spec (Flame *flame, PfoChartSpec *spec)
       flame->baseline != PFO_NONE
           ? g_strdup_printf (_ ("Calls of %s against %s"), name, scope->runs[flame->baseline].name)
           : g_strdup_printf (flame->tree->bottom_up ? _ ("Callers in %s") : _ ("Calls of %s"), name);
+  g_autofree char *pruned_key = pfo_row_key_dup (PFO_ROW_UNLISTED, "pruned");
 
   flame->spec = spec;
+  flame->pruned = (PfoFlameFrame){ .label = _ ("(pruned)"),
+                                   .key = pfo_chart_spec_intern (spec, pruned_key),
+                                   .paint = PFO_PAINT (ABSENT, 0) };
   spec->title = pfo_chart_spec_intern (spec, title);
   spec->unit = pfo_unit_to_chart (pfo_basis_get_unit (flame->basis));
   g_ptr_array_add (flame->builder->view->charts, flame->spec);
@@ -344,7 +353,7 @@ pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, PfoFlameWo
 {
   g_autoptr (PfoModulePaints) paints = pfo_module_paints_new (builder->study);
   g_autoptr (PfoBuckets) categories = NULL;
-  g_autoptr (GHashTable) legend = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  g_autoptr (GHashTable) legend = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autofree guint8 *is_painted = g_new0 (guint8, builder->matching->n_groups);
   g_autofree guint32 *frames = g_new (guint32, tree->n_nodes + 1);
   g_autoptr (PfoCallChanges) changes = NULL;

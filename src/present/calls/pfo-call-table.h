@@ -22,5 +22,6 @@ void pfo_flame_words_init (PfoFlameWords *words, const PfoMatching *matching);
 void pfo_flame_words_clear (PfoFlameWords *words);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoFlameWords, pfo_flame_words_clear)
 
-/* Adds the flame graph of a tree to the view, and sets the headline. It uses up `words`. */
+/* Adds the flame graph of a tree to the view, and sets the headline. It uses up `words`. Only a differential one
+ * needs the table, to which it adds the changes. */
 gboolean pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, PfoFlameWords *words, GError **error);

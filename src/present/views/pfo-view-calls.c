@@ -134,15 +134,16 @@ note_folded (PfoViewBuilder *builder, const PfoCallTree *tree)
                        names->str);
 }
 
-/* The tree is built on one thread, and what needs no tree on another. */
+/* The tree is built beside what needs no tree, and then its table beside its flame graph. */
 typedef struct
 {
-  const PfoViewBuilder *builder;
+  PfoViewBuilder *builder;
   PfoCallFlags flags;
   GError **error;
   PfoCallTree **tree;
   PfoFlameWords *words;
   double *broken; /* by run: the share of its stacks that break off */
+  gboolean has_flame;
 } Parts;
 
 static void
@@ -165,6 +166,28 @@ build_rest (gpointer data)
                                                  pfo_scope_first_repeat (scope, run)->profile);
 }
 
+static void
+build_table (gpointer data)
+{
+  const Parts *parts = data;
+  const PfoCallTree *tree = *parts->tree;
+  PfoTable *table = parts->builder->table;
+
+  table->depth_base = 0;
+  table->is_bottom_up = tree->bottom_up;
+  json_object_set_boolean_member (table->fields, "bottom_up", tree->bottom_up);
+  pfo_call_table_add_rows (table, tree, PFO_ROW_FRAME);
+  pfo_call_table_add_columns (parts->builder, tree);
+}
+
+static void
+build_flame (gpointer data)
+{
+  Parts *parts = data;
+
+  parts->has_flame = pfo_view_add_flame (parts->builder, *parts->tree, parts->words, parts->error);
+}
+
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
@@ -177,17 +200,12 @@ build (PfoViewBuilder *builder, GError **error)
   g_autoptr (PfoCallTree) tree = NULL;
   g_auto (PfoFlameWords) words = { 0 };
   g_autofree double *broken = g_new0 (double, builder->scope->n_runs);
+  Parts parts = { builder, flags, error, &tree, &words, broken };
+  gboolean is_large = builder->matching->n_groups > MANY_FUNCTIONS;
 
-  pfo_parallel_both (build_tree, build_rest, &(Parts){ builder, flags, error, &tree, &words, broken },
-                     builder->matching->n_groups > MANY_FUNCTIONS);
+  pfo_parallel_both (build_tree, build_rest, &parts, is_large);
   if (tree == NULL)
     return FALSE;
-  builder->table->depth_base = 0;
-  builder->table->is_bottom_up = tree->bottom_up;
-  json_object_set_boolean_member (builder->table->fields, "bottom_up", tree->bottom_up);
-  pfo_call_table_add_rows (builder->table, tree, PFO_ROW_FRAME);
-  pfo_call_table_add_columns (builder, tree);
-
   if (tree->bottom_up != (builder->request->bottom_up != FALSE))
     pfo_view_add_warning (builder->view, "%s",
                           tree->bottom_up ? _ ("The report lists each function’s callers, so the tree is bottom-up.")
@@ -207,7 +225,10 @@ build (PfoViewBuilder *builder, GError **error)
   if (tree->cut)
     pfo_view_add_note (builder->view, _ ("The tree is too large to hold whole, so its lightest paths are pruned. "
                                          "Focus on a function to see more of them."));
-  return pfo_job_check (builder->job, error) && pfo_view_add_flame (builder, tree, &words, error);
+  if (!pfo_job_check (builder->job, error))
+    return FALSE;
+  pfo_parallel_both (build_table, build_flame, &parts, is_large && !request->differential);
+  return parts.has_flame;
 }
 
 const PfoViewType pfo_calls_view = {
