@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 
 /* A cell is one run's figures at one node. */
@@ -38,10 +37,7 @@ pfo_draft_clear (PfoDraft *draft)
 void
 pfo_draft_reserve (PfoDraft *draft, guint n_nodes)
 {
-  n_nodes = MIN (n_nodes, draft->max_nodes);
-  pfo_index_reserve (&draft->index, n_nodes);
-  pfo_array_reserve (draft->nodes, n_nodes);
-  pfo_array_reserve (draft->costs, n_nodes);
+  pfo_index_reserve (&draft->index, MIN (n_nodes, draft->max_nodes));
 }
 
 static gboolean
@@ -71,12 +67,6 @@ pfo_draft_child (PfoDraft *draft, guint32 parent, guint32 group)
   for (guint repeat = 0; repeat < draft->n_repeats; repeat++)
     *pfo_draft_repeat_cost (draft, id, repeat) = (PfoRepeatCost){ NAN, NAN };
   return id;
-}
-
-void
-pfo_draft_expect_child (const PfoDraft *draft, guint32 parent, guint32 group)
-{
-  pfo_index_prefetch (&draft->index, pfo_hash_pair (parent, group));
 }
 
 static void
@@ -254,7 +244,7 @@ pfo_draft_finish (const PfoDraft *draft)
 
   tree->nodes = g_new (PfoCallNode, n_nodes);
   tree->n_runs = draft->n_runs;
-  tree->costs = pfo_new_dense (PfoCallCost, (gsize) n_nodes * draft->n_runs);
+  tree->costs = g_new (PfoCallCost, (gsize) n_nodes * draft->n_runs);
   tree->sources = g_new0 (PfoCallSource, draft->n_runs);
   tree->called = g_new (guint8, (gsize) n_nodes * draft->n_runs);
   tree->n_repeats = draft->n_repeats;

@@ -27,7 +27,7 @@ pfo_draft_add_stacks (PfoDraft *draft, guint repeat)
   const PfoRun *data = scoped->data;
   g_autofree double *self = pfo_stacks_sum_self_shares (data, scoped->profile);
   g_autofree double *total = g_memdup2 (self, data->nodes->len * sizeof (double));
-  g_autofree guint32 *places = g_new0 (guint32, data->nodes->len);
+  g_autofree guint32 *places = g_new (guint32, data->nodes->len);
   g_autofree guint32 *groups = g_new (guint32, data->nodes->len);
   g_autofree guint8 *inlined = g_new (guint8, data->nodes->len);
 
@@ -45,10 +45,8 @@ pfo_draft_add_stacks (PfoDraft *draft, guint repeat)
     }
   for (PfoId node = 0; node < data->nodes->len; node++)
     {
-      PfoId parent = pfo_run_node (data, node)->parent, ahead = MIN (node + PFO_INDEX_BATCH, data->nodes->len - 1);
+      PfoId parent = pfo_run_node (data, node)->parent;
 
-      if (pfo_run_node (data, ahead)->parent < node)
-        pfo_draft_expect_child (draft, places[pfo_run_node (data, ahead)->parent], groups[ahead]);
       if (isnan (total[node]))
         continue;
 

@@ -3,7 +3,6 @@
 
 #include <glib/gi18n.h>
 
-#include "model/pfo-memory.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
@@ -246,7 +245,6 @@ add_frames (Flame *flame)
   const PfoCallTree *tree = flame->tree;
   g_autofree double *widths = measure_widths (flame);
 
-  pfo_array_reserve (flame->spec->frames, tree->n_nodes);
   if (tree->roots_overlap)
     drop_contained_roots (flame, widths);
   for (guint32 node = 0; node < tree->n_nodes; node++)
