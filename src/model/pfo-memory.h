@@ -1,4 +1,4 @@
-/* Huge pages, for hash tables and for arrays by row, sample or node. They save about a tenth of the time that a million
+/* Huge pages, for hash tables and for arrays by row or sample. They save about a tenth of the time that a million
  * rows or samples take. */
 #pragma once
 

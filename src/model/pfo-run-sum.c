@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "model/pfo-memory.h"
 #include "model/pfo-node-weights.h"
 #include "model/pfo-parallel.h"
 
@@ -116,10 +115,10 @@ add_totals (const Sum *sum, guint n_holders, PfoColumn *totals)
 {
   const PfoNode *nodes = (const PfoNode *) sum->run->nodes->data;
   guint n_nodes = sum->run->nodes->len;
-  g_autofree double *below = pfo_new_dense (double, n_nodes);
-  g_autofree guint *ends = pfo_new0_dense (guint, n_nodes);
+  g_autofree double *below = g_new (double, n_nodes);
+  g_autofree guint *ends = g_new0 (guint, n_nodes);
   g_autofree PfoId *order = list_depth_first (sum->run, ends);
-  g_autofree guint *counted_until = pfo_new0_dense (guint, n_holders);
+  g_autofree guint *counted_until = g_new0 (guint, n_holders);
 
   for (PfoId node = 0; node < n_nodes; node++)
     below[node] = sum->self[node];
@@ -158,7 +157,7 @@ static guint *
 link_by_thread (const PfoSamples *samples, guint *starts, guint n_threads)
 {
   const PfoId *threads = pfo_samples_threads (samples);
-  guint *links = pfo_new_dense (guint, samples->len);
+  guint *links = g_new (guint, samples->len);
 
   memset (starts, 0xff, n_threads * sizeof *starts);
   for (guint i = samples->len; i-- > 0;)
@@ -221,7 +220,7 @@ sum_threads (gpointer data)
   if (costs->len > 0 || sum->run->threads->len == 0)
     return;
   gather_thread_weights (sum);
-  sum->spreads = pfo_new0_dense (Spread, sum->run->functions->len);
+  sum->spreads = g_new0 (Spread, sum->run->functions->len);
   for (guint i = 0; i < costs->len; i++)
     {
       PfoThreadCost *cost = &g_array_index (costs, PfoThreadCost, i);
@@ -326,7 +325,7 @@ void
 pfo_run_sum_samples (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
   g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
-  g_autofree PfoId *leaves = pfo_new_dense (PfoId, profile->samples->len);
+  g_autofree PfoId *leaves = g_new (PfoId, profile->samples->len);
   Sum sum = { run,    profile,   100 / profile->event_count, profile->seconds / profile->event_count, holder,
               leaves, .job = job };
 

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 #include "study/pfo-zstd.h"
 
@@ -339,7 +338,7 @@ pfo_long_arrays_take (PfoLongArrays *arrays, GVariant *handle, const GVariantTyp
   gsize cell_size = get_cell_size (array);
   const char *const *frame = (const char *const *) arrays->frames->pdata + array->first_frame;
   g_autofree guint8 *block = g_malloc (count_in_block (array, 0) * cell_size);
-  g_autofree guint8 *cells = pfo_malloc_dense (array->n_cells, cell_size);
+  g_autofree guint8 *cells = g_malloc_n (array->n_cells, cell_size);
 
   for (guint64 first = 0; first < array->n_cells; first += BLOCK_CELLS, frame++)
     {

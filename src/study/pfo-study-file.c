@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "model/pfo-limits.h"
-#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 #include "study/pfo-output.h"
 #include "study/pfo-study-complete.h"
@@ -64,7 +63,7 @@ append_body (GString *file, GVariant *body, GError **error)
 {
   g_autoptr (ZSTD_CCtx) context = pfo_compressor_new ();
   gsize size = g_variant_get_size (body), start = file->len, written;
-  g_autofree char *plain = pfo_new_dense (char, size);
+  g_autofree char *plain = g_new (char, size);
 
   g_variant_store (body, plain);
   /* A zstd without threads refuses this, and does the work itself. */
