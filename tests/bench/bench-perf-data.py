@@ -35,6 +35,8 @@ FRAME_POINTERS = ["-g", "-F", "20000"]
 DWARF = ["--call-graph", "dwarf", "-F", "2000"]
 FRAME_POINTER_SAMPLES = 2_800_000
 DWARF_SAMPLES = 40_000
+SIZE_TOLERANCE = 0.04
+MAX_ATTEMPTS = 5
 SMALL_RECORDINGS = 40
 PEERS = ["samply", "Hotspot", "perf report"]
 
@@ -81,9 +83,9 @@ def record(data: Path, options: list[str], command: Command, stdin: str = "") ->
         partial.rename(data)
 
 
-def record_build(data: Path, options: list[str], units: float) -> None:
+def record_build(data: Path, options: list[str], units: int) -> None:
     (data.parent / "unit.cc").write_text(SOURCE)
-    jobs = "".join(FLAGS[unit % len(FLAGS)] + "\n" for unit in range(max(1, round(units))))
+    jobs = "".join(FLAGS[unit % len(FLAGS)] + "\n" for unit in range(units))
     record(data, options, ["xargs", "-L1", f"-P{os.cpu_count()}", "g++", "-c", "unit.cc", "-o", os.devnull], jobs)
 
 
@@ -134,13 +136,17 @@ class Bench:
             print_row(f"… {name}", cost, f"{cost.wall / table.wall:.1f} times the table's time")
 
     def build(self, name: str, options: list[str], samples: int) -> Path:
-        """A recording of as many units as should give that many samples."""
+        """A recording of as many units as give that many samples."""
         data, trial = self.folder / f"{name}.data", self.folder / "trial.data"
-        if not data.exists():
-            # The sets of options differ in cost, so the trial has one unit of each.
-            record_build(trial, FRAME_POINTERS, len(FLAGS))
-            per_unit = self.count_samples(trial) / len(FLAGS) * int(options[-1]) / int(FRAME_POINTERS[-1])
-            record_build(data, options, samples * self.scale / per_unit)
+        wanted, units = samples * self.scale, len(FLAGS)
+        for attempt in range(0 if data.exists() else MAX_ATTEMPTS):
+            trial.unlink(missing_ok=True)
+            record_build(trial, options, units)
+            part = self.count_samples(trial) / wanted
+            if abs(part - 1) <= SIZE_TOLERANCE or round(units / part) == units or attempt == MAX_ATTEMPTS - 1:
+                trial.rename(data)
+                break
+            units = max(1, round(units / part))
         return data
 
     def frame_pointers(self) -> None:
