@@ -7,6 +7,7 @@ typedef struct
 {
   const char *key;
   double share;
+  gboolean is_unknown;
   PfoPaint paint;
 } Module;
 
@@ -32,6 +33,7 @@ ensure_module (PfoModulePaints *paints, const char *name, gboolean is_main_progr
     {
       module = g_new0 (Module, 1);
       module->key = key;
+      module->is_unknown = pfo_module_name_classify (name) == PFO_MODULE_KIND_UNKNOWN;
       g_hash_table_insert (paints->by_key, g_steal_pointer (&key), module);
     }
   g_hash_table_insert (paints->by_name, g_strdup (name), module);
@@ -102,7 +104,12 @@ pfo_module_paints_new (const PfoStudy *study)
   g_autoptr (GList) ranked = g_list_sort (g_hash_table_get_values (paints->by_key), compare_modules);
 
   for (const GList *link = ranked; link != NULL; link = link->next)
-    ((Module *) link->data)->paint = PFO_PAINT (MODULE, rank++);
+    {
+      Module *module = link->data;
+
+      /* Broken stacks make it wide with no cost of its own, so by rank it could get the program's colour again. */
+      module->paint = module->is_unknown ? PFO_PAINT (NEUTRAL, 0) : PFO_PAINT (MODULE, rank++);
+    }
   return paints;
 }
 
