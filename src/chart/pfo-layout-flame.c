@@ -10,6 +10,7 @@
 #define MAX_ROW_HEIGHT 2.2
 #define FOOTER_HEIGHT 1.7
 #define MIN_LABELLED_WIDTH 2.4
+#define MIN_HATCHED_WIDTH 0.6
 /* A thinner spike would cost a slide most of its height, and is cut where the other frames end. */
 #define SLIDE_SPIKE_WIDTH 3.6
 
@@ -234,6 +235,34 @@ draw_frame (const PfoLayout *layout, guint32 index, PfoRect cell, gboolean is_an
   pfo_scene_add_element_region (scene, cell, layout->spec, index);
 }
 
+static void
+hatch (const PfoLayout *layout, const Window *window, double start, double end, PfoRect row)
+{
+  double from = round ((start - window->start) * window->scale);
+  double to = fmin (round ((end - window->start) * window->scale), row.width);
+  double seam = ceil (pfo_scene_hairline (layout->scene) - 0.2);
+
+  if (to - from >= MIN_HATCHED_WIDTH * layout->em)
+    pfo_scene_add_painted (layout->scene, (PfoRect){ row.x + from, row.y, to - from - seam, row.height - seam },
+                           PFO_PAINT (ABSENT, 0), 0);
+}
+
+/* Thousands of thin frames can hold much of a run, and a gap in their place would read as their caller's self cost. */
+static void
+hatch_thin_siblings (const PfoLayout *layout, const Window *window, guint32 first, PfoRect row)
+{
+  const PfoFlameFrame *head = frame_at (window->spec, first);
+  double start = head->start;
+
+  for (guint32 i = skip_thin (window, first); i != PFO_CHART_NONE;
+       i = skip_thin (window, frame_at (window->spec, i)->next_sibling))
+    {
+      hatch (layout, window, start, frame_at (window->spec, i)->start, row);
+      start = frame_at (window->spec, i)->start + frame_at (window->spec, i)->width;
+    }
+  hatch (layout, window, start, head->start + head->width + head->width_after, row);
+}
+
 char *
 pfo_flame_dup_less_label (const PfoChartSpec *spec)
 {
@@ -384,6 +413,8 @@ draw_flame (PfoLayout *layout)
     draw_frame (layout, i,
                 (PfoRect){ left, first_y + (frame_at (spec, i)->depth - window.base) * pitch, width, height }, TRUE);
 
+  if (window.top == PFO_CHART_NONE)
+    hatch_thin_siblings (layout, &window, 0, (PfoRect){ left, first_y, width, height });
   for (guint32 i = walk_first (&window); i != PFO_CHART_NONE; i = walk_next (&window, i, n_rows))
     {
       const PfoFlameFrame *frame = frame_at (spec, i);
@@ -392,6 +423,9 @@ draw_flame (PfoLayout *layout)
 
       draw_frame (layout, i,
                   (PfoRect){ left + from, first_y + (frame->depth - window.base) * pitch, to - from, height }, FALSE);
+      if (frame->first_child != PFO_CHART_NONE && frame->depth + 1 - window.base < n_rows)
+        hatch_thin_siblings (layout, &window, frame->first_child,
+                             (PfoRect){ left, first_y + (frame->depth + 1 - window.base) * pitch, width, height });
     }
 }
 

@@ -262,6 +262,34 @@ test_flame_zooms (void)
 }
 
 static void
+test_thin_frames_leave_no_gap (void)
+{
+  g_autoptr (PfoChartSpec) spec = pfo_chart_spec_new (PFO_CHART_FLAME, "Calls", PFO_CHART_UNIT_PERCENT);
+  guint n_hatched = 0;
+
+  pfo_chart_spec_add_frame (spec, &(PfoFlameFrame){ "main", .width = 100, .parent = PFO_CHART_NONE });
+  pfo_chart_spec_add_frame (spec, &(PfoFlameFrame){ "work", .width = 20, .parent = 0 });
+  for (guint i = 0; i < 5000; i++)
+    pfo_chart_spec_add_frame (spec, &(PfoFlameFrame){ "dust", .width = 0.01, .parent = 0 });
+  pfo_chart_spec_finish (spec);
+
+  g_autoptr (PfoScene) scene = lay_out (spec, NULL, 1000, 0);
+
+  for (guint i = 0; i < scene->shapes->len; i++)
+    {
+      const PfoShape *shape = &g_array_index (scene->shapes, PfoShape, i);
+
+      if (shape->kind != PFO_SHAPE_HATCH)
+        continue;
+      n_hatched++;
+      g_assert_cmpfloat (shape->rect.x, ==, 200);
+      g_assert_cmpfloat_with_epsilon (shape->rect.width, 500, 1.5);
+      g_assert_cmpfloat (shape->rect.y, ==, find_element (scene, 1)->rect.y);
+    }
+  g_assert_cmpuint (n_hatched, ==, 1);
+}
+
+static void
 test_flame_finds_frames (void)
 {
   g_autoptr (PfoChartSpec) spec = flame_new ();
@@ -530,6 +558,7 @@ main (int argc, char **argv)
   g_test_add_func ("/chart/ticks-are-round", test_ticks_are_round);
   g_test_add_func ("/chart/labels-never-overlap", test_labels_never_overlap);
   g_test_add_func ("/chart/flame-zooms", test_flame_zooms);
+  g_test_add_func ("/chart/thin-frames-leave-no-gap", test_thin_frames_leave_no_gap);
   g_test_add_func ("/chart/zoom-passes-wrappers", test_zoom_passes_wrappers);
   g_test_add_func ("/chart/flame-finds-frames", test_flame_finds_frames);
   g_test_add_func ("/chart/deep-flame-shows-its-crown", test_deep_flame_shows_its_crown);

@@ -134,6 +134,7 @@ pfo_chart_spec_finish (PfoChartSpec *spec)
 
       frame->next_sibling = *head;
       frame->widest_after = *head != PFO_CHART_NONE ? fmaxf (frames[*head].width, frames[*head].widest_after) : 0;
+      frame->width_after = *head != PFO_CHART_NONE ? (float) (frames[*head].width + frames[*head].width_after) : 0;
       *head = i;
     }
 

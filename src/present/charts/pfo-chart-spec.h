@@ -121,6 +121,7 @@ typedef struct
   guint8 variant; /* of its colour, unlike those of its parent and of the sibling before it */
   guint32 first_child, next_sibling, depth;
   float widest_after; /* of the later siblings: lets a layout stop where all the rest is thinner than a pixel */
+  float width_after;  /* their sum */
   double start;       /* from the left edge of the whole graph, in the unit of `width` */
 } PfoFlameFrame;
 
