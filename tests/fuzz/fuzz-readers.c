@@ -341,10 +341,11 @@ write_seeds (const char *seeds, char **paths)
     }
 }
 
-/* A pool's threads cannot be joined, and the check at exit takes GLib's cache of one that is just ending for a leak. */
+/* A pool's idle threads cannot be joined, and the check at exit can take GLib's cache of one for a leak. */
 static void
 let_threads_end (void)
 {
+  g_thread_pool_set_max_unused_threads (0);
   g_usleep (G_USEC_PER_SEC / 4);
 }
 
