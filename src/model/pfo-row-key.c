@@ -9,7 +9,6 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define PRUNED "pruned"
 
 static const char *const kind_names[] = {
   [PFO_ROW_FUNCTION] = "function",
@@ -94,7 +93,7 @@ pfo_row_key_to_string (const PfoRowKey *key)
   if (key->kind == PFO_ROW_THREAD || key->kind == PFO_ROW_PROCESS)
     return g_strdup_printf ("%s\t%" G_GINT64_FORMAT "\t%s", kind_names[key->kind], key->id, or_empty (key->name));
   if (key->kind == PFO_ROW_UNLISTED)
-    return g_strdup (g_strcmp0 (key->name, PRUNED) == 0 ? PRUNED : kind_names[key->kind]);
+    return g_strdup (g_strcmp0 (key->name, PFO_ROW_PRUNED) == 0 ? PFO_ROW_PRUNED : kind_names[key->kind]);
   return g_strconcat (kind_names[key->kind], "\t", or_empty (key->name), NULL);
 }
 
@@ -163,7 +162,7 @@ pfo_row_key_parse (const char *text)
 
   while (kind < PFO_ROW_NONE && !g_str_equal (kind_names[kind], key.storage))
     kind++;
-  if (kind == PFO_ROW_UNLISTED || g_str_equal (key.storage, PRUNED))
+  if (kind == PFO_ROW_UNLISTED || g_str_equal (key.storage, PFO_ROW_PRUNED))
     return (PfoRowKey){ PFO_ROW_UNLISTED, key.storage, .storage = key.storage };
   if (fields == NULL || kind == PFO_ROW_NONE)
     return key;

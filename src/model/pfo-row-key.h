@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+/* The name in the key of a PFO_ROW_UNLISTED row that stands for pruned calls. */
+#define PFO_ROW_PRUNED "pruned"
+
 typedef enum
 {
   PFO_ROW_FUNCTION,

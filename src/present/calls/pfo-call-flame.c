@@ -321,7 +321,7 @@ start_spec (Flame *flame, PfoChartSpec *spec)
       flame->baseline != PFO_NONE
           ? g_strdup_printf (_ ("Calls of %s against %s"), name, scope->runs[flame->baseline].name)
           : g_strdup_printf (flame->tree->bottom_up ? _ ("Callers in %s") : _ ("Calls of %s"), name);
-  g_autofree char *pruned_key = pfo_row_key_dup (PFO_ROW_UNLISTED, "pruned");
+  g_autofree char *pruned_key = pfo_row_key_dup (PFO_ROW_UNLISTED, PFO_ROW_PRUNED);
 
   flame->spec = spec;
   flame->pruned = (PfoFlameFrame){ .label = _ ("(pruned)"),

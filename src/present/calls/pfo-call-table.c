@@ -22,7 +22,7 @@ pfo_call_table_add_rows (PfoTable *table, const PfoCallTree *tree, PfoRowKind ki
 
       if (node->group == PFO_NONE)
         pfo_table_add_row (table, PFO_ROW_UNLISTED, node->parent, _ ("(pruned)"))->key =
-            pfo_table_intern_key (table, &(PfoRowKey){ PFO_ROW_UNLISTED, "pruned" });
+            pfo_table_intern_key (table, &(PfoRowKey){ PFO_ROW_UNLISTED, PFO_ROW_PRUNED });
       else if (first_row[node->group] == 0)
         {
           pfo_table_add_group_row (table, kind, node->parent, node->group);
