@@ -1,11 +1,13 @@
 #include "binary/pfo-kernel-symbols.h"
 
 #include "binary/pfo-binary-cache.h"
+#include "binary/pfo-mapping.h"
 
 #include <string.h>
 #include <sys/utsname.h>
 
 #define RUNNING_KALLSYMS "/proc/kallsyms"
+#define COPY_NAME "perfolio-kallsyms"
 
 PfoFound
 pfo_kernel_check_running (const PfoKernelIdentity *kernel)
@@ -34,43 +36,83 @@ free_symbols (gpointer data)
   g_free (symbols);
 }
 
-/* The running kernel's symbols change with its modules: their names and addresses, but not their counts of users. */
+/* The running kernel's symbols change with each boot, and with its modules: their names and addresses, but not their
+ * counts of users. */
 static char *
-describe_loaded_modules (void)
+describe_running_kernel (void)
 {
   g_autoptr (GRegex) between = g_regex_new (" .* 0x", 0, 0, NULL);
+  g_autofree char *boot = NULL;
   g_autofree char *list = NULL;
+  g_autofree char *modules = NULL;
 
-  if (!g_file_get_contents ("/proc/modules", &list, NULL, NULL))
-    return g_strdup ("");
-  return g_regex_replace_literal (between, list, -1, 0, " ", 0, NULL);
+  if (!g_file_get_contents ("/proc/sys/kernel/random/boot_id", &boot, NULL, NULL))
+    boot = g_uuid_string_random ();
+  if (g_file_get_contents ("/proc/modules", &list, NULL, NULL))
+    modules = g_regex_replace_literal (between, list, -1, 0, " ", 0, NULL);
+  return g_compute_hmac_for_string (G_CHECKSUM_SHA256, (const guchar *) boot, strlen (boot),
+                                    modules != NULL ? modules : "", -1);
 }
 
+/* NULL where the text has no symbols, or hides their addresses. */
 static const PfoKernelSymbols *
-load_kallsyms (const char *path, const PfoKernelIdentity *kernel)
+share_symbols (const char *key, const char *text, gsize length, const PfoKernelIdentity *kernel)
 {
-  g_autofree char *id = pfo_build_id_to_string (&kernel->id);
-  g_autofree char *version = NULL;
-  g_autofree char *key = NULL;
-  g_autofree char *text = NULL;
-  PfoKernelSymbols *symbols;
-  struct stat status;
-  gsize length;
+  PfoKernelSymbols *symbols = g_new (PfoKernelSymbols, 1);
 
-  if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode))
-    return NULL;
-  version = g_str_equal (path, RUNNING_KALLSYMS) ? describe_loaded_modules () : pfo_describe_file_version (&status);
-  key = g_strdup_printf ("kernel %s %s %s", id, kernel->anchor != NULL ? kernel->anchor : "", version);
-  symbols = pfo_binary_cache_acquire (key);
-  if (symbols != NULL || !g_file_get_contents (path, &text, &length, NULL))
-    return symbols;
-
-  symbols = g_new (PfoKernelSymbols, 1);
   symbols->table = pfo_symbol_table_parse_kallsyms (text, length, kernel->anchor, &symbols->anchor_address);
   if (pfo_symbol_table_get_size (symbols->table) > 0)
     return pfo_binary_cache_share (key, symbols, free_symbols);
   free_symbols (symbols);
   return NULL;
+}
+
+/* The kernel takes several times as long to print its symbols as we take to read them, so a copy is kept. The first
+ * line of the copy is `version`. */
+static const PfoKernelSymbols *
+load_running (const char *key, const char *version, const PfoKernelIdentity *kernel)
+{
+  g_autofree char *path = g_build_filename (g_get_user_runtime_dir (), COPY_NAME, NULL);
+  g_autoptr (GBytes) copy = pfo_map_path (path, NULL);
+  g_autofree char *printed = NULL;
+  g_autofree char *text = NULL;
+  const PfoKernelSymbols *symbols = NULL;
+
+  if (copy != NULL && g_bytes_get_size (copy) > strlen (version)
+      && memcmp (g_bytes_get_data (copy, NULL), version, strlen (version)) == 0)
+    symbols = share_symbols (key, g_bytes_get_data (copy, NULL), g_bytes_get_size (copy), kernel);
+  if (symbols != NULL || !g_file_get_contents (RUNNING_KALLSYMS, &printed, NULL, NULL))
+    return symbols;
+
+  text = g_strconcat (version, "\n", printed, NULL);
+  symbols = share_symbols (key, text, strlen (text), kernel);
+  if (symbols != NULL)
+    g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+  return symbols;
+}
+
+static const PfoKernelSymbols *
+load_kallsyms (const char *path, const PfoKernelIdentity *kernel)
+{
+  gboolean is_running = g_strcmp0 (path, RUNNING_KALLSYMS) == 0;
+  g_autofree char *id = pfo_build_id_to_string (&kernel->id);
+  g_autofree char *version = NULL;
+  g_autofree char *key = NULL;
+  g_autofree char *text = NULL;
+  const PfoKernelSymbols *symbols;
+  struct stat status;
+  gsize length;
+
+  if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+    return NULL;
+  version = is_running ? describe_running_kernel () : pfo_describe_file_version (&status);
+  key = g_strdup_printf ("kernel %s %s %s", id, kernel->anchor != NULL ? kernel->anchor : "", version);
+  symbols = pfo_binary_cache_acquire (key);
+  if (symbols != NULL)
+    return symbols;
+  if (is_running)
+    return load_running (key, version, kernel);
+  return g_file_get_contents (path, &text, &length, NULL) ? share_symbols (key, text, length, kernel) : NULL;
 }
 
 static const PfoKernelSymbols *
