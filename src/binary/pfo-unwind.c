@@ -8,6 +8,8 @@
 #include <string.h>
 
 #define MAX_OPERATIONS 32
+#define BLOCK_SIZE 256
+#define MAX_BLOCKS (1 << 17)
 #define X86_64_RIP 16
 #define BIT(n) ((guint32) 1 << (n))
 
@@ -48,6 +50,11 @@ struct PfoUnwindRule
   guint8 return_register;
   guint8 is_signal_frame;
   guint32 return_is_undefined;
+
+  /* Nearly every rule is plain: its CFA is a register plus an offset, and it restores registers from just below that.
+   */
+  guint32 restored;      /* a bit for each of them, or 0 if the rule is not plain */
+  guint32 reach;         /* how far below the CFA the lowest lies */
   Recovery recoveries[]; /* followed by the operations, those of the CFA first */
 };
 
@@ -59,16 +66,27 @@ typedef struct
   Dwarf_CFI *eh_frame;
   Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first fails */
   gboolean dwarf_tried;
-  GHashTable *rows; /* the rules that it has compiled, by where the row of the CFI ends */
 } Reader;
+
+/* Addresses with one rule. libdw can misstate where a row of the CFI starts, so `first` is one that was asked for. */
+typedef struct Row
+{
+  guint64 first;
+  guint64 end;
+  const PfoUnwindRule *rule;
+  struct Row *next;
+} Row;
 
 struct PfoUnwindTable
 {
   PfoBinary *binary;
 
+  /* The rows found so far, listed by block of addresses. A list grows only at its head, so reading needs no lock. */
+  Row **blocks;
+  gsize n_blocks;
+
   GMutex lock; /* not held while libdw works, or threads would mostly wait for each other */
   GPtrArray *spare_readers;
-  GHashTable *rules;    /* by address */
   GHashTable *distinct; /* of GBytes: a few hundred rules serve a whole binary, and so stay in the cache */
 };
 
@@ -98,7 +116,6 @@ reader_new (PfoBinary *binary)
   pfo_binary_lock (binary);
   reader->eh_frame = dwarf_getcfi_elf (pfo_binary_get_elf (binary));
   pfo_binary_unlock (binary);
-  reader->rows = g_hash_table_new (NULL, NULL);
   return reader;
 }
 
@@ -107,7 +124,6 @@ reader_free (gpointer data)
 {
   Reader *reader = data;
 
-  g_hash_table_unref (reader->rows);
   dwarf_cfi_end (reader->eh_frame);
   dwarf_end (reader->dwarf);
   g_free (reader);
@@ -117,11 +133,14 @@ PfoUnwindTable *
 pfo_unwind_table_new (PfoBinary *binary)
 {
   PfoUnwindTable *table = g_new0 (PfoUnwindTable, 1);
+  size_t size = 0;
 
+  elf_rawfile (pfo_binary_get_elf (binary), &size);
   table->binary = binary;
+  table->n_blocks = MIN (size / BLOCK_SIZE + 1, MAX_BLOCKS);
+  table->blocks = g_new0 (Row *, table->n_blocks);
   g_mutex_init (&table->lock);
   table->spare_readers = g_ptr_array_new_with_free_func (reader_free);
-  table->rules = g_hash_table_new (NULL, NULL);
   table->distinct = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
   return table;
 }
@@ -131,8 +150,14 @@ pfo_unwind_table_free (PfoUnwindTable *table)
 {
   if (table == NULL)
     return;
+  for (gsize i = 0; i < table->n_blocks; i++)
+    for (Row *row = table->blocks[i], *next; row != NULL; row = next)
+      {
+        next = row->next;
+        g_free (row);
+      }
   g_ptr_array_unref (table->spare_readers);
-  g_hash_table_unref (table->rules);
+  g_free (table->blocks);
   g_hash_table_unref (table->distinct);
   g_mutex_clear (&table->lock);
   g_free (table);
@@ -156,6 +181,29 @@ copy_operations (Operation *copies, const Dwarf_Op *operations, gsize count)
         copies[i] = (Operation){ DW_OP_constu, 0, op->number };
       else
         copies[i] = (Operation){ op->atom, 0, op->number };
+    }
+}
+
+static void
+note_if_plain (PfoUnwindRule *rule)
+{
+  const Operation *cfa = OPERATIONS (rule);
+  guint32 restored = 0, reach = 0;
+
+  if (rule->is_signal_frame || rule->n_cfa_operations > 1 || cfa->atom != DW_OP_bregx
+      || cfa->source >= PFO_MAX_REGISTERS)
+    return;
+  for (const Recovery *recovery = rule->recoveries; recovery < rule->recoveries + rule->n_recoveries; recovery++)
+    {
+      if (recovery->n_operations > 0 || recovery->offset > -8 || recovery->offset < -G_MAXINT32)
+        return;
+      restored |= BIT (recovery->target);
+      reach = MAX (reach, (guint32) -recovery->offset);
+    }
+  if ((restored & BIT (rule->return_register)) != 0)
+    {
+      rule->restored = restored;
+      rule->reach = reach;
     }
 }
 
@@ -207,6 +255,7 @@ compile_rule (Dwarf_Frame *frame, const Architecture *architecture)
   *rule = head;
   memcpy (rule->recoveries, recoveries, head.n_recoveries * sizeof (Recovery));
   memcpy (rule->recoveries + head.n_recoveries, operations, used * sizeof (Operation));
+  note_if_plain (rule);
   return g_bytes_new_take (rule, size);
 }
 
@@ -245,50 +294,61 @@ find_frame (Reader *reader, PfoBinary *binary, guint64 address)
   return dwarf_cfi_addrframe (dwarf_getcfi (reader->dwarf), address, &frame) == 0 ? frame : NULL;
 }
 
-static gconstpointer
-read_rule (PfoUnwindTable *table, Reader *reader, guint64 address)
+static Dwarf_Frame *
+read_frame (PfoUnwindTable *table, guint64 address)
 {
-  g_autofree Dwarf_Frame *frame = find_frame (reader, table->binary, address);
+  Reader *reader = NULL;
+  Dwarf_Frame *frame;
+
+  g_mutex_lock (&table->lock);
+  if (table->spare_readers->len > 0)
+    reader = g_ptr_array_steal_index (table->spare_readers, table->spare_readers->len - 1);
+  g_mutex_unlock (&table->lock);
+  if (reader == NULL)
+    reader = reader_new (table->binary);
+  frame = find_frame (reader, table->binary, address);
+  g_mutex_lock (&table->lock);
+  g_ptr_array_add (table->spare_readers, reader);
+  g_mutex_unlock (&table->lock);
+  return frame;
+}
+
+/* One of `neighbours` may be a later part of the same row. */
+static Row
+read_row (PfoUnwindTable *table, guint64 address, const Row *neighbours)
+{
+  g_autofree Dwarf_Frame *frame = read_frame (table, address);
   g_autoptr (GBytes) compiled = NULL;
-  Dwarf_Addr end = 0;
-  gconstpointer rule;
+  Row row = { address, address + 1 };
 
   if (frame == NULL)
-    return NULL;
-  dwarf_frame_info (frame, NULL, &end, NULL);
-  rule = g_hash_table_lookup (reader->rows, GSIZE_TO_POINTER (end));
-  if (rule != NULL
-      || (compiled = compile_rule (frame, get_architecture (pfo_binary_get_machine (table->binary)))) == NULL)
-    return rule;
-  rule = keep_rule (table, compiled);
-  g_hash_table_insert (reader->rows, GSIZE_TO_POINTER (end), (gpointer) rule);
-  return rule;
+    return row;
+  dwarf_frame_info (frame, NULL, &row.end, NULL);
+  for (; neighbours != NULL && row.rule == NULL; neighbours = neighbours->next)
+    if (neighbours->end == row.end)
+      row.rule = neighbours->rule;
+  if (row.rule == NULL
+      && (compiled = compile_rule (frame, get_architecture (pfo_binary_get_machine (table->binary)))) != NULL)
+    row.rule = keep_rule (table, compiled);
+  return row;
 }
 
 const PfoUnwindRule *
 pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
 {
-  gpointer rule = NULL;
-  Reader *reader = NULL;
-  gboolean is_known;
+  Row **block = &table->blocks[address / BLOCK_SIZE % table->n_blocks];
+  Row *known = g_atomic_pointer_get (block), *fresh;
 
-  g_mutex_lock (&table->lock);
-  is_known = g_hash_table_lookup_extended (table->rules, GSIZE_TO_POINTER (address), NULL, &rule);
-  if (!is_known && table->spare_readers->len > 0)
-    reader = g_ptr_array_steal_index (table->spare_readers, table->spare_readers->len - 1);
-  g_mutex_unlock (&table->lock);
-  if (is_known)
-    return rule;
+  for (const Row *row = known; row != NULL; row = row->next)
+    if (address >= row->first && address < row->end)
+      return row->rule;
 
-  if (reader == NULL)
-    reader = reader_new (table->binary);
-  rule = (gpointer) read_rule (table, reader, address);
-
-  g_mutex_lock (&table->lock);
-  g_ptr_array_add (table->spare_readers, reader);
-  g_hash_table_insert (table->rules, GSIZE_TO_POINTER (address), rule);
-  g_mutex_unlock (&table->lock);
-  return rule;
+  fresh = g_new (Row, 1);
+  *fresh = read_row (table, address, known);
+  do
+    fresh->next = g_atomic_pointer_get (block);
+  while (!g_atomic_pointer_compare_and_exchange (block, fresh->next, fresh));
+  return fresh->rule;
 }
 
 gboolean
@@ -442,8 +502,39 @@ follow_frame_pointer (PfoUnwindState *state, const Architecture *architecture)
   return PFO_STEP_CALLER;
 }
 
-PfoStep
-pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule)
+/* Where the CFA lies in the copy of the stack, if the rule is plain and all that it restores is there; or else NULL. */
+static inline const guint8 *
+find_plain_frame (const PfoUnwindState *state, const PfoUnwindRule *rule, guint stack_pointer, guint64 *cfa)
+{
+  const Operation *base;
+  guint64 offset;
+
+  if (rule == NULL || rule->restored == 0)
+    return NULL;
+  base = OPERATIONS (rule);
+  *cfa = state->values[base->source] + base->number;
+  offset = *cfa - state->stack_start;
+  if ((state->known & BIT (base->source)) == 0 || offset < rule->reach || offset > state->stack_size
+      || *cfa - rule->reach < state->values[stack_pointer])
+    return NULL;
+  return state->stack + offset;
+}
+
+void
+pfo_unwind_prefetch (const PfoUnwindState *state, const PfoUnwindRule *rule)
+{
+  guint64 cfa;
+  const guint8 *frame = find_plain_frame (state, rule, get_architecture (state->machine)->stack_pointer, &cfa);
+
+  if (frame != NULL)
+    {
+      __builtin_prefetch (frame - 1);
+      __builtin_prefetch (frame - rule->reach);
+    }
+}
+
+G_GNUC_NO_INLINE static PfoStep
+step_by_any_rule (PfoUnwindState *state, const PfoUnwindRule *rule)
 {
   const Architecture *architecture = get_architecture (state->machine);
   guint64 recovered[PFO_MAX_REGISTERS];
@@ -493,4 +584,22 @@ pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule)
   state->pc = pc;
   state->pc_is_return = !rule->is_signal_frame;
   return PFO_STEP_CALLER;
+}
+
+PfoStep
+pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule)
+{
+  const Architecture *architecture = get_architecture (state->machine);
+  guint64 cfa;
+  const guint8 *frame = find_plain_frame (state, rule, architecture->stack_pointer, &cfa);
+
+  if (frame == NULL)
+    return step_by_any_rule (state, rule);
+  for (guint i = 0, count = rule->n_recoveries; i < count; i++)
+    memcpy (&state->values[rule->recoveries[i].target], frame + rule->recoveries[i].offset, sizeof (guint64));
+  state->values[architecture->stack_pointer] = cfa;
+  state->known = (state->known & architecture->preserved) | rule->restored | BIT (architecture->stack_pointer);
+  state->pc = state->values[rule->return_register] & PFO_USER_ADDRESS_MASK;
+  state->pc_is_return = TRUE;
+  return state->pc != 0 ? PFO_STEP_CALLER : PFO_STEP_OUTERMOST;
 }

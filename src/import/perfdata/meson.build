@@ -6,6 +6,7 @@ core_sources += files(
   'pfo-perf-detail.c',
   'pfo-perf-file.c',
   'pfo-perf-hot-code.c',
+  'pfo-perf-locator.c',
   'pfo-perf-loops.c',
   'pfo-perf-mmap.c',
   'pfo-perf-modules.c',
@@ -18,4 +19,5 @@ core_sources += files(
   'pfo-perf-tasks.c',
   'pfo-perf-times.c',
   'pfo-perf-tree.c',
+  'pfo-perf-unwinder.c',
 )

@@ -1,45 +1,18 @@
 #include "import/perfdata/pfo-perf-batch.h"
 
-#include "model/pfo-index.h"
+#include "import/perfdata/pfo-perf-unwinder.h"
 
-#define RULE_CACHE_SIZE (1 << 15)
-#define MAPPING_CACHE_SIZE 512
-#define CACHED_MAPPING_BITS 20
 #define AARCH64_LINK_REGISTER 30
-
-/* A record holds at most 64 KiB, and so no more return addresses than this. */
-#define MAX_UNWOUND 8192
-
-typedef struct
-{
-  PfoPerfPlace place;
-  const PfoUnwindRule *rule;
-} CachedRule;
-
-typedef struct
-{
-  const PfoPerfSpace *space;
-  PfoPerfExtent extent;
-  PfoPerfPlace module; /* its first place */
-  guint64 shift;       /* from an address to its offset */
-  guint64 mask;        /* 0 for a gap */
-} CachedMapping;
 
 struct PfoPerfWalker
 {
   const PfoPerfContext *context;
   const PfoPerfSpace *kernel;
-  PfoPerfBatch batch; /* a copy while it is filled, since its neighbours in memory belong to other threads */
-  guint first;        /* of the current sample's places */
-  guint64 time;
-
-  /* Neighbouring samples mostly share their process. */
-  gint32 pid;
-  const PfoPerfSpace *space;
-  guint64 space_until;
-
-  CachedMapping mappings[MAPPING_CACHE_SIZE];
-  CachedRule *rules;
+  PfoPerfBatch batch;    /* a copy while it is filled, since its neighbours in memory belong to other threads */
+  guint first;           /* of the current sample's places */
+  PfoPerfMoment process; /* of the current sample */
+  PfoPerfUnwinder *unwinder;
+  PfoPerfLocator locator;
 };
 
 PfoPerfWalker *
@@ -47,7 +20,8 @@ pfo_perf_walker_new (const PfoPerfContext *context)
 {
   PfoPerfWalker *walk = g_new0 (PfoPerfWalker, 1);
 
-  walk->context = context;
+  walk->context = walk->locator.context = context;
+  walk->unwinder = pfo_perf_unwinder_new (&walk->locator);
   walk->kernel = pfo_perf_tasks_get_kernel (context->tasks);
   return walk;
 }
@@ -55,7 +29,8 @@ pfo_perf_walker_new (const PfoPerfContext *context)
 void
 pfo_perf_walker_free (PfoPerfWalker *walk)
 {
-  g_free (walk->rules);
+  pfo_perf_unwinder_free (walk->unwinder);
+  pfo_perf_locator_clear (&walk->locator);
   g_free (walk);
 }
 
@@ -68,40 +43,12 @@ pfo_perf_batch_clear (PfoPerfBatch *batch)
   g_free (batch->hashes);
 }
 
-static void
-enter_process (PfoPerfWalker *walk, const PfoPerfStamp *stamp)
-{
-  /* Without times, every mapping counts. */
-  walk->time = stamp->time != 0 ? stamp->time : G_MAXUINT64 - 1;
-  if (walk->space != NULL && walk->pid == stamp->pid && walk->time >= walk->space->born
-      && walk->time < walk->space_until)
-    return;
-  walk->pid = stamp->pid;
-  walk->space = pfo_perf_tasks_find_space (walk->context->tasks, stamp->pid, walk->time, &walk->space_until);
-}
-
-static void
-cache_mapping (CachedMapping *cached, const PfoPerfSpace *space, guint64 address, guint64 time)
-{
-  const PfoPerfMapping *mapping = pfo_perf_space_find (space, address, time, &cached->extent);
-
-  cached->space = space;
-  cached->module = mapping != NULL ? PFO_PERF_PLACE (mapping->module, 0) : PFO_PERF_PLACE_UNKNOWN;
-  cached->shift = mapping != NULL ? mapping->offset - mapping->start : 0;
-  cached->mask = mapping != NULL ? PFO_PERF_PLACE_OFFSET (G_MAXUINT64) : 0;
-}
-
 static inline PfoPerfPlace
 find_place (PfoPerfWalker *walk, guint64 address, gboolean in_kernel)
 {
-  const PfoPerfSpace *space = in_kernel ? walk->kernel : walk->space;
-  CachedMapping *cached =
-      &walk->mappings[(pfo_hash_mix ((guintptr) space, address >> CACHED_MAPPING_BITS) >> 32) % MAPPING_CACHE_SIZE];
+  PfoPerfMoment moment = { in_kernel ? walk->kernel : walk->process.space, walk->process.time };
 
-  if (G_UNLIKELY (cached->space != space || address < cached->extent.start || address > cached->extent.last
-                  || walk->time < cached->extent.since))
-    cache_mapping (cached, space, address, walk->time);
-  return cached->module | ((address + cached->shift) & cached->mask);
+  return pfo_perf_locator_find_place (&walk->locator, moment, address);
 }
 
 /* Frame pointers give a trail of garbage through code built without them: one unknown frame stands for it all. */
@@ -132,28 +79,6 @@ push_leaf (PfoPerfWalker *walk, guint64 ip, guint mode)
   if (place == PFO_PERF_PLACE_UNKNOWN)
     place = PFO_PERF_PLACE (in_kernel ? PFO_PERF_UNMAPPED_KERNEL : PFO_PERF_UNMAPPED_USER, ip);
   push (walk, place);
-}
-
-/* The cache spares the lock on the module's table. */
-static const PfoUnwindRule *
-find_rule (PfoPerfWalker *walk, PfoPerfPlace place)
-{
-  CachedRule *cached;
-
-  if (G_UNLIKELY (walk->rules == NULL))
-    walk->rules = g_new0 (CachedRule, RULE_CACHE_SIZE);
-  cached = &walk->rules[(pfo_hash_mix (0, place) >> 32) % RULE_CACHE_SIZE];
-  if (cached->place != place)
-    {
-      const PfoPerfModule *module = pfo_perf_modules_open (walk->context->modules, PFO_PERF_PLACE_MODULE (place));
-      guint64 address;
-
-      *cached = (CachedRule){ place, NULL };
-      if (module->binary != NULL && pfo_binary_get_machine (module->binary) == walk->context->machine
-          && pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), &address))
-        cached->rule = pfo_unwind_table_lookup (pfo_binary_get_unwind_table (module->binary), address);
-    }
-  return cached->rule;
 }
 
 static gint
@@ -194,7 +119,7 @@ push_caller_of_leaf (PfoPerfWalker *walk, const PfoPerfSample *sample, guint64 p
   caller = find_place (walk, link - 1, FALSE);
   if (link == next || leaf == PFO_PERF_PLACE_UNKNOWN || caller == PFO_PERF_PLACE_UNKNOWN)
     return;
-  rule = find_rule (walk, leaf);
+  pfo_perf_locator_find_rules (&walk->locator, &leaf, &rule, 1);
   if (rule != NULL ? pfo_unwind_rule_returns_by_register (rule) : is_in_other_function (walk, leaf, caller))
     push (walk, caller);
 }
@@ -257,76 +182,22 @@ push_chain (PfoPerfWalker *walk, const PfoPerfSample *sample, gboolean with_user
     push (walk, find_place (walk, pfo_load_u64 (sample->branches, 3 * i), FALSE));
 }
 
-/* perf numbers the registers of x86-64 in its own way; those of AArch64 as DWARF does, with the PC after them. */
-static gboolean
-load_registers (PfoUnwindState *state, const PfoPerfSample *sample, guint64 mask)
-{
-  enum
-  {
-    PC = PFO_MAX_REGISTERS,
-    UNUSED
-  };
-  static const guint8 x86_64[] = { 0,      3,      2,      1,      4, 5, 6,  7,  PC, UNUSED, UNUSED, UNUSED,
-                                   UNUSED, UNUSED, UNUSED, UNUSED, 8, 9, 10, 11, 12, 13,     14,     15 };
-  guint stack_pointer = pfo_unwind_get_stack_register (state->machine);
-  guint n_numbers = state->machine == EM_X86_64 ? G_N_ELEMENTS (x86_64) : PC + 1;
-  gboolean has_pc = FALSE;
-
-  for (guint number = 0, stored = 0; number < n_numbers; number++)
-    if ((mask >> number & 1) != 0)
-      {
-        guint target = state->machine == EM_X86_64 ? x86_64[number] : number;
-        guint64 value = pfo_load_u64 (sample->registers, stored++);
-
-        if (target == PC)
-          {
-            state->pc = value;
-            has_pc = TRUE;
-          }
-        else if (target != UNUSED)
-          {
-            state->values[target] = value;
-            state->known |= (guint32) 1 << target;
-          }
-      }
-  state->stack_start = state->values[stack_pointer];
-  return has_pc && (state->known >> stack_pointer & 1) != 0;
-}
-
 static void
-push_unwound (PfoPerfWalker *walk, const PfoPerfSample *sample)
+push_unwound (PfoPerfWalker *walk, const PfoPerfSample *sample, const PfoPerfUnwound *unwound)
 {
   const struct perf_event_attr *attr = &pfo_perf_file_event (walk->context->header, sample->stamp.event)->attr;
-  PfoUnwindState state = { .machine = walk->context->machine,
-                           .stack = sample->stack,
-                           .stack_size = sample->stack_size };
   PfoPerfStackCounts *counts = &walk->batch.counts;
-  PfoStep step = PFO_STEP_CALLER;
 
-  if (state.machine == EM_NONE || sample->register_abi != PERF_SAMPLE_REGS_ABI_64
-      || !load_registers (&state, sample, attr->sample_regs_user))
-    {
-      counts->unsupported++;
-      push (walk, PFO_PERF_PLACE_UNKNOWN);
-      return;
-    }
-
-  for (guint depth = 0; step == PFO_STEP_CALLER && depth < MAX_UNWOUND; depth++)
-    {
-      PfoPerfPlace place = find_place (walk, state.pc - state.pc_is_return, FALSE);
-
-      if (place == PFO_PERF_PLACE_UNKNOWN)
-        break;
-      if (depth > 0 || sample->mode != PERF_RECORD_MISC_USER)
-        push (walk, place);
-      step = pfo_unwind_step (&state, find_rule (walk, place));
-    }
+  /* The leaf has been pushed, unless it lies in the kernel. */
+  for (guint i = sample->mode == PERF_RECORD_MISC_USER; i < unwound->depth; i++)
+    push (walk, unwound->places[i]);
 
   /* A stack that did not reach its start must not pass for a whole one. */
-  if (step != PFO_STEP_OUTERMOST)
+  if (unwound->end != PFO_STEP_OUTERMOST)
     push (walk, PFO_PERF_PLACE_UNKNOWN);
-  counts->unwound++;
-  counts->cut += step == PFO_STEP_CUT && sample->stack_size >= attr->sample_stack_user;
+  counts->unsupported += !unwound->is_supported;
+  counts->unwound += unwound->is_supported;
+  counts->cut += unwound->end == PFO_STEP_CUT && sample->stack_size >= attr->sample_stack_user;
 }
 
 /* The stamp is copied last: read in one piece just after its fields were written, it would stall the processor. */
@@ -349,20 +220,20 @@ add_sample (PfoPerfWalker *walk, const PfoPerfSample *sample, guint event, guint
 }
 
 static void
-read_sample (PfoPerfWalker *walk, const PfoPerfSample *sample)
+read_sample (PfoPerfWalker *walk, const PfoPerfSample *sample, const PfoPerfUnwound *unwound)
 {
   PfoPerfBatch *batch = &walk->batch;
-  gboolean unwinds = sample->registers != NULL && sample->stack_size > 0;
+  gboolean unwinds = pfo_perf_sample_has_stack_copy (sample);
   guint64 hash = 1;
 
   walk->first = batch->n_places;
-  enter_process (walk, &sample->stamp);
+  walk->process = pfo_perf_locator_find_process (&walk->locator, &sample->stamp);
   push_leaf (walk, sample->ip, sample->mode);
   if (sample->mode == PERF_RECORD_MISC_KERNEL || sample->mode == PERF_RECORD_MISC_USER)
     {
       push_chain (walk, sample, !unwinds);
       if (unwinds)
-        push_unwound (walk, sample);
+        push_unwound (walk, sample, unwound);
     }
 
   for (guint i = batch->n_places, first = walk->first; i-- > first;)
@@ -384,27 +255,53 @@ read_sample (PfoPerfWalker *walk, const PfoPerfSample *sample)
     }
 }
 
+/* Samples with copies of their stacks lie pages apart, where the processor does not look ahead by itself. */
+static inline void
+prefetch_fields (const PfoCursor *body)
+{
+  const gsize line = 64, fields = 6 * line;
+
+  for (gsize offset = line; body->left > 2 * fields && offset < fields; offset += line)
+    __builtin_prefetch (body->at + offset);
+}
+
+/* Reads the next few samples at the cursor. FALSE at its end. */
+static gboolean
+read_samples (PfoPerfWalker *walk, PfoCursor *cursor)
+{
+  PfoPerfRecord records[PFO_PERF_UNWOUND_AT_ONCE];
+  PfoPerfSample samples[PFO_PERF_UNWOUND_AT_ONCE];
+  const PfoPerfUnwound *unwound = NULL;
+  guint n_records = 0, n_samples = 0;
+
+  while (n_records < G_N_ELEMENTS (records) && pfo_cursor_record (cursor, &records[n_records]))
+    {
+      prefetch_fields (&records[n_records].body);
+      n_records += records[n_records].type == PERF_RECORD_SAMPLE;
+    }
+  for (guint i = 0; i < n_records; i++)
+    if (pfo_perf_sample_parse (walk->context->header, &records[i], &samples[n_samples]))
+      n_samples++;
+  walk->batch.counts.damaged += n_records - n_samples;
+
+  if (n_samples > 0)
+    unwound = pfo_perf_unwinder_run (walk->unwinder, samples, n_samples);
+  for (guint i = 0; i < n_samples; i++)
+    read_sample (walk, &samples[i], &unwound[i]);
+  return n_records == G_N_ELEMENTS (records);
+}
+
 void
 pfo_perf_batch_fill (PfoPerfBatch *batch, PfoPerfWalker *walk)
 {
   PfoCursor cursor = batch->chunk.records;
-  PfoPerfRecord record;
 
   memset (batch->n_of_event, 0, sizeof batch->n_of_event);
   batch->n_samples = batch->n_places = 0;
   batch->counts = (PfoPerfStackCounts){ 0 };
   walk->batch = *batch;
-  while (pfo_cursor_record (&cursor, &record))
-    {
-      PfoPerfSample sample;
-
-      if (record.type != PERF_RECORD_SAMPLE)
-        continue;
-      if (pfo_perf_sample_parse (walk->context->header, &record, &sample))
-        read_sample (walk, &sample);
-      else
-        walk->batch.counts.damaged++;
-    }
+  while (read_samples (walk, &cursor))
+    ;
   *batch = walk->batch;
   pfo_perf_chunk_clear (&batch->chunk);
 }

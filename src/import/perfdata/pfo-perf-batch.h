@@ -2,8 +2,7 @@
 #pragma once
 
 #include "import/perfdata/pfo-perf-chunks.h"
-#include "import/perfdata/pfo-perf-deferred.h"
-#include "import/perfdata/pfo-perf-tasks.h"
+#include "import/perfdata/pfo-perf-locator.h"
 #include "model/pfo-limits.h"
 
 typedef struct
@@ -38,15 +37,6 @@ typedef struct
   guint places_room;
   PfoPerfStackCounts counts;
 } PfoPerfBatch;
-
-typedef struct
-{
-  const PfoPerfFile *header;
-  const PfoPerfTasks *tasks;
-  PfoPerfModules *modules;
-  const PfoPerfDeferred *deferred;
-  guint machine; /* EM_NONE where stacks cannot be unwound */
-} PfoPerfContext;
 
 /* What one thread remembers from batch to batch. */
 typedef struct PfoPerfWalker PfoPerfWalker;
