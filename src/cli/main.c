@@ -1,11 +1,11 @@
 #include "config.h"
 
 #include <glib/gi18n.h>
-#include <malloc.h>
 #include <stdio.h>
 
 #include "cli/pfo-cli-memory.h"
 #include "cli/pfo-cli.h"
+#include "model/pfo-memory.h"
 #include "present/wording/pfo-locale.h"
 #include "present/pfo-view-type.h"
 
@@ -53,12 +53,7 @@ main (int argc, char **argv)
 
   pfo_locale_init ();
   pfo_cli_refuse_when_out_of_memory ();
-#ifdef M_MMAP_THRESHOLD
-  /* By default glibc learns to keep freed arrays of up to 32 MB, which adds a tenth to the peak of a large table.
-   * Fixing that limit also makes it give back all but 128 KB, which the next array would fault in again. */
-  mallopt (M_MMAP_THRESHOLD, 4 << 20);
-  mallopt (M_TRIM_THRESHOLD, 8 << 20);
-#endif
+  pfo_memory_tune_heap ();
 
   if (argc < 2)
     {

@@ -5,7 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define HUGE_FROM_BYTES ((gsize) 4 << 20)
+#define HUGE_FROM_BYTES (4 << 20)
+#define HUGE_HEAP_BYTES (64 << 20)
+#define THREADS_PER_ARENA 2
 
 /* The advice covers whole pages at both ends, since realloc() cannot move a mapping that it has split. */
 static gpointer
@@ -18,6 +20,24 @@ ask_for_huge_pages (char *array, gsize size)
       madvise (array - before, before + malloc_usable_size (array), MADV_HUGEPAGE);
     }
   return array;
+}
+
+void
+pfo_memory_tune_heap (void)
+{
+#ifdef M_TOP_PAD
+  char *old_end = sbrk (0);
+
+  /* By default glibc learns to keep freed arrays of up to 32 MB, which adds a tenth to the peak of a large table. */
+  mallopt (M_MMAP_THRESHOLD, HUGE_FROM_BYTES);
+
+  /* Only the first arena is known by its address, and so can have huge pages. A block too large for it makes it grow.
+   */
+  mallopt (M_ARENA_MAX, MAX ((int) g_get_num_processors () / THREADS_PER_ARENA, 1));
+  mallopt (M_TOP_PAD, HUGE_HEAP_BYTES);
+  g_free (g_malloc (HUGE_FROM_BYTES / 4));
+  madvise (old_end, (char *) sbrk (0) - old_end, MADV_HUGEPAGE);
+#endif
 }
 
 void

@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+/* Suits malloc() to a process that builds large tables and then ends. Call it before any thread starts. */
+void pfo_memory_tune_heap (void);
+
 /* As g_new(), for an array that will be written all over. */
 #define pfo_new_dense(Type, n) ((Type *) pfo_malloc_dense ((n), sizeof (Type)))
 gpointer pfo_malloc_dense (gsize n, gsize size) G_GNUC_MALLOC G_GNUC_ALLOC_SIZE2 (1, 2);
