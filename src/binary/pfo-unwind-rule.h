@@ -1,0 +1,53 @@
+/* The inside of a rule, which the table makes and a step follows. */
+#pragma once
+
+#include "binary/pfo-unwind.h"
+
+#define PFO_MAX_OPERATIONS 32
+#define PFO_BIT(n) ((guint32) 1 << (n))
+
+typedef struct
+{
+  guint n_registers;
+  guint stack_pointer;
+  guint frame_pointer;
+  guint32 preserved; /* across a call, unless a rule says where they were saved */
+} PfoUnwindMachine;
+
+const PfoUnwindMachine *pfo_unwind_get_machine (guint machine);
+
+/* Equal rules must have equal bytes, so these have no padding. */
+typedef struct
+{
+  guint32 atom;
+  guint32 source; /* the register of a DW_OP_bregx or DW_OP_regx */
+  guint64 number;
+} PfoUnwindOperation;
+
+typedef struct
+{
+  guint32 target;
+  guint32 n_operations; /* 0 for the common case: saved at CFA + `offset` */
+  union
+  {
+    gint64 offset;
+    guint64 first_operation;
+  };
+} PfoUnwindRecovery;
+
+struct PfoUnwindRule
+{
+  guint8 n_cfa_operations;
+  guint8 n_recoveries;
+  guint8 return_register;
+  guint8 is_signal_frame;
+  guint32 return_is_undefined;
+
+  /* Nearly every rule is plain: its CFA is a register plus an offset, and it restores registers from just below that.
+   */
+  guint32 restored;               /* a bit for each of them, or 0 if the rule is not plain */
+  guint32 reach;                  /* how far below the CFA the lowest lies */
+  PfoUnwindRecovery recoveries[]; /* followed by the operations, those of the CFA first */
+};
+
+#define PFO_RULE_OPERATIONS(rule) ((const PfoUnwindOperation *) ((rule)->recoveries + (rule)->n_recoveries))

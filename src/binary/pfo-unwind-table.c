@@ -1,0 +1,285 @@
+/* libdw runs the CFI program up to an address. That is the slow part, so its result is kept as a small rule. */
+#include "binary/pfo-unwind-rule.h"
+
+#include "binary/pfo-elf-symbols.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <string.h>
+
+#define BLOCK_SIZE 256
+#define MAX_BLOCKS (1 << 17)
+
+/* libdw fills its caches without a lock, so one thread at a time has a reader. */
+typedef struct
+{
+  Dwarf_CFI *eh_frame;
+  Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first fails */
+  gboolean dwarf_tried;
+} Reader;
+
+/* Addresses with one rule. libdw can misstate where a row of the CFI starts, so `first` is one that was asked for. */
+typedef struct Row
+{
+  guint64 first;
+  guint64 end;
+  const PfoUnwindRule *rule;
+  struct Row *next;
+} Row;
+
+struct PfoUnwindTable
+{
+  PfoBinary *binary;
+
+  /* The rows found so far, listed by block of addresses. A list grows only at its head, so reading needs no lock. */
+  Row **blocks;
+  gsize n_blocks;
+
+  GMutex lock; /* not held while libdw works, or threads would mostly wait for each other */
+  GPtrArray *spare_readers;
+  GHashTable *distinct; /* of GBytes: a few hundred rules serve a whole binary, and so stay in the cache */
+};
+
+static Reader *
+reader_new (PfoBinary *binary)
+{
+  Reader *reader = g_new0 (Reader, 1);
+
+  pfo_binary_lock (binary);
+  reader->eh_frame = dwarf_getcfi_elf (pfo_binary_get_elf (binary));
+  pfo_binary_unlock (binary);
+  return reader;
+}
+
+static void
+reader_free (gpointer data)
+{
+  Reader *reader = data;
+
+  dwarf_cfi_end (reader->eh_frame);
+  dwarf_end (reader->dwarf);
+  g_free (reader);
+}
+
+PfoUnwindTable *
+pfo_unwind_table_new (PfoBinary *binary)
+{
+  PfoUnwindTable *table = g_new0 (PfoUnwindTable, 1);
+  size_t size = 0;
+
+  elf_rawfile (pfo_binary_get_elf (binary), &size);
+  table->binary = binary;
+  table->n_blocks = MIN (size / BLOCK_SIZE + 1, MAX_BLOCKS);
+  table->blocks = g_new0 (Row *, table->n_blocks);
+  g_mutex_init (&table->lock);
+  table->spare_readers = g_ptr_array_new_with_free_func (reader_free);
+  table->distinct = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+  return table;
+}
+
+void
+pfo_unwind_table_free (PfoUnwindTable *table)
+{
+  if (table == NULL)
+    return;
+  for (gsize i = 0; i < table->n_blocks; i++)
+    for (Row *row = table->blocks[i], *next; row != NULL; row = next)
+      {
+        next = row->next;
+        g_free (row);
+      }
+  g_ptr_array_unref (table->spare_readers);
+  g_free (table->blocks);
+  g_hash_table_unref (table->distinct);
+  g_mutex_clear (&table->lock);
+  g_free (table);
+}
+
+static void
+copy_operations (PfoUnwindOperation *copies, const Dwarf_Op *operations, gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    {
+      const Dwarf_Op *op = &operations[i];
+
+      if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
+        copies[i] = (PfoUnwindOperation){ DW_OP_bregx, op->atom - DW_OP_breg0, op->number };
+      else if (op->atom == DW_OP_bregx || op->atom == DW_OP_regx)
+        copies[i] = (PfoUnwindOperation){ op->atom, MIN (op->number, PFO_MAX_REGISTERS),
+                                          op->atom == DW_OP_bregx ? op->number2 : 0 };
+      else if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31)
+        copies[i] = (PfoUnwindOperation){ DW_OP_constu, 0, op->atom - DW_OP_lit0 };
+      else if (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts)
+        copies[i] = (PfoUnwindOperation){ DW_OP_constu, 0, op->number };
+      else
+        copies[i] = (PfoUnwindOperation){ op->atom, 0, op->number };
+    }
+}
+
+static void
+note_if_plain (PfoUnwindRule *rule)
+{
+  const PfoUnwindOperation *cfa = PFO_RULE_OPERATIONS (rule);
+  guint32 restored = 0, reach = 0;
+
+  if (rule->is_signal_frame || rule->n_cfa_operations > 1 || cfa->atom != DW_OP_bregx
+      || cfa->source >= PFO_MAX_REGISTERS)
+    return;
+  for (const PfoUnwindRecovery *recovery = rule->recoveries; recovery < rule->recoveries + rule->n_recoveries;
+       recovery++)
+    {
+      if (recovery->n_operations > 0 || recovery->offset > -8 || recovery->offset < -G_MAXINT32)
+        return;
+      restored |= PFO_BIT (recovery->target);
+      reach = MAX (reach, (guint32) -recovery->offset);
+    }
+  if ((restored & PFO_BIT (rule->return_register)) != 0)
+    {
+      rule->restored = restored;
+      rule->reach = reach;
+    }
+}
+
+static GBytes *
+compile_rule (Dwarf_Frame *frame, const PfoUnwindMachine *architecture)
+{
+  PfoUnwindOperation operations[(PFO_MAX_REGISTERS + 1) * PFO_MAX_OPERATIONS];
+  PfoUnwindRecovery recoveries[PFO_MAX_REGISTERS];
+  PfoUnwindRule head = { 0 }, *rule;
+  bool is_signal_frame = false;
+  int return_register = dwarf_frame_info (frame, NULL, NULL, &is_signal_frame);
+  Dwarf_Op *ops;
+  size_t count, used, size;
+
+  if (return_register < 0 || return_register >= (int) architecture->n_registers
+      || dwarf_frame_cfa (frame, &ops, &used) != 0 || used == 0 || used > PFO_MAX_OPERATIONS)
+    return NULL;
+  copy_operations (operations, ops, used);
+  head.n_cfa_operations = used;
+  head.return_register = return_register;
+  head.is_signal_frame = is_signal_frame;
+
+  for (guint target = 0; target < architecture->n_registers; target++)
+    {
+      PfoUnwindRecovery recovery = { .target = target };
+      Dwarf_Op room[3];
+
+      if (dwarf_frame_register (frame, (int) target, room, &ops, &count) != 0 || count > PFO_MAX_OPERATIONS)
+        return NULL;
+      if (count == 0 && ops != NULL && target == head.return_register)
+        head.return_is_undefined = TRUE;
+      if (count == 0 || (target == architecture->stack_pointer && !is_signal_frame))
+        continue;
+
+      if (ops[0].atom == DW_OP_call_frame_cfa && (count == 1 || (count == 2 && ops[1].atom == DW_OP_plus_uconst)))
+        recovery.offset = count == 2 ? (gint64) ops[1].number : 0;
+      else
+        {
+          copy_operations (operations + used, ops, count);
+          recovery.first_operation = used;
+          recovery.n_operations = count;
+          used += count;
+        }
+      recoveries[head.n_recoveries++] = recovery;
+    }
+
+  size = sizeof head + head.n_recoveries * sizeof (PfoUnwindRecovery) + used * sizeof (PfoUnwindOperation);
+  rule = g_malloc (size);
+  *rule = head;
+  memcpy (rule->recoveries, recoveries, head.n_recoveries * sizeof (PfoUnwindRecovery));
+  memcpy (rule->recoveries + head.n_recoveries, operations, used * sizeof (PfoUnwindOperation));
+  note_if_plain (rule);
+  return g_bytes_new_take (rule, size);
+}
+
+static gconstpointer
+keep_rule (PfoUnwindTable *table, GBytes *compiled)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&table->lock);
+  GBytes *held = g_hash_table_lookup (table->distinct, compiled);
+
+  if (held == NULL)
+    {
+      held = g_bytes_ref (compiled);
+      g_hash_table_add (table->distinct, held);
+    }
+  return g_bytes_get_data (held, NULL);
+}
+
+static Dwarf_Frame *
+find_frame (Reader *reader, PfoBinary *binary, guint64 address)
+{
+  Dwarf_Frame *frame = NULL;
+
+  if (dwarf_cfi_addrframe (reader->eh_frame, address, &frame) == 0)
+    return frame;
+  if (!reader->dwarf_tried)
+    {
+      Elf *elf;
+
+      pfo_binary_lock (binary);
+      elf = pfo_binary_get_dwarf_elf (binary);
+      if (elf != NULL && (pfo_elf_has_section (elf, ".debug_frame") || pfo_elf_has_section (elf, ".zdebug_frame")))
+        reader->dwarf = dwarf_begin_elf (elf, DWARF_C_READ, NULL);
+      pfo_binary_unlock (binary);
+      reader->dwarf_tried = TRUE;
+    }
+  return dwarf_cfi_addrframe (dwarf_getcfi (reader->dwarf), address, &frame) == 0 ? frame : NULL;
+}
+
+static Dwarf_Frame *
+read_frame (PfoUnwindTable *table, guint64 address)
+{
+  Reader *reader = NULL;
+  Dwarf_Frame *frame;
+
+  g_mutex_lock (&table->lock);
+  if (table->spare_readers->len > 0)
+    reader = g_ptr_array_steal_index (table->spare_readers, table->spare_readers->len - 1);
+  g_mutex_unlock (&table->lock);
+  if (reader == NULL)
+    reader = reader_new (table->binary);
+  frame = find_frame (reader, table->binary, address);
+  g_mutex_lock (&table->lock);
+  g_ptr_array_add (table->spare_readers, reader);
+  g_mutex_unlock (&table->lock);
+  return frame;
+}
+
+/* One of `neighbours` may be a later part of the same row. */
+static Row
+read_row (PfoUnwindTable *table, guint64 address, const Row *neighbours)
+{
+  g_autofree Dwarf_Frame *frame = read_frame (table, address);
+  g_autoptr (GBytes) compiled = NULL;
+  Row row = { address, address + 1 };
+
+  if (frame == NULL)
+    return row;
+  dwarf_frame_info (frame, NULL, &row.end, NULL);
+  for (; neighbours != NULL && row.rule == NULL; neighbours = neighbours->next)
+    if (neighbours->end == row.end)
+      row.rule = neighbours->rule;
+  if (row.rule == NULL
+      && (compiled = compile_rule (frame, pfo_unwind_get_machine (pfo_binary_get_machine (table->binary)))) != NULL)
+    row.rule = keep_rule (table, compiled);
+  return row;
+}
+
+const PfoUnwindRule *
+pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
+{
+  Row **block = &table->blocks[address / BLOCK_SIZE % table->n_blocks];
+  Row *known = g_atomic_pointer_get (block), *fresh;
+
+  for (const Row *row = known; row != NULL; row = row->next)
+    if (address >= row->first && address < row->end)
+      return row->rule;
+
+  fresh = g_new (Row, 1);
+  *fresh = read_row (table, address, known);
+  do
+    fresh->next = g_atomic_pointer_get (block);
+  while (!g_atomic_pointer_compare_and_exchange (block, fresh->next, fresh));
+  return fresh->rule;
+}
