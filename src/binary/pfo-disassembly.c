@@ -306,16 +306,11 @@ pfo_disassembly_free (PfoDisassembly *disassembly)
 gint
 pfo_disassembly_find (const PfoDisassembly *disassembly, guint64 address)
 {
-  guint low = 0, high = disassembly->operations->len;
+  guint count = disassembly->operations->len, last = 0;
 
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (pfo_disassembly_get (disassembly, middle)->address <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return (gint) low - 1;
+  if (count == 0 || address < pfo_disassembly_get (disassembly, 0)->address)
+    return -1;
+  for (guint half; (half = count / 2) > 0; count -= half)
+    last += pfo_disassembly_get (disassembly, last + half)->address <= address ? half : 0;
+  return (gint) last;
 }

@@ -2,6 +2,12 @@
 #include "model/pfo-run-private.h"
 
 #include "model/pfo-node-weights.h"
+#include "model/pfo-parallel.h"
+
+#define STRETCH_SAMPLES 2048
+
+/* Fewer are not worth a thread. */
+#define MANY_NODES 20000
 
 typedef struct
 {
@@ -10,6 +16,21 @@ typedef struct
   double weight;
   guint samples;
 } Tally;
+
+/* The tally that a loop's last sample went to, as its next one most likely will. */
+typedef struct
+{
+  PfoId thread;
+  guint id_plus_one;
+} Recent;
+
+typedef struct
+{
+  const PfoRun *run;
+  PfoProfile *profile;
+  const PfoJob *job;
+  GArray *own; /* the weight of each loop without its inner loops, by thread */
+} Sum;
 
 static gboolean
 same_tally (gconstpointer tallies, guint32 id, gconstpointer key)
@@ -20,20 +41,24 @@ same_tally (gconstpointer tallies, guint32 id, gconstpointer key)
   return held->loop == wanted->loop && held->thread == wanted->thread;
 }
 
-static void
-add_tally (GArray *tallies, PfoIndex *index, const Tally *tally)
+static PfoId
+ensure_tally (GArray *tallies, PfoIndex *index, PfoId loop, PfoId thread)
 {
-  guint32 hash = pfo_hash_pair (tally->loop, tally->thread);
-  PfoId id = pfo_index_find (index, hash, same_tally, tallies->data, tally);
+  Tally fresh = { loop, thread };
+  guint32 hash = pfo_hash_pair (loop, thread);
+  PfoId id = pfo_index_find (index, hash, same_tally, tallies->data, &fresh);
 
-  if (id == PFO_NONE)
-    {
-      pfo_index_insert (index, hash, tallies->len);
-      g_array_append_vals (tallies, tally, 1);
-      return;
-    }
-  g_array_index (tallies, Tally, id).weight += tally->weight;
-  g_array_index (tallies, Tally, id).samples += tally->samples;
+  if (id != PFO_NONE)
+    return id;
+  pfo_index_insert (index, hash, tallies->len);
+  return g_array_append_val (tallies, fresh)->len - 1;
+}
+
+static void
+add_to_tally (GArray *tallies, PfoId id, double weight, guint samples)
+{
+  g_array_index (tallies, Tally, id).weight += weight;
+  g_array_index (tallies, Tally, id).samples += samples;
 }
 
 /* A loop belongs to the symbol that holds its code, also where the sample's leaf was inlined into that. */
@@ -57,8 +82,10 @@ get_loop (const PfoRun *run, PfoId node)
 
 /* What lies outside the loops, of each function that has any. */
 static void
-sum_own_shares (const PfoRun *run, PfoProfile *profile)
+sum_own_shares (gpointer data)
 {
+  const PfoRun *run = ((const Sum *) data)->run;
+  PfoProfile *profile = ((const Sum *) data)->profile;
   g_autoptr (GArray) weights = pfo_run_ref_node_weights (run, profile);
   g_autofree guint8 *has_loops = g_new0 (guint8, run->functions->len);
 
@@ -75,22 +102,37 @@ sum_own_shares (const PfoRun *run, PfoProfile *profile)
     }
 }
 
-/* Gives the weight of each loop without its inner loops, by thread. */
-static GArray *
-tally_own (const PfoRun *run, const PfoSamples *samples, const PfoJob *job)
+static void
+tally_own (gpointer data)
 {
-  GArray *tallies = g_array_new (FALSE, FALSE, sizeof (Tally));
+  const Sum *sum = data;
+  const PfoSamples *samples = sum->profile->samples;
   const PfoId *nodes = pfo_samples_nodes (samples);
-  g_autofree PfoId *loops = g_new (PfoId, run->nodes->len);
+  g_autofree PfoId *loops = g_new (PfoId, sum->run->nodes->len);
+  g_autofree Recent *recent = g_new0 (Recent, sum->run->loops->len);
   g_auto (PfoIndex) index = { 0 };
 
-  for (PfoId node = 0; node < run->nodes->len; node++)
-    loops[node] = get_loop (run, node);
-  for (guint i = 0; i < samples->len && pfo_job_step (job, i, NULL); i++)
-    if (loops[nodes[i]] != PFO_NONE)
-      add_tally (tallies, &index,
-                 &(Tally){ loops[nodes[i]], pfo_samples_threads (samples)[i], pfo_samples_weights (samples)[i], 1 });
-  return tallies;
+  for (PfoId node = 0; node < sum->run->nodes->len; node++)
+    loops[node] = get_loop (sum->run, node);
+  for (guint first = 0; first < samples->len && pfo_job_check (sum->job, NULL); first += STRETCH_SAMPLES)
+    {
+      guint in_loops[STRETCH_SAMPLES], count = 0;
+
+      /* Without a branch, which would wait for each look-up. */
+      for (guint i = first; i < MIN (first + STRETCH_SAMPLES, samples->len); i++)
+        {
+          in_loops[count] = i;
+          count += loops[nodes[i]] != PFO_NONE;
+        }
+      for (const guint *i = in_loops; i < in_loops + count; i++)
+        {
+          PfoId loop = loops[nodes[*i]], thread = pfo_samples_threads (samples)[*i];
+
+          if (recent[loop].id_plus_one == 0 || recent[loop].thread != thread)
+            recent[loop] = (Recent){ thread, ensure_tally (sum->own, &index, loop, thread) + 1 };
+          add_to_tally (sum->own, recent[loop].id_plus_one - 1, pfo_samples_weights (samples)[*i], 1);
+        }
+    }
 }
 
 static void
@@ -114,20 +156,20 @@ add_deviations (PfoColumns *columns, const GArray *tallies, guint n_loops, doubl
 void
 pfo_run_sum_loops (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
-  g_autoptr (GArray) own = tally_own (run, profile->samples, job);
+  g_autoptr (GArray) own = g_array_new (FALSE, FALSE, sizeof (Tally));
   g_autoptr (GArray) whole = g_array_new (FALSE, FALSE, sizeof (Tally));
   g_auto (PfoIndex) index = { 0 };
   PfoColumns *columns = &profile->loops;
   double seconds = profile->seconds / profile->event_count;
 
-  sum_own_shares (run, profile);
+  pfo_parallel_both (tally_own, sum_own_shares, &(Sum){ run, profile, job, own }, run->nodes->len > MANY_NODES);
   for (guint i = 0; i < own->len; i++)
     {
       Tally tally = g_array_index (own, Tally, i);
 
       pfo_columns_add (columns, PFO_ROLE_OWN_SHARE, tally.loop, tally.weight * 100 / profile->event_count);
       for (; tally.loop != PFO_NONE; tally.loop = pfo_run_loop (run, tally.loop)->parent)
-        add_tally (whole, &index, &tally);
+        add_to_tally (whole, ensure_tally (whole, &index, tally.loop, tally.thread), tally.weight, tally.samples);
     }
   for (guint i = 0; i < whole->len; i++)
     {

@@ -141,10 +141,18 @@ last_letter (const char *name)
 static gboolean
 is_sized (const char *mnemonic, const char *words)
 {
-  g_autofree char *stem = g_strndup (mnemonic, MAX (strlen (mnemonic), 1) - 1);
+  for (const char *word = words; *word != '\0'; word += *word == ' ')
+    {
+      const char *rest = mnemonic;
 
-  return pfo_mnemonic_is (mnemonic, words)
-         || (strchr ("bwlq", last_letter (mnemonic)) != NULL && pfo_mnemonic_is (stem, words));
+      for (; *word == *rest && *word != ' ' && *word != '\0'; word++)
+        rest++;
+      if ((*word == ' ' || *word == '\0') && (*rest == '\0' || (rest[1] == '\0' && strchr ("bwlq", *rest) != NULL)))
+        return TRUE;
+      while (*word != ' ' && *word != '\0')
+        word++;
+    }
+  return FALSE;
 }
 
 static guint

@@ -24,7 +24,7 @@ pfo_effect_split (char *text, char **mnemonic, char *operands[PFO_MAX_OPERANDS])
       char *start = text;
 
       for (; *text != '\0' && (*text != ',' || depth > 0); text++)
-        depth += (strchr ("([{", *text) != NULL) - (strchr (")]}", *text) != NULL);
+        depth += (*text == '(' || *text == '[' || *text == '{') - (*text == ')' || *text == ']' || *text == '}');
       if (*text != '\0')
         *text++ = '\0';
       operands[count++] = g_strstrip (start);

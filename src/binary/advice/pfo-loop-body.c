@@ -78,12 +78,13 @@ find_frame_pointer (const PfoDisassembly *disassembly)
   guint8 wanted = disassembly->machine == EM_X86_64 ? 5 : 29;
 
   for (guint i = 0; i < MIN (disassembly->operations->len, PROLOGUE_LENGTH); i++)
-    {
-      PfoEffect effect = get_effect (disassembly, i);
+    if (strstr (pfo_disassembly_get (disassembly, i)->text, disassembly->machine == EM_X86_64 ? "bp" : "sp") != NULL)
+      {
+        PfoEffect effect = get_effect (disassembly, i);
 
-      if (effect.target == wanted && effect.value.first == PFO_STACK_POINTER)
-        return wanted;
-    }
+        if (effect.target == wanted && effect.value.first == PFO_STACK_POINTER)
+          return wanted;
+      }
   return PFO_STACK_POINTER;
 }
 

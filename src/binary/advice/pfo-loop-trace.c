@@ -120,16 +120,18 @@ compute (Machine *machine, guint id, const PfoEffect *effect)
   guint n_inputs = 0;
   guint64 only_input = 0;
 
-  for (guint8 reg = 0; reg <= PFO_MEMORY_OPERAND; reg++)
-    if (reg == PFO_MEMORY_OPERAND ? effect->loads : (effect->reads & PFO_REGISTER_BIT (reg)) != 0)
-      {
-        n_inputs++;
-        only_input = registers[reg].number;
-        result.number = mix (result.number, only_input);
-        result.is_data |= registers[reg].is_data;
-        result.is_large |= registers[reg].is_large && !effect->is_small;
-        wait_for (machine, &machine->events[id], reg, 0, FALSE);
-      }
+  for (guint64 left = effect->reads, n = __builtin_popcountll (left) + (effect->loads != FALSE); n > 0;
+       n--, left &= left - 1)
+    {
+      guint8 reg = left != 0 ? __builtin_ctzll (left) : PFO_MEMORY_OPERAND;
+
+      n_inputs++;
+      only_input = registers[reg].number;
+      result.number = mix (result.number, only_input);
+      result.is_data |= registers[reg].is_data;
+      result.is_large |= registers[reg].is_large && !effect->is_small;
+      wait_for (machine, &machine->events[id], reg, 0, FALSE);
+    }
   if (effect->reads_flags && machine->flags_vary)
     result.number = mix (result.number, id);
   if (effect->is_product)
@@ -172,13 +174,14 @@ execute (Machine *machine, guint id)
 
   if (effect->stores)
     g_hash_table_replace (machine->memory, &event->address, g_memdup2 (&result, sizeof result));
-  for (guint8 reg = 0; reg < PFO_N_REGISTERS; reg++)
-    if ((effect->writes & PFO_REGISTER_BIT (reg)) != 0)
-      {
-        registers[reg] = result;
-        /* A second result differs from the first. */
-        result.number = mix (result.number, reg);
-      }
+  for (guint64 left = effect->writes; left != 0; left &= left - 1)
+    {
+      guint8 reg = __builtin_ctzll (left);
+
+      registers[reg] = result;
+      /* A second result differs from the first. */
+      result.number = mix (result.number, reg);
+    }
   if (effect->address.first < PFO_N_REGISTERS)
     registers[effect->address.first].number += (guint64) effect->base_step;
 }

@@ -6,14 +6,9 @@ typedef struct
 {
   double total;
   PfoId first_child, next_sibling;
+  PfoId function;
   PfoId outer; /* the nearest node of the same function towards the root */
 } Node;
-
-static PfoId
-function_of (const PfoRun *run, PfoId node)
-{
-  return pfo_run_frame (run, pfo_run_node (run, node)->frame)->function;
-}
 
 /* Depth first. `open` has the innermost node of each function on the present stack. */
 static void
@@ -25,8 +20,8 @@ find_outer_nodes (const PfoRun *run, Node *nodes, PfoId first_root)
     open[i] = PFO_NONE;
   for (PfoId id = first_root; id != PFO_NONE;)
     {
-      nodes[id].outer = open[function_of (run, id)];
-      open[function_of (run, id)] = id;
+      nodes[id].outer = open[nodes[id].function];
+      open[nodes[id].function] = id;
       if (nodes[id].first_child != PFO_NONE)
         {
           id = nodes[id].first_child;
@@ -34,7 +29,7 @@ find_outer_nodes (const PfoRun *run, Node *nodes, PfoId first_root)
         }
       for (; id != PFO_NONE; id = pfo_run_node (run, id)->parent)
         {
-          open[function_of (run, id)] = nodes[id].outer;
+          open[nodes[id].function] = nodes[id].outer;
           if (nodes[id].next_sibling != PFO_NONE)
             break;
         }
@@ -51,7 +46,8 @@ pfo_sum_call_costs (const PfoRun *run, const PfoProfile *profile)
   PfoId first_root = PFO_NONE;
 
   for (PfoId id = 0; id < run->nodes->len; id++)
-    nodes[id] = (Node){ self != NULL ? fmax (g_array_index (self, double, id), 0) : 0, PFO_NONE, PFO_NONE, PFO_NONE };
+    nodes[id] = (Node){ self != NULL && g_array_index (self, double, id) > 0 ? g_array_index (self, double, id) : 0,
+                        PFO_NONE, PFO_NONE, pfo_run_frame (run, pfo_run_node (run, id)->frame)->function, PFO_NONE };
   for (PfoId id = run->nodes->len; id-- > 0;)
     {
       PfoId parent = pfo_run_node (run, id)->parent;
