@@ -50,6 +50,23 @@ pfo_source_git_start (void)
     }
 }
 
+/* Starting libgit2 reads every certificate of the system, so this is asked first. */
+static gboolean
+may_be_in_repository (const char *folder)
+{
+  g_autoptr (GString) path = g_string_new (folder);
+
+  for (const char *slash = path->str + path->len; slash != NULL; slash = strrchr (path->str, '/'))
+    {
+      gsize length = slash - path->str;
+
+      if (g_file_test (g_string_append (g_string_truncate (path, length), "/.git")->str, G_FILE_TEST_EXISTS))
+        return TRUE;
+      g_string_truncate (path, length);
+    }
+  return FALSE;
+}
+
 /* The file, and folders above it, may be gone from the working tree. */
 static gboolean
 history_open (History *history, const char *path)
@@ -61,7 +78,7 @@ history_open (History *history, const char *path)
 
   while ((real = realpath (folder, NULL)) == NULL && strrchr (folder, '/') > folder)
     *strrchr (folder, '/') = '\0';
-  if (real == NULL || !pfo_source_path_is_source (path))
+  if (real == NULL || !pfo_source_path_is_source (path) || !may_be_in_repository (real))
     return FALSE;
   pfo_source_git_start ();
   if (git_repository_open_ext (&history->repository, real, 0, NULL) != 0)
