@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/pfo-memory.h"
 #include "model/pfo-parallel.h"
 
 /* A cell is one run's figures at one node. */
@@ -37,13 +38,22 @@ pfo_draft_clear (PfoDraft *draft)
 void
 pfo_draft_reserve (PfoDraft *draft, guint n_nodes)
 {
-  pfo_index_reserve (&draft->index, MIN (n_nodes, draft->max_nodes));
+  n_nodes = MIN (n_nodes, draft->max_nodes);
+  pfo_index_reserve (&draft->index, n_nodes);
+  pfo_array_reserve (draft->nodes, n_nodes);
+  pfo_array_reserve (draft->costs, n_nodes);
 }
 
 static gboolean
 same_node (gconstpointer nodes, guint32 id, gconstpointer key)
 {
   return memcmp ((const PfoCallNode *) nodes + id, key, sizeof (PfoCallNode)) == 0;
+}
+
+void
+pfo_draft_prefetch_child (const PfoDraft *draft, guint32 parent, guint32 group)
+{
+  pfo_index_prefetch (&draft->index, pfo_hash_pair (parent, group));
 }
 
 guint32
@@ -244,7 +254,7 @@ pfo_draft_finish (const PfoDraft *draft)
 
   tree->nodes = g_new (PfoCallNode, n_nodes);
   tree->n_runs = draft->n_runs;
-  tree->costs = g_new (PfoCallCost, (gsize) n_nodes * draft->n_runs);
+  tree->costs = pfo_new_dense (PfoCallCost, (gsize) n_nodes * draft->n_runs);
   tree->sources = g_new0 (PfoCallSource, draft->n_runs);
   tree->called = g_new (guint8, (gsize) n_nodes * draft->n_runs);
   tree->n_repeats = draft->n_repeats;

@@ -37,6 +37,7 @@ void pfo_draft_reserve (PfoDraft *draft, guint n_nodes);
 
 /* Finds the child or adds it. */
 guint32 pfo_draft_child (PfoDraft *draft, guint32 parent, guint32 group);
+void pfo_draft_prefetch_child (const PfoDraft *draft, guint32 parent, guint32 group);
 
 /* Adds shares of one of the scope's repeats to its run's mean. Either may be NAN. */
 void pfo_draft_add (PfoDraft *draft, guint32 node, guint repeat, double total, double self);

@@ -2,6 +2,8 @@
 
 #include "model/pfo-node-weights.h"
 
+#define FETCH_AHEAD 8
+
 double *
 pfo_stacks_sum_self_shares (const PfoRun *data, const PfoProfile *profile)
 {
@@ -46,7 +48,10 @@ pfo_draft_add_stacks (PfoDraft *draft, guint repeat)
   for (PfoId node = 0; node < data->nodes->len; node++)
     {
       PfoId parent = pfo_run_node (data, node)->parent;
+      PfoId ahead = MIN (node + FETCH_AHEAD, data->nodes->len - 1), above = pfo_run_node (data, ahead)->parent;
 
+      if (above == PFO_NONE || (above < node && !isnan (total[above])))
+        pfo_draft_prefetch_child (draft, above != PFO_NONE ? places[above] : PFO_NONE, groups[ahead]);
       if (isnan (total[node]))
         continue;
 

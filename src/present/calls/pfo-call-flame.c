@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/pfo-memory.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"
@@ -186,7 +187,7 @@ pfo_flame_words_init (PfoFlameWords *words, const PfoMatching *matching)
 {
   PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_FLAME, NULL, PFO_CHART_UNIT_PERCENT);
 
-  *words = (PfoFlameWords){ spec, g_new (PfoFlameFrame, matching->n_groups) };
+  *words = (PfoFlameWords){ spec, pfo_new_dense (PfoFlameFrame, matching->n_groups) };
   for (guint32 group = 0; group < matching->n_groups; group++)
     {
       const char *name = g_string_chunk_insert (spec->strings, matching->groups[group].name);
@@ -247,6 +248,7 @@ add_frames (Flame *flame)
 
   if (tree->roots_overlap)
     drop_contained_roots (flame, widths);
+  pfo_array_reserve (flame->spec->frames, tree->n_nodes);
   for (guint32 node = 0; node < tree->n_nodes; node++)
     {
       flame->frames[node] =
