@@ -52,7 +52,9 @@ class Cost(NamedTuple):
         return f"{self.wall:.2f} s ({self.cpu:.2f}), {self.megabytes:,.0f} MB"
 
 
-def measure_once(command: Command) -> Cost:
+def measure_once(command: Command, scratch: Path) -> Cost:
+    for leftover in scratch.iterdir():
+        leftover.unlink()
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -62,9 +64,9 @@ def measure_once(command: Command) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
-def measure(commands: dict[str, Command], repeats: int) -> dict[str, Cost]:
+def measure(commands: dict[str, Command], repeats: int, scratch: Path) -> dict[str, Cost]:
     """The median of each figure. The commands take turns, so that a drift of the machine's speed meets them all."""
-    rounds = [[measure_once(command) for command in commands.values()] for _ in range(repeats)]
+    rounds = [[measure_once(command, scratch) for command in commands.values()] for _ in range(repeats)]
     return {name: Cost(*(statistics.median(figures) for figures in zip(*costs)))
             for name, costs in zip(commands, zip(*rounds))}
 
@@ -117,6 +119,8 @@ class Bench:
     def compare(self, title: str, data: Path) -> None:
         ours: dict[str, Command] = {
             "table": self.table(data),
+            # That folder is emptied before each run, so it holds no copy of the kernel's symbols.
+            "first": ["env", f"XDG_RUNTIME_DIR={self.scratch}", *self.table(data)],
             "its flame graph": [self.cli, "export", "--view", "calls", "-o", self.scratch / "flame.svg", data],
             "saving it": [self.cli, "export", "-o", self.scratch / "study.perfolio", data],
         }
@@ -126,14 +130,16 @@ class Bench:
         if perfparser := find_perfparser():
             peers["Hotspot"] = [perfparser, "--input", data, "--output", os.devnull]
         peers["perf report"] = ["perf", "report", "--stdio", "-g", "none", "--no-inline", "-i", data]
-        costs, theirs = measure(ours, self.repeats), measure(peers, self.peer_repeats)
-        table, ratio = costs.pop("table"), ""
-        if theirs:
-            fastest = min(theirs, key=lambda name: theirs[name].wall)
-            ratio = f"{theirs[fastest].wall / table.wall:.1f} times the speed of {fastest}"
-        print_row(self.describe(title, data), table, ratio, *(theirs.get(name, "") for name in PEERS))
+        costs, theirs = measure(ours, self.repeats, self.scratch), measure(peers, self.peer_repeats, self.scratch)
+        table, first = costs.pop("table"), costs.pop("first")
+        fastest = min(theirs, key=lambda name: theirs[name].wall)
+        print_row(self.describe(title, data), table,
+                  f"{theirs[fastest].wall / table.wall:.1f} times the speed of {fastest}",
+                  *(theirs.get(name, "") for name in PEERS))
+        print_row("… the first time after a boot", first,
+                  f"{theirs[fastest].wall / first.wall:.1f} times the speed of {fastest}")
         for name, cost in costs.items():
-            print_row(f"… {name}", cost, f"{cost.wall / table.wall:.1f} times the table's time")
+            print_row(f"… {name}", cost, f"{cost.wall / table.wall:.2f} times the table's time")
 
     def build(self, name: str, options: list[str], samples: int) -> Path:
         """A recording of as many units as give that many samples."""
@@ -163,7 +169,7 @@ class Bench:
         files = [self.folder / f"words-{number:02}.data" for number in range(SMALL_RECORDINGS)]
         for data in files:
             record(data, ["-g"], [program])
-        costs = measure({"one": self.table(files[0]), "all": self.table(*files)}, self.repeats)
+        costs = measure({"one": self.table(files[0]), "all": self.table(*files)}, self.repeats, self.scratch)
         print_row(self.describe("a small program", files[0]), costs["one"])
         print_row(f"… {len(files)} such recordings", costs["all"],
                   f"{costs['all'].megabytes / costs['one'].megabytes:.1f} times the memory of one")
@@ -175,7 +181,7 @@ class Bench:
             with partial.open("w") as output:
                 subprocess.run(["perf", "script", "--hide-call-graph", "-i", data], stdout=output, check=True)
             partial.rename(text)
-        cost = measure({"table": self.table(text)}, self.repeats)["table"]
+        cost = measure({"table": self.table(text)}, self.repeats, self.scratch)["table"]
         megabytes = text.stat().st_size / 1e6
         print_row(f"`perf script` of the build, without stacks: {megabytes:.0f} MB", cost,
                   f"{megabytes / cost.wall:.0f} MB/s")
@@ -206,8 +212,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder that keeps the recordings for the next run")
     arguments = parser.parse_args()
     os.environ["DEBUGINFOD_URLS"] = ""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (arguments.keep or Path(scratch)).absolute()
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as recordings:
+        folder = (arguments.keep or Path(recordings)).absolute()
         folder.mkdir(parents=True, exist_ok=True)
         print_row("input", "Perfolio", "ratio", *PEERS)
         print("|---" * (3 + len(PEERS)) + "|")
