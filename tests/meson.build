@@ -10,6 +10,7 @@ test_env = environment({
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
   'DEBUGINFOD_URLS': '',
+  'XDG_RUNTIME_DIR': meson.current_build_dir(),
   'PERFOLIO_CLI': perfolio_cli.full_path(),
 })
 

@@ -1,13 +1,17 @@
 /* What runs share of their binaries, and files that change under a reader. */
+#include <dlfcn.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "binary/pfo-binary-cache.h"
 #include "binary/pfo-binary-search.h"
 #include "binary/pfo-debug-info.h"
+#include "binary/pfo-elf-symbols.h"
 #include "binary/pfo-kernel-symbols.h"
 #include "binary/pfo-mapping.h"
+#include "binary/pfo-unwind.h"
 #include "support/test-files.h"
 #include "support/test-programs.h"
 
@@ -101,6 +105,108 @@ test_kernel_symbols_are_shared (void)
     pfo_binary_cache_release (symbols[i]);
 }
 
+static guint
+count_running_symbols (void)
+{
+  struct utsname system;
+  PfoFound found;
+
+  g_assert_cmpint (uname (&system), ==, 0);
+
+  PfoKernelIdentity kernel = { .release = system.release, .host = system.nodename };
+  const PfoKernelSymbols *symbols = pfo_kernel_symbols_find (&(PfoSearchPaths){ 0 }, &kernel, &found);
+  guint count = symbols != NULL ? pfo_symbol_table_get_size (symbols->table) : 0;
+
+  pfo_binary_cache_release (symbols);
+  return count;
+}
+
+static void
+test_copy_of_running_kernel (void)
+{
+  g_autofree char *path = g_build_filename (g_get_user_runtime_dir (), "perfolio-kallsyms", NULL);
+  g_autofree char *copy = NULL;
+  g_autofree char *shortened = NULL;
+  GStatBuf status;
+
+  g_mkdir_with_parents (g_get_user_runtime_dir (), 0700);
+  if (count_running_symbols () == 0)
+    {
+      g_assert_false (g_file_test (path, G_FILE_TEST_EXISTS));
+      g_test_skip ("The kernel hides its symbols");
+      return;
+    }
+  g_assert_cmpint (g_stat (path, &status), ==, 0);
+  g_assert_cmpint (status.st_mode & 0077, ==, 0);
+  g_assert_true (g_file_get_contents (path, &copy, NULL, NULL));
+  shortened = g_strdup_printf ("%.*s\nffffffff81000000 T _text\n", (int) strcspn (copy, "\n"), copy);
+  g_assert_true (g_file_set_contents (path, shortened, -1, NULL));
+  g_assert_cmpuint (count_running_symbols (), ==, 1);
+
+  /* As after another boot. */
+  shortened[0] = 'x';
+  g_assert_true (g_file_set_contents (path, shortened, -1, NULL));
+  g_assert_cmpuint (count_running_symbols (), >, 1);
+}
+
+/* The frame's size by the rule at `address`, on a stack whose every word points into the stack. */
+static guint64
+measure_frame (PfoUnwindTable *table, guint machine, guint64 address)
+{
+  guint64 stack[512];
+  PfoUnwindState state = { machine,
+                           address,
+                           .known = G_MAXUINT32,
+                           .stack = (const guint8 *) stack,
+                           .stack_start = 4096,
+                           .stack_size = sizeof stack };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (stack); i++)
+    stack[i] = 6000;
+  for (gsize i = 0; i < PFO_MAX_REGISTERS; i++)
+    state.values[i] = 4096;
+  pfo_unwind_step (&state, pfo_unwind_table_lookup (table, address));
+  return state.values[pfo_unwind_get_stack_register (machine)];
+}
+
+/* A table answers for a whole stretch of addresses from one of them, so it is compared with one that knows nothing. */
+static void
+test_rules_do_not_depend_on_order (void)
+{
+  Dl_info library;
+
+  /* Any of its own texts leads to GLib, which is optimised code with many ways out of a function. */
+  g_assert_true (dladdr (glib_check_version (1, 0, 0), &library));
+
+  g_autoptr (PfoBinary) binary = pfo_binary_open (library.dli_fname);
+  guint machine = pfo_binary_get_machine (binary), n_changes = 0;
+  GElf_Shdr text;
+  guint64 before = 0;
+
+  if (!pfo_unwind_supports (machine))
+    {
+      g_test_skip ("Stacks of this architecture are not unwound");
+      return;
+    }
+  g_assert_nonnull (pfo_elf_find_section (pfo_binary_get_elf (binary), ".text", &text));
+
+  guint64 start = text.sh_addr + text.sh_size / 2, size = 10000;
+  g_autoptr (PfoUnwindTable) table = pfo_unwind_table_new (binary);
+
+  for (guint64 i = 0; i < size; i++)
+    pfo_unwind_table_lookup (table, start + g_test_rand_int_range (0, (gint32) size));
+  for (guint64 address = start; address < start + size; address++)
+    {
+      g_autoptr (PfoUnwindTable) fresh = pfo_unwind_table_new (binary);
+      guint64 expected = measure_frame (fresh, machine, address);
+
+      g_assert_cmpuint (measure_frame (table, machine, address), ==, expected);
+      n_changes += expected != before;
+      before = expected;
+    }
+  g_assert_cmpuint (n_changes, >, 4);
+}
+
 static char *
 describe_functions (const char *path)
 {
@@ -150,10 +256,12 @@ test_shrinking_file (gconstpointer size)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, NULL);
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/binary-cache/one-build-is-one-binary", test_one_build_is_one_binary);
   g_test_add_func ("/binary-cache/lifetime", test_lifetime);
   g_test_add_func ("/binary-cache/kernel-symbols", test_kernel_symbols_are_shared);
+  g_test_add_func ("/binary-cache/copy-of-running-kernel", test_copy_of_running_kernel);
+  g_test_add_func ("/binary-cache/rules-in-any-order", test_rules_do_not_depend_on_order);
   g_test_add_func ("/binary-cache/compressed-dwarf", test_compressed_dwarf);
   g_test_add_data_func ("/binary-cache/shrinking-file/by-pages", GINT_TO_POINTER (10), test_shrinking_file);
   g_test_add_data_func ("/binary-cache/shrinking-file/by-a-byte", GINT_TO_POINTER (299999), test_shrinking_file);
