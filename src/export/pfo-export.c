@@ -181,12 +181,17 @@ write_folded (const Export *task, GError **error)
   return pfo_folded_write (task->study, request, stream, task->job, error) ? take_bytes (stream, error) : NULL;
 }
 
+static PfoSaveFlags
+get_save_flags (const PfoExportOptions *options)
+{
+  return options->without_sources ? PFO_SAVE_WITHOUT_SOURCES : PFO_SAVE_DEFAULT;
+}
+
 static GBytes *
 write_export (const Export *task, GError **error)
 {
   if (task->format == PFO_EXPORT_STUDY)
-    return pfo_study_to_bytes (
-        task->study, task->options->without_sources ? PFO_SAVE_WITHOUT_SOURCES : PFO_SAVE_DEFAULT, task->job, error);
+    return pfo_study_to_bytes (task->study, get_save_flags (task->options), task->job, error);
   if (task->format == PFO_EXPORT_PDF)
     return write_pdf (task, error);
   if (task->format == PFO_EXPORT_HTML)
@@ -244,8 +249,12 @@ pfo_export (const PfoStudy *study, const char *path, const PfoExportOptions *opt
 {
   PfoExportFormat format;
 
-  if (!pfo_export_format_from_path (path, &format, error)
-      || !pfo_output_check_for_study (path, study, format == PFO_EXPORT_STUDY, error))
+  if (!pfo_export_format_from_path (path, &format, error))
+    return FALSE;
+  /* A study can be large, and goes to the disk as it is made. */
+  if (format == PFO_EXPORT_STUDY && options != NULL && !options->anonymise)
+    return pfo_study_save (study, path, get_save_flags (options), job, error);
+  if (!pfo_output_check_for_study (path, study, format == PFO_EXPORT_STUDY, error))
     return FALSE;
 
   g_autoptr (GBytes) content = pfo_export_to_bytes (study, format, options, job, error);

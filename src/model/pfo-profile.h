@@ -72,6 +72,11 @@ typedef struct
   double seconds; /* that thread's own time */
 } PfoThreadCost;
 
+#define PFO_SUMMED_ROLES                                                                         \
+  (1U << PFO_ROLE_SHARE | 1U << PFO_ROLE_SECONDS | 1U << PFO_ROLE_COUNT | 1U << PFO_ROLE_SAMPLES \
+   | 1U << PFO_ROLE_TOTAL_SHARE | 1U << PFO_ROLE_THREADS | 1U << PFO_ROLE_MAX_THREAD_SECONDS     \
+   | 1U << PFO_ROLE_DEVIATION_SECONDS)
+
 typedef struct
 {
   const char *event; /* "cpu-clock", "Ir"; NULL where the report names none */
@@ -93,7 +98,8 @@ typedef struct
   PfoSamples *samples;
   gboolean timed;      /* the samples are single, have times, and are in order of time within a thread */
   gboolean has_stacks; /* some sample has a caller; set on freezing */
-  GArray *fragments;   /* PfoFragment, parents first */
+  gboolean is_summed; /* the thread costs and the PFO_SUMMED_ROLES of functions come from the samples alone; likewise */
+  GArray *fragments;  /* PfoFragment, parents first */
   PfoTreeKind fragment_kind;
   gboolean fragments_guessed;
   GArray *edges;        /* PfoEdge */

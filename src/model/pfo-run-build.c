@@ -329,6 +329,7 @@ derive_profile (const PfoProfile *profile, PfoDeriveFlags flags)
     {
       copy_columns (&copy->functions, &profile->functions, flags);
       share_or_copy (&copy->thread_costs, profile->thread_costs, flags);
+      copy->is_summed = profile->is_summed;
     }
   if (flags & PFO_DERIVE_COSTS)
     {

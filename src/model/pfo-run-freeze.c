@@ -45,6 +45,15 @@ has_caller (const PfoRun *run, const PfoNode *node)
   return node->parent != PFO_NONE;
 }
 
+static gboolean
+has_summed_figures (const PfoProfile *profile)
+{
+  for (PfoRole role = 0; role < PFO_ROLE_OTHER; role++)
+    if ((PFO_SUMMED_ROLES >> role & 1) != 0 && profile->functions.by_role[role] != NULL)
+      return TRUE;
+  return profile->thread_costs->len > 0;
+}
+
 static void
 complete_profile (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 {
@@ -75,6 +84,8 @@ complete_profile (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
 
   if ((from_samples || (run->priv->derived_with & PFO_DERIVE_FUNCTION_COSTS) != 0) && profile->event_count > 0)
     {
+      if (from_samples)
+        profile->is_summed = !has_summed_figures (profile);
       (from_samples ? pfo_run_sum_samples : pfo_run_sum_lines) (run, profile, job);
       if (run->loops->len > 0 && profile->loops.by_role[PFO_ROLE_SHARE] == NULL)
         pfo_run_sum_loops (run, profile, job);

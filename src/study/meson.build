@@ -1,4 +1,6 @@
 core_sources += files(
+  'pfo-array-block.c',
+  'pfo-array-writer.c',
   'pfo-long-arrays.c',
   'pfo-output.c',
   'pfo-run-merge.c',

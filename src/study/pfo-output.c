@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +12,18 @@
 
 #define MAX_LINKS 40
 #define READER_POLL_MICROSECONDS 20000
+#define SYNCED_AT_ONCE (4 << 20)
+
+struct PfoOutput
+{
+  char *path;
+  const PfoJob *job;
+  int fd;
+  GOutputStream *stream;
+  gsize n_unsynced;
+  char *draft; /* the file that becomes `place`; NULL for a pipe or a device */
+  char *place;
+};
 
 static gboolean
 is_same_file (const struct stat *a, const struct stat *b)
@@ -151,58 +164,120 @@ open_stream (const char *path, const struct stat *target, const PfoJob *job, GEr
 }
 
 static gboolean
-write_through (const char *path, int fd, gboolean closes, GBytes *content, const PfoJob *job, GError **error)
+fail_with_errno (const PfoOutput *output, GError **error)
 {
-  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (fd, closes);
-  g_autoptr (GError) failure = NULL;
-  gsize length;
-  const char *data = g_bytes_get_data (content, &length);
+  int code = errno;
 
-  return length == 0
-         || g_output_stream_write_all (stream, data, length, NULL, job != NULL ? job->cancellable : NULL, &failure)
-         || (pfo_job_check (job, error) && fail (path, G_IO_ERROR_FAILED, failure->message, error));
+  return fail (output->path, g_io_error_from_errno (code), g_strerror (code), error);
 }
 
-static gboolean
-replace (const char *path, int mode, GBytes *content, GError **error)
+/* g_file_set_contents() would do, if it did not need all of the content first. */
+static int
+open_draft (PfoOutput *output, int mode, GError **error)
 {
-  g_autoptr (GError) failure = NULL;
-  g_autofree char *place = follow_links (path);
-  gsize length;
-  const char *data = g_bytes_get_data (content, &length);
+  int fd;
 
-  if (g_file_set_contents_full (place, data, (gssize) length,
-                                G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, &failure))
-    return TRUE;
-
-  /* GLib's message names the temporary file, and ends with the cause. */
-  const char *cause = g_strrstr (failure->message, ": ");
-
-  fail (path, G_IO_ERROR_FAILED, cause != NULL ? cause + 2 : failure->message, error);
-  if (error != NULL)
+  output->place = follow_links (output->path);
+  output->draft = g_strconcat (output->place, ".XXXXXX", NULL);
+  fd = g_mkstemp_full (output->draft, O_WRONLY | O_CLOEXEC, mode);
+  if (fd < 0)
     {
-      (*error)->domain = failure->domain;
-      (*error)->code = failure->code;
+      fail_with_errno (output, error);
+      g_clear_pointer (&output->draft, g_free);
     }
-  return FALSE;
+  return fd;
+}
+
+PfoOutput *
+pfo_output_open (const char *path, const PfoJob *job, GError **error)
+{
+  g_autoptr (PfoOutput) output = g_new0 (PfoOutput, 1);
+  struct stat target, standard;
+  int fd;
+
+  output->path = g_strdup (path);
+  output->job = job;
+  if (!pfo_job_check (job, error) || !pfo_output_check (path, NULL, FALSE, error))
+    return NULL;
+  if (stat (path, &target) != 0)
+    fd = open_draft (output, 0666, error);
+  /* /dev/stdout, wherever the shell has sent it. */
+  else if (fstat (STDOUT_FILENO, &standard) == 0 && is_same_file (&standard, &target))
+    fd = STDOUT_FILENO;
+  else if (S_ISREG (target.st_mode))
+    fd = open_draft (output, (int) (target.st_mode & 0777), error);
+  else
+    fd = open_stream (path, &target, job, error);
+  if (fd < 0)
+    return NULL;
+  output->fd = fd;
+  output->stream = g_unix_output_stream_new (fd, fd != STDOUT_FILENO || output->draft != NULL);
+  return g_steal_pointer (&output);
+}
+
+gboolean
+pfo_output_append (PfoOutput *output, gconstpointer bytes, gsize length, GError **error)
+{
+  GCancellable *cancellable = output->job != NULL ? output->job->cancellable : NULL;
+  g_autoptr (GError) failure = NULL;
+
+  if (length > 0 && !g_output_stream_write_all (output->stream, bytes, length, NULL, cancellable, &failure))
+    {
+      /* GLib's message speaks of a file descriptor, and ends with the cause. */
+      const char *cause = g_strrstr (failure->message, ": ");
+
+      return pfo_job_check (output->job, error)
+             && fail (output->path, failure->code, cause != NULL ? cause + 2 : failure->message, error);
+    }
+
+  /* The disk can work while other threads make the rest. */
+  output->n_unsynced += length;
+  if (output->draft == NULL || output->n_unsynced < SYNCED_AT_ONCE)
+    return TRUE;
+  output->n_unsynced = 0;
+  return g_fsync (output->fd) == 0 || fail_with_errno (output, error);
+}
+
+gboolean
+pfo_output_finish (PfoOutput *output, GError **error)
+{
+  g_autofree char *folder = NULL;
+  int folder_fd;
+
+  if (output->draft == NULL)
+    return TRUE;
+  if (g_fsync (output->fd) != 0 || rename (output->draft, output->place) != 0)
+    return fail_with_errno (output, error);
+  g_clear_pointer (&output->draft, g_free);
+
+  folder = g_path_get_dirname (output->place);
+  folder_fd = open (folder, O_RDONLY | O_CLOEXEC);
+  if (folder_fd >= 0)
+    {
+      g_fsync (folder_fd);
+      close (folder_fd);
+    }
+  return TRUE;
+}
+
+void
+pfo_output_free (PfoOutput *output)
+{
+  g_clear_object (&output->stream);
+  if (output->draft != NULL)
+    unlink (output->draft);
+  g_free (output->draft);
+  g_free (output->place);
+  g_free (output->path);
+  g_free (output);
 }
 
 gboolean
 pfo_output_write (const char *path, GBytes *content, const PfoJob *job, GError **error)
 {
-  struct stat target, output;
+  g_autoptr (PfoOutput) output = pfo_output_open (path, job, error);
 
-  if (!pfo_job_check (job, error) || !pfo_output_check (path, NULL, FALSE, error))
-    return FALSE;
-  if (stat (path, &target) != 0)
-    return replace (path, 0666, content, error);
-  /* /dev/stdout, wherever the shell has sent it. */
-  if (fstat (STDOUT_FILENO, &output) == 0 && is_same_file (&output, &target))
-    return write_through (path, STDOUT_FILENO, FALSE, content, job, error);
-  if (S_ISREG (target.st_mode))
-    return replace (path, (int) (target.st_mode & 0777), content, error);
-
-  int fd = open_stream (path, &target, job, error);
-
-  return fd >= 0 && write_through (path, fd, TRUE, content, job, error);
+  return output != NULL
+         && pfo_output_append (output, g_bytes_get_data (content, NULL), g_bytes_get_size (content), error)
+         && pfo_output_finish (output, error);
 }

@@ -12,4 +12,18 @@ gboolean pfo_output_check (const char *path, const char *const *kept, gboolean w
 gboolean pfo_output_check_for_study (const char *path, const PfoStudy *study, gboolean writes_study, GError **error);
 
 /* Replaces a file whole or not at all, behind any links to it. Writes through a pipe or a device. */
+typedef struct PfoOutput PfoOutput;
+
+/* `job` must outlive the result. */
+PfoOutput *pfo_output_open (const char *path, const PfoJob *job, GError **error);
+gboolean pfo_output_append (PfoOutput *output, gconstpointer bytes, gsize length, GError **error);
+
+/* Waits until the file is on the disk, and then gives it its name. */
+gboolean pfo_output_finish (PfoOutput *output, GError **error);
+
+/* Leaves the old file as it was, unless the output was finished. */
+void pfo_output_free (PfoOutput *output);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoOutput, pfo_output_free)
+
+/* All of those steps, for content that is at hand. */
 gboolean pfo_output_write (const char *path, GBytes *content, const PfoJob *job, GError **error);

@@ -16,7 +16,7 @@ typedef struct
   GArray *texts;
   PfoIndex index;
   GString *stored;
-  PfoLongArrays *arrays;
+  PfoArrayWriter *arrays;
   PfoTextFunc rewrite;
   gpointer rewrite_data;
 } Packer;
@@ -78,9 +78,9 @@ pack_cells (Packer *packer, const PfoField *field, const char *cells, gsize stri
   char *copy =
       field->type == PFO_FIELD_TEXT ? (char *) number_texts (packer, field->kind, cells, stride, n_cells) : NULL;
 
-  if (pfo_long_arrays_wants (packer->arrays, n_cells))
-    return pfo_long_arrays_add (packer->arrays, type, copy != NULL ? copy : cells, copy != NULL ? size : stride,
-                                n_cells, copy);
+  if (pfo_array_writer_wants (packer->arrays, n_cells))
+    return pfo_array_writer_add (packer->arrays, type, copy != NULL ? copy : cells, copy != NULL ? size : stride,
+                                 n_cells, copy);
   if (copy == NULL)
     {
       copy = g_malloc_n (n_cells, size);
@@ -123,21 +123,22 @@ pack_samples (Packer *packer, const PfoSamples *samples)
 /* The struct's own fields are a table of one row. */
 static void
 pack_struct (Packer *packer, GVariantBuilder *into, const void *owner, const PfoField *fields,
-             const PfoSchemaTable *tables)
+             const PfoSchemaTable *tables, const GArray *omitted)
 {
   g_variant_builder_add (into, "{sv}", "head", pack_rows (packer, fields, owner, 1, 0));
   for (const PfoSchemaTable *table = tables; table->name != NULL; table++)
     {
       GArray *array = G_STRUCT_MEMBER (GArray *, owner, table->offset);
 
-      g_variant_builder_add (
-          into, "{sv}", table->name,
-          pack_rows (packer, table->fields, array->data, array->len, g_array_get_element_size (array)));
+      if (array != omitted)
+        g_variant_builder_add (
+            into, "{sv}", table->name,
+            pack_rows (packer, table->fields, array->data, array->len, g_array_get_element_size (array)));
     }
 }
 
 static GVariant *
-pack_columns (Packer *packer, const PfoColumns *columns)
+pack_columns (Packer *packer, const PfoColumns *columns, guint omitted_roles)
 {
   GVariantBuilder all = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(iumsmsada{sv})"));
 
@@ -145,9 +146,11 @@ pack_columns (Packer *packer, const PfoColumns *columns)
     {
       const PfoColumn *column = g_ptr_array_index (columns->all, i);
       const GArray *numbers = column->numbers;
-      guint n_here = pfo_long_arrays_wants (packer->arrays, numbers->len) ? 0 : numbers->len;
+      guint n_here = pfo_array_writer_wants (packer->arrays, numbers->len) ? 0 : numbers->len;
       GVariantBuilder more = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
 
+      if ((omitted_roles >> column->role & 1) != 0)
+        continue;
       if (n_here < numbers->len)
         add_fields (packer, &more, pfo_number_cell_fields, numbers->data, numbers->len, sizeof (double));
       if (column->texts != NULL)
@@ -163,8 +166,17 @@ pack_columns (Packer *packer, const PfoColumns *columns)
   return g_variant_builder_end (&all);
 }
 
+/* Summing the samples again is as quick as unpacking many sums. Without figures for its loops, a profile would get
+ * those again too, on top of the saved ones. */
+static gboolean
+is_summed_on_loading (const PfoRun *run, const PfoProfile *profile, const PfoArrayWriter *arrays)
+{
+  return profile->is_summed && pfo_array_writer_wants (arrays, run->functions->len)
+         && (run->loops->len == 0 || profile->loops.by_role[PFO_ROLE_SHARE] != NULL);
+}
+
 GVariant *
-pfo_run_pack (const PfoRun *run, PfoLongArrays *arrays, PfoTextFunc rewrite, gpointer data)
+pfo_run_pack (const PfoRun *run, PfoArrayWriter *arrays, PfoTextFunc rewrite, gpointer data)
 {
   g_autoptr (GArray) texts = g_array_new (FALSE, FALSE, sizeof (Text));
   Packer packer = {
@@ -173,19 +185,24 @@ pfo_run_pack (const PfoRun *run, PfoLongArrays *arrays, PfoTextFunc rewrite, gpo
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder profiles = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
 
-  pack_struct (&packer, &packed, run, pfo_run_fields, pfo_run_tables);
+  pfo_index_reserve (&packer.index, run->functions->len);
+  /* The profiles first: their samples can be compressed while the names of functions are numbered. */
   for (guint i = 0; i < run->profiles->len; i++)
     {
       const PfoProfile *profile = g_ptr_array_index (run->profiles, i);
+      gboolean sums_again = is_summed_on_loading (run, profile, arrays);
 
       g_variant_builder_open (&profiles, G_VARIANT_TYPE_VARDICT);
-      pack_struct (&packer, &profiles, profile, pfo_profile_fields, pfo_profile_tables);
       g_variant_builder_add (&profiles, "{sv}", "samples", pack_samples (&packer, profile->samples));
-      g_variant_builder_add (&profiles, "{sv}", "function_columns", pack_columns (&packer, &profile->functions));
-      g_variant_builder_add (&profiles, "{sv}", "loop_columns", pack_columns (&packer, &profile->loops));
+      pack_struct (&packer, &profiles, profile, pfo_profile_fields, pfo_profile_tables,
+                   sums_again ? profile->thread_costs : NULL);
+      g_variant_builder_add (&profiles, "{sv}", "function_columns",
+                             pack_columns (&packer, &profile->functions, sums_again ? PFO_SUMMED_ROLES : 0));
+      g_variant_builder_add (&profiles, "{sv}", "loop_columns", pack_columns (&packer, &profile->loops, 0));
       g_variant_builder_close (&profiles);
     }
   g_variant_builder_add (&packed, "{sv}", "profiles", g_variant_builder_end (&profiles));
+  pack_struct (&packer, &packed, run, pfo_run_fields, pfo_run_tables, NULL);
 
   g_autoptr (GBytes) stored = g_string_free_to_bytes (packer.stored);
 

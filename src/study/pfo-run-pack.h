@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/pfo-run.h"
+#include "study/pfo-array-writer.h"
 #include "study/pfo-long-arrays.h"
 
 typedef enum
@@ -17,7 +18,7 @@ typedef char *(*PfoTextFunc) (const char *text, PfoTextKind kind, gpointer data)
 
 /* Returns a floating a{sv}, which may point into `run`. `arrays`, which takes the long ones, and `rewrite` may be NULL.
  */
-GVariant *pfo_run_pack (const PfoRun *run, PfoLongArrays *arrays, PfoTextFunc rewrite, gpointer data);
+GVariant *pfo_run_pack (const PfoRun *run, PfoArrayWriter *arrays, PfoTextFunc rewrite, gpointer data);
 
 /* `packed` is an untrusted a{sv}. The run is not yet frozen. */
 PfoRun *pfo_run_unpack (GVariant *packed, PfoLongArrays *arrays, const PfoJob *job, GError **error);

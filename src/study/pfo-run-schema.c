@@ -184,6 +184,7 @@ const PfoField pfo_profile_fields[] = {
   U32 (PfoProfile, timed),
   U32 (PfoProfile, fragment_kind),
   U32 (PfoProfile, fragments_guessed),
+  U32 (PfoProfile, is_summed),
   { NULL },
 };
 

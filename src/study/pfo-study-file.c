@@ -58,6 +58,23 @@ check_size (guint64 size, GError **error)
   return FALSE;
 }
 
+/* A study on its way into a file. */
+typedef struct
+{
+  PfoStudy *complete;
+  PfoArrayWriter *arrays;
+  GString *start; /* all that comes before the long arrays */
+} Packed;
+
+static void
+packed_clear (Packed *packed)
+{
+  g_clear_pointer (&packed->arrays, pfo_array_writer_free);
+  g_clear_pointer (&packed->complete, pfo_study_free);
+  g_string_free (packed->start, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Packed, packed_clear)
+
 static gboolean
 append_body (GString *file, GVariant *body, GError **error)
 {
@@ -76,26 +93,38 @@ append_body (GString *file, GVariant *body, GError **error)
   return TRUE;
 }
 
+static gboolean
+packed_init (Packed *packed, const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job, GError **error)
+{
+  *packed = (Packed){ pfo_study_complete (study, !(flags & PFO_SAVE_WITHOUT_SOURCES), job, error),
+                      pfo_array_writer_new (PFO_LONG_ARRAY_CELLS), g_string_new (SIGNATURE) };
+  if (packed->complete == NULL)
+    return FALSE;
+
+  g_autoptr (GVariant) body = swap_unless_little_endian (pfo_study_pack (packed->complete, packed->arrays));
+  /* The oldest that can hold it, so that more releases open it. */
+  guint32 version = GUINT32_TO_LE (pfo_array_writer_get_size (packed->arrays) > 0 ? 2 : 1);
+
+  g_string_append_len (packed->start, (const char *) &version, sizeof version);
+  return check_size (g_variant_get_size (body) + pfo_array_writer_get_size (packed->arrays), error)
+         && pfo_job_report (job, -1, _ ("Compressing"), error) && append_body (packed->start, body, error);
+}
+
 GBytes *
 pfo_study_to_bytes (const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job, GError **error)
 {
-  g_autoptr (PfoStudy) complete = pfo_study_complete (study, !(flags & PFO_SAVE_WITHOUT_SOURCES), job, error);
+  g_auto (Packed) packed = { 0 };
 
-  if (complete == NULL)
+  if (!packed_init (&packed, study, flags, job, error)
+      || !pfo_array_writer_append_to (packed.arrays, packed.start, job, error))
     return NULL;
+  return g_bytes_new (packed.start->str, packed.start->len);
+}
 
-  g_autoptr (PfoLongArrays) arrays = pfo_long_arrays_new (PFO_LONG_ARRAY_CELLS);
-  g_autoptr (GVariant) body = swap_unless_little_endian (pfo_study_pack (complete, arrays));
-  g_autoptr (GString) file = g_string_new (SIGNATURE);
-  /* The oldest that can hold it, so that more releases open it. */
-  guint32 version = GUINT32_TO_LE (pfo_long_arrays_count (arrays) > 0 ? 2 : 1);
-
-  g_string_append_len (file, (const char *) &version, sizeof version);
-  if (!check_size (g_variant_get_size (body) + pfo_long_arrays_get_size (arrays), error)
-      || !pfo_job_report (job, -1, _ ("Compressing"), error) || !append_body (file, body, error)
-      || !pfo_long_arrays_write (arrays, file, job, error))
-    return NULL;
-  return g_string_free_to_bytes (g_steal_pointer (&file));
+static gboolean
+append_to_output (gpointer output, gconstpointer bytes, gsize length, GError **error)
+{
+  return pfo_output_append (output, bytes, length, error);
 }
 
 gboolean
@@ -104,9 +133,13 @@ pfo_study_save (const PfoStudy *study, const char *path, PfoSaveFlags flags, con
   if (!pfo_output_check_for_study (path, study, TRUE, error))
     return FALSE;
 
-  g_autoptr (GBytes) bytes = pfo_study_to_bytes (study, flags, job, error);
+  g_auto (Packed) packed = { 0 };
+  g_autoptr (PfoOutput) output =
+      packed_init (&packed, study, flags, job, error) ? pfo_output_open (path, job, error) : NULL;
 
-  return bytes != NULL && pfo_output_write (path, bytes, job, error);
+  return output != NULL && pfo_output_append (output, packed.start->str, packed.start->len, error)
+         && pfo_array_writer_drain (packed.arrays, append_to_output, output, job, error)
+         && pfo_output_finish (output, error);
 }
 
 static gpointer

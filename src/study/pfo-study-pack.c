@@ -38,7 +38,7 @@ pack_map (GHashTable *map)
 }
 
 static GVariant *
-pack_study_run (const PfoStudyRun *run, PfoLongArrays *arrays)
+pack_study_run (const PfoStudyRun *run, PfoArrayWriter *arrays)
 {
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder repeats = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("a(a{sv}a(say))"));
@@ -58,7 +58,7 @@ pack_study_run (const PfoStudyRun *run, PfoLongArrays *arrays)
 }
 
 GVariant *
-pfo_study_pack (const PfoStudy *study, PfoLongArrays *arrays)
+pfo_study_pack (const PfoStudy *study, PfoArrayWriter *arrays)
 {
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder runs = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
@@ -93,8 +93,8 @@ pfo_study_pack (const PfoStudy *study, PfoLongArrays *arrays)
   g_variant_builder_add (&packed, "{sv}", "category_rules", pack_strings (study->category_rules));
   g_variant_builder_add (&packed, "{sv}", "warnings", pack_strings (study->warnings));
   pfo_study_pack_sources (study, &packed);
-  if (arrays != NULL && pfo_long_arrays_count (arrays) > 0)
-    g_variant_builder_add (&packed, "{sv}", PFO_KEY_OF_LONG_ARRAYS, pfo_long_arrays_describe (arrays));
+  if (arrays != NULL && pfo_array_writer_get_size (arrays) > 0)
+    g_variant_builder_add (&packed, "{sv}", PFO_KEY_OF_LONG_ARRAYS, pfo_array_writer_describe (arrays));
   g_variant_builder_add (&packed, "{sv}", "entries", g_variant_builder_end (&runs));
   return g_variant_builder_end (&packed);
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "study/pfo-array-writer.h"
 #include "study/pfo-long-arrays.h"
 #include "study/pfo-study-file.h"
 
@@ -16,11 +17,11 @@ typedef struct
 } Row;
 
 static GString *
-write_arrays (const PfoLongArrays *arrays)
+write_arrays (PfoArrayWriter *arrays)
 {
   GString *frames = g_string_new (NULL);
 
-  g_assert_true (pfo_long_arrays_write (arrays, frames, NULL, NULL));
+  g_assert_true (pfo_array_writer_append_to (arrays, frames, NULL, NULL));
   return frames;
 }
 
@@ -32,14 +33,14 @@ take (PfoLongArrays *arrays, gint32 index, const char *type)
   return pfo_long_arrays_take (arrays, handle, G_VARIANT_TYPE (type));
 }
 
-static PfoLongArrays *
+static PfoArrayWriter *
 add_rows (const Row *rows, guint n_rows)
 {
-  PfoLongArrays *arrays = pfo_long_arrays_new (1);
+  PfoArrayWriter *arrays = pfo_array_writer_new (1);
 
-  g_variant_unref (pfo_long_arrays_add (arrays, G_VARIANT_TYPE ("au"), &rows->id, sizeof *rows, n_rows, NULL));
-  g_variant_unref (pfo_long_arrays_add (arrays, G_VARIANT_TYPE ("at"), &rows->time, sizeof *rows, n_rows, NULL));
-  g_variant_unref (pfo_long_arrays_add (arrays, G_VARIANT_TYPE ("ad"), &rows->figure, sizeof *rows, n_rows, NULL));
+  g_variant_unref (pfo_array_writer_add (arrays, G_VARIANT_TYPE ("au"), &rows->id, sizeof *rows, n_rows, NULL));
+  g_variant_unref (pfo_array_writer_add (arrays, G_VARIANT_TYPE ("at"), &rows->time, sizeof *rows, n_rows, NULL));
+  g_variant_unref (pfo_array_writer_add (arrays, G_VARIANT_TYPE ("ad"), &rows->figure, sizeof *rows, n_rows, NULL));
   return arrays;
 }
 
@@ -51,8 +52,8 @@ test_cells_come_back (void)
   for (guint i = 0; i < N_ROWS; i++)
     rows[i] = (Row){ g_test_rand_int (), (guint64) g_test_rand_int () << 32 | i, i % 7 == 0 ? (double) NAN : i / -3.0 };
 
-  g_autoptr (PfoLongArrays) saved = add_rows (rows, N_ROWS);
-  g_autoptr (GVariant) description = g_variant_ref_sink (pfo_long_arrays_describe (saved));
+  g_autoptr (PfoArrayWriter) saved = add_rows (rows, N_ROWS);
+  g_autoptr (GVariant) description = g_variant_ref_sink (pfo_array_writer_describe (saved));
   g_autoptr (GString) frames = write_arrays (saved);
   g_autoptr (PfoLongArrays) loaded = pfo_long_arrays_open (description, frames->str, frames->len);
   g_autoptr (GVariant) ids = take (loaded, 0, "au");
@@ -72,8 +73,8 @@ static void
 test_damage_is_refused (void)
 {
   static const Row rows[] = { { 1, 2, 3 }, { 4, 5, 6 } };
-  g_autoptr (PfoLongArrays) saved = add_rows (rows, G_N_ELEMENTS (rows));
-  g_autoptr (GVariant) description = g_variant_ref_sink (pfo_long_arrays_describe (saved));
+  g_autoptr (PfoArrayWriter) saved = add_rows (rows, G_N_ELEMENTS (rows));
+  g_autoptr (GVariant) description = g_variant_ref_sink (pfo_array_writer_describe (saved));
   g_autoptr (GVariant) longer = g_variant_ref_sink (g_variant_new_parsed ("@a(yu) [(0x75, 3), (0x74, 2), (0x64, 2)]"));
   g_autoptr (GString) frames = write_arrays (saved);
 
@@ -97,7 +98,7 @@ test_damage_is_refused (void)
 }
 
 static PfoRun *
-make_long_run (void)
+make_long_run (gboolean with_loop)
 {
   PfoRun *run = pfo_run_new ("test");
   PfoProfile *profile = pfo_run_ensure_profile (run, "cpu-clock");
@@ -110,11 +111,18 @@ make_long_run (void)
       PfoFrame frame = { pfo_run_add_function (run, pfo_run_intern (run, name, -1), PFO_NONE),
                          .address = ~(guint64) i };
 
+      if (with_loop && i == 0)
+        frame.loop = pfo_run_add_loop (run, &(PfoLoop){ 0, PFO_NONE, pfo_run_intern_loop_name (run, 1) }) + 1;
       pfo_column_set_text (remarks, i, pfo_run_intern (run, i % 3 == 0 ? name : NULL, -1));
       pfo_samples_append (profile->samples,
                           (PfoSample){ pfo_run_ensure_node (run, PFO_NONE, pfo_run_ensure_frame (run, &frame)),
                                        pfo_run_ensure_thread (run, &(PfoThread){ .tid = (gint32) i % 2 }), i + 1, i });
     }
+  /* A second event, none of whose samples lies in the loop. */
+  profile = pfo_run_ensure_profile (run, "page-faults");
+  pfo_samples_append (
+      profile->samples,
+      (PfoSample){ pfo_run_ensure_node (run, PFO_NONE, pfo_run_ensure_frame (run, &(PfoFrame){ 0 })), 0, 1 });
   g_assert_true (pfo_run_freeze (run, NULL, NULL));
   return run;
 }
@@ -123,7 +131,7 @@ static void
 test_long_run (void)
 {
   g_autoptr (PfoStudy) study = pfo_study_new ();
-  g_autoptr (PfoRun) original = make_long_run ();
+  g_autoptr (PfoRun) original = make_long_run (FALSE);
 
   pfo_study_add_run (study, "long", original);
 
@@ -144,6 +152,44 @@ test_long_run (void)
   g_assert_null (pfo_column_get_text (profile->functions.all->pdata[0], 9001));
 }
 
+static void
+assert_same_figures (const PfoColumns *columns, const PfoColumns *expected, guint n_rows)
+{
+  for (PfoRole role = 0; role < PFO_ROLE_OTHER; role++)
+    for (guint row = 0; row < n_rows; row++)
+      {
+        double figure = pfo_columns_get (columns, role, row), wanted = pfo_columns_get (expected, role, row);
+
+        g_assert_true (figure == wanted || (isnan (figure) && isnan (wanted)));
+      }
+}
+
+/* The sums of many functions are left out of the file. */
+static void
+test_sums_come_back (void)
+{
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (PfoRun) original = make_long_run (TRUE);
+
+  pfo_study_add_run (study, "long", original);
+
+  g_autoptr (GBytes) bytes = pfo_study_to_bytes (study, PFO_SAVE_DEFAULT, NULL, NULL);
+  g_autoptr (PfoStudy) loaded = pfo_study_from_bytes (bytes, NULL, NULL);
+  const PfoRun *run = pfo_study_run_repeat (pfo_study_run (loaded, 0), 0);
+
+  for (guint i = 0; i < 2; i++)
+    {
+      const PfoProfile *profile = run->profiles->pdata[i], *expected = original->profiles->pdata[i];
+
+      g_assert_true (expected->is_summed);
+      assert_same_figures (&profile->functions, &expected->functions, run->functions->len);
+      assert_same_figures (&profile->loops, &expected->loops, run->loops->len);
+      g_assert_cmpuint (profile->thread_costs->len, >, 0);
+      g_assert_cmpmem (profile->thread_costs->data, profile->thread_costs->len * sizeof (PfoThreadCost),
+                       expected->thread_costs->data, expected->thread_costs->len * sizeof (PfoThreadCost));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -151,5 +197,6 @@ main (int argc, char **argv)
   g_test_add_func ("/long-arrays/cells-come-back", test_cells_come_back);
   g_test_add_func ("/long-arrays/damage-is-refused", test_damage_is_refused);
   g_test_add_func ("/long-arrays/long-run", test_long_run);
+  g_test_add_func ("/long-arrays/sums-come-back", test_sums_come_back);
   return g_test_run ();
 }

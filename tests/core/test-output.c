@@ -109,6 +109,24 @@ test_pipe (void)
 
 /* The reader of text takes colour codes off, but a name in JSON can hold any. */
 static void
+test_unfinished_leaves_the_old_file (void)
+{
+  g_autofree char *path = test_scratch_file ("unfinished/old.csv", "old", -1);
+  g_autofree char *folder = g_path_get_dirname (path);
+  PfoOutput *output = pfo_output_open (path, NULL, NULL);
+
+  g_assert_true (pfo_output_append (output, "new", 3, NULL));
+  assert_content (path, "old");
+  pfo_output_free (output);
+  assert_content (path, "old");
+
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+
+  g_assert_cmpstr (g_dir_read_name (listing), ==, "old.csv");
+  g_assert_null (g_dir_read_name (listing));
+}
+
+static void
 test_no_control_codes (void)
 {
   static const char profile[] =
@@ -139,6 +157,7 @@ main (int argc, char **argv)
   g_test_add_func ("/output/read-only", test_read_only);
   g_test_add_func ("/output/link-and-mode-are-kept", test_link_and_mode_are_kept);
   g_test_add_func ("/output/pipe", test_pipe);
+  g_test_add_func ("/output/unfinished-leaves-the-old-file", test_unfinished_leaves_the_old_file);
   g_test_add_func ("/output/no-control-codes", test_no_control_codes);
   return g_test_run ();
 }

@@ -256,14 +256,14 @@ add_study_seed (const char *seeds, GBytes *content)
   if (!pfo_study_open_bytes (study, content, "input", NULL, NULL))
     return;
 
-  g_autoptr (PfoLongArrays) arrays = pfo_long_arrays_new (SEED_ARRAY_CELLS);
+  g_autoptr (PfoArrayWriter) arrays = pfo_array_writer_new (SEED_ARRAY_CELLS);
   g_autoptr (GVariant) body = g_variant_ref_sink (pfo_study_pack (study, arrays));
   g_auto (GVariantDict) keys = G_VARIANT_DICT_INIT (body);
   g_autoptr (GString) frames = g_string_new (NULL);
   g_autofree char *cells = g_malloc (MAX_SEED_BYTES);
   gsize length;
 
-  pfo_long_arrays_write (arrays, frames, NULL, NULL);
+  pfo_array_writer_append_to (arrays, frames, NULL, NULL);
   length = ZSTD_decompress (cells, MAX_SEED_BYTES, frames->str, frames->len);
   if (ZSTD_isError (length))
     return;

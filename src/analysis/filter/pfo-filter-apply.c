@@ -320,6 +320,7 @@ exclude_rows (const PfoRun *run, PfoProfile *profile, const guint8 *marks)
   g_array_set_size (profile->fragments, 0);
   g_array_set_size (profile->edges, 0);
   g_array_set_size (profile->thread_costs, 0);
+  profile->is_summed = FALSE;
   profile->seconds *= part;
   profile->event_count *= part;
   profile->threshold *= factor;

@@ -1,0 +1,205 @@
+#include "study/pfo-array-writer.h"
+
+#include "model/pfo-parallel.h"
+#include "study/pfo-array-block.h"
+#include "study/pfo-zstd.h"
+
+#define BLOCK_BYTES (PFO_ARRAY_BLOCK_CELLS * sizeof (guint64))
+
+typedef struct
+{
+  char type;
+  guint n_cells;
+  gpointer owned;
+} Array;
+
+typedef struct
+{
+  char type;
+  const guint8 *cells;
+  gsize stride;
+  gsize n_cells;
+
+  gboolean is_done;
+  char *frame;
+  gsize length; /* or zstd's error */
+} Block;
+
+/* What one thread needs to compress a block. */
+typedef struct
+{
+  ZSTD_CCtx *context;
+  guint8 plain[BLOCK_BYTES];
+  char frame[ZSTD_COMPRESSBOUND (BLOCK_BYTES)];
+} Bench;
+
+struct PfoArrayWriter
+{
+  guint min_cells;
+  guint64 size;
+  GArray *arrays;
+  GPtrArray *blocks;
+  GThreadPool *pool; /* NULL until there is work */
+  GAsyncQueue *spare_benches;
+  GMutex lock;
+  GCond has_progressed;
+};
+
+static void
+clear_array (gpointer array)
+{
+  g_free (((Array *) array)->owned);
+}
+
+static void
+free_block (gpointer block)
+{
+  g_free (((Block *) block)->frame);
+  g_free (block);
+}
+
+static void
+free_bench (gpointer bench)
+{
+  ZSTD_freeCCtx (((Bench *) bench)->context);
+  g_free (bench);
+}
+
+PfoArrayWriter *
+pfo_array_writer_new (guint min_cells)
+{
+  PfoArrayWriter *writer = g_new0 (PfoArrayWriter, 1);
+
+  writer->min_cells = min_cells;
+  writer->arrays = g_array_new (FALSE, FALSE, sizeof (Array));
+  g_array_set_clear_func (writer->arrays, clear_array);
+  writer->blocks = g_ptr_array_new_with_free_func (free_block);
+  writer->spare_benches = g_async_queue_new_full (free_bench);
+  g_mutex_init (&writer->lock);
+  g_cond_init (&writer->has_progressed);
+  return writer;
+}
+
+void
+pfo_array_writer_free (PfoArrayWriter *writer)
+{
+  if (writer->pool != NULL)
+    g_thread_pool_free (writer->pool, TRUE, TRUE);
+  g_array_unref (writer->arrays);
+  g_ptr_array_unref (writer->blocks);
+  g_async_queue_unref (writer->spare_benches);
+  g_cond_clear (&writer->has_progressed);
+  g_mutex_clear (&writer->lock);
+  g_free (writer);
+}
+
+gboolean
+pfo_array_writer_wants (const PfoArrayWriter *writer, guint n_cells)
+{
+  return writer != NULL && n_cells >= writer->min_cells;
+}
+
+static void
+compress_block (gpointer task, gpointer data)
+{
+  PfoArrayWriter *writer = data;
+  Block *block = task;
+  Bench *bench = g_async_queue_try_pop (writer->spare_benches);
+
+  if (bench == NULL)
+    {
+      bench = g_new (Bench, 1);
+      bench->context = pfo_compressor_new ();
+    }
+  block->length =
+      ZSTD_compress2 (bench->context, bench->frame, sizeof bench->frame,
+                      pfo_array_block_encode (block->type, block->cells, block->stride, block->n_cells, bench->plain),
+                      block->n_cells * pfo_array_cell_size (block->type));
+  if (!ZSTD_isError (block->length))
+    block->frame = g_memdup2 (bench->frame, block->length);
+  g_async_queue_push (writer->spare_benches, bench);
+
+  g_mutex_lock (&writer->lock);
+  block->is_done = TRUE;
+  g_cond_signal (&writer->has_progressed);
+  g_mutex_unlock (&writer->lock);
+}
+
+static void
+start_block (PfoArrayWriter *writer, Block *block)
+{
+  g_ptr_array_add (writer->blocks, block);
+  if (writer->pool == NULL)
+    writer->pool =
+        g_thread_pool_new (compress_block, writer, (gint) MIN (g_get_num_processors (), PFO_MAX_WORKERS), TRUE, NULL);
+  if (g_thread_pool_get_num_threads (writer->pool) > 0)
+    g_thread_pool_push (writer->pool, block, NULL);
+  else
+    compress_block (block, writer);
+}
+
+GVariant *
+pfo_array_writer_add (PfoArrayWriter *writer, const GVariantType *type, gconstpointer cells, gsize stride,
+                      guint n_cells, gpointer owned)
+{
+  Array array = { g_variant_type_peek_string (type)[1], n_cells, owned };
+
+  for (guint64 first = 0; first < n_cells; first += PFO_ARRAY_BLOCK_CELLS)
+    {
+      Block block = { array.type, (const guint8 *) cells + first * stride, stride,
+                      pfo_array_block_length (n_cells, first) };
+
+      start_block (writer, g_memdup2 (&block, sizeof block));
+    }
+  writer->size += n_cells * pfo_array_cell_size (array.type);
+  return g_variant_new_handle ((gint32) g_array_append_val (writer->arrays, array)->len - 1);
+}
+
+guint64
+pfo_array_writer_get_size (const PfoArrayWriter *writer)
+{
+  return writer->size;
+}
+
+GVariant *
+pfo_array_writer_describe (const PfoArrayWriter *writer)
+{
+  GVariantBuilder all = G_VARIANT_BUILDER_INIT (PFO_ARRAY_LIST_TYPE);
+
+  for (guint i = 0; i < writer->arrays->len; i++)
+    g_variant_builder_add (&all, "(yu)", g_array_index (writer->arrays, Array, i).type,
+                           g_array_index (writer->arrays, Array, i).n_cells);
+  return g_variant_builder_end (&all);
+}
+
+gboolean
+pfo_array_writer_drain (PfoArrayWriter *writer, PfoSinkFunc func, gpointer sink, const PfoJob *job, GError **error)
+{
+  for (guint i = 0; i < writer->blocks->len; i++)
+    {
+      Block *block = writer->blocks->pdata[i];
+
+      g_mutex_lock (&writer->lock);
+      while (!block->is_done)
+        g_cond_wait (&writer->has_progressed, &writer->lock);
+      g_mutex_unlock (&writer->lock);
+      if (!pfo_job_check (job, error) || !pfo_compressor_check (block->length, error)
+          || !func (sink, block->frame, block->length, error))
+        return FALSE;
+      g_clear_pointer (&block->frame, g_free);
+    }
+  return TRUE;
+}
+
+static gboolean
+append_to_string (gpointer string, gconstpointer bytes, gsize length, GError **error)
+{
+  g_string_append_len (string, bytes, (gssize) length);
+  return TRUE;
+}
+
+gboolean
+pfo_array_writer_append_to (PfoArrayWriter *writer, GString *string, const PfoJob *job, GError **error)
+{
+  return pfo_array_writer_drain (writer, append_to_string, string, job, error);
+}
