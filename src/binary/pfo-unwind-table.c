@@ -8,11 +8,14 @@
 #include <string.h>
 
 #define BLOCK_SIZE 256
+#define N_READERS 8
 #define MAX_BLOCKS (1 << 17)
 
-/* libdw fills its caches without a lock, so one thread at a time has a reader. */
+/* libdw fills its caches without a lock, so threads keep to different readers. */
 typedef struct
 {
+  GMutex lock;
+  GHashTable *distinct; /* of GBytes, or NULL until the first use: a few hundred rules serve a whole binary */
   Dwarf_CFI *eh_frame;
   Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first fails */
   gboolean dwarf_tried;
@@ -35,30 +38,49 @@ struct PfoUnwindTable
   Row **blocks;
   gsize n_blocks;
 
-  GMutex lock; /* not held while libdw works, or threads would mostly wait for each other */
-  GPtrArray *spare_readers;
-  GHashTable *distinct; /* of GBytes: a few hundred rules serve a whole binary, and so stay in the cache */
+  Reader readers[N_READERS];
 };
 
-static Reader *
-reader_new (PfoBinary *binary)
+static guint
+hash_rule (gconstpointer bytes)
 {
-  Reader *reader = g_new0 (Reader, 1);
+  gsize size;
+  const guint64 *words = g_bytes_get_data ((GBytes *) bytes, &size);
+  guint64 hash = 0;
 
-  pfo_binary_lock (binary);
-  reader->eh_frame = dwarf_getcfi_elf (pfo_binary_get_elf (binary));
-  pfo_binary_unlock (binary);
+  for (gsize i = 0; i < size / sizeof *words; i++)
+    hash = hash * 1000003 + words[i];
+  return (guint) (hash ^ hash >> 32);
+}
+
+static Reader *
+lock_reader (PfoUnwindTable *table)
+{
+  static guint n_threads;
+  static _Thread_local guint number; /* from 1 */
+  Reader *reader;
+
+  if (number == 0)
+    number = g_atomic_int_add (&n_threads, 1) + 1;
+  reader = &table->readers[number % N_READERS];
+  g_mutex_lock (&reader->lock);
+  if (reader->distinct == NULL)
+    {
+      reader->distinct = g_hash_table_new_full (hash_rule, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+      pfo_binary_lock (table->binary);
+      reader->eh_frame = dwarf_getcfi_elf (pfo_binary_get_elf (table->binary));
+      pfo_binary_unlock (table->binary);
+    }
   return reader;
 }
 
 static void
-reader_free (gpointer data)
+reader_clear (Reader *reader)
 {
-  Reader *reader = data;
-
+  g_clear_pointer (&reader->distinct, g_hash_table_unref);
   dwarf_cfi_end (reader->eh_frame);
   dwarf_end (reader->dwarf);
-  g_free (reader);
+  g_mutex_clear (&reader->lock);
 }
 
 PfoUnwindTable *
@@ -71,9 +93,8 @@ pfo_unwind_table_new (PfoBinary *binary)
   table->binary = binary;
   table->n_blocks = MIN (size / BLOCK_SIZE + 1, MAX_BLOCKS);
   table->blocks = g_new0 (Row *, table->n_blocks);
-  g_mutex_init (&table->lock);
-  table->spare_readers = g_ptr_array_new_with_free_func (reader_free);
-  table->distinct = g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
+  for (guint i = 0; i < N_READERS; i++)
+    g_mutex_init (&table->readers[i].lock);
   return table;
 }
 
@@ -88,10 +109,9 @@ pfo_unwind_table_free (PfoUnwindTable *table)
         next = row->next;
         g_free (row);
       }
-  g_ptr_array_unref (table->spare_readers);
+  for (guint i = 0; i < N_READERS; i++)
+    reader_clear (&table->readers[i]);
   g_free (table->blocks);
-  g_hash_table_unref (table->distinct);
-  g_mutex_clear (&table->lock);
   g_free (table);
 }
 
@@ -193,15 +213,14 @@ compile_rule (Dwarf_Frame *frame, const PfoUnwindMachine *architecture)
 }
 
 static gconstpointer
-keep_rule (PfoUnwindTable *table, GBytes *compiled)
+keep_rule (Reader *reader, GBytes *compiled)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&table->lock);
-  GBytes *held = g_hash_table_lookup (table->distinct, compiled);
+  GBytes *held = g_hash_table_lookup (reader->distinct, compiled);
 
   if (held == NULL)
     {
       held = g_bytes_ref (compiled);
-      g_hash_table_add (table->distinct, held);
+      g_hash_table_add (reader->distinct, held);
     }
   return g_bytes_get_data (held, NULL);
 }
@@ -227,30 +246,11 @@ find_frame (Reader *reader, PfoBinary *binary, guint64 address)
   return dwarf_cfi_addrframe (dwarf_getcfi (reader->dwarf), address, &frame) == 0 ? frame : NULL;
 }
 
-static Dwarf_Frame *
-read_frame (PfoUnwindTable *table, guint64 address)
-{
-  Reader *reader = NULL;
-  Dwarf_Frame *frame;
-
-  g_mutex_lock (&table->lock);
-  if (table->spare_readers->len > 0)
-    reader = g_ptr_array_steal_index (table->spare_readers, table->spare_readers->len - 1);
-  g_mutex_unlock (&table->lock);
-  if (reader == NULL)
-    reader = reader_new (table->binary);
-  frame = find_frame (reader, table->binary, address);
-  g_mutex_lock (&table->lock);
-  g_ptr_array_add (table->spare_readers, reader);
-  g_mutex_unlock (&table->lock);
-  return frame;
-}
-
 /* One of `neighbours` may be a later part of the same row. */
 static Row
-read_row (PfoUnwindTable *table, guint64 address, const Row *neighbours)
+read_row (Reader *reader, PfoBinary *binary, guint64 address, const Row *neighbours)
 {
-  g_autofree Dwarf_Frame *frame = read_frame (table, address);
+  g_autofree Dwarf_Frame *frame = find_frame (reader, binary, address);
   g_autoptr (GBytes) compiled = NULL;
   Row row = { address, address + 1 };
 
@@ -261,8 +261,8 @@ read_row (PfoUnwindTable *table, guint64 address, const Row *neighbours)
     if (neighbours->end == row.end)
       row.rule = neighbours->rule;
   if (row.rule == NULL
-      && (compiled = compile_rule (frame, pfo_unwind_get_machine (pfo_binary_get_machine (table->binary)))) != NULL)
-    row.rule = keep_rule (table, compiled);
+      && (compiled = compile_rule (frame, pfo_unwind_get_machine (pfo_binary_get_machine (binary)))) != NULL)
+    row.rule = keep_rule (reader, compiled);
   return row;
 }
 
@@ -271,13 +271,16 @@ pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
 {
   Row **block = &table->blocks[address / BLOCK_SIZE % table->n_blocks];
   Row *known = g_atomic_pointer_get (block), *fresh;
+  Reader *reader;
 
   for (const Row *row = known; row != NULL; row = row->next)
     if (address >= row->first && address < row->end)
       return row->rule;
 
   fresh = g_new (Row, 1);
-  *fresh = read_row (table, address, known);
+  reader = lock_reader (table);
+  *fresh = read_row (reader, table->binary, address, known);
+  g_mutex_unlock (&reader->lock);
   do
     fresh->next = g_atomic_pointer_get (block);
   while (!g_atomic_pointer_compare_and_exchange (block, fresh->next, fresh));

@@ -180,36 +180,24 @@ follow_frame_pointer (PfoUnwindState *state, const PfoUnwindMachine *architectur
 
 /* Where the CFA lies in the copy of the stack, if the rule is plain and all that it restores is there; or else NULL. */
 static inline const guint8 *
-find_plain_frame (const PfoUnwindState *state, const PfoUnwindRule *rule, guint stack_pointer, guint64 *cfa)
+find_plain_frame (const PfoUnwindState *state, const PfoUnwindRule *rule)
 {
+  guint stack_pointer = pfo_unwind_get_machine (state->machine)->stack_pointer;
   const PfoUnwindOperation *base;
-  guint64 offset;
+  guint64 cfa, offset;
 
   if (rule == NULL || rule->restored == 0)
     return NULL;
   base = PFO_RULE_OPERATIONS (rule);
-  *cfa = state->values[base->source] + base->number;
-  offset = *cfa - state->stack_start;
+  cfa = state->values[base->source] + base->number;
+  offset = cfa - state->stack_start;
   if ((state->known & PFO_BIT (base->source)) == 0 || offset < rule->reach || offset > state->stack_size
-      || *cfa - rule->reach < state->values[stack_pointer])
+      || cfa - rule->reach < state->values[stack_pointer])
     return NULL;
   return state->stack + offset;
 }
 
-void
-pfo_unwind_prefetch (const PfoUnwindState *state, const PfoUnwindRule *rule)
-{
-  guint64 cfa;
-  const guint8 *frame = find_plain_frame (state, rule, pfo_unwind_get_machine (state->machine)->stack_pointer, &cfa);
-
-  if (frame != NULL)
-    {
-      __builtin_prefetch (frame - 1);
-      __builtin_prefetch (frame - rule->reach);
-    }
-}
-
-G_GNUC_NO_INLINE static PfoStep
+static PfoStep
 step_by_any_rule (PfoUnwindState *state, const PfoUnwindRule *rule)
 {
   const PfoUnwindMachine *architecture = pfo_unwind_get_machine (state->machine);
@@ -262,20 +250,32 @@ step_by_any_rule (PfoUnwindState *state, const PfoUnwindRule *rule)
   return PFO_STEP_CALLER;
 }
 
-PfoStep
-pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule)
+static inline PfoStep
+step_by_plain_rule (PfoUnwindState *state, const PfoUnwindRule *rule, const guint8 *frame)
 {
   const PfoUnwindMachine *architecture = pfo_unwind_get_machine (state->machine);
-  guint64 cfa;
-  const guint8 *frame = find_plain_frame (state, rule, architecture->stack_pointer, &cfa);
 
-  if (frame == NULL)
-    return step_by_any_rule (state, rule);
   for (guint i = 0, count = rule->n_recoveries; i < count; i++)
     memcpy (&state->values[rule->recoveries[i].target], frame + rule->recoveries[i].offset, sizeof (guint64));
-  state->values[architecture->stack_pointer] = cfa;
+  state->values[architecture->stack_pointer] = state->stack_start + (guint64) (frame - state->stack);
   state->known = (state->known & architecture->preserved) | rule->restored | PFO_BIT (architecture->stack_pointer);
   state->pc = state->values[rule->return_register] & PFO_USER_ADDRESS_MASK;
   state->pc_is_return = TRUE;
   return state->pc != 0 ? PFO_STEP_CALLER : PFO_STEP_OUTERMOST;
+}
+
+void
+pfo_unwind_step (PfoUnwindState *const *states, const PfoUnwindRule *const *rules, PfoStep *steps, guint count)
+{
+  const guint8 *frames[PFO_UNWOUND_AT_ONCE];
+
+  for (guint i = 0; i < count; i++)
+    if ((frames[i] = find_plain_frame (states[i], rules[i])) != NULL)
+      {
+        __builtin_prefetch (frames[i] - 1);
+        __builtin_prefetch (frames[i] - rules[i]->reach);
+      }
+  for (guint i = 0; i < count; i++)
+    steps[i] = frames[i] != NULL ? step_by_plain_rule (states[i], rules[i], frames[i])
+                                 : step_by_any_rule (states[i], rules[i]);
 }

@@ -47,10 +47,9 @@ const PfoUnwindRule *pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 add
 /* Whether the return address is still in its register, as it is in an AArch64 function that has made no frame. */
 gboolean pfo_unwind_rule_returns_by_register (const PfoUnwindRule *rule);
 
-/* Starts to fetch the part of the stack that the step will read. */
-void pfo_unwind_prefetch (const PfoUnwindState *state, const PfoUnwindRule *rule);
-
-/* Without a rule, follows the frame pointer. */
-PfoStep pfo_unwind_step (PfoUnwindState *state, const PfoUnwindRule *rule);
+/* Takes each state one frame up by its rule, or without one by the frame pointer. `count` is at most
+ * PFO_UNWOUND_AT_ONCE: so many stacks wait for memory together, and not in turn. */
+#define PFO_UNWOUND_AT_ONCE 32
+void pfo_unwind_step (PfoUnwindState *const *states, const PfoUnwindRule *const *rules, PfoStep *steps, guint count);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (PfoUnwindTable, pfo_unwind_table_free)

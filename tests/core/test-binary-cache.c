@@ -153,6 +153,8 @@ test_copy_of_running_kernel (void)
 static guint64
 measure_frame (PfoUnwindTable *table, guint machine, guint64 address)
 {
+  const PfoUnwindRule *rule = pfo_unwind_table_lookup (table, address);
+  PfoStep step;
   guint64 stack[512];
   PfoUnwindState state = { machine,
                            address,
@@ -165,7 +167,7 @@ measure_frame (PfoUnwindTable *table, guint machine, guint64 address)
     stack[i] = 6000;
   for (gsize i = 0; i < PFO_MAX_REGISTERS; i++)
     state.values[i] = 4096;
-  pfo_unwind_step (&state, pfo_unwind_table_lookup (table, address));
+  pfo_unwind_step (&(PfoUnwindState *){ &state }, &rule, &step, 1);
   return state.values[pfo_unwind_get_stack_register (machine)];
 }
 

@@ -111,7 +111,11 @@ test_unwinding_from_plt (void)
                                .stack = (const guint8 *) stack,
                                .stack_size = sizeof stack };
 
-      g_assert_cmpint (pfo_unwind_step (&state, pfo_unwind_table_lookup (table, state.pc)), ==, PFO_STEP_CALLER);
+      const PfoUnwindRule *rule = pfo_unwind_table_lookup (table, state.pc);
+      PfoStep step;
+
+      pfo_unwind_step (&(PfoUnwindState *){ &state }, &rule, &step, 1);
+      g_assert_cmpint (step, ==, PFO_STEP_CALLER);
       g_assert_cmphex (state.pc, ==, stack[pushed]);
     }
 }

@@ -269,8 +269,8 @@ prefetch_fields (const PfoCursor *body)
 static gboolean
 read_samples (PfoPerfWalker *walk, PfoCursor *cursor)
 {
-  PfoPerfRecord records[PFO_PERF_UNWOUND_AT_ONCE];
-  PfoPerfSample samples[PFO_PERF_UNWOUND_AT_ONCE];
+  PfoPerfRecord records[PFO_UNWOUND_AT_ONCE];
+  PfoPerfSample samples[PFO_UNWOUND_AT_ONCE];
   const PfoPerfUnwound *unwound = NULL;
   guint n_records = 0, n_samples = 0;
 

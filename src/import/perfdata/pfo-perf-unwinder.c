@@ -17,8 +17,8 @@ typedef struct
 struct PfoPerfUnwinder
 {
   PfoPerfLocator *locator;
-  PfoPerfUnwound results[PFO_PERF_UNWOUND_AT_ONCE];
-  Stack stacks[PFO_PERF_UNWOUND_AT_ONCE];
+  PfoPerfUnwound results[PFO_UNWOUND_AT_ONCE];
+  Stack stacks[PFO_UNWOUND_AT_ONCE];
 };
 
 PfoPerfUnwinder *
@@ -79,8 +79,11 @@ start (PfoPerfLocator *locator, Stack *stack, const PfoPerfSample *sample)
 {
   const PfoPerfContext *context = locator->context;
 
-  stack->state =
-      (PfoUnwindState){ .machine = context->machine, .stack = sample->stack, .stack_size = sample->stack_size };
+  /* The values are left from another stack, and none is known. */
+  stack->state.machine = context->machine;
+  stack->state.pc_is_return = stack->state.known = 0;
+  stack->state.stack = sample->stack;
+  stack->state.stack_size = sample->stack_size;
   if (context->machine == EM_NONE || sample->register_abi != PERF_SAMPLE_REGS_ABI_64
       || !load_registers (&stack->state, sample,
                           pfo_perf_file_event (context->header, sample->stamp.event)->attr.sample_regs_user))
@@ -94,8 +97,10 @@ start (PfoPerfLocator *locator, Stack *stack, const PfoPerfSample *sample)
 static guint
 step_all (PfoPerfLocator *locator, Stack **going, guint count, guint depth)
 {
-  PfoPerfPlace places[PFO_PERF_UNWOUND_AT_ONCE];
-  const PfoUnwindRule *rules[PFO_PERF_UNWOUND_AT_ONCE];
+  PfoPerfPlace places[PFO_UNWOUND_AT_ONCE];
+  const PfoUnwindRule *rules[PFO_UNWOUND_AT_ONCE];
+  PfoUnwindState *states[PFO_UNWOUND_AT_ONCE];
+  PfoStep steps[PFO_UNWOUND_AT_ONCE];
   guint n_found = 0, n_left = 0;
 
   for (guint i = 0; i < count; i++)
@@ -113,28 +118,26 @@ step_all (PfoPerfLocator *locator, Stack **going, guint count, guint depth)
         }
       stack->places[depth] = places[n_found] = place;
       stack->result->depth = depth + 1;
+      states[n_found] = &stack->state;
       going[n_found++] = stack;
     }
 
+  if (n_found == 0)
+    return 0;
   pfo_perf_locator_find_rules (locator, places, rules, n_found);
+  pfo_unwind_step (states, rules, steps, n_found);
   for (guint i = 0; i < n_found; i++)
-    pfo_unwind_prefetch (&going[i]->state, rules[i]);
-  for (guint i = 0; i < n_found; i++)
-    {
-      PfoStep step = pfo_unwind_step (&going[i]->state, rules[i]);
-
-      if (step == PFO_STEP_CALLER)
-        going[n_left++] = going[i];
-      else
-        going[i]->result->end = step;
-    }
+    if (steps[i] == PFO_STEP_CALLER)
+      going[n_left++] = going[i];
+    else
+      going[i]->result->end = steps[i];
   return n_left;
 }
 
 const PfoPerfUnwound *
 pfo_perf_unwinder_run (PfoPerfUnwinder *unwinder, const PfoPerfSample *samples, guint count)
 {
-  Stack *going[PFO_PERF_UNWOUND_AT_ONCE];
+  Stack *going[PFO_UNWOUND_AT_ONCE];
   guint n_going = 0;
 
   for (guint i = 0; i < count; i++)

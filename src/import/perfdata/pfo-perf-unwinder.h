@@ -3,8 +3,6 @@
 
 #include "import/perfdata/pfo-perf-locator.h"
 
-#define PFO_PERF_UNWOUND_AT_ONCE 32
-
 typedef struct
 {
   const PfoPerfPlace *places; /* the leaf first */
@@ -25,6 +23,6 @@ pfo_perf_sample_has_stack_copy (const PfoPerfSample *sample)
   return sample->registers != NULL && sample->stack_size > 0;
 }
 
-/* Unwinds up to PFO_PERF_UNWOUND_AT_ONCE samples. The result holds until the next call, and has an entry at the index
+/* Unwinds up to PFO_UNWOUND_AT_ONCE samples. The result holds until the next call, and has an entry at the index
  * of each sample that has a copy of its stack. */
 const PfoPerfUnwound *pfo_perf_unwinder_run (PfoPerfUnwinder *unwinder, const PfoPerfSample *samples, guint count);
