@@ -11,6 +11,7 @@ core_sources += files(
   'pfo-perf-mmap.c',
   'pfo-perf-modules.c',
   'pfo-perf-names.c',
+  'pfo-perf-pages.c',
   'pfo-perf-ratios.c',
   'pfo-perf-recording.c',
   'pfo-perf-sample.c',

@@ -1,11 +1,10 @@
 #include "import/perfdata/pfo-perf-chunks.h"
 
+#include "import/perfdata/pfo-perf-pages.h"
 #include "model/pfo-error.h"
 #include "model/pfo-limits.h"
 
 #include <glib/gi18n.h>
-#include <sys/mman.h>
-#include <unistd.h>
 #include <zstd.h>
 
 /* Small enough for a chunk and what is made of it to stay in the processor's cache. */
@@ -34,6 +33,7 @@ struct PfoPerfChunks
   /* Set during the first pass. */
   PfoPerfRecordFunc func;
   gpointer data;
+  const PfoJob *job;
   GError *error;
   PfoPerfCensus census;
 
@@ -55,18 +55,11 @@ pfo_perf_chunks_new (const GArray *parts)
   return chunks;
 }
 
-/* Giving back the pages that were read keeps the memory in use apart from the size of the file. A thread that still
- * needs one only faults it in again. */
 static void
 release_up_to (PfoPerfChunks *chunks, gsize end)
 {
-  if (chunks->part != NULL && chunks->part->mapped && end > chunks->released)
-    {
-      const guint8 *start = chunks->part->data + chunks->released;
-      gsize into_page = (guintptr) start % (gsize) sysconf (_SC_PAGESIZE);
-
-      madvise ((void *) (start - into_page), end - chunks->released + into_page, MADV_DONTNEED);
-    }
+  if (chunks->part != NULL)
+    pfo_perf_part_release (chunks->part, chunks->released, end);
   chunks->released = end;
 }
 
@@ -274,7 +267,7 @@ pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk)
     if (!start_next_part (chunks))
       return FALSE;
 
-  if ((gsize) (chunks->rest.at - chunks->part->data) > chunks->released + 2 * KEPT_BEHIND)
+  if (chunks->func == NULL && (gsize) (chunks->rest.at - chunks->part->data) > chunks->released + 2 * KEPT_BEHIND)
     release_up_to (chunks, chunks->released + KEPT_BEHIND);
 
   if (chunks->func == NULL && chunks->cuts != NULL)
@@ -319,21 +312,40 @@ check_expansion (const PfoPerfChunks *chunks, GError **error)
   return FALSE;
 }
 
-gboolean
-pfo_perf_chunks_survey (PfoPerfChunks *chunks, PfoPerfRecordFunc func, gpointer data, const PfoJob *job, GError **error)
+static gboolean
+survey_chunk (PfoPerfChunks *chunks)
 {
   PfoPerfChunk chunk;
 
+  if (chunks->error != NULL || !pfo_perf_chunks_next (chunks, &chunk))
+    return FALSE;
+  if (chunks->cuts != NULL)
+    g_array_append_vals (chunks->cuts, (PfoCursor[]){ chunk.records, chunks->rest }, 2);
+  pfo_perf_chunk_clear (&chunk);
+  return chunks->error == NULL && check_expansion (chunks, &chunks->error)
+         && pfo_job_report (chunks->job, 0.1 * pfo_perf_chunks_get_fraction (chunks), _ ("Reading processes"), &chunks->error);
+}
+
+static gboolean
+survey_window (guint part, gsize end, gpointer data)
+{
+  PfoPerfChunks *chunks = data;
+
+  while (chunks->next_part <= part || (chunks->next_part == part + 1 && (gsize) (chunks->rest.at - chunks->part->data) < end))
+    if (!survey_chunk (chunks))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+pfo_perf_chunks_survey (PfoPerfChunks *chunks, PfoPerfRecordFunc func, gpointer data, const PfoJob *job, GError **error)
+{
   chunks->func = func;
   chunks->data = data;
-  while (chunks->error == NULL && pfo_perf_chunks_next (chunks, &chunk))
-    {
-      if (chunks->cuts != NULL)
-        g_array_append_vals (chunks->cuts, (PfoCursor[]){ chunk.records, chunks->rest }, 2);
-      pfo_perf_chunk_clear (&chunk);
-      if (chunks->error == NULL && check_expansion (chunks, &chunks->error))
-        pfo_job_report (job, 0.1 * pfo_perf_chunks_get_fraction (chunks), _ ("Reading processes"), &chunks->error);
-    }
+  chunks->job = job;
+  pfo_perf_parts_scan (chunks->parts, survey_window, chunks);
+  while (survey_chunk (chunks))
+    ;
   if (chunks->error != NULL)
     {
       g_propagate_error (error, g_steal_pointer (&chunks->error));
