@@ -6,6 +6,7 @@
 #define MAX_ENCLOSED 16
 
 #define KERNEL_PAGE ((guint64) 4096)
+#define KALLSYMS_LINE_LENGTH 40
 
 struct PfoSymbolTable
 {
@@ -160,12 +161,13 @@ static const char *
 read_hex_field (const char *at, const char *end, guint64 *value)
 {
   const char *first;
+  guint64 number = 0;
 
   if (end - at > 2 && at[0] == '0' && at[1] == 'x')
     at += 2;
-  *value = 0;
   for (first = at; at < end && g_ascii_isxdigit (*at); at++)
-    *value = *value << 4 | (guint64) ((*at & 15) + 9 * (*at > '9'));
+    number = number << 4 | (guint64) ((*at & 15) + 9 * (*at >> 6));
+  *value = number;
   return at > first && at - first <= 16 && at < end && *at == ' ' ? at + 1 : NULL;
 }
 
@@ -182,6 +184,7 @@ pfo_symbol_table_parse_kallsyms (const char *text, gsize length, const char *anc
 {
   PfoSymbolTable *table = pfo_symbol_table_new ();
 
+  g_array_set_size (g_array_set_size (table->symbols, length / KALLSYMS_LINE_LENGTH), 0);
   *anchor_address = 0;
   for (gsize offset = 0; offset < length;)
     {
