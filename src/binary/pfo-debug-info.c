@@ -117,6 +117,14 @@ clear_unit (gpointer data)
   g_clear_pointer (&unit->paths, g_hash_table_unref);
 }
 
+/* libdw would exit with status 1, which says that a gate was met. This fails as any other allocation does. */
+G_NORETURN static void
+fail_to_allocate (void)
+{
+  g_free (g_malloc (G_MAXSSIZE));
+  g_abort ();
+}
+
 /* The units' own ranges are indexed, since Clang writes no .debug_aranges. */
 PfoDebugInfo *
 pfo_debug_info_new (const PfoBinary *binary)
@@ -131,6 +139,7 @@ pfo_debug_info_new (const PfoBinary *binary)
   if (dwarf == NULL)
     return NULL;
 
+  dwarf_new_oom_handler (dwarf, fail_to_allocate);
   info = g_new0 (PfoDebugInfo, 1);
   info->dwarf = dwarf;
   info->units = g_array_new (FALSE, FALSE, sizeof (Unit));

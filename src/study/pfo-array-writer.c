@@ -1,5 +1,6 @@
 #include "study/pfo-array-writer.h"
 
+#include "binary/pfo-pool.h"
 #include "model/pfo-parallel.h"
 #include "study/pfo-array-block.h"
 #include "study/pfo-zstd.h"
@@ -130,12 +131,8 @@ start_block (PfoArrayWriter *writer, Block *block)
 {
   g_ptr_array_add (writer->blocks, block);
   if (writer->pool == NULL)
-    writer->pool =
-        g_thread_pool_new (compress_block, writer, (gint) MIN (g_get_num_processors (), PFO_MAX_WORKERS), TRUE, NULL);
-  if (g_thread_pool_get_num_threads (writer->pool) > 0)
-    g_thread_pool_push (writer->pool, block, NULL);
-  else
-    compress_block (block, writer);
+    writer->pool = pfo_pool_new (compress_block, writer, PFO_MAX_WORKERS);
+  pfo_pool_push (writer->pool, block);
 }
 
 GVariant *

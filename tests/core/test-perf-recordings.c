@@ -274,6 +274,29 @@ test_regions_across_compilers (void)
   g_assert_cmpuint (json_array_get_length (rows), ==, 2);
 }
 
+/* A thread's stack is as large as the limit for stacks, and here that is more than the process may have. */
+static void
+test_without_threads (void)
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  g_test_skip ("A sanitizer does not work within a limit");
+#else
+  g_autofree char *program = test_build_program (GCC " -gz", "kernels.c", "alone");
+  g_autofree char *data = test_record_program (program, "--call-graph dwarf");
+
+  if (data == NULL)
+    return;
+
+  g_autofree char *expected = test_try_command ("'%s' functions --format csv '%s'", g_getenv ("PERFOLIO_CLI"), data);
+  g_autofree char *got = test_try_command ("timeout 300 sh -c 'ulimit -S -s 4000000; ulimit -v 2000000; exec \"$0\" "
+                                           "functions --format csv \"$1\"' '%s' '%s'",
+                                           g_getenv ("PERFOLIO_CLI"), data);
+
+  g_assert_nonnull (strstr (expected, "kernels.c"));
+  g_assert_cmpstr (got, ==, expected);
+#endif
+}
+
 static void
 test_sleep (void)
 {
@@ -468,6 +491,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/recordings/regions/gcc", GCC " -fopenmp", test_regions);
   g_test_add_data_func ("/recordings/regions/clang", "clang -O2 -g -fopenmp", test_regions);
   g_test_add_func ("/recordings/regions/across-compilers", test_regions_across_compilers);
+  g_test_add_func ("/recordings/without-threads", test_without_threads);
   g_test_add_func ("/recordings/sleep", test_sleep);
   g_test_add_func ("/recordings/finding-binaries", test_finding_binaries);
   g_test_add_func ("/recordings/debuginfod", test_debuginfod);

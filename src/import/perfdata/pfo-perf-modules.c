@@ -1,6 +1,7 @@
 #include "import/perfdata/pfo-perf-modules.h"
 
 #include "binary/pfo-binary-cache.h"
+#include "binary/pfo-pool.h"
 #include "model/pfo-parallel.h"
 
 /* Nearly every view needs the DWARF, but a large file waits until one does. */
@@ -179,9 +180,8 @@ pfo_perf_modules_request (PfoPerfModules *modules, guint index)
     return;
   pfo_perf_module (modules, index)->is_requested = TRUE;
   if (modules->loaders == NULL)
-    modules->loaders =
-        g_thread_pool_new (load_symbols, modules, (gint) MIN (g_get_num_processors (), PFO_MAX_WORKERS), TRUE, NULL);
-  g_thread_pool_push (modules->loaders, GUINT_TO_POINTER (index + 1), NULL);
+    modules->loaders = pfo_pool_new (load_symbols, modules, PFO_MAX_WORKERS);
+  pfo_pool_push (modules->loaders, GUINT_TO_POINTER (index + 1));
 }
 
 void
