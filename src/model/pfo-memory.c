@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define HUGE_FROM_BYTES (4 << 20)
@@ -22,14 +23,28 @@ ask_for_huge_pages (char *array, gsize size)
   return array;
 }
 
+static inline gboolean
+is_capped (int resource)
+{
+  struct rlimit limit;
+
+  return getrlimit (resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+}
+
 void
 pfo_memory_tune_heap (void)
 {
 #ifdef M_TOP_PAD
   char *old_end = sbrk (0);
 
-  /* By default glibc learns to keep freed arrays of up to 32 MB, which adds a tenth to the peak of a large table. */
+  /* By default glibc learns to keep freed arrays of up to 32 MB, which adds a tenth to the peak of a large table.
+   * Fixing that limit also makes it give back all but 128 KB, which the next array would fault in again. */
   mallopt (M_MMAP_THRESHOLD, HUGE_FROM_BYTES);
+  mallopt (M_TRIM_THRESHOLD, 2 * HUGE_FROM_BYTES);
+
+  /* A cap counts room that is only reserved. */
+  if (is_capped (RLIMIT_DATA) || is_capped (RLIMIT_AS))
+    return;
 
   /* Only the first arena is known by its address, and so can have huge pages. A block too large for it makes it grow.
    */
