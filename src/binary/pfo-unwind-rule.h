@@ -14,7 +14,13 @@ typedef struct
   guint32 preserved; /* across a call, unless a rule says where they were saved */
 } PfoUnwindMachine;
 
-const PfoUnwindMachine *pfo_unwind_get_machine (guint machine);
+extern const PfoUnwindMachine pfo_unwind_x86_64, pfo_unwind_aarch64;
+
+static inline const PfoUnwindMachine *
+pfo_unwind_get_machine (guint machine)
+{
+  return machine == EM_X86_64 ? &pfo_unwind_x86_64 : &pfo_unwind_aarch64;
+}
 
 /* Equal rules must have equal bytes, so these have no padding. */
 typedef struct

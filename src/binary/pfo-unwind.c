@@ -5,14 +5,8 @@
 
 #define X86_64_RIP 16
 
-static const PfoUnwindMachine x86_64 = { 17, 7, 6, PFO_BIT (3) | PFO_BIT (6) | 0xf000 };
-static const PfoUnwindMachine aarch64 = { 32, 31, 29, 0x3ff80000 };
-
-const PfoUnwindMachine *
-pfo_unwind_get_machine (guint machine)
-{
-  return machine == EM_X86_64 ? &x86_64 : &aarch64;
-}
+const PfoUnwindMachine pfo_unwind_x86_64 = { 17, 7, 6, PFO_BIT (3) | PFO_BIT (6) | 0xf000 };
+const PfoUnwindMachine pfo_unwind_aarch64 = { 32, 31, 29, 0x3ff80000 };
 
 gboolean
 pfo_unwind_supports (guint machine)
@@ -212,7 +206,7 @@ step_by_any_rule (PfoUnwindState *state, const PfoUnwindRule *rule)
     return PFO_STEP_OUTERMOST;
 
   /* The rule of the PLT tells from %rip how much a stub has pushed. */
-  if (architecture == &x86_64)
+  if (state->machine == EM_X86_64)
     {
       state->values[X86_64_RIP] = state->pc;
       state->known |= PFO_BIT (X86_64_RIP);
@@ -221,7 +215,7 @@ step_by_any_rule (PfoUnwindState *state, const PfoUnwindRule *rule)
     return PFO_STEP_LOST;
 
   /* An AArch64 leaf still has its return address in the link register. */
-  if (architecture == &aarch64 && !state->pc_is_return)
+  if (state->machine == EM_AARCH64 && !state->pc_is_return)
     known |= state->known & PFO_BIT (rule->return_register);
   for (guint i = 0; i < rule->n_recoveries; i++)
     {

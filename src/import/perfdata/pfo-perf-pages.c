@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define WINDOW_SIZE ((gsize) 2 << 20)
+#define MAPPED_BY_A_FAULT ((gsize) 64 << 10)
 
 typedef struct
 {
@@ -23,19 +24,13 @@ typedef struct
   Window behind[PFO_PIPELINE_SLOTS]; /* what the slot held before */
 } Scan;
 
-static void
-advise (const PfoPerfPart *part, gsize start, gsize end, int advice)
+void
+pfo_perf_part_release (const PfoPerfPart *part, gsize start, gsize end)
 {
   gsize into_page = (guintptr) (part->data + start) % (gsize) sysconf (_SC_PAGESIZE);
 
   if (part->mapped && end > start)
-    madvise ((void *) (part->data + start - into_page), end - start + into_page, advice);
-}
-
-void
-pfo_perf_part_release (const PfoPerfPart *part, gsize start, gsize end)
-{
-  advise (part, start, end, MADV_DONTNEED);
+    madvise ((void *) (part->data + start - into_page), end - start + into_page, MADV_DONTNEED);
 }
 
 static const PfoPerfPart *
@@ -67,7 +62,8 @@ turn_pages (guint slot, guint worker, gpointer data)
   const Window *behind = &scan->behind[slot], *ahead = &scan->ahead[slot];
 
   pfo_perf_part_release (get_part (scan, behind), behind->start, behind->end);
-  advise (get_part (scan, ahead), ahead->start, ahead->end, MADV_POPULATE_READ);
+  for (gsize at = ahead->start; at < ahead->end; at += MAPPED_BY_A_FAULT)
+    (void) ((const volatile guint8 *) get_part (scan, ahead)->data)[at];
 }
 
 static gboolean
