@@ -8,6 +8,7 @@ core_sources += files(
   'pfo-debug-info.c',
   'pfo-debug-sections.c',
   'pfo-disassembly.c',
+  'pfo-disk-cache.c',
   'pfo-elf-symbols.c',
   'pfo-kernel-symbols.c',
   'pfo-loop-nest.c',

@@ -110,7 +110,7 @@ read_headers (PfoBinary *binary)
   const void *id = NULL;
   ssize_t id_length;
 
-  binary->unpacked = g_ptr_array_new_with_free_func (g_free);
+  binary->unpacked = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   g_rec_mutex_init (&binary->lock);
   binary->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
   if (binary->elf == NULL || elf_kind (binary->elf) != ELF_K_ELF || gelf_getehdr (binary->elf, &header) == NULL

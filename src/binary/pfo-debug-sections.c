@@ -2,7 +2,11 @@
 
 #include "binary/pfo-debug-sections.h"
 
+#include "binary/pfo-disk-cache.h"
+#include "binary/pfo-pool.h"
+
 #include <gelf.h>
+#include <string.h>
 
 #if HAVE_LIBDEFLATE
 #include <libdeflate.h>
@@ -13,13 +17,16 @@
 /* Deflate gives no more than this for a byte. */
 #define MAX_RATIO 1032
 
+/* Smaller sections unpack too quickly to be worth a file. */
+#define MIN_CACHED_BYTES (256 << 10)
+
 typedef struct
 {
   Elf_Scn *section;
   const guint8 *packed;
   gsize packed_size;
   gsize size;
-  guint8 *content; /* NULL where it is damaged, which libdw then finds too */
+  GBytes *content; /* NULL where it is damaged, which libdw then finds too */
 } Section;
 
 /* These tell of variables and macros. */
@@ -62,32 +69,65 @@ list_packed (Elf *elf, GArray *sections)
 }
 
 static gboolean
-inflate_all (const Section *section)
+inflate_all (const Section *section, guint8 *content)
 {
 #if HAVE_LIBDEFLATE
   struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor ();
-  gboolean inflated = inflater != NULL
-                      && libdeflate_zlib_decompress (inflater, section->packed, section->packed_size, section->content,
-                                                     section->size, NULL)
-                             == LIBDEFLATE_SUCCESS;
+  gboolean inflated =
+      inflater != NULL
+      && libdeflate_zlib_decompress (inflater, section->packed, section->packed_size, content, section->size, NULL)
+             == LIBDEFLATE_SUCCESS;
 
   libdeflate_free_decompressor (inflater);
   return inflated;
 #else
   uLongf size = section->size;
 
-  return uncompress (section->content, &size, section->packed, section->packed_size) == Z_OK && size == section->size;
+  return uncompress (content, &size, section->packed, section->packed_size) == Z_OK && size == section->size;
 #endif
 }
 
+/* A zlib stream ends with the Adler-32 of its content. */
+static gboolean
+is_content (const Section *section, GBytes *bytes)
+{
+  gsize size;
+  const guint8 *content = g_bytes_get_data (bytes, &size);
+  guint32 sum;
+
+  if (size != section->size)
+    return FALSE;
+  memcpy (&sum, section->packed + section->packed_size - sizeof sum, sizeof sum);
+#if HAVE_LIBDEFLATE
+  return libdeflate_adler32 (1, content, size) == GUINT32_FROM_BE (sum);
+#else
+  return adler32_z (1, content, size) == GUINT32_FROM_BE (sum);
+#endif
+}
+
+/* `data` is the build id as text, which is empty where there is none. */
 static void
 unpack (gpointer task, gpointer data)
 {
   Section *section = task;
+  const char *build = data;
+  g_autofree char *name = build[0] != '\0' && section->size >= MIN_CACHED_BYTES
+                              ? g_strdup_printf ("%s.%zu", build, elf_ndxscn (section->section))
+                              : NULL;
+  g_autoptr (GBytes) kept = name != NULL ? pfo_disk_cache_get (name) : NULL;
+  g_autofree guint8 *content = NULL;
 
-  section->content = g_try_malloc (section->size);
-  if (section->content != NULL && !inflate_all (section))
-    g_clear_pointer (&section->content, g_free);
+  if (kept != NULL && is_content (section, kept))
+    {
+      section->content = g_steal_pointer (&kept);
+      return;
+    }
+  content = g_try_malloc (section->size);
+  if (content == NULL || !inflate_all (section, content))
+    return;
+  if (name != NULL)
+    pfo_disk_cache_put (name, content, section->size);
+  section->content = g_bytes_new_take (g_steal_pointer (&content), section->size);
 }
 
 /* FALSE where another thread was first. */
@@ -102,7 +142,7 @@ install (const Section *section)
   header.sh_flags &= ~(guint64) SHF_COMPRESSED;
   gelf_update_shdr (section->section, &header);
   data->d_type = ELF_T_BYTE;
-  data->d_buf = section->content;
+  data->d_buf = (gpointer) g_bytes_get_data (section->content, NULL);
   data->d_size = section->size;
   return TRUE;
 }
@@ -111,7 +151,8 @@ GPtrArray *
 pfo_debug_sections_unpack (PfoBinary *binary, guint64 max_size)
 {
   g_autoptr (GArray) sections = g_array_new (FALSE, FALSE, sizeof (Section));
-  GPtrArray *buffers = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *buffers = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  g_autofree char *build = pfo_build_id_to_string (pfo_binary_get_build_id (binary));
   GThreadPool *pool;
   guint64 size = 0;
 
@@ -123,9 +164,9 @@ pfo_debug_sections_unpack (PfoBinary *binary, guint64 max_size)
   if (size == 0 || size > max_size)
     return buffers;
 
-  pool = g_thread_pool_new (unpack, NULL, (gint) MIN (g_get_num_processors (), sections->len), TRUE, NULL);
+  pool = pfo_pool_new (unpack, build, sections->len);
   for (guint i = 0; i < sections->len; i++)
-    g_thread_pool_push (pool, &g_array_index (sections, Section, i), NULL);
+    pfo_pool_push (pool, &g_array_index (sections, Section, i));
   g_thread_pool_free (pool, FALSE, TRUE);
 
   pfo_binary_lock (binary);
@@ -136,7 +177,7 @@ pfo_debug_sections_unpack (PfoBinary *binary, guint64 max_size)
       if (section->content != NULL && install (section))
         g_ptr_array_add (buffers, section->content);
       else
-        g_free (section->content);
+        g_bytes_unref (section->content);
     }
   pfo_binary_unlock (binary);
   return buffers;

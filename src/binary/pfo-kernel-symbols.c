@@ -1,13 +1,12 @@
 #include "binary/pfo-kernel-symbols.h"
 
 #include "binary/pfo-binary-cache.h"
-#include "binary/pfo-mapping.h"
+#include "binary/pfo-disk-cache.h"
 
 #include <string.h>
 #include <sys/utsname.h>
 
 #define RUNNING_KALLSYMS "/proc/kallsyms"
-#define COPY_NAME "perfolio-kallsyms"
 
 PfoFound
 pfo_kernel_check_running (const PfoKernelIdentity *kernel)
@@ -67,27 +66,23 @@ share_symbols (const char *key, const char *text, gsize length, const PfoKernelI
   return NULL;
 }
 
-/* The kernel takes several times as long to print its symbols as we take to read them, so a copy is kept. The first
- * line of the copy is `version`. */
+/* The kernel takes several times as long to print its symbols as we take to read them, so a copy is kept. */
 static const PfoKernelSymbols *
 load_running (const char *key, const char *version, const PfoKernelIdentity *kernel)
 {
-  g_autofree char *path = g_build_filename (g_get_user_runtime_dir (), COPY_NAME, NULL);
-  g_autoptr (GBytes) copy = pfo_map_path (path, NULL);
-  g_autofree char *printed = NULL;
+  g_autofree char *name = g_strconcat (version, ".kallsyms", NULL);
+  g_autoptr (GBytes) copy = pfo_disk_cache_get (name);
   g_autofree char *text = NULL;
   const PfoKernelSymbols *symbols = NULL;
+  gsize length;
 
-  if (copy != NULL && g_bytes_get_size (copy) > strlen (version)
-      && memcmp (g_bytes_get_data (copy, NULL), version, strlen (version)) == 0)
+  if (copy != NULL)
     symbols = share_symbols (key, g_bytes_get_data (copy, NULL), g_bytes_get_size (copy), kernel);
-  if (symbols != NULL || !g_file_get_contents (RUNNING_KALLSYMS, &printed, NULL, NULL))
+  if (symbols != NULL || !g_file_get_contents (RUNNING_KALLSYMS, &text, &length, NULL))
     return symbols;
-
-  text = g_strconcat (version, "\n", printed, NULL);
-  symbols = share_symbols (key, text, strlen (text), kernel);
+  symbols = share_symbols (key, text, length, kernel);
   if (symbols != NULL)
-    g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+    pfo_disk_cache_put (name, text, length);
   return symbols;
 }
 

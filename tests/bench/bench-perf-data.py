@@ -53,8 +53,8 @@ class Cost(NamedTuple):
 
 
 def measure_once(command: Command, scratch: Path) -> Cost:
-    for leftover in scratch.iterdir():
-        leftover.unlink()
+    shutil.rmtree(scratch)
+    scratch.mkdir()
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -119,7 +119,7 @@ class Bench:
     def compare(self, title: str, data: Path) -> None:
         ours: dict[str, Command] = {
             "table": self.table(data),
-            # That folder is emptied before each run, so it holds no copy of the kernel's symbols.
+            # That folder is emptied before each run, so it holds no cache of symbols.
             "first": ["env", f"XDG_RUNTIME_DIR={self.scratch}", *self.table(data)],
             "its flame graph": [self.cli, "export", "--view", "calls", "-o", self.scratch / "flame.svg", data],
             "saving it": [self.cli, "export", "-o", self.scratch / "study.perfolio", data],
@@ -136,7 +136,7 @@ class Bench:
         print_row(self.describe(title, data), table,
                   f"{theirs[fastest].wall / table.wall:.1f} times the speed of {fastest}",
                   *(theirs.get(name, "") for name in PEERS))
-        print_row("… the first time after a boot", first,
+        print_row("… the first time in a login", first,
                   f"{theirs[fastest].wall / first.wall:.1f} times the speed of {fastest}")
         for name, cost in costs.items():
             print_row(f"… {name}", cost, f"{cost.wall / table.wall:.2f} times the table's time")

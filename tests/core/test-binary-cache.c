@@ -4,10 +4,12 @@
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+#include <utime.h>
 
 #include "binary/pfo-binary-cache.h"
 #include "binary/pfo-binary-search.h"
 #include "binary/pfo-debug-info.h"
+#include "binary/pfo-disk-cache.h"
 #include "binary/pfo-elf-symbols.h"
 #include "binary/pfo-kernel-symbols.h"
 #include "binary/pfo-mapping.h"
@@ -121,32 +123,72 @@ count_running_symbols (void)
   return count;
 }
 
+static char *
+dup_cache_folder (void)
+{
+  return g_build_filename (g_get_user_runtime_dir (), "perfolio-symbols", NULL);
+}
+
+/* The path of an entry of the disk cache, or NULL. */
+static char *
+find_entry (void)
+{
+  g_autofree char *folder = dup_cache_folder ();
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+  const char *name = listing != NULL ? g_dir_read_name (listing) : NULL;
+
+  return name != NULL ? g_build_filename (folder, name, NULL) : NULL;
+}
+
 static void
 test_copy_of_running_kernel (void)
 {
-  g_autofree char *path = g_build_filename (g_get_user_runtime_dir (), "perfolio-kallsyms", NULL);
-  g_autofree char *copy = NULL;
-  g_autofree char *shortened = NULL;
+  guint count = count_running_symbols ();
+  g_autofree char *path = find_entry ();
   GStatBuf status;
 
-  g_mkdir_with_parents (g_get_user_runtime_dir (), 0700);
-  if (count_running_symbols () == 0)
+  if (count == 0)
     {
-      g_assert_false (g_file_test (path, G_FILE_TEST_EXISTS));
+      g_assert_null (path);
       g_test_skip ("The kernel hides its symbols");
       return;
     }
   g_assert_cmpint (g_stat (path, &status), ==, 0);
   g_assert_cmpint (status.st_mode & 0077, ==, 0);
-  g_assert_true (g_file_get_contents (path, &copy, NULL, NULL));
-  shortened = g_strdup_printf ("%.*s\nffffffff81000000 T _text\n", (int) strcspn (copy, "\n"), copy);
-  g_assert_true (g_file_set_contents (path, shortened, -1, NULL));
+  g_assert_true (g_file_set_contents (path, "ffffffff81000000 T _text\n", -1, NULL));
   g_assert_cmpuint (count_running_symbols (), ==, 1);
-
-  /* As after another boot. */
-  shortened[0] = 'x';
-  g_assert_true (g_file_set_contents (path, shortened, -1, NULL));
+  g_assert_true (g_file_set_contents (path, "", -1, NULL));
   g_assert_cmpuint (count_running_symbols (), >, 1);
+}
+
+static gboolean
+is_kept (const char *name)
+{
+  g_autoptr (GBytes) bytes = pfo_disk_cache_get (name);
+
+  return bytes != NULL;
+}
+
+static void
+test_least_recently_used_makes_room (void)
+{
+  const gsize third = PFO_DISK_CACHE_BYTES / 3;
+  g_autofree char *content = g_malloc0 (2 * third);
+  g_autofree char *folder = dup_cache_folder ();
+  const char *const names[] = { "a", "b", "c" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *path = g_build_filename (folder, names[i], NULL);
+
+      pfo_disk_cache_put (names[i], content, third);
+      g_assert_cmpint (g_utime (path, &(struct utimbuf){ 0, (time_t) i + 1 }), ==, 0);
+    }
+  g_assert_true (is_kept ("a"));
+  pfo_disk_cache_put ("d", content, 1);
+  pfo_disk_cache_put ("too-large", content, 2 * third);
+  g_assert_true (is_kept ("a") && is_kept ("c") && is_kept ("d"));
+  g_assert_false (is_kept ("b") || is_kept ("too-large"));
 }
 
 /* The frame's size by the rule at `address`, on a stack whose every word points into the stack. */
@@ -241,6 +283,40 @@ test_compressed_dwarf (void)
 }
 
 static void
+test_damaged_copy_of_dwarf (void)
+{
+  g_autoptr (GString) source = g_string_new ("int main (void) { return 0; }\n");
+
+  for (guint i = 0; i < 20000; i++)
+    g_string_append_printf (source, "struct s%u { int a, b; } v%u;\n", i, i);
+
+  g_autofree char *path = test_scratch_file ("many-types.c", source->str, -1);
+  g_autofree char *program = g_strconcat (path, ".out", NULL);
+  g_autofree char *output = test_try_command ("gcc -g -gz -Wl,--build-id %s -o %s", path, program);
+
+  if (output == NULL)
+    {
+      g_test_skip ("gcc cannot build with compressed debug information");
+      return;
+    }
+
+  g_autofree char *unpacked = describe_functions (program);
+  g_autofree char *entry = find_entry ();
+  g_autofree char *from_copy = describe_functions (program);
+  g_autofree char *content = NULL;
+  gsize length;
+
+  g_assert_nonnull (strstr (unpacked, "many-types.c:1"));
+  g_assert_cmpstr (from_copy, ==, unpacked);
+  g_assert_true (g_file_get_contents (entry, &content, &length, NULL));
+  g_assert_true (g_file_set_contents (entry, memset (content, 0, length), (gssize) length, NULL));
+
+  g_autofree char *after_damage = describe_functions (program);
+
+  g_assert_cmpstr (after_damage, ==, unpacked);
+}
+
+static void
 test_shrinking_file (gconstpointer size)
 {
   g_autofree char *content = g_strnfill (300000, 'x');
@@ -265,6 +341,8 @@ main (int argc, char **argv)
   g_test_add_func ("/binary-cache/copy-of-running-kernel", test_copy_of_running_kernel);
   g_test_add_func ("/binary-cache/rules-in-any-order", test_rules_do_not_depend_on_order);
   g_test_add_func ("/binary-cache/compressed-dwarf", test_compressed_dwarf);
+  g_test_add_func ("/binary-cache/damaged-copy-of-dwarf", test_damaged_copy_of_dwarf);
+  g_test_add_func ("/binary-cache/making-room", test_least_recently_used_makes_room);
   g_test_add_data_func ("/binary-cache/shrinking-file/by-pages", GINT_TO_POINTER (10), test_shrinking_file);
   g_test_add_data_func ("/binary-cache/shrinking-file/by-a-byte", GINT_TO_POINTER (299999), test_shrinking_file);
   return g_test_run ();
