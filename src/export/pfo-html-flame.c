@@ -47,14 +47,16 @@ add_string (JsonArray *frame, Strings *strings, const char *text)
   json_array_add_int_element (frame, GPOINTER_TO_UINT (place));
 }
 
-/* [parent, start, width, share, label, name, the rest of the tooltip, fill, ink]. Lengths are billionths of the whole,
- * texts are places in `strings`, and an empty fill is a hatch. */
+/* [parent, start, width, its callees' width, share, label, name, the rest of the tooltip, fill, ink]. Lengths are
+ * billionths of the whole, texts are places in `strings`, and an empty fill is a hatch. */
 static JsonArray *
 describe_frame (const PfoChartSpec *chart, guint32 index, gint64 parent, Strings *strings, const PfoTheme *theme)
 {
   const PfoFlameFrame *frame = frame_at (chart, index);
   g_autofree char *tooltip = pfo_chart_spec_dup_tooltip (chart, index);
   PfoColor color = pfo_flame_get_color (chart, index, theme);
+  const PfoFlameFrame *child = frame->first_child != PFO_CHART_NONE ? frame_at (chart, frame->first_child) : NULL;
+  double callees = child != NULL ? child->width + child->width_after : 0;
   gboolean is_absent = frame->paint.kind == PFO_PAINT_ABSENT;
   JsonArray *array = json_array_new ();
   char hex[8];
@@ -62,6 +64,7 @@ describe_frame (const PfoChartSpec *chart, guint32 index, gint64 parent, Strings
   json_array_add_int_element (array, parent);
   json_array_add_int_element (array, llround (1e9 * frame->start / chart->total_width));
   json_array_add_int_element (array, llround (1e9 * frame->width / chart->total_width));
+  json_array_add_int_element (array, llround (1e9 * callees / chart->total_width));
   json_array_add_int_element (array, llround (1e7 * pfo_flame_get_share (chart, index)));
   add_string (array, strings, frame->label);
   add_string (array, strings, frame->name);

@@ -178,6 +178,29 @@ test_html_sorts_and_zooms (void)
 }
 
 static void
+test_html_hatches_thin_frames (void)
+{
+  static const char script[] =
+      "document.body.textContent = [...document.querySelectorAll('.frames div')]"
+      ".map(({ style }) => `[${parseFloat(style.left).toFixed()} ${parseFloat(style.width).toFixed()}]`).join('');";
+  g_autoptr (PfoStudy) study = pfo_study_new ();
+  g_autoptr (PfoRequest) request = pfo_request_new ("calls");
+  g_autoptr (GString) stacks = g_string_new ("main;solve 5000\nmain 2000\n");
+
+  for (guint i = 0; i < 3000; i++)
+    g_string_append_printf (stacks, "main;thin%u 1\n", i);
+  add_input (study, "stacks", stacks->str);
+
+  g_autofree char *html = export_text (study, PFO_EXPORT_HTML, &(PfoExportOptions){ request });
+  g_autofree char *dom = run_in_browser (html, script);
+
+  if (dom == NULL || *dom == '\0')
+    g_test_skip ("chromium is not installed, or does not start");
+  else
+    g_assert_nonnull (strstr (dom, ">[50 30]<"));
+}
+
+static void
 test_pdf_has_real_text (void)
 {
   g_autoptr (PfoStudy) study = study_of_two ();
@@ -276,6 +299,7 @@ main (int argc, char **argv)
   g_test_add_func ("/export/svg-keeps-names-as-text", test_svg_keeps_names_as_text);
   g_test_add_func ("/export/html-stands-alone", test_html_stands_alone);
   g_test_add_func ("/export/html-sorts-and-zooms", test_html_sorts_and_zooms);
+  g_test_add_func ("/export/html-hatches-thin-frames", test_html_hatches_thin_frames);
   g_test_add_func ("/export/pdf-has-real-text", test_pdf_has_real_text);
   g_test_add_func ("/export/other-formats", test_other_formats);
   g_test_add_func ("/export/stripping-reaches-every-format", test_stripping_reaches_every_format);

@@ -47,10 +47,11 @@ function makeSortable(table) {
 function readFrames(graph) {
   const { strings, frames: packed } = JSON.parse(graph.querySelector("template").content.textContent);
   const frames = [];
-  for (const [parentIndex, start, width, share, ...texts] of packed) {
+  for (const [parentIndex, start, width, callees, share, ...texts] of packed) {
     const [label, name, details, fill, ink] = texts.map((index) => strings[index]);
     const parent = frames[parentIndex] ?? null;
-    frames.push({ parent, depth: parent ? parent.depth + 1 : 0, start, width, share, label, name, details, fill, ink });
+    const depth = parent ? parent.depth + 1 : 0;
+    frames.push({ parent, depth, start, width, callees, share, label, name, details, fill, ink });
   }
   return frames;
 }
@@ -65,6 +66,7 @@ function fitLabel(label, maxChars) {
 
 function makeZoomable(graph) {
   const CHAR_WIDTH = 6.5;
+  const MIN_HATCHED_PIXELS = 8;
   const ROW_HEIGHT = 20;
   const WHOLE = 1e9;
   const frames = readFrames(graph);
@@ -102,7 +104,20 @@ function makeZoomable(graph) {
 
   function draw() {
     const { start, width } = zoom ?? { start: 0, width: WHOLE };
+    const base = { depth: -1, drawnTo: 0 };
     let rows = 0;
+
+    // A gap in place of many thin frames would read as their caller's self cost.
+    function hatchUpTo(caller, end) {
+      if ((end - caller.drawnTo) / width * pixels < MIN_HATCHED_PIXELS) return;
+      const box = area.appendChild(document.createElement("div"));
+      box.className = "absent";
+      Object.assign(box.style, { left: `${100 * (caller.drawnTo - start) / width}%`,
+                                 width: `${100 * (end - caller.drawnTo) / width}%`,
+                                 [edge]: `${(caller.depth + 1) * ROW_HEIGHT}px` });
+      rows = Math.max(rows, caller.depth + 2);
+    }
+
     pixels = area.clientWidth;
     area.replaceChildren();
     for (let frame = zoom?.parent; frame; frame = frame.parent) addFrame(frame, 0, 1, true);
@@ -112,7 +127,13 @@ function makeZoomable(graph) {
       if (!frame.shown) continue;
       addFrame(frame, (frame.start - start) / width, frame.width / width, false);
       rows = Math.max(rows, frame.depth + 1);
+      frame.drawnTo = frame.start;
+      if (frame === zoom) continue;
+      hatchUpTo(frame.parent ?? base, frame.start);
+      (frame.parent ?? base).drawnTo = frame.start + frame.width;
     }
+    for (const frame of frames) if (frame.shown) hatchUpTo(frame, frame.start + frame.callees);
+    if (zoom === null) hatchUpTo(base, WHOLE);
     // The graph never shrinks, or the page would jump under the pointer.
     area.style.height = `${Math.max(rows * ROW_HEIGHT, area.clientHeight)}px`;
   }
