@@ -8,6 +8,7 @@
 #include "present/costs/pfo-cost-view.h"
 #include "present/views/pfo-view-modules.h"
 #include "present/wording/pfo-format.h"
+#include "symbols/pfo-symbol.h"
 
 /* "12.5 s  ▲ +0.8 s" */
 static char *
@@ -75,6 +76,27 @@ enter_subject (PfoParts *parts, GError **error)
   return part != PFO_NONE;
 }
 
+/* A function without a symbol has a row for each of its sampled addresses, so those are counted apart. */
+static char *
+dup_contents (const PfoTable *table)
+{
+  GString *text = g_string_new (NULL);
+  guint n_addresses = 0, n_functions;
+
+  for (guint32 row = 0; row < table->n_rows; row++)
+    n_addresses += pfo_symbol_is_address (table->rows[row].name);
+  n_functions = table->n_rows - n_addresses;
+  if (n_functions > 0 || n_addresses == 0)
+    g_string_printf (text, ngettext ("%s function", "%s functions", n_functions),
+                     pfo_format (n_functions, PFO_UNIT_COUNT).text);
+  if (n_functions > 0 && n_addresses > 0)
+    g_string_append (text, ", ");
+  if (n_addresses > 0)
+    g_string_append_printf (text, ngettext ("%s unnamed address", "%s unnamed addresses", n_addresses),
+                            pfo_format (n_addresses, PFO_UNIT_COUNT).text);
+  return g_string_free (text, FALSE);
+}
+
 static gboolean
 build (PfoViewBuilder *builder, GError **error)
 {
@@ -114,14 +136,15 @@ build (PfoViewBuilder *builder, GError **error)
                            pfo_format_brief (shares->means[parts->root], PFO_UNIT_PERCENT).text,
                            builder->scope->runs[run].name);
 
-  guint n_functions = builder->table->n_rows;
+  g_autofree char *contents = dup_contents (builder->table);
 
   builder->view->explanation =
       shares->means[parts->root] > 0
-          ? g_strdup_printf (ngettext ("%1$u function · %2$s of %3$s", "%1$u functions · %2$s of %3$s", n_functions),
-                             n_functions, pfo_format_brief (shares->means[parts->root], PFO_UNIT_PERCENT).text,
+          /* Translators: "12 functions", a percentage and a run. */
+          ? g_strdup_printf (_ ("%s · %s of %s"), contents,
+                             pfo_format_brief (shares->means[parts->root], PFO_UNIT_PERCENT).text,
                              builder->scope->runs[run].name)
-          : g_strdup_printf (ngettext ("%u function", "%u functions", n_functions), n_functions);
+          : g_steal_pointer (&contents);
   g_ptr_array_add (builder->view->charts,
                    pfo_chart_top_rows (builder->table, PFO_ROW_FUNCTION, metric, _ ("Hottest functions"), NULL));
   g_ptr_array_add (builder->view->charts, chart_costs (parts, in_seconds ? PFO_BASIS_SECONDS : PFO_BASIS_SHARE));

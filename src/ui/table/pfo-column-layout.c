@@ -27,6 +27,7 @@ typedef enum
   EXTRA_MODULE = 1 << 3,
   EXTRA_CHANGES = 1 << 4,
   EXTRA_REMARKS = 1 << 5,
+  EXTRA_TOTALS = 1 << 6, /* of a single run; several get pages. They go only where nothing else is left to go */
 } Extra;
 
 /* Widths without the change. */
@@ -171,6 +172,8 @@ classify (const PfoColumnLayout *self, const PfoTableColumn *column)
 {
   if (pfo_columns_is_required (self->view, column))
     return EXTRA_NONE;
+  if (self->view->table->n_runs == 1 && g_str_equal (column->id, "total_share") && !(column->flags & PFO_COLUMN_BAR))
+    return EXTRA_TOTALS;
   if (column->run != PFO_NO_RUN && column->unit != PFO_UNIT_TEXT)
     return (column->flags & PFO_COLUMN_CHANGE) ? EXTRA_CHANGES : EXTRA_NONE;
   if (column->unit == PFO_UNIT_SOURCE || column->unit == PFO_UNIT_MODULE)
@@ -334,6 +337,8 @@ pfo_column_layout_fit (PfoColumnLayout *self, int width, PfoRunPage *page)
   /* The changes are what a comparison is for. */
   self->extras = (self->view->type->flags & PFO_VIEW_CHANGES) ? EXTRA_CHANGES : EXTRA_NONE;
   fit_page (self, columns, width, page);
+  if (add_up (self, columns, page, self->extras | EXTRA_TOTALS).least <= width)
+    self->extras |= EXTRA_TOTALS;
   if (add_up (self, columns, page, self->extras | EXTRA_HEADINGS).least <= width)
     self->extras |= EXTRA_HEADINGS;
   if (has_change_columns (columns) && add_up (self, columns, page, self->extras | EXTRA_CHANGES).least <= width)
