@@ -1,7 +1,6 @@
 #include "import/perfdata/pfo-perf-detail.h"
 
 #include "import/perfdata/pfo-perf-hot-code.h"
-#include "model/pfo-memory.h"
 #include "model/pfo-node-weights.h"
 #include "model/pfo-parallel.h"
 #include "source/pfo-run-sources.h"
@@ -158,7 +157,6 @@ expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint 
       g_hash_table_insert (out_of_line, (gpointer) pfo_run_function (run, function)->symbol,
                            GUINT_TO_POINTER (function + 1));
 
-  pfo_array_reserve (run->frames, base->frames->len);
   for (PfoId id = 0; id < base->frames->len; id++)
     {
       const PfoFrame *holder = pfo_run_frame (base, id);
@@ -195,7 +193,6 @@ expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts, PfoDetail d
 {
   g_autofree PfoId *innermost = g_new (PfoId, base->nodes->len);
 
-  pfo_array_reserve (run->nodes, base->nodes->len);
   for (PfoId id = 0; id < base->nodes->len; id++)
     {
       const PfoNode *old = pfo_run_node (base, id);

@@ -1,7 +1,5 @@
 #include "import/perfdata/pfo-perf-locator.h"
 
-#include "model/pfo-memory.h"
-
 #define CACHED_RULES (1 << 15)
 
 void
@@ -44,7 +42,7 @@ pfo_perf_locator_find_rules (PfoPerfLocator *locator, const PfoPerfPlace *places
                              guint count)
 {
   if (G_UNLIKELY (locator->rules == NULL))
-    locator->rules = pfo_new0_dense (PfoPerfCachedRule, CACHED_RULES);
+    locator->rules = g_new0 (PfoPerfCachedRule, CACHED_RULES);
   for (guint i = 0; i < count; i++)
     __builtin_prefetch (get_slot (locator, places[i]));
   for (guint i = 0; i < count; i++)
