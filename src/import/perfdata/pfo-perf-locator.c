@@ -31,12 +31,6 @@ read_rule (const PfoPerfContext *context, PfoPerfPlace place)
   return pfo_unwind_table_lookup (pfo_binary_get_unwind_table (module->binary), address);
 }
 
-static inline PfoPerfCachedRule *
-get_slot (const PfoPerfLocator *locator, PfoPerfPlace place)
-{
-  return &locator->rules[(pfo_hash_mix (0, place) >> 32) % CACHED_RULES];
-}
-
 void
 pfo_perf_locator_find_rules (PfoPerfLocator *locator, const PfoPerfPlace *places, const PfoUnwindRule **rules,
                              guint count)
@@ -44,10 +38,8 @@ pfo_perf_locator_find_rules (PfoPerfLocator *locator, const PfoPerfPlace *places
   if (G_UNLIKELY (locator->rules == NULL))
     locator->rules = g_new0 (PfoPerfCachedRule, CACHED_RULES);
   for (guint i = 0; i < count; i++)
-    __builtin_prefetch (get_slot (locator, places[i]));
-  for (guint i = 0; i < count; i++)
     {
-      PfoPerfCachedRule *cached = get_slot (locator, places[i]);
+      PfoPerfCachedRule *cached = &locator->rules[(pfo_hash_mix (0, places[i]) >> 32) % CACHED_RULES];
 
       if (cached->place != places[i])
         *cached = (PfoPerfCachedRule){ places[i], read_rule (locator->context, places[i]) };
