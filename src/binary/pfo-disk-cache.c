@@ -3,6 +3,7 @@
 #include "binary/pfo-mapping.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
 typedef struct
 {
@@ -65,6 +66,16 @@ shrink (const char *folder, gint64 room)
     }
 }
 
+/* Files are deleted from it, so a link to another folder will not do. */
+static gboolean
+ensure_own_folder (const char *folder)
+{
+  GStatBuf status;
+
+  return g_mkdir_with_parents (folder, 0700) == 0 && g_lstat (folder, &status) == 0 && S_ISDIR (status.st_mode)
+         && status.st_uid == geteuid ();
+}
+
 void
 pfo_disk_cache_put (const char *name, gconstpointer content, gsize size)
 {
@@ -72,7 +83,7 @@ pfo_disk_cache_put (const char *name, gconstpointer content, gsize size)
   g_autofree char *path = dup_path (name);
 
   /* One entry must not push out all others. */
-  if (size > PFO_DISK_CACHE_BYTES / 2 || g_mkdir_with_parents (folder, 0700) != 0)
+  if (size > PFO_DISK_CACHE_BYTES / 2 || !ensure_own_folder (folder))
     return;
   shrink (folder, PFO_DISK_CACHE_BYTES - (gint64) size);
   g_file_set_contents_full (path, content, (gssize) size,
