@@ -141,8 +141,17 @@ find_entry (void)
 }
 
 static void
+empty_disk_cache (void)
+{
+  for (char *path; (path = find_entry ()) != NULL; g_free (path))
+    g_assert_cmpint (g_unlink (path), ==, 0);
+}
+
+static void
 test_copy_of_running_kernel (void)
 {
+  empty_disk_cache ();
+
   guint count = count_running_symbols ();
   g_autofree char *path = find_entry ();
   GStatBuf status;
@@ -177,6 +186,7 @@ test_least_recently_used_makes_room (void)
   g_autofree char *folder = dup_cache_folder ();
   const char *const names[] = { "a", "b", "c" };
 
+  empty_disk_cache ();
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     {
       g_autofree char *path = g_build_filename (folder, names[i], NULL);
@@ -287,6 +297,7 @@ test_damaged_copy_of_dwarf (void)
 {
   g_autoptr (GString) source = g_string_new ("int main (void) { return 0; }\n");
 
+  empty_disk_cache ();
   for (guint i = 0; i < 20000; i++)
     g_string_append_printf (source, "struct s%u { int a, b; } v%u;\n", i, i);
 
@@ -334,7 +345,11 @@ test_shrinking_file (gconstpointer size)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
+
+  g_autofree char *runtime = test_scratch_path ("runtime");
+
+  g_setenv ("XDG_RUNTIME_DIR", runtime, TRUE);
   g_test_add_func ("/binary-cache/one-build-is-one-binary", test_one_build_is_one_binary);
   g_test_add_func ("/binary-cache/lifetime", test_lifetime);
   g_test_add_func ("/binary-cache/kernel-symbols", test_kernel_symbols_are_shared);

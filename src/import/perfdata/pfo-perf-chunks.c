@@ -323,7 +323,8 @@ survey_chunk (PfoPerfChunks *chunks)
     g_array_append_vals (chunks->cuts, (PfoCursor[]){ chunk.records, chunks->rest }, 2);
   pfo_perf_chunk_clear (&chunk);
   return chunks->error == NULL && check_expansion (chunks, &chunks->error)
-         && pfo_job_report (chunks->job, 0.1 * pfo_perf_chunks_get_fraction (chunks), _ ("Reading processes"), &chunks->error);
+         && pfo_job_report (chunks->job, 0.1 * pfo_perf_chunks_get_fraction (chunks), _ ("Reading processes"),
+                            &chunks->error);
 }
 
 static gboolean
@@ -331,7 +332,8 @@ survey_window (guint part, gsize end, gpointer data)
 {
   PfoPerfChunks *chunks = data;
 
-  while (chunks->next_part <= part || (chunks->next_part == part + 1 && (gsize) (chunks->rest.at - chunks->part->data) < end))
+  while (chunks->next_part <= part
+         || (chunks->next_part == part + 1 && (gsize) (chunks->rest.at - chunks->part->data) < end))
     if (!survey_chunk (chunks))
       return FALSE;
   return TRUE;
