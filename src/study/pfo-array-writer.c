@@ -41,8 +41,9 @@ struct PfoArrayWriter
   GArray *arrays;
   GPtrArray *blocks;
   GThreadPool *pool; /* NULL until there is work */
-  GAsyncQueue *spare_benches;
+
   GMutex lock;
+  GPtrArray *spare_benches;
   GCond has_progressed;
 };
 
@@ -75,7 +76,7 @@ pfo_array_writer_new (guint min_cells)
   writer->arrays = g_array_new (FALSE, FALSE, sizeof (Array));
   g_array_set_clear_func (writer->arrays, clear_array);
   writer->blocks = g_ptr_array_new_with_free_func (free_block);
-  writer->spare_benches = g_async_queue_new_full (free_bench);
+  writer->spare_benches = g_ptr_array_new_with_free_func (free_bench);
   g_mutex_init (&writer->lock);
   g_cond_init (&writer->has_progressed);
   return writer;
@@ -88,7 +89,7 @@ pfo_array_writer_free (PfoArrayWriter *writer)
     g_thread_pool_free (writer->pool, TRUE, TRUE);
   g_array_unref (writer->arrays);
   g_ptr_array_unref (writer->blocks);
-  g_async_queue_unref (writer->spare_benches);
+  g_ptr_array_unref (writer->spare_benches);
   g_cond_clear (&writer->has_progressed);
   g_mutex_clear (&writer->lock);
   g_free (writer);
@@ -100,27 +101,35 @@ pfo_array_writer_wants (const PfoArrayWriter *writer, guint n_cells)
   return writer != NULL && n_cells >= writer->min_cells;
 }
 
+static Bench *
+take_bench (PfoArrayWriter *writer)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&writer->lock);
+  Bench *bench;
+
+  if (writer->spare_benches->len > 0)
+    return g_ptr_array_steal_index (writer->spare_benches, writer->spare_benches->len - 1);
+  bench = g_new (Bench, 1);
+  bench->context = pfo_compressor_new ();
+  return bench;
+}
+
 static void
 compress_block (gpointer task, gpointer data)
 {
   PfoArrayWriter *writer = data;
   Block *block = task;
-  Bench *bench = g_async_queue_try_pop (writer->spare_benches);
+  Bench *bench = take_bench (writer);
 
-  if (bench == NULL)
-    {
-      bench = g_new (Bench, 1);
-      bench->context = pfo_compressor_new ();
-    }
   block->length =
       ZSTD_compress2 (bench->context, bench->frame, sizeof bench->frame,
                       pfo_array_block_encode (block->type, block->cells, block->stride, block->n_cells, bench->plain),
                       block->n_cells * pfo_array_cell_size (block->type));
   if (!ZSTD_isError (block->length))
     block->frame = g_memdup2 (bench->frame, block->length);
-  g_async_queue_push (writer->spare_benches, bench);
 
   g_mutex_lock (&writer->lock);
+  g_ptr_array_add (writer->spare_benches, bench);
   block->is_done = TRUE;
   g_cond_signal (&writer->has_progressed);
   g_mutex_unlock (&writer->lock);
