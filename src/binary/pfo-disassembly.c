@@ -245,30 +245,64 @@ pfo_disassembly_append (PfoDisassembly *disassembly, guint64 address, const char
   g_array_append_val (disassembly->operations, operation);
 }
 
-PfoDisassembly *
-pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address, const PfoSymbolTable *symbols)
+typedef struct
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  gboolean is_x86 = machine == EM_X86_64;
-  PfoDisassembly *disassembly;
-  cs_insn *instruction;
+  guint machine;
   csh handle;
+  cs_insn *instruction;
+} Decoder;
 
+static void
+free_decoder (gpointer data)
+{
+  Decoder *decoder = data;
+
+  cs_free (decoder->instruction, 1);
+  cs_close (&decoder->handle);
+  g_free (decoder);
+}
+
+/* Capstone indexes all of its instructions for each handle, so a thread keeps one. */
+static const Decoder *
+get_decoder (guint machine)
+{
+  static GPrivate kept = G_PRIVATE_INIT (free_decoder);
+  const Decoder *held = g_private_get (&kept);
+  gboolean is_x86 = machine == EM_X86_64;
+  Decoder decoder = { machine };
+
+  if (held != NULL && held->machine == machine)
+    return held;
   if ((!is_x86 && machine != EM_AARCH64)
-      || cs_open (is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN, &handle)
+      || cs_open (is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN, &decoder.handle)
              != CS_ERR_OK)
     return NULL;
   /* With Intel syntax, Capstone 4 would fill a global table without a lock. */
   if (is_x86)
-    cs_option (handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+    cs_option (decoder.handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+  decoder.instruction = cs_malloc (decoder.handle);
+  g_private_replace (&kept, g_memdup2 (&decoder, sizeof decoder));
+  return g_private_get (&kept);
+}
 
+PfoDisassembly *
+pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address, const PfoSymbolTable *symbols)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  const Decoder *decoder = get_decoder (machine);
+  gboolean is_x86 = machine == EM_X86_64;
+  PfoDisassembly *disassembly;
+  cs_insn *instruction;
+
+  if (decoder == NULL)
+    return NULL;
   disassembly = pfo_disassembly_new (machine);
-  instruction = cs_malloc (handle);
+  instruction = decoder->instruction;
   while (size > 0)
     {
       PfoOperation operation = { .address = address };
 
-      if (cs_disasm_iter (handle, &code, &size, &address, instruction))
+      if (cs_disasm_iter (decoder->handle, &code, &size, &address, instruction))
         {
           gboolean is_call =
               (is_x86 ? class_x86 : class_aarch64) (instruction->mnemonic, instruction->op_str, &operation);
@@ -290,8 +324,6 @@ pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address,
       operation.text = g_string_chunk_insert (disassembly->texts, text->str);
       g_array_append_val (disassembly->operations, operation);
     }
-  cs_free (instruction, 1);
-  cs_close (&handle);
   return disassembly;
 }
 

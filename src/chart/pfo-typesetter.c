@@ -41,6 +41,12 @@ face_free (gpointer data)
   g_free (face);
 }
 
+void
+pfo_typesetter_prepare (void)
+{
+  pango_cairo_font_map_get_default ();
+}
+
 PfoTypesetter *
 pfo_typesetter_new (const char *family)
 {

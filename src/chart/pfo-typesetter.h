@@ -10,6 +10,9 @@ typedef struct
   gboolean is_mono;
 } PfoFont;
 
+/* Pango lists the fonts on a thread of its own. This starts that early, for the calling thread's typesetters. */
+void pfo_typesetter_prepare (void);
+
 /* A typesetter belongs to the thread that made it. */
 PfoTypesetter *pfo_typesetter_new (const char *family);
 void pfo_typesetter_free (PfoTypesetter *self);

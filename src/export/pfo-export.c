@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "chart/pfo-typesetter.h"
 #include "export/pfo-folded.h"
 #include "export/pfo-html.h"
 #include "export/pfo-picture.h"
@@ -192,6 +193,8 @@ write_export (const Export *task, GError **error)
 {
   if (task->format == PFO_EXPORT_STUDY)
     return pfo_study_to_bytes (task->study, get_save_flags (task->options), task->job, error);
+  if (task->format == PFO_EXPORT_PDF || task->format == PFO_EXPORT_SVG || task->format == PFO_EXPORT_PNG)
+    pfo_typesetter_prepare ();
   if (task->format == PFO_EXPORT_PDF)
     return write_pdf (task, error);
   if (task->format == PFO_EXPORT_HTML)

@@ -315,6 +315,8 @@ sum_functions (gpointer data)
   Sum *sum = data;
 
   sum_self (sum);
+  if ((sum->run->priv->derived_with & PFO_DERIVE_SELF_ONLY) != 0)
+    return;
   if (sum->profile->has_stacks && pfo_job_check (sum->job, NULL))
     sum_totals (sum);
   if (sum->profile->lines->len == 0)

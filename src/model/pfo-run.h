@@ -146,7 +146,7 @@ typedef struct
 typedef enum
 {
   PFO_DETAIL_SOURCE,  /* each function's file, line and compile options */
-  PFO_DETAIL_INLINED, /* also lines and inlined frames, which are shown; samples are added up by stack */
+  PFO_DETAIL_INLINED, /* for a call tree: inlined frames, which are shown; one sample a stack; no totals */
   PFO_DETAIL_FULL,    /* also loops and instructions; inlined frames are hidden */
 } PfoDetail;
 
@@ -247,6 +247,7 @@ typedef enum
   PFO_DERIVE_FUNCTION_COSTS = 1 << 2,
   /* Share the stacks, columns and thread costs that the other flags would copy. They must stay as they are. */
   PFO_DERIVE_SHARED = 1 << 3,
+  PFO_DERIVE_SELF_ONLY = 1 << 4, /* freezing sums only the functions' self costs */
 } PfoDeriveFlags;
 
 /* An unfrozen copy with the same ids, which shares the strings of the frozen `run`. It always has the modules,

@@ -41,7 +41,12 @@ pfo_array_block_encode (char type, const guint8 *cell, gsize stride, gsize n, gu
     {
       guint count = MIN (TILE_CELLS, n - tile);
 
-      if (type == 'u')
+      if (type == 'u' && stride == sizeof *low && count == TILE_CELLS)
+        {
+          memcpy (low, cell, sizeof low);
+          cell += sizeof low;
+        }
+      else if (type == 'u')
         for (guint i = 0; i < count; i++, cell += stride)
           memcpy (&low[i], cell, sizeof *low);
       else

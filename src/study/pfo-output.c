@@ -12,7 +12,7 @@
 
 #define MAX_LINKS 40
 #define READER_POLL_MICROSECONDS 20000
-#define SYNCED_AT_ONCE (4 << 20)
+#define SYNCED_AT_ONCE (1 << 20)
 
 struct PfoOutput
 {
@@ -235,7 +235,8 @@ pfo_output_append (PfoOutput *output, gconstpointer bytes, gsize length, GError 
   if (output->draft == NULL || output->n_unsynced < SYNCED_AT_ONCE)
     return TRUE;
   output->n_unsynced = 0;
-  return g_fsync (output->fd) == 0 || fail_with_errno (output, error);
+  sync_file_range (output->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+  return TRUE;
 }
 
 gboolean

@@ -31,13 +31,19 @@ same_text (gconstpointer texts, guint32 id, gconstpointer key)
 }
 
 static guint32
+hash_text (const char *string, PfoTextKind kind)
+{
+  return pfo_hash_pair ((guintptr) string, kind);
+}
+
+static guint32
 number_of (Packer *packer, const char *string, PfoTextKind kind)
 {
   if (string == NULL)
     return 0;
 
   Text text = { string, kind };
-  guint32 hash = pfo_hash_pair ((guintptr) string, kind);
+  guint32 hash = hash_text (string, kind);
   guint32 id = pfo_index_find (&packer->index, hash, same_text, packer->texts->data, &text);
 
   if (id != PFO_INDEX_NONE)
@@ -63,6 +69,9 @@ number_texts (Packer *packer, PfoTextKind kind, const char *cells, gsize stride,
     {
       const char *text = *(const char *const *) (cells + i * stride);
 
+      if (i + PFO_INDEX_BATCH < n_cells)
+        pfo_index_prefetch (&packer->index,
+                            hash_text (*(const char *const *) (cells + (i + PFO_INDEX_BATCH) * stride), kind));
       if (text != last)
         number = number_of (packer, last = text, kind);
       numbers[i] = number;
@@ -182,10 +191,13 @@ pfo_run_pack (const PfoRun *run, PfoArrayWriter *arrays, PfoTextFunc rewrite, gp
   Packer packer = {
     .texts = texts, .stored = g_string_new (NULL), .arrays = arrays, .rewrite = rewrite, .rewrite_data = data
   };
+  guint n_texts = run->functions->len;
   GVariantBuilder packed = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
   GVariantBuilder profiles = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
 
-  pfo_index_reserve (&packer.index, run->functions->len);
+  for (guint i = 0; i < run->profiles->len; i++)
+    n_texts += ((const PfoProfile *) run->profiles->pdata[i])->instructions->len;
+  pfo_index_reserve (&packer.index, n_texts);
   /* The profiles first: their samples can be compressed while the names of functions are numbered. */
   for (guint i = 0; i < run->profiles->len; i++)
     {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/match/pfo-sort.h"
 #include "model/pfo-memory.h"
-#include "model/pfo-parallel.h"
 
 /* A cell is one run's figures at one node. */
 #define MAX_CELLS 3000000
@@ -167,78 +167,49 @@ pfo_draft_sum_reach (const PfoDraft *draft, guint run)
   return totals;
 }
 
-typedef struct
-{
-  double weight;
-  const char *name; /* NULL for what was pruned */
-  guint32 node;
-} Sibling;
-
-static int
-compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const Sibling *x = a, *y = b;
-
-  if (x->name == NULL || y->name == NULL)
-    return (x->name == NULL) - (y->name == NULL);
-  if (x->weight != y->weight)
-    return x->weight > y->weight ? -1 : 1;
-  return strcmp (x->name, y->name);
-}
-
-typedef struct
-{
-  Sibling *siblings;
-  const guint32 *starts;
-  guint n_families;
-} Families;
-
-/* Sorts each family that starts within a range of siblings. */
+/* The heaviest first, equals by name, and what was pruned last. */
 static void
-sort_families (guint first, guint end, gpointer data)
+sort_family (PfoSortItem *siblings, guint n, const char *const *names)
 {
-  const Families *families = data;
-  const guint32 *starts = families->starts;
-  guint family = 0;
-
-  for (guint high = families->n_families; family < high;)
+  pfo_sort_items (siblings, n);
+  for (guint first = 0, end = 0; first < n; first = end)
     {
-      guint middle = family + (high - family) / 2;
-
-      if (starts[middle] < first)
-        family = middle + 1;
-      else
-        high = middle;
+      while (end < n && siblings[end].key == siblings[first].key)
+        end++;
+      if (end - first > 1)
+        pfo_sort_items_by_text (siblings + first, end - first, names, TRUE);
     }
-  for (; starts[family] < end; family++)
-    if (starts[family + 1] - starts[family] > 1)
-      g_qsort_with_data (families->siblings + starts[family], (gint) (starts[family + 1] - starts[family]),
-                         sizeof (Sibling), compare_siblings, NULL);
 }
 
 /* The children of node n lie from starts[n + 1] to starts[n + 2], sorted; the roots come first. */
-static Sibling *
+static PfoSortItem *
 sort_siblings (const PfoDraft *draft, guint32 *starts)
 {
   const PfoCallNode *nodes = (const PfoCallNode *) draft->nodes->data;
   guint n_nodes = draft->nodes->len;
-  Sibling *siblings = g_new (Sibling, n_nodes + 1);
+  PfoSortItem *siblings = g_new (PfoSortItem, n_nodes + 1);
+  g_autofree const char **names = g_new (const char *, n_nodes + 1);
 
   /* PFO_NONE + 1 wraps to 0. */
   for (guint32 node = 0; node < n_nodes; node++)
-    starts[nodes[node].parent + 1]++;
+    {
+      starts[nodes[node].parent + 1]++;
+      names[node] = nodes[node].group != PFO_NONE ? draft->matching->groups[nodes[node].group].name : "";
+    }
   for (guint i = 1; i <= n_nodes + 1; i++)
     starts[i] += starts[i - 1];
   for (guint32 node = n_nodes; node-- > 0;)
     {
-      Sibling sibling = { 0, nodes[node].group != PFO_NONE ? draft->matching->groups[nodes[node].group].name : NULL,
-                          node };
+      double weight = 0;
 
       for (guint run = 0; run < draft->n_runs; run++)
-        sibling.weight = fmax (sibling.weight, pfo_draft_cost (draft, node, run)->total);
-      siblings[--starts[nodes[node].parent + 1]] = sibling;
+        weight = fmax (weight, pfo_draft_cost (draft, node, run)->total);
+      siblings[--starts[nodes[node].parent + 1]] =
+          (PfoSortItem){ nodes[node].group != PFO_NONE ? pfo_sort_key (weight, FALSE) : PFO_SORT_ABSENT, node };
     }
-  pfo_parallel_for (n_nodes, sort_families, &(Families){ siblings, starts, n_nodes + 1 });
+  for (guint family = 0; family <= n_nodes; family++)
+    if (starts[family + 1] - starts[family] > 1)
+      sort_family (siblings + starts[family], starts[family + 1] - starts[family], names);
   return siblings;
 }
 
@@ -247,7 +218,7 @@ pfo_draft_finish (const PfoDraft *draft)
 {
   guint n_nodes = draft->nodes->len, n_waiting = 0;
   g_autofree guint32 *starts = g_new0 (guint32, n_nodes + 2);
-  g_autofree Sibling *siblings = sort_siblings (draft, starts);
+  g_autofree PfoSortItem *siblings = sort_siblings (draft, starts);
   g_autofree guint32 *waiting = g_new (guint32, n_nodes + 1);
   g_autofree guint32 *places = g_new (guint32, n_nodes + 1);
   PfoCallTree *tree = g_new0 (PfoCallTree, 1);
@@ -264,7 +235,7 @@ pfo_draft_finish (const PfoDraft *draft)
   for (guint32 node = PFO_NONE;;)
     {
       for (guint32 i = starts[node + 2]; i-- > starts[node + 1];)
-        waiting[n_waiting++] = siblings[i].node;
+        waiting[n_waiting++] = siblings[i].index;
       if (n_waiting == 0)
         return tree;
       node = waiting[--n_waiting];

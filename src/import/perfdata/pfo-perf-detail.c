@@ -1,6 +1,7 @@
 #include "import/perfdata/pfo-perf-detail.h"
 
 #include "import/perfdata/pfo-perf-hot-code.h"
+#include "model/pfo-memory.h"
 #include "model/pfo-node-weights.h"
 #include "model/pfo-parallel.h"
 #include "source/pfo-run-sources.h"
@@ -157,6 +158,7 @@ expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint 
       g_hash_table_insert (out_of_line, (gpointer) pfo_run_function (run, function)->symbol,
                            GUINT_TO_POINTER (function + 1));
 
+  pfo_array_reserve (run->frames, base->frames->len);
   for (PfoId id = 0; id < base->frames->len; id++)
     {
       const PfoFrame *holder = pfo_run_frame (base, id);
@@ -164,7 +166,8 @@ expand_frames (PfoRun *run, const PfoRun *base, const Binaries *binaries, guint 
 
       if (!report_progress (job, id, base->frames->len, error) || (info != NULL && !pfo_job_check (job, error)))
         return FALSE;
-      g_array_set_size (found, 0);
+      if (found->len > 0)
+        g_array_set_size (found, 0);
       if (info != NULL)
         pfo_debug_info_locate (info, holder->address, found);
 
@@ -192,14 +195,18 @@ static void
 expand_stacks (PfoRun *run, const PfoRun *base, const guint *starts, PfoDetail detail)
 {
   g_autofree PfoId *innermost = g_new (PfoId, base->nodes->len);
+  guint n_nodes = 0;
 
   for (PfoId id = 0; id < base->nodes->len; id++)
+    n_nodes += starts[pfo_run_node (base, id)->frame + 1] - starts[pfo_run_node (base, id)->frame];
+  g_array_set_size (run->nodes, n_nodes);
+  for (PfoId id = 0, next = 0; id < base->nodes->len; id++)
     {
       const PfoNode *old = pfo_run_node (base, id);
       PfoNode node = { old->parent != PFO_NONE ? innermost[old->parent] : PFO_NONE };
 
-      for (node.frame = starts[old->frame]; node.frame < starts[old->frame + 1]; node.frame++)
-        node.parent = g_array_append_val (run->nodes, node)->len - 1;
+      for (node.frame = starts[old->frame]; node.frame < starts[old->frame + 1]; node.frame++, node.parent = next++)
+        *pfo_run_node (run, next) = node;
       innermost[id] = node.parent;
     }
   (detail == PFO_DETAIL_INLINED ? pfo_run_move_stack_weights : pfo_run_move_samples) (run, base, innermost);
@@ -308,6 +315,7 @@ make_detailed (const PfoRun *base, PfoDetail detail, gpointer data, const PfoJob
   G_GNUC_UNUSED g_autoptr (GPtrArray) locks = pfo_perf_modules_lock (binaries->modules);
   static const PfoDeriveFlags kept[] = {
     [PFO_DETAIL_SOURCE] = PFO_DERIVE_SHARED | PFO_DERIVE_STACKS | PFO_DERIVE_COSTS,
+    [PFO_DETAIL_INLINED] = PFO_DERIVE_SELF_ONLY,
     [PFO_DETAIL_FULL] = PFO_DERIVE_SHARED | PFO_DERIVE_FUNCTION_COSTS,
   };
   g_autoptr (PfoRun) run = pfo_run_derive (base, kept[detail]);

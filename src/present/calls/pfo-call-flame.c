@@ -26,10 +26,9 @@ typedef struct
   guint32 *frames;               /* by node: its frame, or that of its nearest caller that has one */
   PfoModulePaints *paints;
   const PfoBuckets *categories; /* NULL: colour by module */
-  PfoFlameFrame *looks;         /* by group: what all its frames share */
-  guint8 *is_painted;           /* by group */
+  PfoFlameLook *looks;          /* by group */
   GHashTable *legend;           /* a module's or category's one string, or NULL, to its Swatch */
-  PfoFlameFrame pruned;
+  PfoFlameLook pruned;
 } Flame;
 
 typedef struct
@@ -145,22 +144,21 @@ ensure_swatch (Flame *flame, guint32 group)
   return swatch;
 }
 
-static PfoFlameFrame
+static const PfoFlameLook *
 look_of (Flame *flame, guint32 node, double width)
 {
   guint32 group = flame->tree->nodes[node].group;
-  Swatch *swatch;
+  PfoFlameLook *look = group != PFO_NONE ? &flame->looks[group] : &flame->pruned;
 
-  if (group == PFO_NONE)
-    return flame->pruned;
-  if (flame->is_painted[group])
-    return flame->looks[group];
+  if (!look->is_painted)
+    {
+      Swatch *swatch = ensure_swatch (flame, group);
 
-  swatch = ensure_swatch (flame, group);
-  swatch->weight += width;
-  flame->is_painted[group] = TRUE;
-  flame->looks[group].paint = swatch->paint;
-  return flame->looks[group];
+      swatch->weight += width;
+      look->paint = swatch->paint;
+      look->is_painted = TRUE;
+    }
+  return look;
 }
 
 static int
@@ -187,14 +185,14 @@ pfo_flame_words_init (PfoFlameWords *words, const PfoMatching *matching)
 {
   PfoChartSpec *spec = pfo_chart_spec_new (PFO_CHART_FLAME, NULL, PFO_CHART_UNIT_PERCENT);
 
-  *words = (PfoFlameWords){ spec, pfo_new_dense (PfoFlameFrame, matching->n_groups) };
+  *words = (PfoFlameWords){ spec, pfo_new_dense (PfoFlameLook, matching->n_groups) };
   for (guint32 group = 0; group < matching->n_groups; group++)
     {
       const char *name = g_string_chunk_insert (spec->strings, matching->groups[group].name);
       g_autofree char *label = pfo_symbol_shorten (name, LABEL_CHARS);
       g_autofree char *key = pfo_matching_dup_key (matching, group);
 
-      words->looks[group] = (PfoFlameFrame){
+      words->looks[group] = (PfoFlameLook){
         .label = g_str_equal (label, name) ? name : g_string_chunk_insert (spec->strings, label),
         .name = name,
         .module = pfo_chart_spec_intern (spec, pfo_matching_get_place (matching, group, PFO_NONE).module),
@@ -214,10 +212,10 @@ static void
 add_frame (Flame *flame, guint32 node, double width, guint32 parent)
 {
   const PfoCallTree *tree = flame->tree;
-  PfoFlameFrame frame = look_of (flame, node, width);
+  const PfoFlameLook *look = look_of (flame, node, width);
+  PfoFlameFrame frame = { look->label, look->name, look->module, look->key, width, .paint = look->paint };
   gboolean in_run = has_node (flame, node, flame->run);
 
-  frame.width = width;
   frame.value = flame->costs[node];
   frame.baseline = get_baseline_cost (flame, node);
   frame.parent = parent;
@@ -326,9 +324,10 @@ start_spec (Flame *flame, PfoChartSpec *spec)
   g_autofree char *pruned_key = pfo_row_key_dup (PFO_ROW_UNLISTED, PFO_ROW_PRUNED);
 
   flame->spec = spec;
-  flame->pruned = (PfoFlameFrame){ .label = _ ("(pruned)"),
-                                   .key = pfo_chart_spec_intern (spec, pruned_key),
-                                   .paint = PFO_PAINT (ABSENT, 0) };
+  flame->pruned = (PfoFlameLook){ .label = _ ("(pruned)"),
+                                  .key = pfo_chart_spec_intern (spec, pruned_key),
+                                  .paint = PFO_PAINT (ABSENT, 0),
+                                  .is_painted = TRUE };
   spec->title = pfo_chart_spec_intern (spec, title);
   spec->unit = pfo_unit_to_chart (pfo_basis_get_unit (flame->basis));
   g_ptr_array_add (flame->builder->view->charts, flame->spec);
@@ -354,17 +353,12 @@ pfo_view_add_flame (PfoViewBuilder *builder, const PfoCallTree *tree, PfoFlameWo
   g_autoptr (PfoModulePaints) paints = pfo_module_paints_new (builder->study);
   g_autoptr (PfoBuckets) categories = NULL;
   g_autoptr (GHashTable) legend = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  g_autofree guint8 *is_painted = g_new0 (guint8, builder->matching->n_groups);
   g_autofree guint32 *frames = g_new (guint32, tree->n_nodes + 1);
   g_autoptr (PfoCallChanges) changes = NULL;
   g_autofree double *shares = NULL;
-  Flame flame = { .frames = frames,
-                  .builder = builder,
-                  .tree = tree,
-                  .paints = paints,
-                  .looks = words->looks,
-                  .is_painted = is_painted,
-                  .legend = legend };
+  Flame flame = {
+    .frames = frames, .builder = builder, .tree = tree, .paints = paints, .looks = words->looks, .legend = legend
+  };
 
   if (builder->request->by == PFO_BY_CATEGORY)
     flame.categories = categories =

@@ -11,34 +11,26 @@
 void
 pfo_call_table_add_rows (PfoTable *table, const PfoCallTree *tree, PfoRowKind kind)
 {
-  /* A function can stand at a great many nodes: its place is looked up once. */
-  g_autofree guint32 *first_row = g_new0 (guint32, table->matching->n_groups + 1);
+  g_autofree guint32 *last_row = g_new0 (guint32, table->matching->n_groups + 1); /* plus one */
+  g_autofree guint32 *earlier_row = g_new (guint32, tree->n_nodes);               /* of the same group, likewise */
+  guint first = table->n_rows;
 
-  pfo_table_reserve (table, table->n_rows + tree->n_nodes);
-  for (guint32 i = 0; i < tree->n_nodes; i++)
-    {
-      const PfoCallNode *node = &tree->nodes[i];
-      PfoRow *row;
+  pfo_table_reserve (table, first + tree->n_nodes);
+  for (const PfoCallNode *node = tree->nodes; node < tree->nodes + tree->n_nodes; node++)
+    if (node->group == PFO_NONE)
+      pfo_table_add_row (table, PFO_ROW_UNLISTED, node->parent, _ ("(pruned)"))->key =
+          pfo_table_intern_key (table, &(PfoRowKey){ PFO_ROW_UNLISTED, PFO_ROW_PRUNED });
+    else
+      {
+        pfo_table_add_row (table, kind, node->parent, NULL);
+        earlier_row[table->n_rows - 1 - first] = last_row[node->group];
+        last_row[node->group] = table->n_rows;
+      }
 
-      if (node->group == PFO_NONE)
-        pfo_table_add_row (table, PFO_ROW_UNLISTED, node->parent, _ ("(pruned)"))->key =
-            pfo_table_intern_key (table, &(PfoRowKey){ PFO_ROW_UNLISTED, PFO_ROW_PRUNED });
-      else if (first_row[node->group] == 0)
-        {
-          pfo_table_add_group_row (table, kind, node->parent, node->group);
-          first_row[node->group] = table->n_rows;
-        }
-      else
-        {
-          PfoRow like = table->rows[first_row[node->group] - 1];
-
-          row = pfo_table_add_row (table, kind, node->parent, like.name);
-          like.parent = row->parent;
-          like.depth = row->depth;
-          like.has_children = FALSE;
-          *row = like;
-        }
-    }
+  /* In the order of the groups, their names and places lie together in memory. */
+  for (guint32 group = 0; group < table->matching->n_groups; group++)
+    for (guint32 row = last_row[group]; row != 0; row = earlier_row[row - 1 - first])
+      pfo_table_set_row_group (table, &table->rows[row - 1], group);
 }
 
 static PfoTableColumn *

@@ -11,11 +11,19 @@ void pfo_call_table_add_columns (PfoViewBuilder *builder, const PfoCallTree *tre
 void pfo_call_table_add_changes (PfoViewBuilder *builder, const PfoCallTree *tree, const PfoCallChanges *changes,
                                  guint run, PfoBasis basis);
 
+/* What all the frames of a function share. */
+typedef struct
+{
+  const char *label, *name, *module, *key; /* as in PfoFlameFrame */
+  PfoPaint paint;
+  gboolean is_painted;
+} PfoFlameLook;
+
 /* What a flame graph needs no tree for, so that another thread can make it meanwhile. */
 typedef struct
 {
-  PfoChartSpec *spec;   /* still empty; it holds the strings */
-  PfoFlameFrame *looks; /* by group: the label, name, module and key of its frames */
+  PfoChartSpec *spec;  /* still empty; it holds the strings */
+  PfoFlameLook *looks; /* by group */
 } PfoFlameWords;
 
 void pfo_flame_words_init (PfoFlameWords *words, const PfoMatching *matching);

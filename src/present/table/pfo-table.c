@@ -137,20 +137,28 @@ pfo_table_add_row (PfoTable *table, PfoRowKind kind, guint32 parent, const char 
   return row;
 }
 
-PfoRow *
-pfo_table_add_group_row (PfoTable *table, PfoRowKind kind, guint32 parent, guint32 group)
+void
+pfo_table_set_row_group (const PfoTable *table, PfoRow *row, guint32 group)
 {
-  PfoRow *row = pfo_table_add_row (table, kind, parent, table->matching->groups[group].name);
   PfoPlace place = pfo_matching_get_place (table->matching, group, PFO_NONE);
 
+  row->name = table->matching->groups[group].name;
   row->group = group;
   row->is_plain =
-      kind != PFO_ROW_LOOP && !table->matching->groups[group].is_merged
+      row->kind != PFO_ROW_LOOP && !table->matching->groups[group].is_merged
       && row->name == pfo_member_function (table->matching, pfo_matching_member (table->matching, group, 0))->symbol;
   row->module = place.module;
   row->file = place.file;
   row->line = place.line;
   row->last_line = place.last_line;
+}
+
+PfoRow *
+pfo_table_add_group_row (PfoTable *table, PfoRowKind kind, guint32 parent, guint32 group)
+{
+  PfoRow *row = pfo_table_add_row (table, kind, parent, NULL);
+
+  pfo_table_set_row_group (table, row, group);
   return row;
 }
 

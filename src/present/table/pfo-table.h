@@ -130,6 +130,9 @@ PfoRow *pfo_table_add_row (PfoTable *table, PfoRowKind kind, guint32 parent, con
 /* Adds a row with the name, module and source of a function of the table's matching. */
 PfoRow *pfo_table_add_group_row (PfoTable *table, PfoRowKind kind, guint32 parent, guint32 group);
 
+/* Gives the same to a row that is already there. */
+void pfo_table_set_row_group (const PfoTable *table, PfoRow *row, guint32 group);
+
 /* Every cell starts absent. */
 PfoTableColumn *pfo_table_add_column (PfoTable *table, const char *id, const char *title, int run, PfoUnit unit,
                                       PfoColumnFlags flags);
