@@ -2,6 +2,7 @@ src_include = include_directories('.', '..')
 
 # Each folder is a layer, and includes only those before it.
 core_sources = []
+subdir('base')
 subdir('symbols')
 subdir('binary')
 subdir('model')

@@ -4,7 +4,7 @@
 
 #include "analysis/filter/pfo-filtered-run.h"
 #include "analysis/lines/pfo-line-sources.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 
 /* A list names this many runs. Of more it names a few, and counts the rest. */
 #define MAX_NAMED_RUNS 8

@@ -2,8 +2,8 @@
 
 #include "binary/pfo-debug-sections.h"
 
+#include "base/pfo-pool.h"
 #include "binary/pfo-disk-cache.h"
-#include "binary/pfo-pool.h"
 
 #include <gelf.h>
 #include <string.h>

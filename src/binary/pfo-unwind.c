@@ -266,8 +266,8 @@ pfo_unwind_step (PfoUnwindState *const *states, const PfoUnwindRule *const *rule
   for (guint i = 0; i < count; i++)
     if ((frames[i] = find_plain_frame (states[i], rules[i])) != NULL)
       {
-        __builtin_prefetch (frames[i] - 1);
-        __builtin_prefetch (frames[i] - rules[i]->reach);
+        __builtin_prefetch (frames[i] - 1, 0, 0);
+        __builtin_prefetch (frames[i] - rules[i]->reach, 0, 0);
       }
   for (guint i = 0; i < count; i++)
     steps[i] = frames[i] != NULL ? step_by_plain_rule (states[i], rules[i], frames[i])

@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "base/pfo-memory.h"
 #include "cli/pfo-cli-memory.h"
 #include "cli/pfo-cli.h"
-#include "model/pfo-memory.h"
 #include "present/wording/pfo-locale.h"
 #include "present/pfo-view-type.h"
 

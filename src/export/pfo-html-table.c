@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "export/pfo-markup.h"
 #include "present/table/pfo-cell-names.h"
 #include "present/table/pfo-cell.h"

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/pfo-parallel.h"
+#include "base/pfo-parallel.h"
 #include "present/table/pfo-cell.h"
 #include "present/wording/pfo-format.h"
 

@@ -1,8 +1,8 @@
 /* The costs that one event measured in a run. Ids index the arrays of the run (pfo-run.h). */
 #pragma once
 
+#include "base/pfo-index.h"
 #include "model/pfo-columns.h"
-#include "model/pfo-index.h"
 #include "model/pfo-samples.h"
 
 /* The unit of a profile whose counts are numbers of samples, whatever its event. */

@@ -1,8 +1,8 @@
 /* From samples to the figures of loops, where frames name the loop around their address. */
 #include "model/pfo-run-private.h"
 
+#include "base/pfo-parallel.h"
 #include "model/pfo-node-weights.h"
-#include "model/pfo-parallel.h"
 
 #define STRETCH_SAMPLES 2048
 

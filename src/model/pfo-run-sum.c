@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "base/pfo-parallel.h"
 #include "model/pfo-node-weights.h"
-#include "model/pfo-parallel.h"
 
 /* Fewer are not worth a thread. */
 #define MANY_SAMPLES 20000

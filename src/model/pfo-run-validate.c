@@ -3,8 +3,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/pfo-parallel.h"
 #include "model/pfo-limits.h"
-#include "model/pfo-parallel.h"
 
 /* Fails the enclosing function unless `condition` holds for each `item`, the entry of `array` at index `i`. */
 #define REQUIRE_EACH(Type, array, condition)                \

@@ -1,7 +1,7 @@
 #include "model/pfo-samples.h"
 
-#include "model/pfo-memory.h"
-#include "model/pfo-parallel.h"
+#include "base/pfo-memory.h"
+#include "base/pfo-parallel.h"
 
 #define N_MEMBERS 4
 #define MEMBERS(samples) \

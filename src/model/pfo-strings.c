@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/pfo-index.h"
+#include "base/pfo-index.h"
 
 #define RECENT 4
 

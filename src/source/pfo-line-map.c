@@ -5,7 +5,7 @@
 #include <git2.h>
 #include <string.h>
 
-#include "model/pfo-index.h"
+#include "base/pfo-index.h"
 #include "source/pfo-source-git.h"
 
 #define MOVE_PASSES 3

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "model/pfo-index.h"
+#include "base/pfo-index.h"
 
 #define GAP "\x1a\n"
 

@@ -1,7 +1,7 @@
 #include "study/pfo-array-writer.h"
 
-#include "binary/pfo-pool.h"
-#include "model/pfo-parallel.h"
+#include "base/pfo-parallel.h"
+#include "base/pfo-pool.h"
 #include "study/pfo-array-block.h"
 #include "study/pfo-zstd.h"
 

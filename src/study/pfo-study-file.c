@@ -5,8 +5,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "base/pfo-parallel.h"
 #include "model/pfo-limits.h"
-#include "model/pfo-parallel.h"
 #include "study/pfo-output.h"
 #include "study/pfo-study-complete.h"
 #include "study/pfo-study-pack.h"

@@ -1,9 +1,9 @@
 /* What is there only for speed gives the same as the plain way. */
 #include <math.h>
 
+#include "base/pfo-parallel.h"
 #include "export/pfo-table-formats.h"
 #include "import/perfdata/pfo-perf-space.h"
-#include "model/pfo-parallel.h"
 #include "support/test-reports.h"
 
 static void

@@ -1,5 +1,5 @@
 #include "analysis/match/pfo-matching.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "study/pfo-study-open.h"
 #include "export/pfo-table-writer.h"
 #include "present/table/pfo-arrange.h"

@@ -1,6 +1,6 @@
 #include "analysis/advice/pfo-loop-advice.h"
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "symbols/pfo-category.h"
 
 /* Percent of a loop's instructions. A stray vector move makes no loop partly vectorised. */

@@ -1,6 +1,6 @@
 #include "analysis/advice/pfo-summary.h"
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "symbols/pfo-category.h"
 #include "symbols/pfo-compile-options.h"
 

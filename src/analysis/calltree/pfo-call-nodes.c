@@ -1,6 +1,6 @@
 #include "analysis/calltree/pfo-call-nodes.h"
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 
 void
 pfo_call_tree_free (PfoCallTree *tree)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "analysis/match/pfo-sort.h"
-#include "model/pfo-memory.h"
+#include "base/pfo-memory.h"
+#include "base/pfo-sort.h"
 
 /* A cell is one run's figures at one node. */
 #define MAX_CELLS 3000000

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/calltree/pfo-call-nodes.h"
-#include "model/pfo-index.h"
+#include "base/pfo-index.h"
 
 typedef struct
 {

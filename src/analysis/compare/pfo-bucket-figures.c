@@ -3,7 +3,7 @@
 #include "analysis/compare/pfo-buckets.h"
 
 #include "analysis/breakdown/pfo-breakdown.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 
 /* Rounding in a report can put the slowest thread this far below the mean. Past it, the figures do not belong
  * together. */

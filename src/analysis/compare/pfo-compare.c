@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
 #include "analysis/compare/pfo-sequential.h"
+#include "base/pfo-sort.h"
 
 #define LEVEL 0.05
 #define LEAST_LEVEL 1e-12

@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/filter/pfo-stack-edit.h"
-#include "model/pfo-index.h"
+#include "base/pfo-index.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 #include "analysis/lines/pfo-line-subject.h"
 
 #include "analysis/lines/pfo-line-sources.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 
 /* A change of less than this part of a run is not worth the first look. */
 #define LEAST_CHANGE 0.01

@@ -11,7 +11,6 @@ core_sources += files(
   'pfo-match-renames.c',
   'pfo-matching.c',
   'pfo-module-matching.c',
-  'pfo-sort.c',
   'pfo-spellings.c',
   'pfo-suspects.c',
 )

@@ -1,6 +1,6 @@
 #include "analysis/match/pfo-inlining.h"
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "import/perfdata/pfo-perf-ratios.h"
 
 static gboolean

@@ -4,7 +4,7 @@
 #include "analysis/match/pfo-loop-matching.h"
 
 #include "analysis/lines/pfo-line-matching.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 
 /* Bounds the search; no real function has so many loops side by side. */
 #define MAX_CANDIDATES 2048

@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-#include "model/pfo-index.h"
-#include "model/pfo-memory.h"
+#include "base/pfo-index.h"
+#include "base/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 typedef struct

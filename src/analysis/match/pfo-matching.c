@@ -5,7 +5,7 @@
 #include "analysis/match/pfo-doubts.h"
 #include "analysis/match/pfo-inlining.h"
 #include "analysis/match/pfo-match-rules.h"
-#include "model/pfo-memory.h"
+#include "base/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 /* A window asks for the runs with and without their lines and inlined frames. */

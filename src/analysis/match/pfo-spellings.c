@@ -1,8 +1,8 @@
 #include "analysis/match/pfo-spellings.h"
 
 #include "analysis/lines/pfo-line-sources.h"
-#include "model/pfo-index.h"
-#include "model/pfo-memory.h"
+#include "base/pfo-index.h"
+#include "base/pfo-memory.h"
 #include "symbols/pfo-symbol.h"
 
 const char *

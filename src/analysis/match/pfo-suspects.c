@@ -1,6 +1,6 @@
 #include "analysis/match/pfo-suspects.h"
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "symbols/pfo-module-name.h"
 #include "symbols/pfo-symbol.h"
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 
 /* MAQAO prints seconds and shares to two decimals, so in a run shorter than this the share is the finer figure. */
 #define SHARES_ARE_FINER_BELOW 100

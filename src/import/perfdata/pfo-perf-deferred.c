@@ -1,6 +1,6 @@
 #include "import/perfdata/pfo-perf-deferred.h"
 
-#include "model/pfo-index.h"
+#include "base/pfo-index.h"
 
 typedef struct
 {

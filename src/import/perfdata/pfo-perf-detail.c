@@ -1,9 +1,9 @@
 #include "import/perfdata/pfo-perf-detail.h"
 
+#include "base/pfo-memory.h"
+#include "base/pfo-parallel.h"
 #include "import/perfdata/pfo-perf-hot-code.h"
-#include "model/pfo-memory.h"
 #include "model/pfo-node-weights.h"
-#include "model/pfo-parallel.h"
 #include "source/pfo-run-sources.h"
 #include "source/pfo-source-build.h"
 #include "symbols/pfo-symbol-key.h"

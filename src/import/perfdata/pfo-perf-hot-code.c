@@ -1,8 +1,8 @@
 #include "import/perfdata/pfo-perf-hot-code.h"
 
+#include "base/pfo-parallel.h"
 #include "binary/advice/pfo-dead-ends.h"
 #include "binary/pfo-code-hash.h"
-#include "model/pfo-parallel.h"
 
 #include <glib/gi18n.h>
 

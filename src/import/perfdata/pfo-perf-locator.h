@@ -2,9 +2,9 @@
  * caches need no lock. */
 #pragma once
 
+#include "base/pfo-index.h"
 #include "import/perfdata/pfo-perf-deferred.h"
 #include "import/perfdata/pfo-perf-tasks.h"
-#include "model/pfo-index.h"
 
 #define PFO_PERF_CACHED_MAPPINGS 512
 #define PFO_PERF_CACHED_MAPPING_BITS 20

@@ -1,8 +1,8 @@
 #include "import/perfdata/pfo-perf-modules.h"
 
+#include "base/pfo-parallel.h"
+#include "base/pfo-pool.h"
 #include "binary/pfo-binary-cache.h"
-#include "binary/pfo-pool.h"
-#include "model/pfo-parallel.h"
 
 /* Nearly every view needs the DWARF, but a large file waits until one does. */
 #define MAX_UNPACKED_AHEAD ((guint64) 64 << 20)

@@ -1,6 +1,6 @@
 #include "import/perfdata/pfo-perf-names.h"
 
-#include "model/pfo-parallel.h"
+#include "base/pfo-parallel.h"
 
 #include <glib/gi18n.h>
 

@@ -1,6 +1,6 @@
 #include "import/perfdata/pfo-perf-pages.h"
 
-#include "model/pfo-parallel.h"
+#include "base/pfo-parallel.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

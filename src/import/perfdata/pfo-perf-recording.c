@@ -2,13 +2,13 @@
  * that, the second can take the samples in any order and on any thread, with no queue that sorts them first. */
 #include "import/perfdata/pfo-perf-recording.h"
 
+#include "base/pfo-parallel.h"
 #include "import/perf/pfo-perf-hybrid.h"
 #include "import/perfdata/pfo-perf-detail.h"
 #include "import/perfdata/pfo-perf-ratios.h"
 #include "import/perfdata/pfo-perf-samples.h"
 #include "import/perfdata/pfo-perf-times.h"
 #include "model/pfo-limits.h"
-#include "model/pfo-parallel.h"
 
 #include <glib/gi18n.h>
 #include <sys/utsname.h>

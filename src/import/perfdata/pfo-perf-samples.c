@@ -1,8 +1,8 @@
 #include "import/perfdata/pfo-perf-samples.h"
 
+#include "base/pfo-parallel.h"
 #include "import/perfdata/pfo-perf-tree.h"
 #include "model/pfo-limits.h"
-#include "model/pfo-parallel.h"
 
 #include <glib/gi18n.h>
 

@@ -3,8 +3,8 @@
  * comparison is on parent and place, so a clash of hashes costs time and never merges two stacks. */
 #include "import/perfdata/pfo-perf-tree.h"
 
-#include "model/pfo-index.h"
-#include "model/pfo-memory.h"
+#include "base/pfo-index.h"
+#include "base/pfo-memory.h"
 
 #define FETCH_AHEAD 24
 #define GROWS_FAST_BELOW (1 << 19)

@@ -1,6 +1,6 @@
 #include "import/stacks/pfo-call-graph.h"
 
-#include "model/pfo-index.h"
+#include "base/pfo-index.h"
 
 typedef struct
 {

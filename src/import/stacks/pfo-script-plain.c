@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/pfo-parallel.h"
 #include "import/stacks/pfo-stacks.h"
-#include "model/pfo-parallel.h"
 
 #define BATCH_BYTES ((gsize) 2 << 20)
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/pfo-index.h"
 #include "import/stacks/pfo-script-line.h"
 #include "import/stacks/pfo-stacks.h"
-#include "model/pfo-index.h"
 
 /* Lines are forgotten past this many, so that garbage addresses cannot make memory grow with the samples. */
 #define MAX_KNOWN_LINES (1 << 19)

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/pfo-memory.h"
+#include "base/pfo-memory.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/wording/pfo-format.h"

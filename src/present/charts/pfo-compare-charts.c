@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
 #include "analysis/compare/pfo-statistics.h"
+#include "base/pfo-sort.h"
 #include "present/table/pfo-cell.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/wording/pfo-format.h"

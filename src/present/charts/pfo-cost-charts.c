@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/table/pfo-arrange.h"
 #include "present/table/pfo-cell.h"
 #include "present/costs/pfo-cost-table.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/pfo-parallel.h"
+#include "base/pfo-parallel.h"
 
 /* Not a column of a report, but listed among them. */
 #define ROLE_IMBALANCE PFO_ROLE_OTHER

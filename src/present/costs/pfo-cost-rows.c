@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/advice/pfo-advice-wording.h"
 #include "present/charts/pfo-part-words.h"
 #include "present/source/pfo-line-table.h"

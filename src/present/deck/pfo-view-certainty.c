@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/pfo-compare-ranking.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/charts/pfo-compare-charts.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/deck/pfo-deck-steps.h"

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/costs/pfo-cost-table.h"
 #include "present/findings/pfo-find-cause.h"
 #include "present/views/pfo-views.h"

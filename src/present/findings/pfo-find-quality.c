@@ -4,7 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/calltree/pfo-calltree.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/views/pfo-views.h"
 #include "record/pfo-record.h"
 #include "symbols/pfo-compile-options.h"

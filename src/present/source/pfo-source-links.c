@@ -1,7 +1,7 @@
 /* The functions that a listing leads to. */
 #include "present/source/pfo-source-lister.h"
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/charts/pfo-cost-charts.h"
 
 #define MAX_OTHERS 20

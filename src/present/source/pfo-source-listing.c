@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/charts/pfo-chart-spec.h"
 #include "present/wording/pfo-format.h"
 

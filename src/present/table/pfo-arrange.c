@@ -1,7 +1,7 @@
 #include "present/table/pfo-arrange.h"
 
 #include "analysis/match/pfo-matching.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/table/pfo-cell.h"
 
 #define NAMES_AHEAD 16

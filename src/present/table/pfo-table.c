@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/match/pfo-matching.h"
-#include "analysis/match/pfo-sort.h"
-#include "model/pfo-memory.h"
+#include "base/pfo-memory.h"
+#include "base/pfo-sort.h"
 
 typedef struct
 {

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "model/pfo-parallel.h"
+#include "base/pfo-parallel.h"
 #include "present/calls/pfo-call-table.h"
 #include "record/pfo-record.h"
 #include "present/charts/pfo-cost-charts.h"

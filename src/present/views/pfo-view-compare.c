@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/calltree/pfo-call-changes.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/charts/pfo-compare-charts.h"
 #include "present/views/pfo-view-gate.h"
 #include "present/source/pfo-line-table.h"

@@ -5,7 +5,7 @@
 
 #include "analysis/compare/pfo-buckets.h"
 #include "analysis/compare/pfo-builds.h"
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/wording/pfo-run-facts.h"
 #include "symbols/pfo-compile-options.h"
 

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/source/pfo-line-table.h"
 #include "present/source/pfo-source-words.h"
 

@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/advice/pfo-advice-wording.h"
 #include "present/advice/pfo-loop-columns.h"
 #include "present/charts/pfo-cost-charts.h"

@@ -4,8 +4,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/pfo-compare-ranking.h"
-#include "analysis/match/pfo-sort.h"
 #include "analysis/scaling/pfo-scaling.h"
+#include "base/pfo-sort.h"
 #include "present/charts/pfo-part-charts.h"
 #include "present/charts/pfo-part-headlines.h"
 #include "present/costs/pfo-cost-view.h"

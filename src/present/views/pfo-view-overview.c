@@ -3,7 +3,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/charts/pfo-compare-charts.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "present/charts/pfo-part-charts.h"

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 #include "present/charts/pfo-cost-charts.h"
 #include "symbols/pfo-symbol.h"
 

@@ -1,8 +1,8 @@
-#include "model/pfo-index.h"
+#include "base/pfo-index.h"
 
 #include <string.h>
 
-#include "model/pfo-memory.h"
+#include "base/pfo-memory.h"
 
 static void
 place (PfoIndex *index, PfoIndexSlot slot)

@@ -1,4 +1,4 @@
-#include "model/pfo-memory.h"
+#include "base/pfo-memory.h"
 
 #include <malloc.h>
 #include <string.h>

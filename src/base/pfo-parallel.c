@@ -1,4 +1,4 @@
-#include "model/pfo-parallel.h"
+#include "base/pfo-parallel.h"
 
 #define RANGE_STEPS 32768
 

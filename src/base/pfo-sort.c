@@ -1,9 +1,9 @@
-#include "analysis/match/pfo-sort.h"
+#include "base/pfo-sort.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "model/pfo-memory.h"
+#include "base/pfo-memory.h"
 
 /* Below this the counting passes cost more than they save. */
 #define RADIX_FROM 64

@@ -1,0 +1,6 @@
+core_sources += files(
+  'pfo-index.c',
+  'pfo-memory.c',
+  'pfo-parallel.c',
+  'pfo-sort.c',
+)
