@@ -44,6 +44,7 @@ core_tests = [
   'import',
   'binary',
   'binary-cache',
+  'plain-frames',
   'fast-paths',
   'perf-data',
   'perf-data-features',

@@ -13,6 +13,7 @@ core_sources += files(
   'pfo-kernel-symbols.c',
   'pfo-loop-nest.c',
   'pfo-mapping.c',
+  'pfo-plain-frames.c',
   'pfo-symbol-table.c',
   'pfo-unwind-table.c',
   'pfo-unwind.c',

@@ -404,8 +404,8 @@ pfo_binary_get_code_hashes (PfoBinary *binary)
   return binary->code_hashes;
 }
 
-static gboolean
-unpack_debug_info (PfoBinary *binary, guint64 max_size)
+gboolean
+pfo_binary_unpack_debug_info (PfoBinary *binary, guint64 max_size)
 {
   GPtrArray *buffers = pfo_debug_sections_unpack (binary, max_size);
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
@@ -415,23 +415,12 @@ unpack_debug_info (PfoBinary *binary, guint64 max_size)
   return unpacked_any;
 }
 
-gboolean
-pfo_binary_prepare_debug_info (PfoBinary *binary, guint64 max_size)
-{
-  if (!unpack_debug_info (binary, max_size))
-    return FALSE;
-
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&binary->lock);
-
-  return pfo_binary_get_debug_info (binary) != NULL;
-}
-
 PfoDebugInfo *
 pfo_binary_get_debug_info (PfoBinary *binary)
 {
   if (!binary->debug_info_tried)
     {
-      unpack_debug_info (binary, G_MAXUINT64);
+      pfo_binary_unpack_debug_info (binary, G_MAXUINT64);
       binary->debug_info = pfo_debug_info_new (binary);
     }
   binary->debug_info_tried = TRUE;

@@ -81,9 +81,9 @@ PfoUnwindTable *pfo_binary_get_unwind_table (PfoBinary *binary);
 /* What pfo_code_hash() has worked out, by address. The caller holds the lock. */
 GHashTable *pfo_binary_get_code_hashes (PfoBinary *binary);
 
-/* Unpacks and indexes compressed DWARF of up to `max_size` bytes ahead of its use, and tells whether there was any.
+/* Unpacks compressed DWARF of up to `max_size` bytes ahead of its use, and tells whether there was any.
  * Safe from any thread. */
-gboolean pfo_binary_prepare_debug_info (PfoBinary *binary, guint64 max_size);
+gboolean pfo_binary_unpack_debug_info (PfoBinary *binary, guint64 max_size);
 
 /* NULL where there is no DWARF. The caller holds the lock, for as long as it uses the result. */
 PfoDebugInfo *pfo_binary_get_debug_info (PfoBinary *binary);

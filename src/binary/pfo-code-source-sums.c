@@ -5,13 +5,14 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "binary/pfo-dwarf-cursor.h"
 #include "binary/pfo-elf-symbols.h"
 
 #define MD5_BYTES 16
 
 typedef struct
 {
-  const guint8 *at, *end; /* `at` is NULL after a fault */
+  PfoDwarfCursor bytes;
   guint offset_size;
   const Elf_Data *line_strings, *strings;
 } Cursor;
@@ -30,36 +31,6 @@ typedef struct
   const guint8 *sum;
 } Entry;
 
-static const guint8 *
-take (Cursor *cursor, guint64 size)
-{
-  const guint8 *start = cursor->at != NULL && size <= (guint64) (cursor->end - cursor->at) ? cursor->at : NULL;
-
-  cursor->at = start != NULL ? start + size : NULL;
-  return start;
-}
-
-static guint64
-take_number (Cursor *cursor, guint size)
-{
-  const guint8 *bytes = take (cursor, size);
-  guint64 number = 0;
-
-  for (guint i = 0; bytes != NULL && i < size; i++)
-    number |= (guint64) bytes[i] << 8 * i;
-  return number;
-}
-
-static guint64
-take_leb (Cursor *cursor)
-{
-  guint64 number = 0, byte = 0x80;
-
-  for (guint shift = 0; (byte & 0x80) != 0 && shift < 64; shift += 7)
-    number |= ((byte = take_number (cursor, 1)) & 0x7f) << shift;
-  return number;
-}
-
 static const char *
 get_string (const Elf_Data *section, guint64 offset)
 {
@@ -71,16 +42,16 @@ get_string (const Elf_Data *section, guint64 offset)
 static void
 take_format (Cursor *cursor, Format *format)
 {
-  format->count = (guint) take_number (cursor, 1);
+  format->count = (guint) pfo_dwarf_take_number (&cursor->bytes, 1);
   format->has_sum = FALSE;
   for (guint i = 0; i < format->count; i++)
     {
-      format->contents[i] = take_leb (cursor);
-      format->forms[i] = take_leb (cursor);
+      format->contents[i] = pfo_dwarf_take_leb (&cursor->bytes);
+      format->forms[i] = pfo_dwarf_take_leb (&cursor->bytes);
       format->has_sum |= format->contents[i] == DW_LNCT_MD5;
     }
   if (format->count == 0)
-    cursor->at = NULL;
+    cursor->bytes.at = NULL;
 }
 
 static Entry
@@ -88,25 +59,26 @@ take_entry (Cursor *cursor, const Format *format)
 {
   Entry entry = { 0 };
 
-  for (guint i = 0; i < format->count && cursor->at != NULL; i++)
+  for (guint i = 0; i < format->count && cursor->bytes.at != NULL; i++)
     {
       guint64 form = format->forms[i], number = 0;
       const char *text = NULL;
 
       if (form == DW_FORM_string)
-        text =
-            (const char *) take (cursor, strnlen ((const char *) cursor->at, (gsize) (cursor->end - cursor->at)) + 1);
+        text = (const char *) pfo_dwarf_take (
+            &cursor->bytes,
+            strnlen ((const char *) cursor->bytes.at, (gsize) (cursor->bytes.end - cursor->bytes.at)) + 1);
       else if (form == DW_FORM_line_strp || form == DW_FORM_strp)
         text = get_string (form == DW_FORM_strp ? cursor->strings : cursor->line_strings,
-                           take_number (cursor, cursor->offset_size));
+                           pfo_dwarf_take_number (&cursor->bytes, cursor->offset_size));
       else if (form == DW_FORM_udata)
-        number = take_leb (cursor);
+        number = pfo_dwarf_take_leb (&cursor->bytes);
       else if (form == DW_FORM_data1 || form == DW_FORM_data2)
-        number = take_number (cursor, form == DW_FORM_data1 ? 1 : 2);
+        number = pfo_dwarf_take_number (&cursor->bytes, form == DW_FORM_data1 ? 1 : 2);
       else if (form == DW_FORM_data16 && format->contents[i] == DW_LNCT_MD5)
-        entry.sum = take (cursor, MD5_BYTES);
+        entry.sum = pfo_dwarf_take (&cursor->bytes, MD5_BYTES);
       else
-        cursor->at = NULL;
+        cursor->bytes.at = NULL;
       entry.path = format->contents[i] == DW_LNCT_path ? text : entry.path;
       entry.folder = format->contents[i] == DW_LNCT_directory_index ? number : entry.folder;
     }
@@ -148,19 +120,20 @@ read_table (Cursor cursor, GHashTable *names, GHashTable *sums)
   g_autoptr (GPtrArray) folders = g_ptr_array_new ();
   Format format;
 
-  if (take_number (&cursor, 2) != 5)
+  if (pfo_dwarf_take_number (&cursor.bytes, 2) != 5)
     return;
-  take (&cursor, 2 + cursor.offset_size + 5);
-  take (&cursor, take_number (&cursor, 1) - 1);
+  pfo_dwarf_take (&cursor.bytes, 2 + cursor.offset_size + 5);
+  pfo_dwarf_take (&cursor.bytes, pfo_dwarf_take_number (&cursor.bytes, 1) - 1);
   take_format (&cursor, &format);
-  for (guint64 left = take_leb (&cursor); left > 0 && cursor.at != NULL; left--)
+  for (guint64 left = pfo_dwarf_take_leb (&cursor.bytes); left > 0 && cursor.bytes.at != NULL; left--)
     {
       const char *folder = take_entry (&cursor, &format).path;
 
       g_ptr_array_add (folders, (gpointer) (folder != NULL ? folder : ""));
     }
   take_format (&cursor, &format);
-  for (guint64 left = format.has_sum ? take_leb (&cursor) : 0; left > 0 && cursor.at != NULL; left--)
+  for (guint64 left = format.has_sum ? pfo_dwarf_take_leb (&cursor.bytes) : 0; left > 0 && cursor.bytes.at != NULL;
+       left--)
     {
       Entry entry = take_entry (&cursor, &format);
       const char *slash = entry.path != NULL ? strrchr (entry.path, '/') : NULL;
@@ -197,23 +170,25 @@ pfo_code_source_read_sums (const PfoBinary *binary, GHashTable *sums)
     return;
 
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Cursor cursor = { lines->d_buf, (const guint8 *) lines->d_buf + lines->d_size, 4,
-                    get_section (elf, ".debug_line_str"), get_section (elf, ".debug_str") };
+  Cursor cursor = { { lines->d_buf, (const guint8 *) lines->d_buf + lines->d_size },
+                    4,
+                    get_section (elf, ".debug_line_str"),
+                    get_section (elf, ".debug_str") };
   GHashTableIter iter;
   gpointer path;
 
   for (g_hash_table_iter_init (&iter, sums); g_hash_table_iter_next (&iter, &path, NULL);)
     g_hash_table_add (names, g_path_get_basename (path));
-  while (cursor.at != NULL && cursor.at < cursor.end)
+  while (cursor.bytes.at != NULL && cursor.bytes.at < cursor.bytes.end)
     {
-      guint64 length = take_number (&cursor, 4);
+      guint64 length = pfo_dwarf_take_number (&cursor.bytes, 4);
       Cursor table = cursor;
 
       if (length == G_MAXUINT32)
-        length = take_number (&cursor, table.offset_size = 8);
-      table.at = take (&cursor, length);
-      table.end = cursor.at;
-      if (table.at != NULL)
+        length = pfo_dwarf_take_number (&cursor.bytes, table.offset_size = 8);
+      table.bytes.at = pfo_dwarf_take (&cursor.bytes, length);
+      table.bytes.end = cursor.bytes.at;
+      if (table.bytes.at != NULL)
         read_table (table, names, sums);
     }
 }

@@ -29,10 +29,11 @@ names_code (const GElf_Sym *symbol, const char *name)
 {
   guint type = GELF_ST_TYPE (symbol->st_info);
 
-  if (name == NULL || name[0] == '\0')
+  if (name == NULL || symbol->st_name == 0)
     return FALSE;
   if (type == STT_NOTYPE)
-    return name[0] != '$' && !g_str_has_prefix (name, ".L") && GELF_ST_VISIBILITY (symbol->st_other) != STV_HIDDEN;
+    return name[0] != '\0' && name[0] != '$' && !g_str_has_prefix (name, ".L")
+           && GELF_ST_VISIBILITY (symbol->st_other) != STV_HIDDEN;
   return type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_OBJECT;
 }
 

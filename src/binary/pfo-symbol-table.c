@@ -1,5 +1,7 @@
 #include "binary/pfo-symbol-table.h"
 
+#include "base/pfo-sort.h"
+
 #include <string.h>
 
 /* How far back a lookup goes for a large symbol that encloses smaller ones. */
@@ -48,27 +50,26 @@ pfo_symbol_table_keep (PfoSymbolTable *table, const char *name, gssize length)
   return g_string_chunk_insert_len (table->names, name, length);
 }
 
-static int
-compare_starts (gconstpointer a, gconstpointer b)
-{
-  guint64 left = ((const PfoAddressSymbol *) a)->start;
-  guint64 right = ((const PfoAddressSymbol *) b)->start;
-
-  return (left > right) - (left < right);
-}
-
 /* kallsyms comes sorted. The sort is stable, which the choice among aliases relies on. */
 static void
 sort_symbols (GArray *array)
 {
-  const PfoAddressSymbol *symbols = (const PfoAddressSymbol *) array->data;
+  PfoAddressSymbol *symbols = (PfoAddressSymbol *) array->data;
+  guint n_sorted = 1;
 
-  for (guint i = 1; i < array->len; i++)
-    if (symbols[i].start < symbols[i - 1].start)
-      {
-        g_array_sort (array, compare_starts);
-        return;
-      }
+  while (n_sorted < array->len && symbols[n_sorted - 1].start <= symbols[n_sorted].start)
+    n_sorted++;
+  if (n_sorted >= array->len)
+    return;
+
+  g_autofree PfoAddressSymbol *unsorted = g_memdup2 (symbols, array->len * sizeof *symbols);
+  g_autofree PfoSortItem *order = g_new (PfoSortItem, array->len);
+
+  for (guint i = 0; i < array->len; i++)
+    order[i] = (PfoSortItem){ symbols[i].start, i };
+  pfo_sort_items (order, array->len);
+  for (guint i = 0; i < array->len; i++)
+    symbols[i] = unsorted[order[i].index];
 }
 
 /* perf's order of preference, so that both tools give a function the same name. perf gives the last alias of no
@@ -179,6 +180,12 @@ find_or_end (const char *at, const char *end, char wanted)
   return found != NULL ? found : end;
 }
 
+static gboolean
+is_code (char type)
+{
+  return type == 't' || type == 'T' || type == 'w' || type == 'W';
+}
+
 PfoSymbolTable *
 pfo_symbol_table_parse_kallsyms (const char *text, gsize length, const char *anchor, guint64 *anchor_address)
 {
@@ -193,7 +200,7 @@ pfo_symbol_table_parse_kallsyms (const char *text, gsize length, const char *anc
       const char *type = read_hex_field (text + offset, end, &symbol.start);
 
       offset = end - text + 1;
-      if (type == NULL || end - type < 3 || symbol.start == 0 || type[2] == '$' || strchr ("tTwW", *type) == NULL)
+      if (type == NULL || end - type < 3 || symbol.start == 0 || type[2] == '$' || !is_code (*type))
         continue;
 
       symbol.name = pfo_symbol_table_keep (table, type + 2, find_or_end (type + 2, end, '\t') - (type + 2));

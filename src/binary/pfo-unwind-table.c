@@ -1,7 +1,8 @@
-/* libdw runs the CFI program up to an address. That is the slow part, so its result is kept as a small rule. */
+/* Turns what the CFI says of an address into a small rule, which is quick to follow. */
 #include "binary/pfo-unwind-rule.h"
 
 #include "binary/pfo-elf-symbols.h"
+#include "binary/pfo-plain-frames.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -21,7 +22,7 @@ typedef struct
   gboolean dwarf_tried;
 } Reader;
 
-/* Addresses with one rule. libdw can misstate where a row of the CFI starts, so `first` is one that was asked for. */
+/* Addresses with one rule. */
 typedef struct Row
 {
   guint64 first;
@@ -33,6 +34,7 @@ typedef struct Row
 struct PfoUnwindTable
 {
   PfoBinary *binary;
+  PfoPlainFrames plain;
 
   /* The rows found so far, listed by block of addresses. A list grows only at its head, so reading needs no lock. */
   Row **blocks;
@@ -93,6 +95,7 @@ pfo_unwind_table_new (PfoBinary *binary)
   table->binary = binary;
   table->n_blocks = MIN (size / BLOCK_SIZE + 1, MAX_BLOCKS);
   table->blocks = g_new0 (Row *, table->n_blocks);
+  pfo_plain_frames_init (&table->plain, pfo_binary_get_elf (binary));
   for (guint i = 0; i < N_READERS; i++)
     g_mutex_init (&table->readers[i].lock);
   return table;
@@ -161,15 +164,44 @@ note_if_plain (PfoUnwindRule *rule)
 }
 
 static GBytes *
+assemble_rule (const PfoUnwindRule *head, const PfoUnwindRecovery *recoveries, const PfoUnwindOperation *operations,
+               gsize n_operations)
+{
+  gsize size = sizeof *head + head->n_recoveries * sizeof *recoveries + n_operations * sizeof *operations;
+  PfoUnwindRule *rule = g_malloc (size);
+
+  *rule = *head;
+  memcpy (rule->recoveries, recoveries, head->n_recoveries * sizeof *recoveries);
+  memcpy (rule->recoveries + head->n_recoveries, operations, n_operations * sizeof *operations);
+  note_if_plain (rule);
+  return g_bytes_new_take (rule, size);
+}
+
+static GBytes *
+compile_plain_rule (const PfoPlainFrame *frame, const PfoUnwindMachine *architecture)
+{
+  PfoUnwindOperation cfa = { DW_OP_bregx, frame->cfa_register, frame->cfa_offset };
+  PfoUnwindRule head = { .n_cfa_operations = 1, .return_register = frame->return_register };
+  PfoUnwindRecovery recoveries[PFO_MAX_REGISTERS];
+
+  if (frame->return_register >= architecture->n_registers)
+    return NULL;
+  for (guint target = 0; target < architecture->n_registers; target++)
+    if ((frame->saved & PFO_BIT (target)) != 0 && target != architecture->stack_pointer)
+      recoveries[head.n_recoveries++] = (PfoUnwindRecovery){ target, .offset = frame->offsets[target] };
+  return assemble_rule (&head, recoveries, &cfa, 1);
+}
+
+static GBytes *
 compile_rule (Dwarf_Frame *frame, const PfoUnwindMachine *architecture)
 {
   PfoUnwindOperation operations[(PFO_MAX_REGISTERS + 1) * PFO_MAX_OPERATIONS];
   PfoUnwindRecovery recoveries[PFO_MAX_REGISTERS];
-  PfoUnwindRule head = { 0 }, *rule;
+  PfoUnwindRule head = { 0 };
   bool is_signal_frame = false;
   int return_register = dwarf_frame_info (frame, NULL, NULL, &is_signal_frame);
   Dwarf_Op *ops;
-  size_t count, used, size;
+  size_t count, used;
 
   if (return_register < 0 || return_register >= (int) architecture->n_registers
       || dwarf_frame_cfa (frame, &ops, &used) != 0 || used == 0 || used > PFO_MAX_OPERATIONS)
@@ -202,14 +234,7 @@ compile_rule (Dwarf_Frame *frame, const PfoUnwindMachine *architecture)
         }
       recoveries[head.n_recoveries++] = recovery;
     }
-
-  size = sizeof head + head.n_recoveries * sizeof (PfoUnwindRecovery) + used * sizeof (PfoUnwindOperation);
-  rule = g_malloc (size);
-  *rule = head;
-  memcpy (rule->recoveries, recoveries, head.n_recoveries * sizeof (PfoUnwindRecovery));
-  memcpy (rule->recoveries + head.n_recoveries, operations, used * sizeof (PfoUnwindOperation));
-  note_if_plain (rule);
-  return g_bytes_new_take (rule, size);
+  return assemble_rule (&head, recoveries, operations, used);
 }
 
 static gconstpointer
@@ -246,23 +271,24 @@ find_frame (Reader *reader, PfoBinary *binary, guint64 address)
   return dwarf_cfi_addrframe (dwarf_getcfi (reader->dwarf), address, &frame) == 0 ? frame : NULL;
 }
 
-/* One of `neighbours` may be a later part of the same row. */
+/* libdw can misstate where a row starts, so its rows start at the address that was asked for. */
 static Row
-read_row (Reader *reader, PfoBinary *binary, guint64 address, const Row *neighbours)
+read_row (Reader *reader, const PfoUnwindTable *table, guint64 address)
 {
-  g_autofree Dwarf_Frame *frame = find_frame (reader, binary, address);
+  const PfoUnwindMachine *architecture = pfo_unwind_get_machine (pfo_binary_get_machine (table->binary));
+  g_autofree Dwarf_Frame *frame = NULL;
   g_autoptr (GBytes) compiled = NULL;
   Row row = { address, address + 1 };
+  PfoPlainFrame plain;
 
-  if (frame == NULL)
-    return row;
-  dwarf_frame_info (frame, NULL, &row.end, NULL);
-  for (; neighbours != NULL && row.rule == NULL; neighbours = neighbours->next)
-    if (neighbours->end == row.end)
-      row.rule = neighbours->rule;
-  if (row.rule == NULL
-      && (compiled = compile_rule (frame, pfo_unwind_get_machine (pfo_binary_get_machine (binary)))) != NULL)
-    row.rule = keep_rule (reader, compiled);
+  if (pfo_plain_frames_find (&table->plain, address, &plain, &row.first, &row.end))
+    compiled = compile_plain_rule (&plain, architecture);
+  else if ((frame = find_frame (reader, table->binary, address)) != NULL)
+    {
+      dwarf_frame_info (frame, NULL, &row.end, NULL);
+      compiled = compile_rule (frame, architecture);
+    }
+  row.rule = compiled != NULL ? keep_rule (reader, compiled) : NULL;
   return row;
 }
 
@@ -270,16 +296,16 @@ const PfoUnwindRule *
 pfo_unwind_table_lookup (PfoUnwindTable *table, guint64 address)
 {
   Row **block = &table->blocks[address / BLOCK_SIZE % table->n_blocks];
-  Row *known = g_atomic_pointer_get (block), *fresh;
+  Row *fresh;
   Reader *reader;
 
-  for (const Row *row = known; row != NULL; row = row->next)
+  for (const Row *row = g_atomic_pointer_get (block); row != NULL; row = row->next)
     if (address >= row->first && address < row->end)
       return row->rule;
 
   fresh = g_new (Row, 1);
   reader = lock_reader (table);
-  *fresh = read_row (reader, table->binary, address, known);
+  *fresh = read_row (reader, table, address);
   g_mutex_unlock (&reader->lock);
   do
     fresh->next = g_atomic_pointer_get (block);

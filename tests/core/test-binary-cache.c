@@ -269,7 +269,7 @@ describe_functions (const char *path)
   GString *text = g_string_new (NULL);
   PfoFunctionSource source;
 
-  pfo_binary_prepare_debug_info (binary, G_MAXUINT64);
+  pfo_binary_unpack_debug_info (binary, G_MAXUINT64);
   for (guint i = 0; i < pfo_symbol_table_get_size (symbols); i++)
     if (pfo_debug_info_describe (pfo_binary_get_debug_info (binary), pfo_symbol_table_get (symbols, i), &source))
       g_string_append_printf (text, "%s:%u-%u\n", source.file, source.line, source.last_line);

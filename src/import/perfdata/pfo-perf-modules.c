@@ -35,9 +35,17 @@ pfo_perf_modules_new (const PfoSearchPaths *paths)
   return modules;
 }
 
+static void
+stop_unit_reader (PfoPerfModules *modules)
+{
+  g_atomic_int_set (&modules->units_are_unwanted, TRUE);
+  g_clear_pointer (&modules->unit_reader, g_thread_join);
+}
+
 void
 pfo_perf_modules_free (PfoPerfModules *modules)
 {
+  stop_unit_reader (modules);
   pfo_perf_modules_wait (modules);
   g_ptr_array_unref (modules->all);
   g_hash_table_unref (modules->by_key);
@@ -142,7 +150,7 @@ load_symbols (gpointer task, gpointer data)
   if (module->binary != NULL)
     {
       module->symbols = pfo_binary_get_symbols (module->binary);
-      module->is_unpacked = pfo_binary_prepare_debug_info (module->binary, MAX_UNPACKED_AHEAD);
+      module->is_unpacked = pfo_binary_unpack_debug_info (module->binary, MAX_UNPACKED_AHEAD);
     }
   else if (module->kind == PFO_PERF_CODE_JIT)
     module->symbols = module->own_symbols = pfo_search_jit_symbols (&modules->paths, module->pid);
@@ -204,10 +212,20 @@ pfo_perf_modules_get_address (const PfoPerfModules *modules, PfoPerfPlace place,
          || pfo_binary_offset_to_address (module->binary, PFO_PERF_PLACE_OFFSET (place), address);
 }
 
-void
-pfo_perf_modules_prepare_units (const PfoPerfModules *modules, const GArray *places)
+typedef struct
 {
-  for (guint i = 0; i < places->len && !g_cancellable_is_cancelled (modules->paths.cancellable); i++)
+  const PfoPerfModules *modules;
+  GArray *places;
+} UnitRequest;
+
+static gpointer
+read_units (gpointer data)
+{
+  g_autofree UnitRequest *request = data;
+  g_autoptr (GArray) places = request->places;
+  const PfoPerfModules *modules = request->modules;
+
+  for (guint i = 0; i < places->len && !g_atomic_int_get (&modules->units_are_unwanted); i++)
     {
       PfoPerfPlace place = g_array_index (places, PfoPerfPlace, i);
       PfoPerfModule *module = pfo_perf_module (modules, PFO_PERF_PLACE_MODULE (place));
@@ -216,9 +234,23 @@ pfo_perf_modules_prepare_units (const PfoPerfModules *modules, const GArray *pla
       if (!module->is_unpacked || !pfo_perf_modules_get_address (modules, place, &address))
         continue;
       pfo_binary_lock (module->binary);
-      pfo_debug_info_read_unit (pfo_perf_module_get_debug_info (module), address);
+      if (pfo_perf_module_get_debug_info (module) != NULL)
+        pfo_debug_info_read_unit (pfo_perf_module_get_debug_info (module), address);
       pfo_binary_unlock (module->binary);
     }
+  return NULL;
+}
+
+void
+pfo_perf_modules_expect_units (PfoPerfModules *modules, GArray *places)
+{
+  UnitRequest *request = g_memdup2 (&(UnitRequest){ modules, g_array_ref (places) }, sizeof *request);
+
+  modules->unit_reader = g_thread_try_new ("units", read_units, request, NULL);
+  if (modules->unit_reader != NULL)
+    return;
+  g_array_unref (request->places);
+  g_free (request);
 }
 
 static int
@@ -231,10 +263,11 @@ compare_addresses (gconstpointer a, gconstpointer b)
 }
 
 GPtrArray *
-pfo_perf_modules_lock (const PfoPerfModules *modules)
+pfo_perf_modules_lock (PfoPerfModules *modules)
 {
   GPtrArray *binaries = g_ptr_array_new_with_free_func ((GDestroyNotify) pfo_binary_unlock);
 
+  stop_unit_reader (modules);
   for (guint i = 0; i < modules->all->len; i++)
     if (pfo_perf_module (modules, i)->binary != NULL)
       g_ptr_array_add (binaries, pfo_perf_module (modules, i)->binary);

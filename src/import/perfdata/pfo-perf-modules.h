@@ -49,7 +49,7 @@ typedef struct
 
   /* Set by pfo_perf_modules_request(). */
   gboolean is_requested;
-  gboolean is_unpacked; /* its DWARF was compressed, and is now open */
+  gboolean is_unpacked; /* its DWARF was compressed, and is so no longer */
   const PfoSymbolTable *symbols;
   PfoSymbolTable *own_symbols;
 } PfoPerfModule;
@@ -64,6 +64,8 @@ typedef struct
   GStringChunk *strings;
   GThreadPool *loaders;
   GThread *kernel_reader;
+  GThread *unit_reader;
+  gboolean units_are_unwanted; /* atomic */
   gsize kernel_loaded;
   const PfoKernelSymbols *kernel_symbols;
   guint64 kernel_shift;
@@ -90,14 +92,14 @@ void pfo_perf_modules_request (PfoPerfModules *modules, guint index);
 /* Waits for all that was started. */
 void pfo_perf_modules_wait (PfoPerfModules *modules);
 
-/* Reads the units of DWARF that hold `places`, where that was unpacked ahead. Call it after waiting. */
-void pfo_perf_modules_prepare_units (const PfoPerfModules *modules, const GArray *places);
+/* Starts reading the units of DWARF that hold `places`, where that was unpacked ahead. Call it after waiting. */
+void pfo_perf_modules_expect_units (PfoPerfModules *modules, GArray *places);
 
 /* The address under which the module's symbols and DWARF know an offset. FALSE where it lies outside the binary. */
 gboolean pfo_perf_modules_get_address (const PfoPerfModules *modules, PfoPerfPlace place, guint64 *address);
 
-/* Holds the lock of every binary, until the result is freed. */
-GPtrArray *pfo_perf_modules_lock (const PfoPerfModules *modules);
+/* Holds the lock of every binary, until the result is freed. It ends the reading ahead. */
+GPtrArray *pfo_perf_modules_lock (PfoPerfModules *modules);
 
 /* The modules must be locked. */
 PfoDebugInfo *pfo_perf_module_get_debug_info (PfoPerfModule *module);

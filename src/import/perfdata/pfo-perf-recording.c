@@ -298,7 +298,6 @@ order_samples (gpointer data)
 
   ending->span = pfo_perf_times_settle (ending->sampling->run, ending->sampling->tasks, ending->reading->job);
   ending->workers = count_workers (ending->sampling->run);
-  pfo_perf_modules_prepare_units (ending->sampling->context.modules, ending->sampling->places);
 }
 
 gboolean
@@ -339,6 +338,7 @@ pfo_perf_recording_read (PfoReading *reading, PfoPerfFile *header, const GArray 
   warn_of_flaws (reading->report, &sampling, &survey);
   complete_profiles (&sampling, reading->report);
   pfo_perf_modules_wait (modules);
+  pfo_perf_modules_expect_units (modules, places);
   pfo_parallel_both (name_frames, order_samples, &ending, places->len > MANY_PLACES);
   if (ending.origins == NULL)
     return pfo_job_check (reading->job, error);
