@@ -175,6 +175,25 @@ test_waits_and_losses (void)
   g_assert_true (test_warns (report, "lost 7 of 8"));
 }
 
+static void
+test_few_lost (void)
+{
+  g_autoptr (GByteArray) file = test_perf_new ();
+  guint record;
+
+  test_perf_event (file, 0, (struct perf_event_attr){ 0 });
+  for (guint i = 1; i <= 2000; i++)
+    test_perf_sample (file, 0, 10, i * MS, MS, TEST_WORDS (0x10010));
+  record = file->len;
+  test_perf_record (file, PERF_RECORD_LOST, 0, TEST_WORDS (1, 1), NULL);
+  test_perf_stamp (file, record, 10, 10, 13 * MS);
+
+  g_autoptr (PfoReport) report = import (file);
+
+  g_assert_cmpfloat (pfo_run_find_profile (test_run (report, 0), NULL)->lost, ==, 1);
+  g_assert_false (test_warns (report, "lost"));
+}
+
 /* The leader's samples carry the running totals of its whole group. */
 static void
 test_group_and_ratio (void)
@@ -436,5 +455,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-data/features-left-to-perf", test_features_left_to_perf);
   g_test_add_func ("/perf-data/cancel", test_cancel);
   g_test_add_func ("/perf-data/endless-command-line", test_endless_command_line);
+  g_test_add_func ("/perf-data/few-lost", test_few_lost);
   return g_test_run ();
 }

@@ -17,6 +17,7 @@
 #define WORKER_FRACTION 0.01
 
 #define CUT_STACKS_WORTH_A_WARNING 0.05
+#define LOST_SAMPLES_WORTH_A_WARNING 0.001
 
 /* The most that perf copies. */
 #define MAX_STACK_BYTES 65528
@@ -156,7 +157,7 @@ complete_profiles (const PfoPerfSampling *sampling, PfoReport *report)
           profile->clock = PFO_CLOCK_CPU;
         }
     }
-  if (lost > 0)
+  if (lost > (lost + kept) * LOST_SAMPLES_WORTH_A_WARNING)
     pfo_report_warn (report,
                      _ ("perf lost %.0f of %.0f samples. Record at a lower frequency, or with larger buffers (-m)."),
                      lost, lost + kept);
