@@ -104,7 +104,7 @@ typedef struct
   gboolean fragments_guessed;
   GArray *edges;        /* PfoEdge */
   GArray *lines;        /* PfoLineCost; a line may recur, and then adds up */
-  GArray *instructions; /* PfoInstruction, by function and address */
+  GArray *instructions; /* PfoInstruction; those of one function together, by address */
   GArray *thread_costs; /* PfoThreadCost */
 
   PfoIndex sample_index; /* private */

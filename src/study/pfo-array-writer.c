@@ -7,6 +7,9 @@
 
 #define BLOCK_BYTES (PFO_ARRAY_BLOCK_CELLS * sizeof (guint64))
 
+/* Most bytes of ids and times are either constant or random, so a closer search gains little. */
+#define COMPRESSION_LEVEL (-4)
+
 typedef struct
 {
   char type;
@@ -110,7 +113,7 @@ take_bench (PfoArrayWriter *writer)
   if (writer->spare_benches->len > 0)
     return g_ptr_array_steal_index (writer->spare_benches, writer->spare_benches->len - 1);
   bench = g_new (Bench, 1);
-  bench->context = pfo_compressor_new ();
+  bench->context = pfo_compressor_new (COMPRESSION_LEVEL);
   return bench;
 }
 

@@ -14,6 +14,7 @@
 
 #define SIGNATURE "\x89PERFOLIO\r\n\x1a"
 #define SIGNATURE_SIZE (sizeof SIGNATURE - 1)
+#define COMPRESSION_LEVEL 1
 
 G_STATIC_ASSERT (SIGNATURE_SIZE + sizeof (guint32) == PFO_STUDY_FILE_HEADER_SIZE);
 
@@ -78,7 +79,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Packed, packed_clear)
 static gboolean
 append_body (GString *file, GVariant *body, GError **error)
 {
-  g_autoptr (ZSTD_CCtx) context = pfo_compressor_new ();
+  g_autoptr (ZSTD_CCtx) context = pfo_compressor_new (COMPRESSION_LEVEL);
   gsize size = g_variant_get_size (body), start = file->len, written;
   g_autofree char *plain = g_new (char, size);
 

@@ -4,17 +4,15 @@
 
 #include "model/pfo-error.h"
 
-#define COMPRESSION_LEVEL 1
-
 /* A zstd block of 4 bytes gives at most 128 KiB. */
 #define MAX_RATIO 32768
 
 ZSTD_CCtx *
-pfo_compressor_new (void)
+pfo_compressor_new (int level)
 {
   ZSTD_CCtx *context = ZSTD_createCCtx ();
 
-  ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+  ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, level);
   ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
   return context;
 }

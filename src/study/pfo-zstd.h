@@ -7,7 +7,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (ZSTD_CCtx, ZSTD_freeCCtx)
 
 /* Makes frames with their content's size and checksum. */
-ZSTD_CCtx *pfo_compressor_new (void);
+ZSTD_CCtx *pfo_compressor_new (int level);
 
 /* FALSE where what ZSTD_compress2() returned is an error. */
 gboolean pfo_compressor_check (gsize result, GError **error);

@@ -111,11 +111,21 @@ end_piece (guint slot, gpointer data)
   return TRUE;
 }
 
+static int
+compare_longest_first (gconstpointer a, gconstpointer b)
+{
+  const PfoAddressSymbol *x = ((const PfoPerfHotFunction *) a)->symbol, *y = ((const PfoPerfHotFunction *) b)->symbol;
+
+  return (x->end - x->start < y->end - y->start) - (x->end - x->start > y->end - y->start);
+}
+
 gboolean
-pfo_perf_hot_code_add (PfoRun *run, PfoPerfLoops *loops, const GArray *functions, const PfoJob *job, GError **error)
+pfo_perf_hot_code_add (PfoRun *run, PfoPerfLoops *loops, GArray *functions, const PfoJob *job, GError **error)
 {
   Pass pass = { run, loops, functions, job, error };
 
+  /* A long function at the end would keep the other threads waiting. */
+  g_array_sort (functions, compare_longest_first);
   pfo_pipeline_run (&(PfoPipeline){ begin_piece, read_code, end_piece, .is_uneven = TRUE }, &pass);
   for (guint i = 0; i < PFO_PIPELINE_SLOTS; i++)
     clear_piece (&pass.pieces[i]);

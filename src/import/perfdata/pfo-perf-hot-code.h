@@ -13,7 +13,6 @@ typedef struct
 /* Whether the function of `base` is hot enough in some event to be disassembled. */
 gboolean pfo_perf_is_hot (const PfoRun *base, PfoId function);
 
-/* Gives each of `functions`, which are in order of ids, its hash in `run`, and adds to `loops` those that it wants. The
+/* Gives each of `functions`, which it reorders, its hash in `run`, and adds to `loops` those that it wants. The
  * modules must be locked. */
-gboolean pfo_perf_hot_code_add (PfoRun *run, PfoPerfLoops *loops, const GArray *functions, const PfoJob *job,
-                                GError **error);
+gboolean pfo_perf_hot_code_add (PfoRun *run, PfoPerfLoops *loops, GArray *functions, const PfoJob *job, GError **error);

@@ -15,6 +15,7 @@ struct PfoPerfLoops
   PfoId *first_frame;  /* by function */
   PfoId *next_frame;   /* of the same function */
   PfoId *innermost;    /* by frame */
+  guint *instructions; /* by frame of the function in hand */
   GPtrArray *weights;  /* for each profile, the self weight by frame */
   double *beneath;     /* by frame: the default profile's weight in what was called from there */
   GHashTable *remarks; /* a module to its PfoRemarks */
@@ -48,6 +49,7 @@ pfo_perf_loops_new (PfoRun *run, const PfoRun *base)
     .first_frame = new_ids (base->functions->len),
     .next_frame = new_ids (base->frames->len),
     .innermost = new_ids (base->frames->len),
+    .instructions = g_new (guint, base->frames->len),
     .weights = g_ptr_array_new_with_free_func (g_free),
     .beneath = pfo_sum_call_costs (base, pfo_run_find_profile (base, NULL)),
     .remarks = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) pfo_remarks_free),
@@ -77,6 +79,7 @@ pfo_perf_loops_free (PfoPerfLoops *loops)
   g_free (loops->first_frame);
   g_free (loops->next_frame);
   g_free (loops->innermost);
+  g_free (loops->instructions);
   g_ptr_array_unref (loops->weights);
   g_free (loops->beneath);
   g_hash_table_unref (loops->remarks);
@@ -113,10 +116,15 @@ typedef struct
   PfoRemarks *remarks;
 } Code;
 
-static guint
-find_instruction (const PfoPerfLoops *loops, const Code *code, PfoId frame)
+static void
+find_instructions (PfoPerfLoops *loops, PfoId function, const PfoDisassembly *disassembly)
 {
-  return MAX (pfo_disassembly_find (code->disassembly, pfo_run_frame (loops->base, frame)->address), 0);
+  for (PfoId frame = loops->first_frame[function]; frame != PFO_NONE; frame = loops->next_frame[frame])
+    {
+      gint index = pfo_disassembly_find (disassembly, pfo_run_frame (loops->base, frame)->address);
+
+      loops->instructions[frame] = MAX (index, 0);
+    }
 }
 
 /* Marks in `sampled` the loops that the profile has samples in. */
@@ -146,7 +154,7 @@ add_instructions (PfoPerfLoops *loops, const Code *code, guint profile_index, gb
   for (PfoId frame = loops->first_frame[code->function]; frame != PFO_NONE; frame = loops->next_frame[frame])
     if (weights[frame] > 0)
       {
-        guint i = find_instruction (loops, code, frame);
+        guint i = loops->instructions[frame];
 
         if (hot)
           g_array_index (instructions, PfoInstruction, first + i).share += weights[frame] * 100 / profile->event_count;
@@ -168,7 +176,7 @@ count_samples (const PfoPerfLoops *loops, const Code *code, double *samples, dou
 
   for (PfoId frame = loops->first_frame[code->function]; frame != PFO_NONE; frame = loops->next_frame[frame])
     {
-      guint i = find_instruction (loops, code, frame);
+      guint i = loops->instructions[frame];
       gboolean is_return =
           i > 0 && pfo_disassembly_get (code->disassembly, i)->address == pfo_run_frame (loops->base, frame)->address;
 
@@ -262,7 +270,7 @@ add_code (PfoPerfLoops *loops, const Code *code)
     }
   for (PfoId frame = loops->first_frame[code->function]; frame != PFO_NONE; frame = loops->next_frame[frame])
     {
-      guint loop = code->nest->innermost[find_instruction (loops, code, frame)];
+      guint loop = code->nest->innermost[loops->instructions[frame]];
 
       loops->innermost[frame] = loop != PFO_NO_LOOP ? ids[loop] : PFO_NONE;
     }
@@ -276,5 +284,6 @@ pfo_perf_loops_add_function (PfoPerfLoops *loops, PfoId function, PfoPerfModule 
 
   if (!g_hash_table_contains (loops->remarks, module))
     g_hash_table_insert (loops->remarks, module, pfo_remarks_new (module->path));
+  find_instructions (loops, function, disassembly);
   add_code (loops, &(Code){ function, disassembly, nest, source, g_hash_table_lookup (loops->remarks, module) });
 }
