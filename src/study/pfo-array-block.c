@@ -5,12 +5,16 @@
 /* A fixed count lets the compiler use vector instructions. */
 #define TILE_CELLS 64
 
-/* Puts the bytes of `count` words into four planes that lie `plane_size` apart. */
-static inline void
+#define WORD_PLANES 4
+
+/* Puts the bytes of `count` words into four planes that lie `plane_size` apart, and returns the bits that any has. */
+static inline guint32
 split_tile (const guint32 *words, guint count, guint8 *planes, gsize plane_size)
 {
+  guint32 bits = 0;
+
 #pragma GCC unroll 4
-  for (guint byte = 0; byte < sizeof *words; byte++)
+  for (guint byte = 0; byte < WORD_PLANES; byte++)
     {
       guint8 plane[TILE_CELLS];
 
@@ -21,23 +25,36 @@ split_tile (const guint32 *words, guint count, guint8 *planes, gsize plane_size)
       else
         memcpy (planes + byte * plane_size, plane, count);
     }
+  for (guint i = 0; i < TILE_CELLS; i++)
+    bits |= words[i];
+  return bits;
 }
 
-/* Figures repeat whole. Ids and times do not, but their high bytes hardly vary. */
-const guint8 *
+/* Figures repeat whole, and a recording at a fixed period has only one. */
+static gsize
+encode_figures (const guint8 *cell, gsize stride, gsize n, guint64 *block)
+{
+  if (stride == sizeof *block && memcmp (cell, cell + stride, (n - 1) * stride) == 0)
+    n = 1;
+  for (gsize i = 0; i < n; i++, cell += stride)
+    {
+      memcpy (&block[i], cell, sizeof *block);
+      block[i] = GUINT64_TO_LE (block[i]);
+    }
+  return n * sizeof *block;
+}
+
+/* Ids and times do not repeat, but their high bytes hardly vary. */
+gsize
 pfo_array_block_encode (char type, const guint8 *cell, gsize stride, gsize n, guint8 *block)
 {
   guint32 low[TILE_CELLS] = { 0 }, high[TILE_CELLS] = { 0 };
-  guint64 value, before = 0;
+  guint64 value, before = 0, bits = 0;
+  gsize n_planes = 1;
 
-  if (type == 'd' && stride == sizeof (double) && G_BYTE_ORDER == G_LITTLE_ENDIAN)
-    return cell;
-  for (gsize i = 0; type == 'd' && i < n; i++, cell += stride)
-    {
-      memcpy (&value, cell, sizeof value);
-      ((guint64 *) block)[i] = GUINT64_TO_LE (value);
-    }
-  for (gsize tile = 0; type != 'd' && tile < n; tile += TILE_CELLS)
+  if (type == 'd')
+    return encode_figures (cell, stride, n, (guint64 *) block);
+  for (gsize tile = 0; tile < n; tile += TILE_CELLS)
     {
       guint count = MIN (TILE_CELLS, n - tile);
 
@@ -57,11 +74,21 @@ pfo_array_block_encode (char type, const guint8 *cell, gsize stride, gsize n, gu
               low[i] = (guint32) (value - before);
               high[i] = (guint32) ((value - before) >> 32);
             }
-          split_tile (high, count, block + sizeof *low * n + tile, n);
+          bits |= (guint64) split_tile (high, count, block + WORD_PLANES * n + tile, n) << 32;
         }
-      split_tile (low, count, block + tile, n);
+      bits |= split_tile (low, count, block + tile, n);
     }
-  return block;
+  while ((bits >>= 8) != 0)
+    n_planes++;
+  return n_planes * n;
+}
+
+gboolean
+pfo_array_block_fits (char type, gsize n, guint64 size)
+{
+  if (type == 'd')
+    return size == sizeof (double) || size == n * sizeof (double);
+  return size > 0 && size % n == 0 && size / n <= pfo_array_cell_size (type);
 }
 
 static guint32
@@ -71,17 +98,22 @@ join_planes (const guint8 *planes, gsize plane_size)
 }
 
 void
-pfo_array_block_decode (char type, const guint8 *block, gsize n, gpointer cells)
+pfo_array_block_decode (char type, guint8 *block, gsize size, gsize n, gpointer cells)
 {
   guint64 value = 0;
 
   if (type == 'd')
-    for (gsize i = 0; i < n; i++)
-      ((guint64 *) cells)[i] = GUINT64_FROM_LE (((const guint64 *) block)[i]);
-  else if (type == 'u')
+    {
+      for (gsize i = 0; i < n; i++)
+        ((guint64 *) cells)[i] = GUINT64_FROM_LE (((const guint64 *) block)[size > sizeof value ? i : 0]);
+      return;
+    }
+  memset (block + size, 0, n * pfo_array_cell_size (type) - size);
+  if (type == 'u')
     for (gsize i = 0; i < n; i++)
       ((guint32 *) cells)[i] = join_planes (block + i, n);
   else
     for (gsize i = 0; i < n; i++)
-      ((guint64 *) cells)[i] = value += join_planes (block + i, n) | (guint64) join_planes (block + 4 * n + i, n) << 32;
+      ((guint64 *) cells)[i] = value +=
+          join_planes (block + i, n) | (guint64) join_planes (block + WORD_PLANES * n + i, n) << 32;
 }

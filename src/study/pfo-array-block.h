@@ -22,6 +22,10 @@ pfo_array_block_length (guint n_cells, guint64 first)
   return MIN (PFO_ARRAY_BLOCK_CELLS, n_cells - first);
 }
 
-/* The `n` cells lie `stride` bytes apart. Returns `block`, or the cells where they are laid out so already. */
-const guint8 *pfo_array_block_encode (char type, const guint8 *cell, gsize stride, gsize n, guint8 *block);
-void pfo_array_block_decode (char type, const guint8 *block, gsize n, gpointer cells);
+/* The `n` cells lie `stride` bytes apart. `block` needs room for them all; returns how many of its bytes to keep. */
+gsize pfo_array_block_encode (char type, const guint8 *cell, gsize stride, gsize n, guint8 *block);
+
+/* Whether a block of `n` cells can have `size` bytes. Only such a block can be decoded. */
+gboolean pfo_array_block_fits (char type, gsize n, guint64 size);
+/* Uses the rest of `block`, which needs room for all cells. */
+void pfo_array_block_decode (char type, guint8 *block, gsize size, gsize n, gpointer cells);

@@ -123,11 +123,9 @@ compress_block (gpointer task, gpointer data)
   PfoArrayWriter *writer = data;
   Block *block = task;
   Bench *bench = take_bench (writer);
+  gsize size = pfo_array_block_encode (block->type, block->cells, block->stride, block->n_cells, bench->plain);
 
-  block->length =
-      ZSTD_compress2 (bench->context, bench->frame, sizeof bench->frame,
-                      pfo_array_block_encode (block->type, block->cells, block->stride, block->n_cells, bench->plain),
-                      block->n_cells * pfo_array_cell_size (block->type));
+  block->length = ZSTD_compress2 (bench->context, bench->frame, sizeof bench->frame, bench->plain, size);
   if (!ZSTD_isError (block->length))
     block->frame = g_memdup2 (bench->frame, block->length);
 
@@ -142,8 +140,9 @@ static void
 start_block (PfoArrayWriter *writer, Block *block)
 {
   g_ptr_array_add (writer->blocks, block);
+  /* One processor is left for what comes first in the file, so that the disk can start early. */
   if (writer->pool == NULL)
-    writer->pool = pfo_pool_new (compress_block, writer, PFO_MAX_WORKERS);
+    writer->pool = pfo_pool_new (compress_block, writer, CLAMP (g_get_num_processors () - 1, 1, PFO_MAX_WORKERS));
   pfo_pool_push (writer->pool, block);
 }
 
@@ -184,16 +183,20 @@ pfo_array_writer_describe (const PfoArrayWriter *writer)
 gboolean
 pfo_array_writer_drain (PfoArrayWriter *writer, PfoSinkFunc func, gpointer sink, const PfoJob *job, GError **error)
 {
+  if (writer->pool != NULL)
+    g_thread_pool_set_max_threads (writer->pool, (gint) MIN (g_get_num_processors (), PFO_MAX_WORKERS), NULL);
   for (guint i = 0; i < writer->blocks->len; i++)
     {
       Block *block = writer->blocks->pdata[i];
+      gboolean has_time;
 
       g_mutex_lock (&writer->lock);
       while (!block->is_done)
         g_cond_wait (&writer->has_progressed, &writer->lock);
+      has_time = i + 1 < writer->blocks->len && !((const Block *) writer->blocks->pdata[i + 1])->is_done;
       g_mutex_unlock (&writer->lock);
       if (!pfo_job_check (job, error) || !pfo_compressor_check (block->length, error)
-          || !func (sink, block->frame, block->length, error))
+          || !func (sink, block->frame, block->length, has_time, error))
         return FALSE;
       g_clear_pointer (&block->frame, g_free);
     }
@@ -201,7 +204,7 @@ pfo_array_writer_drain (PfoArrayWriter *writer, PfoSinkFunc func, gpointer sink,
 }
 
 static gboolean
-append_to_string (gpointer string, gconstpointer bytes, gsize length, GError **error)
+append_to_string (gpointer string, gconstpointer bytes, gsize length, gboolean has_time, GError **error)
 {
   g_string_append_len (string, bytes, (gssize) length);
   return TRUE;

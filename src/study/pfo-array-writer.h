@@ -27,8 +27,8 @@ guint64 pfo_array_writer_get_size (const PfoArrayWriter *writer);
 /* Each array's type and length, floating. */
 GVariant *pfo_array_writer_describe (const PfoArrayWriter *writer);
 
-/* Takes the next bytes of a file. */
-typedef gboolean (*PfoSinkFunc) (gpointer sink, gconstpointer bytes, gsize length, GError **error);
+/* Takes the next bytes of a file. `has_time` says that those after them are not ready yet. */
+typedef gboolean (*PfoSinkFunc) (gpointer sink, gconstpointer bytes, gsize length, gboolean has_time, GError **error);
 
 /* Hands over the frames in order, each as soon as it is ready. Call it once. */
 gboolean pfo_array_writer_drain (PfoArrayWriter *writer, PfoSinkFunc func, gpointer sink, const PfoJob *job,

@@ -57,8 +57,8 @@ pfo_long_arrays_open (GVariant *description, const char *frames, gsize length)
           gsize size = pfo_frame_measure (frames, end - frames);
 
           if (size == 0
-              || ZSTD_getFrameContentSize (frames, size)
-                     != pfo_array_block_length (array.n_cells, first) * pfo_array_cell_size (array.type))
+              || !pfo_array_block_fits (array.type, pfo_array_block_length (array.n_cells, first),
+                                        ZSTD_getFrameContentSize (frames, size)))
             return NULL;
           g_ptr_array_add (arrays->frames, (gpointer) frames);
           frames += size;
@@ -103,10 +103,11 @@ pfo_long_arrays_take (PfoLongArrays *arrays, GVariant *handle, const GVariantTyp
   for (guint64 first = 0; first < array->n_cells; first += PFO_ARRAY_BLOCK_CELLS, frame++)
     {
       gsize n = pfo_array_block_length (array->n_cells, first);
+      gsize size = ZSTD_decompress (block, n * cell_size, frame[0], frame[1] - frame[0]);
 
-      if (ZSTD_decompress (block, n * cell_size, frame[0], frame[1] - frame[0]) != n * cell_size)
+      if (ZSTD_isError (size))
         return NULL;
-      pfo_array_block_decode (array->type, block, n, cells + first * cell_size);
+      pfo_array_block_decode (array->type, block, size, n, cells + first * cell_size);
     }
 
   g_autoptr (GBytes) bytes = g_bytes_new_take (g_steal_pointer (&cells), array->n_cells * cell_size);

@@ -12,7 +12,7 @@
 
 #define MAX_LINKS 40
 #define READER_POLL_MICROSECONDS 20000
-#define SYNCED_AT_ONCE (1 << 20)
+#define SYNCED_AT_ONCE (2 << 20)
 
 struct PfoOutput
 {
@@ -229,14 +229,17 @@ pfo_output_append (PfoOutput *output, gconstpointer bytes, gsize length, GError 
       return pfo_job_check (output->job, error)
              && fail (output->path, failure->code, cause != NULL ? cause + 2 : failure->message, error);
     }
-
-  /* The disk can work while other threads make the rest. */
   output->n_unsynced += length;
+  return TRUE;
+}
+
+gboolean
+pfo_output_catch_up (PfoOutput *output, GError **error)
+{
   if (output->draft == NULL || output->n_unsynced < SYNCED_AT_ONCE)
     return TRUE;
   output->n_unsynced = 0;
-  sync_file_range (output->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
-  return TRUE;
+  return fdatasync (output->fd) == 0 || fail_with_errno (output, error);
 }
 
 gboolean

@@ -18,6 +18,9 @@ typedef struct PfoOutput PfoOutput;
 PfoOutput *pfo_output_open (const char *path, const PfoJob *job, GError **error);
 gboolean pfo_output_append (PfoOutput *output, gconstpointer bytes, gsize length, GError **error);
 
+/* Puts what was appended on the disk, if it is much, so that finishing has less to wait for. */
+gboolean pfo_output_catch_up (PfoOutput *output, GError **error);
+
 /* Waits until the file is on the disk, and then gives it its name. */
 gboolean pfo_output_finish (PfoOutput *output, GError **error);
 

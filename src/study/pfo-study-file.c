@@ -123,9 +123,9 @@ pfo_study_to_bytes (const PfoStudy *study, PfoSaveFlags flags, const PfoJob *job
 }
 
 static gboolean
-append_to_output (gpointer output, gconstpointer bytes, gsize length, GError **error)
+append_to_output (gpointer output, gconstpointer bytes, gsize length, gboolean has_time, GError **error)
 {
-  return pfo_output_append (output, bytes, length, error);
+  return pfo_output_append (output, bytes, length, error) && (!has_time || pfo_output_catch_up (output, error));
 }
 
 gboolean

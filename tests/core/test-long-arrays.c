@@ -69,6 +69,44 @@ test_cells_come_back (void)
     }
 }
 
+/* A block leaves out the high bytes that no cell uses, and all figures but one where they are equal. */
+static void
+test_short_blocks (void)
+{
+  for (guint bits = 0; bits < 64; bits += 3)
+    {
+      guint64 times[200] = { [130] = (guint64) 1 << bits };
+      guint32 ids[G_N_ELEMENTS (times)] = { [199] = (guint32) times[130] };
+      double figures[G_N_ELEMENTS (times)];
+      const struct
+      {
+        const char *type;
+        gconstpointer cells;
+        gsize size;
+      } cases[] = { { "au", ids, sizeof ids }, { "at", times, sizeof times }, { "ad", figures, sizeof figures } };
+
+      for (guint i = 0; i < G_N_ELEMENTS (times); i++)
+        {
+          times[i] = times[MIN (i, 130)];
+          figures[i] = i == bits * 7 ? 1 : 250000;
+        }
+      for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+        {
+          g_autoptr (PfoArrayWriter) saved = pfo_array_writer_new (1);
+
+          g_variant_unref (pfo_array_writer_add (saved, G_VARIANT_TYPE (cases[i].type), cases[i].cells,
+                                                 cases[i].size / G_N_ELEMENTS (times), G_N_ELEMENTS (times), NULL));
+
+          g_autoptr (GVariant) description = g_variant_ref_sink (pfo_array_writer_describe (saved));
+          g_autoptr (GString) frames = write_arrays (saved);
+          g_autoptr (PfoLongArrays) loaded = pfo_long_arrays_open (description, frames->str, frames->len);
+          g_autoptr (GVariant) cells = take (loaded, 0, cases[i].type);
+
+          g_assert_cmpmem (g_variant_get_data (cells), g_variant_get_size (cells), cases[i].cells, cases[i].size);
+        }
+    }
+}
+
 static void
 test_damage_is_refused (void)
 {
@@ -195,6 +233,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/long-arrays/cells-come-back", test_cells_come_back);
+  g_test_add_func ("/long-arrays/short-blocks", test_short_blocks);
   g_test_add_func ("/long-arrays/damage-is-refused", test_damage_is_refused);
   g_test_add_func ("/long-arrays/long-run", test_long_run);
   g_test_add_func ("/long-arrays/sums-come-back", test_sums_come_back);
