@@ -7,6 +7,7 @@ core_sources += files(
   'pfo-code-source.c',
   'pfo-debug-info.c',
   'pfo-debug-sections.c',
+  'pfo-disassembler.c',
   'pfo-disassembly.c',
   'pfo-disk-cache.c',
   'pfo-elf-symbols.c',

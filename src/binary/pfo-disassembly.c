@@ -1,15 +1,11 @@
 /* Instructions are classed by their text, which stays the same across capstone's versions as its tables do not. */
 #include "binary/pfo-disassembly.h"
 
+#include "binary/pfo-disassembler.h"
 #include "symbols/pfo-symbol.h"
 
-#include <capstone.h>
 #include <elf.h>
 #include <string.h>
-
-#if CS_API_MAJOR >= 6
-#define CS_ARCH_ARM64 CS_ARCH_AARCH64
-#endif
 
 #define MAX_TARGET_NAME 80
 
@@ -245,82 +241,37 @@ pfo_disassembly_append (PfoDisassembly *disassembly, guint64 address, const char
   g_array_append_val (disassembly->operations, operation);
 }
 
-typedef struct
-{
-  guint machine;
-  csh handle;
-  cs_insn *instruction;
-} Decoder;
-
-static void
-free_decoder (gpointer data)
-{
-  Decoder *decoder = data;
-
-  cs_free (decoder->instruction, 1);
-  cs_close (&decoder->handle);
-  g_free (decoder);
-}
-
-/* Capstone indexes all of its instructions for each handle, so a thread keeps one. */
-static const Decoder *
-get_decoder (guint machine)
-{
-  static GPrivate kept = G_PRIVATE_INIT (free_decoder);
-  const Decoder *held = g_private_get (&kept);
-  gboolean is_x86 = machine == EM_X86_64;
-  Decoder decoder = { machine };
-
-  if (held != NULL && held->machine == machine)
-    return held;
-  if ((!is_x86 && machine != EM_AARCH64)
-      || cs_open (is_x86 ? CS_ARCH_X86 : CS_ARCH_ARM64, is_x86 ? CS_MODE_64 : CS_MODE_LITTLE_ENDIAN, &decoder.handle)
-             != CS_ERR_OK)
-    return NULL;
-  /* With Intel syntax, Capstone 4 would fill a global table without a lock. */
-  if (is_x86)
-    cs_option (decoder.handle, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-  decoder.instruction = cs_malloc (decoder.handle);
-  g_private_replace (&kept, g_memdup2 (&decoder, sizeof decoder));
-  return g_private_get (&kept);
-}
-
 PfoDisassembly *
 pfo_disassemble (guint machine, const guint8 *code, gsize size, guint64 address, const PfoSymbolTable *symbols)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  const Decoder *decoder = get_decoder (machine);
+  PfoDisassembler *disassembler = pfo_disassembler_get (machine);
   gboolean is_x86 = machine == EM_X86_64;
   PfoDisassembly *disassembly;
-  cs_insn *instruction;
 
-  if (decoder == NULL)
+  if (disassembler == NULL)
     return NULL;
   disassembly = pfo_disassembly_new (machine);
-  instruction = decoder->instruction;
   while (size > 0)
     {
       PfoOperation operation = { .address = address };
+      PfoInstructionText decoded = pfo_disassembler_read (disassembler, code, size, address);
 
-      if (cs_disasm_iter (decoder->handle, &code, &size, &address, instruction))
+      if (decoded.length > 0)
         {
-          gboolean is_call =
-              (is_x86 ? class_x86 : class_aarch64) (instruction->mnemonic, instruction->op_str, &operation);
+          gboolean is_call = (is_x86 ? class_x86 : class_aarch64) (decoded.mnemonic, decoded.operands, &operation);
 
-          g_string_assign (text, instruction->mnemonic);
-          if (instruction->op_str[0] != '\0')
-            g_string_append (g_string_append_c (text, ' '), instruction->op_str);
+          g_string_assign (text, decoded.mnemonic);
+          if (decoded.operands[0] != '\0')
+            g_string_append (g_string_append_c (text, ' '), decoded.operands);
           if (is_call || operation.flow == PFO_FLOW_JUMP || operation.flow == PFO_FLOW_BRANCH)
             name_target (symbols, &operation, is_call, text);
         }
       else
-        {
-          gsize length = class_undecoded (machine, code, size, &operation, text);
-
-          code += length;
-          size -= length;
-          address += length;
-        }
+        decoded.length = class_undecoded (machine, code, size, &operation, text);
+      code += decoded.length;
+      size -= decoded.length;
+      address += decoded.length;
       operation.text = g_string_chunk_insert (disassembly->texts, text->str);
       g_array_append_val (disassembly->operations, operation);
     }

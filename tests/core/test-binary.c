@@ -188,6 +188,30 @@ test_x86_odd_flow (void)
   pfo_loop_nest_free (assert_loops (EM_X86_64, fatal_call, sizeof fatal_call, symbols, ".."));
 }
 
+/* The second time, the instructions are known already. */
+static void
+test_x86_at_two_addresses (void)
+{
+  static const guint8 bytes[] = {
+    0x48, 0x89, 0xc7, 0x48, 0x89, 0x47, 0x08, 0x48, 0x89, 0x47, 0x10, 0x75, 0x03, 0xc7, 0xf8, 0x00, 0x00,
+    0x00, 0x00, 0xe8, 0x00, 0x00, 0x00, 0x00, 0x53, 0x53, 0x0f, 0x1f, 0x84, 0x00, 0,    0,    0,    0,
+  };
+
+  for (guint start = 0x1000; start <= 0x2000; start += 0x1000)
+    {
+      g_autoptr (PfoDisassembly) code = pfo_disassemble (EM_X86_64, bytes, sizeof bytes, start, NULL);
+      g_autoptr (GString) found = g_string_new (NULL);
+      g_autofree char *expected =
+          g_strdup_printf ("movq %%rax, %%rdi; movq %%rax, 8(%%rdi); movq %%rax, 0x10(%%rdi); jne 0x%x; xbegin 0x%x; "
+                           "callq 0x%x; pushq %%rbx; pushq %%rbx; nopl (%%rax, %%rax); ",
+                           start + 0x10, start + 0x13, start + 0x18);
+
+      for (guint i = 0; i < code->operations->len; i++)
+        g_string_append_printf (found, "%s; ", pfo_disassembly_get (code, i)->text);
+      g_assert_cmpstr (found->str, ==, expected);
+    }
+}
+
 static void
 test_aarch64_nest (void)
 {
@@ -212,6 +236,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/binary/symbols", test_symbols);
+  g_test_add_func ("/binary/x86-at-two-addresses", test_x86_at_two_addresses);
   g_test_add_func ("/binary/kallsyms", test_kallsyms);
   g_test_add_data_func ("/binary/plt/lazy", "gcc -O1", test_plt);
 #ifdef __x86_64__
