@@ -2,6 +2,7 @@ core_sources += files(
   'pfo-advice.c',
   'pfo-error.c',
   'pfo-columns.c',
+  'pfo-node-order.c',
   'pfo-node-weights.c',
   'pfo-profile.c',
   'pfo-report.c',

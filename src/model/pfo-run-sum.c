@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/pfo-parallel.h"
+#include "model/pfo-node-order.h"
 #include "model/pfo-node-weights.h"
 
 /* Fewer are not worth a thread. */
@@ -42,12 +43,6 @@ is_hidden (const PfoRun *run, PfoId node)
   return !run->show_inlined && frame_of (run, node)->inlined && pfo_run_node (run, node)->parent != PFO_NONE;
 }
 
-static double
-plus (double sum, double weight)
-{
-  return isnan (sum) ? weight : sum + weight;
-}
-
 static void
 find_holders (Sum *sum)
 {
@@ -83,56 +78,23 @@ sum_self (Sum *sum)
       pfo_columns_set (columns, PFO_ROLE_SAMPLES, function, hits[function]);
 }
 
-/* Lists the nodes depth first. `ends` starts as zeros, and gets the place in that list after each node's last callee.
- */
-static PfoId *
-list_depth_first (const PfoRun *run, guint *ends)
-{
-  const PfoNode *nodes = (const PfoNode *) run->nodes->data;
-  PfoId *order = g_new (PfoId, run->nodes->len);
-  guint roots_end = 0;
-
-  /* Each entry first counts the node's callees, and then tells where the next of them goes. */
-  for (PfoId node = run->nodes->len; node-- > 0;)
-    if (nodes[node].parent != PFO_NONE)
-      ends[nodes[node].parent] += ends[node] + 1;
-  for (PfoId node = 0; node < run->nodes->len; node++)
-    {
-      guint *next = nodes[node].parent != PFO_NONE ? &ends[nodes[node].parent] : &roots_end;
-      guint place = *next;
-
-      *next += ends[node] + 1;
-      ends[node] = place + 1;
-      order[place] = node;
-    }
-  return order;
-}
-
 /* A recursive function is on a stack several times, but the sample was taken once: only its outermost node counts.
  * Holders from `n_holders` up are left out. */
 static void
 add_totals (const Sum *sum, guint n_holders, PfoColumn *totals)
 {
-  const PfoNode *nodes = (const PfoNode *) sum->run->nodes->data;
-  guint n_nodes = sum->run->nodes->len;
-  g_autofree double *below = g_new (double, n_nodes);
-  g_autofree guint *ends = g_new0 (guint, n_nodes);
-  g_autofree PfoId *order = list_depth_first (sum->run, ends);
+  g_auto (PfoNodeOrder) walk = { 0 };
   g_autofree guint *counted_until = g_new0 (guint, n_holders);
 
-  for (PfoId node = 0; node < n_nodes; node++)
-    below[node] = sum->self[node];
-  for (PfoId node = n_nodes; node-- > 0;)
-    if (nodes[node].parent != PFO_NONE && !isnan (below[node]))
-      below[nodes[node].parent] = plus (below[nodes[node].parent], below[node]);
-  for (guint place = 0; place < n_nodes && pfo_job_step (sum->job, place, NULL); place++)
+  pfo_node_order_init (&walk, sum->run, sum->self);
+  for (guint place = 0; place < sum->run->nodes->len && pfo_job_step (sum->job, place, NULL); place++)
     {
-      PfoId node = order[place], holder = sum->holder[node];
+      PfoId node = walk.order[place], holder = sum->holder[node];
 
       if (holder < n_holders && place >= counted_until[holder])
         {
-          counted_until[holder] = ends[node];
-          pfo_column_add (totals, holder, below[node]);
+          counted_until[holder] = walk.ends[node];
+          pfo_column_add (totals, holder, walk.totals[node]);
         }
     }
 }
