@@ -55,6 +55,12 @@ pfo_export_format_from_path (const char *path, PfoExportFormat *format, GError *
 }
 
 static gboolean
+is_picture (PfoExportFormat format)
+{
+  return format == PFO_EXPORT_SVG || format == PFO_EXPORT_PNG;
+}
+
+static gboolean
 names_view (const Export *task)
 {
   return task->options->request != NULL && task->options->request->view != NULL;
@@ -76,6 +82,7 @@ build_view (const Export *task, GError **error)
 {
   g_autoptr (PfoRequest) request = dup_request (task);
 
+  request->charts_only = is_picture (task->format);
   return pfo_view_build (task->context, task->study, request, task->job, error);
 }
 
@@ -193,7 +200,7 @@ write_export (const Export *task, GError **error)
 {
   if (task->format == PFO_EXPORT_STUDY)
     return pfo_study_to_bytes (task->study, get_save_flags (task->options), task->job, error);
-  if (task->format == PFO_EXPORT_PDF || task->format == PFO_EXPORT_SVG || task->format == PFO_EXPORT_PNG)
+  if (task->format == PFO_EXPORT_PDF || is_picture (task->format))
     pfo_typesetter_prepare ();
   if (task->format == PFO_EXPORT_PDF)
     return write_pdf (task, error);
@@ -206,7 +213,7 @@ write_export (const Export *task, GError **error)
 
   if (view == NULL)
     return NULL;
-  if (task->format == PFO_EXPORT_SVG || task->format == PFO_EXPORT_PNG)
+  if (is_picture (task->format))
     return write_picture (task, view, error);
   return write_table (task, view, error);
 }

@@ -64,6 +64,8 @@ typedef struct
   /* slides */
   gboolean in_story; /* the view's headline and first chart make a slide of the deck's story */
   guint part;        /* a PfoViewPart; PFO_PART_CHART + n is chart n */
+
+  gboolean charts_only; /* a view may leave a costly table empty; not stored with the others */
 } PfoRequest;
 
 PfoRequest *pfo_request_new (const char *view);

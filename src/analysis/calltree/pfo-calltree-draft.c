@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/pfo-memory.h"
+#include "base/pfo-parallel.h"
 #include "base/pfo-sort.h"
 
 /* A cell is one run's figures at one node. */
@@ -213,17 +214,70 @@ sort_siblings (const PfoDraft *draft, guint32 *starts)
   return siblings;
 }
 
+typedef struct
+{
+  const PfoDraft *draft;
+  guint32 *order;  /* the draft's nodes, depth first */
+  guint32 *places; /* by node of the draft: where it is in `order` */
+  PfoCallTree *tree;
+} Placing;
+
+static void
+find_order (const Placing *placing)
+{
+  guint n_nodes = placing->draft->nodes->len, n_waiting = 0, n_placed = 0;
+  g_autofree guint32 *starts = g_new0 (guint32, n_nodes + 2);
+  g_autofree PfoSortItem *siblings = sort_siblings (placing->draft, starts);
+  g_autofree guint32 *waiting = g_new (guint32, n_nodes + 1);
+
+  for (guint32 node = PFO_NONE;;)
+    {
+      for (guint32 i = starts[node + 2]; i-- > starts[node + 1];)
+        waiting[n_waiting++] = siblings[i].index;
+      if (n_waiting == 0)
+        return;
+      node = waiting[--n_waiting];
+      placing->places[node] = n_placed;
+      placing->order[n_placed++] = node;
+    }
+}
+
+static void
+place_nodes (guint first, guint end, gpointer data)
+{
+  const Placing *placing = data;
+  const PfoDraft *draft = placing->draft;
+  PfoCallTree *tree = placing->tree;
+
+  for (gsize place = first; place < end; place++)
+    {
+      guint32 node = placing->order[place];
+      const PfoCallNode *own = pfo_draft_node (draft, node);
+
+      tree->nodes[place] =
+          (PfoCallNode){ own->parent != PFO_NONE ? placing->places[own->parent] : PFO_NONE, own->group };
+      for (guint run = 0; run < draft->n_runs; run++)
+        {
+          *pfo_call_tree_cost (tree, place, run) = *pfo_draft_cost (draft, node, run);
+          tree->called[place * draft->n_runs + run] = pfo_draft_called (draft, node, run);
+        }
+      if (tree->by_repeat != NULL)
+        memcpy (&tree->by_repeat[place * draft->n_repeats], pfo_draft_repeat_cost (draft, node, 0),
+                draft->n_repeats * sizeof (PfoRepeatCost));
+    }
+}
+
 PfoCallTree *
 pfo_draft_finish (const PfoDraft *draft)
 {
-  guint n_nodes = draft->nodes->len, n_waiting = 0;
-  g_autofree guint32 *starts = g_new0 (guint32, n_nodes + 2);
-  g_autofree PfoSortItem *siblings = sort_siblings (draft, starts);
-  g_autofree guint32 *waiting = g_new (guint32, n_nodes + 1);
+  guint n_nodes = draft->nodes->len;
+  g_autofree guint32 *order = g_new (guint32, n_nodes + 1);
   g_autofree guint32 *places = g_new (guint32, n_nodes + 1);
   PfoCallTree *tree = g_new0 (PfoCallTree, 1);
+  Placing placing = { draft, order, places, tree };
 
   tree->nodes = g_new (PfoCallNode, n_nodes);
+  tree->n_nodes = n_nodes;
   tree->n_runs = draft->n_runs;
   tree->costs = pfo_new_dense (PfoCallCost, (gsize) n_nodes * draft->n_runs);
   tree->sources = g_new0 (PfoCallSource, draft->n_runs);
@@ -232,25 +286,7 @@ pfo_draft_finish (const PfoDraft *draft)
   tree->by_repeat = draft->by_repeat != NULL ? g_new (PfoRepeatCost, (gsize) n_nodes * draft->n_repeats + 1) : NULL;
   tree->is_aligned = draft->is_aligned;
   tree->cut = draft->cut;
-  for (guint32 node = PFO_NONE;;)
-    {
-      for (guint32 i = starts[node + 2]; i-- > starts[node + 1];)
-        waiting[n_waiting++] = siblings[i].index;
-      if (n_waiting == 0)
-        return tree;
-      node = waiting[--n_waiting];
-
-      PfoCallNode placed = g_array_index (draft->nodes, PfoCallNode, node);
-
-      if (placed.parent != PFO_NONE)
-        placed.parent = places[placed.parent];
-      places[node] = tree->n_nodes++;
-      tree->nodes[places[node]] = placed;
-      memcpy (pfo_call_tree_cost (tree, places[node], 0), pfo_draft_cost (draft, node, 0),
-              draft->n_runs * sizeof (PfoCallCost));
-      memcpy (&tree->called[(gsize) places[node] * draft->n_runs], &pfo_draft_called (draft, node, 0), draft->n_runs);
-      if (tree->by_repeat != NULL)
-        memcpy (&tree->by_repeat[(gsize) places[node] * draft->n_repeats], pfo_draft_repeat_cost (draft, node, 0),
-                draft->n_repeats * sizeof (PfoRepeatCost));
-    }
+  find_order (&placing);
+  pfo_parallel_for (n_nodes, place_nodes, &placing);
+  return tree;
 }

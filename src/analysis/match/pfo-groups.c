@@ -14,6 +14,7 @@ free_arrays (PfoMatching *matching)
   g_free (matching->reasons);
   g_free (matching->qualifiers);
   g_string_chunk_free (matching->strings);
+  g_string_chunk_free (matching->names);
   pfo_module_matching_free (matching->modules);
 }
 

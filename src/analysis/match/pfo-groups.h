@@ -58,6 +58,7 @@ struct PfoMatching
   PfoMatchReason *reasons; /* by group: those that its members' names do not show */
   const char **qualifiers; /* by group: what tells it from one with the same symbol and module; mostly NULL */
   GStringChunk *strings;
+  GStringChunk *names;   /* demangled */
   GArray *doubts;        /* PfoDoubt, of self costs */
   PfoMatching *original; /* the matching of an equal scope, whose arrays these are; or NULL */
   gatomicrefcount references;

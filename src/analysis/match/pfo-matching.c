@@ -6,10 +6,14 @@
 #include "analysis/match/pfo-inlining.h"
 #include "analysis/match/pfo-match-rules.h"
 #include "base/pfo-memory.h"
+#include "base/pfo-parallel.h"
 #include "symbols/pfo-symbol.h"
 
 /* A window asks for the runs with and without their lines and inlined frames. */
 #define KEPT_MATCHINGS 4
+
+/* Fewer are not worth a thread. */
+#define MANY_SPELLINGS 2000
 
 /* What the user joined or split is out of the rules' reach. */
 static void
@@ -50,14 +54,6 @@ take_string (PfoMatching *matching, char *text)
 
   g_free (text);
   return kept;
-}
-
-static const char *
-name_of_symbol (PfoMatching *matching, const char *symbol)
-{
-  char *decoded = symbol != NULL ? pfo_symbol_decode (symbol) : g_strdup (_ ("[unresolved addresses]"));
-
-  return decoded != NULL ? take_string (matching, decoded) : symbol;
 }
 
 /* The regions of one parent must not all read the same. */
@@ -155,7 +151,8 @@ qualify_by_line (PfoMatching *matching, const PfoSpellings *spellings, const gui
 }
 
 static gboolean
-make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, GError **error)
+make_groups (PfoMatching *matching, PfoSpellings *spellings, const char *const *names, const PfoJob *job,
+             GError **error)
 {
   g_autofree guint32 *group_of_spelling = g_new (guint32, spellings->n);
   g_autofree guint8 *has_several_symbols = g_new0 (guint8, spellings->n);
@@ -173,8 +170,7 @@ make_groups (PfoMatching *matching, PfoSpellings *spellings, const PfoJob *job, 
         return FALSE;
       if (root == id)
         {
-          matching->groups[group] =
-              (PfoGroup){ name_of_symbol (matching, spelling->symbol), .is_settled = spelling->is_settled };
+          matching->groups[group] = (PfoGroup){ names[id], .is_settled = spelling->is_settled };
           matching->reasons[group] = spelling->reasons;
           if (spelling->qualifier != NULL)
             matching->qualifiers[group] = spelling->qualifier;
@@ -209,13 +205,63 @@ lacks_sources (const PfoScope *scope)
   return TRUE;
 }
 
+/* Both the rules and the naming demangle every symbol, so they run side by side. */
+typedef struct
+{
+  PfoSpellings *spellings;
+  const GPtrArray *aliases;
+  const char **names; /* by spelling */
+  const PfoJob *job;
+  GError **error;
+  gboolean is_applied;
+} Work;
+
+static gboolean
+match_smartly (PfoSpellings *spellings, const GPtrArray *aliases, const PfoJob *job, GError **error)
+{
+  g_autoptr (GArray) regions = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  if (aliases != NULL && aliases->len > 0)
+    apply_aliases (spellings, aliases);
+  if (!pfo_match_functions (spellings, regions, job, error))
+    return FALSE;
+  if (regions->len > 1)
+    pfo_match_regions (spellings, regions);
+  pfo_match_inlined (spellings);
+  return pfo_match_renames (spellings, job, error);
+}
+
+static void
+apply_rules (gpointer data)
+{
+  Work *work = data;
+
+  work->is_applied = work->spellings->matching->mode != PFO_MATCH_SMART
+                     || match_smartly (work->spellings, work->aliases, work->job, work->error);
+}
+
+static void
+name_spellings (gpointer data)
+{
+  const Work *work = data;
+
+  for (guint32 id = 0; id < work->spellings->n && pfo_job_step (work->job, id, NULL); id++)
+    {
+      const char *symbol = work->spellings->all[id].symbol;
+      g_autofree char *decoded = symbol != NULL ? pfo_symbol_decode (symbol) : g_strdup (_ ("[unresolved addresses]"));
+
+      work->names[id] = decoded != NULL ? g_string_chunk_insert (work->spellings->matching->names, decoded) : symbol;
+    }
+}
+
 static PfoMatching *
 match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gboolean fold_addresses, const PfoJob *job,
        GError **error)
 {
   g_autoptr (PfoMatching) matching = g_new0 (PfoMatching, 1);
-  g_autoptr (GArray) regions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autofree const char **names = NULL;
   g_auto (PfoSpellings) spellings = { 0 };
+  Work work;
 
   g_atomic_ref_count_init (&matching->references);
   matching->scope = pfo_scope_ref (scope);
@@ -224,22 +270,14 @@ match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gbool
   matching->modules = pfo_module_matching_new (scope, mode);
   matching->group_of = g_new0 (guint32 *, scope->n_repeats);
   matching->strings = g_string_chunk_new (65536);
+  matching->names = g_string_chunk_new (65536);
 
   if (!pfo_spellings_init (&spellings, matching, fold_addresses, job, error))
     return NULL;
-  if (mode == PFO_MATCH_SMART)
-    {
-      if (aliases != NULL && aliases->len > 0)
-        apply_aliases (&spellings, aliases);
-      if (!pfo_match_functions (&spellings, regions, job, error))
-        return NULL;
-      if (regions->len > 1)
-        pfo_match_regions (&spellings, regions);
-      pfo_match_inlined (&spellings);
-      if (!pfo_match_renames (&spellings, job, error))
-        return NULL;
-    }
-  if (!make_groups (matching, &spellings, job, error))
+  names = g_new (const char *, spellings.n);
+  work = (Work){ &spellings, aliases, names, job, error };
+  pfo_parallel_both (apply_rules, name_spellings, &work, spellings.n > MANY_SPELLINGS);
+  if (!work.is_applied || !pfo_job_check (job, error) || !make_groups (matching, &spellings, names, job, error))
     return NULL;
   if (scope->by_source && spellings.has_inlined)
     {

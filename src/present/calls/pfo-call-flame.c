@@ -13,6 +13,7 @@
 
 #define LABEL_CHARS 60
 #define MAX_LEGEND 8
+#define LOOKS_AHEAD 8
 
 typedef struct
 {
@@ -249,6 +250,10 @@ add_frames (Flame *flame)
   pfo_array_reserve (flame->spec->frames, tree->n_nodes);
   for (guint32 node = 0; node < tree->n_nodes; node++)
     {
+      guint32 later = tree->nodes[MIN (node + LOOKS_AHEAD, tree->n_nodes - 1)].group;
+
+      if (later != PFO_NONE)
+        __builtin_prefetch (&flame->looks[later].is_painted);
       flame->frames[node] =
           tree->nodes[node].parent != PFO_NONE ? flame->frames[tree->nodes[node].parent] : PFO_CHART_NONE;
       if (widths[node] > 0 && (has_node (flame, node, flame->run) || has_node (flame, node, flame->baseline)))

@@ -227,7 +227,11 @@ build (PfoViewBuilder *builder, GError **error)
                                          "Focus on a function to see more of them."));
   if (!pfo_job_check (builder->job, error))
     return FALSE;
-  pfo_parallel_both (build_table, build_flame, &parts, is_large && !request->differential);
+  /* A differential graph adds its changes to the table. */
+  if (request->charts_only && !request->differential)
+    build_flame (&parts);
+  else
+    pfo_parallel_both (build_table, build_flame, &parts, is_large && !request->differential);
   return parts.has_flame;
 }
 
