@@ -118,3 +118,15 @@ pfo_module_name_key (const char *module)
     g_string_truncate (key, strlen ("ld"));
   return g_string_free (g_string_append (key, suffix), FALSE);
 }
+
+gboolean
+pfo_module_is_installed (const char *path)
+{
+  static const char *const folders[] = { "/lib/",         "/lib64/", "/usr/lib/", "/usr/lib64/",
+                                         "/usr/libexec/", "/bin/",   "/usr/bin/", "/usr/sbin/" };
+
+  for (gsize i = 0; path != NULL && i < G_N_ELEMENTS (folders); i++)
+    if (g_str_has_prefix (path, folders[i]))
+      return TRUE;
+  return FALSE;
+}

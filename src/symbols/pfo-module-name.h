@@ -17,3 +17,6 @@ PfoModuleKind pfo_module_name_classify (const char *module);
 /* The name without folder, version, build hash or process id: `libc-2.17.so` and `libc.so.6` give `libc.so`,
  * `bench-dca0ec5bac20c675` gives `bench`, every spelling of the kernel gives `[kernel]`. NULL gives "". */
 char *pfo_module_name_key (const char *module);
+
+/* Whether `path`, which may be NULL, lies where the system keeps its programs and libraries. */
+gboolean pfo_module_is_installed (const char *path);

@@ -9,18 +9,6 @@ typedef enum
   OWN,
 } Ownership;
 
-static gboolean
-is_system_path (const char *path)
-{
-  static const char *const folders[] = { "/lib/",         "/lib64/", "/usr/lib/", "/usr/lib64/",
-                                         "/usr/libexec/", "/bin/",   "/usr/bin/", "/usr/sbin/" };
-
-  for (gsize i = 0; path != NULL && i < G_N_ELEMENTS (folders); i++)
-    if (g_str_has_prefix (path, folders[i]))
-      return TRUE;
-  return FALSE;
-}
-
 static Ownership
 rate_module (const PfoModule *module)
 {
@@ -31,8 +19,8 @@ rate_module (const PfoModule *module)
       || g_str_equal (key, "ld.so"))
     return FOREIGN;
   if (kind != PFO_MODULE_KIND_LIBRARY)
-    return is_system_path (module->path) ? INSTALLED : OWN;
-  return is_system_path (module->path) ? FOREIGN : module->path != NULL ? OWN : INSTALLED;
+    return pfo_module_is_installed (module->path) ? INSTALLED : OWN;
+  return pfo_module_is_installed (module->path) ? FOREIGN : module->path != NULL ? OWN : INSTALLED;
 }
 
 const char *

@@ -4,6 +4,7 @@
 
 #include "import/pfo-reader.h"
 #include "import/remarks/pfo-remarks-private.h"
+#include "symbols/pfo-module-name.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -137,7 +138,9 @@ search (PfoRemarks *remarks, const char *source)
   g_autoptr (GPtrArray) queue = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *beside_source = g_path_get_dirname (source);
 
-  g_ptr_array_add (queue, g_path_get_dirname (remarks->binary_path));
+  /* Installing leaves the remarks behind, and the system's folders take long to search. */
+  if (!pfo_module_is_installed (remarks->binary_path))
+    g_ptr_array_add (queue, g_path_get_dirname (remarks->binary_path));
   for (guint i = 0; i < queue->len && remarks->n_entries < MAX_ENTRIES; i++)
     search_folder (remarks, queue->pdata[i], queue);
   search_folder (remarks, beside_source, NULL);
