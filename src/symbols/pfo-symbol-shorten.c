@@ -110,6 +110,13 @@ elide_scopes (GString *text, guint n_kept, guint max_chars)
 }
 
 static void
+unpad_address (GString *text)
+{
+  if (g_str_has_prefix (text->str, "0x") && pfo_symbol_is_address (text->str))
+    g_string_erase (text, 2, (gssize) MIN (strspn (text->str + 2, "0"), text->len - 3));
+}
+
+static void
 drop_empty_lists (GString *text)
 {
   g_string_replace (text, "::<…>", "", 0);
@@ -149,6 +156,10 @@ elide_middle (const GString *text, guint max_chars)
   /* Only their numbers tell the closures of a function apart. */
   if (tail == 0 && number != NULL && g_str_has_suffix (number, "}") && 2 * g_utf8_strlen (number, -1) < max_chars)
     tail = g_utf8_strlen (number, -1);
+
+  /* Neighbouring addresses differ at their ends. */
+  if (max_chars > 1 && pfo_symbol_is_address (text->str) && g_str_has_prefix (text->str, "0x"))
+    tail = max_chars - 1;
 
   g_autofree char *head = g_utf8_substring (text->str, 0, max_chars - 1 - tail);
 
@@ -207,6 +218,8 @@ pfo_symbol_shorten (const char *name, guint max_chars)
 {
   g_autoptr (GString) text = g_string_new (name);
 
+  if (!fits (text, max_chars))
+    unpad_address (text);
   if (!fits (text, max_chars))
     g_string_truncate (text, pfo_length_without_rust_hash (text->str, text->len));
   if (!fits (text, max_chars))

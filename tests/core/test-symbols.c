@@ -141,6 +141,10 @@ test_shorten (void)
     guint max_chars;
     const char *expected;
   } cases[] = {
+    { "0x00000000006a3f10", 18, "0x00000000006a3f10" },
+    { "0x00000000006a3f10", 12, "0x6a3f10" },
+    { "0x00000000006a3f10", 5, "…3f10" },
+    { "0x0000000000000000", 5, "0x0" },
     { name, 200, name },
     { name, 60, "geo::mesh::Tree<std::pair<int, long>>::visit<Order>(…)" },
     { name, 50, "geo::mesh::Tree<pair<int, long>>::visit<Order>(…)" },
