@@ -223,7 +223,7 @@ pfo_chart_waterfall (const PfoCostTable *costs, PfoBasis basis, guint run, const
     others = 0;
   if (n_others > 0)
     {
-      g_autofree char *label = g_strdup_printf (ngettext ("%u other", "%u others", n_others), n_others);
+      g_autofree char *label = g_strdup_printf (ngettext ("%u other change", "%u other changes", n_others), n_others);
 
       pfo_chart_spec_add_item (spec, &(PfoChartItem){ .row = pfo_chart_spec_add_row (spec, label, NULL),
                                                       .value = others,
