@@ -16,7 +16,7 @@
 typedef struct
 {
   guint64 bytes; /* little-endian */
-  guint8 length;
+  guint8 length; /* without the distance of a jump or call */
   char mnemonic[15];
   char operands[40];
 } Recent;
@@ -28,6 +28,7 @@ struct _PfoDisassembler
   cs_insn *instruction;
   Recent recent[N_RECENT];
   guint8 lengths[G_MAXUINT16 + 1]; /* by the first two bytes: a bit for each length that is worth a look-up */
+  char target[sizeof "0x0123456789abcdef"];
 };
 
 static void
@@ -93,6 +94,29 @@ recall (PfoDisassembler *self, guint64 word)
   return NULL;
 }
 
+/* A jump or call hardly ever recurs, but differs from its kin only in its last bytes, which give the distance. */
+static guint
+count_distance_bytes (guint64 word)
+{
+  if ((word & 0xf0) == 0x70 || (guint8) word == 0xeb)
+    return 1;
+  return (word & 0xfe) == 0xe8 || (word & 0xf0ff) == 0x800f ? 4 : 0;
+}
+
+/* `bytes` starts with the distance. */
+static const char *
+spell_target (PfoDisassembler *self, guint64 bytes, guint n_bytes, guint64 next)
+{
+  char *text = self->target + sizeof self->target - 1;
+  guint64 target = next + (guint64) (n_bytes == 1 ? (gint64) (gint8) bytes : (gint64) (gint32) bytes);
+  gboolean is_digit = target < 10;
+
+  do
+    *--text = "0123456789abcdef"[target % 16];
+  while ((target /= 16) != 0);
+  return is_digit ? text : memcpy (text - 2, "0x", 2);
+}
+
 /* A bare number is a target, which depends on where the instruction lies. */
 static gboolean
 is_alike_everywhere (const char *operands)
@@ -103,9 +127,10 @@ is_alike_everywhere (const char *operands)
 static void
 remember (PfoDisassembler *self, guint64 word, const cs_insn *instruction)
 {
-  Recent recent = { .length = instruction->size };
+  guint n_distance = count_distance_bytes (word);
+  Recent recent = { .length = instruction->size - n_distance };
 
-  if (instruction->size > sizeof word || !is_alike_everywhere (instruction->op_str)
+  if (instruction->size > sizeof word || (n_distance == 0 && !is_alike_everywhere (instruction->op_str))
       || g_strlcpy (recent.mnemonic, instruction->mnemonic, sizeof recent.mnemonic) >= sizeof recent.mnemonic
       || g_strlcpy (recent.operands, instruction->op_str, sizeof recent.operands) >= sizeof recent.operands)
     return;
@@ -121,6 +146,7 @@ pfo_disassembler_read (PfoDisassembler *self, const guint8 *code, gsize size, gu
   guint64 word = 0;
   gboolean has_word = self->machine == EM_X86_64 && size >= sizeof word;
   const Recent *recent = NULL;
+  guint n_distance;
 
   if (has_word)
     {
@@ -128,6 +154,11 @@ pfo_disassembler_read (PfoDisassembler *self, const guint8 *code, gsize size, gu
       word = GUINT64_FROM_LE (word);
       recent = recall (self, word);
     }
+  if (recent != NULL && (n_distance = count_distance_bytes (word)) > 0)
+    return (PfoInstructionText){ recent->mnemonic,
+                                 spell_target (self, word >> 8 * recent->length, n_distance,
+                                               address + recent->length + n_distance),
+                                 recent->length + n_distance };
   if (recent != NULL)
     return (PfoInstructionText){ recent->mnemonic, recent->operands, recent->length };
   if (!cs_disasm_iter (self->handle, &code, &size, &address, instruction))
