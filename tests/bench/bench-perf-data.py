@@ -64,11 +64,17 @@ def measure_once(command: Command, scratch: Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6)
 
 
-def measure(commands: dict[str, Command], repeats: int, scratch: Path) -> dict[str, Cost]:
-    """The median of each figure. The commands take turns, so that a drift of the machine's speed meets them all."""
-    rounds = [[measure_once(command, scratch) for command in commands.values()] for _ in range(repeats)]
-    return {name: Cost(*(statistics.median(figures) for figures in zip(*costs)))
-            for name, costs in zip(commands, zip(*rounds))}
+def measure(commands: dict[str, Command], repeats: int, scratch: Path, peers: dict[str, Command] | None = None,
+            peer_repeats: int = 0) -> dict[str, Cost]:
+    """The median of each figure. The commands take turns, and the peers' fewer turns are spread evenly among theirs, so
+    that a drift of the machine's speed meets them all."""
+    turns = [((turn + 0.5) / count, name, command)
+             for group, count in ((commands, repeats), (peers or {}, peer_repeats))
+             for turn in range(count) for name, command in group.items()]
+    costs: dict[str, list[Cost]] = {}
+    for _, name, command in sorted(turns, key=lambda turn: turn[0]):
+        costs.setdefault(name, []).append(measure_once(command, scratch))
+    return {name: Cost(*(statistics.median(figures) for figures in zip(*runs))) for name, runs in costs.items()}
 
 
 def print_row(*cells: object) -> None:
@@ -130,7 +136,8 @@ class Bench:
         if perfparser := find_perfparser():
             peers["Hotspot"] = [perfparser, "--input", data, "--output", os.devnull]
         peers["perf report"] = ["perf", "report", "--stdio", "-g", "none", "--no-inline", "-i", data]
-        costs, theirs = measure(ours, self.repeats, self.scratch), measure(peers, self.peer_repeats, self.scratch)
+        costs = measure(ours, self.repeats, self.scratch, peers, self.peer_repeats)
+        theirs = {name: costs.pop(name) for name in peers}
         table, first = costs.pop("table"), costs.pop("first")
         fastest = min(theirs, key=lambda name: theirs[name].wall)
         print_row(self.describe(title, data), table,
