@@ -114,7 +114,12 @@ spell_target (PfoDisassembler *self, guint64 bytes, guint n_bytes, guint64 next)
   do
     *--text = "0123456789abcdef"[target % 16];
   while ((target /= 16) != 0);
-  return is_digit ? text : memcpy (text - 2, "0x", 2);
+  if (!is_digit)
+    {
+      *--text = 'x';
+      *--text = '0';
+    }
+  return text;
 }
 
 /* A bare number is a target, which depends on where the instruction lies. */
