@@ -131,15 +131,30 @@ pfo_map_path (const char *path, GError **error)
   return bytes;
 }
 
-gboolean
-pfo_map_check (GBytes *bytes, GError **error)
+static const PfoMapGuard *
+find_guard (GBytes *bytes)
 {
   guintptr start = (guintptr) g_bytes_get_data (bytes, NULL);
   const PfoMapGuard *guard = start != 0 ? guards : NULL;
-  struct stat status;
 
   while (guard != NULL && guard->start != start)
     guard = guard->next;
+  return guard;
+}
+
+int
+pfo_map_get_fd (GBytes *bytes)
+{
+  const PfoMapGuard *guard = find_guard (bytes);
+
+  return guard != NULL ? guard->fd : -1;
+}
+
+gboolean
+pfo_map_check (GBytes *bytes, GError **error)
+{
+  const PfoMapGuard *guard = find_guard (bytes);
+  struct stat status;
 
   /* A cut within a page raises no signal. */
   if (guard == NULL || !(guard->was_hit || (fstat (guard->fd, &status) == 0 && (gsize) status.st_size < guard->size)))

@@ -8,6 +8,9 @@
 GBytes *pfo_map_fd (int fd, GError **error);
 GBytes *pfo_map_path (const char *path, GError **error);
 
+/* The file behind `bytes`, which they own; or -1 for bytes from elsewhere. */
+int pfo_map_get_fd (GBytes *bytes);
+
 /* Fails where the file behind `bytes` has been truncated since it was mapped. Bytes from elsewhere always pass. The
  * error replaces any that `error` holds, which the zeros may have caused. */
 gboolean pfo_map_check (GBytes *bytes, GError **error);

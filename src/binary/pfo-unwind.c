@@ -4,7 +4,6 @@
 #include <string.h>
 
 #define X86_64_RIP 16
-#define CACHE_LINE ((gsize) 64)
 
 const PfoUnwindMachine pfo_unwind_x86_64 = { 17, 7, 6, PFO_BIT (3) | PFO_BIT (6) | 0xf000 };
 const PfoUnwindMachine pfo_unwind_aarch64 = { 32, 31, 29, 0x3ff80000 };
@@ -245,13 +244,6 @@ step_by_any_rule (PfoUnwindState *state, const PfoUnwindRule *rule)
   return PFO_STEP_CALLER;
 }
 
-/* Each stack is read once, and need not push the rules out of the cache. */
-static inline void
-prefetch_stack (const guint8 *at)
-{
-  __builtin_prefetch (at, 0, 0);
-}
-
 static inline PfoStep
 step_by_plain_rule (PfoUnwindState *state, const PfoUnwindRule *rule, const guint8 *frame)
 {
@@ -263,24 +255,17 @@ step_by_plain_rule (PfoUnwindState *state, const PfoUnwindRule *rule, const guin
   state->known = (state->known & architecture->preserved) | rule->restored | PFO_BIT (architecture->stack_pointer);
   state->pc = state->values[rule->return_register] & PFO_USER_ADDRESS_MASK;
   state->pc_is_return = TRUE;
-  /* Most frames are small, so the next step will read here. */
-  prefetch_stack (frame + CACHE_LINE - 1);
-  prefetch_stack (frame + 2 * CACHE_LINE - 1);
   return state->pc != 0 ? PFO_STEP_CALLER : PFO_STEP_OUTERMOST;
 }
 
 void
 pfo_unwind_step (PfoUnwindState *const *states, const PfoUnwindRule *const *rules, PfoStep *steps, guint count)
 {
-  const guint8 *frames[PFO_UNWOUND_AT_ONCE];
+  for (guint i = 0; i < count; i++)
+    {
+      const guint8 *frame = find_plain_frame (states[i], rules[i]);
 
-  for (guint i = 0; i < count; i++)
-    if ((frames[i] = find_plain_frame (states[i], rules[i])) != NULL)
-      {
-        prefetch_stack (frames[i] - 1);
-        prefetch_stack (frames[i] - rules[i]->reach);
-      }
-  for (guint i = 0; i < count; i++)
-    steps[i] = frames[i] != NULL ? step_by_plain_rule (states[i], rules[i], frames[i])
-                                 : step_by_any_rule (states[i], rules[i]);
+      steps[i] =
+          frame != NULL ? step_by_plain_rule (states[i], rules[i], frame) : step_by_any_rule (states[i], rules[i]);
+    }
 }

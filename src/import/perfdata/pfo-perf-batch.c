@@ -11,6 +11,7 @@ struct PfoPerfWalker
   PfoPerfBatch batch;    /* a copy while it is filled, since its neighbours in memory belong to other threads */
   guint first;           /* of the current sample's places */
   PfoPerfMoment process; /* of the current sample */
+  GByteArray *buffer;    /* for the current chunk */
   PfoPerfUnwinder *unwinder;
   PfoPerfLocator locator;
 };
@@ -21,6 +22,7 @@ pfo_perf_walker_new (const PfoPerfContext *context)
   PfoPerfWalker *walk = g_new0 (PfoPerfWalker, 1);
 
   walk->context = walk->locator.context = context;
+  walk->buffer = g_byte_array_new ();
   walk->unwinder = pfo_perf_unwinder_new (&walk->locator);
   walk->kernel = pfo_perf_tasks_get_kernel (context->tasks);
   return walk;
@@ -29,6 +31,7 @@ pfo_perf_walker_new (const PfoPerfContext *context)
 void
 pfo_perf_walker_free (PfoPerfWalker *walk)
 {
+  g_byte_array_unref (walk->buffer);
   pfo_perf_unwinder_free (walk->unwinder);
   pfo_perf_locator_clear (&walk->locator);
   g_free (walk);
@@ -255,16 +258,6 @@ read_sample (PfoPerfWalker *walk, const PfoPerfSample *sample, const PfoPerfUnwo
     }
 }
 
-/* Samples with copies of their stacks lie pages apart, where the processor does not look ahead by itself. */
-static inline void
-prefetch_fields (const PfoCursor *body)
-{
-  const gsize line = 64, fields = 6 * line;
-
-  for (gsize offset = line; body->left > 2 * fields && offset < fields; offset += line)
-    __builtin_prefetch (body->at + offset);
-}
-
 /* Reads the next few samples at the cursor. FALSE at its end. */
 static gboolean
 read_samples (PfoPerfWalker *walk, PfoCursor *cursor)
@@ -275,10 +268,7 @@ read_samples (PfoPerfWalker *walk, PfoCursor *cursor)
   guint n_records = 0, n_samples = 0;
 
   while (n_records < G_N_ELEMENTS (records) && pfo_cursor_record (cursor, &records[n_records]))
-    {
-      prefetch_fields (&records[n_records].body);
-      n_records += records[n_records].type == PERF_RECORD_SAMPLE;
-    }
+    n_records += records[n_records].type == PERF_RECORD_SAMPLE;
   for (guint i = 0; i < n_records; i++)
     if (pfo_perf_sample_parse (walk->context->header, &records[i], &samples[n_samples]))
       n_samples++;
@@ -294,7 +284,7 @@ read_samples (PfoPerfWalker *walk, PfoCursor *cursor)
 void
 pfo_perf_batch_fill (PfoPerfBatch *batch, PfoPerfWalker *walk)
 {
-  PfoCursor cursor = batch->chunk.records;
+  PfoCursor cursor = pfo_perf_chunk_load (&batch->chunk, walk->buffer);
 
   memset (batch->n_of_event, 0, sizeof batch->n_of_event);
   batch->n_samples = batch->n_places = 0;

@@ -5,6 +5,7 @@
 #include "model/pfo-limits.h"
 
 #include <glib/gi18n.h>
+#include <unistd.h>
 #include <zstd.h>
 
 /* Small enough for a chunk and what is made of it to stay in the processor's cache. */
@@ -78,6 +79,22 @@ pfo_perf_chunks_free (PfoPerfChunks *chunks)
   g_clear_pointer (&chunks->cuts, g_array_unref);
   g_byte_array_unref (chunks->partial);
   g_free (chunks);
+}
+
+/* Reading costs no more than mapping the pages again, and leaves the records in the processor's cache. */
+PfoCursor
+pfo_perf_chunk_load (const PfoPerfChunk *chunk, GByteArray *buffer)
+{
+  const PfoPerfPart *part = chunk->part;
+  gsize size = chunk->records.left;
+
+  if (part == NULL || part->fd < 0)
+    return chunk->records;
+  g_byte_array_set_size (buffer, size);
+  /* Where the file has shrunk, its mapping takes note. */
+  if (pread (part->fd, buffer->data, size, (off_t) (part->offset + (chunk->records.at - part->data))) != (gssize) size)
+    return chunk->records;
+  return (PfoCursor){ buffer->data, size };
 }
 
 void
@@ -267,14 +284,13 @@ pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk)
     if (!start_next_part (chunks))
       return FALSE;
 
-  if (chunks->func == NULL && (gsize) (chunks->rest.at - chunks->part->data) > chunks->released + 2 * KEPT_BEHIND)
-    release_up_to (chunks, chunks->released + KEPT_BEHIND);
-
   if (chunks->func == NULL && chunks->cuts != NULL)
     {
-      *chunk = (PfoPerfChunk){ .records = take_cut (chunks) };
+      *chunk = (PfoPerfChunk){ take_cut (chunks), chunks->part };
       return TRUE;
     }
+  if (chunks->func == NULL && (gsize) (chunks->rest.at - chunks->part->data) > chunks->released + 2 * KEPT_BEHIND)
+    release_up_to (chunks, chunks->released + KEPT_BEHIND);
   if (chunks->stream == NULL && !chunks->has_output)
     {
       *chunk = (PfoPerfChunk){ .records = take_plain (chunks) };

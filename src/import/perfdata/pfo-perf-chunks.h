@@ -9,14 +9,15 @@ typedef struct
 {
   const guint8 *data;
   gsize size;
-  gsize offset;    /* of `data` in its file, for messages */
-  gboolean mapped; /* from a file, so that pages can be given back once read */
+  gsize offset; /* of `data` in its file */
+  int fd;       /* of the file that `data` maps, or -1 */
 } PfoPerfPart;
 
 typedef struct
 {
   PfoCursor records;
-  GByteArray *storage; /* of decompressed records */
+  const PfoPerfPart *part; /* that holds the records, or NULL */
+  GByteArray *storage;     /* of decompressed records */
 } PfoPerfChunk;
 
 typedef enum
@@ -53,6 +54,9 @@ const PfoPerfCensus *pfo_perf_chunks_get_census (const PfoPerfChunks *chunks);
 gboolean pfo_perf_chunks_next (PfoPerfChunks *chunks, PfoPerfChunk *chunk);
 
 double pfo_perf_chunks_get_fraction (const PfoPerfChunks *chunks);
+
+/* The chunk's records, which may now lie in `buffer`. Safe from any thread. */
+PfoCursor pfo_perf_chunk_load (const PfoPerfChunk *chunk, GByteArray *buffer);
 
 void pfo_perf_chunk_clear (PfoPerfChunk *chunk);
 

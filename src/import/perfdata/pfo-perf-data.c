@@ -87,10 +87,11 @@ add_other_parts (GArray *parts, GPtrArray *mappings, const char *path)
     {
       g_autofree char *name = g_strdup_printf ("%s.%u", path, number);
       GBytes *bytes = map_file (name);
-      PfoPerfPart part = { .mapped = TRUE };
+      PfoPerfPart part = { 0 };
 
       if (bytes == NULL)
         return;
+      part.fd = pfo_map_get_fd (bytes);
       part.data = g_bytes_get_data (bytes, &part.size);
       g_ptr_array_add (mappings, bytes);
       g_array_append_val (parts, part);
@@ -119,7 +120,8 @@ read_parts (PfoReading *reading, const char *path, GBytes *bytes, GPtrArray *map
   if (!pfo_perf_file_init (&header, file, size, error))
     return FALSE;
   g_array_append_vals (
-      parts, &(PfoPerfPart){ file + header.data_offset, header.data_size, header.data_offset, mappings->len > 0 }, 1);
+      parts, &(PfoPerfPart){ file + header.data_offset, header.data_size, header.data_offset, pfo_map_get_fd (bytes) },
+      1);
   if (path != NULL)
     header.kallsyms = find_kallsyms (path);
   if (header.is_in_parts && path != NULL)

@@ -29,7 +29,7 @@ pfo_perf_part_release (const PfoPerfPart *part, gsize start, gsize end)
 {
   gsize into_page = (guintptr) (part->data + start) % (gsize) sysconf (_SC_PAGESIZE);
 
-  if (part->mapped && end > start)
+  if (part->fd >= 0 && end > start)
     madvise ((void *) (part->data + start - into_page), end - start + into_page, MADV_DONTNEED);
 }
 

@@ -1,5 +1,5 @@
-/* The pages of a mapped recording. Each pass maps them and gives them back, which keeps the memory in use apart from
- * the size of the file. A thread that still needs one only faults it in again. */
+/* The pages of a mapped recording. They are given back once read, which keeps the memory in use apart from the size
+ * of the file. A thread that still needs one only faults it in again. */
 #pragma once
 
 #include "import/perfdata/pfo-perf-chunks.h"

@@ -1,5 +1,5 @@
-/* Each step up a stack waits for memory twice: for its rule, and for the return address. So many stacks take their
- * steps in turn, and wait together. */
+/* Each step up a stack waits for memory to give its rule. So many stacks take their steps in turn, and wait together.
+ */
 #include "import/perfdata/pfo-perf-unwinder.h"
 
 /* A record holds at most 64 KiB, and so no more return addresses than this. */
