@@ -15,6 +15,8 @@
 /* Fewer are not worth a thread. */
 #define MANY_SPELLINGS 2000
 
+#define NAMED_AT_ONCE 256
+
 /* What the user joined or split is out of the rules' reach. */
 static void
 apply_aliases (PfoSpellings *spellings, const GPtrArray *aliases)
@@ -205,7 +207,7 @@ lacks_sources (const PfoScope *scope)
   return TRUE;
 }
 
-/* Both the rules and the naming demangle every symbol, so they run side by side. */
+/* The naming demangles every symbol, so it runs beside the rules, whose thread joins in once they are done. */
 typedef struct
 {
   PfoSpellings *spellings;
@@ -214,6 +216,7 @@ typedef struct
   const PfoJob *job;
   GError **error;
   gboolean is_applied;
+  guint n_taken; /* of the spellings, to be named */
 } Work;
 
 static gboolean
@@ -232,26 +235,39 @@ match_smartly (PfoSpellings *spellings, const GPtrArray *aliases, const PfoJob *
 }
 
 static void
-apply_rules (gpointer data)
+name_spellings (Work *work, GStringChunk *strings)
 {
-  Work *work = data;
+  guint32 first;
 
-  work->is_applied = work->spellings->matching->mode != PFO_MATCH_SMART
-                     || match_smartly (work->spellings, work->aliases, work->job, work->error);
+  while ((first = g_atomic_int_add (&work->n_taken, NAMED_AT_ONCE)) < work->spellings->n
+         && pfo_job_check (work->job, NULL))
+    for (guint32 id = first; id < MIN (first + NAMED_AT_ONCE, work->spellings->n); id++)
+      {
+        const char *symbol = work->spellings->all[id].symbol;
+        g_autofree char *decoded =
+            symbol != NULL ? pfo_symbol_decode (symbol) : g_strdup (_ ("[unresolved addresses]"));
+
+        work->names[id] = decoded != NULL ? g_string_chunk_insert (strings, decoded) : symbol;
+      }
 }
 
 static void
-name_spellings (gpointer data)
+apply_rules_then_name (gpointer data)
 {
-  const Work *work = data;
+  Work *work = data;
+  PfoMatching *matching = work->spellings->matching;
 
-  for (guint32 id = 0; id < work->spellings->n && pfo_job_step (work->job, id, NULL); id++)
-    {
-      const char *symbol = work->spellings->all[id].symbol;
-      g_autofree char *decoded = symbol != NULL ? pfo_symbol_decode (symbol) : g_strdup (_ ("[unresolved addresses]"));
+  work->is_applied =
+      matching->mode != PFO_MATCH_SMART || match_smartly (work->spellings, work->aliases, work->job, work->error);
+  name_spellings (work, matching->strings);
+}
 
-      work->names[id] = decoded != NULL ? g_string_chunk_insert (work->spellings->matching->names, decoded) : symbol;
-    }
+static void
+name_meanwhile (gpointer data)
+{
+  Work *work = data;
+
+  name_spellings (work, work->spellings->matching->names);
 }
 
 static PfoMatching *
@@ -276,7 +292,7 @@ match (const PfoScope *scope, PfoMatchMode mode, const GPtrArray *aliases, gbool
     return NULL;
   names = g_new (const char *, spellings.n);
   work = (Work){ &spellings, aliases, names, job, error };
-  pfo_parallel_both (apply_rules, name_spellings, &work, spellings.n > MANY_SPELLINGS);
+  pfo_parallel_both (apply_rules_then_name, name_meanwhile, &work, spellings.n > MANY_SPELLINGS);
   if (!work.is_applied || !pfo_job_check (job, error) || !make_groups (matching, &spellings, names, job, error))
     return NULL;
   if (scope->by_source && spellings.has_inlined)
