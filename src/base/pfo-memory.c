@@ -3,12 +3,9 @@
 #include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define HUGE_FROM_BYTES (4 << 20)
-#define HUGE_HEAP_BYTES (64 << 20)
-#define THREADS_PER_ARENA 2
 
 /* The advice covers whole pages at both ends, since realloc() cannot move a mapping that it has split. */
 static gpointer
@@ -23,35 +20,14 @@ ask_for_huge_pages (char *array, gsize size)
   return array;
 }
 
-static inline gboolean
-is_capped (int resource)
-{
-  struct rlimit limit;
-
-  return getrlimit (resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
-}
-
 void
 pfo_memory_tune_heap (void)
 {
-#ifdef M_TOP_PAD
-  char *old_end = sbrk (0);
-
+#ifdef M_MMAP_THRESHOLD
   /* By default glibc learns to keep freed arrays of up to 32 MB, which adds a tenth to the peak of a large table.
    * Fixing that limit also makes it give back all but 128 KB, which the next array would fault in again. */
   mallopt (M_MMAP_THRESHOLD, HUGE_FROM_BYTES);
   mallopt (M_TRIM_THRESHOLD, 2 * HUGE_FROM_BYTES);
-
-  /* A cap counts room that is only reserved. */
-  if (is_capped (RLIMIT_DATA) || is_capped (RLIMIT_AS))
-    return;
-
-  /* Only the first arena is known by its address, and so can have huge pages. A block too large for it makes it grow.
-   */
-  mallopt (M_ARENA_MAX, MAX ((int) g_get_num_processors () / THREADS_PER_ARENA, 1));
-  mallopt (M_TOP_PAD, HUGE_HEAP_BYTES);
-  g_free (g_malloc (HUGE_FROM_BYTES / 4));
-  madvise (old_end, (char *) sbrk (0) - old_end, MADV_HUGEPAGE);
 #endif
 }
 

@@ -1,5 +1,6 @@
 /* Huge pages, for hash tables and for arrays by row or sample. They save about a tenth of the time that a million
- * rows or samples take. */
+ * rows or samples take. The rest of the heap has none: a virtual machine hands idle ones back to its host, and getting
+ * them again costs a short run more than they save. */
 #pragma once
 
 #include <glib.h>
