@@ -16,15 +16,15 @@ pfo_call_table_add_rows (PfoTable *table, const PfoCallTree *tree, PfoRowKind ki
   guint first = table->n_rows;
 
   pfo_table_reserve (table, first + tree->n_nodes);
-  for (const PfoCallNode *node = tree->nodes; node < tree->nodes + tree->n_nodes; node++)
-    if (node->group == PFO_NONE)
-      pfo_table_add_row (table, PFO_ROW_UNLISTED, node->parent, _ ("(pruned)"))->key =
+  for (guint32 i = 0; i < tree->n_nodes; i++)
+    if (tree->nodes[i].group == PFO_NONE)
+      pfo_table_add_row (table, PFO_ROW_UNLISTED, tree->nodes[i].parent, _ ("(pruned)"))->key =
           pfo_table_intern_key (table, &(PfoRowKey){ PFO_ROW_UNLISTED, PFO_ROW_PRUNED });
     else
       {
-        pfo_table_add_row (table, kind, node->parent, NULL);
-        earlier_row[table->n_rows - 1 - first] = last_row[node->group];
-        last_row[node->group] = table->n_rows;
+        pfo_table_add_row (table, kind, tree->nodes[i].parent, NULL);
+        earlier_row[table->n_rows - 1 - first] = last_row[tree->nodes[i].group];
+        last_row[tree->nodes[i].group] = table->n_rows;
       }
 
   /* In the order of the groups, their names and places lie together in memory. */
