@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "import/perfdata/pfo-perf-format.h"
+#include "import/perfdata/pfo-perf-ratios.h"
 #include "support/test-files.h"
 #include "support/test-perf-writer.h"
 #include "support/test-reports.h"
@@ -226,6 +227,19 @@ test_group_and_ratio (void)
   g_assert_cmpfloat (pfo_column_get (ratio, 1), ==, 0.5);
 }
 
+/* Setting inlined functions apart works the ratios out again, for a run of any format. */
+static void
+test_unnamed_event_has_no_ratio (void)
+{
+  g_autoptr (PfoRun) run = pfo_run_new ("folded");
+  const PfoProfile *unnamed = pfo_run_ensure_profile (run, NULL);
+  const PfoProfile *instructions = pfo_run_ensure_profile (run, "instructions");
+
+  pfo_perf_ratios_add (run);
+  g_assert_cmpuint (unnamed->functions.all->len, ==, 0);
+  g_assert_cmpuint (instructions->functions.all->len, ==, 0);
+}
+
 static void
 test_branch_call_stack (void)
 {
@@ -445,6 +459,7 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-data/kernel-and-jit-symbols", test_kernel_and_jit_symbols);
   g_test_add_func ("/perf-data/waits-and-losses", test_waits_and_losses);
   g_test_add_func ("/perf-data/group-and-ratio", test_group_and_ratio);
+  g_test_add_func ("/perf-data/unnamed-event-has-no-ratio", test_unnamed_event_has_no_ratio);
   g_test_add_func ("/perf-data/branch-call-stack", test_branch_call_stack);
   g_test_add_func ("/perf-data/aarch64-stack", test_aarch64_stack);
   g_test_add_data_func ("/perf-data/many-chunks/plain", NULL, test_many_chunks);

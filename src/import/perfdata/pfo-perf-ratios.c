@@ -35,6 +35,9 @@ typedef struct
 static gssize
 match_event (const char *event, const char *wanted)
 {
+  if (event == NULL)
+    return -1;
+
   const char *slash = strchr (event, '/');
   const char *starts[] = { event, slash != NULL ? slash + 1 : event };
 
