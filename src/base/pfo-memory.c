@@ -28,6 +28,8 @@ pfo_memory_tune_heap (void)
    * Fixing that limit also makes it give back all but 128 KB, which the next array would fault in again. */
   mallopt (M_MMAP_THRESHOLD, HUGE_FROM_BYTES);
   mallopt (M_TRIM_THRESHOLD, 2 * HUGE_FROM_BYTES);
+  /* A thread's heap otherwise grows by a system call for every page, which also stops the other threads. */
+  mallopt (M_TOP_PAD, 4 * HUGE_FROM_BYTES);
 #endif
 }
 
