@@ -8,7 +8,7 @@
 #include <elfutils/libdw.h>
 #include <string.h>
 
-#define BLOCK_SIZE 256
+#define BLOCK_SIZE 1024
 #define N_READERS 8
 #define MAX_BLOCKS (1 << 17)
 
