@@ -4,6 +4,7 @@
 #include "binary/pfo-unwind.h"
 
 #define PFO_MAX_OPERATIONS 32
+#define PFO_USUAL_RECOVERIES 8
 #define PFO_BIT(n) ((guint32) 1 << (n))
 
 typedef struct
@@ -41,6 +42,19 @@ typedef struct
   };
 } PfoUnwindRecovery;
 
+/* Nearly every rule is plain: its CFA is a register plus an offset, and it restores registers from just below that. */
+typedef struct
+{
+  guint32 restored; /* a bit for each of them, or 0 if the rule is not plain */
+  guint16 reach;    /* how far below the CFA the lowest lies */
+  guint16 base;
+  guint64 size; /* from the register `base` to the CFA */
+
+  /* The first recoveries, with the last of them repeated to fill up: a loop of fixed length is never mispredicted. */
+  guint16 targets[PFO_USUAL_RECOVERIES];
+  gint16 offsets[PFO_USUAL_RECOVERIES];
+} PfoPlainRule;
+
 struct PfoUnwindRule
 {
   guint8 n_cfa_operations;
@@ -49,10 +63,7 @@ struct PfoUnwindRule
   guint8 is_signal_frame;
   guint32 return_is_undefined;
 
-  /* Nearly every rule is plain: its CFA is a register plus an offset, and it restores registers from just below that.
-   */
-  guint32 restored;               /* a bit for each of them, or 0 if the rule is not plain */
-  guint32 reach;                  /* how far below the CFA the lowest lies */
+  PfoPlainRule plain;
   PfoUnwindRecovery recoveries[]; /* followed by the operations, those of the CFA first */
 };
 

@@ -143,7 +143,7 @@ static void
 note_if_plain (PfoUnwindRule *rule)
 {
   const PfoUnwindOperation *cfa = PFO_RULE_OPERATIONS (rule);
-  guint32 restored = 0, reach = 0;
+  PfoPlainRule plain = { .base = cfa->source, .size = cfa->number };
 
   if (rule->is_signal_frame || rule->n_cfa_operations > 1 || cfa->atom != DW_OP_bregx
       || cfa->source >= PFO_MAX_REGISTERS)
@@ -151,16 +151,21 @@ note_if_plain (PfoUnwindRule *rule)
   for (const PfoUnwindRecovery *recovery = rule->recoveries; recovery < rule->recoveries + rule->n_recoveries;
        recovery++)
     {
-      if (recovery->n_operations > 0 || recovery->offset > -8 || recovery->offset < -G_MAXINT32)
+      if (recovery->n_operations > 0 || recovery->offset > -8 || recovery->offset < -G_MAXINT16)
         return;
-      restored |= PFO_BIT (recovery->target);
-      reach = MAX (reach, (guint32) -recovery->offset);
+      plain.restored |= PFO_BIT (recovery->target);
+      plain.reach = MAX (plain.reach, -recovery->offset);
     }
-  if ((restored & PFO_BIT (rule->return_register)) != 0)
+  if ((plain.restored & PFO_BIT (rule->return_register)) == 0)
+    return;
+  for (guint i = 0; i < PFO_USUAL_RECOVERIES; i++)
     {
-      rule->restored = restored;
-      rule->reach = reach;
+      const PfoUnwindRecovery *recovery = &rule->recoveries[MIN (i, rule->n_recoveries - 1U)];
+
+      plain.targets[i] = recovery->target;
+      plain.offsets[i] = (gint16) recovery->offset;
     }
+  rule->plain = plain;
 }
 
 static GBytes *

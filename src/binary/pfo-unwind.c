@@ -177,16 +177,14 @@ static inline const guint8 *
 find_plain_frame (const PfoUnwindState *state, const PfoUnwindRule *rule)
 {
   guint stack_pointer = pfo_unwind_get_machine (state->machine)->stack_pointer;
-  const PfoUnwindOperation *base;
   guint64 cfa, offset;
 
-  if (rule == NULL || rule->restored == 0)
+  if (rule == NULL || rule->plain.restored == 0)
     return NULL;
-  base = PFO_RULE_OPERATIONS (rule);
-  cfa = state->values[base->source] + base->number;
+  cfa = state->values[rule->plain.base] + rule->plain.size;
   offset = cfa - state->stack_start;
-  if ((state->known & PFO_BIT (base->source)) == 0 || offset < rule->reach || offset > state->stack_size
-      || cfa - rule->reach < state->values[stack_pointer])
+  if ((state->known & PFO_BIT (rule->plain.base)) == 0 || offset < rule->plain.reach || offset > state->stack_size
+      || cfa - rule->plain.reach < state->values[stack_pointer])
     return NULL;
   return state->stack + offset;
 }
@@ -249,10 +247,14 @@ step_by_plain_rule (PfoUnwindState *state, const PfoUnwindRule *rule, const guin
 {
   const PfoUnwindMachine *architecture = pfo_unwind_get_machine (state->machine);
 
-  for (guint i = 0, count = rule->n_recoveries; i < count; i++)
+#pragma GCC unroll 8
+  for (guint i = 0; i < PFO_USUAL_RECOVERIES; i++)
+    memcpy (&state->values[rule->plain.targets[i]], frame + rule->plain.offsets[i], sizeof (guint64));
+  for (guint i = PFO_USUAL_RECOVERIES; i < rule->n_recoveries; i++)
     memcpy (&state->values[rule->recoveries[i].target], frame + rule->recoveries[i].offset, sizeof (guint64));
   state->values[architecture->stack_pointer] = state->stack_start + (guint64) (frame - state->stack);
-  state->known = (state->known & architecture->preserved) | rule->restored | PFO_BIT (architecture->stack_pointer);
+  state->known =
+      (state->known & architecture->preserved) | rule->plain.restored | PFO_BIT (architecture->stack_pointer);
   state->pc = state->values[rule->return_register] & PFO_USER_ADDRESS_MASK;
   state->pc_is_return = TRUE;
   return state->pc != 0 ? PFO_STEP_CALLER : PFO_STEP_OUTERMOST;
