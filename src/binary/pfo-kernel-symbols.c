@@ -53,37 +53,59 @@ describe_running_kernel (void)
                                     modules != NULL ? modules : "", -1);
 }
 
-/* NULL where the text has no symbols, or hides their addresses. */
-static const PfoKernelSymbols *
-share_symbols (const char *key, const char *text, gsize length, const PfoKernelIdentity *kernel)
+/* FALSE where the file has no symbols, or hides their addresses. */
+static gboolean
+read_text (const char *path, const char *anchor, PfoKernelSymbols *symbols)
 {
-  PfoKernelSymbols *symbols = g_new (PfoKernelSymbols, 1);
-
-  symbols->table = pfo_symbol_table_parse_kallsyms (text, length, kernel->anchor, &symbols->anchor_address);
-  if (pfo_symbol_table_get_size (symbols->table) > 0)
-    return pfo_binary_cache_share (key, symbols, free_symbols);
-  free_symbols (symbols);
-  return NULL;
-}
-
-/* The kernel takes several times as long to print its symbols as we take to read them, so a copy is kept. */
-static const PfoKernelSymbols *
-load_running (const char *key, const char *version, const PfoKernelIdentity *kernel)
-{
-  g_autofree char *name = g_strconcat (version, ".kallsyms", NULL);
-  g_autoptr (GBytes) copy = pfo_disk_cache_get (name);
   g_autofree char *text = NULL;
-  const PfoKernelSymbols *symbols = NULL;
   gsize length;
 
-  if (copy != NULL)
-    symbols = share_symbols (key, g_bytes_get_data (copy, NULL), g_bytes_get_size (copy), kernel);
-  if (symbols != NULL || !g_file_get_contents (RUNNING_KALLSYMS, &text, &length, NULL))
-    return symbols;
-  symbols = share_symbols (key, text, length, kernel);
-  if (symbols != NULL)
-    pfo_disk_cache_put (name, text, length);
-  return symbols;
+  if (!g_file_get_contents (path, &text, &length, NULL))
+    return FALSE;
+  symbols->table = pfo_symbol_table_parse_kallsyms (text, length, anchor, &symbols->anchor_address);
+  if (pfo_symbol_table_get_size (symbols->table) == 0)
+    g_clear_pointer (&symbols->table, pfo_symbol_table_free);
+  return symbols->table != NULL;
+}
+
+static gboolean
+read_copy (const char *name, PfoKernelSymbols *symbols)
+{
+  g_autoptr (GBytes) bytes = pfo_disk_cache_get (name);
+  g_autoptr (GVariant) copy = NULL;
+  g_autoptr (GVariant) table = NULL;
+
+  if (bytes == NULL)
+    return FALSE;
+  copy =
+      g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE ("(t" PFO_SYMBOL_TABLE_PACKED ")"), bytes, FALSE));
+  g_variant_get (copy, "(t@*)", &symbols->anchor_address, &table);
+  symbols->table = pfo_symbol_table_unpack (table);
+  return symbols->table != NULL;
+}
+
+static void
+keep_copy (const char *name, const PfoKernelSymbols *symbols)
+{
+  g_autoptr (GVariant) copy =
+      g_variant_ref_sink (g_variant_new ("(t@*)", symbols->anchor_address, pfo_symbol_table_pack (symbols->table)));
+
+  pfo_disk_cache_put (name, g_variant_get_data (copy), g_variant_get_size (copy));
+}
+
+/* The kernel is slow to print its symbols, so a copy of their table is kept. */
+static gboolean
+read_running (const char *key, const char *anchor, PfoKernelSymbols *symbols)
+{
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, key, -1);
+  g_autofree char *name = g_strconcat (digest, ".kernel", NULL);
+
+  if (read_copy (name, symbols))
+    return TRUE;
+  if (!read_text (RUNNING_KALLSYMS, anchor, symbols))
+    return FALSE;
+  keep_copy (name, symbols);
+  return TRUE;
 }
 
 static const PfoKernelSymbols *
@@ -93,21 +115,19 @@ load_kallsyms (const char *path, const PfoKernelIdentity *kernel)
   g_autofree char *id = pfo_build_id_to_string (&kernel->id);
   g_autofree char *version = NULL;
   g_autofree char *key = NULL;
-  g_autofree char *text = NULL;
-  const PfoKernelSymbols *symbols;
+  const PfoKernelSymbols *shared;
+  PfoKernelSymbols symbols;
   struct stat status;
-  gsize length;
 
   if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode))
     return NULL;
   version = is_running ? describe_running_kernel () : pfo_describe_file_version (&status);
   key = g_strdup_printf ("kernel %s %s %s", id, kernel->anchor != NULL ? kernel->anchor : "", version);
-  symbols = pfo_binary_cache_acquire (key);
-  if (symbols != NULL)
-    return symbols;
-  if (is_running)
-    return load_running (key, version, kernel);
-  return g_file_get_contents (path, &text, &length, NULL) ? share_symbols (key, text, length, kernel) : NULL;
+  shared = pfo_binary_cache_acquire (key);
+  if (shared == NULL
+      && (is_running ? read_running (key, kernel->anchor, &symbols) : read_text (path, kernel->anchor, &symbols)))
+    shared = pfo_binary_cache_share (key, g_memdup2 (&symbols, sizeof symbols), free_symbols);
+  return shared;
 }
 
 static const PfoKernelSymbols *

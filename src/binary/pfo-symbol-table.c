@@ -14,7 +14,8 @@ struct PfoSymbolTable
 {
   GArray *symbols;
   GStringChunk *names;
-  guint64 *starts; /* the search reads these alone, to touch fewer cache lines */
+  const guint64 *starts; /* the search reads these alone, to touch fewer cache lines */
+  GBytes *storage;       /* of `starts`, and of the names of a table that was unpacked */
 };
 
 PfoSymbolTable *
@@ -34,7 +35,7 @@ pfo_symbol_table_free (PfoSymbolTable *table)
     return;
   g_array_unref (table->symbols);
   g_string_chunk_free (table->names);
-  g_free (table->starts);
+  g_bytes_unref (table->storage);
   g_free (table);
 }
 
@@ -108,14 +109,18 @@ finish (PfoSymbolTable *table, gboolean newest_wins)
         symbols[kept - 1] = symbols[i];
     }
 
-  table->starts = g_renew (guint64, table->starts, kept);
+  guint64 *starts = g_new (guint64, kept);
+
   for (guint i = 0; i < kept; i++)
     {
-      table->starts[i] = symbols[i].start;
+      starts[i] = symbols[i].start;
       if (!symbols[i].sized && i + 1 < kept)
         symbols[i].end = MIN (symbols[i].end, symbols[i + 1].start);
     }
   g_array_set_size (table->symbols, kept);
+  g_bytes_unref (table->storage);
+  table->storage = g_bytes_new_take (starts, kept * sizeof *starts);
+  table->starts = starts;
 }
 
 void
@@ -155,6 +160,63 @@ pfo_symbol_table_lookup (const PfoSymbolTable *table, guint64 address)
     if (address < pfo_symbol_table_get (table, last - back)->end)
       return (gint) (last - back);
   return -1;
+}
+
+GVariant *
+pfo_symbol_table_pack (const PfoSymbolTable *table)
+{
+  guint count = table->symbols->len;
+  g_autofree guint64 *ends = g_new (guint64, count);
+  g_autofree guint32 *offsets = g_new (guint32, count);
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  for (guint i = 0; i < count; i++)
+    {
+      const PfoAddressSymbol *symbol = pfo_symbol_table_get (table, i);
+
+      ends[i] = symbol->end;
+      offsets[i] = names->len;
+      g_string_append_len (names, symbol->name, (gssize) strlen (symbol->name) + 1);
+    }
+  return g_variant_new ("(@at@at@au@ay)",
+                        g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, table->starts, count, sizeof *table->starts),
+                        g_variant_new_fixed_array (G_VARIANT_TYPE_UINT64, ends, count, sizeof *ends),
+                        g_variant_new_fixed_array (G_VARIANT_TYPE_UINT32, offsets, count, sizeof *offsets),
+                        g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, names->str, names->len, 1));
+}
+
+static gconstpointer
+get_array (GVariant *serialised, guint index, gsize element_size, gsize *count)
+{
+  g_autoptr (GVariant) child = g_variant_get_child_value (serialised, index);
+
+  return g_variant_get_fixed_array (child, count, element_size);
+}
+
+PfoSymbolTable *
+pfo_symbol_table_unpack (GVariant *packed)
+{
+  g_autoptr (PfoSymbolTable) table = pfo_symbol_table_new ();
+  gsize count, n_ends, n_offsets, length;
+
+  table->storage = g_variant_get_data_as_bytes (packed);
+  table->starts = get_array (packed, 0, sizeof (guint64), &count);
+
+  const guint64 *ends = get_array (packed, 1, sizeof *ends, &n_ends);
+  const guint32 *offsets = get_array (packed, 2, sizeof *offsets, &n_offsets);
+  const char *names = get_array (packed, 3, 1, &length);
+
+  if (count == 0 || n_ends != count || n_offsets != count || length == 0 || names[length - 1] != '\0')
+    return NULL;
+  g_array_set_size (table->symbols, count);
+  for (gsize i = 0; i < count; i++)
+    {
+      if (offsets[i] >= length)
+        return NULL;
+      g_array_index (table->symbols, PfoAddressSymbol, i) =
+          (PfoAddressSymbol){ table->starts[i], ends[i], names + offsets[i] };
+    }
+  return g_steal_pointer (&table);
 }
 
 /* Reads a hexadecimal number and the space after it; returns what follows, or NULL. */

@@ -37,6 +37,12 @@ const PfoAddressSymbol *pfo_symbol_table_get (const PfoSymbolTable *table, guint
 /* The index of the symbol that holds `address`, or -1. */
 gint pfo_symbol_table_lookup (const PfoSymbolTable *table, guint64 address);
 
+/* A finished table, in a form that is quick to read again: its starts, its ends, and its names with their offsets.
+ * Unpacking gives NULL where that is damaged or empty. */
+#define PFO_SYMBOL_TABLE_PACKED "(atatauay)"
+GVariant *pfo_symbol_table_pack (const PfoSymbolTable *table);
+PfoSymbolTable *pfo_symbol_table_unpack (GVariant *packed);
+
 /* Reads the text of /proc/kallsyms. `anchor_address` receives the address of the symbol `anchor`, or 0. The table
  * is empty where the kernel hides its addresses. */
 PfoSymbolTable *pfo_symbol_table_parse_kallsyms (const char *text, gsize length, const char *anchor,

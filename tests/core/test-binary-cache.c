@@ -154,6 +154,8 @@ test_copy_of_running_kernel (void)
 
   guint count = count_running_symbols ();
   g_autofree char *path = find_entry ();
+  g_autoptr (GVariant) copy =
+      g_variant_ref_sink (g_variant_new_parsed ("(@t 0, @" PFO_SYMBOL_TABLE_PACKED " ([16], [32], [0], b'only'))"));
   GStatBuf status;
 
   if (count == 0)
@@ -164,10 +166,13 @@ test_copy_of_running_kernel (void)
     }
   g_assert_cmpint (g_stat (path, &status), ==, 0);
   g_assert_cmpint (status.st_mode & 0077, ==, 0);
-  g_assert_true (g_file_set_contents (path, "ffffffff81000000 T _text\n", -1, NULL));
+  g_assert_true (g_file_set_contents (path, g_variant_get_data (copy), (gssize) g_variant_get_size (copy), NULL));
   g_assert_cmpuint (count_running_symbols (), ==, 1);
-  g_assert_true (g_file_set_contents (path, "", -1, NULL));
-  g_assert_cmpuint (count_running_symbols (), >, 1);
+  for (gsize kept = 0; kept < g_variant_get_size (copy); kept += 16)
+    {
+      g_assert_true (g_file_set_contents (path, g_variant_get_data (copy), (gssize) kept, NULL));
+      g_assert_cmpuint (count_running_symbols (), >, 1);
+    }
 }
 
 static gboolean

@@ -54,6 +54,32 @@ test_kallsyms (void)
 }
 
 static void
+test_packed_table (void)
+{
+  static const char map[] = "300 10 last\n100 80 outer\n120 10 inner\n";
+  static const char *const damaged[] = {
+    "([], [], [], b'a')",          "([1], [2], [0], [])",   "([1, 2], [2], [0, 0], b'a')",
+    "([1, 2], [2, 3], [0], b'a')", "([1], [2], [2], b'a')", "([1], [2], [0], [97])",
+  };
+  g_autoptr (PfoSymbolTable) table = pfo_symbol_table_parse_jit_map (map, strlen (map));
+  g_autoptr (GVariant) packed = g_variant_ref_sink (pfo_symbol_table_pack (table));
+  g_autoptr (PfoSymbolTable) copy = pfo_symbol_table_unpack (packed);
+
+  g_clear_pointer (&packed, g_variant_unref);
+  g_assert_cmpstr (name_at (copy, 0x120), ==, "inner");
+  for (guint64 address = 0; address < 0x400; address++)
+    g_assert_cmpstr (name_at (copy, address), ==, name_at (table, address));
+  for (gsize i = 0; i < G_N_ELEMENTS (damaged); i++)
+    {
+      g_autoptr (GVariant) bad =
+          g_variant_parse (G_VARIANT_TYPE (PFO_SYMBOL_TABLE_PACKED), damaged[i], NULL, NULL, NULL);
+
+      g_assert_nonnull (bad);
+      g_assert_null (pfo_symbol_table_unpack (bad));
+    }
+}
+
+static void
 test_plt (gconstpointer compiler)
 {
   g_autofree char *path = test_build_program (compiler, "kernels.c", "linked");
@@ -238,6 +264,7 @@ main (int argc, char **argv)
   g_test_add_func ("/binary/symbols", test_symbols);
   g_test_add_func ("/binary/x86-at-two-addresses", test_x86_at_two_addresses);
   g_test_add_func ("/binary/kallsyms", test_kallsyms);
+  g_test_add_func ("/binary/packed-table", test_packed_table);
   g_test_add_data_func ("/binary/plt/lazy", "gcc -O1", test_plt);
 #ifdef __x86_64__
   g_test_add_data_func ("/binary/plt/protected", "gcc -O1 -fcf-protection -Wl,-z,ibtplt,-z,now", test_plt);
