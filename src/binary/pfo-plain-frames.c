@@ -11,6 +11,9 @@
 #define TABLE_HEAD_SIZE 12
 #define OPERAND_BITS 0x3f
 
+/* The list of functions is seldom in the cache, so a search asks for several of them at once. */
+#define SEARCH_WAYS 8
+
 /* Compilers remember a frame around an epilogue, and do not nest that. */
 typedef struct
 {
@@ -72,8 +75,15 @@ find_function (const PfoPlainFrames *frames, guint64 address)
   gint64 wanted = (gint64) (address - frames->table_address);
   guint32 last = 0;
 
-  for (guint32 count = frames->n_functions, half; (half = count / 2) > 0; count -= half)
-    last += get_function (frames, last + half).start <= wanted ? half : 0;
+  for (guint32 count = frames->n_functions; count > 1;)
+    {
+      guint32 step = (count - 1) / SEARCH_WAYS + 1, passed = 0;
+
+      for (guint32 at = step; at < count; at += step)
+        passed += get_function (frames, last + at).start <= wanted;
+      last += passed * step;
+      count = MIN (step, count - passed * step);
+    }
   return get_function (frames, last);
 }
 
