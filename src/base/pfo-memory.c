@@ -29,7 +29,7 @@ pfo_memory_tune_heap (void)
   mallopt (M_MMAP_THRESHOLD, HUGE_FROM_BYTES);
   mallopt (M_TRIM_THRESHOLD, 2 * HUGE_FROM_BYTES);
   /* A thread's heap otherwise grows by a system call for every page, which also stops the other threads. */
-  mallopt (M_TOP_PAD, 4 * HUGE_FROM_BYTES);
+  mallopt (M_TOP_PAD, 2 * HUGE_FROM_BYTES);
 #endif
 }
 
