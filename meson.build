@@ -50,6 +50,7 @@ core_deps = [
   dependency('libgit2', include_type: 'system'),
   dependency('yaml-0.1', include_type: 'system'),
   dependency('threads'),
+  dependency('dl'),
   cc.find_library('iberty'),
   cc.find_library('m'),
 ]

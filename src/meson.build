@@ -23,5 +23,5 @@ perfolio_cli = executable('perfolio-cli', cli_sources, dependencies: core_dep, i
 
 if get_option('gui')
   subdir('ui')
-  perfolio = executable('perfolio', ui_main, dependencies: ui_dep, install: true)
+  perfolio = executable('perfolio', ui_main, lazy_linked, dependencies: ui_dep, install: true)
 endif

@@ -4,3 +4,5 @@ core_sources += files(
   'pfo-parallel.c',
   'pfo-sort.c',
 )
+
+subdir('lazy')

@@ -1,9 +1,9 @@
 #include "binary/pfo-disassembler.h"
 
-#include <capstone.h>
 #include <elf.h>
 #include <string.h>
 
+#include "base/lazy/pfo-libcapstone.h"
 #include "base/pfo-index.h"
 
 #if CS_API_MAJOR >= 6

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/lazy/pfo-lazy.h"
 #include "cli/pfo-cli.h"
 #include "present/wording/pfo-memory-limit.h"
 
@@ -12,12 +13,14 @@ static char refusal[512];
 static void
 handle_error (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
 {
-  if (!pfo_memory_is_failure (message))
+  gboolean is_of_library = g_str_equal (domain, PFO_LAZY_LOG_DOMAIN);
+
+  if (!is_of_library && !pfo_memory_is_failure (message))
     {
       g_log_default_handler (domain, level, message, data);
       return;
     }
-  fprintf (stderr, "perfolio-cli: %s\n", refusal);
+  fprintf (stderr, "perfolio-cli: %s\n", is_of_library ? message : refusal);
   _exit (PFO_EXIT_REFUSED);
 }
 
@@ -28,4 +31,5 @@ pfo_cli_refuse_when_out_of_memory (void)
 
   g_strlcpy (refusal, text, sizeof refusal);
   g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, handle_error, NULL);
+  g_log_set_handler (PFO_LAZY_LOG_DOMAIN, G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, handle_error, NULL);
 }

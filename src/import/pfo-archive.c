@@ -1,13 +1,12 @@
 #include "import/pfo-archive.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <ftw.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <locale.h>
 
+#include "base/lazy/pfo-libarchive.h"
 #include "model/pfo-limits.h"
 
 #define BLOCK_BYTES ((gsize) 64 << 10)

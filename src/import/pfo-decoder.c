@@ -2,8 +2,9 @@
  * GIO does, and also converts UTF-16. */
 #include "import/pfo-decoder.h"
 
-#include <archive.h>
 #include <glib/gi18n.h>
+
+#include "base/lazy/pfo-libarchive.h"
 
 struct PfoDecoder
 {

@@ -1,6 +1,6 @@
 #include "import/pfo-web-page.h"
 
-#include <libxml/HTMLparser.h>
+#include "base/lazy/pfo-libxml2.h"
 
 #define CHUNK_BYTES ((gsize) 64 << 10)
 

@@ -1,8 +1,8 @@
 #include "record/pfo-record-commit.h"
 
-#include <git2.h>
 #include <string.h>
 
+#include "base/lazy/pfo-libgit2.h"
 #include "source/pfo-source-git.h"
 
 #define MAX_ANCESTORS 1000

@@ -2,9 +2,9 @@
  * remaining hunk, the pairing of lines that are much alike. */
 #include "source/pfo-line-map.h"
 
-#include <git2.h>
 #include <string.h>
 
+#include "base/lazy/pfo-libgit2.h"
 #include "base/pfo-index.h"
 #include "source/pfo-source-git.h"
 

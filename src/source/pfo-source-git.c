@@ -1,9 +1,10 @@
 #include "source/pfo-source-git.h"
 
-#include <git2.h>
 #include <glib/gi18n.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/lazy/pfo-libgit2.h"
 
 #define MAX_COMMITS 2000
 /* Work is often built first and committed soon after. */

@@ -3,7 +3,9 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "base/lazy/pfo-lazy.h"
 #include "study/pfo-study-file.h"
+#include "support/test-archives.h"
 #include "support/test-files.h"
 #include "support/test-views.h"
 
@@ -163,6 +165,30 @@ test_folder_of_commits (void)
   g_assert_nonnull (strstr (listed.out, "not in the order of their commits"));
 }
 
+/* With each lazy library hidden by an empty file, only what needs one is refused. */
+static void
+test_lazy_libraries (void)
+{
+  g_autoptr (GBytes) packed = test_pack ("raw", "xz", (const TestMember[]){ { "stacks", "main;solve 3\n" }, { NULL } });
+
+  g_free (test_scratch_file ("packed", g_bytes_get_data (packed, NULL), (gssize) g_bytes_get_size (packed)));
+  for (const char *const *soname = pfo_lazy_sonames; *soname != NULL; soname++)
+    {
+      g_autofree char *name = g_build_filename ("hidden", *soname, NULL);
+
+      g_free (test_scratch_file (name, "", 0));
+    }
+
+  g_auto (Result) usual = run ("cli functions packed");
+  g_auto (Result) plain = run ("LD_LIBRARY_PATH=hidden cli functions old");
+  g_auto (Result) refused = run ("LD_LIBRARY_PATH=hidden cli functions packed");
+
+  g_assert_cmpint (usual.status, ==, 0);
+  g_assert_cmpint (plain.status, ==, 0);
+  g_assert_cmpint (refused.status, ==, 2);
+  g_assert_nonnull (strstr (refused.err, "libarchive.so"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -172,6 +198,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cli/refusals", test_refusals);
   g_test_add_func ("/cli/malformed-rule", test_malformed_rule);
   g_test_add_func ("/cli/figures", test_figures);
+  g_test_add_func ("/cli/lazy-libraries", test_lazy_libraries);
   g_test_add_func ("/cli/gate", test_gate);
   g_test_add_func ("/cli/folder-of-commits", test_folder_of_commits);
   g_test_add_func ("/cli/tables-survive-saving", test_tables_survive_saving);

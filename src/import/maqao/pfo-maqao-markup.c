@@ -1,10 +1,10 @@
 /* ONE View's pages are static: every figure is in the markup. They are streamed, as they can reach many megabytes. */
 #include "import/maqao/pfo-maqao-markup.h"
 
+#include "base/lazy/pfo-libxml2.h"
 #include "import/pfo-scan.h"
 
 #include <glib/gi18n.h>
-#include <libxml/HTMLparser.h>
 #include <string.h>
 
 #define MAX_COLSPAN 64
