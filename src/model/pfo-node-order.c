@@ -1,10 +1,10 @@
 #include "model/pfo-node-order.h"
 
 void
-pfo_node_order_init (PfoNodeOrder *walk, const PfoRun *run, const double *self)
+pfo_node_order_init (PfoNodeOrder *walk, const GArray *tree, const double *self)
 {
-  const PfoNode *nodes = (const PfoNode *) run->nodes->data;
-  guint n_nodes = run->nodes->len, roots_end = 0;
+  const PfoNode *nodes = (const PfoNode *) tree->data;
+  guint n_nodes = tree->len, roots_end = 0;
   PfoId *order = g_new (PfoId, n_nodes);
   guint *ends = g_new0 (guint, n_nodes);
   double *totals = g_memdup2 (self, n_nodes * sizeof *self);

@@ -10,7 +10,7 @@ typedef struct
   double *totals; /* by node; NAN where no sample passes through it */
 } PfoNodeOrder;
 
-/* `self` has each node's own weight, or NAN. */
-void pfo_node_order_init (PfoNodeOrder *walk, const PfoRun *run, const double *self);
+/* `tree` is of PfoNode. `self` has each node's own weight, or NAN. */
+void pfo_node_order_init (PfoNodeOrder *walk, const GArray *tree, const double *self);
 void pfo_node_order_clear (PfoNodeOrder *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (PfoNodeOrder, pfo_node_order_clear)

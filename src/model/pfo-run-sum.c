@@ -79,19 +79,19 @@ sum_self (Sum *sum)
 }
 
 /* A recursive function is on a stack several times, but the sample was taken once: only its outermost node counts.
- * Holders from `n_holders` up are left out. */
+ * `sum` gives the holders and weights of `nodes`. */
 static void
-add_totals (const Sum *sum, guint n_holders, PfoColumn *totals)
+add_totals (const Sum *sum, const GArray *nodes, guint n_holders, PfoColumn *totals)
 {
   g_auto (PfoNodeOrder) walk = { 0 };
   g_autofree guint *counted_until = g_new0 (guint, n_holders);
 
-  pfo_node_order_init (&walk, sum->run, sum->self);
-  for (guint place = 0; place < sum->run->nodes->len && pfo_job_step (sum->job, place, NULL); place++)
+  pfo_node_order_init (&walk, nodes, sum->self);
+  for (guint place = 0; place < nodes->len && pfo_job_step (sum->job, place, NULL); place++)
     {
       PfoId node = walk.order[place], holder = sum->holder[node];
 
-      if (holder < n_holders && place >= counted_until[holder])
+      if (place >= counted_until[holder])
         {
           counted_until[holder] = walk.ends[node];
           pfo_column_add (totals, holder, walk.totals[node]);
@@ -104,7 +104,7 @@ sum_totals (const Sum *sum)
 {
   PfoColumn *totals = pfo_columns_ensure (&sum->profile->functions, PFO_ROLE_TOTAL_SHARE);
 
-  add_totals (sum, sum->run->functions->len, totals);
+  add_totals (sum, sum->run->nodes, sum->run->functions->len, totals);
   for (PfoId function = 0; function < totals->numbers->len; function++)
     if (!isnan (pfo_column_get (totals, function)))
       {
@@ -229,6 +229,15 @@ same_line (gconstpointer lines, guint32 id, gconstpointer key)
   return held->function == wanted->function && held->line == wanted->line && held->file == wanted->file;
 }
 
+static gboolean
+has_lines (const PfoRun *run)
+{
+  for (PfoId frame = 0; frame < run->frames->len; frame++)
+    if (pfo_run_frame (run, frame)->line != 0)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 sum_lines (const Sum *sum)
 {
@@ -281,7 +290,7 @@ sum_functions (gpointer data)
     return;
   if (sum->profile->has_stacks && pfo_job_check (sum->job, NULL))
     sum_totals (sum);
-  if (sum->profile->lines->len == 0)
+  if (sum->profile->lines->len == 0 && has_lines (sum->run))
     sum_lines (sum);
 }
 
@@ -311,16 +320,35 @@ pfo_run_sum_lines (const PfoRun *run, PfoProfile *profile, const PfoJob *job)
   sum_lines (&sum);
 }
 
+/* Only the nodes at which a stack enters a set matter, and they make a much smaller tree. */
 void
 pfo_run_sum_totals_by (const PfoRun *run, const PfoProfile *profile, const guint32 *set_of, guint n_sets,
                        PfoColumn *weights)
 {
-  g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
   g_autoptr (GArray) self = pfo_run_ref_node_weights (run, profile);
-  Sum sum = { .run = run, .holder = holder, .self = (const double *) self->data };
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (PfoNode));
+  g_autofree PfoId *holder = g_new (PfoId, run->nodes->len);
+  g_autofree PfoId *last_entry = g_new (PfoId, run->nodes->len);
+  g_autofree PfoId *sets = g_new (PfoId, run->nodes->len);
+  g_autofree double *below = g_new (double, run->nodes->len);
 
-  find_holders (&sum);
+  find_holders (&(Sum){ .run = run, .holder = holder });
   for (PfoId node = 0; node < run->nodes->len; node++)
-    holder[node] = set_of[holder[node]];
-  add_totals (&sum, n_sets, weights);
+    {
+      PfoId parent = pfo_run_node (run, node)->parent, set = set_of[holder[node]];
+      PfoId entry = parent != PFO_NONE ? last_entry[parent] : PFO_NONE;
+      double weight = g_array_index (self, double, node);
+
+      if (set != PFO_NONE && (entry == PFO_NONE || sets[entry] != set))
+        {
+          g_array_append_vals (entries, &(PfoNode){ .parent = entry }, 1);
+          entry = entries->len - 1;
+          sets[entry] = set;
+          below[entry] = weight;
+        }
+      else if (entry != PFO_NONE && !isnan (weight))
+        below[entry] = isnan (below[entry]) ? weight : below[entry] + weight;
+      last_entry[node] = entry;
+    }
+  add_totals (&(Sum){ .holder = sets, .self = below }, entries, n_sets, weights);
 }

@@ -19,7 +19,7 @@ add_costs (const PfoRun *run, const double *self, double *costs)
   g_autofree guint *latest = g_new0 (guint, run->functions->len);
   guint n_calls = 0;
 
-  pfo_node_order_init (&walk, run, self);
+  pfo_node_order_init (&walk, run->nodes, self);
   for (guint place = 0; place < run->nodes->len; place++)
     {
       PfoId node = walk.order[place], frame = pfo_run_node (run, node)->frame;
