@@ -18,7 +18,7 @@
 #define MAX_RATIO 1032
 
 /* Smaller sections unpack too quickly to be worth a file. */
-#define MIN_CACHED_BYTES (256 << 10)
+#define MIN_CACHED_BYTES (32 << 10)
 
 typedef struct
 {

@@ -92,6 +92,19 @@ later_alias_wins (const PfoAddressSymbol *earlier, const PfoAddressSymbol *later
 }
 
 static void
+mark_enclosed (GArray *array)
+{
+  PfoAddressSymbol *symbols = (PfoAddressSymbol *) array->data;
+  guint64 reach = 0;
+
+  for (guint i = 0; i < array->len; i++)
+    {
+      symbols[i].is_enclosed = reach > symbols[i].start;
+      reach = MAX (reach, symbols[i].end);
+    }
+}
+
+static void
 finish (PfoSymbolTable *table, gboolean newest_wins)
 {
   PfoAddressSymbol *symbols = (PfoAddressSymbol *) table->symbols->data;
@@ -117,7 +130,7 @@ finish (PfoSymbolTable *table, gboolean newest_wins)
       if (!symbols[i].sized && i + 1 < kept)
         symbols[i].end = MIN (symbols[i].end, symbols[i + 1].start);
     }
-  g_array_set_size (table->symbols, kept);
+  mark_enclosed (g_array_set_size (table->symbols, kept));
   g_bytes_unref (table->storage);
   table->storage = g_bytes_new_take (starts, kept * sizeof *starts);
   table->starts = starts;
@@ -159,6 +172,8 @@ pfo_symbol_table_lookup (const PfoSymbolTable *table, guint64 address)
   for (guint back = 0; back <= MIN (last, MAX_ENCLOSED); back++)
     if (address < pfo_symbol_table_get (table, last - back)->end)
       return (gint) (last - back);
+    else if (!pfo_symbol_table_get (table, last - back)->is_enclosed)
+      break;
   return -1;
 }
 
@@ -216,6 +231,7 @@ pfo_symbol_table_unpack (GVariant *packed)
       g_array_index (table->symbols, PfoAddressSymbol, i) =
           (PfoAddressSymbol){ table->starts[i], ends[i], names + offsets[i] };
     }
+  mark_enclosed (table->symbols);
   return g_steal_pointer (&table);
 }
 

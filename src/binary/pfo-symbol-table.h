@@ -15,8 +15,9 @@ typedef struct
   guint64 start;
   guint64 end;
   const char *name;
-  guint8 binding; /* a PfoBinding */
-  guint8 sized;   /* FALSE where `end` is only a bound: the symbol then stops at the next one */
+  guint8 binding;     /* a PfoBinding */
+  guint8 sized;       /* FALSE where `end` is only a bound: the symbol then stops at the next one */
+  guint8 is_enclosed; /* set by the table: an earlier symbol reaches past `start` */
 } PfoAddressSymbol;
 
 typedef struct PfoSymbolTable PfoSymbolTable;
