@@ -25,9 +25,10 @@ typedef struct
 
 typedef struct
 {
-  Dwarf_Die die;     /* holds the lines */
-  Dwarf_Die content; /* holds the functions; with split DWARF, it is in another file */
-  GArray *scopes;    /* NULL until the unit is read */
+  Dwarf_Die die;      /* holds the lines */
+  Dwarf_Die content;  /* holds the functions; with split DWARF, it is in another file */
+  gboolean is_listed; /* in .debug_aranges */
+  GArray *scopes;     /* NULL until the unit is read */
   GArray *ranges;
   Dwarf_Lines *lines;
   size_t n_lines;
@@ -41,6 +42,14 @@ struct PfoDebugInfo
   GArray *ranges;
 };
 
+static void
+add_range (GArray *ranges, guint64 start, guint64 end, guint owner)
+{
+  /* The linker leaves the code that it discarded at address 0 or 1. */
+  if (start > 1 && end > start)
+    g_array_append_vals (ranges, &(Range){ start, end, owner, NONE }, 1);
+}
+
 static gboolean
 add_ranges (GArray *ranges, Dwarf_Die *die, guint owner)
 {
@@ -49,13 +58,7 @@ add_ranges (GArray *ranges, Dwarf_Die *die, guint owner)
 
   for (ptrdiff_t at = dwarf_ranges (die, 0, &base, &start, &end); at > 0;
        at = dwarf_ranges (die, at, &base, &start, &end))
-    {
-      Range range = { start, end, owner, NONE };
-
-      /* The linker leaves the code that it discarded at address 0 or 1. */
-      if (start > 1 && end > start)
-        g_array_append_val (ranges, range);
-    }
+    add_range (ranges, start, end, owner);
   return ranges->len > before;
 }
 
@@ -125,7 +128,39 @@ fail_to_allocate (void)
   g_abort ();
 }
 
-/* The units' own ranges are indexed, since Clang writes no .debug_aranges. */
+/* .debug_aranges is quicker to read than the units themselves, but Clang leaves its units out. */
+static void
+index_units (PfoDebugInfo *info)
+{
+  Unit *units = (Unit *) info->units->data;
+  g_autoptr (GHashTable) by_offset = g_hash_table_new (NULL, NULL);
+  Dwarf_Aranges *listed;
+  size_t n_listed = 0;
+
+  for (guint i = 0; i < info->units->len; i++)
+    g_hash_table_insert (by_offset, GSIZE_TO_POINTER (dwarf_dieoffset (&units[i].die)), &units[i]);
+  if (dwarf_getaranges (info->dwarf, &listed, &n_listed) != 0)
+    n_listed = 0;
+  for (size_t i = 0; i < n_listed; i++)
+    {
+      Dwarf_Addr start;
+      Dwarf_Word length;
+      Dwarf_Off offset;
+      Unit *unit;
+
+      if (dwarf_getarangeinfo (dwarf_onearange (listed, i), &start, &length, &offset) == 0
+          && (unit = g_hash_table_lookup (by_offset, GSIZE_TO_POINTER (offset))) != NULL)
+        {
+          add_range (info->ranges, start, start + length, unit - units);
+          unit->is_listed = TRUE;
+        }
+    }
+  for (guint i = 0; i < info->units->len; i++)
+    if (!units[i].is_listed)
+      add_ranges (info->ranges, &units[i].die, i);
+  index_ranges (info->ranges);
+}
+
 PfoDebugInfo *
 pfo_debug_info_new (const PfoBinary *binary)
 {
@@ -149,10 +184,10 @@ pfo_debug_info_new (const PfoBinary *binary)
     {
       if (type != DW_UT_skeleton || unit.content.addr == NULL)
         unit.content = unit.die;
-      if ((type == DW_UT_compile || type == DW_UT_skeleton) && add_ranges (info->ranges, &unit.die, info->units->len))
+      if (type == DW_UT_compile || type == DW_UT_skeleton)
         g_array_append_val (info->units, unit);
     }
-  index_ranges (info->ranges);
+  index_units (info);
   return info;
 }
 
