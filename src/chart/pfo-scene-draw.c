@@ -1,4 +1,5 @@
 /* A scene's shapes as cairo calls. */
+#include "base/lazy/pfo-libpangocairo.h"
 #include "chart/pfo-scene-build.h"
 #include "chart/pfo-typesetter.h"
 

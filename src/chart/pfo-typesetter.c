@@ -1,6 +1,6 @@
 #include "chart/pfo-typesetter.h"
 
-#include <pango/pangocairo.h>
+#include "base/lazy/pfo-libpangocairo.h"
 
 #define ELLIPSIS "…"
 #define MAX_LINE_CHARACTERS 400

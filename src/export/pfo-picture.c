@@ -2,9 +2,9 @@
 
 #include "config.h"
 
-#include <cairo-pdf.h>
 #include <glib/gi18n.h>
 
+#include "base/lazy/pfo-libpangocairo.h"
 #include "chart/pfo-slide.h"
 #include "export/pfo-svg.h"
 

@@ -5,10 +5,9 @@
 #include <git2.h>
 #include <glib-object.h>
 #include <libxml/parser.h>
+#include <pango/pangocairo.h>
 
 __attribute__ ((used)) const GCallback pfo_lazy_linked[] = {
-  G_CALLBACK (archive_read_new),
-  G_CALLBACK (cs_open),
-  G_CALLBACK (git_libgit2_init),
-  G_CALLBACK (xmlInitParser),
+  G_CALLBACK (archive_read_new),        G_CALLBACK (cs_open),       G_CALLBACK (git_libgit2_init),
+  G_CALLBACK (pango_cairo_show_layout), G_CALLBACK (xmlInitParser),
 };

@@ -1,5 +1,5 @@
-/* Few commands need git, archives, HTML or a disassembler. Those libraries bring in TLS, Kerberos and ICU, and linking
- * them would double the time that every command takes to start. So each is loaded at its first call.
+/* Few commands need git, archives, HTML, drawing or a disassembler. Those libraries bring in TLS, Kerberos, ICU and
+ * X11, and linked in the ordinary way they take most of a command's start-up. So each is loaded at its first call.
  *
  * Include a library through its header in this folder, and list there each function that you call. */
 #pragma once
