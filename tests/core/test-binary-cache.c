@@ -281,6 +281,30 @@ describe_functions (const char *path)
   return g_string_free (text, FALSE);
 }
 
+/* GCC lists its units in .debug_aranges, and Clang does not. */
+static void
+test_listed_and_unlisted_units (void)
+{
+  g_autofree char *source = test_scratch_file ("extra.c", "int extra (int n) { return n + 1; }\n", -1);
+  g_autofree char *object = test_build_program ("clang -O2 -g -c", "kernels.c", "kernels.o");
+  g_autofree char *mixed = test_scratch_path ("mixed"), *unlisted = test_scratch_path ("unlisted");
+
+  if (object == NULL)
+    return;
+
+  g_autofree char *linked = test_try_command ("gcc -g \"%s\" \"%s\" -o \"%s\"", source, object, mixed);
+  g_autofree char *copied = test_try_command ("objcopy -R .debug_aranges \"%s\" \"%s\"", mixed, unlisted);
+
+  g_assert_true (linked != NULL && copied != NULL);
+
+  g_autofree char *expected = describe_functions (unlisted);
+  g_autofree char *got = describe_functions (mixed);
+
+  g_assert_nonnull (strstr (got, "kernels.c:"));
+  g_assert_nonnull (strstr (got, "extra.c:1-1"));
+  g_assert_cmpstr (got, ==, expected);
+}
+
 static void
 test_compressed_dwarf (void)
 {
@@ -360,6 +384,7 @@ main (int argc, char **argv)
   g_test_add_func ("/binary-cache/kernel-symbols", test_kernel_symbols_are_shared);
   g_test_add_func ("/binary-cache/copy-of-running-kernel", test_copy_of_running_kernel);
   g_test_add_func ("/binary-cache/rules-in-any-order", test_rules_do_not_depend_on_order);
+  g_test_add_func ("/binary-cache/listed-and-unlisted-units", test_listed_and_unlisted_units);
   g_test_add_func ("/binary-cache/compressed-dwarf", test_compressed_dwarf);
   g_test_add_func ("/binary-cache/damaged-copy-of-dwarf", test_damaged_copy_of_dwarf);
   g_test_add_func ("/binary-cache/making-room", test_least_recently_used_makes_room);
