@@ -32,7 +32,7 @@ typedef struct
 static void
 history_clear (History *history)
 {
-  git_repository_free (history->repository);
+  g_clear_pointer (&history->repository, git_repository_free);
   g_free (history->path);
   g_clear_pointer (&history->tried, g_hash_table_unref);
 }
