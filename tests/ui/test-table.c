@@ -277,7 +277,7 @@ test_fits_width (void)
 
   resize (window, 800);
   g_assert_false (scrolls_sideways (window));
-  resize (window, 560);
+  resize (window, 620);
   g_assert_false (test_ui_shows (table_of (window), "libnumerics"));
   test_ui_assert_shows (table_of (window), "run4");
 
