@@ -153,7 +153,7 @@ pfo_debug_sections_unpack (PfoBinary *binary, guint64 max_size)
   g_autoptr (GArray) sections = g_array_new (FALSE, FALSE, sizeof (Section));
   GPtrArray *buffers = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   g_autofree char *build = pfo_build_id_to_string (pfo_binary_get_build_id (binary));
-  GThreadPool *pool;
+  PfoPool pool;
   guint64 size = 0;
 
   pfo_binary_lock (binary);
@@ -164,10 +164,10 @@ pfo_debug_sections_unpack (PfoBinary *binary, guint64 max_size)
   if (size == 0 || size > max_size)
     return buffers;
 
-  pool = pfo_pool_new (unpack, build, sections->len);
+  pool = pfo_pool_start (unpack, build, sections->len);
   for (guint i = 0; i < sections->len; i++)
-    pfo_pool_push (pool, &g_array_index (sections, Section, i));
-  g_thread_pool_free (pool, FALSE, TRUE);
+    pfo_pool_push (&pool, &g_array_index (sections, Section, i));
+  pfo_pool_stop (&pool, FALSE);
 
   pfo_binary_lock (binary);
   for (guint i = 0; i < sections->len; i++)

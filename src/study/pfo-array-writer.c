@@ -43,7 +43,7 @@ struct PfoArrayWriter
   guint64 size;
   GArray *arrays;
   GPtrArray *blocks;
-  GThreadPool *pool; /* NULL until there is work */
+  PfoPool pool; /* started once there is work */
 
   GMutex lock;
   GPtrArray *spare_benches;
@@ -88,8 +88,7 @@ pfo_array_writer_new (guint min_cells)
 void
 pfo_array_writer_free (PfoArrayWriter *writer)
 {
-  if (writer->pool != NULL)
-    g_thread_pool_free (writer->pool, TRUE, TRUE);
+  pfo_pool_stop (&writer->pool, TRUE);
   g_array_unref (writer->arrays);
   g_ptr_array_unref (writer->blocks);
   g_ptr_array_unref (writer->spare_benches);
@@ -141,9 +140,9 @@ start_block (PfoArrayWriter *writer, Block *block)
 {
   g_ptr_array_add (writer->blocks, block);
   /* One processor is left for what comes first in the file, so that the disk can start early. */
-  if (writer->pool == NULL)
-    writer->pool = pfo_pool_new (compress_block, writer, CLAMP (g_get_num_processors () - 1, 1, PFO_MAX_WORKERS));
-  pfo_pool_push (writer->pool, block);
+  if (writer->pool.func == NULL)
+    writer->pool = pfo_pool_start (compress_block, writer, CLAMP (g_get_num_processors () - 1, 1, PFO_MAX_WORKERS));
+  pfo_pool_push (&writer->pool, block);
 }
 
 GVariant *
@@ -183,8 +182,8 @@ pfo_array_writer_describe (const PfoArrayWriter *writer)
 gboolean
 pfo_array_writer_drain (PfoArrayWriter *writer, PfoSinkFunc func, gpointer sink, const PfoJob *job, GError **error)
 {
-  if (writer->pool != NULL)
-    g_thread_pool_set_max_threads (writer->pool, (gint) MIN (g_get_num_processors (), PFO_MAX_WORKERS), NULL);
+  if (writer->pool.threads != NULL)
+    g_thread_pool_set_max_threads (writer->pool.threads, (gint) MIN (g_get_num_processors (), PFO_MAX_WORKERS), NULL);
   for (guint i = 0; i < writer->blocks->len; i++)
     {
       Block *block = writer->blocks->pdata[i];

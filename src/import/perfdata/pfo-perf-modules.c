@@ -1,7 +1,6 @@
 #include "import/perfdata/pfo-perf-modules.h"
 
 #include "base/pfo-parallel.h"
-#include "base/pfo-pool.h"
 #include "binary/pfo-binary-cache.h"
 
 /* Nearly every view needs the DWARF, but a large file waits until one does. */
@@ -187,16 +186,15 @@ pfo_perf_modules_request (PfoPerfModules *modules, guint index)
   if (pfo_perf_module (modules, index)->is_requested)
     return;
   pfo_perf_module (modules, index)->is_requested = TRUE;
-  if (modules->loaders == NULL)
-    modules->loaders = pfo_pool_new (load_symbols, modules, PFO_MAX_WORKERS);
-  pfo_pool_push (modules->loaders, GUINT_TO_POINTER (index + 1));
+  if (modules->loaders.func == NULL)
+    modules->loaders = pfo_pool_start (load_symbols, modules, PFO_MAX_WORKERS);
+  pfo_pool_push (&modules->loaders, GUINT_TO_POINTER (index + 1));
 }
 
 void
 pfo_perf_modules_wait (PfoPerfModules *modules)
 {
-  if (modules->loaders != NULL)
-    g_thread_pool_free (g_steal_pointer (&modules->loaders), FALSE, TRUE);
+  pfo_pool_stop (&modules->loaders, FALSE);
   pfo_binary_cache_release (join_kernel_reader (modules));
 }
 

@@ -1,6 +1,7 @@
 /* The files and other stretches of code that a recording maps, and their binaries once found. */
 #pragma once
 
+#include "base/pfo-pool.h"
 #include "binary/pfo-debug-info.h"
 #include "binary/pfo-kernel-symbols.h"
 #include "binary/pfo-unwind.h"
@@ -62,7 +63,7 @@ typedef struct
 
   PfoKernelIdentity kernel;
   GStringChunk *strings;
-  GThreadPool *loaders;
+  PfoPool loaders;
   GThread *kernel_reader;
   GThread *unit_reader;
   gboolean units_are_unwanted; /* atomic */
