@@ -277,7 +277,8 @@ test_fits_width (void)
 
   resize (window, 800);
   g_assert_false (scrolls_sideways (window));
-  resize (window, 620);
+  /* A newer toolkit needs more room for five runs. */
+  resize (window, gtk_get_minor_version () > 8 ? 620 : 560);
   g_assert_false (test_ui_shows (table_of (window), "libnumerics"));
   test_ui_assert_shows (table_of (window), "run4");
 
